@@ -1,0 +1,99 @@
+//! What happened, in sentences.
+
+use serde::{Deserialize, Serialize};
+
+/// One thing that happened.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Line {
+    /// A plain sentence. For a roll it gives the factors, the dice and the outcome.
+    pub text: String,
+    /// A player's own words, which may run over several lines.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
+    /// The pieces concerned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<String>,
+    /// How dice decided it, if they did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub working: Option<Working>,
+}
+
+/// The working behind a rolled result, for whoever disputes it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Working {
+    /// The rolls' places in their `dice` event: two for an opposed roll.
+    pub rolls: Vec<usize>,
+    /// The table and column consulted, such as "Melee, 3-1".
+    pub table: String,
+    /// Each factor and modifier, with its reason.
+    pub modifiers: Vec<(String, i32)>,
+    pub result: String,
+    /// The chance of this result before the roll: so many throws out of so many.
+    pub odds: Option<(u64, u64)>,
+    pub losses: Vec<Losses>,
+}
+
+/// The pieces that a roll could cost one side, in thousandths, to keep to integers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Losses {
+    pub side: String,
+    pub expected: u32,
+    pub actual: u32,
+}
+
+impl Line {
+    pub(crate) fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub(crate) fn quoting(mut self, quote: &str) -> Self {
+        self.quote = Some(quote.to_owned()).filter(|quote| !quote.is_empty());
+        self
+    }
+
+    pub(crate) fn units<S: ToString>(mut self, units: impl IntoIterator<Item = S>) -> Self {
+        self.units = units.into_iter().map(|unit| unit.to_string()).collect();
+        self
+    }
+
+    pub(crate) fn working(mut self, working: Working) -> Self {
+        self.working = Some(working);
+        self
+    }
+}
+
+impl From<String> for Line {
+    fn from(text: String) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<&str> for Line {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+/// Collects public lines, when someone wants them.
+pub(crate) struct Story(Option<Vec<Line>>);
+
+impl Story {
+    pub fn told() -> Self {
+        Self(Some(Vec::new()))
+    }
+
+    pub fn untold() -> Self {
+        Self(None)
+    }
+
+    /// Takes a closure so that a plain verification pays for no wording or odds.
+    pub fn tell<L: Into<Line>>(&mut self, line: impl FnOnce() -> L) {
+        if let Some(lines) = &mut self.0 {
+            lines.push(line().into());
+        }
+    }
+
+    pub fn into_lines(self) -> Vec<Line> {
+        self.0.unwrap_or_default()
+    }
+}

@@ -1,0 +1,7 @@
+//! Playing a ruleset with no log, for its tests.
+
+mod playout;
+mod sandbox;
+
+pub(crate) use playout::{Style, playouts};
+pub(crate) use sandbox::{Sandbox, loaded, setup};

@@ -1,0 +1,179 @@
+//! Whole games by bots or by random legal orders: the one suite that every ruleset must pass.
+//!
+//! `PBEM_GAMES` sets how many are played, `PBEM_SEED` the first seed, and `PBEM_KEEP` a folder
+//! for each game's story and a picture of each turn.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::{Sandbox, setup};
+use crate::game::ruleset::{Edition, Ruleset, SeatId, Secrets, Waiting};
+use crate::game::{Chance, Dice};
+use crate::{Refusal, Scenario};
+
+/// Far more than any real game takes, so that a dead end fails and does not hang.
+const MOST_STEPS: usize = 200_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Style {
+    Bots,
+    Random,
+}
+
+/// What a batch of games came to.
+#[derive(Debug, Default)]
+pub(crate) struct Spread {
+    /// The rulesets' tallies added up, with "won by SIDE" and "drawn".
+    pub tally: BTreeMap<String, u32>,
+    /// The most passings of the move in a two-player game.
+    pub most_mails: u32,
+}
+
+/// Plays `games` games, taking the numbers of players in turn, and prints the spread.
+pub(crate) fn playouts(
+    edition: &Edition,
+    scenario: &str,
+    players: &[usize],
+    style: Style,
+    games: u64,
+) -> Spread {
+    let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
+    let (first, games) = (number("PBEM_SEED").unwrap_or(0), number("PBEM_GAMES").unwrap_or(games));
+    let data = Scenario::shipped(scenario).unwrap().0;
+    let played: Vec<_> = (first..first + games)
+        .into_par_iter()
+        .map(|seed| {
+            let setup = setup(edition, &data, players[seed as usize % players.len()]);
+            let fresh = (edition.start)(&setup).unwrap();
+            let mut game = Playout {
+                name: format!("{scenario}-{style:?}-{seed}"),
+                table: Sandbox::new(fresh.clone(), &setup),
+                fresh,
+                chance: Chance::new(std::array::from_fn(|i| seed.to_le_bytes()[i % 8])),
+                mover: None,
+                mails: 0,
+            };
+            game.play(style);
+            (setup.players.len(), game.mails, game.tally())
+        })
+        .collect();
+    let mut spread = Spread::default();
+    for (players, mails, tally) in played {
+        if players == 2 {
+            spread.most_mails = spread.most_mails.max(mails);
+        }
+        for (what, count) in tally {
+            *spread.tally.entry(what).or_default() += count;
+        }
+    }
+    println!("{scenario}, {games} games, {style:?}: {spread:#?}");
+    spread
+}
+
+struct Playout {
+    name: String,
+    table: Sandbox<dyn Ruleset>,
+    fresh: Box<dyn Ruleset>,
+    chance: Chance,
+    mover: Option<SeatId>,
+    mails: u32,
+}
+
+impl Playout {
+    fn play(&mut self, style: Style) {
+        let mut turn = 0;
+        for _ in 0..MOST_STEPS {
+            if let Some(seat) = self.table.mover() {
+                self.pass_to(seat);
+            }
+            match self.table.rules.waiting() {
+                Waiting::Orders { seat } | Waiting::Seal { seat, .. } => self.decide(seat, style),
+                Waiting::Dice { answerer, .. } => {
+                    self.pass_to(answerer);
+                    self.roll();
+                }
+                Waiting::Reveal { .. } => self.table.reveal().unwrap(),
+                Waiting::Nothing => {
+                    self.table.reveal().unwrap();
+                    return self.end_turn("end");
+                }
+            }
+            if let Err(fault) = self.table.rules.check_position() {
+                panic!("{}: {fault}", self.name);
+            }
+            if turn != self.table.rules.clock().turn {
+                turn = self.table.rules.clock().turn;
+                self.end_turn(&format!("{turn:02}"));
+            }
+        }
+        panic!("{}: a dead end at {:?}", self.name, self.table.rules.clock());
+    }
+
+    fn pass_to(&mut self, seat: SeatId) {
+        self.mails += u32::from(self.mover.replace(seat) != Some(seat));
+    }
+
+    fn roll(&mut self) {
+        let mut chance = Chance::new(self.chance.bytes());
+        let mut hidden = Chance::new(self.chance.bytes());
+        let dice = Dice::new(move |_, _, sides| 1 + chance.below(sides as usize) as u32);
+        self.table.roll(dice, |sides| 1 + hidden.below(sides as usize) as u32);
+    }
+
+    fn decide(&mut self, seat: SeatId, style: Style) {
+        let secrets = self.table.held_by(seat);
+        let mut orders = match style {
+            Style::Bots => self.table.rules.bot_orders(&secrets, &mut self.chance),
+            Style::Random => self.random_order(&secrets).into_iter().collect(),
+        };
+        if orders.is_empty() {
+            orders = self.table.rules.closing_orders(&secrets, &mut self.chance).unwrap();
+        }
+        for order in orders {
+            assert_eq!(self.table.mover(), Some(seat), "{}: `{order}` is out of turn", self.name);
+            if let Err(Refusal { reason, .. }) = self.table.order(&order) {
+                panic!("{}: `{order}` was offered, and then refused: {reason}", self.name);
+            }
+        }
+    }
+
+    /// Any listed order, often from the longer list of one piece; now and then none, to move on.
+    fn random_order(&mut self, secrets: &Secrets) -> Option<String> {
+        if self.chance.below(30) == 0 {
+            return None;
+        }
+        let overview = self.table.rules.choices(None, secrets).unwrap();
+        let choice = self.chance.pick(&overview)?;
+        let closer = match self.chance.pick(&choice.units) {
+            Some(unit) if self.chance.below(2) == 0 => {
+                self.table.rules.choices(Some(unit), secrets).unwrap()
+            }
+            _ => vec![],
+        };
+        Some(self.chance.pick(&closer).unwrap_or(choice).order.clone())
+    }
+
+    /// Plays on from a saved copy, so that state missing from `save` shows.
+    fn end_turn(&mut self, turn: &str) {
+        let mut restored = self.fresh.clone();
+        restored.restore(self.table.rules.save()).unwrap();
+        let public = Secrets::new();
+        assert_eq!(restored.describe(&public), self.table.rules.describe(&public));
+        self.table.rules = restored;
+        if let Some(folder) = std::env::var_os("PBEM_KEEP").map(PathBuf::from) {
+            let picture = self.table.rules.picture(&public);
+            std::fs::write(folder.join(format!("{}-{turn}.svg", self.name)), picture).unwrap();
+            std::fs::write(folder.join(format!("{}.txt", self.name)), self.table.story()).unwrap();
+        }
+    }
+
+    fn tally(&self) -> Vec<(String, u32)> {
+        let outcome = self.table.rules.outcome().expect("a finished game has an outcome");
+        let result = outcome.winner.map_or("drawn".to_owned(), |side| format!("won by {side}"));
+        let mut tally = self.table.rules.tally();
+        tally.push((result, 1));
+        tally
+    }
+}
