@@ -1,9 +1,49 @@
-//! The core of pbem.
+//! The signed log, the dice, the secrets and the rules of pbem, a play-by-email wargame engine.
+//!
+//! This crate touches no file, network or clock, and has no randomness of its own.
+//!
+//! ```
+//! use pbem_core::{Chance, Invitation, Invited, Key, Log, Player, Scenario, Turn, Viewer};
+//!
+//! // A real program takes each `Chance` from the operating system.
+//! let mut chance = Chance::new([1; 32]);
+//! let (alice, bob) = (Key::generate(&mut chance), Key::generate(&mut chance));
+//! let now = 1_800_000_000;
+//!
+//! let mut seats = vec![Invited::new("alice"), Invited::new("bob")];
+//! seats[0].card = Some(alice.card());
+//! let log = Invitation::new("Ice", Scenario::bare(), seats).sign(&alice, now, &mut chance)?;
+//!
+//! // Bob joins and asks for a roll, which only Alice's key can answer.
+//! let mut turn = Turn::begin(&log, Player::new("bob", bob.card(), Viewer::default()), chance)?;
+//! turn.roll("2d6", Some("ice test"), false, false)?;
+//! let log = turn.sign(log, &bob, None, now)?.answer(&alice, now)?;
+//!
+//! // Anyone can check the file, with no key.
+//! let checked = Log::verify(log.text().as_bytes())?;
+//! assert_eq!((checked.game().rolls(), checked.game().next()), (1, Some("alice")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod audit;
+mod crypto;
 mod game;
+mod log;
 mod refusal;
 mod rules;
+#[cfg(test)]
+mod tests;
+mod turn;
 
-pub use game::Chance;
+pub use audit::{Fault, Fork, Relation, Verdict, compare, judge, proof};
+pub use crypto::{Card, Hash, Hex, Key};
+pub use game::ruleset::{Choice, Clock, Outcome, Section};
+pub use game::{
+    Awaited, Chance, Game, Invitation, Invited, Line, Losses, Seat, SecretView, Viewer, Working,
+};
+pub use log::body::{Attachment, DiceFrom, Terms};
+pub use log::text::decode;
+pub use log::{Entry, Log, Replay, Skim};
 pub use refusal::Refusal;
-pub use rules::scenario::Scenario;
+pub use rules::scenario::{Provenance, Scenario};
+pub use turn::{Draft, Player, Turn};

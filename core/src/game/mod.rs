@@ -1,11 +1,102 @@
 //! Replay: seats, the move, asks, seals and offers.
 
+mod asks;
 mod chance;
 mod dice;
+mod ending;
+mod history;
+mod offers;
+mod play;
 pub(crate) mod ruleset;
+mod saved;
+mod seals;
+mod seats;
+mod start;
 mod story;
+mod table;
+mod view;
+
+use std::sync::Arc;
 
 pub use chance::Chance;
 pub(crate) use dice::{Dice, Throw};
+pub(crate) use play::{Breach, Move};
+pub(crate) use saved::Saved;
+pub use seats::Seat;
+pub use start::{Invitation, Invited};
 pub(crate) use story::Story;
 pub use story::{Line, Losses, Working};
+pub use view::{Awaited, SecretView, Viewer};
+
+use crate::crypto::Hash;
+use crate::log::body::DiceFrom;
+use crate::{Refusal, Scenario};
+use ruleset::SeatId;
+
+/// The public state of a game after some event.
+#[derive(Clone)]
+pub struct Game {
+    id: Hash,
+    title: String,
+    scenario: Arc<Scenario>,
+    dice_from: DiceFrom,
+    pub(crate) seats: seats::Seats,
+    /// How many events have been played, which is the next one's `seq`.
+    pub(crate) events: usize,
+    pub(crate) mover: Option<SeatId>,
+    ask: Option<asks::OpenAsk>,
+    offer: Option<offers::OpenOffer>,
+    pub(crate) seals: seals::Seals,
+    ending: Option<ending::Ending>,
+    pub(crate) table: table::Table,
+    /// The table as it was laid out.
+    fresh: Arc<table::Table>,
+    history: history::History,
+    rolled: usize,
+}
+
+impl Game {
+    /// The id of event 0.
+    pub fn id(&self) -> Hash {
+        self.id
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    pub fn dice_from(&self) -> DiceFrom {
+        self.dice_from
+    }
+
+    pub fn seats(&self) -> &[Seat] {
+        &self.seats
+    }
+
+    pub fn seat(&self, name: &str) -> Option<&Seat> {
+        self.seats.iter().find(|seat| seat.name == name)
+    }
+
+    /// The seat that must write the next event, or `None` once the game is finished.
+    pub fn next(&self) -> Option<&str> {
+        self.mover.map(|seat| self.seats.name(seat))
+    }
+
+    /// Whether no rules are enforced.
+    pub fn is_open_table(&self) -> bool {
+        self.table.rules().is_none()
+    }
+
+    /// How many rolls have been derived from their proofs. A secret one counts once revealed.
+    pub fn rolls(&self) -> usize {
+        self.rolled
+    }
+
+    pub(crate) fn seat_named(&self, name: &str) -> Result<SeatId, Refusal> {
+        self.seats.named(name)
+    }
+}

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Chance, Dice, Story};
@@ -68,7 +68,8 @@ pub(crate) struct Secret {
 pub(crate) type Secrets = BTreeMap<String, Secret>;
 
 /// One event's worth of a typed order.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Deed {
     /// The body of an `act`: an object, with paths and choices written out.
     Act(Value),

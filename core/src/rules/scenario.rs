@@ -1,9 +1,14 @@
 //! Scenario files: TOML that a person edits, and that event 0 embeds as JSON.
 
-use serde_json::Value;
+use std::collections::BTreeSet;
 
-use super::SHIPPED;
+use serde_json::{Value, json};
+
+use super::kit::prose;
+use super::{SHIPPED, open};
 use crate::Refusal;
+use crate::log::event::LARGEST_EVENT;
+use crate::log::json;
 
 /// A whole scenario, tables and map included.
 ///
@@ -13,26 +18,127 @@ use crate::Refusal;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario(pub(crate) Value);
 
+/// How a scenario stands to those that this version ships.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Provenance {
+    /// The open table with no tables or cups.
+    Bare,
+    Shipped,
+    /// It has a shipped scenario's name, and differs from it in these ways.
+    Changed(Vec<String>),
+    /// Somebody's own.
+    Own,
+}
+
 impl Scenario {
-    pub fn shipped(name: &str) -> Option<Self> {
-        let (_, text) = SHIPPED.iter().find(|(shipped, _)| *shipped == name)?;
-        Some(Self::parse(text).expect("shipped scenarios are tested"))
+    /// The open table, with dice alone.
+    pub fn bare() -> Self {
+        Self(json!({}))
     }
 
-    pub fn parse(text: &str) -> Result<Self, Refusal> {
-        let mut data: Value =
-            toml::from_str(text).map_err(|error| Refusal::new(error.to_string()))?;
-        if let Some(name) = data.as_object_mut().and_then(|data| data.remove("extends")) {
-            let mut base = name
-                .as_str()
-                .and_then(Self::shipped)
-                .ok_or_else(|| Refusal::new("unknown base"))?
-                .0;
-            overlay(&mut base, data);
-            data = base;
-        }
-        Ok(Self(data))
+    pub fn shipped_names() -> impl Iterator<Item = &'static str> {
+        SHIPPED.iter().map(|(name, _)| *name)
     }
+
+    /// A shipped scenario's file, to start one's own from.
+    pub fn shipped_text(name: &str) -> Option<&'static str> {
+        SHIPPED.iter().find(|(shipped, _)| *shipped == name).map(|(_, text)| *text)
+    }
+
+    pub fn shipped(name: &str) -> Option<Self> {
+        Self::parse(Self::shipped_text(name)?).ok()
+    }
+
+    /// Reads TOML, or the JSON that a log embeds. Starting a game checks the rest.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        if text.len() > LARGEST_EVENT {
+            return Err(Refusal::new("the scenario is larger than the limit of 4 MiB"));
+        }
+        let mut data = match text.trim_start().starts_with('{') {
+            true => {
+                json::parse(text.as_bytes()).map_err(|error| Refusal::new(error.to_string()))?
+            }
+            false => from_toml(text)?,
+        };
+        if let Some(name) = data.as_object_mut().and_then(|data| data.remove("extends")) {
+            let mut base = name.as_str().and_then(Self::shipped).ok_or_else(|| {
+                Refusal::new(format!("it extends {name}, which is no shipped scenario"))
+                    .hint(format!("Those are {}.", prose::list(Self::shipped_names())))
+            })?;
+            overlay(&mut base.0, data);
+            data = base.0;
+        }
+        let scenario = Self(data);
+        if scenario.rules() == open::RULES {
+            scenario.refuse_misspelt_members()?;
+        }
+        Ok(scenario)
+    }
+
+    /// In a log the open table ignores what it does not know. In a file that is most likely a slip.
+    fn refuse_misspelt_members(&self) -> Result<(), Refusal> {
+        const KNOWN: [&str; 7] = ["rules", "name", "title", "about", "credits", "tables", "cups"];
+        let mut members = self.0.as_object().into_iter().flat_map(|members| members.keys());
+        match members.find(|member| !KNOWN.contains(&member.as_str())) {
+            Some(member) => {
+                Err(Refusal::new(format!("an open-table scenario has no `{member:.64}`"))
+                    .hint(format!("It may have {}.", prose::list(KNOWN))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.text("name")
+    }
+
+    pub fn title(&self) -> &str {
+        self.text("title")
+    }
+
+    pub fn about(&self) -> &str {
+        self.text("about")
+    }
+
+    pub fn credits(&self) -> &str {
+        self.text("credits")
+    }
+
+    /// The ruleset that it is written for.
+    pub fn rules(&self) -> &str {
+        self.0["rules"].as_str().unwrap_or(open::RULES)
+    }
+
+    fn text(&self, member: &str) -> &str {
+        self.0[member].as_str().unwrap_or_default()
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        match Self::shipped(self.name()) {
+            None if *self == Self::bare() => Provenance::Bare,
+            None => Provenance::Own,
+            Some(shipped) if shipped == *self => Provenance::Shipped,
+            Some(shipped) => {
+                let mut found = Vec::new();
+                differences("", &shipped.0, &self.0, &mut found);
+                Provenance::Changed(found)
+            }
+        }
+    }
+}
+
+fn from_toml(text: &str) -> Result<Value, Refusal> {
+    toml::from_str(text).map_err(|error| {
+        let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+        let number = before.matches('\n').count();
+        let line = text.lines().nth(number).unwrap_or_default().trim();
+        let refusal = Refusal::new(format!("line {}, `{line:.60}`: {}", number + 1, error.message()));
+        match line.contains(['\u{201c}', '\u{201d}', '\u{2018}', '\u{a0}']) {
+            true => refusal.hint("It has curly quotes or no-break spaces from a word processor. Retype them in a plain text editor."),
+            false => refusal.hint("`pbem scenarios snow-tables` prints a file to follow."),
+        }
+    })
 }
 
 fn overlay(base: &mut Value, changes: Value) {
@@ -43,5 +149,30 @@ fn overlay(base: &mut Value, changes: Value) {
             }
         }
         (base, change) => *base = change,
+    }
+}
+
+fn differences(path: &str, shipped: &Value, ours: &Value, found: &mut Vec<String>) {
+    let brief = |value: &Value| {
+        if value.is_null() { "absent".to_owned() } else { format!("{:.60}", value.to_string()) }
+    };
+    match (shipped, ours) {
+        _ if shipped == ours => {}
+        (Value::Object(a), Value::Object(b)) => {
+            for name in a.keys().chain(b.keys()).collect::<BTreeSet<_>>() {
+                differences(&format!("{path}.{name}"), &shipped[name], &ours[name], found);
+            }
+        }
+        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+            for (place, (a, b)) in a.iter().zip(b).enumerate() {
+                differences(&format!("{path}[{place}]"), a, b, found);
+            }
+        }
+        _ => found.push(format!(
+            "{} is {}, not {}",
+            path.trim_start_matches('.'),
+            brief(ours),
+            brief(shipped)
+        )),
     }
 }

@@ -1,0 +1,161 @@
+//! A player's secret seed, and the card of public keys that it gives.
+
+use curve25519_dalek::edwards::CompressedEdwardsY;
+use curve25519_dalek::montgomery::MontgomeryPoint;
+use curve25519_dalek::traits::IsIdentity;
+use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use zeroize::Zeroizing;
+
+use super::{Hash, Hex, hash, seal, vrf, words};
+use crate::log::json::canonical;
+use crate::{Chance, Refusal};
+
+/// A player's one secret. With the latest log it is a complete backup of a game.
+#[derive(Clone)]
+pub struct Key {
+    seed: Zeroizing<[u8; 32]>,
+    signer: SigningKey,
+    card: Card,
+}
+
+impl Key {
+    pub fn generate(chance: &mut Chance) -> Self {
+        Self::from_seed(Hex(chance.bytes()))
+    }
+
+    pub fn from_seed(seed: Hex<32>) -> Self {
+        let seed = Zeroizing::new(seed.0);
+        let signer = SigningKey::from_bytes(&derive("sign", &seed));
+        let card = Card {
+            sign: Hex(signer.verifying_key().to_bytes()),
+            dice: vrf::public_key(&derive("dice", &seed)),
+            seal: seal::public_key(&derive("seal", &seed)),
+        };
+        Self { seed, signer, card }
+    }
+
+    /// Reads a paper backup, however it is numbered, spaced or capitalised.
+    pub fn from_words(text: &str) -> Result<Self, Refusal> {
+        words::read_backup(text).map(|seed| Self::from_seed(Hex(*seed)))
+    }
+
+    pub fn seed(&self) -> Hex<32> {
+        Hex(*self.seed)
+    }
+
+    /// The seed as 24 words, for a backup on paper.
+    pub fn words(&self) -> Vec<&'static str> {
+        words::spell(&self.seed)
+    }
+
+    pub fn card(&self) -> Card {
+        self.card
+    }
+
+    pub(crate) fn sign(&self, id: Hash) -> Hex<64> {
+        Hex(self.signer.sign(signed_text(id).as_bytes()).to_bytes())
+    }
+
+    pub(crate) fn secret(&self, purpose: &str) -> Zeroizing<[u8; 32]> {
+        derive(purpose, &self.seed)
+    }
+}
+
+fn derive(purpose: &str, seed: &[u8; 32]) -> Zeroizing<[u8; 32]> {
+    let text = Zeroizing::new(format!("pbem/1/key/{purpose}:{}", Hex(*seed)));
+    Zeroizing::new(hash(&text).0)
+}
+
+fn signed_text(id: Hash) -> String {
+    format!("pbem/1/sign:{id}")
+}
+
+/// A player's three public keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Card {
+    pub(crate) sign: Hex<32>,
+    pub(crate) dice: Hex<32>,
+    pub(crate) seal: Hex<32>,
+}
+
+impl Card {
+    pub fn fingerprint(&self) -> Hash {
+        hash(&format!("pbem/1/card:{}", canonical(&json!(self))))
+    }
+
+    /// The fingerprint's first 88 bits as eight words, to read over the phone.
+    pub fn words(&self) -> String {
+        words::spell(&self.fingerprint().0)[..8].join(" ")
+    }
+
+    /// Refuses keys with which a player could deny a signature, pick a roll or expose a box.
+    pub fn check(&self) -> Result<(), Refusal> {
+        let keys = [
+            ("sign", is_prime_order_point(&self.sign.0)),
+            ("dice", is_prime_order_point(&self.dice.0)),
+            ("seal", is_sound_x25519(&self.seal.0)),
+        ];
+        match keys.iter().find(|(_, sound)| !sound) {
+            Some((name, _)) => {
+                Err(Refusal::new(format!("the card's `{name}` key is weak or invalid")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn signed(&self, id: Hash, signature: &str) -> bool {
+        let (Ok(key), Some(signature)) =
+            (VerifyingKey::from_bytes(&self.sign.0), Hex::parse(signature))
+        else {
+            return false;
+        };
+        key.verify_strict(signed_text(id).as_bytes(), &Signature::from_bytes(&signature.0)).is_ok()
+    }
+}
+
+pub(super) fn is_prime_order_point(bytes: &[u8; 32]) -> bool {
+    CompressedEdwardsY(*bytes).decompress().is_some_and(|point| {
+        point.compress().0 == *bytes && !point.is_identity() && point.is_torsion_free()
+    })
+}
+
+fn is_sound_x25519(bytes: &[u8; 32]) -> bool {
+    let mut prime = [0xff; 32];
+    (prime[0], prime[31]) = (0xed, 0x7f);
+    let canonical = bytes.iter().rev().lt(prime.iter().rev());
+    // Any clamped scalar is a multiple of the cofactor, so it sends just the low orders to zero.
+    canonical && !MontgomeryPoint(*bytes).mul_clamped([1; 32]).is_identity()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_first_byte(first: u8) -> Hex<32> {
+        Hex(std::array::from_fn(|i| if i == 0 { first } else { 0 }))
+    }
+
+    #[test]
+    fn weak_keys_are_refused() {
+        let card = Key::from_seed(Hex([7; 32])).card();
+        assert_eq!(card.check(), Ok(()));
+        let torsion = curve25519_dalek::constants::EIGHT_TORSION[1];
+        let mixed = CompressedEdwardsY(card.dice.0).decompress().unwrap() + torsion;
+        let mut high_bit = card.seal;
+        high_bit.0[31] |= 0x80;
+        for weak in [
+            Card { sign: with_first_byte(1), ..card },
+            Card { dice: Hex(torsion.compress().0), ..card },
+            Card { dice: Hex(mixed.compress().0), ..card },
+            Card { seal: with_first_byte(0), ..card },
+            Card { seal: with_first_byte(1), ..card },
+            Card { seal: Hex(torsion.to_montgomery().0), ..card },
+            Card { seal: high_bit, ..card },
+        ] {
+            assert!(weak.check().is_err(), "{weak:?}");
+        }
+    }
+}

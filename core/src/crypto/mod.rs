@@ -1,0 +1,12 @@
+//! Keys and cards, dice and seals: the format's formulas over other people's primitives.
+
+pub(crate) mod faces;
+mod hex;
+mod keys;
+pub(crate) mod seal;
+pub(crate) mod vrf;
+mod words;
+
+pub(crate) use hex::hash;
+pub use hex::{Hash, Hex};
+pub use keys::{Card, Key};

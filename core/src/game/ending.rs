@@ -1,0 +1,71 @@
+//! How play ends.
+
+use serde::{Deserialize, Serialize};
+
+use super::ruleset::{Outcome, SeatId, Waiting};
+use super::table::Table;
+use super::{Game, Story};
+use crate::Refusal;
+
+/// An end that the players brought about, before any that the rules would.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Ending {
+    Drawn,
+    /// Agreed as a win for this side.
+    Awarded(String),
+    /// Agreed, and left to the rules to score.
+    Scored,
+    /// Every side but this one has resigned.
+    Conceded(String),
+}
+
+impl Game {
+    /// Whether play has ended. The game is finished only once its secrets are revealed too.
+    pub fn has_ended(&self) -> bool {
+        self.ending.is_some() || self.table.waiting() == Some(Waiting::Nothing)
+    }
+
+    /// The result, once play has ended and the secrets that decide it are out.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let won = |side: &str, how| Outcome {
+            winner: Some(side.to_owned()),
+            text: format!("A win for {side}, by {how}."),
+        };
+        match &self.ending {
+            Some(Ending::Drawn) => {
+                Some(Outcome { winner: None, text: "A draw, by agreement.".to_owned() })
+            }
+            Some(Ending::Awarded(side)) => Some(won(side, "agreement")),
+            Some(Ending::Conceded(side)) => Some(won(side, "resignation")),
+            Some(Ending::Scored) | None => {
+                self.table.rules().filter(|_| self.has_ended())?.outcome()
+            }
+        }
+    }
+
+    pub(super) fn end(&mut self, ending: Ending) {
+        self.ending = Some(ending);
+        if let Table::Enforced { rules, .. } = &mut self.table {
+            rules.stop();
+        }
+    }
+
+    pub(super) fn resign(&mut self, by: SeatId, story: &mut Story) -> Result<(), Refusal> {
+        if self.seats[by].is_referee() {
+            return Err(Refusal::new("the referee cannot resign"));
+        }
+        self.seats.resign(by);
+        story.tell(|| match self.seats.stand_in(by) {
+            mate if mate == by => format!("{} resigns.", self.seats.name(by)),
+            mate => format!(
+                "{} resigns, and {} takes over.",
+                self.seats.name(by),
+                self.seats.name(mate)
+            ),
+        });
+        if let [last] = self.seats.playing_sides()[..] {
+            self.end(Ending::Conceded(last.to_owned()));
+        }
+        Ok(())
+    }
+}

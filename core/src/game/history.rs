@@ -1,0 +1,78 @@
+//! The play that still stands, kept so that a takeback can rewind it.
+
+use serde::{Deserialize, Serialize};
+
+use super::ruleset::SeatId;
+use super::table::{Step, Table};
+use super::{Game, Story};
+use crate::Refusal;
+
+/// Each one replays the game, so a log of nothing else could stall a verifier.
+const MOST_TAKEBACKS: usize = 100;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct History {
+    steps: Vec<Step>,
+    marks: Vec<Mark>,
+    takebacks: usize,
+}
+
+/// An event after which nothing was half done, so that play can return there.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Mark {
+    seq: usize,
+    mover: SeatId,
+    steps: usize,
+}
+
+impl History {
+    pub fn push(&mut self, step: Step) {
+        self.steps.push(step);
+    }
+
+    pub fn mark(&mut self, seq: usize, mover: SeatId) {
+        self.marks.push(Mark { seq, mover, steps: self.steps.len() });
+    }
+
+    /// The place among the marks of a takeback's `to`.
+    pub fn find(&self, to: usize) -> Result<usize, Refusal> {
+        if self.takebacks >= MOST_TAKEBACKS {
+            return Err(Refusal::new("a game has at most 100 takebacks"));
+        }
+        self.marks.binary_search_by_key(&to, |mark| mark.seq).map_err(|later| {
+            let reason = format!("play cannot return to just after event {to}");
+            match self.marks.get(later.saturating_sub(1)) {
+                Some(near) => Refusal::new(reason).hint(format!(
+                    "It must be a point that still stands, with no ask or offer open, such as event {}.",
+                    near.seq
+                )),
+                None => Refusal::new(reason),
+            }
+        })
+    }
+}
+
+impl Game {
+    /// The event just before the last turn that `seat` finished.
+    pub(crate) fn before_last_turn(&self, seat: SeatId) -> Option<usize> {
+        let turns = self.history.marks.chunk_by(|a, b| a.mover == b.mover && a.seq + 1 == b.seq);
+        let mut starts = turns.rev().skip(1).map(|turn| turn[0]);
+        starts.find(|start| start.mover == seat).map(|start| start.seq)
+    }
+
+    /// Rewinds the table, and gives the seat that had the move then.
+    pub(super) fn take_back(&mut self, to: usize) -> Result<SeatId, Refusal> {
+        let place = self.history.find(to)?;
+        let History { steps, marks, takebacks } = &mut self.history;
+        let mark = marks[place];
+        marks.truncate(place + 1);
+        steps.truncate(mark.steps);
+        *takebacks += 1;
+        self.seals.void_rolls_after(to);
+        self.table = Table::clone(&self.fresh);
+        for step in steps {
+            self.table.take(step, &self.seals, &mut Story::untold())?;
+        }
+        Ok(mark.mover)
+    }
+}

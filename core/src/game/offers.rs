@@ -1,0 +1,124 @@
+//! Offers: a draw, an end or a takeback, which every other player must accept.
+
+use serde::{Deserialize, Serialize};
+
+use super::ending::Ending;
+use super::ruleset::SeatId;
+use super::{Game, Story};
+use crate::Refusal;
+use crate::log::body::{Offer, Reply, Terms};
+use crate::rules::kit::prose;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct OpenOffer {
+    pub seq: usize,
+    pub by: SeatId,
+    pub terms: Terms,
+    then: Option<SeatId>,
+    /// Who has yet to accept, the next of them first.
+    to_reply: Vec<SeatId>,
+}
+
+impl OpenOffer {
+    pub fn next_to_reply(&self) -> Option<SeatId> {
+        self.to_reply.first().copied()
+    }
+}
+
+impl std::fmt::Display for Terms {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Draw => f.write_str("a draw"),
+            Self::End { winner: Some(side) } => write!(f, "to end the game as a win for {side}"),
+            Self::End { winner: None } => f.write_str("to end the game and score it as it stands"),
+            Self::Takeback { to } => write!(f, "to take back everything after event {to}"),
+        }
+    }
+}
+
+impl Game {
+    /// The `seq` of the offer that awaits a reply.
+    pub(crate) fn open_offer(&self) -> Option<usize> {
+        self.offer.as_ref().map(|offer| offer.seq)
+    }
+
+    pub(super) fn offer(
+        &mut self,
+        by: SeatId,
+        offer: Offer,
+        story: &mut Story,
+    ) -> Result<(), Refusal> {
+        let Offer { terms, then } = offer;
+        if self.seats[by].is_referee() {
+            return Err(Refusal::new("the referee makes no offers"));
+        }
+        if then.is_some() != self.is_open_table() {
+            return Err(Refusal::new("an offer has `then` at the open table, and only there"));
+        }
+        let then = then.map(|name| self.seats.present(&name)).transpose()?;
+        self.check_terms(&terms)?;
+        story.tell(|| format!("{} offers {terms}.", self.seats.name(by)));
+        let to_reply = self.seats.others(by).collect();
+        self.offer = Some(OpenOffer { seq: self.events, by, terms, then, to_reply });
+        Ok(())
+    }
+
+    fn check_terms(&self, terms: &Terms) -> Result<(), Refusal> {
+        let sides = self.seats.playing_sides();
+        match terms {
+            Terms::Takeback { to } => self.history.find(*to).map(drop),
+            Terms::End { winner } if self.is_open_table() => match winner {
+                Some(side) if sides.contains(&side.as_str()) => Ok(()),
+                _ => Err(Refusal::new("an end at the open table names the side that wins").hint(
+                    format!("Add `--winner` and {}, or offer a draw.", prose::either(sides)),
+                )),
+            },
+            Terms::End { winner: Some(_) } => Err(Refusal::new(
+                "these rules score the game themselves, so an end names no winner",
+            )),
+            Terms::End { winner: None } | Terms::Draw => Ok(()),
+        }
+    }
+
+    /// Gives the seat that a takeback at the open table returns the move to.
+    pub(super) fn accept(
+        &mut self,
+        by: SeatId,
+        reply: &Reply,
+        story: &mut Story,
+    ) -> Result<Option<SeatId>, Refusal> {
+        let mut offer = self.take_offer(reply)?;
+        story.tell(|| format!("{} accepts.", self.seats.name(by)));
+        offer.to_reply.retain(|&seat| seat != by);
+        match offer.terms {
+            _ if !offer.to_reply.is_empty() => self.offer = Some(offer),
+            Terms::Draw => self.end(Ending::Drawn),
+            Terms::End { winner: Some(side) } => self.end(Ending::Awarded(side)),
+            Terms::End { winner: None } => self.end(Ending::Scored),
+            Terms::Takeback { to } => {
+                let mover = self.take_back(to)?;
+                story.tell(|| format!("Play returns to just after event {to}. Later dice are void; what was revealed stays known."));
+                return Ok(
+                    Some(mover).filter(|&seat| self.is_open_table() && !self.seats[seat].resigned)
+                );
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives the seat that the offer said should move next, if it said.
+    pub(super) fn decline(
+        &mut self,
+        by: SeatId,
+        reply: &Reply,
+        story: &mut Story,
+    ) -> Result<Option<SeatId>, Refusal> {
+        story.tell(|| format!("{} declines.", self.seats.name(by)));
+        Ok(self.take_offer(reply)?.then)
+    }
+
+    fn take_offer(&mut self, reply: &Reply) -> Result<OpenOffer, Refusal> {
+        let offer = self.offer.take().filter(|offer| offer.seq == reply.offer);
+        offer.ok_or_else(|| Refusal::new(format!("event {} is not an open offer", reply.offer)))
+    }
+}

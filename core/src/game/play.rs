@@ -1,0 +1,198 @@
+//! Playing one event, and passing the move.
+
+use super::ruleset::{SeatId, Waiting};
+use super::table::Step;
+use super::{Game, Line, Story};
+use crate::Refusal;
+use crate::crypto::{Card, Hash};
+use crate::log::body::{Body, Join, Say};
+use crate::rules::kit::prose;
+
+/// An event whose signer is known.
+pub(crate) struct Move {
+    pub by: SeatId,
+    pub body: Body,
+    /// The length of its canonical form.
+    pub size: usize,
+    /// The seed of a `dice` event whose proof has been checked already.
+    pub seed: Option<Hash>,
+}
+
+/// A broken rule, and whose fault it is.
+pub(crate) enum Breach {
+    Signer(Refusal),
+    /// A wrong box or an illegal value, which only the reveal shows.
+    Sealer {
+        name: String,
+        card: Card,
+        refusal: Refusal,
+    },
+}
+
+impl From<Refusal> for Breach {
+    fn from(refusal: Refusal) -> Self {
+        Self::Signer(refusal)
+    }
+}
+
+impl From<Breach> for Refusal {
+    fn from(breach: Breach) -> Self {
+        match breach {
+            Breach::Signer(refusal) => refusal,
+            Breach::Sealer { name, refusal, .. } => {
+                Self::new(format!("{name} sealed a foul secret: {refusal}"))
+            }
+        }
+    }
+}
+
+impl Game {
+    /// Plays an event, and gives the seats that its `next` may name, the usual one first.
+    /// [`Game::pass`] must follow. After a breach the game is spoilt.
+    pub(crate) fn play(&mut self, event: Move, story: &mut Story) -> Result<Vec<SeatId>, Breach> {
+        let Move { by, body, size, seed } = event;
+        self.check_turn(by, &body)?;
+        let mut bound = None;
+        match body {
+            Body::Join(join) => self.join(by, join, story)?,
+            Body::Say(say) => self.say(by, &say, story),
+            Body::Act(order) => {
+                self.expect("an order", |waiting| matches!(waiting, Waiting::Orders { .. }))?;
+                self.advance(Step::Act(order.to_string().into()), story)?;
+            }
+            Body::Ask(ask) => return Ok(self.ask(by, ask, size, story)?),
+            Body::Dice(answer) => bound = self.answer(by, &answer, seed, story)?,
+            Body::Seal(seal) => self.seal(by, seal, story)?,
+            Body::Reveal(reveal) => self.reveal(by, reveal, story)?,
+            Body::Resign => self.resign(by, story)?,
+            Body::Offer(offer) => self.offer(by, offer, story)?,
+            Body::Accept(reply) => bound = self.accept(by, &reply, story)?,
+            Body::Decline(reply) => bound = self.decline(by, &reply, story)?,
+        }
+        self.feed_public_secrets(story)?;
+        Ok(bound.map_or_else(|| self.onward(by), |seat| vec![seat]))
+    }
+
+    /// Closes the event `id` by giving the move to its `next`.
+    pub(crate) fn pass(
+        &mut self,
+        onward: &[SeatId],
+        next: Option<&str>,
+        id: Hash,
+    ) -> Result<(), Refusal> {
+        let mover = next.map(|name| self.seats.named(name)).transpose()?;
+        if mover.map_or(!onward.is_empty(), |seat| !onward.contains(&seat)) {
+            let due = if onward.is_empty() {
+                "nobody".to_owned()
+            } else {
+                prose::either(self.seats.names(onward))
+            };
+            return Err(Refusal::new(format!(
+                "the move must pass to {due}, not {}",
+                next.unwrap_or("nobody")
+            )));
+        }
+        self.mover = mover;
+        if let Some(ask) = &mut self.ask {
+            ask.id.get_or_insert(id);
+        } else if let Some(mover) = mover.filter(|_| self.is_in_play() && self.offer.is_none()) {
+            self.history.mark(self.events, mover);
+        }
+        self.events += 1;
+        Ok(())
+    }
+
+    /// Whether everyone has joined and play has not ended.
+    pub(crate) fn is_in_play(&self) -> bool {
+        self.seats.next_to_join().is_none() && !self.has_ended()
+    }
+
+    fn check_turn(&self, by: SeatId, body: &Body) -> Result<(), Refusal> {
+        let name = self.seats.name(by);
+        let mover = self.next().ok_or_else(|| Refusal::new("the game is over"))?;
+        let (allowed, duty) = if mover != name {
+            return Err(Refusal::new(format!("it is {mover}'s move, not {name}'s")));
+        } else if !self.seats[by].joined {
+            (matches!(body, Body::Join(_)), "must join first")
+        } else if matches!(body, Body::Join(_)) {
+            (false, "has joined already")
+        } else if self.ask.is_some() {
+            (matches!(body, Body::Dice(_)), "owes dice, and must answer the ask first")
+        } else if self.offer.is_some() {
+            let replies = matches!(body, Body::Accept(_) | Body::Decline(_) | Body::Say(_));
+            (replies, "must accept or decline the offer first")
+        } else if self.has_ended() {
+            (
+                matches!(body, Body::Reveal(_) | Body::Say(_)),
+                "can only reveal secrets, since play has ended",
+            )
+        } else {
+            (true, "")
+        };
+        if allowed { Ok(()) } else { Err(Refusal::new(format!("{name} {duty}"))) }
+    }
+
+    /// What the enforced rules wait for, if it is `wanted`.
+    pub(super) fn expect(
+        &self,
+        offered: &str,
+        wanted: impl Fn(&Waiting) -> bool,
+    ) -> Result<Waiting, Refusal> {
+        let rules =
+            self.table.rules().ok_or_else(|| Refusal::new("the open table has no `act`"))?;
+        let awaited = match rules.waiting() {
+            waiting if wanted(&waiting) => return Ok(waiting),
+            Waiting::Orders { .. } => "orders".to_owned(),
+            Waiting::Dice { .. } => "an ask for dice".to_owned(),
+            Waiting::Seal { label, .. } => format!("the seal \"{label}\""),
+            Waiting::Reveal { label, .. } => {
+                format!("the reveal of \"{label}\", which may not be withheld")
+            }
+            Waiting::Nothing => "nothing".to_owned(),
+        };
+        Err(Refusal::rule(
+            "Sequence of play",
+            format!("the rules wait for {awaited}, not {offered}"),
+        ))
+    }
+
+    fn onward(&self, by: SeatId) -> Vec<SeatId> {
+        if let Some(seat) = self
+            .seats
+            .next_to_join()
+            .or(self.offer.as_ref().and_then(|offer| offer.next_to_reply()))
+        {
+            return vec![seat];
+        }
+        let mut seats: Vec<SeatId> = self.seats.round_from(by).collect();
+        seats.sort_by_key(|&seat| !self.seats[seat].is_playing());
+        match self.table.awaited_seat() {
+            _ if self.has_ended() => seats.retain(|&seat| self.seals.is_held_by(seat)),
+            Some(seat) => return vec![self.seats.stand_in(seat)],
+            None => seats.retain(|&seat| !self.seats[seat].resigned),
+        }
+        seats
+    }
+
+    fn join(&mut self, by: SeatId, join: Join, story: &mut Story) -> Result<(), Refusal> {
+        self.seats.join(by, join)?;
+        let seat = &self.seats[by];
+        story.tell(|| match &seat.display {
+            Some(display) => format!("{} ({display}) joins.", seat.name),
+            None => format!("{} joins.", seat.name),
+        });
+        Ok(())
+    }
+
+    pub(crate) fn say(&self, by: SeatId, say: &Say, story: &mut Story) {
+        let name = self.seats.name(by);
+        match (say.text.as_str(), &say.files) {
+            ("", None) => story.tell(|| format!("{name} passes.")),
+            ("", Some(_)) => {}
+            (text, _) => story.tell(|| Line::new(format!("{name} says:")).quoting(text)),
+        }
+        for file in say.files.iter().flatten() {
+            story.tell(|| format!("{name} attaches \"{}\" (SHA-256 {}).", file.name, file.sha256));
+        }
+    }
+}

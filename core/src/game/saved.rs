@@ -1,0 +1,84 @@
+//! The changing part of a game, as a snapshot keeps it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Game;
+use super::asks::OpenAsk;
+use super::ending::Ending;
+use super::history::History;
+use super::offers::OpenOffer;
+use super::ruleset::SeatId;
+use super::seals::Seals;
+use super::seats::Seats;
+use super::table::Table;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Saved {
+    seats: Seats,
+    events: usize,
+    mover: Option<SeatId>,
+    ask: Option<OpenAsk>,
+    offer: Option<OpenOffer>,
+    seals: Seals,
+    ending: Option<Ending>,
+    table: Value,
+    hidden: BTreeMap<String, usize>,
+    history: History,
+    rolled: usize,
+}
+
+impl Game {
+    pub(crate) fn save(&self) -> Saved {
+        // Every member is named, so that a new one cannot be forgotten here.
+        let Self {
+            id: _,
+            title: _,
+            scenario: _,
+            dice_from: _,
+            fresh: _,
+            seats,
+            events,
+            mover,
+            ask,
+            offer,
+            seals,
+            ending,
+            table,
+            history,
+            rolled,
+        } = self.clone();
+        let (table, hidden) = match table {
+            Table::Open(table) => (json!(table.left), BTreeMap::new()),
+            Table::Enforced { rules, hidden } => (rules.save(), hidden),
+        };
+        Saved { seats, events, mover, ask, offer, seals, ending, table, hidden, history, rolled }
+    }
+
+    /// Brings a game that has just started to where `saved` was taken.
+    pub(crate) fn restore(mut self, saved: Saved) -> Option<Self> {
+        let Saved {
+            seats,
+            events,
+            mover,
+            ask,
+            offer,
+            seals,
+            ending,
+            table,
+            hidden,
+            history,
+            rolled,
+        } = saved;
+        match &mut self.table {
+            Table::Open(open) => open.left = serde_json::from_value(table).ok()?,
+            Table::Enforced { rules, hidden: labels } => {
+                rules.restore(table).ok()?;
+                *labels = hidden;
+            }
+        }
+        Some(Self { seats, events, mover, ask, offer, seals, ending, history, rolled, ..self })
+    }
+}

@@ -1,0 +1,190 @@
+//! Who sits where.
+
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
+
+use super::ruleset::SeatId;
+use crate::Refusal;
+use crate::crypto::Card;
+use crate::log::body::{Join, Listed};
+use crate::rules::kit::prose;
+
+pub(crate) const REFEREE: &str = "referee";
+const MOST_SEATS: usize = 16;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Seat {
+    pub name: String,
+    pub side: String,
+    /// The player's own spelling of his name.
+    pub display: Option<String>,
+    /// `None` until someone takes an open seat.
+    pub card: Option<Card>,
+    pub joined: bool,
+    pub resigned: bool,
+}
+
+impl Seat {
+    pub fn is_referee(&self) -> bool {
+        self.side == REFEREE
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        !self.is_referee() && !self.resigned
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Seats(Vec<Seat>);
+
+impl Deref for Seats {
+    type Target = [Seat];
+
+    fn deref(&self) -> &[Seat] {
+        &self.0
+    }
+}
+
+impl Seats {
+    pub fn new(listed: Vec<Listed>, creator: &str) -> Result<Self, Refusal> {
+        if listed.len() > MOST_SEATS {
+            return Err(Refusal::new(format!("a game has at most 16 seats, not {}", listed.len())));
+        }
+        let mut seats = Self(Vec::new());
+        for Listed { name, side, card, display } in listed {
+            check_name("seat", &name)?;
+            check_name("side", &side)?;
+            if seats.named(&name).is_ok() {
+                return Err(Refusal::new(format!("two seats are called {name}")));
+            }
+            if side == REFEREE && seats.referee().is_some() {
+                return Err(Refusal::new("a game has at most one referee"));
+            }
+            card.iter().try_for_each(|card| seats.check_newcomer(card))?;
+            seats.0.push(Seat {
+                joined: name == creator,
+                name,
+                side,
+                display,
+                card,
+                resigned: false,
+            });
+        }
+        if seats.playing_sides().len() < 2 {
+            return Err(Refusal::new("a game needs at least two playing sides").hint(
+                "Name an opponent with `--seat NAME`, or give sides with `--seat NAME:SIDE`.",
+            ));
+        }
+        Ok(seats)
+    }
+
+    pub fn check_newcomer(&self, card: &Card) -> Result<(), Refusal> {
+        card.check()?;
+        match self.iter().find(|seat| seat.card.is_some_and(|held| held.sign == card.sign)) {
+            Some(seat) => {
+                Err(Refusal::new(format!("that key already holds the seat {}", seat.name))
+                    .hint("Each seat needs its own key, so each player needs a home of his own."))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn join(&mut self, seat: SeatId, join: Join) -> Result<(), Refusal> {
+        match self[seat].card {
+            Some(pinned) if pinned != join.card => {
+                return Err(Refusal::new(format!(
+                    "the seat {} is kept for another card",
+                    self.name(seat)
+                )));
+            }
+            Some(_) => {}
+            None => self.check_newcomer(&join.card)?,
+        }
+        let seat = &mut self.0[seat];
+        (seat.card, seat.joined) = (Some(join.card), true);
+        seat.display = join.display.or(seat.display.take());
+        Ok(())
+    }
+
+    pub fn resign(&mut self, seat: SeatId) {
+        self.0[seat].resigned = true;
+    }
+
+    pub fn name(&self, seat: SeatId) -> &str {
+        &self[seat].name
+    }
+
+    pub fn names(&self, seats: &[SeatId]) -> Vec<String> {
+        seats.iter().map(|&seat| self.name(seat).to_owned()).collect()
+    }
+
+    pub fn named(&self, name: &str) -> Result<SeatId, Refusal> {
+        self.iter().position(|seat| seat.name == name).ok_or_else(|| {
+            Refusal::new(format!("there is no seat called `{name:.64}`"))
+                .hint(format!("The seats are {}.", prose::list(self.iter().map(|seat| &seat.name))))
+        })
+    }
+
+    /// A seat that may be given the move.
+    pub fn present(&self, name: &str) -> Result<SeatId, Refusal> {
+        let seat = self.named(name)?;
+        if self[seat].resigned {
+            Err(Refusal::new(format!("{name} has resigned")))
+        } else {
+            Ok(seat)
+        }
+    }
+
+    pub fn referee(&self) -> Option<SeatId> {
+        self.iter().position(Seat::is_referee)
+    }
+
+    pub fn next_to_join(&self) -> Option<SeatId> {
+        self.iter().position(|seat| !seat.joined)
+    }
+
+    /// Every seat, going round the table from the one after `seat`, which comes last.
+    pub fn round_from(&self, seat: SeatId) -> impl Iterator<Item = SeatId> + use<> {
+        let count = self.len();
+        (1..=count).map(move |step| (seat + step) % count)
+    }
+
+    /// The other playing seats, going round the table.
+    pub fn others(&self, seat: SeatId) -> impl Iterator<Item = SeatId> {
+        self.round_from(seat).filter(move |&other| other != seat && self[other].is_playing())
+    }
+
+    pub fn playing_sides(&self) -> Vec<&str> {
+        let mut sides = Vec::new();
+        for seat in self.iter().filter(|seat| seat.is_playing()) {
+            if !sides.contains(&seat.side.as_str()) {
+                sides.push(seat.side.as_str());
+            }
+        }
+        sides
+    }
+
+    /// Who gives the orders of `seat`: itself, or the first team-mate left once it has resigned.
+    pub fn stand_in(&self, seat: SeatId) -> SeatId {
+        let mate = self.iter().position(|mate| mate.is_playing() && mate.side == self[seat].side);
+        mate.filter(|_| self[seat].resigned).unwrap_or(seat)
+    }
+
+    /// The usual holders of a secret: the sealer's side, and the referee.
+    pub fn confidants(&self, sealer: SeatId) -> Vec<SeatId> {
+        let trusted =
+            |seat: &Seat| seat.is_referee() || !seat.resigned && seat.side == self[sealer].side;
+        (0..self.len()).filter(|&seat| trusted(&self[seat])).collect()
+    }
+}
+
+fn check_name(what: &str, name: &str) -> Result<(), Refusal> {
+    let allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
+    if (1..=64).contains(&name.len()) && name.bytes().all(allowed) {
+        return Ok(());
+    }
+    Err(Refusal::new(format!("`{name:.80}` cannot name a {what}"))
+        .hint("Use up to 64 of the letters a to z, digits, `-` and `_`."))
+}

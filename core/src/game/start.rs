@@ -1,0 +1,188 @@
+//! Event 0: checking one, and writing one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::history::History;
+use super::ruleset::{Player, Setup};
+use super::seats::{REFEREE, Seats};
+use super::table::Table;
+use super::{Chance, Game, Line, Story};
+use crate::crypto::{Card, Hash, Hex, Key};
+use crate::log::body::{DiceFrom, FORMAT, Listed, Options, Start};
+use crate::log::event::Members;
+use crate::log::time;
+use crate::rules::kit::prose;
+use crate::rules::{self, open::OpenTable};
+use crate::{Log, Refusal, Scenario};
+
+impl Game {
+    pub(crate) fn start(
+        start: Start,
+        id: Hash,
+        by: &str,
+        next: Option<&str>,
+        story: &mut Story,
+    ) -> Result<Self, Refusal> {
+        let mut game = Self::lay_out(start, id, by)?;
+        story.tell(|| {
+            let seats = game.seats.iter().map(|seat| match seat.side == seat.name {
+                true => seat.name.clone(),
+                false => format!("{} ({})", seat.name, seat.side),
+            });
+            Line::new(format!("{by} starts \"{}\" for {}.", game.title, prose::list(seats)))
+        });
+        game.pass(&Vec::from_iter(game.seats.next_to_join()), next, id)?;
+        Ok(game)
+    }
+
+    fn lay_out(start: Start, id: Hash, by: &str) -> Result<Self, Refusal> {
+        if !start.scenario.is_object() {
+            return Err(Refusal::new("the scenario is not an object"));
+        }
+        let seats = Seats::new(start.seats, by)?;
+        if start.dice == DiceFrom::Referee && seats.referee().is_none() {
+            return Err(Refusal::new("the referee is to answer for the dice, but there is none")
+                .hint("Seat one with `--seat NAME:referee`."));
+        }
+        let players =
+            players(&seats, start.options.unwrap_or_default().commands.unwrap_or_default())?;
+        let table = match rules::edition(&start.rules, start.revision) {
+            Some(edition) => {
+                Table::enforced((edition.start)(&Setup { scenario: &start.scenario, players })?)
+            }
+            None if players.iter().any(|player| !player.commands.is_empty()) => {
+                return Err(Refusal::new("the open table has no commands to deal out"));
+            }
+            None => Table::Open(OpenTable::new(&start.scenario)?),
+        };
+        Ok(Self {
+            id,
+            title: start.title,
+            scenario: Arc::new(Scenario(start.scenario)),
+            dice_from: start.dice,
+            seats,
+            events: 0,
+            mover: None,
+            ask: None,
+            offer: None,
+            seals: Default::default(),
+            ending: None,
+            history: History::default(),
+            fresh: Arc::new(table.clone()),
+            table,
+            rolled: 0,
+        })
+    }
+}
+
+fn players(
+    seats: &Seats,
+    mut commands: BTreeMap<String, Vec<String>>,
+) -> Result<Vec<Player>, Refusal> {
+    let playing = seats.iter().enumerate().filter(|(_, seat)| seat.is_playing());
+    let players = playing.map(|(id, seat)| Player {
+        seat: id,
+        name: seat.name.clone(),
+        side: seat.side.clone(),
+        commands: commands.remove(&seat.name).unwrap_or_default(),
+    });
+    let players = players.collect();
+    match commands.keys().next() {
+        Some(name) => {
+            Err(Refusal::new(format!("commands are dealt to `{name:.64}`, who is no player")))
+        }
+        None => Ok(players),
+    }
+}
+
+/// A game that is yet to be started.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Invitation {
+    pub title: String,
+    pub scenario: Scenario,
+    /// In the order of joining. The creator's has his card.
+    pub seats: Vec<Invited>,
+    /// Left out, it is the opponent.
+    pub dice: Option<DiceFrom>,
+}
+
+/// A seat in an invitation.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Invited {
+    pub name: String,
+    /// Left out, it is the seat's own name at the open table, and else the scenario's usual one.
+    pub side: Option<String>,
+    /// Keeps the seat for one key. Without it, whoever answers takes the seat.
+    pub card: Option<Card>,
+    pub display: Option<String>,
+    /// Left empty, commands are dealt as usual.
+    pub commands: Vec<String>,
+}
+
+impl Invited {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+}
+
+impl Invitation {
+    pub fn new(title: &str, scenario: Scenario, seats: Vec<Invited>) -> Self {
+        Self { title: title.to_owned(), scenario, seats, dice: None }
+    }
+
+    /// Writes event 0 as the seat that has `key`'s card. `now` is in seconds since 1970.
+    pub fn sign(self, key: &Key, now: i64, chance: &mut Chance) -> Result<Log, Refusal> {
+        let creator = self.seats.iter().find(|seat| seat.card == Some(key.card()));
+        let by =
+            creator.ok_or_else(|| Refusal::new("no seat has the creator's card"))?.name.clone();
+        let (rules, revision) = rules::latest(self.scenario.rules())?;
+        let dealt = self.seats.iter().filter(|seat| !seat.commands.is_empty());
+        let commands: BTreeMap<_, _> =
+            dealt.map(|seat| (seat.name.clone(), seat.commands.clone())).collect();
+        let start = Start {
+            format: FORMAT,
+            nonce: Hex(chance.bytes()),
+            rules: rules.to_owned(),
+            revision,
+            dice: self.dice.unwrap_or(DiceFrom::Opponent),
+            seats: self.listed(rules, revision)?,
+            options: (!commands.is_empty()).then_some(Options { commands: Some(commands) }),
+            title: self.title,
+            scenario: self.scenario.0,
+        };
+        // Laid out first for its refusal, which has a hint that a verdict lacks.
+        let game = Game::lay_out(start.clone(), Hex([0; 32]), &by)?;
+        let next = game.seats.next_to_join().map(|seat| game.seats.name(seat).to_owned());
+        let (kind, body, at) = ("start".to_owned(), json!(start), time::spell(now));
+        let (line, _) =
+            Members { seq: 0, by, kind, body, next, at, prev: None, sig: String::new() }.sign(key);
+        Log::verify(line.as_bytes())
+            .map_err(|fault| Refusal::new(format!("the start cannot be written: {}", fault.reason)))
+    }
+
+    /// Gives each seat without a side one of the usual sides that no other seat has claimed.
+    fn listed(&self, rules: &str, revision: i64) -> Result<Vec<Listed>, Refusal> {
+        let players = self.seats.iter().filter(|seat| seat.side.as_deref() != Some(REFEREE));
+        let mut usual = match rules::edition(rules, revision) {
+            Some(edition) => (edition.sides)(&self.scenario.0, players.count())?,
+            None => Vec::new(),
+        };
+        for side in self.seats.iter().filter_map(|seat| seat.side.as_ref()) {
+            if let Some(place) = usual.iter().position(|usual| usual == side) {
+                usual.remove(place);
+            }
+        }
+        let mut usual = usual.into_iter();
+        let listed =
+            self.seats.iter().cloned().map(|Invited { name, side, card, display, .. }| {
+                let side = side.or_else(|| usual.next()).unwrap_or_else(|| name.clone());
+                Listed { name, side, card, display }
+            });
+        Ok(listed.collect())
+    }
+}

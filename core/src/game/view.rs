@@ -1,0 +1,178 @@
+//! A game as one viewer may see it: the public state, and the secrets that he holds.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Game;
+use super::ruleset::{Choice, Clock, SeatId, Secrets, Section};
+use super::seals::Seal;
+use crate::crypto::Key;
+use crate::crypto::seal::Opening;
+use crate::log::body::{Roll, Terms};
+use crate::rules::open;
+
+/// What one person can open. The default is the public, who can open nothing.
+#[derive(Clone, Default)]
+pub struct Viewer {
+    pub(crate) seat: Option<SeatId>,
+    pub(crate) openings: BTreeMap<usize, Opening>,
+}
+
+/// A secret: who could read it and when, and what it is if the viewer may know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SecretView {
+    /// The event from which its holders could read it.
+    pub seal: usize,
+    pub label: String,
+    pub by: String,
+    pub holders: Vec<String>,
+    /// The `dice` events of the rolls hidden behind it.
+    pub rolled: Vec<usize>,
+    /// The event from which everyone could read it.
+    pub revealed: Option<usize>,
+    pub text: Option<String>,
+    /// Whether the viewer's own box fails to hold what was sealed.
+    pub spoilt: bool,
+}
+
+/// What the seat that has the move must do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Awaited {
+    Join,
+    /// Answer the ask in this event.
+    Dice {
+        ask: usize,
+        by: String,
+    },
+    /// Accept or decline.
+    Reply {
+        by: String,
+        terms: Terms,
+    },
+    /// Take a turn. Enforced rules say what there is to decide.
+    Turn {
+        prompt: Option<String>,
+    },
+    /// Reveal what is still sealed, since play has ended.
+    Reveals,
+    Nothing,
+}
+
+impl Game {
+    /// Whether `seat` has boxes to open, and so needs its key to see all that it may.
+    pub fn has_secrets(&self, seat: &str) -> bool {
+        self.seats.named(seat).is_ok_and(|seat| self.seals.is_held_by(seat))
+    }
+
+    /// Opens the boxes of `seat` with its key, checking each against its commitment.
+    pub fn viewer(&self, seat: &str, key: Option<&Key>) -> Viewer {
+        let Ok(seat) = self.seats.named(seat) else { return Viewer::default() };
+        let open = |seq: usize| {
+            let seal = &self.seals[seq];
+            let held = seal.boxes.iter().find(|held| held.to == seat)?;
+            let opening = Opening::unbox(key?, seal.commit, &held.bytes)?;
+            let true_to_commit =
+                opening.commit(self.id, self.seats.name(seal.by), &seal.label) == seal.commit;
+            true_to_commit.then_some((seq, opening))
+        };
+        Viewer { seat: Some(seat), openings: self.seals.held_by(seat).filter_map(open).collect() }
+    }
+
+    pub fn awaited(&self) -> Awaited {
+        let name = |seat| self.seats.name(seat).to_owned();
+        match (&self.ask, &self.offer) {
+            _ if self.mover.is_none() => Awaited::Nothing,
+            _ if self.seats.next_to_join().is_some() => Awaited::Join,
+            (Some(ask), _) => Awaited::Dice { ask: ask.seq, by: name(ask.by) },
+            (_, Some(offer)) => Awaited::Reply { by: name(offer.by), terms: offer.terms.clone() },
+            _ if self.has_ended() => Awaited::Reveals,
+            _ => Awaited::Turn { prompt: self.table.rules().map(|rules| rules.prompt()) },
+        }
+    }
+
+    /// The turn and phase, under enforced rules.
+    pub fn clock(&self) -> Option<Clock> {
+        self.table.rules().map(|rules| rules.clock())
+    }
+
+    pub fn secrets(&self, viewer: &Viewer) -> Vec<SecretView> {
+        let view = |(seq, seal): (usize, &Seal)| {
+            let opening = self.opening(seq, viewer);
+            SecretView {
+                seal: seq,
+                label: seal.label.clone(),
+                by: self.seats.name(seal.by).to_owned(),
+                holders: self.seats.names(&seal.holders()),
+                rolled: seal.rolls.iter().map(|roll| roll.seq).collect(),
+                revealed: seal.revealed.as_ref().map(|(at, _)| *at),
+                text: opening.map(|opening| self.spell_secret(seal, opening)),
+                spoilt: opening.is_none()
+                    && viewer.seat.is_some_and(|seat| seal.holders().contains(&seat)),
+            }
+        };
+        self.seals.iter().map(view).collect()
+    }
+
+    /// The position in words.
+    pub fn describe(&self, viewer: &Viewer) -> Vec<Section> {
+        match self.table.rules() {
+            Some(rules) => rules.describe(&self.known_secrets(viewer)),
+            None => self.table.open().map(|table| table.describe()).unwrap_or_default(),
+        }
+    }
+
+    /// The position as an SVG document. The open table has none.
+    pub fn picture(&self, viewer: &Viewer) -> Option<String> {
+        self.table.rules().map(|rules| rules.picture(&self.known_secrets(viewer)))
+    }
+
+    /// The standing orders of a playing seat.
+    pub fn standing_orders(&self, seat: &str) -> Vec<Choice> {
+        let seat = self.seats.named(seat).ok().filter(|&seat| !self.seats[seat].is_referee());
+        self.table
+            .rules()
+            .zip(seat)
+            .map(|(rules, seat)| rules.standing_orders(seat))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn opening<'a>(&'a self, seal: usize, viewer: &'a Viewer) -> Option<&'a Opening> {
+        let public = self.seals[seal].revealed.as_ref().map(|(_, opening)| opening.as_ref());
+        public.or(viewer.openings.get(&seal))
+    }
+
+    /// What the viewer knows and the rules do not.
+    pub(crate) fn known_secrets(&self, viewer: &Viewer) -> Secrets {
+        let known = |(label, seal): (&str, usize)| {
+            Some((label.to_owned(), self.seals[seal].secret(self.opening(seal, viewer)?)))
+        };
+        self.table.hidden().filter_map(known).collect()
+    }
+
+    pub(super) fn spell_secret(&self, seal: &Seal, opening: &Opening) -> String {
+        let Some(table) = self.table.open() else {
+            let rules = self.table.rules();
+            return rules
+                .map(|rules| rules.describe_secret(&seal.known_as, &seal.secret(opening)))
+                .unwrap_or_default();
+        };
+        let note = match &opening.value {
+            Value::Null if seal.rolls.is_empty() => {
+                Some("nothing, until a roll is hidden behind it".to_owned())
+            }
+            Value::Null => None,
+            Value::String(text) => Some(text.clone()),
+            value => Some(value.to_string()),
+        };
+        let rolls = seal.rolls.iter().map(|hidden| {
+            let roll = Roll { faces: Some(hidden.faces(opening)), ..hidden.roll.clone() };
+            let void = if hidden.void { " (taken back)" } else { "" };
+            format!("{}: {}{void}", open::name_roll(&roll), table.read(&roll))
+        });
+        note.into_iter().chain(rolls).collect::<Vec<_>>().join("\n")
+    }
+}

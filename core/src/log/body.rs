@@ -1,0 +1,245 @@
+//! The body of each kind of event.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::Refusal;
+use crate::crypto::{Card, Hash, Hex};
+use crate::rules::kit::data;
+
+pub(crate) const FORMAT: i64 = 1;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Body {
+    Join(Join),
+    Say(Say),
+    Act(Value),
+    Ask(Ask),
+    Dice(Answer),
+    Seal(Seal),
+    Reveal(Reveal),
+    Resign,
+    Offer(Offer),
+    Accept(Reply),
+    Decline(Reply),
+}
+
+impl Body {
+    /// Reads the body of any event after the first.
+    pub fn parse(kind: &str, body: Value) -> Result<Self, Refusal> {
+        Ok(match kind {
+            "join" => Self::Join(exactly(kind, &body)?),
+            "say" => Self::Say(exactly(kind, &body)?),
+            "act" => Self::Act(body),
+            "ask" => Self::Ask(exactly(kind, &body)?),
+            "dice" => Self::Dice(exactly(kind, &body)?),
+            "seal" => Self::Seal(exactly(kind, &body)?),
+            "reveal" => Self::Reveal(exactly(kind, &body)?),
+            "resign" => exactly::<Empty>(kind, &body).map(|_| Self::Resign)?,
+            "offer" => Self::Offer(exactly(kind, &body)?),
+            "accept" => Self::Accept(exactly(kind, &body)?),
+            "decline" => Self::Decline(exactly(kind, &body)?),
+            "start" => return Err(Refusal::new("a game has only one start")),
+            _ => return Err(Refusal::new(format!("`{kind:.40}` is no kind of event"))),
+        })
+    }
+
+    /// The event's `kind` and `body`.
+    pub fn spell(&self) -> (&'static str, Value) {
+        match self {
+            Self::Join(body) => ("join", json!(body)),
+            Self::Say(body) => ("say", json!(body)),
+            Self::Act(body) => ("act", body.clone()),
+            Self::Ask(body) => ("ask", json!(body)),
+            Self::Dice(body) => ("dice", json!(body)),
+            Self::Seal(body) => ("seal", json!(body)),
+            Self::Reveal(body) => ("reveal", json!(body)),
+            Self::Resign => ("resign", json!({})),
+            Self::Offer(body) => ("offer", json!(body)),
+            Self::Accept(body) => ("accept", json!(body)),
+            Self::Decline(body) => ("decline", json!(body)),
+        }
+    }
+}
+
+/// Serde alone would take a list for an object, or `null` for a member left out. Writing the body
+/// back and comparing refuses those.
+pub(crate) fn exactly<T: Serialize + DeserializeOwned>(
+    kind: &str,
+    body: &Value,
+) -> Result<T, Refusal> {
+    let read: T = data::read(&format!("the {kind}"), body)?;
+    if json!(read) != *body {
+        return Err(Refusal::new(format!("the {kind} has a member missing or of the wrong shape")));
+    }
+    Ok(read)
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Empty {}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Start {
+    pub format: i64,
+    pub nonce: Hex<16>,
+    pub title: String,
+    pub rules: String,
+    pub revision: i64,
+    pub scenario: Value,
+    pub dice: DiceFrom,
+    pub seats: Vec<Listed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Options>,
+}
+
+/// Who answers an ask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DiceFrom {
+    Opponent,
+    Referee,
+}
+
+/// A seat as event 0 lists it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Listed {
+    pub name: String,
+    pub side: String,
+    pub card: Option<Card>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display: Option<String>,
+}
+
+/// What is chosen for this one game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Options {
+    /// Each seat's commands, where they are not dealt as usual.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commands: Option<BTreeMap<String, Vec<String>>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Join {
+    pub card: Card,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Say {
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<Attachment>>,
+}
+
+/// A file that travels beside the log, which holds only its hash.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attachment {
+    pub name: String,
+    pub sha256: Hash,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ask {
+    pub nonce: Hex<16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rolls: Option<Vec<Roll>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub then: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Answer {
+    pub proof: Hex<80>,
+    pub rolls: Vec<Roll>,
+}
+
+/// A roll as an `ask` or a `dice` event lists it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Roll {
+    #[serde(rename = "for")]
+    pub purpose: String,
+    pub count: u32,
+    pub sides: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub add: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cup: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refill: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seal: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub faces: Option<Vec<u32>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Seal {
+    pub label: String,
+    pub commit: Hash,
+    pub boxes: Vec<Boxed>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Boxed {
+    pub to: String,
+    #[serde(rename = "box")]
+    pub base64: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Reveal {
+    pub seal: usize,
+    pub salt: Hex<32>,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Offer {
+    #[serde(flatten)]
+    pub terms: Terms,
+    /// At the open table, who has the move if it is declined.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub then: Option<String>,
+}
+
+/// What an offer proposes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "what", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Terms {
+    Draw,
+    /// At the open table a side is named the winner. Enforced rules score the game as it stands.
+    End {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        winner: Option<String>,
+    },
+    /// Back to how things stood just after event `to`.
+    Takeback {
+        to: usize,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Reply {
+    pub offer: usize,
+}

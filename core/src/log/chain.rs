@@ -1,0 +1,188 @@
+//! A log whose every event holds.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::body::{Attachment, Body, Say, Start, exactly};
+use super::event::Members;
+use super::precheck::Prechecked;
+use super::time;
+use crate::Refusal;
+use crate::audit::{Fault, Verdict};
+use crate::crypto::{Card, Hash};
+use crate::game::{Breach, Game, Line, Move, Story};
+
+/// The limit on the canonical forms of a log's events together.
+pub(super) const LARGEST_LOG: usize = 128 << 20;
+
+/// A sound log, and the game that it replays to.
+#[derive(Clone)]
+pub struct Log {
+    pub(super) entries: Vec<Entry>,
+    pub(super) game: Game,
+    pub(super) size: usize,
+}
+
+/// One sound event.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entry {
+    pub seq: usize,
+    pub id: Hash,
+    pub by: String,
+    pub kind: String,
+    /// The signer's own claim.
+    pub at: String,
+    /// What happened, if the replay was asked to tell it.
+    pub lines: Vec<Line>,
+    #[serde(skip)]
+    pub(crate) line: Arc<str>,
+}
+
+impl Log {
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The id of the last event.
+    pub fn head(&self) -> Hash {
+        self.entries.last().map_or(self.game.id(), |entry| entry.id)
+    }
+
+    /// The file: ASCII, an event a line.
+    pub fn text(&self) -> String {
+        self.text_from(0)
+    }
+
+    /// The lines of event `seq` and all after it.
+    pub fn text_from(&self, seq: usize) -> String {
+        self.entries.iter().skip(seq).flat_map(|entry| [&entry.line, "\n"]).collect()
+    }
+
+    /// The last event that `seat` signed.
+    pub fn last_by(&self, seat: &str) -> Option<&Entry> {
+        self.entries.iter().rfind(|entry| entry.by == seat)
+    }
+
+    /// Each file that a `say` has attached, with that event.
+    pub fn attachments(&self) -> impl Iterator<Item = (&Entry, Attachment)> {
+        self.entries.iter().filter(|entry| entry.kind == "say").flat_map(|entry| {
+            let members = serde_json::from_str::<Members>(&entry.line).ok();
+            let say = members.and_then(|members| serde_json::from_value::<Say>(members.body).ok());
+            say.and_then(|say| say.files).into_iter().flatten().map(move |file| (entry, file))
+        })
+    }
+
+    /// Checks event 0.
+    pub(super) fn begin(checked: Prechecked, mut story: Story) -> Result<Self, Fault> {
+        let members = &checked.event.members;
+        let altered = |reason| Fault::at(Verdict::Altered, 0, reason);
+        if members.seq != 0 || members.prev.is_some() {
+            return Err(altered("the start of the log is missing".to_owned()));
+        }
+        let mut seats = members.body["seats"].as_array().into_iter().flatten();
+        let listed = seats.find(|seat| seat["name"] == *members.by);
+        let card: Card = listed
+            .and_then(|seat| exactly("card", &seat["card"]).ok())
+            .ok_or_else(|| altered("it lists no card for its signer".to_owned()))?;
+        if !checked.is_signed_by(&card) {
+            return Err(altered("it does not match its signature".to_owned()));
+        }
+        let mut started = || {
+            if members.kind != "start" {
+                return Err(Refusal::new("a log opens with a `start`"));
+            }
+            check_time(&members.at)?;
+            let start: Start = exactly("start", &members.body)?;
+            Game::start(start, checked.event.id, &members.by, members.next.as_deref(), &mut story)
+        };
+        let game = started().map_err(|refusal| Fault::foul(0, &members.by, card, refusal))?;
+        let mut log = Self { entries: Vec::new(), game, size: 0 };
+        log.record(checked, story);
+        Ok(log)
+    }
+
+    /// Checks one more event, in the order of the table of verdicts. A fault spoils `self`.
+    pub(super) fn append(
+        &mut self,
+        mut checked: Prechecked,
+        mut story: Story,
+    ) -> Result<(), Fault> {
+        let seq = self.entries.len();
+        if self.size + checked.event.size > LARGEST_LOG {
+            let reason = "it takes the log past the limit of 128 MiB".to_owned();
+            return Err(Fault::at(Verdict::Unreadable, seq, reason));
+        }
+        let altered = |reason| Fault::at(Verdict::Altered, seq, reason);
+        let (by, card, pinned) = self.signer(&checked).map_err(altered)?;
+        let seed = checked.seed(&card, self.game.open_ask());
+        let body = checked.event.members.body.take();
+        let (members, id) = (&checked.event.members, checked.event.id);
+        let played = || {
+            check_time(&members.at)?;
+            let body = Body::parse(&members.kind, body)?;
+            let onward =
+                self.game.play(Move { by, body, size: checked.event.size, seed }, &mut story)?;
+            Ok(self.game.pass(&onward, members.next.as_deref(), id)?)
+        };
+        match played() {
+            Ok(()) => self.record(checked, story),
+            // Anyone at all can sign for an open seat, so such a fault says nothing about a player.
+            Err(Breach::Signer(refusal)) if !pinned => return Err(altered(refusal.reason)),
+            Err(Breach::Signer(refusal)) => {
+                return Err(Fault::foul(seq, &members.by, card, refusal));
+            }
+            Err(Breach::Sealer { name, card, refusal }) => {
+                return Err(Fault::foul(seq, &name, card, refusal).ending_the_game());
+            }
+        }
+        Ok(())
+    }
+
+    /// The seat and card that signed an event in its place, and whether the log had that card before.
+    fn signer(&self, checked: &Prechecked) -> Result<(usize, Card, bool), String> {
+        let members = &checked.event.members;
+        if members.seq != self.entries.len() as i64 {
+            return Err(format!(
+                "the line there is numbered {}, so events are missing, repeated or out of order",
+                members.seq
+            ));
+        }
+        if members.prev != Some(self.head().to_string()) {
+            return Err("it does not follow from the event before it".to_owned());
+        }
+        let unknown = || format!("its signer `{:.64}` has no key in this game", members.by);
+        let by = self.game.seat_named(&members.by).map_err(|_| unknown())?;
+        let known = self.game.seats()[by].card;
+        let joining =
+            || exactly("card", &members.body["card"]).ok().filter(|_| members.kind == "join");
+        let card = known.or_else(joining).ok_or_else(unknown)?;
+        if !checked.is_signed_by(&card) {
+            return Err("it does not match its signature".to_owned());
+        }
+        Ok((by, card, known.is_some()))
+    }
+
+    fn record(&mut self, checked: Prechecked, story: Story) {
+        let event = checked.event;
+        self.size += event.size;
+        self.entries.push(Entry {
+            seq: self.entries.len(),
+            id: event.id,
+            by: event.members.by,
+            kind: event.members.kind,
+            at: event.members.at,
+            lines: story.into_lines(),
+            line: event.line.into(),
+        });
+    }
+}
+
+fn check_time(at: &str) -> Result<i64, Refusal> {
+    time::parse(at).ok_or_else(|| Refusal::new("`at` is not a real YYYY-MM-DDTHH:MM:SSZ"))
+}

@@ -1,0 +1,171 @@
+//! The open table: no rules, only dice, named tables and cups.
+
+mod notation;
+mod tables;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::Refusal;
+use crate::game::ruleset::{Choice, Section};
+use crate::log::body::Roll;
+use crate::rules::kit::{data, prose};
+use tables::Kit;
+
+pub(crate) const RULES: &str = "open";
+pub(crate) const REVISION: i64 = 1;
+const MOST_DICE: u64 = 10_000;
+const MOST_SIDES: u32 = 1_000_000;
+
+#[derive(Clone)]
+pub(crate) struct OpenTable {
+    kit: Arc<Kit>,
+    /// The chits left in each cup, by their place in the scenario's list.
+    pub left: BTreeMap<String, Vec<usize>>,
+}
+
+impl OpenTable {
+    pub fn new(scenario: &Value) -> Result<Self, Refusal> {
+        let kit = Kit::read(scenario)?;
+        let left =
+            kit.cups.iter().map(|(name, cup)| (name.clone(), (0..cup.chits.len()).collect()));
+        Ok(Self { left: left.collect(), kit: Arc::new(kit) })
+    }
+
+    /// Refuses a list of rolls that could not be answered.
+    pub fn check(&self, rolls: &[Roll]) -> Result<(), Refusal> {
+        let dice: u64 = rolls.iter().map(|roll| u64::from(roll.count)).sum();
+        data::within("the number of dice in one ask", dice, 1..=MOST_DICE)?;
+        let mut cups = BTreeMap::new();
+        for roll in rolls {
+            data::within("the number of dice in a roll", u64::from(roll.count), 1..=MOST_DICE)?;
+            if roll.faces.is_some() {
+                return Err(Refusal::new("an ask cannot list faces"));
+            }
+            match (&roll.cup, &roll.table) {
+                (Some(cup), None) if roll.count == 1 && roll.seal.is_none() => {
+                    let left = self.count_draw(cup, roll.refill == Some(true), &mut cups)?;
+                    data::within("the number of sides in that draw", roll.sides, left..=left)?;
+                }
+                (Some(_), _) => {
+                    return Err(Refusal::new(
+                        "a draw from a cup is one chit, on no table, and never secret",
+                    ));
+                }
+                (None, _) if roll.refill.is_some() => {
+                    return Err(Refusal::new("only a cup can be refilled"));
+                }
+                (None, Some(table)) if self.kit.column(table).is_none() => {
+                    return Err(Refusal::new(format!("the scenario has no table `{table:.80}`")));
+                }
+                (None, _) => {
+                    data::within("the number of sides on a die", roll.sides, 2..=MOST_SIDES)?
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The chits that a draw has to choose from, after the earlier draws that `counts` remembers.
+    fn count_draw(
+        &self,
+        cup: &str,
+        refill: bool,
+        counts: &mut BTreeMap<String, usize>,
+    ) -> Result<u32, Refusal> {
+        let (Some(full), Some(left)) = (self.kit.cups.get(cup), self.left.get(cup)) else {
+            return Err(Refusal::new(format!("the scenario has no cup `{cup:.80}`")));
+        };
+        let left =
+            if refill { full.chits.len() } else { counts.get(cup).copied().unwrap_or(left.len()) };
+        if left == 0 {
+            return Err(Refusal::new(format!("the cup `{cup}` is empty"))
+                .hint("`--refill` puts every chit back first."));
+        }
+        counts.insert(cup.to_owned(), left - 1);
+        Ok(left as u32)
+    }
+
+    /// The chit that a checked draw takes, by its place among those left and in the full cup.
+    fn chit(&self, roll: &Roll) -> Option<(usize, usize)> {
+        let place = (*roll.faces.as_ref()?.first()? as usize).checked_sub(1)?;
+        let left = self.left.get(roll.cup.as_ref()?)?;
+        Some((place, if roll.refill == Some(true) { place } else { *left.get(place)? }))
+    }
+
+    pub fn draw(&mut self, roll: &Roll) {
+        if let Some((place, _)) = self.chit(roll)
+            && let Some(left) = roll.cup.as_ref().and_then(|cup| self.left.get_mut(cup))
+        {
+            if roll.refill == Some(true) {
+                *left = (0..roll.sides as usize).collect();
+            }
+            left.remove(place);
+        }
+    }
+
+    /// How a roll came out: "4+6 = 10: crosses". A draw is read before it is made.
+    pub fn read(&self, roll: &Roll) -> String {
+        let Some(faces) = &roll.faces else { return "rolled in secret".to_owned() };
+        if let (Some(cup), Some((_, chit))) = (&roll.cup, self.chit(roll)) {
+            return self.kit.cups[cup].chits[chit].clone();
+        }
+        let add = roll.add.unwrap_or(0);
+        let total = faces.iter().copied().map(i64::from).sum::<i64>() + add;
+        let sum = faces.iter().map(u32::to_string).collect::<Vec<_>>().join("+");
+        let sum = match add {
+            0 if faces.len() == 1 => sum,
+            0 => format!("{sum} = {total}"),
+            _ => format!("{sum} ({add:+}) = {total}"),
+        };
+        match roll.table.as_ref().and_then(|name| self.kit.column(name)) {
+            Some((table, column)) => format!("{sum}: {}", table.result(total, column)),
+            None => sum,
+        }
+    }
+
+    pub fn describe(&self) -> Vec<Section> {
+        let cups = self.left.iter().map(|(name, left)| {
+            let chits = left.iter().map(|&chit| &self.kit.cups[name].chits[chit]);
+            format!("{name}, {} left: {}", left.len(), prose::list(chits))
+        });
+        let tables =
+            self.kit.tables.iter().map(|(name, table)| format!("{name}: {}", table.about()));
+        let sections = [("Tables", tables.collect::<Vec<_>>()), ("Cups", cups.collect())];
+        let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
+        sections.map(|(title, lines)| Section { title: title.to_owned(), lines }).collect()
+    }
+
+    /// The named rolls that can be asked for.
+    pub fn choices(&self) -> Vec<Choice> {
+        let choice = |order, about| Choice { order, about, ..Choice::default() };
+        let tables =
+            self.kit.tables.iter().map(|(name, table)| {
+                choice(format!("roll {}", table.example(name)), table.about())
+            });
+        let cups = self.left.iter().map(|(name, left)| {
+            choice(
+                format!("roll {name}"),
+                format!("draw one of {}", prose::count(left.len(), "chit")),
+            )
+        });
+        tables.chain(cups).collect()
+    }
+}
+
+/// A roll by its purpose and its dice: "ice test (2d6+1)". The dice always show, so that a label
+/// cannot pass off one roll as another.
+pub(crate) fn name_roll(roll: &Roll) -> String {
+    let Roll { purpose, count, sides, .. } = roll;
+    let add = roll.add.filter(|&add| add != 0).map(|add| format!("{add:+}")).unwrap_or_default();
+    let dice = match (&roll.cup, &roll.table) {
+        (Some(cup), _) if roll.refill == Some(true) => format!("draw from {cup}, refilled"),
+        (Some(cup), _) => format!("draw from {cup}"),
+        (_, Some(table)) if table != purpose => format!("{count}d{sides}{add} on {table}"),
+        _ => format!("{count}d{sides}{add}"),
+    };
+    let says_nothing = purpose.is_empty() || *purpose == dice || roll.cup.as_ref() == Some(purpose);
+    if says_nothing { dice } else { format!("{purpose} ({dice})") }
+}

@@ -1,0 +1,167 @@
+//! An open-table scenario's dice tables and cups.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::notation::parse_dice;
+use crate::Refusal;
+use crate::rules::kit::{data, prose};
+
+const MOST_CHITS: usize = 10_000;
+
+/// Any other member of the scenario is the players' own business.
+#[derive(Deserialize)]
+pub(super) struct Kit {
+    #[serde(default)]
+    pub tables: BTreeMap<String, Table>,
+    #[serde(default)]
+    pub cups: BTreeMap<String, Cup>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Table {
+    #[serde(default)]
+    title: String,
+    pub dice: String,
+    #[serde(default)]
+    pub columns: Vec<String>,
+    /// For each kind of target, the factors that reach each column.
+    #[serde(default)]
+    pub thresholds: BTreeMap<String, Vec<u32>>,
+    rows: Vec<Row>,
+}
+
+/// The totals above the row before, up to `up_to`. The last row takes all that is higher.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Row {
+    up_to: Option<i64>,
+    result: Option<String>,
+    #[serde(default)]
+    results: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Cup {
+    pub chits: Vec<String>,
+}
+
+impl Kit {
+    pub fn read(scenario: &Value) -> Result<Self, Refusal> {
+        let kit: Self = data::read("the scenario", scenario)?;
+        for (name, table) in &kit.tables {
+            check_name(name)?;
+            table.check().map_err(|refusal| Refusal {
+                reason: format!("the table `{name}`: {refusal}"),
+                ..refusal
+            })?;
+        }
+        for (name, cup) in &kit.cups {
+            check_name(name)?;
+            if kit.tables.contains_key(name) {
+                return Err(Refusal::new(format!("`{name}` names both a table and a cup")));
+            }
+            data::within(
+                &format!("the number of chits in `{name}`"),
+                cup.chits.len(),
+                1..=MOST_CHITS,
+            )?;
+        }
+        Ok(kit)
+    }
+
+    /// What a roll's `table` names: "ice", or with its column "melee 3-1".
+    pub fn column(&self, name: &str) -> Option<(&Table, usize)> {
+        match name.split_once(' ') {
+            None => self
+                .tables
+                .get(name)
+                .filter(|table| table.columns.is_empty())
+                .map(|table| (table, 0)),
+            Some((name, column)) => {
+                let table = self.tables.get(name)?;
+                Some((table, table.columns.iter().position(|heading| heading == column)?))
+            }
+        }
+    }
+}
+
+fn check_name(name: &str) -> Result<(), Refusal> {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    if (1..=64).contains(&name.len()) && name.chars().all(allowed) {
+        return Ok(());
+    }
+    Err(Refusal::new(format!("`{name:.80}` cannot name a table or a cup"))
+        .hint("Use up to 64 letters, digits, `-` and `_`, with no spaces."))
+}
+
+impl Table {
+    fn check(&self) -> Result<(), Refusal> {
+        let refuse = |reason: &str| Err(Refusal::new(reason));
+        if parse_dice(&self.dice).is_none() {
+            return refuse("`dice` should be like \"2d6\"");
+        }
+        data::within("the number of rows", self.rows.len(), 1..=1000)?;
+        data::within("the number of columns", self.columns.len(), 0..=100)?;
+        let limits: Vec<i64> = self.rows.iter().map_while(|row| row.up_to).collect();
+        if limits.len() + 1 < self.rows.len() || !limits.is_sorted_by(|a, b| a < b) {
+            return refuse("each row but the last needs an `up_to`, higher than the row before");
+        }
+        for (number, row) in (1..).zip(&self.rows) {
+            if row.result.is_some() != self.columns.is_empty()
+                || row.results.len() != self.columns.len()
+            {
+                return refuse(&match self.columns.len() {
+                    0 => format!("row {number} needs one `result`"),
+                    columns => format!(
+                        "row {number} needs `results`, one for each of the {columns} columns"
+                    ),
+                });
+            }
+        }
+        let rises = |factors: &Vec<u32>| {
+            factors.len() == self.columns.len() && factors.is_sorted_by(|a, b| a < b)
+        };
+        match self.thresholds.iter().find(|(_, factors)| !rises(factors) || factors.len() < 2) {
+            Some((target, _)) => {
+                refuse(&format!("`{target:.64}` needs a rising threshold for each column"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn result(&self, total: i64, column: usize) -> &str {
+        let row = self
+            .rows
+            .iter()
+            .find(|row| row.up_to.is_some_and(|limit| total <= limit))
+            .or(self.rows.last());
+        row.and_then(|row| row.result.as_ref().or(row.results.get(column)))
+            .map_or("", String::as_str)
+    }
+
+    pub fn about(&self) -> String {
+        let mut about = format!("{} ({})", self.title, self.dice).trim_start().to_owned();
+        if !self.columns.is_empty() {
+            about += &format!("; name a column: {}", prose::either(&self.columns));
+        }
+        if !self.thresholds.is_empty() {
+            about += &format!(
+                "; or a target and the factors: {}",
+                prose::either(self.thresholds.keys())
+            );
+        }
+        about
+    }
+
+    /// One way to ask for a roll on it.
+    pub fn example(&self, name: &str) -> String {
+        self.columns
+            .get(self.columns.len() / 2)
+            .map_or(name.to_owned(), |column| format!("{name} {column}"))
+    }
+}

@@ -1,0 +1,108 @@
+//! Closing a turn, and signing it.
+
+use super::{Turn, Unsigned};
+use crate::crypto::{Hex, Key};
+use crate::game::ruleset::{SeatId, Waiting};
+use crate::game::{Line, Move, Story};
+use crate::log::body::{Ask, Body, Offer, Say, Terms};
+use crate::{Log, Refusal};
+
+impl Turn {
+    /// Closes the turn and signs it onto `log`, which must be the one that it began on.
+    ///
+    /// Enforced rules fill in what is still undecided, and say who moves next. At the open table
+    /// the move passes to `to`, or else to the next player, after any dice. `now` is in seconds
+    /// since 1970. The caller must store the log before anyone sees it, and never sign on the old
+    /// one again: that would be a fork.
+    pub fn sign(mut self, log: Log, key: &Key, to: Option<&str>, now: i64) -> Result<Log, Refusal> {
+        if log.head() != self.head {
+            return Err(Refusal::new("the turn was made on another position"));
+        }
+        self.close(to)?;
+        let seats = &self.game.seats;
+        let events = self
+            .unsigned
+            .iter()
+            .map(|Unsigned { body, next, .. }| (body, next.map(|seat| seats.name(seat))));
+        log.sign(seats.name(self.me), key, now, events)
+    }
+
+    fn close(&mut self, to: Option<&str>) -> Result<(), Refusal> {
+        if self.has_move() && self.game.open_offer().is_some() {
+            return Err(self.reply_first());
+        }
+        if to.is_some() && !self.game.is_open_table() {
+            return Err(
+                Refusal::new("in this game the rules say who moves next").hint("Leave out `--to`.")
+            );
+        }
+        let to = to.map(|name| self.game.seats.present(name)).transpose()?;
+        let then = to.or(self.game.seats.others(self.me).next()).unwrap_or(self.me);
+        if let Some(terms) = self.offer.take() {
+            return self.write(self.offer_body(terms, then));
+        }
+        if !self.rolls.is_empty() {
+            let (rolls, then) =
+                (std::mem::take(&mut self.rolls), self.game.seats.name(then).to_owned());
+            let nonce = Hex(self.chance.bytes());
+            return self.write(Body::Ask(Ask { nonce, rolls: Some(rolls), then: Some(then) }));
+        }
+        self.give_orders(false)?;
+        match self.game.table.waiting() {
+            Some(Waiting::Dice { .. }) if self.has_move() => {
+                let nonce = Hex(self.chance.bytes());
+                self.write(Body::Ask(Ask { nonce, rolls: None, then: None }))
+            }
+            _ if self.has_move() || to.is_some() => self.pass_to(to),
+            _ => Ok(()),
+        }
+    }
+
+    /// Has the last event pass the move, or an empty `say` if that one cannot.
+    fn pass_to(&mut self, to: Option<SeatId>) -> Result<(), Refusal> {
+        let me = self.me;
+        let pick = |last: &Unsigned| {
+            last.onward.iter().copied().find(|&seat| to.map_or(seat != me, |to| seat == to))
+        };
+        if self.has_move() && self.unsigned.last().and_then(pick).is_none() {
+            self.write(Body::Say(Say::default()))?;
+        }
+        let refusal = || match self.game.next() {
+            Some(next) => {
+                Refusal::new(format!("the move must now go to {next}")).hint("Leave out `--to`.")
+            }
+            None => Refusal::new("this turn ends the game").hint("Leave out `--to`."),
+        };
+        let last = self.unsigned.last_mut().ok_or_else(refusal)?;
+        last.next = Some(pick(last).ok_or_else(refusal)?);
+        Ok(())
+    }
+
+    pub(super) fn add_offer(&mut self, terms: Terms) -> Result<(), Refusal> {
+        self.check_move()?;
+        self.refuse_after_rolls("make an offer")?;
+        let trial = Move {
+            by: self.me,
+            body: self.offer_body(terms.clone(), self.me),
+            size: 0,
+            seed: None,
+        };
+        self.game.clone().play(trial, &mut Story::untold())?;
+        self.lines.push(Line::new(format!("{} offers {terms}.", self.game.seats.name(self.me))));
+        self.offer = Some(terms);
+        Ok(())
+    }
+
+    fn offer_body(&self, terms: Terms, then: SeatId) -> Body {
+        let then = self.game.is_open_table().then(|| self.game.seats.name(then).to_owned());
+        Body::Offer(Offer { terms, then })
+    }
+
+    pub(super) fn refuse_after_rolls(&self, what: &str) -> Result<(), Refusal> {
+        if self.rolls.is_empty() {
+            return Ok(());
+        }
+        Err(Refusal::new(format!("you cannot {what} in a turn that asks for dice"))
+            .hint("Send the rolls first, or take them back with `pbem undo`."))
+    }
+}

@@ -1,0 +1,82 @@
+//! A turn as it is kept between commands.
+
+use serde::{Deserialize, Serialize};
+
+use super::Turn;
+use crate::Refusal;
+use crate::crypto::Hash;
+use crate::game::ruleset::Deed;
+use crate::log::body::{Attachment, Terms};
+
+/// The steps of an unsent turn. It holds secrets in the clear, so it stays with its player.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Draft {
+    /// The id of the event that it follows.
+    on: Hash,
+    steps: Vec<Step>,
+}
+
+/// One thing that a player did, which one undo takes back.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "step", rename_all = "lowercase")]
+pub(super) enum Step {
+    Say { text: String, files: Vec<Attachment> },
+    Order { text: String, deeds: Vec<Deed> },
+    Roll { typed: String, purpose: Option<String>, secret: bool, refill: bool },
+    Seal { label: String, text: String, holders: Option<Vec<String>> },
+    Orders { text: String },
+    Reveal { seal: usize },
+    Resign,
+    Offer { terms: Terms },
+    Reply { accept: bool },
+}
+
+impl Step {
+    /// The step much as it was typed.
+    fn summary(&self) -> String {
+        match self {
+            Self::Say { text, .. } => format!("say \"{text:.60}\""),
+            Self::Order { text, .. } => format!("do {text:.200}"),
+            Self::Roll { typed, secret, .. } => {
+                format!("roll {typed:.60}{}", if *secret { " --secret" } else { "" })
+            }
+            Self::Seal { label, .. } => format!("seal \"{label:.60}\""),
+            Self::Orders { text } => format!("orders \"{text:.60}\""),
+            Self::Reveal { seal } => format!("reveal {seal}"),
+            Self::Resign => "resign".to_owned(),
+            Self::Offer { terms } => format!("offer {terms}"),
+            Self::Reply { accept } => if *accept { "accept" } else { "decline" }.to_owned(),
+        }
+    }
+}
+
+impl Draft {
+    /// The id of the event that it follows. On any other head it has been sent or overtaken.
+    pub fn on(&self) -> Hash {
+        self.on
+    }
+
+    /// Each step, much as it was typed.
+    pub fn steps(&self) -> Vec<String> {
+        self.steps.iter().map(Step::summary).collect()
+    }
+
+    /// Takes back the last step, and says what it was.
+    pub fn undo(&mut self) -> Option<String> {
+        self.steps.pop().as_ref().map(Step::summary)
+    }
+}
+
+impl Turn {
+    pub fn draft(&self) -> Draft {
+        Draft { on: self.head, steps: self.steps.clone() }
+    }
+
+    /// Takes a draft's steps again.
+    pub fn resume(&mut self, draft: Draft) -> Result<(), Refusal> {
+        if draft.on != self.head {
+            return Err(Refusal::new("the draft was made on another position"));
+        }
+        draft.steps.into_iter().try_for_each(|step| self.take(step))
+    }
+}

@@ -1,0 +1,212 @@
+//! A player's turn: unsigned steps, freely undone, that become events only when it is sent.
+
+mod answer;
+mod closing;
+mod draft;
+mod orders;
+mod secrets;
+
+pub use draft::Draft;
+
+use crate::crypto::{Card, Hash, Hex};
+use crate::game::ruleset::SeatId;
+use crate::game::{Chance, Game, Line, Move, Story, Viewer};
+use crate::log::body::{Attachment, Body, Join, Reply, Roll, Say, Terms};
+use crate::{Log, Refusal};
+use draft::Step;
+
+/// A turn being made on a log. After a refusal it is spoilt: start again from its last draft.
+pub struct Turn {
+    /// The game as the steps so far would leave it.
+    game: Game,
+    me: SeatId,
+    viewer: Viewer,
+    chance: Chance,
+    head: Hash,
+    steps: Vec<Step>,
+    unsigned: Vec<Unsigned>,
+    /// The rolls or the offer that will close the turn.
+    rolls: Vec<Roll>,
+    offer: Option<Terms>,
+    lines: Vec<Line>,
+}
+
+/// An event that lacks only its time and signature.
+struct Unsigned {
+    body: Body,
+    next: Option<SeatId>,
+    /// The seats that `next` may name.
+    onward: Vec<SeatId>,
+}
+
+/// Who is taking a turn.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Player {
+    pub seat: String,
+    pub card: Card,
+    /// The name that his `join` shows.
+    pub display: Option<String>,
+    pub viewer: Viewer,
+}
+
+impl Player {
+    pub fn new(seat: &str, card: Card, viewer: Viewer) -> Self {
+        Self { seat: seat.to_owned(), card, display: None, viewer }
+    }
+}
+
+impl Turn {
+    /// Opens the turn with what is owed in any case: a join, or reveals.
+    pub fn begin(log: &Log, player: Player, chance: Chance) -> Result<Self, Refusal> {
+        let game = log.game().clone();
+        let me = game.seats.named(&player.seat)?;
+        match game.next() {
+            None => return Err(Refusal::new("the game is over")),
+            Some(next) if next != player.seat => {
+                return Err(Refusal::new(format!("it is {next}'s move"))
+                    .hint("When the reply comes, take it in with `pbem receive FILE`."));
+            }
+            Some(_) => {}
+        }
+        let mut turn = Self {
+            game,
+            me,
+            viewer: player.viewer,
+            chance,
+            head: log.head(),
+            steps: Vec::new(),
+            unsigned: Vec::new(),
+            rolls: Vec::new(),
+            offer: None,
+            lines: Vec::new(),
+        };
+        if !turn.game.seats[me].joined {
+            turn.write(Body::Join(Join { card: player.card, display: player.display }))?;
+        }
+        turn.reveal_what_is_owed()?;
+        Ok(turn)
+    }
+
+    /// The game as this turn would leave it so far.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// What the player can open, this turn's seals included.
+    pub fn viewer(&self) -> &Viewer {
+        &self.viewer
+    }
+
+    /// What this turn does so far.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// Whether the steps so far leave the move with the player.
+    pub fn has_move(&self) -> bool {
+        self.game.mover == Some(self.me)
+    }
+
+    pub fn say(&mut self, text: &str, files: Vec<Attachment>) -> Result<(), Refusal> {
+        self.take(Step::Say { text: text.to_owned(), files })
+    }
+
+    /// Resigns, and reveals the secrets that no player left in the game would hold.
+    pub fn resign(&mut self) -> Result<(), Refusal> {
+        self.take(Step::Resign)
+    }
+
+    /// Closes the turn with an offer.
+    pub fn offer(&mut self, terms: Terms) -> Result<(), Refusal> {
+        self.take(Step::Offer { terms })
+    }
+
+    /// The terms that would take back the player's last turn, and all since.
+    pub fn last_turn(&self) -> Result<Terms, Refusal> {
+        let to = self.game.before_last_turn(self.me).ok_or_else(|| {
+            Refusal::new("you have sent no turn to take back")
+                .hint("`pbem undo` takes back what is not yet sent.")
+        })?;
+        Ok(Terms::Takeback { to })
+    }
+
+    /// Accepts or declines the open offer.
+    pub fn reply(&mut self, accept: bool) -> Result<(), Refusal> {
+        self.take(Step::Reply { accept })
+    }
+
+    fn take(&mut self, step: Step) -> Result<(), Refusal> {
+        if self.offer.is_some() && !matches!(step, Step::Say { .. }) {
+            return Err(Refusal::new("your offer closes this turn")
+                .hint("Send it, or take it back with `pbem undo`."));
+        }
+        match step.clone() {
+            Step::Say { text, files } => {
+                self.write_say(Say { text, files: Some(files).filter(|files| !files.is_empty()) })?
+            }
+            Step::Order { deeds, .. } => {
+                deeds.into_iter().try_for_each(|deed| self.write_deed(deed))?
+            }
+            Step::Roll { typed, purpose, secret, refill } => {
+                self.add_rolls(&typed, purpose, secret, refill)?
+            }
+            Step::Seal { label, text, holders } => self.write_note(&label, text, holders)?,
+            Step::Orders { text } => self.write_simultaneous(text)?,
+            Step::Reveal { seal } => self.write_reveal(seal)?,
+            Step::Resign => self.write_resignation()?,
+            Step::Offer { terms } => self.add_offer(terms)?,
+            Step::Reply { accept } => {
+                let offer =
+                    self.game.open_offer().ok_or_else(|| Refusal::new("no offer is open"))?;
+                self.write(if accept { Body::Accept } else { Body::Decline }(Reply { offer }))?;
+            }
+        }
+        self.steps.push(step);
+        self.reveal_what_is_owed()
+    }
+
+    /// Plays an event, keeping the move if that is allowed.
+    fn write(&mut self, body: Body) -> Result<(), Refusal> {
+        self.check_move()?;
+        let mut story = Story::told();
+        let onward = self
+            .game
+            .play(Move { by: self.me, body: body.clone(), size: 0, seed: None }, &mut story)?;
+        let next = onward.iter().copied().find(|&seat| seat == self.me).or(onward.first().copied());
+        let name = next.map(|seat| self.game.seats.name(seat).to_owned());
+        // The id is not known until signing, and nothing later in the same turn depends on it.
+        self.game.pass(&onward, name.as_deref(), Hex([0; 32]))?;
+        self.unsigned.push(Unsigned { body, next, onward });
+        self.lines.extend(story.into_lines());
+        Ok(())
+    }
+
+    fn check_move(&self) -> Result<(), Refusal> {
+        let reason = match self.game.next() {
+            _ if self.has_move() => return Ok(()),
+            Some(next) => format!("your turn is complete, and the move passes to {next}"),
+            None => "your turn is complete, and it ends the game".to_owned(),
+        };
+        Err(Refusal::new(reason).hint("Send it with `pbem send`, or step back with `pbem undo`."))
+    }
+
+    /// Words thought of after the move has passed go in before the event that passed it.
+    fn write_say(&mut self, say: Say) -> Result<(), Refusal> {
+        let passed = !self.has_move();
+        let Some(last) = self.unsigned.pop_if(|last| passed && !matches!(last.body, Body::Join(_)))
+        else {
+            return self.write(Body::Say(say));
+        };
+        let mut story = Story::told();
+        self.game.say(self.me, &say, &mut story);
+        self.lines.extend(story.into_lines());
+        self.unsigned.push(Unsigned {
+            body: Body::Say(say),
+            next: Some(self.me),
+            onward: vec![self.me],
+        });
+        self.unsigned.push(last);
+        Ok(())
+    }
+}

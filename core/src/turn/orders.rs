@@ -1,0 +1,158 @@
+//! Orders under enforced rules, and rolls at the open table.
+
+use serde_json::{Value, json};
+
+use super::Turn;
+use super::draft::Step;
+use crate::Refusal;
+use crate::game::ruleset::{Choice, Deed, Ruleset, Waiting};
+use crate::game::{Awaited, Line};
+use crate::log::body::Body;
+use crate::rules::open;
+
+/// Far more than any turn takes, so that a scenario that goes nowhere is refused and does not hang.
+const MOST_ROUNDS: usize = 10_000;
+
+impl Turn {
+    /// Gives one order. At the open table an order is text for the others to read.
+    pub fn order(&mut self, text: &str) -> Result<(), Refusal> {
+        if self.game.is_open_table() {
+            return self.say(text, Vec::new());
+        }
+        let deeds = self.deciding()?.plan(text, &self.game.known_secrets(&self.viewer))?;
+        self.take(Step::Order { text: text.to_owned(), deeds })
+    }
+
+    /// Legal orders: an overview, or all for one piece or place. At the open table, the named rolls.
+    pub fn choices(&self, about: Option<&str>) -> Result<Vec<Choice>, Refusal> {
+        match self.game.table.open() {
+            Some(table) => Ok(table.choices()),
+            None => Ok(self.deciding()?.choices(about, &self.game.known_secrets(&self.viewer))?),
+        }
+    }
+
+    /// Has a bot give the rest of this turn's orders, seeing only what the player may.
+    pub fn play_as_bot(&mut self) -> Result<(), Refusal> {
+        if self.game.is_open_table() {
+            return Err(Refusal::new("a bot needs rules to play by, and the open table has none"));
+        }
+        self.give_orders(true)
+    }
+
+    /// Gives a bot's orders or the closing ones, until the player has nothing left to decide.
+    pub(super) fn give_orders(&mut self, as_bot: bool) -> Result<(), Refusal> {
+        for _ in 0..MOST_ROUNDS {
+            let Some(rules) = self.game.table.rules().filter(|_| self.deciding().is_ok()) else {
+                return Ok(());
+            };
+            let secrets = self.game.known_secrets(&self.viewer);
+            let mut orders =
+                if as_bot { rules.bot_orders(&secrets, &mut self.chance) } else { Vec::new() };
+            if orders.is_empty() {
+                orders = rules.closing_orders(&secrets, &mut self.chance)?;
+            }
+            orders.iter().try_for_each(|order| self.order(order))?;
+        }
+        Err(Refusal::new("this scenario never lets the turn end"))
+    }
+
+    /// Whether the player can still give orders in this turn.
+    pub fn is_deciding(&self) -> bool {
+        self.deciding().is_ok() || self.open_table("").is_ok()
+    }
+
+    /// The rules, if they wait for a decision of the player's.
+    fn deciding(&self) -> Result<&dyn Ruleset, Refusal> {
+        self.check_move()?;
+        if self.game.open_offer().is_some() {
+            return Err(self.reply_first());
+        }
+        let rules = self.game.table.rules();
+        rules
+            .filter(|rules| {
+                matches!(rules.waiting(), Waiting::Orders { .. } | Waiting::Seal { .. })
+            })
+            .ok_or_else(|| {
+                Refusal::new("your orders are complete")
+                    .hint("Send them with `pbem send`, or step back with `pbem undo`.")
+            })
+    }
+
+    pub(super) fn reply_first(&self) -> Refusal {
+        let offer = match self.game.awaited() {
+            Awaited::Reply { by, terms } => format!("{by} offers {terms}, and "),
+            _ => String::new(),
+        };
+        Refusal::new(format!("{offer}you have yet to answer"))
+            .hint("Run `pbem accept` or `pbem decline`.")
+    }
+
+    pub(super) fn write_deed(&mut self, deed: Deed) -> Result<(), Refusal> {
+        match (deed, self.game.table.waiting()) {
+            (Deed::Seal(value), Some(Waiting::Seal { label, blocks, .. })) => self
+                .write_seal(&label, value, self.game.seats.confidants(self.me), Some(blocks))
+                .map(drop),
+            (Deed::Seal(_), _) => Err(Refusal::new("the rules wait for no seal")),
+            (Deed::Act(order), _) => self.write(Body::Act(order)),
+        }
+    }
+
+    /// Adds rolls, as typed, to the ask that will close the turn. A secret one gets a seal.
+    pub fn roll(
+        &mut self,
+        typed: &str,
+        purpose: Option<&str>,
+        secret: bool,
+        refill: bool,
+    ) -> Result<(), Refusal> {
+        self.take(Step::Roll {
+            typed: typed.to_owned(),
+            purpose: purpose.map(str::to_owned),
+            secret,
+            refill,
+        })
+    }
+
+    pub(super) fn add_rolls(
+        &mut self,
+        typed: &str,
+        purpose: Option<String>,
+        secret: bool,
+        refill: bool,
+    ) -> Result<(), Refusal> {
+        let table = self.open_table("rolls")?.clone();
+        self.game.check_asker(self.me)?;
+        let mut rolls = table.parse(typed, refill, &self.rolls)?;
+        for roll in &mut rolls {
+            roll.purpose = purpose.clone().unwrap_or(std::mem::take(&mut roll.purpose));
+        }
+        if secret && let Some(first) = rolls.first() {
+            let seal = self.write_seal(
+                &first.purpose,
+                Value::Null,
+                self.game.seats.confidants(self.me),
+                None,
+            )?;
+            rolls.iter_mut().for_each(|roll| roll.seal = Some(seal));
+        }
+        let name = self.game.seats.name(self.me);
+        let in_secret = if secret { ", in secret" } else { "" };
+        self.lines.extend(rolls.iter().map(|roll| {
+            Line::new(format!("{name} will roll {}{in_secret}.", open::name_roll(roll)))
+        }));
+        self.rolls.extend(rolls);
+        self.game.check_rolls(&table, &self.rolls, json!(self.rolls).to_string().len() + 1024)
+    }
+
+    /// The open table, if the player may now do there what enforced rules would do for him.
+    pub(super) fn open_table(&self, what: &str) -> Result<&open::OpenTable, Refusal> {
+        self.check_move()?;
+        match self.game.table.open() {
+            None => Err(Refusal::new(format!("in this game the rules make the {what}"))
+                .hint("`pbem moves` lists your orders.")),
+            Some(_) if self.game.open_offer().is_some() => Err(self.reply_first()),
+            Some(_) if self.game.has_ended() => Err(Refusal::new("play has ended")),
+            Some(table) => Ok(table),
+        }
+    }
+}
