@@ -1,1 +1,23 @@
-fn main() {}
+//! The `pbem` command.
+//!
+//! `commands` reads the arguments and prints, `desk` does what a player does, and `home` keeps it.
+
+#[macro_use]
+mod console;
+
+mod commands;
+mod desk;
+mod failure;
+mod home;
+mod input;
+mod picture;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let exit = commands::Arguments::parse().run().unwrap_or_else(|failure| failure.report());
+    ExitCode::from(exit as u8)
+}

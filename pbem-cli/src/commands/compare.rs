@@ -1,0 +1,89 @@
+//! `pbem compare`
+
+use std::path::{Path, PathBuf};
+
+use pbem_core::{Fork, Log, Relation, Replay, compare, proof};
+use serde_json::json;
+
+use super::read_log;
+use crate::console::{count, print_json, print_lines};
+use crate::failure::{Exit, Failure, Result};
+use crate::home::files;
+use crate::report::{finding, story};
+
+/// Say how two copies of a game stand to each other
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pbem compare alice.pbem bob.pbem --proof fork.pbem")]
+pub struct Compare {
+    a: PathBuf,
+    b: PathBuf,
+    /// If they fork, write evidence that anyone can check with `pbem verify`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Print as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<Exit> {
+        let (a, b) = (self.read(&self.a)?, self.read(&self.b)?);
+        let (name_a, name_b) = (self.a.display(), self.b.display());
+        let more = count(a.entries().len().abs_diff(b.entries().len()), "event");
+        let relation = compare(&a, &b);
+        let (exit, json, lines) = match &relation {
+            Relation::Same => (Exit::Fine, json!({"relation": "same"}), vec![format!("The same: both have just these {}.", count(a.entries().len(), "event"))]),
+            Relation::Ahead => (Exit::Fine, json!({"relation": "ahead"}), vec![format!("They agree: {name_a} is ahead of {name_b} by {more}.")]),
+            Relation::Behind => (Exit::Fine, json!({"relation": "behind"}), vec![format!("They agree: {name_a} is behind {name_b} by {more}.")]),
+            Relation::Forked(fork) => (Exit::Evidence, json!({"relation": "forked", "at": fork.at, "by": fork.by}), self.tell_fork(&a, &b, fork)),
+            _ => (Exit::Unable, json!({"relation": "different-games"}), vec!["These are different games: they have different starts, or different keys took one open seat.".to_owned()]),
+        };
+        if self.json {
+            print_json(&json)
+        } else {
+            print_lines(&lines)
+        }
+        match (&self.proof, relation) {
+            (Some(path), Relation::Forked(fork)) => {
+                files::export(path, proof(&a, &b, &fork).as_bytes())?;
+                note!(
+                    "Wrote the proof to {}. Anyone can check it with `pbem verify`.",
+                    path.display()
+                );
+            }
+            (Some(_), _) => note!("There is no fork, so no proof was written."),
+            (None, _) => {}
+        }
+        Ok(exit)
+    }
+
+    fn read(&self, path: &Path) -> Result<Log> {
+        Replay::default().telling_from(0).read(&read_log(path)?).map_err(|fault| {
+            if self.json {
+                let mut json = finding::fault_json(&fault);
+                (json["relation"], json["file"]) = (json!(null), json!(path.display().to_string()));
+                print_json(&json);
+            }
+            Failure::from(fault).about(path.display())
+        })
+    }
+
+    fn tell_fork(&self, a: &Log, b: &Log, fork: &Fork) -> Vec<String> {
+        const SHOWN: usize = 10;
+        let Fork { at, by, .. } = fork;
+        let mut lines = vec![format!(
+            "Forked: they agree up to event {}, and then {by} signed two different events numbered {at}.",
+            at - 1
+        )];
+        for (path, log) in [(&self.a, a), (&self.b, b)] {
+            let branch = &log.entries()[*at..];
+            lines.push(format!(
+                "In {}, {} from there:",
+                path.display(),
+                count(branch.len(), "event")
+            ));
+            lines.extend(story::numbered(&branch[..branch.len().min(SHOWN)]));
+        }
+        lines
+    }
+}

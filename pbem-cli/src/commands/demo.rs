@@ -1,0 +1,172 @@
+//! `pbem demo`: a whole game between separate homes, through the same desk as people use.
+
+use std::path::{Path, PathBuf};
+
+use pbem_core::{Invitation, Invited, Log, Refusal, Replay, Scenario, Terms, Turn};
+use serde_json::Value;
+
+use super::scenarios;
+use crate::console::{count, print_lines};
+use crate::desk::Desk;
+use crate::failure::{Exit, Failure, Result};
+use crate::home::{Home, Sitting, files};
+use crate::picture;
+use crate::report::{finding, standing, story};
+
+const PLAYERS: [&str; 16] = [
+    "alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi", "ivan", "judy", "karl",
+    "lena", "mark", "nina", "otto", "pia",
+];
+
+/// Play a whole game, verify it, then change a roll in a copy and see that caught
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  pbem demo\n  pbem demo snow-tables --seed 7 --out demo")]
+pub struct Demo {
+    /// A shipped scenario or a scenario file
+    #[arg(default_value = "snow-tables")]
+    scenario: String,
+    /// The same seed gives the same game
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How many players
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(2..=16))]
+    players: u8,
+    /// The folder to leave game.pbem in [default: a new temporary one]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Demo {
+    pub fn run(self) -> Result<Exit> {
+        let scenario = scenarios::load(&self.scenario)?;
+        let scratch = || {
+            tempfile::Builder::new()
+                .prefix("pbem-demo-")
+                .tempdir()
+                .map_err(Failure::io("write in", &std::env::temp_dir()))
+        };
+        let (log, mails) = self.play(scenario, scratch()?.path())?;
+        let out = self.out.map_or_else(|| scratch().map(tempfile::TempDir::keep), Ok)?;
+        std::fs::create_dir_all(&out).map_err(Failure::io("write", &out))?;
+        let (path, text) = (out.join("game.pbem"), log.text());
+        files::export(&path, text.as_bytes())?;
+        out!("The game took {}.", count(mails, "mail"));
+
+        out!();
+        out!("A judge, who has no key, runs `pbem verify {}`:", path.display());
+        print_lines(&finding::sound(&Log::verify(text.as_bytes())?, None));
+        out!();
+        tamper(&text, &out.join("tampered.pbem"))?;
+        if let Some(svg) = log.game().picture(&Default::default()) {
+            picture::write(&svg, &out.join("table.svg"))?;
+            out!("The table at the end is {}.", out.join("table.svg").display());
+        }
+        Ok(Exit::Fine)
+    }
+
+    /// Gives the finished log, and how often the move passed.
+    fn play(&self, scenario: Scenario, folder: &Path) -> Result<(Log, usize)> {
+        let names = &PLAYERS[..usize::from(self.players)];
+        let homes: Vec<Home> = names
+            .iter()
+            .map(|name| Home::rehearsing(folder.join(name), format!("{}/{name}", self.seed)))
+            .collect();
+        let desks = homes.iter().map(Desk::open).collect::<Result<Vec<_>>>()?;
+        let title =
+            Some(scenario.title()).filter(|title| !title.is_empty()).unwrap_or("Demo").to_owned();
+        let seats = names.iter().map(|name| Invited::new(name)).collect();
+        let mut sent = desks[0].start("demo", Invitation::new(&title, scenario, seats))?.game;
+        desks[0].mark_sent(&mut sent)?;
+        out!("{} play \"{title}\", each from a home of his own.", names.join(", "));
+        let (mut mails, mut turn) = (1, 0);
+        while let Some(seat) = names.iter().position(|name| Some(*name) == sent.log.game().next()) {
+            let (desk, game) = (&desks[seat], desks[seat].take_up(&sent, names[seat])?);
+            sent = match game.log.game().is_open_table() {
+                true => play_by_hand(desk, game, mails / names.len())?,
+                false => desk.play_as_bot(game)?,
+            };
+            mails += 1;
+            if let Some(clock) = sent.log.game().clock().filter(|clock| clock.turn > turn) {
+                turn = clock.turn;
+                out!(
+                    "  Mail {mails}: turn {turn} begins, after {}.",
+                    count(sent.log.game().rolls(), "roll")
+                );
+            }
+        }
+        if sent.log.game().is_open_table() {
+            print_lines(&story::numbered(
+                Replay::default().telling_from(0).read(sent.log.text().as_bytes())?.entries(),
+            ));
+        }
+        out!("{}", standing::state(sent.log.game()));
+        Ok((sent.log, mails))
+    }
+}
+
+fn play_by_hand(desk: &Desk, game: Sitting, round: usize) -> Result<Sitting> {
+    desk.draft(&game, |turn| Ok(open_table_turn(turn, round)?))?;
+    let mut game = desk.sign(game, None)?;
+    desk.mark_sent(&mut game)?;
+    Ok(game)
+}
+
+/// Uses each of the open table's tools in turn, with whatever tables and cups the scenario has.
+fn open_table_turn(turn: &mut Turn, round: usize) -> std::result::Result<(), Refusal> {
+    if matches!(turn.game().awaited(), pbem_core::Awaited::Reply { .. }) {
+        return turn.reply(true);
+    }
+    if !turn.is_deciding() {
+        return Ok(());
+    }
+    let choices = turn.choices(None)?;
+    let named: Vec<&str> =
+        choices.iter().filter_map(|choice| choice.order.strip_prefix("roll ")).collect();
+    match round {
+        0 => {
+            turn.seal("plan", "Feint at the centre, then a left hook.", None)?;
+            turn.roll(
+                named.iter().find(|name| **name == "objective").unwrap_or(&"2d6"),
+                None,
+                true,
+                false,
+            )
+        }
+        1 => {
+            turn.say("The garrisons stand to.", Vec::new())?;
+            turn.roll("3 x d6", Some("initiative"), false, false)
+        }
+        2 => named.iter().filter(|name| **name != "objective").try_for_each(|name| {
+            turn.roll(name, None, false, true).or_else(|_| turn.roll(name, None, false, false))
+        }),
+        3 => turn.simultaneous("Hold the line, and send the reserve to the river."),
+        _ => turn.offer(Terms::Draw),
+    }
+}
+
+/// Changes one old die in a copy, as a sore loser might.
+fn tamper(text: &str, path: &Path) -> Result<()> {
+    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    let forged = lines.iter().enumerate().find_map(|(seq, line)| {
+        let mut event: Value = serde_json::from_str(line).ok()?;
+        let rolls = event["body"].get_mut("rolls")?.as_array_mut()?;
+        let face = rolls.iter_mut().find_map(|roll| roll.get_mut("faces")?.get_mut(0))?;
+        let (old, new) = (face.as_u64()?, if *face == 1 { 2 } else { 1 });
+        *face = new.into();
+        Some((seq, old, new, event.to_string()))
+    });
+    let (seq, old, new, line) =
+        forged.ok_or_else(|| Failure::new("this game had no roll to change"))?;
+    lines[seq] = line;
+    let copy = lines.join("\n") + "\n";
+    files::export(path, copy.as_bytes())?;
+    out!(
+        "Now someone changes a {old} to a {new} in event {seq} of a copy. `pbem verify {}`:",
+        path.display()
+    );
+    let fault = Log::verify(copy.as_bytes())
+        .err()
+        .ok_or_else(|| Failure::new("the changed roll was not caught"))?;
+    print_lines(&finding::fault(&fault));
+    Ok(())
+}

@@ -1,0 +1,243 @@
+//! The commands that add to a turn, and `pbem undo`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use pbem_core::{Attachment, Hex};
+use sha2::{Digest, Sha256};
+
+use super::Which;
+use crate::console::print_lines;
+use crate::failure::{Exit, Failure, Result};
+use crate::input;
+use crate::report::position;
+
+/// Words on the command line, or a file of them.
+#[derive(clap::Args)]
+struct Text {
+    /// The text; it needs no quotes unless the shell would act on it
+    #[arg(value_name = "TEXT", allow_negative_numbers = true)]
+    words: Vec<String>,
+    /// Read it from a file, or from standard input for `-`
+    #[arg(long, conflicts_with = "words")]
+    file: Option<PathBuf>,
+}
+
+impl Text {
+    fn read(&self) -> Result<String> {
+        let text = self.file.as_deref().map_or(Ok(self.words.join(" ")), input::read_text)?;
+        Ok(text.trim_end().to_owned())
+    }
+
+    fn required(&self, example: &str) -> Result<String> {
+        let text = Some(self.read()?).filter(|text| !text.trim().is_empty());
+        text.ok_or_else(|| {
+            Failure::new("the text is missing").hint(format!("For example: {example}"))
+        })
+    }
+}
+
+/// Give an order, or several: one a line in a file, or divided by semicolons
+#[derive(clap::Args)]
+#[command(
+    after_help = "`pbem moves` lists the orders. In a file, `#` starts a comment. If one order is refused, none is given.\n\n\
+    Examples:\n  pbem do done\n  pbem do --file bound-3.txt"
+)]
+pub struct Do {
+    #[command(flatten)]
+    text: Text,
+}
+
+impl Do {
+    pub fn run(self, game: &Which) -> Result<Exit> {
+        let text = self.text.required("pbem do done")?;
+        game.draft(|turn| {
+            if turn.game().is_open_table() {
+                return Ok(turn.order(&text)?);
+            }
+            for (number, line) in (1..).zip(text.lines()) {
+                let orders = line.split('#').next().unwrap_or_default().split(';');
+                // A spreadsheet or a careful typist puts quotes round an order.
+                for order in orders.map(|order| {
+                    order.trim_matches(|c: char| {
+                        c.is_whitespace() || "\"\u{201c}\u{201d}".contains(c)
+                    })
+                }) {
+                    let refused = if order.is_empty() { Ok(()) } else { turn.order(order) };
+                    refused.map_err(|refusal| match &self.text.file {
+                        Some(file) => Failure::from(refusal)
+                            .about(format!("{}, line {number}, `{order:.80}`", file.display()))
+                            .hint("None of the file's orders was given."),
+                        None if order == text => refusal.into(),
+                        None => Failure::from(refusal)
+                            .about(format!("`{order:.80}`"))
+                            .hint("None of these orders was given."),
+                    })?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Show or change your standing orders; at the open table, seal simultaneous orders
+#[derive(clap::Args)]
+#[command(
+    after_help = "Simultaneous orders are revealed by themselves once every player has sealed his.\n\n\
+    Examples:\n  pbem orders\n  pbem orders \"2nd Corps marches on Ligny\""
+)]
+pub struct Orders {
+    #[command(flatten)]
+    text: Text,
+}
+
+impl Orders {
+    pub fn run(self, which: &Which) -> Result<Exit> {
+        let (home, game) = which.look()?;
+        if game.log.game().is_open_table() {
+            let text = self.text.required("pbem orders \"2nd Corps marches on Ligny\"")?;
+            return which.draft(|turn| Ok(turn.simultaneous(&text)?));
+        }
+        if self.text.file.is_some() || !self.text.words.is_empty() {
+            return Do { text: self.text }.run(which);
+        }
+        let turn = game.has_move().then(|| home.turn(&game)).transpose()?;
+        out!("Your standing orders, which `pbem orders ORDER` changes in your turn:");
+        print_lines(&position::choices(
+            &turn
+                .as_ref()
+                .map_or(game.log.game(), |turn| turn.game())
+                .standing_orders(&game.record.seat),
+        ));
+        Ok(Exit::Fine)
+    }
+}
+
+/// Say something to everyone: a comment, or at the open table your moves
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  pbem say \"The garrisons stand to.\"\n  pbem say \"Turn 3\" --attach turn3.vlog"
+)]
+pub struct Say {
+    #[command(flatten)]
+    text: Text,
+    /// A file that goes with it, such as a VASSAL log or a photo. The log holds its hash
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
+}
+
+impl Say {
+    pub fn run(self, game: &Which) -> Result<Exit> {
+        let files = self.attach.iter().map(|path| attachment(path)).collect::<Result<Vec<_>>>()?;
+        let text = if files.is_empty() {
+            self.text.required("pbem say \"Good luck!\"")?
+        } else {
+            self.text.read()?
+        };
+        game.draft(|turn| Ok(turn.say(&text, files)?))
+    }
+}
+
+/// The file's own name and its hash. Its folder stays out of the log, which may be published.
+pub fn attachment(path: &Path) -> Result<Attachment> {
+    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+    let mut file = File::open(path).map_err(Failure::io("read", path))?;
+    while let read @ 1.. = file.read(&mut buffer).map_err(Failure::io("read", path))? {
+        hasher.update(&buffer[..read]);
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(Attachment { name, sha256: Hex(hasher.finalize().into()) })
+}
+
+/// Ask for dice at the open table; they fall once your turn is sent
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  pbem roll 2d6+1 --for \"ice test\"\n  pbem roll 3 x 2d6\n  pbem roll objective --secret\n  pbem roll melee 3-1 +1"
+)]
+pub struct Roll {
+    /// Dice, or the name of a table or a cup
+    #[arg(required = true, allow_negative_numbers = true)]
+    roll: Vec<String>,
+    /// What the roll is for
+    #[arg(long = "for", value_name = "TEXT")]
+    purpose: Option<String>,
+    /// Only your side and the referee see the faces, until you reveal them
+    #[arg(long)]
+    secret: bool,
+    /// Put every chit back in the cup first
+    #[arg(long)]
+    refill: bool,
+}
+
+impl Roll {
+    pub fn run(self, game: &Which) -> Result<Exit> {
+        game.draft(|turn| {
+            Ok(turn.roll(
+                &self.roll.join(" "),
+                self.purpose.as_deref(),
+                self.secret,
+                self.refill,
+            )?)
+        })
+    }
+}
+
+/// Seal a note that you cannot change and the other side cannot read
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pbem seal plan \"left hook\"")]
+pub struct Seal {
+    /// What to call it; everyone sees this
+    label: String,
+    #[command(flatten)]
+    text: Text,
+    /// The seats that can read it besides you [default: your side and the referee]
+    #[arg(long, value_name = "SEAT,...", value_delimiter = ',')]
+    holders: Option<Vec<String>>,
+}
+
+impl Seal {
+    pub fn run(self, game: &Which) -> Result<Exit> {
+        let text = self.text.required("pbem seal plan \"left hook\"")?;
+        let holders =
+            self.holders.map(|names| names.iter().map(|name| input::slug(name)).collect());
+        game.draft(|turn| Ok(turn.seal(&self.label, &text, holders)?))
+    }
+}
+
+/// Show everyone a sealed note or a secret roll
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pbem reveal plan")]
+pub struct Reveal {
+    /// Its label, or the number of the event that sealed it
+    #[arg(required = true)]
+    label: Vec<String>,
+}
+
+impl Reveal {
+    pub fn run(self, game: &Which) -> Result<Exit> {
+        game.draft(|turn| Ok(turn.reveal(&self.label.join(" "))?))
+    }
+}
+
+/// Take back what you have not yet sent
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  pbem undo\n  pbem undo --all")]
+pub struct Undo {
+    /// How many steps
+    #[arg(default_value_t = 1)]
+    steps: usize,
+    /// The whole draft
+    #[arg(long, conflicts_with = "steps")]
+    all: bool,
+}
+
+impl Undo {
+    pub fn run(self, game: &Which) -> Result<Exit> {
+        let steps = if self.all { usize::MAX } else { self.steps };
+        game.act(|desk, game| desk.undo(&game, steps))?
+            .iter()
+            .for_each(|step| out!("Undone: {step}"));
+        Ok(Exit::Fine)
+    }
+}

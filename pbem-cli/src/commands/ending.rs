@@ -1,0 +1,55 @@
+//! `pbem offer`
+
+use clap::Subcommand;
+use pbem_core::Terms;
+
+use super::Which;
+use crate::failure::{Exit, Result};
+use crate::input::slug;
+
+/// Offer a draw, an end or a takeback, which every other player must accept
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  pbem offer draw\n  pbem offer end --winner alice\n  pbem offer takeback"
+)]
+pub struct Offer {
+    #[command(subcommand)]
+    what: What,
+}
+
+#[derive(Subcommand)]
+enum What {
+    /// End the game as a draw
+    Draw,
+    /// End the game now; enforced rules score it as it stands
+    End {
+        /// At the open table, the side or seat that has won
+        #[arg(long, value_name = "SIDE")]
+        winner: Option<String>,
+    },
+    /// Go back to an earlier point; later dice are void, and what was revealed stays known
+    Takeback {
+        /// The last event that is to stand [default: the one before your last turn]
+        #[arg(long, value_name = "EVENT")]
+        to: Option<usize>,
+    },
+}
+
+impl Offer {
+    pub fn run(self, game: &Which) -> Result<Exit> {
+        game.draft(|turn| {
+            let side = |typed: String| {
+                let (name, game) = (slug(&typed), turn.game());
+                let is_side = game.seats().iter().any(|seat| seat.side == name);
+                game.seat(&name).filter(|_| !is_side).map_or(name, |seat| seat.side.clone())
+            };
+            let terms = match self.what {
+                What::Draw => Terms::Draw,
+                What::End { winner } => Terms::End { winner: winner.map(side) },
+                What::Takeback { to: Some(to) } => Terms::Takeback { to },
+                What::Takeback { to: None } => turn.last_turn()?,
+            };
+            Ok(turn.offer(terms)?)
+        })
+    }
+}

@@ -1,0 +1,220 @@
+//! `pbem key`
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::Subcommand;
+use pbem_core::Key;
+use serde_json::json;
+use zeroize::Zeroizing;
+
+use crate::console::print_json;
+use crate::failure::{Exit, Failure, Result};
+use crate::home::cards::NamedCard;
+use crate::home::{Home, ask_secretly, files};
+use crate::input;
+
+/// Show your key's fingerprint; back it up, restore it, or exchange cards
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  pbem key\n  pbem key backup\n  pbem key export alice.card\n  pbem key import bob.card"
+)]
+pub struct KeyCommand {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// Print as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Make a key before your first game, to send a director your card
+    New {
+        /// Your name
+        name: String,
+    },
+    /// Write your card, which holds only public keys
+    Export {
+        /// The file to write [default: print it]
+        file: Option<PathBuf>,
+    },
+    /// Keep a friend's card: games that you start then keep his seat for his key
+    Import {
+        file: PathBuf,
+        /// The seat name to keep it under [default: the card's own]
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// Set or change the passphrase, which scripts give as PBEM_NEW_PASSPHRASE and then PBEM_PASSPHRASE
+    Passphrase {
+        /// Store the key without one
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Print your key as 24 words, to keep on paper
+    Backup,
+    /// Bring your key to this computer
+    Restore {
+        /// The 24 words, a file of them, or a key file [default: ask, which keeps them out of the shell's history]
+        words: Vec<String>,
+        /// Your name
+        #[arg(long, value_name = "NAME")]
+        me: Option<String>,
+    },
+}
+
+impl KeyCommand {
+    pub fn run(self) -> Result<Exit> {
+        let home = Home::find()?;
+        match self.action {
+            None => show(&home, self.json)?,
+            Some(Action::New { name }) => make(&home, &name)?,
+            Some(Action::Export { file }) => {
+                files::export(&file.unwrap_or("-".into()), home.me()?.text().as_bytes())?
+            }
+            Some(Action::Import { file, name }) => import(&home, &file, name)?,
+            Some(Action::Passphrase { remove }) => set_passphrase(&home, remove)?,
+            Some(Action::Backup) => back_up(home.key()?),
+            Some(Action::Restore { words, me }) => {
+                restore(&home, &Zeroizing::new(words.join(" ")), me)?
+            }
+        }
+        Ok(Exit::Fine)
+    }
+}
+
+pub fn announce_new_key(home: &Home) {
+    note!("Made your key, {}, which only you can read.", home.key_path().display());
+    note!(
+        "Back it up now: `pbem key backup` prints 24 words to keep on paper. Lose the key, and you lose your seat."
+    );
+}
+
+fn show(home: &Home, as_json: bool) -> Result<()> {
+    let (me, friends) = (home.me()?, home.friends()?);
+    if as_json {
+        let spell = |one: &NamedCard| json!({"name": one.name, "card": one.card, "fingerprint": one.card.fingerprint(), "words": one.card.words()});
+        let mut mine = spell(&me);
+        mine["cards"] = friends.iter().map(spell).collect();
+        print_json(&mine);
+        return Ok(());
+    }
+    out!("The fingerprint of {}'s key, to read over the phone:", me.name);
+    out!("  {}", me.card.words());
+    out!("  {}", me.card.fingerprint());
+    out!(
+        "The key is {}, {} a passphrase.",
+        home.key_path().display(),
+        if home.has_passphrase() { "with" } else { "without" }
+    );
+    friends.iter().for_each(|friend| out!("Card of {}: {}", friend.name, friend.card.words()));
+    Ok(())
+}
+
+fn make(home: &Home, name: &str) -> Result<()> {
+    let _lock = home.lock()?;
+    if home.key_path().exists() {
+        return Err(Failure::new("you already have a key")
+            .hint("One serves all your games. `pbem key` shows it."));
+    }
+    home.keep_key(&input::slug(name), &home.key_or_new()?)?;
+    announce_new_key(home);
+    show(home, false)
+}
+
+fn import(home: &Home, file: &Path, name: Option<String>) -> Result<()> {
+    let mut card = NamedCard::read(file)?;
+    card.name = name.map_or(card.name, |name| input::slug(&name));
+    if card.name.is_empty() {
+        return Err(Failure::new("the card has no name").hint("Give it one with `--name`."));
+    }
+    let _lock = home.lock()?;
+    if let Some(old) =
+        home.friends()?.iter().find(|old| old.name == card.name && old.card != card.card)
+    {
+        note!("This replaces another card for {} ({}).", old.name, old.card.words());
+    }
+    home.store_friend(&card)?;
+    out!("Kept the card of {}: {}", card.name, card.card.words());
+    note!("Check those words by phone: `pbem key` shows them on the other side.");
+    Ok(())
+}
+
+fn set_passphrase(home: &Home, remove: bool) -> Result<()> {
+    let (name, key) = (home.me()?.name, home.key()?);
+    let ask = |prompt| ask_secretly("PBEM_NEW_PASSPHRASE", prompt);
+    let passphrase = if remove { Zeroizing::default() } else { ask("A new passphrase")? };
+    if !remove && (passphrase.is_empty() || passphrase != ask("The same again")?) {
+        return Err(Failure::new("the passphrase was empty, or not the same twice")
+            .hint("Try again. `--remove` stores the key without one."));
+    }
+    let _lock = home.lock()?;
+    home.store_key(&name, key, (!remove).then_some(&passphrase))?;
+    out!(
+        "Your key {}.",
+        if remove {
+            "has no passphrase now"
+        } else {
+            "now has that passphrase. Your 24 words restore it without one"
+        }
+    );
+    Ok(())
+}
+
+fn back_up(key: &Key) {
+    note!(
+        "Copy these words onto paper, in order. Anyone who has them can play as you and read your secrets."
+    );
+    for (row, words) in key.words().chunks(4).enumerate() {
+        let numbered =
+            (row * 4 + 1..).zip(words).map(|(number, word)| format!("{number:>2}. {word:10}"));
+        out!("{}", numbered.collect::<String>().trim_end());
+    }
+    note!(
+        "On another computer, `pbem key restore` takes them, and `pbem receive` a game's latest log."
+    );
+}
+
+fn restore(home: &Home, typed: &str, me: Option<String>) -> Result<()> {
+    let (name, key) = read_backup(typed)?;
+    let _lock = home.lock()?;
+    let held = home.identity().ok().flatten();
+    if let Some(other) = held.as_ref().filter(|held| held.card != key.card()) {
+        if !home.game_names().is_empty() {
+            return Err(Failure::new(format!(
+                "this home has games under another key ({})",
+                other.card.words()
+            ))
+            .hint("Set PBEM_HOME to a new folder, and restore there."));
+        }
+        let aside = home.key_path().with_extension(format!("{:.8}.old", other.card.fingerprint()));
+        files::store(&aside, &input::read(&home.key_path())?)?;
+        note!("The unused key that was here is now {}.", aside.display());
+    }
+    let name = me.map(|typed| input::slug(&typed)).or(name).or(held.map(|held| held.name));
+    home.store_key(name.as_deref().unwrap_or("me"), &key, None)?;
+    out!("Restored the key with the fingerprint: {}", key.card().words());
+    note!("To resume a game, give its latest log to `pbem receive`. It may be one that you sent.");
+    Ok(())
+}
+
+fn read_backup(typed: &str) -> Result<(Option<String>, Key)> {
+    let path = Path::new(if typed.is_empty() { "-" } else { typed });
+    if path.is_file() && Home::is_key_file(&pbem_core::decode(&input::peek(path))) {
+        return Home::read_key_file(path).map(|(name, key)| (Some(name), key));
+    }
+    let mut words = Zeroizing::new(typed.to_owned());
+    if typed.is_empty() && std::io::stdin().is_terminal() {
+        note!("Type the 24 words, on as many lines as you like:");
+        let typed_so_far = |words: &str| {
+            words.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).count()
+        };
+        while typed_so_far(&words) < 24
+            && std::io::stdin().read_line(&mut words).is_ok_and(|read| read > 1)
+        {}
+    } else if input::is_stdin(path) || path.is_file() {
+        *words = input::read_text(path)?;
+    }
+    Ok((None, Key::from_words(&words)?))
+}

@@ -1,0 +1,205 @@
+//! `pbem status`, `pbem show` and `pbem moves`
+
+use std::path::PathBuf;
+
+use pbem_core::{Awaited, Game, Log, Replay, Viewer};
+use serde_json::json;
+
+use super::{Which, game_named};
+use crate::console::{count, print_json, print_lines};
+use crate::failure::{Exit, Failure, Result};
+use crate::home::Home;
+use crate::picture;
+use crate::report::{position, standing, story};
+
+/// List your games, whose move it is, and what you have drafted
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pbem status")]
+pub struct Status {
+    /// Print as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Status {
+    pub fn run(self, which: &Which) -> Result<Exit> {
+        let home = Home::find()?;
+        let names = if which.0.is_some() {
+            vec![home.pick(which.0.as_deref())?]
+        } else {
+            home.game_names()
+        };
+        let (mut listed, mut exit) = (Vec::new(), Exit::Fine);
+        for name in &names {
+            let loaded = home.sitting(name).and_then(|game| Ok((home.draft(&game)?, game)));
+            let Ok((draft, game)) = loaded.inspect_err(|failure| exit = failure.report()) else {
+                continue;
+            };
+            let steps = draft.map(|draft| draft.steps()).unwrap_or_default();
+            if self.json {
+                let mut json = standing::json(&game);
+                json["draft"] = json!(steps);
+                listed.push(json);
+                continue;
+            }
+            out!(
+                "{name}: you are {}, {} so far",
+                game.record.seat,
+                count(game.log.entries().len(), "event")
+            );
+            standing::advice(&game).iter().for_each(|line| out!("  {line}"));
+            steps.iter().for_each(|step| out!("  Drafted: {step}"));
+        }
+        if self.json {
+            print_json(&json!({"games": listed}));
+        } else if names.is_empty() {
+            out!(
+                "You have no games yet. Start one with `pbem new`, or join one with `pbem join FILE`."
+            );
+        }
+        Ok(exit)
+    }
+}
+
+/// Show a game as you may see it, in words or as a picture
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  pbem show\n  pbem show --at 12\n  pbem show --picture table.png\n  pbem show game.pbem"
+)]
+pub struct Show {
+    /// A log, or one of your games [default: your game, with your draft]
+    log: Option<PathBuf>,
+    /// As it stood just after this event
+    #[arg(long, value_name = "EVENT")]
+    at: Option<usize>,
+    /// Only what everyone may see
+    #[arg(long)]
+    public: bool,
+    /// Write the table to this .svg or .png file
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
+    /// Print as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Show {
+    pub fn run(self, which: &Which) -> Result<Exit> {
+        let log = self.replay(which)?;
+        let own = match &self.log {
+            Some(typed) => game_named(typed).map(|(_, name)| Which(Some(name))),
+            None => Some(Which(which.0.clone())),
+        };
+        if let Some(own) = own.filter(|_| self.at.is_none() && !self.public) {
+            let (home, game) = own.look()?;
+            if game.has_move() {
+                let turn = home.turn(&game)?;
+                return self.print(
+                    &log,
+                    turn.game(),
+                    turn.viewer(),
+                    &story::sentences(turn.lines()),
+                );
+            }
+        }
+        let viewer = if self.public { Viewer::default() } else { own_view(log.game())? };
+        self.print(&log, log.game(), &viewer, &[])
+    }
+
+    fn replay(&self, which: &Which) -> Result<Log> {
+        let replay = Replay::default().telling_from(0).until(self.at.unwrap_or(usize::MAX));
+        let log = replay.read(&which.read_log(self.log.as_deref())?)?;
+        let last = log.entries().len() - 1;
+        match self.at {
+            Some(at) if at > last => Err(Failure::new(format!("there is no event {at}"))
+                .hint(format!("The events run from 0 to {last}."))),
+            _ => Ok(log),
+        }
+    }
+
+    fn print(&self, log: &Log, game: &Game, viewer: &Viewer, drafted: &[String]) -> Result<Exit> {
+        if let Some(path) = &self.picture {
+            let svg = game.picture(viewer).ok_or_else(|| {
+                Failure::new("the open table has no board to draw").hint("Leave out `--picture`.")
+            })?;
+            picture::write(&svg, path)?;
+            note!("Wrote {}.", path.display());
+            return Ok(Exit::Fine);
+        }
+        // At the open table the story is the game. Under enforced rules the position is.
+        let shown = if game.is_open_table() { 200 } else { 1 };
+        let recent = &log.entries()[log.entries().len().saturating_sub(shown)..];
+        if self.json {
+            print_json(&json!({
+                "title": game.title(),
+                "next": game.next(),
+                "clock": game.clock(),
+                "outcome": game.outcome(),
+                "story": recent,
+                "position": game.describe(viewer),
+                "secrets": game.secrets(viewer),
+                "draft": drafted,
+            }));
+            return Ok(Exit::Fine);
+        }
+        print_lines(&position::heading(game));
+        print_lines(&position::seats(game));
+        print_lines(&position::table(game, viewer));
+        out!();
+        out!(
+            "{}",
+            if recent.len() == log.entries().len() { "The story so far:" } else { "Most lately:" }
+        );
+        print_lines(&story::numbered(recent));
+        if !drafted.is_empty() {
+            out!("In your draft, not yet sent:");
+            drafted.iter().for_each(|line| out!("  {line}"));
+        }
+        out!("{}", standing::state(log.game()));
+        Ok(Exit::Fine)
+    }
+}
+
+/// The view of the seat that this home's key has in `game`, or else the public's.
+fn own_view(game: &Game) -> Result<Viewer> {
+    let Ok(home) = Home::find() else { return Ok(Viewer::default()) };
+    let card = home.identity()?.map(|me| me.card);
+    let seat = game.seats().iter().find(|seat| card.is_some() && seat.card == card);
+    seat.map_or(Ok(Viewer::default()), |seat| home.viewer(game, &seat.name))
+}
+
+/// List what you can do now, with costs and odds
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pbem moves")]
+pub struct Moves {
+    /// A piece or a place, to list all its orders
+    about: Vec<String>,
+    /// Print as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Moves {
+    pub fn run(self, which: &Which) -> Result<Exit> {
+        let (home, game) = which.look()?;
+        let about = Some(self.about.join(" ")).filter(|about| !about.is_empty());
+        let turn = game.has_move().then(|| home.turn(&game)).transpose()?;
+        let (advice, choices) = match turn.as_ref().map(|turn| (turn, turn.game().awaited())) {
+            Some((turn, Awaited::Turn { prompt })) if turn.is_deciding() => {
+                let open = "At the open table you can `say`, `roll`, `seal`, `reveal`, `offer` or `resign`.";
+                (vec![prompt.unwrap_or(open.to_owned())], turn.choices(about.as_deref())?)
+            }
+            None | Some((_, Awaited::Reply { .. })) => (standing::advice(&game), Vec::new()),
+            Some(_) => {
+                (vec!["You have nothing more to decide: run `pbem send`.".to_owned()], Vec::new())
+            }
+        };
+        if self.json {
+            print_json(&json!({"prompt": advice.join(" "), "moves": choices}));
+        } else {
+            print_lines(&advice);
+            print_lines(&position::choices(&choices));
+        }
+        Ok(Exit::Fine)
+    }
+}

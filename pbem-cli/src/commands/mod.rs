@@ -1,0 +1,158 @@
+//! The command line: each command's arguments, and what it prints.
+
+mod bot;
+mod compare;
+mod demo;
+mod drafting;
+mod ending;
+mod key;
+mod looking;
+mod receive;
+mod scenarios;
+mod send;
+mod starting;
+mod verify;
+
+use std::path::Path;
+
+use clap::{Parser, Subcommand};
+use pbem_core::Turn;
+
+use crate::console::print_lines;
+use crate::desk::Desk;
+use crate::failure::{Exit, Result};
+use crate::home::{Home, Sitting};
+use crate::input;
+use crate::report::story;
+
+/// Play wargames by email, with dice nobody can rig and secrets nobody can read.
+#[derive(Parser)]
+#[command(
+    name = "pbem",
+    version,
+    after_help = "New here? `pbem demo` plays a game for you to look at, and `pbem new` starts your own."
+)]
+pub struct Arguments {
+    /// Which of your games, if you have more than one
+    #[arg(long, global = true, value_name = "NAME", display_order = 100)]
+    game: Option<String>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Demo(demo::Demo),
+    Scenarios(scenarios::Scenarios),
+    Key(key::KeyCommand),
+    New(starting::New),
+    Join(starting::Join),
+    Status(looking::Status),
+    Show(looking::Show),
+    Moves(looking::Moves),
+    Do(drafting::Do),
+    Orders(drafting::Orders),
+    Say(drafting::Say),
+    Roll(drafting::Roll),
+    Seal(drafting::Seal),
+    Reveal(drafting::Reveal),
+    Undo(drafting::Undo),
+    Bot(bot::Bot),
+    Send(send::Send),
+    Receive(receive::Receive),
+    /// Give up your seat; a side loses with its last one
+    #[command(after_help = "Example:\n  pbem resign\n  pbem send")]
+    Resign,
+    Offer(ending::Offer),
+    /// Accept the open offer
+    #[command(after_help = "Example:\n  pbem accept\n  pbem send")]
+    Accept,
+    /// Decline the open offer
+    #[command(after_help = "Example:\n  pbem decline\n  pbem send")]
+    Decline,
+    Verify(verify::Verify),
+    Compare(compare::Compare),
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let game = Which(self.game);
+        match self.command {
+            Command::Demo(command) => command.run(),
+            Command::Scenarios(command) => command.run(),
+            Command::Key(command) => command.run(),
+            Command::New(command) => command.run(),
+            Command::Join(command) => command.run(&game),
+            Command::Status(command) => command.run(&game),
+            Command::Show(command) => command.run(&game),
+            Command::Moves(command) => command.run(&game),
+            Command::Do(command) => command.run(&game),
+            Command::Orders(command) => command.run(&game),
+            Command::Say(command) => command.run(&game),
+            Command::Roll(command) => command.run(&game),
+            Command::Seal(command) => command.run(&game),
+            Command::Reveal(command) => command.run(&game),
+            Command::Undo(command) => command.run(&game),
+            Command::Bot(command) => command.run(&game),
+            Command::Send(command) => command.run(&game),
+            Command::Receive(command) => command.run(),
+            Command::Resign => game.draft(|turn| Ok(turn.resign()?)),
+            Command::Offer(command) => command.run(&game),
+            Command::Accept => game.draft(|turn| Ok(turn.reply(true)?)),
+            Command::Decline => game.draft(|turn| Ok(turn.reply(false)?)),
+            Command::Verify(command) => command.run(&game),
+            Command::Compare(command) => command.run(),
+        }
+    }
+}
+
+/// The game that `--game` names, or else the obvious one.
+struct Which(Option<String>);
+
+impl Which {
+    /// Loads it to look at.
+    fn look(&self) -> Result<(Home, Sitting)> {
+        let home = Home::find()?;
+        let game = home.sitting(&home.pick(self.0.as_deref())?)?;
+        Ok((home, game))
+    }
+
+    /// Loads it to act in.
+    fn act<T>(&self, act: impl FnOnce(&Desk, Sitting) -> Result<T>) -> Result<T> {
+        let home = Home::find()?;
+        let name = home.pick(self.0.as_deref())?;
+        let desk = Desk::open(&home)?;
+        act(&desk, desk.sitting(&name)?)
+    }
+
+    /// Adds to its draft, and says what that does.
+    fn draft(&self, add: impl FnOnce(&mut Turn) -> Result<()>) -> Result<Exit> {
+        let (_, added) = self.act(|desk, game| desk.draft(&game, add))?;
+        print_lines(&story::sentences(&added));
+        note!("Drafted. `pbem undo` takes it back, and `pbem send` signs your turn.");
+        Ok(Exit::Fine)
+    }
+
+    /// The log that the player means: the file or game `named`, or else this game's.
+    fn read_log(&self, named: Option<&Path>) -> Result<Vec<u8>> {
+        match named {
+            Some(path) => read_log(path),
+            None => {
+                let home = Home::find()?;
+                input::read(&home.log_path(&home.pick(self.0.as_deref())?))
+            }
+        }
+    }
+}
+
+/// The name of one of the player's games, where `typed` is that and no file.
+fn game_named(typed: &Path) -> Option<(Home, String)> {
+    let home = Home::find().ok().filter(|_| !typed.is_file() && !input::is_stdin(typed))?;
+    let name = home.pick(Some(typed.to_str()?)).ok()?;
+    Some((home, name))
+}
+
+/// Reads a file, `-`, or one of the player's games by name.
+fn read_log(typed: &Path) -> Result<Vec<u8>> {
+    input::read(&game_named(typed).map_or(typed.to_owned(), |(home, name)| home.log_path(&name)))
+}

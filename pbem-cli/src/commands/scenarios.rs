@@ -1,0 +1,72 @@
+//! `pbem scenarios`
+
+use std::path::{Path, PathBuf};
+
+use pbem_core::Scenario;
+use serde_json::json;
+
+use crate::console::print_json;
+use crate::failure::{Exit, Failure, Result};
+use crate::home::files;
+use crate::input;
+
+/// List the scenarios, or write one out to make your own from
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  pbem scenarios\n  pbem scenarios snow-tables --file my-tables.toml"
+)]
+pub struct Scenarios {
+    /// The scenario to write out
+    name: Option<String>,
+    /// Write it to this file
+    #[arg(long, requires = "name")]
+    file: Option<PathBuf>,
+    /// Print the list as JSON
+    #[arg(long, conflicts_with = "name")]
+    json: bool,
+}
+
+impl Scenarios {
+    pub fn run(self) -> Result<Exit> {
+        if let Some(name) = self.name {
+            let text = Scenario::shipped_text(&input::slug(&name)).ok_or_else(|| unknown(&name))?;
+            return files::export(&self.file.unwrap_or("-".into()), text.as_bytes())
+                .map(|()| Exit::Fine);
+        }
+        let shipped = Scenario::shipped_names().filter_map(Scenario::shipped);
+        if self.json {
+            let listed = shipped.map(|one| json!({"name": one.name(), "rules": one.rules(), "title": one.title(), "about": one.about(), "credits": one.credits()}));
+            print_json(&json!({"scenarios": listed.collect::<Vec<_>>()}));
+            return Ok(Exit::Fine);
+        }
+        out!("open: The open table");
+        out!(
+            "  Dice, sealed notes and orders as text, for any game. A new game is this unless you name another."
+        );
+        for scenario in shipped {
+            out!("{}: {}", scenario.name(), scenario.title());
+            out!("  {}", scenario.about());
+            out!("  {}", scenario.credits());
+        }
+        Ok(Exit::Fine)
+    }
+}
+
+/// A shipped scenario by its name, or a scenario file.
+pub fn load(typed: &str) -> Result<Scenario> {
+    match (Scenario::shipped(&typed.to_lowercase()), Path::new(typed)) {
+        (Some(shipped), _) => Ok(shipped),
+        _ if typed == "open" => Ok(Scenario::bare()),
+        (None, path) if path.exists() || input::is_stdin(path) => {
+            Scenario::parse(&input::read_text(path)?)
+                .map_err(|refusal| Failure::from(refusal).about(typed))
+        }
+        _ => Err(unknown(typed)),
+    }
+}
+
+fn unknown(name: &str) -> Failure {
+    let shipped: Vec<_> = Scenario::shipped_names().collect();
+    Failure::new(format!("`{name}` is no shipped scenario and no file"))
+        .hint(format!("The shipped ones are: {}.", shipped.join(", ")))
+}

@@ -1,0 +1,90 @@
+//! `pbem verify`
+
+use std::path::PathBuf;
+
+use pbem_core::{Log, Replay, judge};
+use serde_json::json;
+
+use super::{Which, drafting};
+use crate::console::{print_json, print_lines};
+use crate::failure::{Exit, Failure, Result};
+use crate::home::cards::{self, NamedCard};
+use crate::report::finding::{self, Listing};
+
+/// Check every signature, roll and secret of a log; it needs no key
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit code 0 is a sound log, 1 is evidence against it, and 2 is one that could not be judged.\n\n\
+    Examples:\n  pbem verify game.pbem\n  pbem verify game.pbem --keys roster"
+)]
+pub struct Verify {
+    /// A log, a proof file, `-`, or one of your games [default: your game]
+    log: Option<PathBuf>,
+    /// Check the seats against this folder of cards
+    #[arg(long, value_name = "DIR")]
+    keys: Option<PathBuf>,
+    /// Check that this is a file that the log attaches
+    #[arg(long, value_name = "FILE")]
+    attached: Vec<PathBuf>,
+    /// Print as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Verify {
+    pub fn run(self, which: &Which) -> Result<Exit> {
+        let roster = self.roster()?;
+        let file = which.read_log(self.log.as_deref()).inspect_err(|failure| {
+            if self.json {
+                print_json(&json!({"verdict": "unreadable", "at": null, "by": null, "reason": failure.reason}));
+            }
+        })?;
+        match judge(&file, Replay::default()) {
+            Ok(log) => self.report(&log, roster.as_deref()),
+            Err(fault) => {
+                if self.json {
+                    print_json(&finding::fault_json(&fault))
+                } else {
+                    print_lines(&finding::fault(&fault))
+                }
+                Ok(fault.verdict.into())
+            }
+        }
+    }
+
+    fn roster(&self) -> Result<Option<Vec<NamedCard>>> {
+        match self.keys.as_deref().map(cards::roster).transpose()? {
+            Some(roster) if roster.is_empty() => {
+                Err(Failure::new("the roster's folder has no cards")
+                    .hint("Each player writes his with `pbem key export FILE`."))
+            }
+            roster => Ok(roster),
+        }
+    }
+
+    fn report(&self, log: &Log, roster: Option<&[NamedCard]>) -> Result<Exit> {
+        let (mut json, mut lines) = (finding::sound_json(log, roster), finding::sound(log, roster));
+        let mut holds = roster.is_none_or(|roster| {
+            log.game().seats().iter().all(|seat| Listing::of(seat, roster).holds())
+        });
+        if !holds {
+            lines.push("The log is sound, but its seats do not match the roster.".to_owned());
+        }
+        for path in &self.attached {
+            let file = drafting::attachment(path)?;
+            let found = log.attachments().find(|(_, attached)| attached.sha256 == file.sha256);
+            holds &= found.is_some();
+            json["attached"][&file.name] = json!(found.as_ref().map(|(entry, _)| entry.seq));
+            lines.push(match found {
+                Some((entry, attached)) => format!("{} is the \"{}\" that {} attached in event {}.", file.name, attached.name, entry.by, entry.seq),
+                None => format!("{} is NOT, byte for byte, a file that this log attaches. Mail can change a text file or shrink a photo.", file.name),
+            });
+        }
+        if self.json {
+            print_json(&json)
+        } else {
+            print_lines(&lines)
+        }
+        Ok(if holds { Exit::Fine } else { Exit::Evidence })
+    }
+}

@@ -1,0 +1,195 @@
+//! Taking in logs. The chain decides what is new, never a file's name or date.
+
+use std::collections::BTreeMap;
+
+use pbem_core::{Fault, Hash, Log, Relation, Replay, Skim, compare};
+
+use super::Desk;
+use crate::failure::{Failure, Result};
+use crate::home::Sitting;
+
+/// A file that may be a log.
+pub struct Parcel {
+    /// What to call it in a message.
+    pub label: String,
+    pub bytes: Vec<u8>,
+    /// Whether the player pointed at it. What is merely found in a folder is passed over quietly
+    /// when it is old, or none of his business.
+    pub named: bool,
+}
+
+impl Parcel {
+    pub fn named(label: &str, bytes: Vec<u8>) -> Self {
+        Self { label: label.to_owned(), bytes, named: true }
+    }
+}
+
+/// All that came of some parcels.
+#[derive(Default)]
+pub struct Post {
+    pub arrivals: Vec<Arrival>,
+    pub notes: Vec<String>,
+    pub failures: Vec<Failure>,
+}
+
+/// One game, after its parcels.
+pub struct Arrival {
+    pub game: Sitting,
+    /// Whether any of them moved it on.
+    pub fresh: bool,
+}
+
+/// A parcel that holds.
+pub(super) struct Copy {
+    pub label: String,
+    pub named: bool,
+    pub log: Log,
+}
+
+impl Desk<'_> {
+    /// With `settle`, play goes on from the branch given, even where it parts from the home's.
+    pub fn receive(&self, parcels: Vec<Parcel>, settle: bool) -> Post {
+        let mut post = Post::default();
+        let mut games: BTreeMap<Hash, Vec<(Parcel, Skim)>> = BTreeMap::new();
+        for parcel in parcels {
+            match Skim::of(&parcel.bytes) {
+                Some(skim) => games.entry(skim.game).or_default().push((parcel, skim)),
+                None if parcel.named => {
+                    let fault = Log::verify(&parcel.bytes).err();
+                    post.failures
+                        .extend(fault.map(|fault| Failure::from(fault).about(&parcel.label)));
+                }
+                None => {}
+            }
+        }
+        for (id, mut parcels) in games {
+            parcels.sort_by_key(|(_, skim)| std::cmp::Reverse(skim.events));
+            if let Err(failure) = self.receive_game(id, parcels, settle, &mut post) {
+                post.failures.push(failure);
+            }
+        }
+        post
+    }
+
+    fn receive_game(
+        &self,
+        id: Hash,
+        parcels: Vec<(Parcel, Skim)>,
+        settle: bool,
+        post: &mut Post,
+    ) -> Result<()> {
+        let (game, resumed) = match self.home.game_with_id(id) {
+            Some(name) => (self.home.sitting(&name)?, false),
+            None => match self.resume(&parcels, post)? {
+                Some(game) => (game, true),
+                None => return Ok(()),
+            },
+        };
+        let (copies, faults) = check(&game.log, parcels);
+        let (before, draft) = (game.log.head(), self.home.draft(&game)?);
+        let any_sound = !copies.is_empty() || faults.is_empty();
+        let mut game = self.choose_branch(game, copies, settle, post)?;
+        for (parcel, skim, fault) in faults {
+            if parcel.named || skim.events > game.log.entries().len() {
+                post.failures.push(self.refuse(&mut game, &parcel, skim, fault)?);
+            }
+        }
+        let fresh = resumed || game.log.head() != before;
+        if fresh || game.log.owes_dice(&game.record.seat) {
+            game = self.answer_and_store(game)?;
+        }
+        if let Some(steps) =
+            draft.map(|draft| draft.steps()).filter(|steps| fresh && !steps.is_empty())
+        {
+            post.notes.push(format!(
+                "The game has moved on, so your unsent draft is set aside. It was: {}.",
+                steps.join("; ")
+            ));
+        }
+        if any_sound {
+            post.arrivals.push(Arrival { game, fresh });
+        }
+        Ok(())
+    }
+
+    /// Takes up a game that this home lacks, if the player's key has a seat in it.
+    fn resume(&self, parcels: &[(Parcel, Skim)], post: &mut Post) -> Result<Option<Sitting>> {
+        let card = self.home.identity()?.map(|me| me.card);
+        for (parcel, _) in parcels {
+            let log = match Replay::default().telling_from(0).read(&parcel.bytes) {
+                Ok(log) => log,
+                Err(fault) if parcel.named => return Err(Failure::from(fault).about(&parcel.label)),
+                Err(_) => continue,
+            };
+            let (game, label) = (log.game(), &parcel.label);
+            if let Some(seat) = game.seats().iter().find(|seat| seat.joined && seat.card == card) {
+                post.notes.push(format!(
+                    "Resuming \"{}\" as {}. Make sure that this is the latest log: a turn signed on an older one would fork the game.",
+                    game.title(),
+                    seat.name
+                ));
+                // It starts from the first event, so that every copy is weighed like any other.
+                let start = Replay::default().telling_from(0).until(0).read(&parcel.bytes)?;
+                return Ok(Some(self.sit(game.title(), &seat.name, start)));
+            }
+            let open = game.seats().iter().any(|seat| !seat.joined);
+            let invitation = format!("{label} is an invitation to \"{}\"", game.title());
+            let join = format!("To take a seat, run `pbem join \"{label}\"`.");
+            match (open, parcel.named) {
+                (true, true) => return Err(Failure::new(invitation).hint(join)),
+                (true, false) => post.notes.push(format!("{invitation}. {join}")),
+                (false, true) => {
+                    return Err(Failure::new(format!("{label} is a game in which your key has no seat"))
+                        .hint("`pbem verify` and `pbem show` read anyone's game. To resume your own, first run `pbem key restore`."));
+                }
+                (false, false) => {}
+            }
+            break;
+        }
+        Ok(None)
+    }
+
+    /// Keeps a foul as evidence. If it is one that ends this very game, notes that too.
+    fn refuse(
+        &self,
+        game: &mut Sitting,
+        parcel: &Parcel,
+        skim: Skim,
+        fault: Fault,
+    ) -> Result<Failure> {
+        let failure = Failure::from(fault.clone()).about(&parcel.label);
+        let (Some(at), Some(_)) = (fault.at, &fault.by) else { return Ok(failure) };
+        let kept = self.home.keep_evidence(
+            &self.lock,
+            &game.name,
+            skim.head.unwrap_or(skim.game),
+            &parcel.bytes,
+        )?;
+        if fault.ends_game
+            && let Ok(sound) = Replay::default().until(at.saturating_sub(1)).read(&parcel.bytes)
+            && matches!(compare(&sound, &game.log), Relation::Same | Relation::Ahead)
+        {
+            game.record.foul = Some(format!("{fault}, which loses the game for that side"));
+            self.home.store_record(&self.lock, game)?;
+        }
+        Ok(failure.hint(format!("The file is kept as {}.", kept.display())))
+    }
+}
+
+/// Verifies the parcels, which come longest first, and leaves out those found that add nothing.
+fn check(mine: &Log, parcels: Vec<(Parcel, Skim)>) -> (Vec<Copy>, Vec<(Parcel, Skim, Fault)>) {
+    let (mut copies, mut faults) = (Vec::<Copy>::new(), Vec::new());
+    for (parcel, skim) in parcels {
+        let has_it = |log: &Log| {
+            log.entries().get(skim.events - 1).is_some_and(|entry| Some(entry.id) == skim.head)
+        };
+        if !parcel.named && (has_it(mine) || copies.iter().any(|copy| has_it(&copy.log))) {
+            continue;
+        }
+        match mine.verify_copy(&parcel.bytes) {
+            Ok(log) => copies.push(Copy { label: parcel.label, named: parcel.named, log }),
+            Err(fault) => faults.push((parcel, skim, fault)),
+        }
+    }
+    (copies, faults)
+}

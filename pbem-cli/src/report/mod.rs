@@ -1,0 +1,6 @@
+//! Games in words, as lines of text.
+
+pub mod finding;
+pub mod position;
+pub mod standing;
+pub mod story;

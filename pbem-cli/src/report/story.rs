@@ -1,0 +1,48 @@
+//! What happened.
+
+use pbem_core::{Entry, Line, SecretView};
+
+/// Each sentence under its event's number.
+pub fn numbered(entries: &[Entry]) -> Vec<String> {
+    let width = entries.last().map_or(0, |entry| entry.seq.to_string().len());
+    let mut text = Vec::new();
+    for entry in entries {
+        let mut number = entry.seq.to_string();
+        for line in sentences(&entry.lines) {
+            text.push(format!("  {:>width$}  {line}", std::mem::take(&mut number)));
+        }
+    }
+    text
+}
+
+pub fn sentences(lines: &[Line]) -> Vec<String> {
+    lines
+        .iter()
+        .flat_map(|line| std::iter::once(line.text.clone()).chain(quoted(line.quote.as_deref())))
+        .collect()
+}
+
+/// A player's words are set off, so that they cannot pass for the engine's.
+fn quoted(words: Option<&str>) -> impl Iterator<Item = String> {
+    words.into_iter().flat_map(str::lines).map(|line| format!("  > {line}"))
+}
+
+/// A secret, who could read it from when, and what it is if the viewer may know.
+pub fn secret(secret: &SecretView) -> Vec<String> {
+    let SecretView { seal, label, by, holders, .. } = secret;
+    let others = secret.revealed.map_or("still sealed to all others".to_owned(), |at| {
+        format!("by everyone from event {at}")
+    });
+    let heading = format!(
+        "  \"{label}\", sealed by {by}: readable by {} from event {seal}; {others}",
+        holders.join(", ")
+    );
+    let spoilt = secret.spoilt.then(|| {
+        format!("    Your box does not hold what was sealed. Its reveal will show a foul by {by}.")
+    });
+    [heading]
+        .into_iter()
+        .chain(quoted(secret.text.as_deref()).map(|line| format!("  {line}")))
+        .chain(spoilt)
+        .collect()
+}

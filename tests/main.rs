@@ -1,0 +1,5 @@
+//! End-to-end tests of the `pbem` binary. They are one program, so that it is linked once.
+
+mod support;
+
+mod vectors;
