@@ -1,5 +1,6 @@
 //! The games. Each sees the `Ruleset` interface and nothing of the log.
 
+mod dbm;
 pub(crate) mod kit;
 pub(crate) mod open;
 pub(crate) mod scenario;
@@ -10,10 +11,11 @@ use crate::Refusal;
 use crate::game::ruleset::Edition;
 
 /// Every revision of every enforced ruleset, oldest first. A released one is never changed.
-pub(crate) const EDITIONS: &[Edition] = &[];
+pub(crate) const EDITIONS: &[Edition] = &[dbm::EDITION];
 
 /// The shipped scenarios: each one's name and its file.
 const SHIPPED: &[(&str, &str)] = &[
+    ("blood-on-the-snow", include_str!("../../scenarios/blood-on-the-snow.toml")),
     ("snow-tables", include_str!("../../scenarios/snow-tables.toml")),
     ("siege-tables", include_str!("../../scenarios/siege-tables.toml")),
 ];

@@ -1,0 +1,274 @@
+//! The game in words.
+
+use super::Battle;
+use super::book::{CommandId, Id};
+use super::data::Role;
+use super::morale::in_wholes;
+use super::score::{OBJECTIVE, objective_roll};
+use super::state::{Phase, Place, Side, Weather};
+use crate::game::ruleset::{Secret, Secrets, Section, Waiting};
+use crate::rules::kit::prose::{count, list};
+
+impl Battle {
+    pub(super) fn question(&self) -> String {
+        let keys =
+            |commands: Vec<CommandId>| list(commands.into_iter().map(|it| &self.listed(it).key));
+        let forming = self.tribes_to_form();
+        match (self.awaited(), self.state.phase) {
+            (Waiting::Nothing, _) => "The game is over.".to_owned(),
+            (Waiting::Dice { .. }, _) => "The orders are in, and the dice come next.".to_owned(),
+            (Waiting::Reveal { .. }, _) => "A sighted counter has to be revealed.".to_owned(),
+            (_, Phase::SealObjective) => {
+                "The Barbarians throw for their secret objective: order `objective`, or just send."
+                    .to_owned()
+            }
+            (Waiting::Seal { .. }, _) => format!(
+                "Finish sealing the counters: `hide {} NUMBER`.",
+                keys(self.state.sealing.into_iter().collect())
+            ),
+            (_, Phase::SetUp(Side::Romans)) => {
+                "Roman set-up: put out patrols and change standing orders if you wish, then `done`."
+                    .to_owned()
+            }
+            (_, Phase::SetUp(Side::Barbarians)) => format!(
+                "Barbarian set-up for {}: choose each real counter with `hide TRIBE NUMBER`, then `done`. Sending as it stands chooses at random.",
+                keys(self.own_commands())
+            ),
+            _ if !forming.is_empty() => {
+                format!("Sighted: form up with `deploy TRIBE` ({}), and then move.", keys(forming))
+            }
+            _ => {
+                let active = self
+                    .own_commands()
+                    .into_iter()
+                    .filter(|&it| self.command(it).active && !self.command(it).united);
+                let purses: Vec<String> =
+                    active.map(|it| format!("{} {}", self.listed(it).key, self.pips(it))).collect();
+                match purses.as_slice() {
+                    [] if self.mover() == Side::Romans => {
+                        "No command of yours is active. Move patrols if you wish, then `done`."
+                            .to_owned()
+                    }
+                    [] => {
+                        "No tribe of yours is across the ice, so there is nothing to move: `done`."
+                            .to_owned()
+                    }
+                    _ => format!("Give your orders, then `done`. PIPs left: {}.", list(purses)),
+                }
+            }
+        }
+    }
+
+    pub(super) fn secret_in_words(&self, label: &str, secret: &Secret) -> String {
+        if label == OBJECTIVE {
+            let objective =
+                objective_roll(secret).and_then(|roll| Some((roll, self.objective(roll)?)));
+            return objective.map_or(
+                "the objective has not been thrown for".to_owned(),
+                |(roll, objective)| {
+                    format!("the Barbarians threw {roll}, so their objective is {}", objective.name)
+                },
+            );
+        }
+        let Some(counter) = self.all_counters().find(|&it| self.counter_label(it) == label) else {
+            return format!("`{label}` is no secret of this game");
+        };
+        let (name, tribe) =
+            (self.counter_name(counter), &self.listed(self.state.counters[counter].tribe).name);
+        if secret.value == true {
+            format!("counter {name} is the real {tribe}")
+        } else {
+            format!("counter {name} is a dummy")
+        }
+    }
+
+    pub(super) fn weather_in_words(&self) -> String {
+        let climate = &self.book.data.weather;
+        match self.state.weather {
+            Weather::Fog => {
+                format!("Fog: sight {} paces, Roman moves {}", climate.fog_sight, climate.fog_move)
+            }
+            Weather::Snow => format!("Snow: sight {} paces", climate.snow_sight),
+            Weather::Clear => "Clear weather".to_owned(),
+        }
+    }
+
+    pub(super) fn sections(&self, secrets: &Secrets) -> Vec<Section> {
+        let mut sections = vec![Section { title: "The day".to_owned(), lines: self.day(secrets) }];
+        for side in Side::BOTH {
+            let lines = self
+                .book
+                .commands_of(side)
+                .flat_map(|command| self.command_lines(command, secrets));
+            sections.push(Section { title: side.to_string(), lines: lines.collect() });
+        }
+        let combats: Vec<String> =
+            self.prospects(|_| true).iter().map(|contest| self.odds_in_words(contest)).collect();
+        if !combats.is_empty() && self.state.phase != Phase::Over {
+            sections.push(Section {
+                title: "Close combats as things stand".to_owned(),
+                lines: combats,
+            });
+        }
+        sections
+    }
+
+    fn day(&self, secrets: &Secrets) -> Vec<String> {
+        let mut lines = vec![format!(
+            "Turn {} of {}. {}.",
+            self.state.turn,
+            self.book.data.turns,
+            self.weather_in_words()
+        )];
+        let fallen: Vec<&String> = self
+            .all_works()
+            .filter(|&it| self.state.fallen[it])
+            .map(|it| &self.book.table.works[it].name)
+            .collect();
+        if !fallen.is_empty() {
+            lines.push(format!("Fallen: {}.", list(fallen)));
+        }
+        let scoring = &self.book.data.scoring;
+        match self.known_objective(secrets) {
+            Some(objective) => {
+                let prizes = [
+                    ("a fort", objective.fort),
+                    ("the town", objective.town),
+                    ("a baggage element off the far table", objective.baggage),
+                    ("a broken legion command", objective.legion),
+                    ("the Magister", scoring.magister),
+                ];
+                let prizes = prizes
+                    .into_iter()
+                    .filter(|prize| prize.1 != 0)
+                    .map(|(what, halves)| format!("{} for {what}", in_wholes(halves)));
+                lines.push(format!("The objective is {}: {}.", objective.name, list(prizes)));
+                lines.push(format!("The Barbarians have {}.", self.score_in_words(objective)));
+            }
+            None => {
+                let scores = scoring
+                    .objectives
+                    .iter()
+                    .map(|it| format!("{} under {}", in_wholes(self.score(it)), it.name));
+                lines.push(format!(
+                    "The objective is secret. The Barbarians would have {}.",
+                    list(scores)
+                ));
+            }
+        }
+        lines.push(format!(
+            "They need {} for a draw and {} to win.",
+            in_wholes(scoring.draw),
+            in_wholes(scoring.barbarian_win)
+        ));
+        lines
+    }
+
+    /// "active", "demoralised" and the like.
+    pub(super) fn condition(&self, command: CommandId) -> &'static str {
+        let state = self.command(command);
+        let hidden =
+            self.listed(command).elements.clone().any(|id| self.place(id) == Place::Hidden);
+        match self.listed(command).role {
+            _ if state.broken => "demoralised",
+            _ if state.wavering => "hanging back",
+            Role::Tribe if !state.active => "beyond the river",
+            Role::Tribe if hidden => "hidden",
+            Role::Tribe => "in sight",
+            Role::Magister if !state.active && self.state.alerted => "alerted",
+            _ if state.active => "active",
+            _ => "inactive",
+        }
+    }
+
+    fn command_lines(&self, command: CommandId, secrets: &Secrets) -> Vec<String> {
+        let (listed, state, strength) =
+            (self.listed(command), self.command(command), self.strength(command));
+        let mut notes = vec![self.condition(command).to_owned()];
+        if self.state.phase == Phase::Bound(listed.side) && state.active {
+            notes.push(count(self.pips(command), "PIP"));
+        }
+        let together = if self.body(command).len() > 1 { "together " } else { "" };
+        notes.push(format!(
+            "{together}lost {} of {}, breaks at {}",
+            in_wholes(strength.lost),
+            in_wholes(strength.size),
+            in_wholes(strength.breaks_at)
+        ));
+        let senior = &self.listed(listed.senior).name;
+        notes.extend(state.united.then(|| format!("under the general of {senior}")));
+        notes.extend(
+            state
+                .messenger
+                .due
+                .map(|it| format!("a messenger reaches {} next bound", self.listed(it).name)),
+        );
+        notes.extend(state.messenger.killed.then(|| "its messenger is dead".to_owned()));
+        notes.extend(state.messenger.astray.then(|| "its messenger is lost".to_owned()));
+        let mut lines = vec![format!(
+            "{} (`{}`, {}): {}.",
+            listed.name,
+            listed.key,
+            self.book.player(listed.seat),
+            notes.join("; ")
+        )];
+        for counter in
+            self.counters_of(command).filter(|&it| self.state.counters[it].real.is_none())
+        {
+            let secret = secrets.get(&self.counter_label(counter));
+            let truth = secret
+                .map_or("", |secret| if secret.value == true { " (real)" } else { " (dummy)" });
+            let verb = if state.active { "at" } else { "will enter at" };
+            lines.push(format!(
+                "  Counter {}{truth} {verb} {}",
+                self.counter_name(counter),
+                self.state.counters[counter].at
+            ));
+        }
+        let ids: Vec<Id> = listed.elements.clone().collect();
+        for troops in ids.chunk_by(|&a, &b| {
+            self.book.roll[a].about == self.book.roll[b].about
+                && self.kind(a).name == self.kind(b).name
+        }) {
+            lines.push(format!(
+                "  {} {}, {}: {}",
+                self.book.names(troops),
+                self.kind(troops[0]).name,
+                self.book.roll[troops[0]].about,
+                self.whereabouts(troops)
+            ));
+        }
+        lines
+    }
+
+    /// "3 around 600,450, 2 lost".
+    fn whereabouts(&self, ids: &[Id]) -> String {
+        let mut parts = Vec::new();
+        let mut note = |number: usize, place: String| match number {
+            0 => {}
+            _ if number == ids.len() => parts.push(place),
+            _ => parts.push(format!("{number} {place}")),
+        };
+        let centres: Vec<_> =
+            ids.iter().filter_map(|&id| self.base(id)).map(|base| base.pose.at).collect();
+        let number = centres.len().max(1) as i64;
+        let middle = super::geometry::Point(
+            centres.iter().map(|at| at.0).sum::<i64>() / number,
+            centres.iter().map(|at| at.1).sum::<i64>() / number,
+        );
+        note(centres.len(), format!("{} {middle}", if number == 1 { "at" } else { "around" }));
+        let at = |place| ids.iter().filter(|&&id| self.place(id) == place).count();
+        for works in self.all_works() {
+            note(at(Place::Inside(works)), format!("in {}", self.book.table.works[works].name));
+        }
+        for (place, words) in [
+            (Place::Hidden, "unseen"),
+            (Place::Following, "following on"),
+            (Place::Exited, "gone into the Empire"),
+            (Place::Lost, "lost"),
+        ] {
+            note(at(place), words.to_owned());
+        }
+        parts.join(", ")
+    }
+}

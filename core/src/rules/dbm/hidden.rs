@@ -1,0 +1,374 @@
+//! Hidden movement: the tribes' counters, from sealing to forming up.
+
+use serde_json::Value;
+
+use super::Battle;
+use super::book::{CommandId, Id};
+use super::data::Role;
+use super::geometry::{Base, HALF, PACE, Point, Pose, paces};
+use super::state::{Phase, Place, Side, usual_start};
+use crate::Refusal;
+use crate::game::ruleset::Secret;
+use crate::game::{Line, Story};
+use crate::rules::kit::prose::count;
+
+/// A tribe forms up at least this far from the enemy.
+const ELBOW_ROOM: i64 = 20 * PACE;
+/// A moving counter is looked for at every such step.
+const STEP: i64 = 10 * PACE;
+
+impl Battle {
+    /// The tribe's letter twice, and the counter's number: "CC2".
+    pub(super) fn counter_name(&self, counter: usize) -> String {
+        let counter = &self.state.counters[counter];
+        format!("{0}{0}{1}", self.listed(counter.tribe).letter, counter.number)
+    }
+
+    pub(super) fn counter_label(&self, counter: usize) -> String {
+        format!("counter-{}", self.counter_name(counter))
+    }
+
+    pub(super) fn all_counters(&self) -> std::ops::Range<usize> {
+        0..self.state.counters.len()
+    }
+
+    pub(super) fn counter_named(&self, name: &str) -> Option<usize> {
+        self.all_counters().find(|&it| self.counter_name(it).eq_ignore_ascii_case(name))
+    }
+
+    pub(super) fn counters_of(&self, tribe: CommandId) -> impl Iterator<Item = usize> {
+        self.all_counters().filter(move |&it| self.state.counters[it].tribe == tribe)
+    }
+
+    pub(super) fn own_counter(&self, name: &str) -> Result<usize, Refusal> {
+        let counter = self
+            .counter_named(name)
+            .ok_or_else(|| Refusal::new(format!("there is no counter `{name}`")))?;
+        self.own(self.state.counters[counter].tribe)?;
+        Ok(counter)
+    }
+
+    pub(super) fn is_counter_on_table(&self, counter: usize) -> bool {
+        let counter = &self.state.counters[counter];
+        self.command(counter.tribe).active && counter.real.is_none()
+    }
+
+    pub(super) fn unsighted_counters(&self) -> impl Iterator<Item = usize> {
+        self.all_counters()
+            .filter(|&it| self.is_counter_on_table(it) && !self.state.counters[it].sighted)
+    }
+
+    pub(super) fn counter_to_reveal(&self) -> Option<usize> {
+        self.state.counters.iter().position(|counter| counter.sighted && counter.real.is_none())
+    }
+
+    pub(super) fn counter_to_seal(&self, tribe: CommandId) -> Option<usize> {
+        self.counters_of(tribe).find(|&it| !self.state.counters[it].sealed)
+    }
+
+    fn require_set_up(&self, tribe: CommandId) -> Result<(), Refusal> {
+        if self.state.phase == Phase::SetUp(Side::Barbarians)
+            && self.listed(tribe).role == Role::Tribe
+        {
+            return Ok(());
+        }
+        Err(Refusal::rule("Set-up", "that order is for a tribe, before the first bound"))
+    }
+
+    /// The paramount chief gives a tribe its place on the river; whoever had it takes the other's.
+    pub(super) fn cross(
+        &mut self,
+        tribe: CommandId,
+        crossing: usize,
+        story: &mut Story,
+    ) -> Result<(), Refusal> {
+        self.require_set_up(tribe)?;
+        self.own(self.book.leader(Side::Barbarians))?;
+        let Some(&x) = self.book.data.table.crossings.get(crossing) else {
+            return Err(Refusal::rule("Set-up", "the river has no such crossing"));
+        };
+        let vacated = self.command(tribe).crossing;
+        let displaced =
+            self.book.tribes.iter().copied().find(|&it| self.command(it).crossing == crossing);
+        for (tribe, crossing) in
+            displaced.map(|it| (it, vacated)).into_iter().chain([(tribe, crossing)])
+        {
+            self.state.commands[tribe].crossing = crossing;
+            for counter in self.state.counters.iter_mut().filter(|counter| counter.tribe == tribe) {
+                counter.at = usual_start(&self.book, crossing, counter.number);
+            }
+        }
+        story.tell(|| format!("The {} will cross at x = {x}.", self.listed(tribe).name));
+        Ok(())
+    }
+
+    pub(super) fn station(
+        &mut self,
+        counter: usize,
+        x: i64,
+        story: &mut Story,
+    ) -> Result<(), Refusal> {
+        let tribe = self.state.counters[counter].tribe;
+        self.require_set_up(tribe)?;
+        let (middle, spread) = (
+            self.book.data.table.crossings[self.command(tribe).crossing],
+            self.book.data.hidden.spread,
+        );
+        let (west, east) =
+            ((middle - spread).max(0), (middle + spread).min(self.book.data.table.width));
+        if !(west * PACE..=east * PACE).contains(&x) {
+            let reason = format!(
+                "the {} cross between x = {west} and {east}, apart from the other tribes",
+                self.listed(tribe).name
+            );
+            return Err(Refusal::rule("Set-up", reason));
+        }
+        self.state.counters[counter].at.0 = x;
+        story.tell(|| {
+            format!("Counter {} will cross at x = {}.", self.counter_name(counter), paces(x))
+        });
+        Ok(())
+    }
+
+    pub(super) fn hide(&mut self, tribe: CommandId) -> Result<(), Refusal> {
+        self.require_set_up(tribe)?;
+        if self.counter_to_seal(tribe).is_none() {
+            return Err(Refusal::rule(
+                "Hidden movement",
+                format!("the counters of the {} are sealed already", self.listed(tribe).name),
+            ));
+        }
+        self.state.sealing = Some(tribe);
+        Ok(())
+    }
+
+    pub(super) fn note_seal(&mut self, story: &mut Story) {
+        let Some(tribe) = self.state.sealing else {
+            self.state.phase = Phase::RollObjective;
+            return;
+        };
+        if let Some(counter) = self.counter_to_seal(tribe) {
+            self.state.counters[counter].sealed = true;
+        }
+        if self.counter_to_seal(tribe).is_none() {
+            self.state.sealing = None;
+            story.tell(|| {
+                format!("The {} hide under one of their counters.", self.listed(tribe).name)
+            });
+        }
+    }
+
+    fn roman_lookouts(&self) -> Vec<Base> {
+        let manned =
+            self.all_works().filter(|&works| self.is_manned(works)).map(|works| self.walls(works));
+        manned.chain(self.in_field(Side::Romans).map(|(_, base)| base)).copied().collect()
+    }
+
+    /// Marks the counters that any Roman can now see, and says whether there were any.
+    pub(super) fn look_for_counters(&mut self, story: &mut Story) -> bool {
+        let mut sighted: Vec<usize> = self.unsighted_counters().collect();
+        if !sighted.is_empty() {
+            let lookouts = self.roman_lookouts();
+            sighted.retain(|&it| {
+                lookouts.iter().any(|from| self.sees_point(from, self.state.counters[it].at))
+            });
+        }
+        for &counter in &sighted {
+            self.state.counters[counter].sighted = true;
+            let name = self.counter_name(counter);
+            story.tell(|| {
+                Line::new(format!(
+                    "The Romans sight counter {name} at {}.",
+                    self.state.counters[counter].at
+                ))
+                .units([&name])
+            });
+        }
+        !sighted.is_empty()
+    }
+
+    /// How far a counter may still go this bound.
+    pub(super) fn counter_range(&self, counter: usize) -> i64 {
+        let counter = &self.state.counters[counter];
+        let command = self.command(counter.tribe);
+        if command.wavering {
+            0
+        } else {
+            (command.die - counter.moves) * self.book.data.hidden.speed * PACE
+        }
+    }
+
+    pub(super) fn move_counter(
+        &mut self,
+        counter: usize,
+        to: Point,
+        story: &mut Story,
+    ) -> Result<(), Refusal> {
+        let (name, from) = (self.counter_name(counter), self.state.counters[counter].at);
+        let refuse = |reason: String| Err(Refusal::rule("Hidden movement", reason));
+        if !self.is_counter_on_table(counter) {
+            return refuse(format!("counter {name} is not on the table"));
+        }
+        let (distance, range) = (from.distance(to), self.counter_range(counter));
+        if distance < PACE || distance > range {
+            return refuse(format!(
+                "counter {name} would go {} paces, and has {} left this bound",
+                paces(distance),
+                paces(range)
+            ));
+        }
+        if !self.book.table.has(to)
+            || self.all_works().any(|works| self.walls(works).blocks(from, to))
+        {
+            return refuse(format!("counter {name} must stay on the table and outside walls"));
+        }
+        let lookouts = self.roman_lookouts();
+        let mut steps = (1..=distance / STEP).map(|step| from.towards(to, step * STEP, distance));
+        let end =
+            steps.find(|&at| lookouts.iter().any(|from| self.sees_point(from, at))).unwrap_or(to);
+        let moves = (from.distance(end) - 1) / (self.book.data.hidden.speed * PACE) + 1;
+        self.state.counters[counter].at = end;
+        self.state.counters[counter].moves += moves;
+        story.tell(|| {
+            Line::new(format!("Counter {name}: to {end} ({}).", count(moves, "move")))
+                .units([&name])
+        });
+        self.look_for_counters(story);
+        Ok(())
+    }
+
+    pub(super) fn reveal_counter(
+        &mut self,
+        label: &str,
+        secret: &Secret,
+        story: &mut Story,
+    ) -> Result<(), Refusal> {
+        let counter = self.all_counters().find(|&it| self.counter_label(it) == label);
+        let (Some(counter), Value::Bool(real)) = (counter, &secret.value) else {
+            return Err(Refusal::rule(
+                "Hidden movement",
+                format!("`{label}` must be a counter, sealed as true or false"),
+            ));
+        };
+        let tribe = self.state.counters[counter].tribe;
+        self.state.counters[counter].real = Some(*real);
+        let known = |real| {
+            self.counters_of(tribe).filter(|&it| self.state.counters[it].real == Some(real)).count()
+        };
+        if known(true) > 1 || known(false) == self.book.data.hidden.counters {
+            let found = if known(true) > 1 { "two real counters" } else { "no real counter" };
+            let reason =
+                format!("the {} have {found}, and must have exactly one", self.listed(tribe).name);
+            return Err(Refusal::rule("Hidden movement", reason));
+        }
+        story.tell(|| {
+            Line::new(format!("Revealed: {}.", self.secret_in_words(label, secret)))
+                .units([self.counter_name(counter)])
+        });
+        if *real && self.state.phase != Phase::Over {
+            self.state.commands[tribe].forming = Some(counter);
+            self.state
+                .counters
+                .iter_mut()
+                .filter(|it| it.tribe == tribe)
+                .for_each(|it| it.sighted = true);
+        }
+        Ok(())
+    }
+
+    pub(super) fn tribes_to_form(&self) -> Vec<CommandId> {
+        self.own_commands().into_iter().filter(|&it| self.command(it).forming.is_some()).collect()
+    }
+
+    pub(super) fn require_formed(&self) -> Result<(), Refusal> {
+        let Some(&tribe) = self.tribes_to_form().first() else { return Ok(()) };
+        let listed = self.listed(tribe);
+        Err(Refusal::rule(
+            "Forming up",
+            format!("the {} have been sighted, and must form up first", listed.name),
+        )
+        .hint(format!("`deploy {}` gives the usual formation", listed.key)))
+    }
+
+    /// Places a sighted tribe in `files`, listed from its left, with the general on the counter.
+    pub(super) fn deploy(
+        &mut self,
+        tribe: CommandId,
+        facing: i64,
+        files: &[Vec<Id>],
+        story: &mut Story,
+    ) -> Result<(), Refusal> {
+        let counter = self.check_deployment(tribe, facing, files)?;
+        let (at, moves) = (self.state.counters[counter].at, self.state.counters[counter].moves);
+        let mut following = Vec::new();
+        for (place, file) in files.iter().enumerate() {
+            let mut pose = Pose::new(at, facing)
+                .shifted((2 * place as i64 + 1 - files.len() as i64) * HALF, 0);
+            for (rank, &id) in file.iter().enumerate() {
+                let backwards = (0..).map(|step| self.base_at(id, pose.shifted(0, -step * STEP)));
+                let is_free = |base: &Base| {
+                    self.has_room(base, |_| false)
+                        && !self.is_enemy_within(Side::Barbarians, base, ELBOW_ROOM)
+                };
+                let found = backwards.take_while(|base| self.book.table.holds(base)).find(is_free);
+                match found {
+                    Some(base) => pose = base.behind(),
+                    None => following.push((rank, id, place)),
+                }
+                self.put(id, found.map_or(Place::Following, |base| Place::Field(base.pose)));
+                self.state.elements[id].spent = moves > 0;
+            }
+        }
+        following.sort_unstable();
+        let command = &mut self.state.commands[tribe];
+        (command.forming, command.entry) = (None, at.0);
+        command.following = following.iter().map(|&(_, id, file)| (id, file)).collect();
+        story.tell(|| {
+            let rest = if following.is_empty() {
+                String::new()
+            } else {
+                format!("; {} will follow on", count(following.len(), "element"))
+            };
+            let text = format!(
+                "The {} form up at {at} in {}{rest}.",
+                self.listed(tribe).name,
+                count(files.len(), "file")
+            );
+            Line::new(text).units(self.book.each_name(&files.concat()))
+        });
+        Ok(())
+    }
+
+    fn check_deployment(
+        &self,
+        tribe: CommandId,
+        facing: i64,
+        files: &[Vec<Id>],
+    ) -> Result<usize, Refusal> {
+        let (listed, most) = (self.listed(tribe), self.book.data.hidden.files);
+        let refuse = |reason: String| Err(Refusal::rule("Forming up", reason));
+        let Some(counter) = self.command(tribe).forming else {
+            return refuse(format!("{} is not a tribe that has just been sighted", listed.name));
+        };
+        if !(1..=most).contains(&files.len()) || !(90..=270).contains(&facing) {
+            return refuse(format!(
+                "a tribe forms 1 to {most} files, facing from east (90) through south to west (270)"
+            ));
+        }
+        let mut named = files.concat();
+        named.sort_unstable();
+        if !named.into_iter().eq(listed.elements.clone().filter(|&id| self.is_in_play(id))) {
+            return refuse(format!(
+                "the files must hold every element of the {} once",
+                listed.name
+            ));
+        }
+        if files[files.len() / 2].first() != listed.general.as_ref() {
+            return refuse(format!(
+                "the general stands on the counter, at the head of file {}",
+                files.len() / 2 + 1
+            ));
+        }
+        Ok(counter)
+    }
+}

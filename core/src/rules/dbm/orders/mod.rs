@@ -1,0 +1,267 @@
+//! Typed orders. Each is tried on a copy of the battle, and comes out as the acts that it took.
+
+mod attack;
+mod march;
+mod reading;
+mod route;
+mod tribes;
+
+use serde_json::Value;
+
+use super::Battle;
+use super::act::Act;
+use super::book::{CommandId, Id};
+use super::contact::Edge;
+use super::geometry::PACE;
+use super::movement::Path;
+use super::score::OBJECTIVE;
+use super::standing::{Aim, CombatOrder, StandingOrder};
+use super::state::{Phase, Side};
+use crate::Refusal;
+use crate::game::Story;
+use crate::game::ruleset::{Deed, OrderError, Secrets, Waiting};
+use crate::rules::kit::words::Words;
+
+const FORMS: &str = "name the troops and then what they do, as in `group C7 ahead 200`, `C2 charge P3` or \
+    `cohors1 march to town`; other orders start with hide, cross, deploy, allot, give, wake, standing or done";
+const VERBS: &str = "troops can: ahead [PACES], back [PACES], wheel left|right DEGREES, about, face DIRECTION, \
+    to X Y, march to PLACE, charge ENEMY, support FRIEND, beside FRIEND, form FILES, sally, enter, exit, halt, dismount";
+const STANDING: &str = "standing COMMAND, then messengers|decimate|wake|charge-mounted on|off, lead|forfeit ELEMENT, \
+    summon all|COMMANDS, combats best|west|east, or aim nearest|weakest|general";
+
+enum Step {
+    Act(Act),
+    Seal(Value),
+}
+
+/// An order that has been carried out on a copy.
+pub(super) struct Draft {
+    pub battle: Battle,
+    steps: Vec<Step>,
+}
+
+impl Battle {
+    pub(super) fn draft(&self, order: &str, secrets: &Secrets) -> Result<Draft, OrderError> {
+        let mut draft = Draft { battle: self.clone(), steps: Vec::new() };
+        let mut words = Words::new(order, FORMS);
+        let first = words.peek().unwrap_or_default();
+        match self.awaited() {
+            Waiting::Orders { .. } => {}
+            Waiting::Seal { .. }
+                if first == if self.state.sealing.is_some() { "hide" } else { OBJECTIVE } => {}
+            _ => {
+                return Err(Refusal::rule("Sequence", "that order cannot be given now")
+                    .hint(self.question())
+                    .into());
+            }
+        }
+        draft.read(&mut words, secrets)?;
+        words.end()?;
+        Ok(draft)
+    }
+}
+
+impl Draft {
+    pub fn into_deeds(self) -> Vec<Deed> {
+        let deed = |step| match step {
+            Step::Act(act) => Deed::Act(serde_json::to_value(act).expect("an act is plain data")),
+            Step::Seal(value) => Deed::Seal(value),
+        };
+        self.steps.into_iter().map(deed).collect()
+    }
+
+    fn act(&mut self, act: Act) -> Result<(), Refusal> {
+        self.battle.perform(&act, &mut Story::untold())?;
+        self.steps.push(Step::Act(act));
+        Ok(())
+    }
+
+    fn seal(&mut self, value: Value) {
+        self.battle.note_seal(&mut Story::untold());
+        self.steps.push(Step::Seal(value));
+    }
+
+    fn go(&mut self, ids: &[Id], path: Path) -> Result<(), Refusal> {
+        self.act(Act::Move { elements: self.battle.book.each_name(ids), path })
+    }
+
+    fn key(&self, command: CommandId) -> String {
+        self.battle.listed(command).key.clone()
+    }
+
+    fn read(&mut self, words: &mut Words, secrets: &Secrets) -> Result<(), OrderError> {
+        let keywords =
+            ["done", "wake", OBJECTIVE, "hide", "cross", "deploy", "allot", "give", "standing"];
+        match keywords.into_iter().find(|keyword| words.take(keyword)) {
+            Some("done") => Ok(self.act(Act::Done {})?),
+            Some("wake") => Ok(self.act(Act::Wake {})?),
+            Some(OBJECTIVE) if self.battle.state.phase == Phase::SealObjective => {
+                self.seal(OBJECTIVE.into());
+                Ok(())
+            }
+            Some(OBJECTIVE) => {
+                Err(Refusal::rule("Objective", "it has been thrown for already").into())
+            }
+            Some("hide") => self.hide(words, secrets),
+            Some("cross") => self.cross(words),
+            Some("deploy") => self.deploy(words),
+            Some("allot") => self.allot(words),
+            Some("give") => self.give(words),
+            Some(_) => self.standing(words),
+            None => match self.battle.read_counters(words) {
+                Some(counters) => self.order_counters(&counters, words),
+                None => self.order_troops(words),
+            },
+        }
+    }
+
+    fn order_troops(&mut self, words: &mut Words) -> Result<(), OrderError> {
+        let ids = self.battle.read_troops(words)?;
+        self.battle.require_formed()?;
+        self.battle.check_muster(&ids)?;
+        words.form(VERBS);
+        let verbs = [
+            "ahead", "back", "wheel", "about", "face", "to", "march", "charge", "support",
+            "beside", "form", "sally", "patrol", "enter", "exit", "halt", "dismount",
+        ];
+        let verb = verbs
+            .into_iter()
+            .find(|verb| words.take(verb))
+            .ok_or_else(|| words.unexpected("what they are to do"))?;
+        let elements = self.battle.book.each_name(&ids);
+        match verb {
+            "ahead" => self.ahead(&ids, reading::distance(words)?, None)?,
+            "sally" | "patrol" => {
+                let gate = reading::gate(words);
+                let usual =
+                    self.battle.leash(ids[0]).map(|_| self.battle.book.data.response.leash * PACE);
+                self.ahead(&ids, reading::distance(words)?.or(usual), gate)?;
+            }
+            "back" => self.back(&ids, reading::distance(words)?)?,
+            "wheel" => self.wheel(&ids, reading::angle(words)?)?,
+            "about" => self.go(&ids, Path::About {})?,
+            "face" => self.face(&ids, reading::facing(words)?)?,
+            "to" => self.step_to(&ids, words)?,
+            "march" => self.read_march(&ids, words)?,
+            "charge" => self.read_charge(&ids, words)?,
+            "support" | "beside" => self.join(&ids, verb == "support", words)?,
+            "form" => self.read_form(&ids, words)?,
+            "enter" => {
+                let works = self.battle.read_works(words)?;
+                self.go(
+                    &ids,
+                    Path::Enter { works: self.battle.book.table.works[works].key.clone() },
+                )?;
+            }
+            "exit" => self.go(&ids, Path::Exit {})?,
+            "halt" => self.act(Act::Halt { elements })?,
+            _ => self.act(Act::Dismount { elements })?,
+        }
+        Ok(())
+    }
+
+    fn read_charge(&mut self, ids: &[Id], words: &mut Words) -> Result<(), OrderError> {
+        words.form("TROOPS charge ELEMENT [front|flank|left|right|rear], or TROOPS charge FORT");
+        if let Some(works) = self.battle.take_works(words) {
+            return Ok(self.storm(ids, works)?);
+        }
+        let enemy = self.battle.read_element(words)?;
+        let edges = match Edge::ALL.into_iter().find(|edge| words.take(edge.word())) {
+            Some(edge) => vec![edge],
+            None if words.take("flank") => vec![Edge::Left, Edge::Right],
+            None => Edge::ALL.to_vec(),
+        };
+        Ok(self.charge(ids, enemy, &edges)?)
+    }
+
+    /// Each command named gets its die; the rest keep theirs where they can.
+    fn allot(&mut self, words: &mut Words) -> Result<(), OrderError> {
+        words.form("allot COMMAND DIE [COMMAND DIE ...], as in `allot cohors1 6`");
+        let battle = &self.battle;
+        battle.check_may_allot()?;
+        let seniors: Vec<CommandId> = battle.book.seniors(Side::Romans).collect();
+        let mut dice: Vec<i64> = seniors.iter().map(|&it| battle.command(it).die).collect();
+        let mut settled = vec![false; dice.len()];
+        loop {
+            let senior = battle.listed(battle.read_command(words)?).senior;
+            let die = i64::from(words.number("a die")?);
+            let place =
+                seniors.iter().position(|&it| it == senior).filter(|&place| !settled[place]);
+            let from =
+                place.into_iter().chain(0..dice.len()).find(|&it| !settled[it] && dice[it] == die);
+            let (Some(place), Some(from)) = (place, from) else {
+                let reason = format!(
+                    "each Roman command gets one of the dice {}",
+                    crate::rules::kit::prose::list(&dice)
+                );
+                return Err(Refusal::rule("Allotting dice", reason).into());
+            };
+            dice.swap(place, from);
+            settled[place] = true;
+            if words.peek().is_none() {
+                return Ok(self.act(Act::Allot { dice })?);
+            }
+        }
+    }
+
+    fn give(&mut self, words: &mut Words) -> Result<(), OrderError> {
+        words.form("give PIPS to COMMAND, as in `give 2 to cohors1`");
+        let pips = words.number("a number of PIPs")?.into();
+        words.take("to");
+        let command = self.key(self.battle.read_command(words)?);
+        Ok(self.act(Act::Give { command, pips })?)
+    }
+
+    fn standing(&mut self, words: &mut Words) -> Result<(), OrderError> {
+        words.form(STANDING);
+        let command = self.key(self.battle.read_command(words)?);
+        let switch =
+            |words: &mut Words| reading::one_of(words, "on or off", [("on", true), ("off", false)]);
+        let kinds = [
+            "messengers",
+            "decimate",
+            "wake",
+            "charge-mounted",
+            "lead",
+            "forfeit",
+            "summon",
+            "combats",
+            "aim",
+        ];
+        let order = match kinds.into_iter().find(|kind| words.take(kind)) {
+            Some("messengers") => StandingOrder::Messengers(switch(words)?),
+            Some("decimate") => StandingOrder::Decimate(switch(words)?),
+            Some("wake") => StandingOrder::Wake(switch(words)?),
+            Some("charge-mounted") => StandingOrder::ChargeMounted(switch(words)?),
+            Some("summon") if words.take("all") => StandingOrder::Summon(Vec::new()),
+            Some("summon") => {
+                let mut keys = vec![self.key(self.battle.read_command(words)?)];
+                while words.peek().is_some() {
+                    keys.push(self.key(self.battle.read_command(words)?));
+                }
+                StandingOrder::Summon(keys)
+            }
+            Some("combats") => {
+                let orders = [
+                    ("best", CombatOrder::Best),
+                    ("west", CombatOrder::West),
+                    ("east", CombatOrder::East),
+                ];
+                StandingOrder::Combats(reading::one_of(words, "best, west or east", orders)?)
+            }
+            Some("aim") => {
+                let aims = [
+                    ("nearest", Aim::Nearest),
+                    ("weakest", Aim::Weakest),
+                    ("general", Aim::General),
+                ];
+                StandingOrder::Aim(reading::one_of(words, "nearest, weakest or general", aims)?)
+            }
+            Some(_) => StandingOrder::Expendable(
+                self.battle.name(self.battle.read_element(words)?).to_owned(),
+            ),
+            None => return Err(words.unexpected("a kind of standing order")),
+        };
+        Ok(self.act(Act::Standing { command, order })?)
+    }
+}

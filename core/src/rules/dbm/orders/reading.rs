@@ -1,0 +1,245 @@
+//! The parts of an order: troops, places, distances and directions.
+
+use crate::Refusal;
+use crate::game::ruleset::OrderError;
+use crate::rules::dbm::Battle;
+use crate::rules::dbm::book::{CommandId, Id, WorksId};
+use crate::rules::dbm::data::Compass;
+use crate::rules::dbm::geometry::{PACE, Point};
+use crate::rules::dbm::state::{Place, Side};
+use crate::rules::kit::data::within;
+use crate::rules::kit::words::Words;
+
+const POINTS: [(&str, i64); 12] = [
+    ("north", 0),
+    ("north-east", 45),
+    ("east", 90),
+    ("south-east", 135),
+    ("south", 180),
+    ("south-west", 225),
+    ("west", 270),
+    ("north-west", 315),
+    ("ne", 45),
+    ("se", 135),
+    ("sw", 225),
+    ("nw", 315),
+];
+
+pub fn one_of<T, const N: usize>(
+    words: &mut Words,
+    wanted: &str,
+    options: [(&str, T); N],
+) -> Result<T, OrderError> {
+    let found = options.into_iter().find(|(word, _)| words.take(word));
+    found.map(|(_, value)| value).ok_or_else(|| words.unexpected(wanted))
+}
+
+/// Takes the next word if `meaning` makes something of it.
+pub fn take<T>(words: &mut Words, meaning: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+    let word = words.peek()?.to_owned();
+    meaning(&word).filter(|_| words.take(&word))
+}
+
+/// A whole number, with or without a "p" for paces or a degree sign.
+pub fn figure(words: &mut Words) -> Option<i64> {
+    take(words, |word| word.trim_end_matches(['p', '°']).parse::<i32>().ok()).map(i64::from)
+}
+
+/// A distance, if the order gives one.
+pub fn distance(words: &mut Words) -> Result<Option<i64>, OrderError> {
+    let Some(paces) = figure(words) else { return Ok(None) };
+    words.take("paces");
+    within("the distance", paces, 2..=10_000)?;
+    Ok(Some(paces * PACE))
+}
+
+pub fn facing(words: &mut Words) -> Result<i64, OrderError> {
+    match figure(words) {
+        Some(degrees) => Ok(degrees.rem_euclid(360)),
+        None => one_of(words, "a direction such as south, or compass degrees", POINTS),
+    }
+}
+
+/// "left 30", as degrees to the right.
+pub fn angle(words: &mut Words) -> Result<i64, OrderError> {
+    let sign = one_of(words, "left or right", [("left", -1), ("right", 1)])?;
+    let degrees = figure(words).ok_or_else(|| words.unexpected("the degrees to wheel"))?;
+    words.take("degrees");
+    within("the wheel", degrees, 1..=180)?;
+    Ok(sign * degrees)
+}
+
+pub fn gate(words: &mut Words) -> Option<Compass> {
+    let gate = Compass::ALL.into_iter().find(|gate| words.take(gate.word()))?;
+    words.take("gate");
+    Some(gate)
+}
+
+impl Battle {
+    pub(super) fn read_command(&self, words: &mut Words) -> Result<CommandId, OrderError> {
+        Ok(self.named(&words.word("a command")?)?)
+    }
+
+    pub(super) fn read_element(&self, words: &mut Words) -> Result<Id, OrderError> {
+        Ok(self.id(&words.word("an element")?.to_uppercase())?)
+    }
+
+    pub(super) fn take_works(&self, words: &mut Words) -> Option<WorksId> {
+        words.take("the");
+        take(words, |word| self.book.works(word))
+    }
+
+    pub(super) fn read_works(&self, words: &mut Words) -> Result<WorksId, OrderError> {
+        self.take_works(words).ok_or_else(|| words.unexpected("a fort, the camp or the town"))
+    }
+
+    /// An element, or a range such as C7-C12 or C7-12.
+    pub(super) fn take_elements(&self, words: &mut Words) -> Option<Vec<Id>> {
+        take(words, |word| {
+            let Some((first, last)) = word.split_once('-') else {
+                return Some(vec![self.book.element(word)?]);
+            };
+            let last = self
+                .book
+                .element(last)
+                .or_else(|| self.book.element(&format!("{}{last}", first.get(..1)?)))?;
+            let first = self.book.element(first)?;
+            let living: Vec<Id> = (first..=last).filter(|&id| self.is_in_play(id)).collect();
+            (self.command_of(first) == self.command_of(last) && !living.is_empty())
+                .then_some(living)
+        })
+    }
+
+    /// The troops that an order opens with, a column's from its head.
+    pub(super) fn read_troops(&self, words: &mut Words) -> Result<Vec<Id>, OrderError> {
+        let mut ids = Vec::new();
+        loop {
+            let named = if words.take("group") {
+                self.party(self.read_element(words)?)
+            } else if words.take("file") {
+                let id = self.read_element(words)?;
+                self.file(id, |other| self.goes_with(id, other))
+            } else if let Some(command) = take(words, |word| self.book.command(word)) {
+                let main = self.parties(command).into_iter().next();
+                main.or_else(|| {
+                    self.listed(command)
+                        .elements
+                        .clone()
+                        .find(|&id| self.is_in_play(id))
+                        .map(|id| vec![id])
+                })
+                .ok_or_else(|| {
+                    Refusal::new(format!("{} has no troops left", self.listed(command).name))
+                })?
+            } else if let Some(elements) = self.take_elements(words) {
+                elements
+            } else if ids.is_empty() {
+                return Err(words.unexpected("an element, a group, a command or an order"));
+            } else {
+                return Ok(self.in_column_order(ids));
+            };
+            let fresh: Vec<Id> = named.into_iter().filter(|id| !ids.contains(id)).collect();
+            ids.extend(fresh);
+        }
+    }
+
+    /// Those who have moved stay out of a group, and so do those fighting, unless `id` is too.
+    fn goes_with(&self, id: Id, other: Id) -> bool {
+        self.is_fresh(other) && (!self.is_engaged(other) || self.is_engaged(id))
+    }
+
+    /// All who can move with an element, counting those who have yet to follow it out of a gate.
+    pub fn party(&self, id: Id) -> Vec<Id> {
+        let command = self.listed(self.command_of(id));
+        let inside = |works: WorksId| {
+            let mut inside = self.index.inside(command.side, works).to_vec();
+            inside.retain(|&other| command.elements.contains(&other) && self.is_fresh(other));
+            inside.sort_by_key(|&other| self.is_general(other));
+            inside
+        };
+        if let Place::Inside(works) = self.place(id) {
+            let outside = command
+                .elements
+                .clone()
+                .filter(|&it| self.is_fresh(it) && self.gate_behind(it, works).is_some());
+            let column = outside.map(|it| self.party(it)).find(|party| party.contains(&id));
+            let party = column.unwrap_or_else(|| inside(works));
+            return if party.contains(&id) { party } else { vec![id] };
+        }
+        let mut party = self.group(id, |other| self.goes_with(id, other));
+        let tail = party[party.len() - 1];
+        let roman = command.side == Side::Romans && self.leash(id).is_none();
+        if let Some(works) =
+            self.all_works().find(|&works| roman && self.gate_behind(tail, works).is_some())
+        {
+            if self.is_column(&party) {
+                party.extend(inside(works));
+            }
+        }
+        party
+    }
+
+    /// A command's groups that are free to move, the largest first.
+    pub fn parties(&self, command: CommandId) -> Vec<Vec<Id>> {
+        let mut taken = vec![false; self.book.roll.len()];
+        let mut parties = Vec::new();
+        for id in self.listed(command).elements.clone() {
+            if !taken[id] && self.is_fresh(id) && !self.is_engaged(id) {
+                let party = self.party(id);
+                party.iter().for_each(|&member| taken[member] = true);
+                parties.push(party);
+            }
+        }
+        parties.sort_by_key(|party| std::cmp::Reverse(party.len()));
+        parties
+    }
+
+    /// Whether those in the open follow one another in the order given.
+    pub fn is_column(&self, ids: &[Id]) -> bool {
+        let bases: Vec<_> = ids.iter().filter_map(|&id| self.base(id)).collect();
+        bases.windows(2).all(|pair| crate::rules::dbm::contact::follows(pair[1], pair[0]))
+    }
+
+    fn in_column_order(&self, ids: Vec<Id>) -> Vec<Id> {
+        let (outside, inside): (Vec<Id>, Vec<Id>) =
+            ids.iter().partition(|&&id| self.base(id).is_some());
+        let file = outside
+            .first()
+            .map_or(Vec::new(), |&id| self.file(id, |other| outside.contains(&other)));
+        if file.len() == outside.len() { [file, inside].concat() } else { ids }
+    }
+
+    /// Where a place named in an order lies, for troops of `side` at `from`.
+    pub(super) fn read_place(
+        &self,
+        words: &mut Words,
+        side: Side,
+        from: Point,
+    ) -> Result<Point, OrderError> {
+        let table = &self.book.table;
+        if let Some(works) = self.take_works(words) {
+            let walled = &table.works[works];
+            let gates = walled.gates.iter().map(|&gate| walled.gate(gate).point(0, 20 * PACE));
+            let gate = gates.min_by_key(|gate| gate.squared(from)).filter(|_| side == Side::Romans);
+            return Ok(gate.unwrap_or_else(|| walled.walls.grown(20 * PACE).nearest(from)));
+        }
+        if words.take("edge") {
+            return Ok(self.nearest_exit(from));
+        }
+        if let Some(counter) =
+            take(words, |word| self.counter_named(word).filter(|&it| self.is_counter_on_table(it)))
+        {
+            return Ok(self.state.counters[counter].at);
+        }
+        if let Some(base) = take(words, |word| self.footprint(self.book.element(word)?)) {
+            return Ok(base.nearest(from));
+        }
+        let x = figure(words).ok_or_else(|| {
+            words.unexpected("a place: X Y, a fort, town, camp, edge, or an element on the table")
+        })?;
+        let y = figure(words).ok_or_else(|| words.unexpected("the Y of the place"))?;
+        within("X", x, 0..=table.width / PACE)?;
+        within("Y", y, 0..=table.depth / PACE)?;
+        Ok(Point::paces([x, y]))
+    }
+}

@@ -1,0 +1,87 @@
+//! Who sits on which side, and who commands what.
+
+use serde_json::Value;
+
+use super::book::{Book, CommandId};
+use super::data::Data;
+use super::limits;
+use super::state::Side;
+use crate::Refusal;
+use crate::game::ruleset::SeatId;
+use crate::rules::kit::prose::either;
+
+/// The two commanders-in-chief sit first.
+pub(super) fn sides(scenario: &Value, players: usize) -> Result<Vec<String>, Refusal> {
+    let data = limits::read_scenario(scenario)?;
+    let Some(&[barbarians, romans]) = data.splits.iter().find(|[a, b]| a + b == players) else {
+        return Err(unlisted(&data, &format!("{players} players")));
+    };
+    let mut sides = Side::BOTH.to_vec();
+    sides.extend(std::iter::repeat_n(Side::Barbarians, barbarians - 1));
+    sides.extend(std::iter::repeat_n(Side::Romans, romans - 1));
+    Ok(sides.into_iter().map(|side| side.key().to_owned()).collect())
+}
+
+fn unlisted(data: &Data, asked: &str) -> Refusal {
+    let splits = data.splits.iter().map(|[barbarians, romans]| format!("{barbarians} v {romans}"));
+    Refusal::new(format!("{} does not seat {asked}", data.title))
+        .hint(format!("Barbarians against Romans may be {}", either(splits)))
+}
+
+/// Gives every command its seat.
+pub(super) fn deal(book: &mut Book) -> Result<(), Refusal> {
+    let known = |side: &str| Side::BOTH.iter().any(|known| known.key() == side);
+    if let Some(player) = book.players.iter().find(|player| !known(&player.side)) {
+        return Err(Refusal::new(format!("there is no side `{}`", player.side))
+            .hint("the sides are barbarians and romans"));
+    }
+    let split =
+        Side::BOTH.map(|side| book.players.iter().filter(|it| it.side == side.key()).count());
+    if !book.data.splits.contains(&split) {
+        let asked = format!("{} Barbarian and {} Roman players", split[0], split[1]);
+        return Err(unlisted(&book.data, &asked));
+    }
+    for side in Side::BOTH {
+        for (senior, seat) in deal_side(book, side)? {
+            for listed in book.commands.iter_mut().filter(|listed| listed.senior == senior) {
+                listed.seat = seat;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A fort goes with its cohort and the militia with the Magister. What nobody asked for goes round
+/// the seats that asked for nothing.
+fn deal_side(book: &Book, side: Side) -> Result<Vec<(CommandId, SeatId)>, Refusal> {
+    let players: Vec<_> = book.players.iter().filter(|player| player.side == side.key()).collect();
+    let mut dealt: Vec<(CommandId, SeatId)> = Vec::new();
+    for player in &players {
+        for word in &player.commands {
+            let command = book.command(word).filter(|&it| book.commands[it].side == side);
+            let Some(command) = command else {
+                let keys = book.commands_of(side).map(|it| &book.commands[it].key);
+                return Err(Refusal::new(format!("the {side} have no command `{word}`"))
+                    .hint(format!("choose from {}", either(keys))));
+            };
+            let senior = book.commands[command].senior;
+            if dealt.iter().any(|&(it, seat)| it == senior && seat != player.seat) {
+                return Err(Refusal::new(format!("`{word}` is dealt to two players"))
+                    .hint("a fort goes with its cohort, and the militia with the vexillatio"));
+            }
+            dealt.push((senior, player.seat));
+        }
+    }
+    let mut rest: Vec<_> =
+        book.seniors(side).filter(|it| dealt.iter().all(|had| had.0 != *it)).collect();
+    rest.sort_by_key(|&command| command != book.leader(side));
+    let open: Vec<_> = players.iter().filter(|player| player.commands.is_empty()).collect();
+    for (place, command) in rest.into_iter().enumerate() {
+        let player = open.get(place % open.len().max(1)).map_or(players[0], |player| player);
+        dealt.push((command, player.seat));
+    }
+    match players.iter().find(|player| dealt.iter().all(|had| had.1 != player.seat)) {
+        Some(player) => Err(Refusal::new(format!("no command is left for {}", player.name))),
+        None => Ok(dealt),
+    }
+}

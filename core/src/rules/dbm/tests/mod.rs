@@ -1,0 +1,3 @@
+mod playouts;
+
+pub(super) use playouts::{check_position, tally};
