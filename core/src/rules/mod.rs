@@ -4,6 +4,7 @@ mod dbm;
 pub(crate) mod kit;
 pub(crate) mod open;
 pub(crate) mod scenario;
+mod siege;
 #[cfg(test)]
 pub(crate) mod testing;
 
@@ -11,11 +12,14 @@ use crate::Refusal;
 use crate::game::ruleset::Edition;
 
 /// Every revision of every enforced ruleset, oldest first. A released one is never changed.
-pub(crate) const EDITIONS: &[Edition] = &[dbm::EDITION];
+pub(crate) const EDITIONS: &[Edition] = &[dbm::EDITION, siege::EDITION];
 
 /// The shipped scenarios: each one's name and its file.
 const SHIPPED: &[(&str, &str)] = &[
     ("blood-on-the-snow", include_str!("../../scenarios/blood-on-the-snow.toml")),
+    ("rebellion", include_str!("../../scenarios/rebellion.toml")),
+    ("delayed-rebellion", include_str!("../../scenarios/delayed-rebellion.toml")),
+    ("first-assault", include_str!("../../scenarios/first-assault.toml")),
     ("snow-tables", include_str!("../../scenarios/snow-tables.toml")),
     ("siege-tables", include_str!("../../scenarios/siege-tables.toml")),
 ];

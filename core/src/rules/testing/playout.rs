@@ -129,7 +129,9 @@ impl Playout {
             Style::Random => self.random_order(&secrets).into_iter().collect(),
         };
         if orders.is_empty() {
-            orders = self.table.rules.closing_orders(&secrets, &mut self.chance).unwrap();
+            // Where he must choose for himself he is asked again, and so ends in a dead end if he cannot.
+            orders =
+                self.table.rules.closing_orders(&secrets, &mut self.chance).unwrap_or_default();
         }
         for order in orders {
             assert_eq!(self.table.mover(), Some(seat), "{}: `{order}` is out of turn", self.name);

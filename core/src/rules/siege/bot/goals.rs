@@ -1,0 +1,114 @@
+//! The hexes worth fighting for, read from the scenario's rules of control.
+
+use crate::rules::siege::Siege;
+use crate::rules::siege::hex::Hex;
+use crate::rules::siege::scenario::{Terrain, Test};
+use crate::rules::siege::state::{Side, UnitId};
+
+/// How many more houses than it needs a legion takes before it moves on.
+const MARGIN: usize = 3;
+
+impl Siege {
+    /// The hexes that count toward an area's control.
+    fn key_hexes(&self, area: usize) -> impl Iterator<Item = Hex> {
+        let control = self.scenario.control[area];
+        let counts = move |&hex: &Hex| {
+            control.is_some_and(|it| it.needs().any(|need| need.0 == self.terrain(hex)))
+        };
+        self.map().areas[area].hexes.iter().copied().filter(counts)
+    }
+
+    fn areas_held_by(&self, test: Test) -> impl Iterator<Item = usize> {
+        (0..self.map().areas.len())
+            .filter(move |&at| self.scenario.control[at].is_some_and(|it| it.by == test))
+    }
+
+    /// The hexes of the citadels that the Romans keep by denying them to the Judeans.
+    pub(super) fn citadel_hexes(&self) -> Vec<Hex> {
+        self.areas_held_by(Test::Denial).flat_map(|area| self.key_hexes(area)).collect()
+    }
+
+    /// Citadel hexes not yet taken, Romans loose in the city, and outer walls that are threatened.
+    pub(in crate::rules::siege) fn judean_objectives(&self) -> Vec<Hex> {
+        let map = self.map();
+        let standing = self.areas_held_by(Test::Denial).filter(|&area| self.romans_control(area));
+        let mut goals: Vec<Hex> = standing.flat_map(|area| self.key_hexes(area)).collect();
+        goals.retain(|&hex| self.holder(hex) == Side::Romans);
+        let (outside, inside): (Vec<Hex>, Vec<Hex>) =
+            self.occupied_hexes(Side::Romans).into_iter().partition(|&hex| map.is_outside(hex));
+        let quiet = goals.is_empty();
+        let loose = |&hex: &Hex| {
+            map.area_at(hex)
+                .is_some_and(|at| self.scenario.releases[at].is_some() || at == map.temple)
+        };
+        goals.extend(inside.into_iter().filter(|hex| quiet || loose(hex)));
+        let threatened =
+            |&hex: &Hex| map.is_outer_wall(hex) && outside.iter().any(|it| it.distance(hex) <= 5);
+        goals.extend(map.hexes.iter().copied().filter(threatened));
+        goals
+    }
+
+    /// Empty houses in the nearest area that is not yet safely Roman.
+    pub(super) fn legion_objectives(&self) -> Vec<Hex> {
+        let romans = self.occupied_hexes(Side::Romans);
+        let wanted = self.areas_held_by(Test::FreshUnits).filter(|&area| {
+            self.scenario.control[area].is_some_and(|control| {
+                control.needs().any(|(terrain, hexes)| {
+                    self.counted_hexes(area, control, terrain) < hexes + MARGIN
+                })
+            })
+        });
+        let distance = |&area: &usize| {
+            romans.iter().map(|hex| hex.distance(self.map().areas[area].label)).sum::<i32>()
+        };
+        let mut wanted: Vec<usize> = wanted.filter(|&area| area != self.map().temple).collect();
+        let first = |area: usize| {
+            let name = &self.map().areas[area].name;
+            self.scenario
+                .file
+                .victory
+                .levels
+                .iter()
+                .any(|level| level.including.as_ref() == Some(name))
+        };
+        let outermost = |area: usize| {
+            self.map().areas[area].hexes.iter().any(|&it| self.terrain(it) == Terrain::NorthWall)
+        };
+        wanted.sort_by_key(|area| (!first(*area), !outermost(*area), distance(area)));
+        let area = wanted.first().copied().unwrap_or(self.map().temple);
+        self.key_hexes(area).filter(|&hex| self.occupant(hex) != Some(Side::Romans)).collect()
+    }
+
+    /// What a garrison's spare legionaries make for: a citadel hex with no guard, or the Temple.
+    pub(super) fn garrison_objectives(&self) -> Vec<Hex> {
+        let mut goals = self.citadel_hexes();
+        goals.retain(|&hex| {
+            self.terrain(hex) == Terrain::Edifice
+                && !self.stack(hex).any(|it| self.is_fresh_heavy(it))
+        });
+        goals.extend(
+            self.key_hexes(self.map().temple).filter(|&hex| !self.is_barred(Side::Romans, hex)),
+        );
+        goals
+    }
+
+    /// Whether a unit is what keeps a hex that counts.
+    pub(super) fn holds_key_hex(&self, unit: UnitId, hex: Hex) -> bool {
+        let Some(area) = self.map().area_at(hex) else {
+            return self.citadel_hexes().contains(&hex);
+        };
+        let Some(control) =
+            self.scenario.control[area].filter(|_| self.key_hexes(area).any(|it| it == hex))
+        else {
+            return false;
+        };
+        let first = self.stack(hex).find(|&it| self.is_fresh(it) && self.class(it).is_combat())
+            == Some(unit);
+        match control.by {
+            Test::FreshUnits => {
+                first && (self.side_of(unit) == Side::Romans || area == self.map().temple)
+            }
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,402 @@
+//! Missile fire.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Siege;
+use super::hex::Hex;
+use super::losses::Blow;
+use super::roll::{Modifiers, Prospect};
+use super::scenario::{Class, Effect, Row, Terrain};
+use super::sight::Sight;
+use super::state::{Morale, Side, Stance, UnitId};
+use crate::Refusal;
+use crate::game::{Dice, Line, Story, Working};
+
+/// All that one side shoots at one hex in a phase.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Volley {
+    pub side: Side,
+    pub target: Hex,
+    pub firers: Vec<UnitId>,
+    /// The unit that takes the worst result, if one was singled out.
+    pub main: Option<UnitId>,
+}
+
+/// A volley worked out, ready for its die.
+pub(super) struct Aim {
+    pub firers: Vec<UnitId>,
+    pub factors: i32,
+    pub row: Row,
+    /// From 1. At 0 the fire is too weak to roll.
+    pub column: i32,
+    pub modifiers: Modifiers,
+    pub prospect: Prospect,
+}
+
+impl Aim {
+    pub fn in_words(&self) -> String {
+        let (factors, row) = (self.factors, self.row.title());
+        match self.column {
+            0 => format!("{factors} factors, too few for the {row} row"),
+            column => format!(
+                "{factors} factors on the {row} row, column {column}{}",
+                self.modifiers.in_words()
+            ),
+        }
+    }
+}
+
+impl Siege {
+    /// Why a unit cannot fire at all, as a rule and a reason.
+    fn fire_bar(&self, unit: UnitId, hex: Hex) -> Option<(&'static str, &'static str)> {
+        let cramped = self.terrain(hex).is_built() || self.terrain(hex) == Terrain::Breach;
+        let on_ladders = self.stance(unit) == Stance::Aloft && !self.has_tower(hex);
+        Some(if self.kind(unit).range() == 0 {
+            ("Missile fire", "has no missiles")
+        } else if self.is_inactive(unit) {
+            ("Special rule 5", "is of an inactive faction")
+        } else if !self.is_fresh(unit) {
+            ("Missile fire", "is not fresh")
+        } else if self.is_pusher(unit) {
+            ("Engines", "is pushing an engine")
+        } else if on_ladders || self.stance(unit) == Stance::Base {
+            ("Escalade", "has its hands full with ladders")
+        } else if self.is_mixed_stack(hex) {
+            ("Mixed stacks", "is in a stack of Heavy Infantry with Foederatti or Archers")
+        } else if cramped && self.class(unit) == Class::Artillery {
+            ("Artillery", "cannot fire from a built-up hex or a breach")
+        } else {
+            return None;
+        })
+    }
+
+    /// A unit's factors against a hex, whatever else it might be bound to shoot at.
+    pub(super) fn shot(
+        &self,
+        unit: UnitId,
+        from: Hex,
+        target: Hex,
+    ) -> Result<(i32, Sight), &'static str> {
+        let (kind, range) = (self.kind(unit), from.distance(target));
+        if range > kind.range() {
+            return Err("it is out of range");
+        } else if range > 1 && self.is_night() {
+            return Err("at night only adjacent hexes can be hit");
+        } else if range > 1 && !self.state.units[unit].commanded {
+            return Err("out of command, it can hit only adjacent hexes");
+        }
+        let Some(band) = kind.fire.iter().find(|band| range <= band[0].into()) else {
+            let above = self.terrain(from).height() > self.terrain(target).height();
+            return if above {
+                Ok((kind.rocks.into(), Sight::default()))
+            } else {
+                Err("rocks only fall downward")
+            };
+        };
+        let sight = self.sight(from, target).ok_or("there is no line of fire")?;
+        let doubled = sight.enfilade && self.terrain(target).height() == 1;
+        Ok((i32::from(band[1]) << u8::from(doubled), sight))
+    }
+
+    fn is_target(&self, hex: Hex, side: Side) -> bool {
+        self.has_enemy(hex, side) && !self.is_unescorted(hex)
+    }
+
+    /// The adjacent hexes to which a unit's fire is bound, if any.
+    fn forced_targets(&self, unit: UnitId, from: Hex) -> Vec<Hex> {
+        let side = self.side_of(unit);
+        let hittable = |&hex: &Hex| self.is_target(hex, side) && self.shot(unit, from, hex).is_ok();
+        let mut targets: Vec<Hex> = self.map().around(from).filter(hittable).collect();
+        if targets.iter().any(|&hex| self.stack_exerts_zoc(hex, from)) {
+            targets.retain(|&hex| self.stack_exerts_zoc(hex, from));
+        }
+        targets
+    }
+
+    /// Those of the `enemies` that a unit may shoot at.
+    pub(super) fn targets(&self, unit: UnitId, enemies: &[Hex]) -> Vec<Hex> {
+        let Some(from) = self.hex_of(unit).filter(|&hex| self.fire_bar(unit, hex).is_none()) else {
+            return Vec::new();
+        };
+        let forced = self.forced_targets(unit, from);
+        if !forced.is_empty() {
+            return forced;
+        }
+        let (side, range) = (self.side_of(unit), self.kind(unit).range());
+        let hittable = |&hex: &Hex| {
+            from.distance(hex) <= range
+                && self.is_target(hex, side)
+                && self.shot(unit, from, hex).is_ok()
+        };
+        enemies.iter().copied().filter(hittable).collect()
+    }
+
+    pub(super) fn is_firing(&self, unit: UnitId) -> bool {
+        self.state.volleys.iter().any(|volley| volley.firers.contains(&unit))
+    }
+
+    /// Each hex that a side's idle units could shoot at, with those who could.
+    pub(super) fn fire_options(&self, side: Side) -> BTreeMap<Hex, Vec<UnitId>> {
+        let enemies = self.occupied_hexes(side.enemy());
+        let mut options: BTreeMap<Hex, Vec<UnitId>> = BTreeMap::new();
+        for (unit, _) in self.on_map(side).filter(|&(unit, _)| !self.is_firing(unit)) {
+            for target in self.targets(unit, &enemies) {
+                options.entry(target).or_default().push(unit);
+            }
+        }
+        options
+    }
+
+    /// Whether any volley of a side would be strong enough to roll.
+    pub(super) fn can_fire(&self, side: Side) -> bool {
+        let rolls =
+            |(target, firers)| self.aim(&Volley { side, target, firers, main: None }).column > 0;
+        self.fire_options(side).into_iter().any(rolls)
+    }
+
+    /// The volley at `target` as it would be if `firers` joined it.
+    pub(super) fn volley_with(&self, side: Side, target: Hex, firers: &[UnitId]) -> Volley {
+        let declared = self.state.volleys.iter().find(|it| it.side == side && it.target == target);
+        let mut volley =
+            declared.cloned().unwrap_or(Volley { side, target, firers: Vec::new(), main: None });
+        volley.firers.extend(firers);
+        volley
+    }
+
+    /// Shares out a side's idle units, the most promising target first. Defensive fire on standing
+    /// orders is replayed through this, so it is part of the rules.
+    pub(super) fn allot_fire(&self, side: Side) -> Vec<(Hex, Vec<UnitId>)> {
+        let worth = |target, firers: &[UnitId]| {
+            self.aim(&self.volley_with(side, target, firers)).prospect.worth()
+        };
+        let mut options: Vec<_> = self
+            .fire_options(side)
+            .into_iter()
+            .map(|(hex, units)| (worth(hex, &units), hex, units))
+            .collect();
+        let mut allotted = Vec::new();
+        while let Some(best) =
+            (0..options.len()).max_by_key(|&at| (options[at].0, Reverse(options[at].1)))
+        {
+            let (value, target, mut firers) = options.swap_remove(best);
+            if value <= worth(target, &[]) {
+                continue;
+            }
+            // Whoever adds nothing here may be of use elsewhere.
+            for at in (0..firers.len()).rev() {
+                let spared = firers.remove(at);
+                if worth(target, &firers) < value {
+                    firers.insert(at, spared);
+                }
+            }
+            for (value, hex, units) in &mut options {
+                if units.iter().any(|unit| firers.contains(unit)) {
+                    units.retain(|unit| !firers.contains(unit));
+                    *value = worth(*hex, units);
+                }
+            }
+            allotted.push((target, firers));
+        }
+        allotted
+    }
+
+    pub(super) fn declare_fire(
+        &mut self,
+        side: Side,
+        target: Hex,
+        firers: &[UnitId],
+        main: Option<UnitId>,
+    ) -> Result<(), Refusal> {
+        if !self.is_target(target, side) {
+            return Err(Refusal::rule(
+                "Missile fire",
+                format!("{target} holds no enemy that missiles can harm"),
+            ));
+        }
+        firers.iter().try_for_each(|&unit| self.check_firer(unit, target))?;
+        if let Some(main) = main {
+            let screened = self.class(main).is_headquarters() || self.class(main).is_engine();
+            if self.hex_of(main) != Some(target) || screened {
+                let why = format!("the main target must be troops or artillery in {target}");
+                return Err(Refusal::rule("Missile fire", why));
+            }
+        }
+        let mut volley = self.volley_with(side, target, firers);
+        volley.main = main.or(volley.main);
+        self.state.volleys.retain(|other| other.target != target);
+        self.state.volleys.push(volley);
+        Ok(())
+    }
+
+    fn check_firer(&self, unit: UnitId, target: Hex) -> Result<(), Refusal> {
+        let name = self.name(unit);
+        let refuse = |why: String| Refusal::rule("Missile fire", format!("{name} {why}"));
+        let from = self.hex_of(unit).ok_or_else(|| refuse("is not on the map".into()))?;
+        if let Some((rule, why)) = self.fire_bar(unit, from) {
+            return Err(Refusal::rule(rule, format!("{name} {why}")));
+        }
+        if self.is_firing(unit) {
+            return Err(refuse("fires only once in a phase".into()));
+        }
+        self.shot(unit, from, target)
+            .map_err(|why| refuse(format!("cannot hit {target}: {why}")))?;
+        match self.forced_targets(unit, from) {
+            forced if forced.is_empty() || forced.contains(&target) => Ok(()),
+            forced => Err(refuse(format!("must shoot at the enemy beside it, in {}", forced[0]))),
+        }
+    }
+
+    fn cover(&self, hex: Hex, at_artillery: bool) -> Row {
+        match self.engine_at(hex).map(|engine| self.class(engine)) {
+            Some(Class::ArmoredTower) => Row::Bastion,
+            Some(Class::Ram) => Row::Wall,
+            Some(_) => Row::BuiltUp,
+            None if self.has_stance(hex, Stance::Testudo) => Row::Testudo,
+            None if self.has_stance(hex, Stance::Aloft) => Row::Clear,
+            None if self.is_elevated(hex) || self.terrain(hex).is_built() => self.going(hex).row,
+            None if at_artillery => Row::Testudo,
+            None if self.has_stance(hex, Stance::BrokenTestudo) => Row::Breach,
+            None => self.going(hex).row,
+        }
+    }
+
+    /// Works out a volley. Firers who have since been disrupted or lost their shot drop out.
+    pub(super) fn aim(&self, volley: &Volley) -> Aim {
+        let (chart, target) = (&self.scenario.file.fire, volley.target);
+        let shots = volley
+            .firers
+            .iter()
+            .filter(|_| self.is_target(target, volley.side))
+            .filter_map(|&unit| {
+                let from = self.hex_of(unit).filter(|&from| self.fire_bar(unit, from).is_none())?;
+                self.shot(unit, from, target)
+                    .ok()
+                    .map(|(factors, sight)| (unit, from, factors, sight))
+            });
+        let shots: Vec<_> = shots.collect();
+        let is_artillery = |unit| self.class(unit) == Class::Artillery;
+        let at_artillery = volley.main.map_or(self.stack(target).all(is_artillery), is_artillery);
+        let row = self.cover(target, at_artillery);
+        let factors: i32 = shots.iter().map(|shot| shot.2).sum();
+        let needed = &chart.rows[&row];
+        let column = needed.iter().filter(|&&least| factors >= least.into()).count() as i32;
+        let mut modifiers = self.target_modifiers(target, at_artillery);
+        let values = &chart.modifiers;
+        let long = |&(unit, from, ..): &(UnitId, Hex, i32, Sight)| {
+            self.is_immobile(unit)
+                && self
+                    .kind(unit)
+                    .fire
+                    .first()
+                    .is_some_and(|it| from.distance(target) > it[0].into())
+        };
+        modifiers.add(
+            "towers in the way",
+            values.tower,
+            shots.iter().map(|it| it.3.towers).max().unwrap_or(0),
+        );
+        modifiers.add(
+            "from a breach",
+            values.from_breach,
+            shots.iter().any(|it| self.terrain(it.1) == Terrain::Breach),
+        );
+        modifiers.add("long range", values.long_range, shots.iter().any(long));
+        modifiers.add("indirect", values.indirect, shots.iter().any(|shot| shot.3.indirect));
+        modifiers.add(
+            "cauldrons",
+            values.cauldron,
+            shots.iter().filter(|it| self.class(it.0) == Class::Cauldron).count(),
+        );
+        if let [.., before, last] = needed[..] {
+            modifiers.add(
+                "past the last column",
+                1,
+                (factors - i32::from(last)).max(0) / i32::from(last - before).max(1),
+            );
+        }
+        let prospect = match column {
+            0 => Prospect::default(),
+            _ => Prospect::new(&chart.results, chart.lowest_roll, column - 1, &modifiers),
+        };
+        Aim {
+            firers: shots.iter().map(|shot| shot.0).collect(),
+            factors,
+            row,
+            column,
+            modifiers,
+            prospect,
+        }
+    }
+
+    fn target_modifiers(&self, hex: Hex, at_artillery: bool) -> Modifiers {
+        let values = &self.scenario.file.fire.modifiers;
+        let shields = self.stack(hex).any(|unit| self.is_fresh_heavy(unit))
+            && !at_artillery
+            && !self.is_mixed_stack(hex)
+            && !self.has_stance(hex, Stance::Testudo)
+            && self.engine_at(hex).is_none();
+        let mut modifiers = Modifiers::default();
+        modifiers.add("Heavy Infantry", values.heavy_infantry, shields);
+        modifiers.add(
+            "Militia",
+            values.militia,
+            self.stack(hex).any(|it| self.class(it) == Class::Militia),
+        );
+        modifiers
+    }
+
+    pub(super) fn roll_volley(&mut self, volley: &Volley, dice: &mut Dice, story: &mut Story) {
+        let (aim, target) = (self.aim(volley), volley.target);
+        let throw = dice.roll(volley.side.name(), format!("fire {target}"), 1, 6);
+        let effect = aim.prospect.on(throw.total());
+        let victims = self.stack(target).filter(|&unit| !self.class(unit).is_engine()).collect();
+        let blow = Blow { hex: target, effect, victims, main: volley.main, melee: None };
+        self.count("volleys");
+        story.tell(|| {
+            let text = format!(
+                "{} fire on {target} by {}: {}; rolls {throw}: {effect}.",
+                volley.side.adjective(),
+                self.listed(&aim.firers),
+                aim.in_words(),
+            );
+            let mut modifiers = vec![("fire factors".to_owned(), aim.factors)];
+            modifiers.extend(aim.modifiers.listed());
+            let working = Working {
+                table: format!("Missile fire, {} row, column {}", aim.row.title(), aim.column),
+                modifiers,
+                ..self.working(&blow, &aim.prospect, &throw)
+            };
+            Line::new(text)
+                .units(self.names(&[&aim.firers[..], &blow.victims].concat()))
+                .working(working)
+        });
+        self.alarm_units(target, story);
+        if throw.total() == 1 {
+            self.fall_short(volley.side, target, &aim.firers, story);
+        }
+        self.inflict(blow);
+    }
+
+    /// A 1 on a shot upward hits a friend beside the target: the strongest, as the enemy would pick.
+    fn fall_short(&mut self, side: Side, target: Hex, firers: &[UnitId], story: &mut Story) {
+        let below = |&unit: &UnitId| {
+            self.hex_of(unit).is_some_and(|from| {
+                from.distance(target) > 1 && self.height(from) < self.terrain(target).height()
+            })
+        };
+        let beside = self.adjacent_enemies(target, side.enemy()).flat_map(|hex| self.stack(hex));
+        let exposed = beside
+            .filter(|&unit| self.class(unit).is_combat() && self.morale(unit) == Morale::Fresh);
+        let victim = exposed
+            .max_by_key(|&unit| (self.strength(unit), Reverse(unit)))
+            .filter(|_| firers.iter().any(below));
+        if let Some((unit, hex)) = victim.and_then(|unit| Some((unit, self.hex_of(unit)?))) {
+            story.tell(|| format!("Shots fall short, on {} at {hex}.", self.name(unit)));
+            let effect = Effect { disrupted: 1, ..Effect::default() };
+            self.inflict(Blow { hex, effect, victims: vec![unit], main: None, melee: None });
+        }
+    }
+}

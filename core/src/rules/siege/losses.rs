@@ -1,0 +1,318 @@
+//! Taking a combat result: who suffers it, and who retreats where.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Siege;
+use super::hex::Hex;
+use super::melee::Attack;
+use super::roll::Prospect;
+use super::scenario::{Class, Effect, Terrain};
+use super::sequence::Task;
+use super::standing::{Losses as Policy, Retreats};
+use super::state::{Morale, Place, Side, Stance, UnitId};
+use super::step::{Gait, Spot};
+use crate::game::{Line, Losses, Story, Throw, Working};
+
+/// A result that has been rolled but not yet taken.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Blow {
+    pub hex: Hex,
+    pub effect: Effect,
+    pub victims: Vec<UnitId>,
+    pub main: Option<UnitId>,
+    pub melee: Option<Struck>,
+}
+
+/// What follows from a melee roll besides the losses.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Struck {
+    pub attack: Attack,
+    pub continuous: bool,
+    /// By Heavy Infantry on the ground, so Judeans may retreat one hex only.
+    pub pinned: bool,
+    pub from_above: bool,
+}
+
+/// A blow shared out.
+#[derive(Default)]
+struct Toll {
+    /// Each unit hit, with its new morale, or `None` if it is eliminated.
+    fates: Vec<(UnitId, Option<Morale>)>,
+    unused_eliminations: usize,
+}
+
+impl Siege {
+    pub(super) fn eliminate(&mut self, unit: UnitId) {
+        let judean = self.side_of(unit) == Side::Judeans;
+        let pooled = judean
+            && self.scenario.reserve_kinds.contains(&self.counter(unit).kind)
+            && self.formation(unit).keeps_to.is_empty();
+        self.put(unit, if pooled { Place::Pool } else { Place::Eliminated });
+        let status = &mut self.state.units[unit];
+        (status.morale, status.stance) = (Morale::Fresh, Stance::Free);
+        if !judean {
+            self.state.roman_losses += u32::from(self.kind(unit).points);
+        }
+        self.count(if judean { "Judeans eliminated" } else { "Romans eliminated" });
+    }
+
+    pub(super) fn inflict(&mut self, blow: Blow) {
+        self.state.agenda.push_front(Task::Suffer(blow));
+    }
+
+    fn standing_of_victims(&self, blow: &Blow) -> Option<(Policy, Retreats)> {
+        let standing = &self.state.standing[self.side_of(*blow.victims.first()?) as usize];
+        Some((standing.losses, standing.retreats))
+    }
+
+    /// A disrupted unit may stay in a fortress, a testudo or an engine's hex.
+    fn may_hold(&self, hex: Hex) -> bool {
+        self.terrain(hex) == Terrain::Fortress
+            || self.has_stance(hex, Stance::Testudo)
+            || self.engine_at(hex).is_some()
+    }
+
+    pub(super) fn has_retreat_choice(&self, blow: &Blow) -> bool {
+        blow.melee.is_some()
+            && (blow.effect.back || blow.effect.disrupted > 0 && self.may_hold(blow.hex))
+    }
+
+    /// Whether the owner has asked to decide something that this blow leaves open.
+    pub(super) fn wants_to_choose(&self, blow: &Blow) -> bool {
+        let hits = blow.effect.disrupted + blow.effect.eliminated;
+        self.standing_of_victims(blow).is_some_and(|(losses, retreats)| {
+            losses == Policy::Ask && hits > 0 && blow.victims.len() > 1
+                || retreats == Retreats::Ask && self.has_retreat_choice(blow)
+        })
+    }
+
+    /// Whether standing orders hold the hex where retreat is a matter of choice.
+    pub(super) fn stands_by_default(&self, blow: &Blow) -> bool {
+        let cornered = || {
+            let pinned = blow.melee.as_ref().is_some_and(|melee| melee.pinned);
+            blow.victims.iter().any(|&unit| self.retreat_path(unit, pinned).is_none())
+        };
+        match self.standing_of_victims(blow) {
+            Some((_, Retreats::Stand)) => true,
+            Some((_, Retreats::Yield)) => false,
+            _ => {
+                self.may_hold(blow.hex)
+                    || self.terrain(blow.hex) == Terrain::Edifice
+                    || blow.effect.back && cornered()
+            }
+        }
+    }
+
+    /// One step down the ladder, which some units do not survive.
+    fn shaken(&self, unit: UnitId, morale: Morale) -> Option<Morale> {
+        morale.worse().filter(|_| !self.counter(unit).brittle)
+    }
+
+    fn after_disruption(&self, unit: UnitId, morale: Morale, melee: bool) -> Option<Morale> {
+        match (morale, self.class(unit) == Class::Artillery && !melee) {
+            (Morale::Fresh, true) => Some(morale),
+            (_, true) | (Morale::Fresh, false) => self.shaken(unit, morale),
+            _ => None,
+        }
+    }
+
+    /// Shares out `effect`. The units of `first` are hit first, so far as the rules allow.
+    fn toll(&self, blow: &Blow, effect: Effect, first: &[UnitId]) -> Toll {
+        let spare_fresh = self.standing_of_victims(blow).is_some_and(|it| it.0 == Policy::Shaken);
+        let mut alive: Vec<(UnitId, Morale, bool)> =
+            blow.victims.iter().map(|&it| (it, self.morale(it), false)).collect();
+        let mut toll = Toll::default();
+        for hit in 0..effect.eliminated + effect.disrupted {
+            let kills = hit < effect.eliminated;
+            let after = |unit, morale| {
+                if kills { None } else { self.after_disruption(unit, morale, blow.melee.is_some()) }
+            };
+            let next = alive.iter_mut().min_by_key(|&&mut (unit, morale, hit_before)| {
+                let aimed_at = hit == 0 && blow.main == Some(unit);
+                let screened =
+                    self.class(unit) == Class::Artillery || self.stance(unit) == Stance::Base;
+                let chosen = first.iter().position(|&it| it == unit).unwrap_or(usize::MAX);
+                let dear = if spare_fresh {
+                    morale == Morale::Fresh
+                } else {
+                    after(unit, morale).is_none()
+                };
+                (
+                    !aimed_at,
+                    hit_before,
+                    screened,
+                    chosen,
+                    self.class(unit).is_headquarters(),
+                    dear,
+                    self.strength(unit),
+                )
+            });
+            let Some((unit, morale, hit_before)) = next else {
+                toll.unused_eliminations += usize::from(kills);
+                continue;
+            };
+            let (unit, fate) = (*unit, after(*unit, *morale));
+            toll.fates.retain(|it| it.0 != unit);
+            toll.fates.push((unit, fate));
+            match fate {
+                Some(fate) => (*morale, *hit_before) = (fate, true),
+                None => alive.retain(|it| it.0 != unit),
+            }
+        }
+        toll
+    }
+
+    /// The parts of a roll's report that fire and melee share. Losses are those of the result
+    /// itself, by standing orders, before any retreat.
+    pub(super) fn working(&self, blow: &Blow, prospect: &Prospect, throw: &Throw) -> Working {
+        let lost = |effect| {
+            1000 * self.toll(blow, effect, &[]).fates.iter().filter(|it| it.1.is_none()).count()
+                as u32
+        };
+        let losses = blow.victims.first().map(|&victim| Losses {
+            side: self.side_of(victim).name().to_owned(),
+            expected: prospect.0.into_iter().map(lost).sum::<u32>() / 6,
+            actual: lost(blow.effect),
+        });
+        Working {
+            rolls: vec![throw.place],
+            result: blow.effect.to_string(),
+            odds: Some((prospect.faces(|effect| effect == blow.effect), 6)),
+            losses: losses.into_iter().collect(),
+            ..Working::default()
+        }
+    }
+
+    /// Takes a blow. With `stand`, a B is taken as a D, and nobody retreats who need not.
+    pub(super) fn suffer(&mut self, blow: Blow, first: &[UnitId], stand: bool, story: &mut Story) {
+        let mut effect = blow.effect;
+        if effect.back && stand {
+            (effect.back, effect.disrupted) = (false, effect.disrupted + 1);
+        }
+        let (toll, holds) = (self.toll(&blow, effect, first), stand && self.may_hold(blow.hex));
+        let (mut news, mut aside) = (Vec::new(), Story::told());
+        for &(unit, fate) in &toll.fates {
+            let was = self.morale(unit);
+            match fate {
+                Some(morale) => self.state.units[unit].morale = morale,
+                None => self.eliminate(unit),
+            }
+            let fate = if fate == Some(was) {
+                "unharmed"
+            } else {
+                fate.map_or("eliminated", Morale::name)
+            };
+            news.push(format!("{} is {fate}", self.name(unit)));
+        }
+        if let Some(melee) = &blow.melee {
+            for &unit in &blow.victims {
+                let driven = effect.back || !holds && toll.fates.iter().any(|it| it.0 == unit);
+                // Climbers thrown back from above just come down.
+                if driven
+                    && self.hex_of(unit).is_some()
+                    && melee.from_above
+                    && self.has_room(blow.hex, &[unit], false)
+                {
+                    self.state.units[unit].stance = Stance::Free;
+                    news.push(format!("{} is thrown down", self.name(unit)));
+                } else if driven && self.hex_of(unit).is_some() {
+                    news.push(self.retreat(unit, melee.pinned, &mut aside));
+                }
+            }
+        }
+        self.settle(blow.hex, &mut news, &mut aside);
+        if !news.is_empty() {
+            story.tell(|| {
+                Line::new(format!("At {}, {}.", blow.hex, news.join("; ")))
+                    .units(self.names(&blow.victims))
+            });
+        }
+        aside.into_lines().into_iter().for_each(|line| story.tell(|| line));
+        if let Some(melee) = blow.melee {
+            self.follow_up(melee, toll.unused_eliminations, story);
+        }
+    }
+
+    /// Retreats a unit, or eliminates it if it cannot. Says which.
+    pub(super) fn retreat(&mut self, unit: UnitId, pinned: bool, story: &mut Story) -> String {
+        let name = self.name(unit).to_owned();
+        let Some((path, crowds)) = self.retreat_path(unit, pinned) else {
+            self.eliminate(unit);
+            return format!("{name} has no retreat and is eliminated");
+        };
+        let morale = (0..crowds).try_fold(self.morale(unit), |morale, _| self.shaken(unit, morale));
+        let (Some(morale), Some(&end)) = (morale, path.last()) else {
+            self.eliminate(unit);
+            return format!("{name} is lost in the crush of its retreat");
+        };
+        path.iter().for_each(|&hex| self.occupy(unit, hex, story));
+        self.put(unit, Place::Map(end));
+        let limbered =
+            if self.class(unit) == Class::Artillery { Morale::Disrupted } else { Morale::Fresh };
+        let status = &mut self.state.units[unit];
+        status.morale = morale.max(limbered);
+        status.stance =
+            if status.stance == Stance::Testudo { Stance::BrokenTestudo } else { Stance::Free };
+        let state =
+            if crowds > 0 { format!(", {} by the crush", morale.name()) } else { String::new() };
+        format!("{name} retreats to {end}{state}")
+    }
+
+    /// The retreat through the fewest full hexes, then the nearest to refuge, with the number of
+    /// full hexes on it.
+    fn retreat_path(&self, unit: UnitId, pinned: bool) -> Option<(Vec<Hex>, usize)> {
+        let (start, side, gait) =
+            (self.hex_of(unit)?, self.side_of(unit), Gait::of(self.class(unit)));
+        let allowance =
+            if self.is_immobile(unit) { 0 } else { 2 * i32::from(self.kind(unit).movement[1]) };
+        let one_hex = pinned && side == Side::Judeans;
+        let mut ends = Vec::new();
+        let mut seen = vec![start];
+        let mut open = BinaryHeap::from([Reverse((0, 0, Vec::new()))]);
+        while let Some(Reverse((crowds, spent, path))) = open.pop() {
+            if ends.first().is_some_and(|&(fewest, _)| fewest < crowds) {
+                break;
+            }
+            let from = path.last().copied().unwrap_or(start);
+            for to in self.map().around(from) {
+                let Some(cost) = self
+                    .retreat_cost(gait, side, from, to)
+                    .filter(|cost| spent + cost <= allowance)
+                else {
+                    continue;
+                };
+                if seen.contains(&to) {
+                    continue;
+                }
+                seen.push(to);
+                let path = [&path[..], &[to]].concat();
+                let passing = self.is_gate(to) && gait != Gait::Foot && gait != Gait::Cauldron;
+                if !passing && self.has_room(to, &[unit], false) {
+                    ends.push((crowds, path));
+                } else if !one_hex {
+                    open.push(Reverse((crowds + usize::from(!passing), spent + cost, path)));
+                }
+            }
+        }
+        if ends.len() > 1 {
+            let refuge = self.refuge_distances(gait, side);
+            let away = |path: &[Hex]| {
+                path.last().map(|&end| (self.strays(unit, start, end), refuge[end], end))
+            };
+            ends.sort_by_key(|(crowds, path)| (*crowds, away(path)));
+        }
+        ends.into_iter().next().map(|(crowds, path)| (path, crowds))
+    }
+
+    fn retreat_cost(&self, gait: Gait, side: Side, from: Hex, to: Hex) -> Option<i32> {
+        let closed = self.has_enemy(to, side)
+            || self.in_enemy_zoc(to, side)
+            || self.has_morale(to, Morale::Panicked)
+            || self.is_barred(side, to);
+        let on_foot = || self.crossing(gait, side, Spot::plain(from), Spot::plain(to)).ok();
+        if closed { None } else { on_foot().or_else(|| self.link(gait, side, from, to)) }
+    }
+}

@@ -1,0 +1,362 @@
+//! Orders that put units on the map: set-ups, reserves and the secret sites of the artillery.
+
+use std::cmp::Reverse;
+
+use serde_json::{Value, json};
+
+use super::read_edge;
+use crate::Refusal;
+use crate::game::Chance;
+use crate::game::ruleset::OrderError;
+use crate::rules::kit::prose::either;
+use crate::rules::kit::words::Words;
+use crate::rules::siege::Siege;
+use crate::rules::siege::act::{Act, Stack};
+use crate::rules::siege::hex::{Facing, Hex};
+use crate::rules::siege::reserves::Levy;
+use crate::rules::siege::scenario::{Class, Deployment, Terrain};
+use crate::rules::siege::secrets::{Arrival, Sites};
+use crate::rules::siege::sequence::Task;
+use crate::rules::siege::state::{Place, Side, Stance, UnitId};
+
+fn nearest(hex: Hex, goals: &[Hex]) -> i32 {
+    goals.iter().map(|&goal| hex.distance(goal)).min().unwrap_or(0)
+}
+
+impl Siege {
+    /// The act that turns this position into `after`.
+    fn placement(&self, side: Side, after: &Self, named: &[UnitId]) -> Result<Act, Refusal> {
+        let mut stacks: Vec<Stack> = Vec::new();
+        for (unit, hex) in after.on_map(side) {
+            if self.hex_of(unit) == Some(hex) && !named.contains(&unit) {
+                continue;
+            }
+            let testudo = after.stance(unit) == Stance::Testudo;
+            let at = stacks
+                .iter()
+                .position(|it| (it.hex, it.testudo) == (hex, testudo))
+                .unwrap_or_else(|| {
+                    stacks.push(Stack { hex, units: Vec::new(), face: None, testudo });
+                    stacks.len() - 1
+                });
+            stacks[at].units.push(self.name(unit).to_owned());
+            if self.class(unit).is_engine() {
+                stacks[at].face = Some(after.state.units[unit].facing);
+            }
+        }
+        if stacks.is_empty() {
+            return Err(Refusal::new("that would place nothing"));
+        }
+        Ok(Act::Place { stacks })
+    }
+
+    pub(in crate::rules::siege) fn setups(
+        &self,
+        side: Side,
+    ) -> impl Iterator<Item = (&str, &Deployment)> {
+        let setups = self.scenario.file.setups.iter().filter(move |(_, setup)| setup.side == side);
+        setups.map(|(name, setup)| (&**name, setup))
+    }
+
+    pub(super) fn plan_deploy(&self, side: Side, words: &mut Words) -> Result<Act, OrderError> {
+        words.form("deploy [SET-UP]");
+        let mut after = self.clone();
+        let mut all = Vec::new();
+        let setup = match words.peek() {
+            None => self.setups(side).min_by_key(|(name, _)| !name.starts_with("usual")),
+            Some(word) => {
+                let setup = self.setups(side).find(|(name, _)| *name == word);
+                let wanted = format!("a set-up ({})", either(self.setups(side).map(|it| it.0)));
+                setup.ok_or_else(|| words.unexpected(&wanted))?;
+                words.word("a set-up")?;
+                all.extend(self.units_of(side).filter(|&unit| self.is_deployable(unit)));
+                after.lift(&all)?;
+                setup
+            }
+        };
+        after.fill_garrisons(side);
+        after.deploy_rest(side, setup.map(|it| it.1));
+        Ok(self.placement(side, &after, &all)?)
+    }
+
+    fn fill_garrisons(&mut self, side: Side) {
+        let before = self.clone();
+        for (hex, zone) in before.ungarrisoned(side) {
+            let empty = !self.stack(hex).any(|unit| self.garrisons(unit, zone));
+            if let Some(unit) = self.spare_for(side, hex, zone).filter(|_| empty) {
+                self.state.units[unit].stance = Stance::Free;
+                self.put(unit, Place::Map(hex));
+            }
+        }
+    }
+
+    /// Each formation, or the units of each zone, gathers at the set-up's hexes in turn.
+    fn deploy_rest(&mut self, side: Side, setup: Option<&Deployment>) {
+        let units = self
+            .units_of(side)
+            .filter(|&it| self.place(it) == Place::Unplaced && self.is_deployable(it));
+        let parties = self.parties(&units.collect::<Vec<_>>());
+        let mut served: Vec<String> = Vec::new();
+        for party in parties {
+            let Some(zone) = self.zone_of(party[0]).map(|zone| &self.scenario.zones[zone]) else {
+                continue;
+            };
+            let keys = [&*self.formation(party[0]).name, &*zone.name];
+            let posts = setup.and_then(|setup| {
+                keys.iter().find_map(|&key| Some((key.to_owned(), setup.near.get(key)?)))
+            });
+            let post = posts.map(|(key, hexes)| {
+                let turn = served.iter().filter(|&it| *it == key).count();
+                served.push(key);
+                hexes[turn % hexes.len()]
+            });
+            self.set_up_near(&party, post.as_slice());
+        }
+    }
+
+    /// Sorts units into those that should share a hex: engines with pushers, cohorts, and the rest
+    /// singly. Those who belong in front come first.
+    fn parties(&self, units: &[UnitId]) -> Vec<Vec<UnitId>> {
+        let mut left = units.to_vec();
+        left.sort_by_key(|&unit| match self.class(unit) {
+            class if class.is_engine() => (0, Reverse(self.kind(unit).breach)),
+            Class::Artillery => (1, Reverse(0)),
+            Class::Cavalry => (3, Reverse(0)),
+            class if class.is_headquarters() => (1, Reverse(0)),
+            _ => (2, Reverse(self.kind(unit).melee[0])),
+        });
+        let mut parties = Vec::new();
+        while let Some(&first) = left.first() {
+            let own = self.counter(first);
+            let mut party = vec![first];
+            let others =
+                left[1..].iter().copied().filter(|&it| self.counter(it).formation == own.formation);
+            if own.class.is_engine() {
+                let pushers = self.scenario.file.organisation.pushers.into();
+                party.extend(others.filter(|&it| self.class(it) == Class::Light).take(pushers));
+            } else if own.cohort.is_some() {
+                party.extend(others.filter(|&it| self.counter(it).cohort == own.cohort));
+            }
+            left.retain(|unit| !party.contains(unit));
+            parties.push(party);
+        }
+        parties
+    }
+
+    /// Whether a unit would get in the way of those already in a hex.
+    pub(in crate::rules::siege) fn is_bad_company(&self, unit: UnitId, hex: Hex) -> bool {
+        let class = self.class(unit);
+        self.stack(hex).filter(|&other| other != unit).any(|other| {
+            let classes = [class, self.class(other)];
+            let strangers = self.counter(other).formation != self.counter(unit).formation
+                && !self.formation(other).independent
+                && !self.formation(unit).independent;
+            strangers
+                || classes.contains(&Class::Heavy) && classes.contains(&Class::Auxiliary)
+                || classes[1].is_engine() && class.is_combat()
+        })
+    }
+
+    fn set_up_near(&mut self, party: &[UnitId], goals: &[Hex]) {
+        let scenario = self.scenario.clone();
+        let mut goals = goals.to_vec();
+        for (at, &unit) in party.iter().enumerate() {
+            let Some(zone) = self.zone_of(unit) else { continue };
+            let mut hexes = scenario.zones[zone].hexes.clone();
+            hexes.sort_by_cached_key(|&hex| nearest(hex, &goals));
+            hexes.retain(|&hex| self.occupant(hex).is_none() || self.has_room(hex, &[unit], false));
+            let suits =
+                |hex| at > 0 || !self.is_bad_company(unit, hex) && self.has_room(hex, party, false);
+            let mut open = hexes.iter().copied().filter(|&hex| self.fits_at_setup(unit, hex));
+            let first = open.clone().next();
+            let near_enough = |&hex: &Hex| {
+                first.is_some_and(|first| nearest(hex, &goals) <= nearest(first, &goals) + 3)
+            };
+            let Some(hex) = open.find(|&hex| suits(hex)).filter(near_enough).or(first) else {
+                continue;
+            };
+            self.put(unit, Place::Map(hex));
+            goals = vec![hex];
+        }
+    }
+
+    pub(super) fn plan_place(&self, side: Side, words: &mut Words) -> Result<Act, OrderError> {
+        words.form("place UNITS at HEX [face DIRECTION] [testudo], or place UNITS near PLACE; join more with `and`");
+        let (mut after, mut named) = (self.clone(), Vec::new());
+        loop {
+            let selection = self.select(side, words)?;
+            let exact = words.take("at");
+            let goals = match (exact, words.take("near")) {
+                (true, _) => vec![self.read_hex(words)?],
+                (_, true) => self.read_place(words)?,
+                _ if matches!(self.task(), Some(Task::Muster)) => self.judean_objectives(),
+                _ => return Err(words.unexpected("`at` or `near`")),
+            };
+            let mut units = selection.units;
+            if matches!(self.task(), Some(Task::Muster)) {
+                after.raise(&units, selection.broad, exact.then(|| goals[0]), &goals)?;
+            } else {
+                units.retain(|&unit| {
+                    !selection.broad || self.is_deployable(unit) && after.is_spare(unit)
+                });
+                after.lift(&units)?;
+                if exact {
+                    after.set_up_at(&units, goals[0], words)?;
+                } else {
+                    after.parties(&units).iter().for_each(|party| after.set_up_near(party, &goals));
+                }
+                named.extend(units);
+            }
+            if !words.take("and") {
+                return Ok(self.placement(side, &after, &named)?);
+            }
+        }
+    }
+
+    /// The act will judge the hex, once every unit of the order has been lifted.
+    fn set_up_at(
+        &mut self,
+        units: &[UnitId],
+        hex: Hex,
+        words: &mut Words,
+    ) -> Result<(), OrderError> {
+        let facing =
+            if words.take("face") { self.read_facing(hex, words)? } else { Facing::default() };
+        let stance = if words.take("testudo") { Stance::Testudo } else { Stance::Free };
+        for &unit in units {
+            self.put(unit, Place::Map(hex));
+            (self.state.units[unit].facing, self.state.units[unit].stance) = (facing, stance);
+        }
+        Ok(())
+    }
+
+    /// Meets levies from among `units`: at one hex, or else each as near to `goals` as it can be.
+    fn raise(
+        &mut self,
+        units: &[UnitId],
+        broad: bool,
+        hex: Option<Hex>,
+        goals: &[Hex],
+    ) -> Result<(), Refusal> {
+        if let (Some(hex), false) = (hex, broad) {
+            return units.iter().try_for_each(|&unit| self.muster(unit, hex));
+        }
+        let mut levies = self.state.levies.clone();
+        levies.sort_by_key(|levy| {
+            (levy.faction.is_none(), Reverse(self.scenario.kinds[levy.kind].melee[0]))
+        });
+        for levy in levies {
+            let Some(unit) = self.recruit(&levy, units) else { continue };
+            let hexes =
+                self.mustering_hexes(levy.area, unit).filter(|&it| hex.is_none_or(|hex| hex == it));
+            let exposed = |hex| self.adjacent_enemies(hex, Side::Judeans).next().is_some();
+            let best = hexes.min_by_key(|&it| {
+                nearest(it, goals) + 2 * i32::from(self.is_bad_company(unit, it) || exposed(it))
+            });
+            if let Some(best) = best {
+                // An earlier unit may have been set against this levy.
+                _ = self.muster(unit, best);
+            }
+        }
+        Ok(())
+    }
+
+    /// A unit for a levy, of the faction that is already strongest in its area.
+    pub(super) fn recruit(&self, levy: &Levy, among: &[UnitId]) -> Option<UnitId> {
+        let mut present = vec![0; self.formations().len()];
+        for (unit, _) in
+            self.on_map(Side::Judeans).filter(|it| self.map().area_at(it.1) == Some(levy.area))
+        {
+            present[self.counter(unit).formation] += 1;
+        }
+        let able = among.iter().copied().filter(|&unit| self.answers_levy(unit, levy));
+        able.min_by_key(|&unit| {
+            (self.is_inactive(unit), Reverse(present[self.counter(unit).formation]))
+        })
+    }
+
+    pub(super) fn plan_hold(&self, words: &mut Words) -> Result<(String, Value), OrderError> {
+        words.form("hold LEGION turn NUMBER north|east|south|west");
+        words.take("hold");
+        let formation = words.word("a legion")?;
+        words.take("turn");
+        let turn = u8::try_from(words.number("a turn")?).unwrap_or(0);
+        let arrival = json!(Arrival { turn, edge: read_edge(words)? });
+        self.check_arrival(&arrival)?;
+        Ok((formation, arrival))
+    }
+
+    pub(super) fn plan_artillery(&self, words: &mut Words) -> Result<Value, OrderError> {
+        words.form("artillery PIECE HEX PIECE HEX ... [seed WORD], where your own secret WORD scatters the rest");
+        words.take("artillery");
+        let mut sites = Sites::new();
+        while words.peek().is_some_and(|word| word != "seed") {
+            let piece = words.word("a piece")?;
+            self.own_units(Side::Judeans, std::slice::from_ref(&piece))?;
+            sites.insert(piece, self.read_hex(words)?);
+        }
+        if words.take("seed") {
+            let mut seed = [0; 32];
+            words
+                .word("a secret word")?
+                .bytes()
+                .enumerate()
+                .for_each(|(at, byte)| seed[at % 32] ^= byte);
+            self.scatter_artillery(&mut sites, &mut Chance::new(seed));
+        }
+        let sites = json!(sites);
+        self.check_sites(&sites).map_err(|fault| match fault.hint {
+            Some(_) => fault,
+            None => fault
+                .hint("site every piece, or end with `seed` and a secret word to scatter the rest"),
+        })?;
+        Ok(sites)
+    }
+
+    pub(super) fn artillery_order(&self, chance: &mut Chance) -> String {
+        let mut sites = Sites::new();
+        self.scatter_artillery(&mut sites, chance);
+        sites
+            .iter()
+            .fold("artillery".to_owned(), |order, (piece, hex)| format!("{order} {piece} {hex}"))
+    }
+
+    /// Sites the unlisted pieces at random, mostly on the strongpoints of the weakest outer wall.
+    fn scatter_artillery(&self, sites: &mut Sites, chance: &mut Chance) {
+        let Some(zone) = self.scenario.sealed_zone else { return };
+        let mut hexes = self.scenario.zones[zone].hexes.clone();
+        hexes.retain(|hex| !sites.values().any(|taken| taken == hex));
+        let weak = |hex| self.terrain(hex) == Terrain::NorthWall;
+        hexes.sort_by_cached_key(|&hex| {
+            let threatened = self.map().around(hex).any(weak);
+            let merit = usize::from(self.map().is_outer_wall(hex))
+                + usize::from(threatened)
+                + usize::from(self.terrain(hex).height() > 1);
+            4 * merit + chance.below(7)
+        });
+        for piece in self
+            .secret_pieces()
+            .into_iter()
+            .filter(|&it| !sites.contains_key(self.name(it)))
+            .collect::<Vec<_>>()
+        {
+            let at = hexes.iter().rposition(|&hex| self.may_set_up(piece, hex));
+            sites.extend(at.map(|at| (self.name(piece).to_owned(), hexes.remove(at))));
+        }
+    }
+
+    /// The best places for a mine: the weakest stretches of wall, nearest to the Romans.
+    pub(in crate::rules::siege) fn likely_mines(&self) -> Vec<Hex> {
+        let romans = self.occupied_hexes(Side::Romans);
+        let hexes = self.map().hexes.iter().copied();
+        let mut walls: Vec<Hex> =
+            hexes.filter(|&hex| self.scenario.file.special.mine && self.can_mine(hex)).collect();
+        walls.sort_by_cached_key(|&hex| {
+            let stretch = self.map().around(hex).chain([hex]).map(|it| self.going(it).breach);
+            let distance: i32 = romans.iter().map(|&roman| roman.distance(hex).min(12)).sum();
+            (stretch.max(), distance)
+        });
+        walls.truncate(5);
+        walls
+    }
+}

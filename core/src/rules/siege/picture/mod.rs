@@ -1,0 +1,162 @@
+//! The game as an SVG: the city, its damage, the counters, and a margin with the key.
+
+mod city;
+mod counters;
+
+use super::Siege;
+use super::hex::Hex;
+use super::secrets::ARTILLERY;
+use super::sequence::Task;
+use super::state::{Place, Side, UnitId};
+use crate::game::ruleset::Secrets;
+use crate::rules::kit::prose::list;
+use crate::rules::kit::svg::{self, escape};
+
+/// Appends formatted text to a picture.
+macro_rules! put {
+    ($svg:expr, $($text:tt)*) => { $svg.push_str(&format!($($text)*)) };
+}
+use put;
+
+const HEADING: i32 = 150;
+const KEY: i32 = 170;
+const TRAY_PITCH: i32 = 54;
+
+pub(super) fn draw(game: &Siege, secrets: &Secrets) -> String {
+    let map = game.map();
+    let (width, height) = ((60 * map.columns + 20).max(2400), 70 * map.rows + 35);
+    let tray = tray(game);
+    let across = (width - 40) / TRAY_PITCH;
+    let whole =
+        HEADING + height + KEY + TRAY_PITCH * (tray.len() as i32 + across - 1).div_euclid(across);
+    let mut svg = svg::open(0, -HEADING, width, whole, width);
+    put!(svg, "<defs>{}{}</defs>\n", city::SHAPES, counters::SHAPES);
+    put!(svg, r##"<rect y="-{HEADING}" width="{width}" height="{whole}" fill="#2e2820"/>"##);
+    heading(&mut svg, game, width);
+    city::draw(&mut svg, game);
+    svg += "<g text-anchor=\"middle\">\n";
+    for hex in Side::BOTH.into_iter().flat_map(|side| game.occupied_hexes(side)) {
+        counters::stack(&mut svg, game, hex);
+    }
+    let sites = secrets.get(ARTILLERY).and_then(|secret| game.check_sites(&secret.value).ok());
+    for (unit, hex) in sites.unwrap_or_default() {
+        svg += "<g opacity=\".75\">";
+        counters::counter(&mut svg, game, unit, hex.centre(), 100);
+        svg += "</g>";
+    }
+    for (at, &unit) in (0..).zip(&tray) {
+        let spot = (46 + at % across * TRAY_PITCH, height + KEY + 20 + at / across * TRAY_PITCH);
+        counters::counter(&mut svg, game, unit, spot, 100);
+    }
+    svg += "</g>\n";
+    arrows(&mut svg, game);
+    key(&mut svg, height, !tray.is_empty());
+    svg + "</svg>\n"
+}
+
+/// The units off the map that can be given an order now.
+fn tray(game: &Siege) -> Vec<UnitId> {
+    let mut units: Vec<UnitId> = Vec::new();
+    for unit in 0..game.state.units.len() {
+        let twin = |&other: &UnitId| {
+            let (one, other) = (game.counter(unit), game.counter(other));
+            (one.formation, one.kind) == (other.formation, other.kind)
+        };
+        let shown = match (game.place(unit), game.task()) {
+            (Place::Edge(_), _) => true,
+            (Place::Unplaced, Some(Task::Deploy(side))) => game.side_of(unit) == *side,
+            (Place::Pool, Some(Task::Muster)) => {
+                !units.iter().any(twin)
+                    && game.state.levies.iter().any(|it| game.answers_levy(unit, it))
+            }
+            _ => false,
+        };
+        units.extend(shown.then_some(unit));
+    }
+    units
+}
+
+fn heading(svg: &mut String, game: &Siege, width: i32) {
+    let (title, headline) = (escape(&game.scenario.file.title), escape(&game.headline()));
+    put!(
+        svg,
+        r##"<g fill="#f3e7c9"><text x="30" y="-85" font-size="54" font-weight="bold">{title}</text>"##
+    );
+    put!(svg, r#"<text x="30" y="-28" font-size="40">{headline}</text>"#);
+    if game.state.turn > 0 {
+        let areas =
+            escape(&list(game.roman_areas().into_iter().map(|at| &game.map().areas[at].title)));
+        put!(
+            svg,
+            r#"<text x="{}" y="-90" font-size="32" text-anchor="end">Roman areas: {areas}</text>"#,
+            width - 30
+        );
+    }
+    *svg += "</g>\n";
+}
+
+/// Declared fire as dashed lines, and melees as solid ones.
+fn arrows(svg: &mut String, game: &Siege) {
+    let state = &game.state;
+    let mut strikes: Vec<(&[UnitId], Hex, bool)> = Vec::new();
+    strikes.extend(state.volleys.iter().map(|it| (&it.firers[..], it.target, true)));
+    strikes.extend(state.attacks.iter().map(|it| (&it.units[..], it.target, false)));
+    strikes.extend(state.agenda.iter().filter_map(|task| match task {
+        Task::Volley(it) => Some((&it.firers[..], it.target, true)),
+        Task::Attack(it) => Some((&it.units[..], it.target, false)),
+        _ => None,
+    }));
+    *svg += r##"<g fill="none" stroke="#ffb400" stroke-width="5" pointer-events="none">"##;
+    for (units, target, fire) in strikes {
+        let (x, y) = target.centre();
+        let mut path = String::new();
+        for (from_x, from_y) in units.iter().filter_map(|&unit| game.hex_of(unit)).map(Hex::centre)
+        {
+            put!(
+                path,
+                "M{} {}L{} {}",
+                (3 * from_x + x) / 4,
+                (3 * from_y + y) / 4,
+                (from_x + 3 * x) / 4,
+                (from_y + 3 * y) / 4
+            );
+        }
+        let dashes = if fire { r#" stroke-dasharray="8 6" stroke-width="3""# } else { "" };
+        put!(svg, r#"<path d="{path}"{dashes}/><circle cx="{x}" cy="{y}" r="36"/>"#);
+    }
+    *svg += "</g>\n";
+}
+
+fn key(svg: &mut String, top: i32, tray: bool) {
+    let terrains = [
+        ("slope", "slope"),
+        ("valley", "valley"),
+        ("houses0", "built-up"),
+        ("edifice", "edifice"),
+        ("stone", "wall"),
+        ("bastion", "bastion"),
+        ("fort", "fort"),
+        ("fortress", "fortress"),
+        ("gate", "gate"),
+        ("stairs", "stairs"),
+        ("breach", "breach"),
+    ];
+    *svg += r##"<g fill="#f3e7c9" font-size="24">"##;
+    for (at, (shape, name)) in (0..).zip(terrains) {
+        let (x, y) = (70 + at * 210, top + 50);
+        put!(
+            svg,
+            r##"<use href="#hex" x="{x}" y="{y}" fill="#e9dcb4"/><use href="#{shape}" x="{x}" y="{y}"/>"##
+        );
+        put!(svg, r#"<text x="{}" y="{}">{name}</text>"#, x + 48, y + 8);
+    }
+    let tray = if tray { " Below: units ready to come on." } else { "" };
+    put!(
+        svg,
+        "<text x=\"30\" y=\"{}\">Romans are square and red, Judeans round and blue; each shows its name, \
+         melee and move.</text><text x=\"30\" y=\"{}\">D disrupted, R routed, P panicked, Z inactive, \
+         ! out of command; B escalade base, \u{2191} aloft, T testudo. A gate's ring shows who holds it.{tray}</text></g>\n",
+        top + 120,
+        top + 152
+    );
+}

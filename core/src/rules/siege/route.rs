@@ -1,0 +1,184 @@
+//! Finding paths: where a mover can go this phase, and how far every hex is from a goal.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Siege;
+use super::hex::{Grid, Hex};
+use super::scenario::Edge;
+use super::state::{Place, Side};
+use super::step::{Gait, Level, Mover, Spot, Step};
+
+/// A spot that a mover can reach, by its cheapest path.
+#[derive(Clone, Copy)]
+pub(super) struct Stop {
+    pub spot: Spot,
+    pub cost: i32,
+    pub halts: bool,
+    /// The stop before it, by its place in the search.
+    previous: Option<usize>,
+}
+
+/// Every spot in reach, cheapest first.
+pub(super) struct Reach(pub Vec<Stop>);
+
+impl Reach {
+    pub fn path(&self, stop: &Stop) -> Vec<Spot> {
+        let back = std::iter::successors(Some(stop), |stop| stop.previous.map(|at| &self.0[at]));
+        let mut path: Vec<Spot> = back.map(|stop| stop.spot).collect();
+        path.reverse();
+        path
+    }
+}
+
+/// Half points from each hex to the nearest goal, whoever stands in the way.
+pub(super) type Distances = Grid<i32>;
+
+/// What a wall or a shut gate adds to a distance, so that a mover still gets as near as it can.
+pub(super) const BARRIER: i32 = 400;
+
+/// All that distances depend on.
+#[derive(PartialEq)]
+struct Question {
+    goals: Vec<Hex>,
+    gait: Gait,
+    side: Side,
+    scaling: i32,
+    gates: Vec<Side>,
+    damage: BTreeMap<Hex, i32>,
+}
+
+/// The latest distances worked out. A stack or a rout asks the same question many times.
+#[derive(Clone, Default)]
+pub(super) struct Atlas(Arc<Mutex<Vec<Answer>>>);
+
+type Answer = (Question, Arc<Distances>);
+
+impl Siege {
+    pub(super) fn reach(&self, mover: &Mover) -> Reach {
+        let start = self.spot_of(mover.units[0]);
+        let mut seen = Grid::filled([false; 3]);
+        let mut open = BinaryHeap::new();
+        let offer = |open: &mut BinaryHeap<_>, spent: i32, to: Spot, step: Step, previous| {
+            if spent + step.cost <= mover.left {
+                open.push(Reverse((spent + step.cost, to, step.halts, previous)));
+            }
+        };
+        if let Some(start) = start {
+            seen[start.hex][start.level as usize] = true;
+            for (to, step) in self.steps_from(mover, start, mover.unmoved, &seen) {
+                offer(&mut open, 0, to, step, None);
+            }
+        } else if let Place::Edge(edge) = self.place(mover.units[0]) {
+            for hex in self.map().edge_hexes(edge) {
+                if let Ok(step) = self.entry(mover, hex) {
+                    offer(&mut open, 0, Spot::plain(hex), step, None);
+                }
+            }
+        }
+        let mut stops = Vec::new();
+        while let Some(Reverse((cost, spot, halts, previous))) = open.pop() {
+            if std::mem::replace(&mut seen[spot.hex][spot.level as usize], true) {
+                continue;
+            }
+            stops.push(Stop { spot, cost, halts, previous });
+            if !halts && cost < mover.left {
+                for (to, step) in self.steps_from(mover, spot, false, &seen) {
+                    offer(&mut open, cost, to, step, Some(stops.len() - 1));
+                }
+            }
+        }
+        Reach(stops)
+    }
+
+    fn steps_from(
+        &self,
+        mover: &Mover,
+        from: Spot,
+        first: bool,
+        seen: &Grid<[bool; 3]>,
+    ) -> impl Iterator<Item = (Spot, Step)> {
+        let across = self.map().around(from.hex).map(move |hex| {
+            if self.is_entrance(hex, from.hex) && from.level == Level::Plain {
+                Spot::under(hex)
+            } else {
+                Spot::plain(hex)
+            }
+        });
+        let within = match from.level {
+            Level::Plain => self.has_way_up(from.hex).then_some(Spot::aloft(from.hex)),
+            _ => Some(Spot::plain(from.hex)),
+        };
+        let unseen = across.chain(within).filter(|to| !seen[to.hex][to.level as usize]);
+        unseen.filter_map(move |to| Some((to, self.step(mover, from, to, first).ok()?)))
+    }
+
+    pub(super) fn may_stop(&self, mover: &Mover, spot: Spot) -> bool {
+        spot.level != Level::Under
+            && self.has_room(spot.hex, &mover.units, spot.level == Level::Aloft)
+    }
+
+    /// `scaling` is what it is reckoned to cost to climb a wall where there is no way up.
+    pub(super) fn distances(
+        &self,
+        goals: Vec<Hex>,
+        gait: Gait,
+        side: Side,
+        scaling: i32,
+    ) -> Arc<Distances> {
+        let gates =
+            self.scenario.file.map.gates.values().map(|gate| self.holder(gate.hex)).collect();
+        let question =
+            Question { goals, gait, side, scaling, gates, damage: self.state.damage.clone() };
+        let mut atlas = self.atlas.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = atlas.iter().find(|(asked, _)| *asked == question) {
+            return known.clone();
+        }
+        let distances = Arc::new(self.survey(&question));
+        atlas.truncate(15);
+        atlas.insert(0, (question, distances.clone()));
+        distances
+    }
+
+    fn survey(&self, question: &Question) -> Distances {
+        let mut distances = Grid::filled(i32::MAX / 16);
+        question.goals.iter().for_each(|&goal| distances[goal] = 0);
+        let mut open: BinaryHeap<_> =
+            question.goals.iter().map(|&goal| Reverse((0, goal))).collect();
+        while let Some(Reverse((distance, to))) = open.pop() {
+            if distance > distances[to] {
+                continue;
+            }
+            for from in self.map().around(to) {
+                if distances[from] <= distance {
+                    continue;
+                }
+                let climb = self.is_elevated(to) && !self.is_elevated(from);
+                let barrier = if climb { question.scaling } else { BARRIER };
+                let cost = self.link(question.gait, question.side, from, to).unwrap_or(barrier);
+                if distance + cost < distances[from] {
+                    distances[from] = distance + cost;
+                    open.push(Reverse((distance + cost, from)));
+                }
+            }
+        }
+        distances
+    }
+
+    /// How far each hex is from a side's nearest refuge.
+    pub(super) fn refuge_distances(&self, gait: Gait, side: Side) -> Arc<Distances> {
+        let map = self.map();
+        let areas = match side {
+            Side::Judeans => vec![map.temple],
+            Side::Romans if self.scenario.file.special.roman_refuge_in_city => self.roman_areas(),
+            Side::Romans => Vec::new(),
+        };
+        let within = areas.into_iter().flat_map(|area| map.areas[area].hexes.iter().copied());
+        let mut goals: Vec<Hex> = within.filter(|&hex| map.area_at(hex).is_some()).collect();
+        if side == Side::Romans {
+            goals.extend(Edge::ALL.into_iter().flat_map(|edge| map.edge_hexes(edge)));
+        }
+        self.distances(goals, gait, side, BARRIER)
+    }
+}

@@ -1,0 +1,2 @@
+mod playouts;
+pub(super) use playouts::check_position;

@@ -1,0 +1,85 @@
+//! Whole games, and what must hold at every point of them.
+
+use crate::rules::siege::scenario::Class;
+use crate::rules::siege::state::{Morale, Place, Stance};
+use crate::rules::siege::{EDITION, Siege};
+use crate::rules::testing::{Style, playouts};
+
+pub(in crate::rules::siege) fn check_position(game: &Siege) -> Result<(), String> {
+    let stacked: usize = game.map().hexes.iter().map(|&hex| game.stack(hex).count()).sum();
+    let mut on_map = 0;
+    for unit in 0..game.state.units.len() {
+        let fault = match game.place(unit) {
+            Place::Unplaced if game.state.turn > 0 => Some("was never set up"),
+            Place::Map(hex) => {
+                on_map += 1;
+                let (class, stance) = (game.class(unit), game.stance(unit));
+                let faults = [
+                    (!game.stack(hex).any(|it| it == unit), "is missing from its stack"),
+                    (game.occupant(hex) != Some(game.side_of(unit)), "shares a hex with the enemy"),
+                    (game.overstacking(hex).is_some(), "is overstacked"),
+                    (stance == Stance::Aloft && !game.has_way_up(hex), "is aloft on nothing"),
+                    (stance == Stance::Base && !game.is_fresh(unit), "is a shaken base"),
+                    (
+                        game.is_elevated(hex) && (class.is_engine() || class == Class::Cavalry),
+                        "is on a wall",
+                    ),
+                    (game.is_barred(game.side_of(unit), hex), "is in the Temple too soon"),
+                    (
+                        game.counter(unit).brittle && game.morale(unit) != Morale::Fresh,
+                        "outlived a D",
+                    ),
+                ];
+                faults.into_iter().find(|fault| fault.0).map(|fault| fault.1)
+            }
+            _ => None,
+        };
+        if let Some(fault) = fault {
+            return Err(format!(
+                "{} {fault}, at {:?}",
+                game.name(unit),
+                game.hex_of(unit).map(String::from)
+            ));
+        }
+    }
+    if stacked == on_map { Ok(()) } else { Err(format!("{on_map} units make {stacked} counters")) }
+}
+
+/// The limits are those of a whole game, less the invitation, the join and the closing reveals.
+fn play(scenario: &str, style: Style, games: u64, most_mails: u32, wanted: &[&str]) {
+    let spread = playouts(&EDITION, scenario, &[2], style, games);
+    assert!(spread.most_mails <= most_mails - 3, "{} mails", spread.most_mails);
+    for what in wanted {
+        assert!(spread.tally.contains_key(*what), "no {what}");
+    }
+}
+
+#[test]
+fn rebellion_bots() {
+    play("rebellion", Style::Bots, 4, 36, &["gates taken", "walls climbed", "melees"]);
+}
+
+#[test]
+fn rebellion_random() {
+    play("rebellion", Style::Random, 2, 36, &["volleys"]);
+}
+
+#[test]
+fn delayed_rebellion_bots() {
+    play("delayed-rebellion", Style::Bots, 2, 48, &["gates taken", "walls climbed", "melees"]);
+}
+
+#[test]
+fn delayed_rebellion_random() {
+    play("delayed-rebellion", Style::Random, 1, 48, &["volleys"]);
+}
+
+#[test]
+fn first_assault_bots() {
+    play("first-assault", Style::Bots, 1, 68, &["breaches", "walls climbed", "factions activated"]);
+}
+
+#[test]
+fn first_assault_random() {
+    play("first-assault", Style::Random, 1, 68, &["volleys"]);
+}
