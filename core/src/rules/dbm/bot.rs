@@ -179,13 +179,44 @@ impl Bot<'_> {
             }
             let from = self.front(&party);
             let goal = self.goal(objective, from);
-            let strays = party.iter().any(|&id| self.battle.would_stray(id));
-            let timid = party
-                .iter()
-                .all(|&id| self.battle.is_general(id) || self.battle.class(id) == Class::Psiloi);
-            if !(strays || timid) || !goal.within(CAUTION, from) {
-                self.advance(&party, goal, if timid { CAUTION } else { 0 });
+            if party.iter().any(|&id| self.battle.would_stray(id)) {
+                self.urge_on(&party, goal);
+                continue;
             }
+            // Walls are warbands' work. The rest pass by, and screen them from the legion.
+            let walls = self
+                .battle
+                .all_works()
+                .map(|it| self.battle.walls(it))
+                .find(|it| it.distance_to(goal) < CAUTION / 2);
+            let screen = walls.map(|walls| {
+                let aside = if from.0 < walls.centre.0 { -1 } else { 1 };
+                walls.pose.point(aside * (walls.half + CAUTION), -walls.depth)
+            });
+            let (goal, short) = match screen {
+                Some(screen) => (screen, CAUTION / 3),
+                None => (goal, if self.is_timid(&party) { CAUTION } else { 0 }),
+            };
+            if !goal.within(short + short / 2, from) {
+                self.advance(&party, goal, short);
+            }
+        }
+    }
+
+    fn is_timid(&self, party: &[Id]) -> bool {
+        party.iter().all(|&id| self.battle.is_general(id) || self.battle.class(id) == Class::Psiloi)
+    }
+
+    /// The impetuous get one move for nothing, so they are ordered only to gain more ground.
+    fn urge_on(&mut self, party: &[Id], goal: Point) {
+        let distance = self.front(party).distance(goal);
+        let least = self.battle.group_allowance(party, Going::Good) * 4 / 5;
+        let gains = |after: &Battle| after.frontage(party).0.at.distance(goal) + least <= distance;
+        let address = self.battle.address(party);
+        if distance > CAUTION
+            && !self.order_if(format!("{address} march to {}", coordinates(goal)), gains)
+        {
+            while self.order_if(format!("{address} ahead"), gains) {}
         }
     }
 
@@ -278,9 +309,7 @@ impl Bot<'_> {
                 return;
             };
             let in_column = party.len() > 3 && self.battle.is_column(&party);
-            let timid = party
-                .iter()
-                .all(|&id| self.battle.is_general(id) || self.battle.class(id) == Class::Psiloi);
+            let timid = self.is_timid(&party);
             if in_column && enemy.within(DEPLOY_AT, from) && self.form_line(&party, enemy) {
                 let line = self.battle.party(party[0]);
                 self.advance(&line, enemy, 0);

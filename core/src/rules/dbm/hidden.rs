@@ -217,15 +217,15 @@ impl Battle {
                 paces(range)
             ));
         }
-        if !self.book.table.has(to)
-            || self.all_works().any(|works| self.walls(works).blocks(from, to))
-        {
-            return refuse(format!("counter {name} must stay on the table and outside walls"));
-        }
         let lookouts = self.roman_lookouts();
         let mut steps = (1..=distance / STEP).map(|step| from.towards(to, step * STEP, distance));
         let end =
             steps.find(|&at| lookouts.iter().any(|from| self.sees_point(from, at))).unwrap_or(to);
+        if !self.book.table.has(end)
+            || self.all_works().any(|works| self.walls(works).blocks(from, end))
+        {
+            return refuse(format!("counter {name} must stay on the table and outside walls"));
+        }
         let moves = (from.distance(end) - 1) / (self.book.data.hidden.speed * PACE) + 1;
         self.state.counters[counter].at = end;
         self.state.counters[counter].moves += moves;

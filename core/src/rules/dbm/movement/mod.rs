@@ -223,7 +223,7 @@ impl Battle {
             ));
         }
         let lining_up = if contact && matches!(path, Path::Single(_)) { HALF } else { 0 };
-        if trace.distance <= trace.allowance * trace.moves + lining_up + SLACK
+        if trace.distance <= trace.allowance * trace.moves + lining_up + SLACK / 2
             || matches!(path, Path::Form { .. })
         {
             return Ok(());

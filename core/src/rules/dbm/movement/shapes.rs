@@ -223,9 +223,15 @@ impl Battle {
             return Err(self.too_far(&[id], distance, allowance));
         }
         self.check_room(id, &end, |other| other == id)?;
-        if !self.has_lane(start.centre, end.centre, |other, _| {
-            other == id || self.may_pass(id, &start, other)
-        }) {
+        let lane = |from, to| {
+            self.has_lane(from, to, |other, _| other == id || self.may_pass(id, &start, other))
+        };
+        let middle = Pose { at: start.centre, ..start.pose };
+        let (across, along) = middle.local(end.centre);
+        let turns = [middle.point(0, along), middle.point(across, 0)];
+        if !lane(start.centre, end.centre)
+            && !turns.into_iter().any(|turn| lane(start.centre, turn) && lane(turn, end.centre))
+        {
             return Err(Refusal::rule(
                 "Blocked",
                 format!("{} has no way through to there", self.name(id)),
@@ -355,7 +361,7 @@ impl Battle {
             ends,
             distance,
             allowance: self.group_allowance(&ids, going),
-            manner: Manner::Straight,
+            manner: if place == Place::Exited { Manner::Straight } else { Manner::Road },
             moves: 1,
         })
     }

@@ -310,21 +310,23 @@ impl Battle {
         }
     }
 
-    /// The rest of a sighted tribe comes on over the ice, wherever its files have room.
+    /// The rest of a sighted tribe comes on over the ice, in its own files or as near them as
+    /// there is room.
     pub fn follow_on(&mut self, tribe: CommandId, story: &mut Story) {
-        let files = self.book.data.hidden.files;
-        let half = files as i64 * HALF;
+        let files = self.book.data.hidden.files as i64;
+        let half = files * HALF;
         let middle = self.command(tribe).entry.min(self.book.table.width - half).max(half);
         let mut arrived = Vec::new();
         for (id, own) in std::mem::take(&mut self.state.commands[tribe].following) {
             if self.place(id) != Place::Following {
                 continue;
             }
-            let lane = |file: usize| {
-                Point(middle + half - HALF - (file % files) as i64 * WIDTH, self.depth(id))
-            };
+
+            let mut lanes: Vec<i64> = (-files / 2..files + files / 2).collect();
+            lanes.sort_by_key(|lane| (lane - own as i64).abs());
+            let front = |lane| Point(middle + half - HALF - lane * WIDTH, self.depth(id));
             let mut entries =
-                (own..own + files).map(|file| self.base_at(id, Pose::new(lane(file), SOUTH)));
+                lanes.into_iter().map(|lane| self.base_at(id, Pose::new(front(lane), SOUTH)));
             let is_open = |base: &Base| {
                 self.has_room(base, |_| false)
                     && !self.is_enemy_within(Side::Barbarians, base, self.book.table.bank)

@@ -49,6 +49,10 @@ impl Battle {
             let length = usual.unwrap_or((legal + illegal) / 2 / PACE * PACE).max(legal + PACE);
             match attempt(length) {
                 Ok(()) => legal = length,
+                // If no length is legal, the reason to give is the first that is not about length.
+                Err(_) if legal == 0 && !limit.reason.starts_with("Move distance") => {
+                    illegal = length
+                }
                 Err(refusal) => (illegal, limit) = (length, refusal),
             }
             likely.extend(

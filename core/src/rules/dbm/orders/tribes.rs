@@ -154,15 +154,14 @@ impl Draft {
         let mut refusal = None;
         for &counter in counters {
             let at = self.battle.state.counters[counter].at;
-            let moved = match (distance, goal) {
-                (Some(distance), _) => self.act(Act::Counter {
-                    counter: self.battle.counter_name(counter),
-                    to: Point(at.0, at.1 + distance),
-                }),
-                (_, goal) => self.march_counter(
-                    counter,
-                    goal.unwrap_or(Point(at.0, self.battle.book.table.depth)),
-                ),
+            let moved = match goal {
+                Some(goal) => self.march_counter(counter, goal),
+                None => {
+                    let full =
+                        self.battle.counter_range(counter).min(self.battle.book.table.depth - at.1);
+                    let to = Point(at.0, at.1 + distance.unwrap_or(full));
+                    self.act(Act::Counter { counter: self.battle.counter_name(counter), to })
+                }
             };
             refusal = refusal.or(moved.err());
             if self.battle.counter_to_reveal().is_some() {

@@ -14,7 +14,8 @@ pub const DEFINITIONS: &str = r##"
 <g id="fir"><ellipse cx="8" cy="26" rx="26" ry="8" fill="#b4c4c4"/><path d="M0-40L15-14H8L22 6H12L27 24H-27L-12 6H-22L-8-14H-15Z" fill="#3e6652"/><path d="M0-40L10-22L0-26L-10-22ZM-13-6L0-11L13-6L0-3Z" fill="#fff"/></g>
 <path id="tuft" d="M0 10V-14M0 10L-13-9M0 10L13-9M0 10L-21 1M0 10L21 1" stroke="#8d7c52" stroke-width="4" stroke-linecap="round"/>
 <path id="crag" d="M-24 12L-5-16L5-3L12-10L25 12" fill="#cfd0d4" stroke="#85868f" stroke-width="4" stroke-linejoin="round"/>
-<g id="house"><rect x="-24" y="-16" width="48" height="32" fill="#ddb9a2"/><path d="M-24 0H24" stroke="#fff" stroke-width="5"/></g>
+<g id="house"><rect x="-27" y="-16" width="58" height="40" fill="#cfc6b8"/><rect x="-30" y="-20" width="58" height="40" fill="#c4805f" stroke="#8b5a42" stroke-width="2"/><path d="M-30-20L-14 0H12L28-20Z" fill="#fbfcfe" stroke="#8b5a42" stroke-width="2"/><path d="M-30 20L-14 0M28 20L12 0" stroke="#8b5a42" stroke-width="2"/></g>
+<path id="tent" d="M-24 16L0-18L24 16ZM0-18V16" fill="#f8f3e6" stroke="#c9b893" stroke-width="3" stroke-linejoin="round"/>
 <g id="fire"><circle cx="30" cy="-70" r="42" fill="#777" opacity=".45"/><circle cx="75" cy="-125" r="54" fill="#888" opacity=".3"/><path d="M0 34C-40 30-36-8-18-24C-16-8-8-8-6-14C-10-34 0-46 10-56C10-30 36-20 32 8C30 26 16 34 0 34Z" fill="#e2661f"/><path d="M0 32C-18 26-12 8 2-8C4 6 20 22 0 32Z" fill="#fbd04b"/></g>
 "##;
 
@@ -155,12 +156,16 @@ fn walls(works: &Works, fallen: bool) -> String {
          <rect {outline} fill=\"none\" stroke=\"#fff\" stroke-width=\"4\" stroke-dasharray=\"5 11\" opacity=\".7\"/>\n",
         works.key
     );
-    if is_town {
+    if works.kind != WorksKind::Fort {
+        let dwelling = if is_town { "house" } else { "tent" };
         for (x, y) in [-3, -1, 1, 3].into_iter().flat_map(|x| [-3, -1, 1, 3].map(|y| (x, y))) {
             let at =
                 Point(walls.centre.0 + x * walls.half / 5, walls.centre.1 + y * walls.depth / 10);
-            art += &format!("<use href=\"#house\" x=\"{}\" y=\"{}\"/>", paces(at.0), paces(at.1));
+            art +=
+                &format!("<use href=\"#{dwelling}\" x=\"{}\" y=\"{}\"/>", paces(at.0), paces(at.1));
         }
+    }
+    if is_town {
         for tower in walls.grown(-16 * PACE).corners() {
             art += &format!(
                 "<rect x=\"{}\" y=\"{}\" width=\"40\" height=\"40\" fill=\"{colour}\"/>",

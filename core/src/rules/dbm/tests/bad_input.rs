@@ -1,0 +1,228 @@
+//! Whatever a scenario, an act or a typed order holds, the answer is a game or a refusal.
+
+use serde_json::{Value, json};
+
+use super::{EDITION, Game, NORTH, SOUTH, amended, check_overlaps, scenario};
+use crate::game::ruleset::{Deed, OrderError, Ruleset, Secrets, Waiting};
+use crate::game::{Chance, Dice, Story};
+use crate::rules::dbm::Battle;
+use crate::rules::dbm::state::Side::{Barbarians, Romans};
+use crate::rules::testing::{Sandbox, setup};
+
+fn oddities() -> Vec<Value> {
+    let numbers = [
+        0,
+        1,
+        -1,
+        2,
+        20,
+        90,
+        359,
+        500,
+        1000,
+        10_000,
+        -10_000,
+        2_000_000,
+        -2_000_000,
+        i64::MAX,
+        i64::MIN,
+    ];
+    let others = [
+        json!(null),
+        json!(true),
+        json!(1.5),
+        json!(""),
+        json!("é<&"),
+        json!("C1"),
+        json!("camp"),
+        json!([]),
+        json!({}),
+    ];
+    numbers.map(Value::from).into_iter().chain(others).collect()
+}
+
+/// The JSON pointer of every part of `value`.
+fn parts(value: &Value, pointer: String) -> Vec<String> {
+    let children: Vec<(String, &Value)> = match value {
+        Value::Array(items) => {
+            items.iter().enumerate().map(|(place, item)| (place.to_string(), item)).collect()
+        }
+        Value::Object(members) => {
+            members.iter().map(|(name, member)| (name.clone(), member)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let inner =
+        children.into_iter().flat_map(|(name, child)| parts(child, format!("{pointer}/{name}")));
+    inner.chain([pointer.clone()]).collect()
+}
+
+/// Plays bots' orders and random dice for a while.
+fn play_on(table: &mut Sandbox<Battle>, steps: usize, chance: &mut Chance) {
+    for _ in 0..steps {
+        match table.rules.waiting() {
+            Waiting::Orders { seat } | Waiting::Seal { seat, .. } => {
+                let mut orders = table.rules.bot_orders(&table.held_by(seat), chance);
+                if orders.is_empty() {
+                    orders = table.rules.usual_orders(chance);
+                }
+                orders.iter().for_each(|order| drop(table.order(order).unwrap()));
+            }
+            // High dice get the tribes across at once.
+            Waiting::Dice { .. } => {
+                table.roll(Dice::new(|_, _, _| 5 + chance.below(2) as u32), |_| 3)
+            }
+            Waiting::Reveal { .. } | Waiting::Nothing => table.reveal().unwrap(),
+        }
+    }
+    assert!(table.rules.picture(&Secrets::new()).ends_with("</svg>\n"));
+    assert!(!table.rules.describe(&Secrets::new()).is_empty());
+}
+
+#[test]
+fn a_mutated_scenario_is_refused_or_playable() {
+    let (data, oddities, mut chance) = (scenario(), oddities(), Chance::new([1; 32]));
+    let (mut setup, parts) = (setup(&EDITION, &data, 2), parts(&data, String::new()));
+    let mut mutate =
+        |_| amended(&[(chance.pick(&parts).unwrap(), chance.pick(&oddities).unwrap().clone())]);
+    let (mutants, mut played) = ((0..300).map(&mut mutate).collect::<Vec<_>>(), 0);
+    for mutant in &mutants {
+        setup.scenario = mutant;
+        if let Ok(battle) = Battle::new(&setup) {
+            play_on(&mut Sandbox::new(Box::new(battle), &setup), 24, &mut chance);
+            played += 1;
+        }
+    }
+    assert!((20..280).contains(&played), "{played} were playable");
+}
+
+#[test]
+fn a_scenario_is_told_its_fault() {
+    let faults = [
+        ("/turns", json!(0), "`turns` is 0, and must be from 1 to 200"),
+        ("/commands/0/troops/2/type", json!("El(O)"), "`types` has no `El(O)`"),
+        ("/commands/0/troops/2/count", json!(900), "the number of elements is 1171"),
+        ("/commands/3/partner", json!("ribaldii"), "the `partner` of Primus garrison"),
+        ("/ice", json!({"thickness": 3}), "unknown field `thickness`"),
+    ];
+    for (pointer, value, fault) in faults {
+        let reason = (EDITION.sides)(&amended(&[(pointer, value)]), 2).unwrap_err().reason;
+        assert!(reason.contains(fault), "{reason}");
+    }
+}
+
+#[test]
+fn a_scenarios_names_stay_text_in_the_picture() {
+    let markup = json!("<script>&");
+    let names = [
+        "/title",
+        "/table/river_name",
+        "/table/works/0/name",
+        "/commands/0/name",
+        "/commands/3/general",
+    ];
+    let picture = Game::new(&amended(&names.map(|name| (name, markup.clone()))), 2)
+        .0
+        .rules
+        .picture(&Secrets::new());
+    assert!(!picture.contains("<script") && picture.contains("&lt;script&gt;&amp;"));
+    assert_eq!(picture.matches("data-unit=").count(), 123 + 9);
+}
+
+#[test]
+fn armies_of_twice_the_size_play() {
+    let mut data = scenario();
+    for army in data["commands"].as_array_mut().unwrap() {
+        for troops in &mut army["troops"].as_array_mut().unwrap()[1..] {
+            troops["count"] = json!(2 * troops["count"].as_i64().unwrap());
+        }
+    }
+    let mut game = Game::new(&data, 2);
+    play_on(&mut game.0, 60, &mut Chance::new([2; 32]));
+    assert!(game.0.rules.in_field(Barbarians).count() > 176);
+    game.0.rules.check_position().unwrap();
+}
+
+#[test]
+fn a_mutated_act_is_refused_or_leaves_a_sound_position() {
+    let position = [
+        ("Y2", 3000, 4400, NORTH),
+        ("Y3", 3080, 4400, NORTH),
+        ("V2", 1800, 3800, NORTH),
+        ("B7", 3020, 4330, SOUTH),
+        ("B73", 3550, 4000, SOUTH),
+    ];
+    let mut sighted = Game::set_up(&scenario(), 1, 2);
+    sighted.roll(&[4, 3, 3, 5, 5]);
+    let hidden = sighted.0.rules.clone();
+    sighted.orders(&["CC2 ahead"]);
+    sighted.0.reveal().unwrap();
+    let roman_orders = [
+        "group Y2 charge B7",
+        "V2 to 1850 3700",
+        "V2 about",
+        "Y2 Y3 back",
+        "cohors1 march to primus for 1 move",
+        "V2 enter camp",
+        "V2 dismount",
+        "allot x 6",
+        "give 1 to x",
+        "standing v summon x",
+        "standing p forfeit P3",
+    ];
+    let trials = [
+        (Game::field(Romans, &position).0.rules, roman_orders.as_slice()),
+        (Game::field(Romans, &position[..2]).0.rules, &["Y2 Y3 form column"]),
+        (Game::field(Barbarians, &position).0.rules, &["B7 halt", "B73 exit"]),
+        (hidden, &["CC1 ahead"]),
+        (sighted.0.rules, &["deploy chicanerii"]),
+    ];
+    for (battle, order) in
+        trials.iter().flat_map(|(battle, orders)| orders.iter().map(move |order| (battle, order)))
+    {
+        let Deed::Act(act) = battle.plan(order, &Secrets::new()).expect(order).remove(0) else {
+            panic!("{order}")
+        };
+        for (part, oddity) in parts(&act, String::new())
+            .iter()
+            .flat_map(|part| oddities().into_iter().map(move |it| (part, it)))
+        {
+            let (mut mutant, mut battle) = (act.clone(), battle.clone());
+            *mutant.pointer_mut(part).unwrap() = oddity;
+            if battle.act(&mutant, &mut Story::told()).is_ok() {
+                check_overlaps(&battle);
+            }
+        }
+        let mut padded = act;
+        padded["extra"] = json!(1);
+        assert!(battle.clone().act(&padded, &mut Story::untold()).is_err());
+    }
+}
+
+#[test]
+fn jumbled_words_are_an_order_or_an_error() {
+    let troops = [
+        "Y2", "group Y2", "file Y3", "Y2-Y9", "cohors1", "P14", "B7", "CC1", "Y9-Y2", "é-é",
+        "deploy", "standing", "allot", "give", "hide", "",
+    ];
+    let words = "ahead back wheel left about face to march charge support beside form sally enter exit halt dismount for by \
+        north town edge facing line B7 Y3 x v 0 1 -5 90 3000 4300 2147483647 -2147483648 / summon";
+    let words: Vec<&str> = words.split(' ').collect();
+    let battle = Game::field(
+        Romans,
+        &[("Y2", 3000, 4400, NORTH), ("Y3", 3080, 4400, NORTH), ("B7", 3020, 4200, SOUTH)],
+    )
+    .0
+    .rules;
+    let (mut chance, mut taken) = (Chance::new([3; 32]), 0);
+    for _ in 0..5000 {
+        let rest: Vec<&str> = (0..chance.below(5)).map(|_| *chance.pick(&words).unwrap()).collect();
+        let order = format!("{} {}", chance.pick(&troops).unwrap(), rest.join(" "));
+        match battle.plan(&order, &Secrets::new()) {
+            Ok(_) => taken += 1,
+            Err(OrderError::Syntax(refusal)) => assert!(refusal.hint.is_some(), "{order}"),
+            Err(OrderError::Illegal(refusal)) => assert!(!refusal.reason.is_empty()),
+        }
+    }
+    assert!(taken > 10, "{taken}");
+}
