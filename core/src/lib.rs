@@ -35,13 +35,17 @@ mod rules;
 mod tests;
 mod turn;
 
-pub use audit::{Fault, Fork, Relation, Verdict, compare, judge, proof};
+pub use audit::{
+    ExplainedRoll, Explanation, Fault, Fork, Hidden, Luck, Race, Relation, Verdict, compare,
+    explain, judge, luck, proof,
+};
 pub use crypto::{Card, Hash, Hex, Key};
 pub use game::ruleset::{Choice, Clock, Outcome, Section};
 pub use game::{
-    Awaited, Chance, Game, Invitation, Invited, Line, Losses, Seat, SecretView, Viewer, Working,
+    Awaited, Chance, Game, Invitation, Invited, Line, Losses, Remark, Seat, SecretView, Viewer,
+    Working,
 };
-pub use log::body::{Attachment, DiceFrom, Terms};
+pub use log::body::{Attachment, Decision, DiceFrom, Dropped, Substitute, Terms};
 pub use log::text::decode;
 pub use log::{Entry, Log, Replay, Skim};
 pub use refusal::Refusal;

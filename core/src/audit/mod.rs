@@ -1,9 +1,13 @@
-//! Judging logs: verdicts, and how two copies stand to each other.
+//! Judging logs: verdicts, how two copies stand to each other, and how the dice fell.
 
 mod compare;
+mod explain;
+mod luck;
 mod proof;
 mod verdict;
 
-pub use compare::{Fork, Relation, compare};
+pub use compare::{Fork, Race, Relation, compare};
+pub use explain::{ExplainedRoll, Explanation, Hidden, explain};
+pub use luck::{Luck, luck};
 pub use proof::{judge, proof};
 pub use verdict::{Fault, Verdict};

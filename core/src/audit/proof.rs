@@ -35,7 +35,7 @@ pub fn judge(file: &[u8], replay: Replay) -> Result<Log, Fault> {
     let a = Replay::default().read_lines(lines().take(events))?;
     let b = Replay::default().read_lines(lines().take(at).chain(lines().skip(events)))?;
     if let Relation::Forked(Fork { at, by }) = compare(&a, &b)
-        && let Some(card) = a.game().seat(&by).and_then(|seat| seat.card)
+        && let Some(card) = a.game().seat(&by).and_then(|seat| seat.card_at(at))
     {
         let reason =
             format!("{by} signed two different events for place {at}, and both branches hold");

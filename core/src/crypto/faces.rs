@@ -11,9 +11,14 @@ pub(crate) fn prove(answerer: &Key, ask: Hash) -> Hex<80> {
     vrf::prove(&answerer.secret("dice"), alpha(ask).as_bytes())
 }
 
-/// The seed that `proof` gives, if it is the answerer's answer to this ask.
+/// What `proof` gives, if it is the answerer's answer to this ask.
+pub(crate) fn beta(answerer: &Card, ask: Hash, proof: &Hex<80>) -> Option<Hex<64>> {
+    vrf::verify(&answerer.dice, alpha(ask).as_bytes(), proof)
+}
+
+/// The seed that `proof` gives, likewise.
 pub(crate) fn seed(answerer: &Card, ask: Hash, proof: &Hex<80>) -> Option<Hash> {
-    let beta = vrf::verify(&answerer.dice, alpha(ask).as_bytes(), proof)?;
+    let beta = beta(answerer, ask, proof)?;
     Some(hash(&format!("pbem/1/seed:{ask}:{beta}")))
 }
 

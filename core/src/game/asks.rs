@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::dice::Called;
+use super::ledger::SecretRoll;
 use super::ruleset::{SeatId, Waiting};
-use super::seals::SecretRoll;
 use super::table::Step;
-use super::{Game, Story};
+use super::{Game, Line, Story};
 use crate::Refusal;
 use crate::crypto::{Hash, faces};
 use crate::log::body::{Answer, Ask, DiceFrom, Roll};
@@ -24,6 +24,15 @@ pub(super) struct OpenAsk {
     pub id: Option<Hash>,
     /// At the open table: the rolls, and who has the move after them.
     pub listed: Option<(Vec<Roll>, SeatId)>,
+}
+
+/// What a `dice` event's own line does not say.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Thrown {
+    pub ask: usize,
+    pub seed: Hash,
+    /// For each roll, the side whose luck it is.
+    pub sides: Vec<String>,
 }
 
 impl Game {
@@ -143,10 +152,15 @@ impl Game {
     /// Settles the open ask with this seed, and gives the rolls as the `dice` event must list them.
     pub(crate) fn throw(&mut self, seed: Hash, story: &mut Story) -> Result<Vec<Roll>, Refusal> {
         let ask = self.ask.take().ok_or_else(|| Refusal::new("nobody has asked for dice"))?;
+        let sides;
         let rolls = match ask.listed {
-            Some((rolls, _)) => self.throw_listed(rolls, ask.by, seed, story)?,
+            Some((rolls, _)) => {
+                sides = vec![self.seats[ask.by].side.clone(); rolls.len()];
+                self.throw_listed(rolls, ask.by, seed, story)?
+            }
             None => {
                 let called = self.advance(Step::Resolved(seed), story)?;
+                sides = called.iter().map(|roll| roll.side.clone()).collect();
                 called
                     .into_iter()
                     .enumerate()
@@ -162,6 +176,7 @@ impl Game {
                 );
             }
         }
+        story.thrown = Some(Thrown { ask: ask.seq, seed, sides });
         self.rolled += rolls.iter().filter(|roll| roll.faces.is_some()).count();
         Ok(rolls)
     }
@@ -179,7 +194,12 @@ impl Game {
             let table = self.table.open();
             story.tell(|| {
                 let result = table.map(|table| table.read(roll)).unwrap_or_default();
-                format!("{}'s {}: {result}", self.seats.name(asker), open::name_roll(roll))
+                let line = Line::new(format!(
+                    "{}'s {}: {result}",
+                    self.seats.name(asker),
+                    open::name_roll(roll)
+                ));
+                Line { working: table.and_then(|table| table.working(roll, place)), ..line }
             });
             if roll.cup.is_some() {
                 self.advance(Step::Drew(Arc::new(roll.clone())), story)?;

@@ -17,6 +17,8 @@ pub(super) enum Ending {
     Scored,
     /// Every side but this one has resigned.
     Conceded(String),
+    /// Likewise, the last of them by the referee's ruling.
+    Forfeited(String),
 }
 
 impl Game {
@@ -37,6 +39,7 @@ impl Game {
             }
             Some(Ending::Awarded(side)) => Some(won(side, "agreement")),
             Some(Ending::Conceded(side)) => Some(won(side, "resignation")),
+            Some(Ending::Forfeited(side)) => Some(won(side, "forfeit")),
             Some(Ending::Scored) | None => {
                 self.table.rules().filter(|_| self.has_ended())?.outcome()
             }
@@ -50,21 +53,27 @@ impl Game {
         }
     }
 
-    pub(super) fn resign(&mut self, by: SeatId, story: &mut Story) -> Result<(), Refusal> {
+    pub(super) fn resign(
+        &mut self,
+        by: SeatId,
+        forfeit: bool,
+        story: &mut Story,
+    ) -> Result<(), Refusal> {
         if self.seats[by].is_referee() {
-            return Err(Refusal::new("the referee cannot resign"));
+            return Err(Refusal::new("the referee cannot resign or forfeit"));
         }
         self.seats.resign(by);
+        let leaves = if forfeit { "forfeits" } else { "resigns" };
         story.tell(|| match self.seats.stand_in(by) {
-            mate if mate == by => format!("{} resigns.", self.seats.name(by)),
+            mate if mate == by => format!("{} {leaves}.", self.seats.name(by)),
             mate => format!(
-                "{} resigns, and {} takes over.",
+                "{} {leaves}, and {} takes over.",
                 self.seats.name(by),
                 self.seats.name(mate)
             ),
         });
         if let [last] = self.seats.playing_sides()[..] {
-            self.end(Ending::Conceded(last.to_owned()));
+            self.end(if forfeit { Ending::Forfeited } else { Ending::Conceded }(last.to_owned()));
         }
         Ok(())
     }

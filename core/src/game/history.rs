@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ruleset::SeatId;
 use super::table::{Step, Table};
-use super::{Game, Story};
+use super::{Game, Remark, Story};
 use crate::Refusal;
 
 /// Each one replays the game, so a log of nothing else could stall a verifier.
@@ -61,7 +61,7 @@ impl Game {
     }
 
     /// Rewinds the table, and gives the seat that had the move then.
-    pub(super) fn take_back(&mut self, to: usize) -> Result<SeatId, Refusal> {
+    pub(super) fn take_back(&mut self, to: usize, story: &mut Story) -> Result<SeatId, Refusal> {
         let place = self.history.find(to)?;
         let History { steps, marks, takebacks } = &mut self.history;
         let mark = marks[place];
@@ -73,6 +73,8 @@ impl Game {
         for step in steps {
             self.table.take(step, &self.seals, &mut Story::untold())?;
         }
+        story.tell(|| format!("Play returns to just after event {to}. Later dice are void; what was revealed stays known."));
+        self.remarks.push(Remark::Takeback { at: self.events, to });
         Ok(mark.mover)
     }
 }

@@ -5,22 +5,27 @@ mod chance;
 mod dice;
 mod ending;
 mod history;
+mod ledger;
 mod offers;
 mod play;
 pub(crate) mod ruleset;
+mod rulings;
 mod saved;
 mod seals;
 mod seats;
 mod start;
 mod story;
+mod substitutes;
 mod table;
 mod view;
 
 use std::sync::Arc;
 
+pub(crate) use asks::Thrown;
 pub use chance::Chance;
 pub(crate) use dice::{Dice, Throw};
 pub(crate) use play::{Breach, Move};
+pub use rulings::Remark;
 pub(crate) use saved::Saved;
 pub use seats::Seat;
 pub use start::{Invitation, Invited};
@@ -40,19 +45,21 @@ pub struct Game {
     title: String,
     scenario: Arc<Scenario>,
     dice_from: DiceFrom,
+    days_per_move: Option<u16>,
     pub(crate) seats: seats::Seats,
     /// How many events have been played, which is the next one's `seq`.
     pub(crate) events: usize,
     pub(crate) mover: Option<SeatId>,
     ask: Option<asks::OpenAsk>,
     offer: Option<offers::OpenOffer>,
-    pub(crate) seals: seals::Seals,
+    pub(crate) seals: ledger::Seals,
     ending: Option<ending::Ending>,
     pub(crate) table: table::Table,
     /// The table as it was laid out.
     fresh: Arc<table::Table>,
     history: history::History,
     rolled: usize,
+    remarks: Vec<Remark>,
 }
 
 impl Game {
@@ -71,6 +78,15 @@ impl Game {
 
     pub fn dice_from(&self) -> DiceFrom {
         self.dice_from
+    }
+
+    pub fn days_per_move(&self) -> Option<u16> {
+        self.days_per_move
+    }
+
+    /// All that a judge should know happened outside ordinary play.
+    pub fn remarks(&self) -> &[Remark] {
+        &self.remarks
     }
 
     pub fn seats(&self) -> &[Seat] {

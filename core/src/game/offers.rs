@@ -1,4 +1,4 @@
-//! Offers: a draw, an end or a takeback, which every other player must accept.
+//! Offers: a draw, an end, a takeback or a substitute, which every other player must accept.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ pub(super) struct OpenOffer {
     pub seq: usize,
     pub by: SeatId,
     pub terms: Terms,
-    then: Option<SeatId>,
+    pub then: Option<SeatId>,
     /// Who has yet to accept, the next of them first.
     to_reply: Vec<SeatId>,
 }
@@ -32,6 +32,7 @@ impl std::fmt::Display for Terms {
             Self::End { winner: Some(side) } => write!(f, "to end the game as a win for {side}"),
             Self::End { winner: None } => f.write_str("to end the game and score it as it stands"),
             Self::Takeback { to } => write!(f, "to take back everything after event {to}"),
+            Self::Substitute(substitute) => write!(f, "to give {substitute}"),
         }
     }
 }
@@ -67,6 +68,12 @@ impl Game {
         let sides = self.seats.playing_sides();
         match terms {
             Terms::Takeback { to } => self.history.find(*to).map(drop),
+            Terms::Substitute(substitute) => match self.check_substitute(substitute)? {
+                seat if self.seats[seat].is_referee() => {
+                    Err(Refusal::new("only the referee's own ruling replaces him"))
+                }
+                _ => Ok(()),
+            },
             Terms::End { winner } if self.is_open_table() => match winner {
                 Some(side) if sides.contains(&side.as_str()) => Ok(()),
                 _ => Err(Refusal::new("an end at the open table names the side that wins").hint(
@@ -80,7 +87,7 @@ impl Game {
         }
     }
 
-    /// Gives the seat that a takeback at the open table returns the move to.
+    /// Gives the seat that should move next, where a takeback or the offer says.
     pub(super) fn accept(
         &mut self,
         by: SeatId,
@@ -95,12 +102,10 @@ impl Game {
             Terms::Draw => self.end(Ending::Drawn),
             Terms::End { winner: Some(side) } => self.end(Ending::Awarded(side)),
             Terms::End { winner: None } => self.end(Ending::Scored),
-            Terms::Takeback { to } => {
-                let mover = self.take_back(to)?;
-                story.tell(|| format!("Play returns to just after event {to}. Later dice are void; what was revealed stays known."));
-                return Ok(
-                    Some(mover).filter(|&seat| self.is_open_table() && !self.seats[seat].resigned)
-                );
+            Terms::Takeback { to } => return self.take_back(to, story).map(Some),
+            Terms::Substitute(substitute) => {
+                self.substitute(substitute, story)?;
+                return Ok(offer.then);
             }
         }
         Ok(None)

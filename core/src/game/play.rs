@@ -5,7 +5,7 @@ use super::table::Step;
 use super::{Game, Line, Story};
 use crate::Refusal;
 use crate::crypto::{Card, Hash};
-use crate::log::body::{Body, Join, Say};
+use crate::log::body::{Body, Decision, Join, Ruling, Say};
 use crate::rules::kit::prose;
 
 /// An event whose signer is known.
@@ -64,13 +64,19 @@ impl Game {
             Body::Dice(answer) => bound = self.answer(by, &answer, seed, story)?,
             Body::Seal(seal) => self.seal(by, seal, story)?,
             Body::Reveal(reveal) => self.reveal(by, reveal, story)?,
-            Body::Resign => self.resign(by, story)?,
+            Body::Resign => self.resign(by, false, story)?,
             Body::Offer(offer) => self.offer(by, offer, story)?,
             Body::Accept(reply) => bound = self.accept(by, &reply, story)?,
             Body::Decline(reply) => bound = self.decline(by, &reply, story)?,
+            Body::Ruling(ruling) => bound = self.rule(by, ruling, story)?,
+            Body::Share(share) => self.share(by, share, story)?,
         }
         self.feed_public_secrets(story)?;
-        Ok(bound.map_or_else(|| self.onward(by), |seat| vec![seat]))
+        let mover = self.mover.unwrap_or(by);
+        let onward = self.onward(mover);
+        // Writing out of turn leaves the move where it was, if it can stay there.
+        let bound = bound.or((by != mover).then_some(mover));
+        Ok(bound.filter(|seat| onward.contains(seat)).map_or(onward, |seat| vec![seat]))
     }
 
     /// Closes the event `id` by giving the move to its `next`.
@@ -109,6 +115,15 @@ impl Game {
 
     fn check_turn(&self, by: SeatId, body: &Body) -> Result<(), Refusal> {
         let name = self.seats.name(by);
+        if self.seats[by].is_referee()
+            && self.seats.next_to_join().is_none()
+            && body.is_referees_privilege()
+        {
+            let is_note = matches!(body, Body::Ruling(Ruling { decision: Decision::Note, .. }));
+            if self.mover.is_some() || is_note {
+                return Ok(());
+            }
+        }
         let mover = self.next().ok_or_else(|| Refusal::new("the game is over"))?;
         let (allowed, duty) = if mover != name {
             return Err(Refusal::new(format!("it is {mover}'s move, not {name}'s")));
@@ -116,14 +131,17 @@ impl Game {
             (matches!(body, Body::Join(_)), "must join first")
         } else if matches!(body, Body::Join(_)) {
             (false, "has joined already")
+        } else if matches!(body, Body::Ruling(_)) {
+            (false, "is not the referee, and makes no rulings")
         } else if self.ask.is_some() {
             (matches!(body, Body::Dice(_)), "owes dice, and must answer the ask first")
         } else if self.offer.is_some() {
-            let replies = matches!(body, Body::Accept(_) | Body::Decline(_) | Body::Say(_));
+            let replies =
+                matches!(body, Body::Accept(_) | Body::Decline(_) | Body::Say(_) | Body::Share(_));
             (replies, "must accept or decline the offer first")
         } else if self.has_ended() {
             (
-                matches!(body, Body::Reveal(_) | Body::Say(_)),
+                matches!(body, Body::Reveal(_) | Body::Say(_) | Body::Share(_)),
                 "can only reveal secrets, since play has ended",
             )
         } else {
@@ -156,7 +174,11 @@ impl Game {
         ))
     }
 
+    /// The seats that may have the move after `by` has had it.
     fn onward(&self, by: SeatId) -> Vec<SeatId> {
+        if self.ask.is_some() {
+            return vec![by];
+        }
         if let Some(seat) = self
             .seats
             .next_to_join()

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Game;
 use super::asks::OpenAsk;
 use super::ending::Ending;
 use super::history::History;
+use super::ledger::Seals;
 use super::offers::OpenOffer;
 use super::ruleset::SeatId;
-use super::seals::Seals;
 use super::seats::Seats;
 use super::table::Table;
+use super::{Game, Remark};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Saved {
@@ -28,6 +28,7 @@ pub(crate) struct Saved {
     hidden: BTreeMap<String, usize>,
     history: History,
     rolled: usize,
+    remarks: Vec<Remark>,
 }
 
 impl Game {
@@ -38,6 +39,7 @@ impl Game {
             title: _,
             scenario: _,
             dice_from: _,
+            days_per_move: _,
             fresh: _,
             seats,
             events,
@@ -49,12 +51,26 @@ impl Game {
             table,
             history,
             rolled,
+            remarks,
         } = self.clone();
         let (table, hidden) = match table {
             Table::Open(table) => (json!(table.left), BTreeMap::new()),
             Table::Enforced { rules, hidden } => (rules.save(), hidden),
         };
-        Saved { seats, events, mover, ask, offer, seals, ending, table, hidden, history, rolled }
+        Saved {
+            seats,
+            events,
+            mover,
+            ask,
+            offer,
+            seals,
+            ending,
+            table,
+            hidden,
+            history,
+            rolled,
+            remarks,
+        }
     }
 
     /// Brings a game that has just started to where `saved` was taken.
@@ -71,6 +87,7 @@ impl Game {
             hidden,
             history,
             rolled,
+            remarks,
         } = saved;
         match &mut self.table {
             Table::Open(open) => open.left = serde_json::from_value(table).ok()?,
@@ -79,6 +96,18 @@ impl Game {
                 *labels = hidden;
             }
         }
-        Some(Self { seats, events, mover, ask, offer, seals, ending, history, rolled, ..self })
+        Some(Self {
+            seats,
+            events,
+            mover,
+            ask,
+            offer,
+            seals,
+            ending,
+            history,
+            rolled,
+            remarks,
+            ..self
+        })
     }
 }

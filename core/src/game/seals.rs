@@ -1,139 +1,16 @@
 //! Sealing secrets, and revealing them.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Index;
-use std::sync::Arc;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::{Deserialize, Serialize};
 
-use super::ruleset::{SeatId, Secret, Waiting};
+use super::ledger::{HeldBox, Seal};
+use super::ruleset::{SeatId, Waiting};
 use super::table::Step;
 use super::{Breach, Game, Line, Story};
 use crate::Refusal;
+use crate::crypto::Card;
 use crate::crypto::seal::{Opening, box_length};
-use crate::crypto::{Card, Hash, faces};
-use crate::log::body::{self, Boxed, Reveal, Roll};
+use crate::log::body::{self, Boxed, Reveal};
 use crate::rules::kit::prose;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Seal {
-    pub by: SeatId,
-    /// The sealer's card.
-    card: Card,
-    pub label: String,
-    /// The rules' label for it, which lacks the number of a repeat.
-    pub known_as: String,
-    pub commit: Hash,
-    pub boxes: Vec<HeldBox>,
-    /// The padded length that the rules fixed.
-    blocks: Option<usize>,
-    pub rolls: Vec<SecretRoll>,
-    /// The `seq` of its reveal, and what that showed.
-    pub revealed: Option<(usize, Arc<Opening>)>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct HeldBox {
-    pub to: SeatId,
-    pub card: Card,
-    pub bytes: Arc<[u8]>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct SecretRoll {
-    /// The `dice` event, the roll's place in it, and its seed.
-    pub seq: usize,
-    pub place: usize,
-    pub seed: Hash,
-    pub roll: Roll,
-    /// Whether it was taken back.
-    pub void: bool,
-}
-
-impl SecretRoll {
-    pub fn faces(&self, opening: &Opening) -> Vec<u32> {
-        let seed = faces::secret_seed(self.seed, opening.salt);
-        let Roll { faces, count, sides, .. } = &self.roll;
-        faces.clone().unwrap_or_else(|| faces::faces(seed, self.place, *count, *sides))
-    }
-}
-
-impl Seal {
-    pub fn holders(&self) -> Vec<SeatId> {
-        self.boxes.iter().map(|held| held.to).collect()
-    }
-
-    pub fn secret(&self, opening: &Opening) -> Secret {
-        let standing = self.rolls.iter().filter(|roll| !roll.void);
-        Secret {
-            value: opening.value.clone(),
-            rolls: standing.map(|roll| roll.faces(opening)).collect(),
-        }
-    }
-}
-
-/// Every seal of a game, by its `seq`.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Seals {
-    all: BTreeMap<usize, Seal>,
-    /// Each side's used labels.
-    labels: BTreeSet<(String, String)>,
-    /// Each holder's unrevealed seals.
-    held: BTreeSet<(SeatId, usize)>,
-}
-
-impl Index<usize> for Seals {
-    type Output = Seal;
-
-    fn index(&self, seq: usize) -> &Seal {
-        &self.all[&seq]
-    }
-}
-
-impl Seals {
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (usize, &Seal)> {
-        self.all.iter().map(|(&seq, seal)| (seq, seal))
-    }
-
-    /// The unrevealed seals that `seat` has a box of.
-    pub fn held_by(&self, seat: SeatId) -> impl Iterator<Item = usize> {
-        self.held.range((seat, 0)..(seat + 1, 0)).map(|&(_, seal)| seal)
-    }
-
-    pub fn is_held_by(&self, seat: SeatId) -> bool {
-        self.held_by(seat).next().is_some()
-    }
-
-    pub fn unrevealed(&self, seq: usize) -> Result<&Seal, Refusal> {
-        match self.all.get(&seq) {
-            None => Err(Refusal::new(format!("event {seq} is not a seal"))),
-            Some(Seal { revealed: Some((at, _)), label, .. }) => {
-                Err(Refusal::new(format!("\"{label:.80}\" was revealed in event {at}")))
-            }
-            Some(seal) => Ok(seal),
-        }
-    }
-
-    /// `label`, or "label #2" and so on if the side has used it.
-    pub fn numbered(&self, side: &str, label: &str) -> String {
-        let repeats = (2..).map(|number| format!("{label} #{number}"));
-        let mut labels = std::iter::once(label.to_owned()).chain(repeats);
-        labels
-            .find(|label| !self.labels.contains(&(side.to_owned(), label.clone())))
-            .unwrap_or_default()
-    }
-
-    pub(super) fn hide_roll(&mut self, seal: usize, roll: SecretRoll) {
-        self.all.entry(seal).and_modify(|seal| seal.rolls.push(roll));
-    }
-
-    pub(super) fn void_rolls_after(&mut self, seq: usize) {
-        for roll in self.all.values_mut().flat_map(|seal| &mut seal.rolls) {
-            roll.void |= roll.seq > seq;
-        }
-    }
-}
 
 impl Game {
     pub(super) fn seal(
@@ -142,15 +19,24 @@ impl Game {
         body: body::Seal,
         story: &mut Story,
     ) -> Result<(), Refusal> {
-        let boxes = self.read_boxes(&body.boxes)?;
-        let own = boxes.iter().find(|held| held.to == by);
-        let card =
-            own.ok_or_else(|| Refusal::new("the sealer must be among a secret's holders"))?.card;
-        let body::Seal { label, commit, .. } = body;
+        let (body::Seal { label, commit, boxes: listed }, seq) = (body, self.events);
+        let mut boxes: Vec<HeldBox> = Vec::new();
+        for Boxed { to: name, base64 } in listed {
+            let to = self.seats.named(&name)?;
+            if boxes.iter().any(|held| held.to == to) {
+                return Err(Refusal::new(format!("{name} has two boxes of one seal")));
+            }
+            boxes.extend(
+                self.seats[to].card.map(|card| self.read_box(by, to, card, &base64)).transpose()?,
+            );
+        }
+        if !boxes.iter().any(|held| held.to == by) {
+            return Err(Refusal::new("the sealer must be among a secret's holders"));
+        }
         let known_as = label.clone();
         let mut seal = Seal {
             by,
-            card,
+            seq,
             label,
             known_as,
             commit,
@@ -158,15 +44,10 @@ impl Game {
             blocks: None,
             rolls: Vec::new(),
             revealed: None,
+            waived: None,
         };
         if !self.is_open_table() {
             self.fit_to_rules(&mut seal)?;
-        }
-        if !self.seals.labels.insert((self.seats[by].side.clone(), seal.label.clone())) {
-            return Err(Refusal::new(format!(
-                "this side has already used the label \"{:.80}\"",
-                seal.label
-            )));
         }
         story.tell(|| {
             let holders = prose::list(self.seats.names(&seal.holders()));
@@ -176,26 +57,21 @@ impl Game {
                 seal.label
             )
         });
-        let seq = self.events;
-        self.seals.held.extend(seal.boxes.iter().map(|held| (held.to, seq)));
-        self.seals.all.insert(seq, seal);
+        self.seals.add(&self.seats[by].side, seal)?;
         self.advance(Step::Sealed(seq), story).map(drop)
     }
 
-    fn read_boxes(&self, boxes: &[Boxed]) -> Result<Vec<HeldBox>, Refusal> {
-        let mut held: Vec<HeldBox> = Vec::new();
-        for Boxed { to: name, base64 } in boxes {
-            let to = self.seats.named(name)?;
-            if held.iter().any(|held| held.to == to) {
-                return Err(Refusal::new(format!("{name} has two boxes of one seal")));
-            }
-            let (Ok(bytes), Some(card)) = (BASE64_STANDARD.decode(base64), self.seats[to].card)
-            else {
-                return Err(Refusal::new(format!("the box for {name} is not padded base64")));
-            };
-            held.push(HeldBox { to, card, bytes: bytes.into() });
-        }
-        Ok(held)
+    pub(super) fn read_box(
+        &self,
+        by: SeatId,
+        to: SeatId,
+        card: Card,
+        base64: &str,
+    ) -> Result<HeldBox, Refusal> {
+        let bytes = BASE64_STANDARD.decode(base64).map_err(|_| {
+            Refusal::new(format!("the box for {} is not padded base64", self.seats.name(to)))
+        })?;
+        Ok(HeldBox { to, card, bytes: bytes.into(), seq: self.events, by })
     }
 
     /// Enforced rules fix a seal's label, holders and length.
@@ -230,6 +106,11 @@ impl Game {
     ) -> Result<(), Breach> {
         let (seq, opening) = (reveal.seal, Opening { salt: reveal.salt, value: reveal.value });
         let seal = self.seals.unrevealed(seq)?;
+        let mut asked =
+            self.ask.iter().filter_map(|ask| ask.listed.as_ref()).flat_map(|(rolls, _)| rolls);
+        if asked.any(|roll| roll.seal == Some(seq)) {
+            return Err(Refusal::new("a secret roll on that seal has yet to be answered").into());
+        }
         if !self.is_open_table() && !self.has_ended() {
             self.expect("that reveal", |waiting| {
                 matches!(waiting, Waiting::Reveal { label, .. } if self.table.seal_behind(label) == Some(seq))
@@ -243,9 +124,11 @@ impl Game {
             if opening.boxed(seal.commit, name, &held.card, seal.blocks).as_deref()
                 != Some(&held.bytes)
             {
-                let reason =
-                    format!("the box for {name} in event {seq} did not hold the sealed value");
-                return Err(self.blame_sealer(seq, Refusal::new(reason)));
+                let reason = format!(
+                    "the box for {name} in event {} did not hold the sealed value",
+                    held.seq
+                );
+                return Err(self.blame(held.by, held.seq, Refusal::new(reason)));
             }
         }
         story.tell(|| {
@@ -255,16 +138,16 @@ impl Game {
                 .quoting(&self.spell_secret(seal, &opening))
         });
         self.rolled += seal.rolls.len();
-        let Seals { all, held, .. } = &mut self.seals;
-        all.entry(seq).and_modify(|seal| {
-            seal.boxes.iter().for_each(|opened| _ = held.remove(&(opened.to, seq)));
-            seal.revealed = Some((self.events, Arc::new(opening)));
-        });
+        let at = self.events;
+        self.seals.close(seq, |seal| seal.revealed = Some((at, opening.into())));
         Ok(())
     }
 
-    pub(super) fn blame_sealer(&self, seal: usize, refusal: Refusal) -> Breach {
-        let seal = &self.seals[seal];
-        Breach::Sealer { name: self.seats.name(seal.by).to_owned(), card: seal.card, refusal }
+    /// Lays a fault that a reveal has shown on `by`, for what he signed in event `seq`.
+    pub(super) fn blame(&self, by: SeatId, seq: usize, refusal: Refusal) -> Breach {
+        match self.seats[by].card_at(seq) {
+            Some(card) => Breach::Sealer { name: self.seats.name(by).to_owned(), card, refusal },
+            None => refusal.into(),
+        }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ruleset::SeatId;
 use crate::Refusal;
 use crate::crypto::Card;
-use crate::log::body::{Join, Listed};
+use crate::log::body::{Join, Listed, Substitute};
 use crate::rules::kit::prose;
 
 pub(crate) const REFEREE: &str = "referee";
@@ -23,12 +23,20 @@ pub struct Seat {
     /// `None` until someone takes an open seat.
     pub card: Option<Card>,
     pub joined: bool,
+    /// Whether it has resigned, or been ruled to forfeit.
     pub resigned: bool,
+    /// The cards that substitutes replaced, each with the event that did so.
+    pub former: Vec<(usize, Card)>,
 }
 
 impl Seat {
     pub fn is_referee(&self) -> bool {
         self.side == REFEREE
+    }
+
+    /// The card that signed for this seat at event `seq`.
+    pub fn card_at(&self, seq: usize) -> Option<Card> {
+        self.former.iter().find(|(until, _)| seq <= *until).map(|(_, card)| *card).or(self.card)
     }
 
     pub(crate) fn is_playing(&self) -> bool {
@@ -70,6 +78,7 @@ impl Seats {
                 display,
                 card,
                 resigned: false,
+                former: Vec::new(),
             });
         }
         if seats.playing_sides().len() < 2 {
@@ -106,6 +115,12 @@ impl Seats {
         (seat.card, seat.joined) = (Some(join.card), true);
         seat.display = join.display.or(seat.display.take());
         Ok(())
+    }
+
+    pub fn replace(&mut self, seat: SeatId, substitute: Substitute, seq: usize) {
+        let seat = &mut self.0[seat];
+        seat.former.extend(seat.card.replace(substitute.card).map(|old| (seq, old)));
+        seat.display = substitute.display;
     }
 
     pub fn resign(&mut self, seat: SeatId) {

@@ -47,8 +47,8 @@ impl Game {
             return Err(Refusal::new("the referee is to answer for the dice, but there is none")
                 .hint("Seat one with `--seat NAME:referee`."));
         }
-        let players =
-            players(&seats, start.options.unwrap_or_default().commands.unwrap_or_default())?;
+        let Options { commands, days_per_move } = start.options.unwrap_or_default();
+        let players = players(&seats, commands.unwrap_or_default())?;
         let table = match rules::edition(&start.rules, start.revision) {
             Some(edition) => {
                 Table::enforced((edition.start)(&Setup { scenario: &start.scenario, players })?)
@@ -63,6 +63,7 @@ impl Game {
             title: start.title,
             scenario: Arc::new(Scenario(start.scenario)),
             dice_from: start.dice,
+            days_per_move,
             seats,
             events: 0,
             mover: None,
@@ -74,6 +75,7 @@ impl Game {
             fresh: Arc::new(table.clone()),
             table,
             rolled: 0,
+            remarks: Vec::new(),
         })
     }
 }
@@ -108,6 +110,7 @@ pub struct Invitation {
     pub seats: Vec<Invited>,
     /// Left out, it is the opponent.
     pub dice: Option<DiceFrom>,
+    pub days_per_move: Option<u16>,
 }
 
 /// A seat in an invitation.
@@ -132,7 +135,7 @@ impl Invited {
 
 impl Invitation {
     pub fn new(title: &str, scenario: Scenario, seats: Vec<Invited>) -> Self {
-        Self { title: title.to_owned(), scenario, seats, dice: None }
+        Self { title: title.to_owned(), scenario, seats, dice: None, days_per_move: None }
     }
 
     /// Writes event 0 as the seat that has `key`'s card. `now` is in seconds since 1970.
@@ -144,6 +147,8 @@ impl Invitation {
         let dealt = self.seats.iter().filter(|seat| !seat.commands.is_empty());
         let commands: BTreeMap<_, _> =
             dealt.map(|seat| (seat.name.clone(), seat.commands.clone())).collect();
+        let commands = Some(commands).filter(|commands| !commands.is_empty());
+        let options = Options { commands, days_per_move: self.days_per_move };
         let start = Start {
             format: FORMAT,
             nonce: Hex(chance.bytes()),
@@ -151,7 +156,7 @@ impl Invitation {
             revision,
             dice: self.dice.unwrap_or(DiceFrom::Opponent),
             seats: self.listed(rules, revision)?,
-            options: (!commands.is_empty()).then_some(Options { commands: Some(commands) }),
+            options: Some(options).filter(|options| *options != Options::default()),
             title: self.title,
             scenario: self.scenario.0,
         };

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Thrown;
+
 /// One thing that happened.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
@@ -75,25 +77,33 @@ impl From<&str> for Line {
 }
 
 /// Collects public lines, when someone wants them.
-pub(crate) struct Story(Option<Vec<Line>>);
+pub(crate) struct Story {
+    lines: Option<Vec<Line>>,
+    /// Set by the engine when the event is a `dice`.
+    pub(crate) thrown: Option<Thrown>,
+}
 
 impl Story {
     pub fn told() -> Self {
-        Self(Some(Vec::new()))
+        Self { lines: Some(Vec::new()), thrown: None }
     }
 
     pub fn untold() -> Self {
-        Self(None)
+        Self { lines: None, thrown: None }
     }
 
     /// Takes a closure so that a plain verification pays for no wording or odds.
     pub fn tell<L: Into<Line>>(&mut self, line: impl FnOnce() -> L) {
-        if let Some(lines) = &mut self.0 {
+        if let Some(lines) = &mut self.lines {
             lines.push(line().into());
         }
     }
 
+    pub fn is_told(&self) -> bool {
+        self.lines.is_some()
+    }
+
     pub fn into_lines(self) -> Vec<Line> {
-        self.0.unwrap_or_default()
+        self.lines.unwrap_or_default()
     }
 }

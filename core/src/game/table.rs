@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::ledger::Seals;
 use super::ruleset::{Ruleset, SeatId, Waiting};
-use super::seals::Seals;
 use super::{Breach, Dice, Game, Story};
 use crate::Refusal;
 use crate::crypto::{Hash, faces};
@@ -141,7 +141,7 @@ impl Game {
             });
             let Some((_, seal)) = due else { return Ok(()) };
             self.advance(Step::Revealed(seal), story)
-                .map_err(|refusal| self.blame_sealer(seal, refusal))?;
+                .map_err(|refusal| self.blame(self.seals[seal].by, seal, refusal))?;
         }
     }
 }

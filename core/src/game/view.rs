@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Game;
-use super::ruleset::{Choice, Clock, SeatId, Secrets, Section};
-use super::seals::Seal;
+use super::ledger::Seal;
+use super::ruleset::{Choice, Clock, Secrets, Section};
 use crate::crypto::Key;
 use crate::crypto::seal::Opening;
 use crate::log::body::{Roll, Terms};
@@ -16,7 +16,8 @@ use crate::rules::open;
 /// What one person can open. The default is the public, who can open nothing.
 #[derive(Clone, Default)]
 pub struct Viewer {
-    pub(crate) seat: Option<SeatId>,
+    /// The seals whose box for this viewer does not hold what was sealed.
+    spoilt: Vec<usize>,
     pub(crate) openings: BTreeMap<usize, Opening>,
 }
 
@@ -33,6 +34,12 @@ pub struct SecretView {
     pub rolled: Vec<usize>,
     /// The event from which everyone could read it.
     pub revealed: Option<usize>,
+    /// Each substitute that it was boxed for later: the seat, and the event.
+    pub shared: Vec<(String, usize)>,
+    /// The ruling that excused its reveal.
+    pub waived: Option<usize>,
+    /// Whether no key that is still in the game can open it.
+    pub lost: bool,
     pub text: Option<String>,
     /// Whether the viewer's own box fails to hold what was sealed.
     pub spoilt: bool,
@@ -70,16 +77,33 @@ impl Game {
 
     /// Opens the boxes of `seat` with its key, checking each against its commitment.
     pub fn viewer(&self, seat: &str, key: Option<&Key>) -> Viewer {
-        let Ok(seat) = self.seats.named(seat) else { return Viewer::default() };
-        let open = |seq: usize| {
-            let seal = &self.seals[seq];
-            let held = seal.boxes.iter().find(|held| held.to == seat)?;
-            let opening = Opening::unbox(key?, seal.commit, &held.bytes)?;
-            let true_to_commit =
-                opening.commit(self.id, self.seats.name(seal.by), &seal.label) == seal.commit;
-            true_to_commit.then_some((seq, opening))
+        let mut viewer = Viewer::default();
+        let (Ok(seat), Some(key)) = (self.seats.named(seat), key) else { return viewer };
+        for seal in self.seals.held_by(seat).map(|seq| &self.seals[seq]) {
+            let Some(held) = seal.box_for(seat, Some(key.card())) else { continue };
+            let is_true = |opening: &Opening| {
+                opening.commit(self.id, self.seats.name(seal.by), &seal.label) == seal.commit
+            };
+            match Opening::unbox(key, seal.commit, &held.bytes).filter(is_true) {
+                Some(opening) => _ = viewer.openings.insert(seal.seq, opening),
+                None => viewer.spoilt.push(seal.seq),
+            }
+        }
+        viewer
+    }
+
+    /// What the holders of each secret that has been revealed by `later`, a later state of this
+    /// game, could see at this point: those on `side`, or all of them.
+    pub fn hindsight(&self, later: &Self, side: Option<&str>) -> Viewer {
+        let held = |seal: &Seal| {
+            side.is_none_or(|side| {
+                seal.holders().iter().any(|&seat| later.seats[seat].side == side)
+            })
         };
-        Viewer { seat: Some(seat), openings: self.seals.held_by(seat).filter_map(open).collect() }
+        let opened = later.seals.iter().filter(|(_, seal)| held(seal));
+        let openings = opened
+            .filter_map(|(seq, seal)| Some((seq, Opening::clone(&seal.revealed.as_ref()?.1))));
+        Viewer { openings: openings.collect(), spoilt: Vec::new() }
     }
 
     pub fn awaited(&self) -> Awaited {
@@ -110,8 +134,15 @@ impl Game {
                 rolled: seal.rolls.iter().map(|roll| roll.seq).collect(),
                 revealed: seal.revealed.as_ref().map(|(at, _)| *at),
                 text: opening.map(|opening| self.spell_secret(seal, opening)),
-                spoilt: opening.is_none()
-                    && viewer.seat.is_some_and(|seat| seal.holders().contains(&seat)),
+                spoilt: viewer.spoilt.contains(&seq),
+                shared: seal
+                    .boxes
+                    .iter()
+                    .filter(|held| held.seq != seq)
+                    .map(|held| (self.seats.name(held.to).to_owned(), held.seq))
+                    .collect(),
+                waived: seal.waived,
+                lost: self.seals.is_lost(seal),
             }
         };
         self.seals.iter().map(view).collect()

@@ -25,6 +25,8 @@ pub(crate) enum Body {
     Offer(Offer),
     Accept(Reply),
     Decline(Reply),
+    Ruling(Ruling),
+    Share(Share),
 }
 
 impl Body {
@@ -42,9 +44,16 @@ impl Body {
             "offer" => Self::Offer(exactly(kind, &body)?),
             "accept" => Self::Accept(exactly(kind, &body)?),
             "decline" => Self::Decline(exactly(kind, &body)?),
+            "ruling" => Self::Ruling(exactly(kind, &body)?),
+            "share" => Self::Share(exactly(kind, &body)?),
             "start" => return Err(Refusal::new("a game has only one start")),
             _ => return Err(Refusal::new(format!("`{kind:.40}` is no kind of event"))),
         })
+    }
+
+    /// Whether the referee may write it out of turn.
+    pub fn is_referees_privilege(&self) -> bool {
+        matches!(self, Self::Ruling(_) | Self::Reveal(_) | Self::Share(_))
     }
 
     /// The event's `kind` and `body`.
@@ -61,6 +70,8 @@ impl Body {
             Self::Offer(body) => ("offer", json!(body)),
             Self::Accept(body) => ("accept", json!(body)),
             Self::Decline(body) => ("decline", json!(body)),
+            Self::Ruling(body) => ("ruling", json!(body)),
+            Self::Share(body) => ("share", json!(body)),
         }
     }
 }
@@ -123,6 +134,9 @@ pub(crate) struct Options {
     /// Each seat's commands, where they are not dealt as usual.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commands: Option<BTreeMap<String, Vec<String>>>,
+    /// The time allowed for a move. Nothing enforces it, since times are only claims.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days_per_move: Option<u16>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -236,10 +250,75 @@ pub enum Terms {
     Takeback {
         to: usize,
     },
+    Substitute(Substitute),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Reply {
     pub offer: usize,
+}
+
+/// A new key for a seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Substitute {
+    pub seat: String,
+    pub card: Card,
+    /// The newcomer's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Ruling {
+    #[serde(flatten)]
+    pub decision: Decision,
+    /// The referee's reasons.
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dropped: Option<Dropped>,
+}
+
+/// What a referee rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "what", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Decision {
+    Note,
+    /// The seat is out, as if it had resigned.
+    Forfeit {
+        seat: String,
+    },
+    Takeback {
+        to: usize,
+    },
+    Substitute(Substitute),
+    /// The game may finish without this seal's reveal.
+    Waive {
+        seal: usize,
+    },
+}
+
+/// The branch of a race that the referee did not keep.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// The id of its last event.
+    pub head: Hash,
+    /// The `seq` of its first.
+    pub from: usize,
+    /// Which of `ask`, `dice` and `reveal` it holds.
+    pub holds: Vec<String>,
+}
+
+/// A box of an open seal for the card of a substitute, present or proposed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Share {
+    pub seal: usize,
+    pub to: String,
+    pub card: Card,
+    #[serde(rename = "box")]
+    pub base64: String,
 }

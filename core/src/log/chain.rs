@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::body::{Attachment, Body, Say, Start, exactly};
@@ -11,7 +12,7 @@ use super::time;
 use crate::Refusal;
 use crate::audit::{Fault, Verdict};
 use crate::crypto::{Card, Hash};
-use crate::game::{Breach, Game, Line, Move, Story};
+use crate::game::{Breach, Game, Line, Move, Story, Thrown};
 
 /// The limit on the canonical forms of a log's events together.
 pub(super) const LARGEST_LOG: usize = 128 << 20;
@@ -34,10 +35,28 @@ pub struct Entry {
     pub kind: String,
     /// The signer's own claim.
     pub at: String,
+    /// The seat that it gave the move to.
+    pub next: Option<String>,
+    /// The game turn that it was signed in; at the open table, a count of the players' turns.
+    pub turn: u32,
     /// What happened, if the replay was asked to tell it.
     pub lines: Vec<Line>,
     #[serde(skip)]
+    pub(crate) thrown: Option<Box<Thrown>>,
+    #[serde(skip)]
     pub(crate) line: Arc<str>,
+}
+
+impl Entry {
+    /// The signer's claim of the time, in seconds since 1970.
+    pub fn time(&self) -> i64 {
+        time::parse(&self.at).unwrap_or_default()
+    }
+
+    /// Entries keep only their text, so the few whose bodies are wanted later are read again.
+    pub(crate) fn body<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_value(serde_json::from_str::<Members>(&self.line).ok()?.body).ok()
+    }
 }
 
 impl Log {
@@ -72,9 +91,12 @@ impl Log {
     /// Each file that a `say` has attached, with that event.
     pub fn attachments(&self) -> impl Iterator<Item = (&Entry, Attachment)> {
         self.entries.iter().filter(|entry| entry.kind == "say").flat_map(|entry| {
-            let members = serde_json::from_str::<Members>(&entry.line).ok();
-            let say = members.and_then(|members| serde_json::from_value::<Say>(members.body).ok());
-            say.and_then(|say| say.files).into_iter().flatten().map(move |file| (entry, file))
+            entry
+                .body::<Say>()
+                .and_then(|say| say.files)
+                .into_iter()
+                .flatten()
+                .map(move |file| (entry, file))
         })
     }
 
@@ -103,7 +125,7 @@ impl Log {
         };
         let game = started().map_err(|refusal| Fault::foul(0, &members.by, card, refusal))?;
         let mut log = Self { entries: Vec::new(), game, size: 0 };
-        log.record(checked, story);
+        log.record(checked, 0, story);
         Ok(log)
     }
 
@@ -120,6 +142,7 @@ impl Log {
         }
         let altered = |reason| Fault::at(Verdict::Altered, seq, reason);
         let (by, card, pinned) = self.signer(&checked).map_err(altered)?;
+        let turn = self.turn_of(&checked.event.members);
         let seed = checked.seed(&card, self.game.open_ask());
         let body = checked.event.members.body.take();
         let (members, id) = (&checked.event.members, checked.event.id);
@@ -131,7 +154,7 @@ impl Log {
             Ok(self.game.pass(&onward, members.next.as_deref(), id)?)
         };
         match played() {
-            Ok(()) => self.record(checked, story),
+            Ok(()) => self.record(checked, turn, story),
             // Anyone at all can sign for an open seat, so such a fault says nothing about a player.
             Err(Breach::Signer(refusal)) if !pinned => return Err(altered(refusal.reason)),
             Err(Breach::Signer(refusal)) => {
@@ -168,7 +191,16 @@ impl Log {
         Ok((by, card, known.is_some()))
     }
 
-    fn record(&mut self, checked: Prechecked, story: Story) {
+    fn turn_of(&self, event: &Members) -> u32 {
+        let is_play = |kind: &str| !matches!(kind, "start" | "join" | "dice");
+        let last = self.entries.iter().rfind(|entry| is_play(&entry.kind));
+        let is_new = is_play(&event.kind) && last.is_none_or(|last| last.by != event.by);
+        self.game
+            .clock()
+            .map_or(last.map_or(0, |last| last.turn) + u32::from(is_new), |clock| clock.turn)
+    }
+
+    fn record(&mut self, checked: Prechecked, turn: u32, mut story: Story) {
         let event = checked.event;
         self.size += event.size;
         self.entries.push(Entry {
@@ -177,6 +209,9 @@ impl Log {
             by: event.members.by,
             kind: event.members.kind,
             at: event.members.at,
+            next: event.members.next,
+            turn,
+            thrown: story.thrown.take().filter(|_| story.is_told()).map(Box::new),
             lines: story.into_lines(),
             line: event.line.into(),
         });

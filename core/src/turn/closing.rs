@@ -4,7 +4,7 @@ use super::{Turn, Unsigned};
 use crate::crypto::{Hex, Key};
 use crate::game::ruleset::{SeatId, Waiting};
 use crate::game::{Line, Move, Story};
-use crate::log::body::{Ask, Body, Offer, Say, Terms};
+use crate::log::body::{Ask, Body, Decision, Offer, Say, Terms};
 use crate::{Log, Refusal};
 
 impl Turn {
@@ -28,6 +28,9 @@ impl Turn {
     }
 
     fn close(&mut self, to: Option<&str>) -> Result<(), Refusal> {
+        if self.dropped.is_some() {
+            self.write_ruling(Decision::Note, String::new())?;
+        }
         if self.has_move() && self.game.open_offer().is_some() {
             return Err(self.reply_first());
         }
@@ -89,6 +92,7 @@ impl Turn {
         };
         self.game.clone().play(trial, &mut Story::untold())?;
         self.lines.push(Line::new(format!("{} offers {terms}.", self.game.seats.name(self.me))));
+        self.share_before_leaving(&terms)?;
         self.offer = Some(terms);
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::Turn;
 use crate::Refusal;
 use crate::crypto::Hash;
 use crate::game::ruleset::Deed;
-use crate::log::body::{Attachment, Terms};
+use crate::log::body::{Attachment, Decision, Terms};
 
 /// The steps of an unsent turn. It holds secrets in the clear, so it stays with its player.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +29,7 @@ pub(super) enum Step {
     Resign,
     Offer { terms: Terms },
     Reply { accept: bool },
+    Rule { decision: Decision, text: String },
 }
 
 impl Step {
@@ -44,6 +45,7 @@ impl Step {
             Self::Orders { text } => format!("orders \"{text:.60}\""),
             Self::Reveal { seal } => format!("reveal {seal}"),
             Self::Resign => "resign".to_owned(),
+            Self::Rule { decision, .. } => format!("rule {decision}"),
             Self::Offer { terms } => format!("offer {terms}"),
             Self::Reply { accept } => if *accept { "accept" } else { "decline" }.to_owned(),
         }

@@ -4,14 +4,15 @@ mod answer;
 mod closing;
 mod draft;
 mod orders;
+mod referee;
 mod secrets;
 
 pub use draft::Draft;
 
 use crate::crypto::{Card, Hash, Hex};
 use crate::game::ruleset::SeatId;
-use crate::game::{Chance, Game, Line, Move, Story, Viewer};
-use crate::log::body::{Attachment, Body, Join, Reply, Roll, Say, Terms};
+use crate::game::{Awaited, Chance, Game, Line, Move, Story, Viewer};
+use crate::log::body::{Attachment, Body, Dropped, Join, Reply, Roll, Say, Terms};
 use crate::{Log, Refusal};
 use draft::Step;
 
@@ -28,6 +29,8 @@ pub struct Turn {
     /// The rolls or the offer that will close the turn.
     rolls: Vec<Roll>,
     offer: Option<Terms>,
+    /// The race that the referee's next ruling settles.
+    dropped: Option<Dropped>,
     lines: Vec<Line>,
 }
 
@@ -48,11 +51,13 @@ pub struct Player {
     /// The name that his `join` shows.
     pub display: Option<String>,
     pub viewer: Viewer,
+    /// For a referee who is settling a race, the branch that he drops.
+    pub dropped: Option<Dropped>,
 }
 
 impl Player {
     pub fn new(seat: &str, card: Card, viewer: Viewer) -> Self {
-        Self { seat: seat.to_owned(), card, display: None, viewer }
+        Self { seat: seat.to_owned(), card, display: None, viewer, dropped: None }
     }
 }
 
@@ -61,7 +66,14 @@ impl Turn {
     pub fn begin(log: &Log, player: Player, chance: Chance) -> Result<Self, Refusal> {
         let game = log.game().clone();
         let me = game.seats.named(&player.seat)?;
+        if game.seats[me].card.is_some_and(|card| card != player.card) {
+            return Err(Refusal::new(format!(
+                "the seat {} has passed to another key",
+                player.seat
+            )));
+        }
         match game.next() {
+            _ if game.seats[me].is_referee() && game.seats.next_to_join().is_none() => {}
             None => return Err(Refusal::new("the game is over")),
             Some(next) if next != player.seat => {
                 return Err(Refusal::new(format!("it is {next}'s move"))
@@ -79,12 +91,13 @@ impl Turn {
             unsigned: Vec::new(),
             rolls: Vec::new(),
             offer: None,
+            dropped: player.dropped,
             lines: Vec::new(),
         };
         if !turn.game.seats[me].joined {
             turn.write(Body::Join(Join { card: player.card, display: player.display }))?;
         }
-        turn.reveal_what_is_owed()?;
+        turn.pay_what_is_owed()?;
         Ok(turn)
     }
 
@@ -154,21 +167,33 @@ impl Turn {
             Step::Seal { label, text, holders } => self.write_note(&label, text, holders)?,
             Step::Orders { text } => self.write_simultaneous(text)?,
             Step::Reveal { seal } => self.write_reveal(seal)?,
+            Step::Rule { decision, text } => self.write_ruling(decision, text)?,
             Step::Resign => self.write_resignation()?,
             Step::Offer { terms } => self.add_offer(terms)?,
             Step::Reply { accept } => {
                 let offer =
                     self.game.open_offer().ok_or_else(|| Refusal::new("no offer is open"))?;
+                if accept && let Awaited::Reply { terms, .. } = self.game.awaited() {
+                    self.share_before_leaving(&terms)?;
+                }
                 self.write(if accept { Body::Accept } else { Body::Decline }(Reply { offer }))?;
             }
         }
         self.steps.push(step);
+        self.pay_what_is_owed()
+    }
+
+    /// Writes the shares and reveals that need no decision.
+    fn pay_what_is_owed(&mut self) -> Result<(), Refusal> {
+        self.share_with_substitutes()?;
         self.reveal_what_is_owed()
     }
 
     /// Plays an event, keeping the move if that is allowed.
     fn write(&mut self, body: Body) -> Result<(), Refusal> {
-        self.check_move()?;
+        if !(self.game.seats[self.me].is_referee() && body.is_referees_privilege()) {
+            self.check_move()?;
+        }
         let mut story = Story::told();
         let onward = self
             .game
@@ -185,6 +210,10 @@ impl Turn {
     fn check_move(&self) -> Result<(), Refusal> {
         let reason = match self.game.next() {
             _ if self.has_move() => return Ok(()),
+            Some(next) if self.game.seats[self.me].is_referee() => {
+                return Err(Refusal::new(format!("it is {next}'s move"))
+                    .hint("Out of turn a referee can `rule` and `reveal`."));
+            }
             Some(next) => format!("your turn is complete, and the move passes to {next}"),
             None => "your turn is complete, and it ends the game".to_owned(),
         };
@@ -193,8 +222,10 @@ impl Turn {
 
     /// Words thought of after the move has passed go in before the event that passed it.
     fn write_say(&mut self, say: Say) -> Result<(), Refusal> {
-        let passed = !self.has_move();
-        let Some(last) = self.unsigned.pop_if(|last| passed && !matches!(last.body, Body::Join(_)))
+        let (passed, by_referee) = (!self.has_move(), self.game.seats[self.me].is_referee());
+        let Some(last) = self
+            .unsigned
+            .pop_if(|last| passed && !by_referee && !matches!(last.body, Body::Join(_)))
         else {
             return self.write(Body::Say(say));
         };

@@ -37,23 +37,7 @@ impl Turn {
 
     /// Reveals a secret that the player holds, named by its label or its event's number.
     pub fn reveal(&mut self, name: &str) -> Result<(), Refusal> {
-        self.open_table("reveals")?;
-        let seals = &self.game.seals;
-        let held: Vec<usize> = seals.held_by(self.me).collect();
-        let mut named: Vec<usize> =
-            held.iter().copied().filter(|&seal| seals[seal].label == name).collect();
-        if named.is_empty() {
-            named.extend(held.iter().filter(|seal| seal.to_string() == name));
-        }
-        let listed =
-            || prose::list(held.iter().map(|&seal| format!("{seal} (\"{}\")", seals[seal].label)));
-        let [seal] = named[..] else {
-            let how_many = if named.is_empty() { "no" } else { "more than one" };
-            return Err(Refusal::new(format!(
-                "you hold {how_many} unrevealed secret called \"{name:.80}\""
-            ))
-            .hint(format!("Name one by its label or number. You hold {}.", listed())));
-        };
+        let seal = self.game.seal_named(name, "you hold", self.game.seals.held_by(self.me))?;
         if self.rolls.iter().any(|roll| roll.seal == Some(seal)) {
             return Err(Refusal::new("its secret roll has not been made yet")
                 .hint("Reveal it in a later turn."));
@@ -194,6 +178,32 @@ fn round_of(game: &Game, seal: usize) -> Option<usize> {
 }
 
 impl Game {
+    /// Picks one of the seals that someone `has` by its label, or else by its event's number.
+    pub(super) fn seal_named(
+        &self,
+        name: &str,
+        has: &str,
+        among: impl Iterator<Item = usize>,
+    ) -> Result<usize, Refusal> {
+        let among: Vec<usize> = among.collect();
+        let mut named: Vec<usize> =
+            among.iter().copied().filter(|&seal| self.seals[seal].label == name).collect();
+        if named.is_empty() {
+            named.extend(among.iter().filter(|seal| seal.to_string() == name));
+        }
+        let [seal] = named[..] else {
+            let how_many = if named.is_empty() { "no" } else { "more than one" };
+            let listed = prose::list(
+                among.iter().map(|&seal| format!("{seal} (\"{}\")", self.seals[seal].label)),
+            );
+            return Err(Refusal::new(format!(
+                "{has} {how_many} unrevealed secret called \"{name:.80}\""
+            ))
+            .hint(format!("Name one by its label or its number: {has} {listed}.")));
+        };
+        Ok(seal)
+    }
+
     /// The round of simultaneous orders that is being sealed, and the players yet to seal theirs.
     pub fn orders_due(&self) -> Option<(usize, Vec<String>)> {
         let (counts, sealed) = (self.rounds_by_player(), self.rounds_sealed());

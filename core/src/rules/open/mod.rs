@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::Refusal;
+use crate::game::Working;
 use crate::game::ruleset::{Choice, Section};
 use crate::log::body::Roll;
 use crate::rules::kit::{data, prose};
@@ -126,6 +127,37 @@ impl OpenTable {
         }
     }
 
+    /// The table, result and odds of a roll whose faces are known.
+    pub fn working(&self, roll: &Roll, place: usize) -> Option<Working> {
+        let add = roll.add.unwrap_or(0);
+        let total = roll.faces.as_ref()?.iter().copied().map(i64::from).sum::<i64>() + add;
+        let mut working = Working { rolls: vec![place], ..Working::default() };
+        if let (Some(cup), Some((_, chit))) = (&roll.cup, self.chit(roll)) {
+            let chits = &self.kit.cups[cup].chits;
+            let alike = match roll.refill {
+                Some(true) => chits.iter().filter(|other| **other == chits[chit]).count(),
+                _ => self.left[cup].iter().filter(|&&other| chits[other] == chits[chit]).count(),
+            };
+            working.odds = Some((alike as u64, roll.sides.into()));
+            return Some(Working { table: cup.clone(), result: chits[chit].clone(), ..working });
+        }
+        let column = roll.table.as_ref().and_then(|name| self.kit.column(name));
+        let result = |total: i64| {
+            column
+                .map_or(total.to_string(), |(table, column)| table.result(total, column).to_owned())
+        };
+        working.table = roll.table.clone().unwrap_or_default();
+        working.modifiers.extend(
+            i32::try_from(add).ok().filter(|&add| add != 0).map(|add| ("as asked".to_owned(), add)),
+        );
+        working.result = result(total);
+        working.odds = totals(roll.count, roll.sides).map(|ways| {
+            let alike = (add..).zip(&ways).filter(|(total, _)| result(*total) == working.result);
+            (alike.map(|(_, ways)| ways).sum(), ways.iter().sum())
+        });
+        Some(working)
+    }
+
     pub fn describe(&self) -> Vec<Section> {
         let cups = self.left.iter().map(|(name, left)| {
             let chits = left.iter().map(|&chit| &self.kit.cups[name].chits[chit]);
@@ -153,6 +185,19 @@ impl OpenTable {
         });
         tables.chain(cups).collect()
     }
+}
+
+/// The ways to throw each total from 0 up, unless there are too many to count quickly.
+fn totals(count: u32, sides: u32) -> Option<Vec<u64>> {
+    u64::from(sides)
+        .checked_pow(count)
+        .filter(|&throws| throws < 1 << 53 && count * sides <= 300)?;
+    let add_die = |ways: Vec<u64>, _| {
+        let reaching =
+            |total: usize| ways.iter().take(total).skip(total.saturating_sub(sides as usize)).sum();
+        (0..ways.len() + sides as usize).map(reaching).collect()
+    };
+    Some((0..count).fold(vec![1], add_die))
 }
 
 /// A roll by its purpose and its dice: "ice test (2d6+1)". The dice always show, so that a label

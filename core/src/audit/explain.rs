@@ -1,0 +1,147 @@
+//! One `dice` event, with all that is needed to work its faces out again.
+
+use serde::Serialize;
+
+use crate::crypto::{Hash, Hex, faces};
+use crate::game::{Line, Viewer};
+use crate::log::body::{Answer, Roll};
+use crate::{Entry, Log, Refusal};
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The `dice` event.
+    pub seq: usize,
+    pub answerer: String,
+    /// The first event signed since the dice before. From there to the ask, all was fixed before
+    /// these dice existed.
+    pub committed_from: usize,
+    pub ask: usize,
+    pub ask_id: Hash,
+    pub asker: String,
+    /// What the answerer's proof gives.
+    pub beta: Hex<64>,
+    pub seed: Hash,
+    pub taken_back: bool,
+    pub rolls: Vec<ExplainedRoll>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ExplainedRoll {
+    /// Its place in the event, from 0.
+    pub place: usize,
+    #[serde(rename = "for")]
+    pub purpose: String,
+    /// The side whose luck it is.
+    pub side: String,
+    pub count: u32,
+    pub sides: u32,
+    /// Whether it is a draw from a cup.
+    pub draw: bool,
+    /// `None` for a secret roll that is not yet revealed.
+    pub faces: Option<Vec<u32>>,
+    pub secret: Option<Hidden>,
+    /// What it decided.
+    pub lines: Vec<Line>,
+}
+
+/// The seal that a roll is hidden behind. All but `seal` is known from the reveal on.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Hidden {
+    pub seal: usize,
+    pub revealed: Option<usize>,
+    pub salt: Option<Hex<32>>,
+    /// The seed that takes the place of the event's own.
+    pub seed: Option<Hash>,
+}
+
+/// Explains the `dice` event `seq`, or the answer to the ask `seq`, from public facts alone.
+/// The log must have been replayed with its story told.
+pub fn explain(log: &Log, seq: usize) -> Result<Explanation, Refusal> {
+    let entries = log.entries();
+    let answers = |entry: &&Entry| {
+        entry.thrown.as_ref().is_some_and(|thrown| seq == entry.seq || seq == thrown.ask)
+    };
+    let explained = entries.iter().skip(seq).find(answers).and_then(|dice| {
+        let (thrown, answer) = (dice.thrown.as_ref()?, dice.body::<Answer>()?);
+        let (ask, card) = (&entries[thrown.ask], log.game().seat(&dice.by)?.card_at(dice.seq)?);
+        Some(Explanation {
+            seq: dice.seq,
+            answerer: dice.by.clone(),
+            committed_from: entries[..ask.seq]
+                .iter()
+                .rposition(|entry| entry.kind == "dice")
+                .map_or(1, |last| last + 1),
+            ask: ask.seq,
+            ask_id: ask.id,
+            asker: ask.by.clone(),
+            beta: faces::beta(&card, ask.id, &answer.proof)?,
+            seed: thrown.seed,
+            taken_back: log.game().is_taken_back(dice.seq),
+            rolls: rolls(log, dice),
+        })
+    });
+    explained.ok_or_else(|| {
+        let what = match entries.get(seq) {
+            None => format!("there is no event {seq}"),
+            Some(entry) if entry.kind == "ask" => {
+                format!("the ask in event {seq} has not been answered")
+            }
+            Some(entry) => {
+                format!("event {seq} is {}'s `{}`, and has no dice", entry.by, entry.kind)
+            }
+        };
+        Refusal::new(what).hint("`pbem log --rolls` lists the events that have dice.")
+    })
+}
+
+/// The rolls of an entry, which has none unless it is a told `dice`.
+pub(super) fn rolls(log: &Log, entry: &Entry) -> Vec<ExplainedRoll> {
+    let Some((thrown, answer)) =
+        entry.thrown.as_ref().and_then(|thrown| Some((thrown, entry.body::<Answer>()?)))
+    else {
+        return Vec::new();
+    };
+    let listed = answer.rolls.into_iter().zip(&thrown.sides).enumerate();
+    let mut rolls: Vec<_> = listed
+        .map(|(place, (roll, side))| explain_roll(log, thrown.seed, place, roll, side))
+        .collect();
+    for line in &entry.lines {
+        for &place in line.working.iter().flat_map(|working| &working.rolls) {
+            rolls.get_mut(place).into_iter().for_each(|roll| roll.lines.push(line.clone()));
+        }
+    }
+    rolls
+}
+
+fn explain_roll(log: &Log, seed: Hash, place: usize, mut roll: Roll, side: &str) -> ExplainedRoll {
+    let (game, mut lines) = (log.game(), Vec::new());
+    let secret = roll.seal.map(|seal| {
+        let salt = game.opening(seal, &Viewer::default()).map(|opening| opening.salt);
+        let revealed = game.seals[seal].revealed.as_ref().map(|(at, _)| *at);
+        Hidden { seal, revealed, salt, seed: salt.map(|salt| faces::secret_seed(seed, salt)) }
+    });
+    if let Some(Hidden { seed: Some(seed), revealed: Some(at), .. }) = secret {
+        roll.faces = Some(faces::faces(seed, place, roll.count, roll.sides));
+        lines = match game.table.open() {
+            Some(table) => {
+                vec![Line { working: table.working(&roll, place), ..Line::new(table.read(&roll)) }]
+            }
+            None => log.entries()[at].lines.clone(),
+        };
+    }
+    let Roll { purpose, count, sides, cup, faces, .. } = roll;
+    ExplainedRoll {
+        place,
+        purpose,
+        side: side.to_owned(),
+        count,
+        sides,
+        draw: cup.is_some(),
+        faces,
+        secret,
+        lines,
+    }
+}

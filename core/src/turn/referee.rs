@@ -1,0 +1,96 @@
+//! The referee's turn, and what any holder owes a substitute.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::Turn;
+use super::draft::Step;
+use crate::Refusal;
+use crate::crypto::Card;
+use crate::game::ruleset::SeatId;
+use crate::log::body::{Body, Decision, Ruling, Share, Terms};
+
+impl Turn {
+    /// Makes a ruling, in turn or out of it. A substitute is given the secrets that the referee
+    /// holds for his seat, and a ruling that ends play reveals all that the referee holds.
+    pub fn rule(&mut self, decision: Decision, text: &str) -> Result<(), Refusal> {
+        self.take(Step::Rule { decision, text: text.to_owned() })
+    }
+
+    /// The decision to waive the seal with this label or number.
+    pub fn waiver(&self, name: &str) -> Result<Decision, Refusal> {
+        let open = self
+            .game
+            .seals
+            .iter()
+            .filter(|(_, seal)| seal.revealed.is_none() && seal.waived.is_none());
+        Ok(Decision::Waive {
+            seal: self.game.seal_named(name, "the game has", open.map(|(seq, _)| seq))?,
+        })
+    }
+
+    pub(super) fn write_ruling(&mut self, decision: Decision, text: String) -> Result<(), Refusal> {
+        if !self.game.seats[self.me].is_referee() {
+            return Err(Refusal::new("only the referee makes rulings")
+                .hint("Players agree on things with `pbem offer`."));
+        }
+        // Shares go first, or a referee who replaces himself could not make them.
+        if let Decision::Substitute(substitute) = &decision {
+            self.share_with(self.game.check_substitute(substitute)?, substitute.card)?;
+        }
+        let (was_in_play, dropped) = (self.game.is_in_play(), self.dropped.take());
+        self.write(Body::Ruling(Ruling { decision, text, dropped }))?;
+        if was_in_play && self.game.has_ended() {
+            self.readable().into_iter().try_for_each(|seal| self.write_reveal(seal))?;
+        }
+        Ok(())
+    }
+
+    /// A player who agrees to give up his seat hands over its secrets while his key still counts.
+    pub(super) fn share_before_leaving(&mut self, terms: &Terms) -> Result<(), Refusal> {
+        match terms {
+            Terms::Substitute(substitute) if substitute.seat == self.game.seats.name(self.me) => {
+                self.share_with(self.me, substitute.card)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives each substitute what he still lacks of the secrets that the player holds.
+    pub(super) fn share_with_substitutes(&mut self) -> Result<(), Refusal> {
+        if !self.has_move() || self.game.open_ask().is_some() || self.game.has_ended() {
+            return Ok(());
+        }
+        let replaced =
+            self.game.seats.iter().enumerate().filter(|(_, seat)| !seat.former.is_empty());
+        let replaced: Vec<_> = replaced.filter_map(|(id, seat)| Some((id, seat.card?))).collect();
+        replaced.into_iter().try_for_each(|(seat, card)| self.share_with(seat, card))
+    }
+
+    fn share_with(&mut self, seat: SeatId, card: Card) -> Result<(), Refusal> {
+        for seq in self.readable() {
+            let (seal, to) = (&self.game.seals[seq], self.game.seats.name(seat).to_owned());
+            if seal.holders().contains(&seat)
+                && seal.box_for(seat, Some(card)).is_none()
+                && let Some(bytes) =
+                    self.viewer.openings[&seq].boxed(seal.commit, &to, &card, seal.blocks)
+            {
+                self.write(Body::Share(Share {
+                    seal: seq,
+                    to,
+                    card,
+                    base64: BASE64_STANDARD.encode(bytes),
+                }))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The seals that the player still owes, and can open.
+    pub(super) fn readable(&self) -> Vec<usize> {
+        self.game
+            .seals
+            .held_by(self.me)
+            .filter(|seal| self.viewer.openings.contains_key(seal))
+            .collect()
+    }
+}
