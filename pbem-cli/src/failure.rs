@@ -14,6 +14,13 @@ pub enum Exit {
     Unable = 2,
 }
 
+impl Exit {
+    /// For several findings together. Evidence outranks a file that could not be read.
+    pub fn worst(exits: impl IntoIterator<Item = Self>) -> Self {
+        exits.into_iter().filter(|exit| *exit != Self::Fine).min().unwrap_or(Self::Fine)
+    }
+}
+
 impl From<Verdict> for Exit {
     fn from(verdict: Verdict) -> Self {
         match verdict {

@@ -12,6 +12,7 @@ mod home;
 mod input;
 mod picture;
 mod report;
+mod tournament;
 
 use std::process::ExitCode;
 

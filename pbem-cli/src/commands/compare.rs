@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use pbem_core::{Fork, Log, Relation, Replay, compare, proof};
+use pbem_core::{Log, Relation, Replay, compare, proof};
 use serde_json::json;
 
 use super::read_log;
 use crate::console::{count, print_json, print_lines};
 use crate::failure::{Exit, Failure, Result};
 use crate::home::files;
-use crate::report::{finding, story};
+use crate::report::{finding, parting};
 
 /// Say how two copies of a game stand to each other
 #[derive(clap::Args)]
@@ -28,14 +28,16 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<Exit> {
         let (a, b) = (self.read(&self.a)?, self.read(&self.b)?);
-        let (name_a, name_b) = (self.a.display(), self.b.display());
+        let (name_a, name_b) = (self.a.display().to_string(), self.b.display().to_string());
+        let copies = [(name_a.as_str(), &a), (name_b.as_str(), &b)];
         let more = count(a.entries().len().abs_diff(b.entries().len()), "event");
         let relation = compare(&a, &b);
         let (exit, json, lines) = match &relation {
             Relation::Same => (Exit::Fine, json!({"relation": "same"}), vec![format!("The same: both have just these {}.", count(a.entries().len(), "event"))]),
             Relation::Ahead => (Exit::Fine, json!({"relation": "ahead"}), vec![format!("They agree: {name_a} is ahead of {name_b} by {more}.")]),
             Relation::Behind => (Exit::Fine, json!({"relation": "behind"}), vec![format!("They agree: {name_a} is behind {name_b} by {more}.")]),
-            Relation::Forked(fork) => (Exit::Evidence, json!({"relation": "forked", "at": fork.at, "by": fork.by}), self.tell_fork(&a, &b, fork)),
+            Relation::Raced(race) => (Exit::Evidence, json!({"relation": "raced", "at": race.at, "settled": race.settled}), parting::race(copies, race)),
+            Relation::Forked(fork) => (Exit::Evidence, json!({"relation": "forked", "at": fork.at, "by": fork.by, "dice_answered": copies.map(|(_, log)| parting::answered(log, fork).is_some())}), parting::fork(copies, fork)),
             _ => (Exit::Unable, json!({"relation": "different-games"}), vec!["These are different games: they have different starts, or different keys took one open seat.".to_owned()]),
         };
         if self.json {
@@ -66,24 +68,5 @@ impl Compare {
             }
             Failure::from(fault).about(path.display())
         })
-    }
-
-    fn tell_fork(&self, a: &Log, b: &Log, fork: &Fork) -> Vec<String> {
-        const SHOWN: usize = 10;
-        let Fork { at, by, .. } = fork;
-        let mut lines = vec![format!(
-            "Forked: they agree up to event {}, and then {by} signed two different events numbered {at}.",
-            at - 1
-        )];
-        for (path, log) in [(&self.a, a), (&self.b, b)] {
-            let branch = &log.entries()[*at..];
-            lines.push(format!(
-                "In {}, {} from there:",
-                path.display(),
-                count(branch.len(), "event")
-            ));
-            lines.extend(story::numbered(&branch[..branch.len().min(SHOWN)]));
-        }
-        lines
     }
 }

@@ -4,10 +4,11 @@ use clap::Subcommand;
 use pbem_core::Terms;
 
 use super::Which;
+use super::rule::Newcomer;
 use crate::failure::{Exit, Result};
 use crate::input::slug;
 
-/// Offer a draw, an end or a takeback, which every other player must accept
+/// Offer a draw, an end, a takeback or a substitute, which every other player must accept
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  pbem offer draw\n  pbem offer end --winner alice\n  pbem offer takeback"
@@ -33,6 +34,8 @@ enum What {
         #[arg(long, value_name = "EVENT")]
         to: Option<usize>,
     },
+    /// Give a seat to another player, or to a new key of the same one
+    Substitute(Newcomer),
 }
 
 impl Offer {
@@ -45,6 +48,7 @@ impl Offer {
             };
             let terms = match self.what {
                 What::Draw => Terms::Draw,
+                What::Substitute(newcomer) => Terms::Substitute(newcomer.read()?),
                 What::End { winner } => Terms::End { winner: winner.map(side) },
                 What::Takeback { to: Some(to) } => Terms::Takeback { to },
                 What::Takeback { to: None } => turn.last_turn()?,

@@ -10,7 +10,7 @@ use crate::console::{count, print_json, print_lines};
 use crate::failure::{Exit, Failure, Result};
 use crate::home::Home;
 use crate::picture;
-use crate::report::{position, standing, story};
+use crate::report::{clock, position, standing, story};
 
 /// List your games, whose move it is, and what you have drafted
 #[derive(clap::Args)]
@@ -35,10 +35,12 @@ impl Status {
             let Ok((draft, game)) = loaded.inspect_err(|failure| exit = failure.report()) else {
                 continue;
             };
+            let now = home.now(game.log.entries().len());
             let steps = draft.map(|draft| draft.steps()).unwrap_or_default();
             if self.json {
                 let mut json = standing::json(&game);
                 json["draft"] = json!(steps);
+                json["time"] = json!(clock::Claimed::of(&game.log, now));
                 listed.push(json);
                 continue;
             }
@@ -48,6 +50,7 @@ impl Status {
                 count(game.log.entries().len(), "event")
             );
             standing::advice(&game).iter().for_each(|line| out!("  {line}"));
+            clock::lines(&game.log, now).iter().for_each(|line| out!("  {line}"));
             steps.iter().for_each(|step| out!("  Drafted: {step}"));
         }
         if self.json {
@@ -148,7 +151,11 @@ impl Show {
         out!();
         out!(
             "{}",
-            if recent.len() == log.entries().len() { "The story so far:" } else { "Most lately:" }
+            if recent.len() == log.entries().len() {
+                "The story so far:"
+            } else {
+                "Most lately (`pbem log` has it all):"
+            }
         );
         print_lines(&story::numbered(recent));
         if !drafted.is_empty() {

@@ -5,11 +5,14 @@ mod compare;
 mod demo;
 mod drafting;
 mod ending;
+mod judging;
 mod key;
 mod looking;
 mod receive;
+mod rule;
 mod scenarios;
 mod send;
+mod standings;
 mod starting;
 mod verify;
 
@@ -70,8 +73,13 @@ enum Command {
     /// Decline the open offer
     #[command(after_help = "Example:\n  pbem decline\n  pbem send")]
     Decline,
+    Rule(rule::Rule),
     Verify(verify::Verify),
+    Log(judging::Story),
+    Explain(judging::Explain),
     Compare(compare::Compare),
+    Luck(judging::Luck),
+    Standings(standings::Standings),
 }
 
 impl Arguments {
@@ -101,7 +109,12 @@ impl Arguments {
             Command::Accept => game.draft(|turn| Ok(turn.reply(true)?)),
             Command::Decline => game.draft(|turn| Ok(turn.reply(false)?)),
             Command::Verify(command) => command.run(&game),
+            Command::Rule(command) => command.run(&game),
+            Command::Log(command) => command.run(&game),
+            Command::Explain(command) => command.run(&game),
             Command::Compare(command) => command.run(),
+            Command::Luck(command) => command.run(&game),
+            Command::Standings(command) => command.run(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `pbem new` and `pbem join`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use pbem_core::{DiceFrom, Invitation, Invited};
@@ -9,15 +9,18 @@ use super::{Which, key, read_log, scenarios};
 use crate::console::print_lines;
 use crate::desk::{Desk, Started};
 use crate::failure::{Exit, Failure, Result};
-use crate::home::Home;
-use crate::input::slug;
+use crate::home::cards::{self, NamedCard};
+use crate::home::{Home, files};
+use crate::input::{self, slug};
 use crate::report::{position, standing};
+use crate::tournament::pairings;
 
 /// Start a game
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  pbem new ice --scenario snow-tables --me alice --seat bob\n  \
-    pbem new teams --me alice:rome --seat bob:tribes --seat carol:tribes --seat judge:referee --dice referee"
+    pbem new teams --me alice:rome --seat bob:tribes --seat carol:tribes --seat judge:referee --dice referee\n  \
+    pbem new round1 --scenario rebellion --me director --pairings round1.csv --keys roster --out invitations"
 )]
 pub struct New {
     /// What to call the game
@@ -29,7 +32,7 @@ pub struct New {
     #[arg(long, value_name = "NAME[:SIDE]")]
     me: Option<String>,
     /// Another seat, once for each, in the order of joining. The side `referee` makes a referee
-    #[arg(long = "seat", value_name = "NAME[:SIDE]", required = true)]
+    #[arg(long = "seat", value_name = "NAME[:SIDE]", required_unless_present = "pairings")]
     seats: Vec<String>,
     /// Who answers for the dice
     #[arg(long, value_enum, default_value_t)]
@@ -40,6 +43,18 @@ pub struct New {
     /// The title that everyone sees [default: the name]
     #[arg(long)]
     title: Option<String>,
+    /// The days allowed for a move; `pbem status` then shows who is late
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    days: Option<u16>,
+    /// Start a tournament round as its referee: one game for each row of this CSV file
+    #[arg(long, value_name = "FILE", requires = "keys", conflicts_with_all = ["seats", "commands", "title"])]
+    pairings: Option<PathBuf>,
+    /// A folder of cards, to keep each seat for its player [default: those you have imported]
+    #[arg(long, value_name = "DIR")]
+    keys: Option<PathBuf>,
+    /// The folder for a round's invitations
+    #[arg(long, value_name = "DIR", default_value = ".", requires = "pairings")]
+    out: PathBuf,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -56,23 +71,94 @@ impl New {
         let me = me.ok_or_else(|| {
             Failure::new("say what your seat is called").hint("Add `--me YOURNAME`.")
         })?;
+        let roster = self.keys.as_deref().map_or_else(|| home.friends(), cards::roster)?;
+        if let Some(list) = &self.pairings {
+            return self.start_round(&home, &me, list, &roster);
+        }
         let mut seats: Vec<Invited> =
             [&me].into_iter().chain(&self.seats).map(|typed| invite(typed)).collect();
-        for friend in home.friends()? {
-            seats
-                .iter_mut()
-                .filter(|seat| seat.name == friend.name)
-                .for_each(|seat| seat.card = Some(friend.card));
-        }
         self.commands.iter().try_for_each(|typed| deal(typed, &mut seats))?;
-        let title = self.title.as_ref().unwrap_or(&self.name);
-        let mut invitation = Invitation::new(title, scenarios::load(&self.scenario)?, seats);
-        invitation.dice = matches!(self.dice, Answerer::Referee).then_some(DiceFrom::Referee);
+        let invitation = self.invitation(
+            self.title.as_ref().unwrap_or(&self.name),
+            &self.scenario,
+            seats,
+            &roster,
+        )?;
         let started = Desk::open(&home)?.start(&self.name, invitation)?;
         introduce(&home, &started);
         note!(
-            "Next, `pbem send` writes the invitation for {}.",
+            "Next, `pbem send` sends the invitation to {}.",
             started.game.log.game().next().unwrap_or_default()
+        );
+        Ok(Exit::Fine)
+    }
+
+    fn invitation(
+        &self,
+        title: &str,
+        scenario: &str,
+        mut seats: Vec<Invited>,
+        roster: &[NamedCard],
+    ) -> Result<Invitation> {
+        for seat in &mut seats {
+            seat.card = cards::named(roster, &seat.name)?;
+        }
+        let mut invitation = Invitation::new(title, scenarios::load(scenario)?, seats);
+        invitation.dice = matches!(self.dice, Answerer::Referee).then_some(DiceFrom::Referee);
+        invitation.days_per_move = self.days;
+        Ok(invitation)
+    }
+
+    /// Tries every row before starting any, so that a slip in the list leaves nothing half done.
+    fn start_round(
+        &self,
+        home: &Home,
+        me: &str,
+        list: &Path,
+        roster: &[NamedCard],
+    ) -> Result<Exit> {
+        let rows = pairings::read(&input::read_text(list)?, roster)
+            .map_err(|failure| failure.about(list.display()))?;
+        let desk = Desk::open(home)?;
+        let mut round: Vec<(String, Invitation)> = Vec::new();
+        for row in rows {
+            let in_row =
+                |failure: Failure| failure.about(format!("{}, line {}", list.display(), row.line));
+            let name = slug(&format!("{} {}", self.name, row.name));
+            if round.iter().any(|(taken, _)| *taken == name) {
+                return Err(in_row(
+                    Failure::new(format!("an earlier row is also the game `{name}`"))
+                        .hint("Give each row its own number in a `game` column."),
+                ));
+            }
+            let director = invite(&format!("{}:referee", me.split(':').next().unwrap_or(me)));
+            let seats = [director].into_iter().chain(row.players).collect();
+            let invitation = self
+                .invitation(&name, row.scenario.as_ref().unwrap_or(&self.scenario), seats, roster)
+                .map_err(in_row)?;
+            desk.try_start(&name, invitation.clone()).map_err(in_row)?;
+            round.push((name, invitation));
+        }
+        std::fs::create_dir_all(&self.out).map_err(Failure::io("write", &self.out))?;
+        for (name, invitation) in round {
+            let Started { mut game, new_key } = desk.start(&name, invitation)?;
+            let path = self.out.join(format!("{}.pbem", game.name));
+            files::export(&path, game.log.text().as_bytes())?;
+            desk.mark_sent(&mut game)?;
+            let players = game
+                .log
+                .game()
+                .seats()
+                .iter()
+                .skip(1)
+                .map(|seat| format!("{} ({})", seat.name, seat.side));
+            out!("{}: {}", path.display(), players.collect::<Vec<_>>().join(" v "));
+            if new_key {
+                key::announce_new_key(home);
+            }
+        }
+        note!(
+            "Send each invitation to the first player named. He joins, and sends it on to the next."
         );
         Ok(Exit::Fine)
     }

@@ -1,6 +1,6 @@
 //! `pbem verify`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pbem_core::{Log, Replay, judge};
 use serde_json::json;
@@ -9,16 +9,19 @@ use super::{Which, drafting};
 use crate::console::{print_json, print_lines};
 use crate::failure::{Exit, Failure, Result};
 use crate::home::cards::{self, NamedCard};
+use crate::home::files;
 use crate::report::finding::{self, Listing};
+use crate::report::printable;
+use crate::tournament::survey::Survey;
 
 /// Check every signature, roll and secret of a log; it needs no key
 #[derive(clap::Args)]
 #[command(
     after_help = "Exit code 0 is a sound log, 1 is evidence against it, and 2 is one that could not be judged.\n\n\
-    Examples:\n  pbem verify game.pbem\n  pbem verify game.pbem --keys roster"
+    Examples:\n  pbem verify game.pbem\n  pbem verify game.pbem --report finding.html\n  pbem verify games --keys roster"
 )]
 pub struct Verify {
-    /// A log, a proof file, `-`, or one of your games [default: your game]
+    /// A log, a proof file, a folder of them, `-`, or one of your games [default: your game]
     log: Option<PathBuf>,
     /// Check the seats against this folder of cards
     #[arg(long, value_name = "DIR")]
@@ -26,6 +29,9 @@ pub struct Verify {
     /// Check that this is a file that the log attaches
     #[arg(long, value_name = "FILE")]
     attached: Vec<PathBuf>,
+    /// Also write the finding as a page to print or forward
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// Print as JSON
     #[arg(long)]
     json: bool,
@@ -33,13 +39,21 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self, which: &Which) -> Result<Exit> {
-        let roster = self.roster()?;
+        let roster = self.keys.as_deref().map(cards::full_roster).transpose()?;
+        if let Some(folder) = self.log.as_ref().filter(|path| path.is_dir()) {
+            return self.run_on_folder(folder, roster.as_deref());
+        }
         let file = which.read_log(self.log.as_deref()).inspect_err(|failure| {
             if self.json {
                 print_json(&json!({"verdict": "unreadable", "at": null, "by": null, "reason": failure.reason}));
             }
         })?;
-        match judge(&file, Replay::default()) {
+        let judged = judge(&file, Replay::default());
+        if let Some(path) = &self.report {
+            files::export(path, printable::page(&judged, &file, roster.as_deref()).as_bytes())?;
+            note!("Wrote the finding to {}.", path.display());
+        }
+        match judged {
             Ok(log) => self.report(&log, roster.as_deref()),
             Err(fault) => {
                 if self.json {
@@ -52,14 +66,18 @@ impl Verify {
         }
     }
 
-    fn roster(&self) -> Result<Option<Vec<NamedCard>>> {
-        match self.keys.as_deref().map(cards::roster).transpose()? {
-            Some(roster) if roster.is_empty() => {
-                Err(Failure::new("the roster's folder has no cards")
-                    .hint("Each player writes his with `pbem key export FILE`."))
-            }
-            roster => Ok(roster),
+    fn run_on_folder(&self, folder: &Path, roster: Option<&[NamedCard]>) -> Result<Exit> {
+        if self.report.is_some() || !self.attached.is_empty() {
+            return Err(Failure::new("`--report` and `--attached` are about one log")
+                .hint("Name a file in the folder."));
         }
+        let survey = Survey::of(folder)?;
+        if self.json {
+            print_json(&survey.json(roster))
+        } else {
+            print_lines(&survey.lines(roster))
+        }
+        Ok(survey.exit(roster))
     }
 
     fn report(&self, log: &Log, roster: Option<&[NamedCard]>) -> Result<Exit> {

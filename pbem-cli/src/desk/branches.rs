@@ -1,6 +1,6 @@
 //! Choosing the log to play on, when copies may have parted.
 
-use pbem_core::{Fork, Log, Relation, compare};
+use pbem_core::{Fork, Log, Race, Relation, compare};
 
 use super::Desk;
 use super::arrivals::{Copy, Post};
@@ -27,6 +27,9 @@ impl Desk<'_> {
                 Relation::Forked(fork) => {
                     post.failures.extend(self.refuse_fork(&game, &copy, &fork)?)
                 }
+                Relation::Raced(race) => {
+                    ahead.extend(self.weigh_race(&mut game, copy, race, post)?)
+                }
                 Relation::DifferentGames if copy.named => {
                     post.failures.push(other_taker(&copy, "an open seat"))
                 }
@@ -34,17 +37,27 @@ impl Desk<'_> {
             }
         }
         let mut ahead = ahead.into_iter();
-        let Some(longest) = ahead.next() else { return Ok(game) };
+        let Some(mut longest) = ahead.next() else { return Ok(game) };
         // Neither of two rival turns is taken, so that neither's ask is answered.
-        if let Some(rival) = ahead.find(|other| !holds(&longest.log, &other.log)) {
-            post.failures.push(self.refuse_rivals(&game, &longest, &rival)?);
-            return Ok(game);
+        for rival in ahead {
+            match compare(&rival.log, &longest.log) {
+                Relation::Same | Relation::Behind => {}
+                Relation::Raced(Race { keep_a: false, .. }) => {}
+                Relation::Ahead | Relation::Raced(_) => longest = rival,
+                _ => {
+                    post.failures.push(self.refuse_rivals(&game, &longest, &rival)?);
+                    return Ok(game);
+                }
+            }
         }
         // Whoever signed an event had all before it.
         let last_of_others =
             longest.log.entries().iter().rfind(|entry| entry.by != game.record.seat);
         let given = last_of_others.map_or(0, |entry| entry.seq + 1);
         game.record.sent = given;
+        let card = longest.log.game().seat(&game.record.seat).and_then(|seat| seat.card);
+        let mine = self.home.me()?.card;
+        game.record.replaced = card.is_some_and(|card| card != mine);
         game.log = longest.log;
         Ok(game)
     }
@@ -52,11 +65,48 @@ impl Desk<'_> {
     /// Whether somebody else has joined in the seat that the player meant to take.
     fn is_displaced(&self, game: &Sitting, log: &Log) -> Result<bool> {
         let card = self.home.me()?.card;
-        Ok(log
-            .game()
-            .seat(&game.record.seat)
-            .and_then(|seat| seat.card)
-            .is_some_and(|held| held != card))
+        Ok(log.game().seat(&game.record.seat).is_some_and(|seat| {
+            seat.card.is_some_and(|held| held != card)
+                && seat.former.iter().all(|(_, held)| *held != card)
+        }))
+    }
+
+    /// Gives the copy if play goes on from it. Only the referee chooses; players follow his ruling.
+    fn weigh_race(
+        &self,
+        game: &mut Sitting,
+        copy: Copy,
+        race: Race,
+        post: &mut Post,
+    ) -> Result<Option<Copy>> {
+        let crossed = format!(
+            "A ruling and a move crossed in the mail after event {}. Nobody is at fault.",
+            race.at - 1
+        );
+        let is_referee =
+            game.log.game().seat(&game.record.seat).is_some_and(|seat| seat.is_referee());
+        if race.settled && !race.keep_a {
+            return Ok(None);
+        }
+        if !race.settled && !is_referee {
+            let waiting =
+                Failure::new(format!("{} has raced with your copy", copy.label)).hint(crossed);
+            post.failures.extend(copy.named.then(|| waiting.hint("The referee settles it once he has both. Send him yours with `pbem send --again`.")));
+            return Ok(None);
+        }
+        let kept = self.keep(game, if race.keep_a { &game.log } else { &copy.log })?;
+        let (stays, goes) = if race.keep_a {
+            (&copy.label[..], "your copy")
+        } else {
+            ("your copy", &copy.label[..])
+        };
+        post.notes.push(format!("{crossed} Play goes on from {stays}. What {goes} had from there is dropped, and kept as {kept}."));
+        if !race.settled {
+            post.notes.push("To settle it, make your ruling again if it was dropped and still applies, and `pbem send`.".to_owned());
+            game.record.dropped = Some(race.dropped);
+            self.home.store_record(&self.lock, game)?;
+        }
+        Ok(race.keep_a.then_some(copy))
     }
 
     fn keep(&self, game: &Sitting, log: &Log) -> Result<String> {

@@ -1,6 +1,6 @@
 //! Starting a game, and taking a seat at one.
 
-use pbem_core::{Card, Game, Invitation, Log, Replay, Seat};
+use pbem_core::{Card, Game, Invitation, Key, Log, Replay, Seat};
 
 use super::Desk;
 use crate::failure::{Failure, Result};
@@ -14,17 +14,21 @@ pub struct Started {
 }
 
 impl Desk<'_> {
-    /// Starts a game in which the player has the first seat.
-    pub fn start(&self, name: &str, mut invitation: Invitation) -> Result<Started> {
+    /// Signs a start in which the player has the first seat, and stores nothing.
+    pub fn try_start(&self, name: &str, mut invitation: Invitation) -> Result<(Key, Log)> {
         if self.home.pick(Some(name)).is_ok() {
             return Err(Failure::new(format!("you already have a game called `{name}`"))
                 .hint("Choose another name."));
         }
         let key = self.home.key_or_new()?;
-        let me = invitation.seats.first_mut().ok_or_else(|| Failure::new("a game needs seats"))?;
-        me.card = Some(key.card());
-        let seat = me.name.clone();
+        invitation.seats.iter_mut().take(1).for_each(|me| me.card = Some(key.card()));
         let log = invitation.sign(&key, self.home.now(0), &mut self.home.chance()?)?;
+        Ok((key, log))
+    }
+
+    pub fn start(&self, name: &str, invitation: Invitation) -> Result<Started> {
+        let (key, log) = self.try_start(name, invitation)?;
+        let seat = log.entries()[0].by.clone();
         let new_key = self.home.keep_key(&seat, &key)?;
         let game = self.sit(name, &seat, log);
         self.home.store(&self.lock, &game)?;
@@ -57,6 +61,8 @@ impl Desk<'_> {
             display: None,
             sent: 0,
             foul: None,
+            replaced: false,
+            dropped: None,
         };
         Sitting { name: self.home.free_name(name), record, log }
     }

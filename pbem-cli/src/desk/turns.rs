@@ -21,6 +21,7 @@ impl Home {
         let mut player =
             Player::new(&record.seat, self.me()?.card, self.viewer(log.game(), &record.seat)?);
         player.display.clone_from(&record.display);
+        player.dropped = game.unsettled_race().cloned();
         let mut turn = Turn::begin(log, player, self.chance()?)?;
         if let Some(draft) = self.draft(game)? {
             turn.resume(draft).map_err(|refusal| {
@@ -37,11 +38,15 @@ impl Desk<'_> {
     /// Loads a game to act in, first answering for any dice that the player owes.
     pub fn sitting(&self, name: &str) -> Result<Sitting> {
         let game = self.home.sitting(name)?;
-        if game.log.owes_dice(&game.record.seat) { self.answer_and_store(game) } else { Ok(game) }
+        if game.has_move() && game.log.owes_dice(&game.record.seat) {
+            self.answer_and_store(game)
+        } else {
+            Ok(game)
+        }
     }
 
     pub(super) fn answer_and_store(&self, mut game: Sitting) -> Result<Sitting> {
-        if game.log.owes_dice(&game.record.seat) {
+        if game.has_move() && game.log.owes_dice(&game.record.seat) {
             let now = self.home.now(game.log.entries().len());
             game.log = game.log.answer(self.home.key()?, now)?;
         }
@@ -79,7 +84,8 @@ impl Desk<'_> {
         let drafted = self.home.draft(&game)?.is_some_and(|draft| !draft.steps().is_empty());
         // A turn that kept the move, and then failed to go out, must not be followed by a pass.
         let undelivered = game.since_last_turn() > game.record.sent;
-        if !game.has_move() || undelivered && !drafted {
+        let is_due = drafted || game.unsettled_race().is_some() || game.has_move() && !undelivered;
+        if !is_due {
             return Ok(game);
         }
         let turn = self.home.turn(&game)?;

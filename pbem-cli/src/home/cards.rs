@@ -54,6 +54,25 @@ pub fn roster(folder: &Path) -> Result<Vec<NamedCard>> {
     input::files_in(folder)?.iter().filter_map(|path| read(path)).collect()
 }
 
+/// A roster to check games against, which an empty folder is surely not meant to be.
+pub fn full_roster(folder: &Path) -> Result<Vec<NamedCard>> {
+    Some(roster(folder)?).filter(|roster| !roster.is_empty()).ok_or_else(|| {
+        Failure::new(format!("{} has no cards", folder.display()))
+            .hint("Each player writes his with `pbem key export FILE`.")
+    })
+}
+
+/// The card under `name`, which must not be in doubt.
+pub fn named(roster: &[NamedCard], name: &str) -> Result<Option<Card>> {
+    let mut cards = roster.iter().filter(|listed| listed.name == name).map(|listed| listed.card);
+    let first = cards.next();
+    if cards.any(|other| Some(other) != first) {
+        return Err(Failure::new(format!("two different cards are named {name}"))
+            .hint("Take the old one out of the folder, or change the name in one."));
+    }
+    Ok(first)
+}
+
 impl Home {
     /// The cards that the player has imported.
     pub fn friends(&self) -> Result<Vec<NamedCard>> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pbem_core::{Draft, Hash, Log, Replay};
+use pbem_core::{Draft, Dropped, Hash, Log, Remark, Replay};
 use serde::{Deserialize, Serialize};
 
 use super::{Home, Lock, files};
@@ -23,6 +23,12 @@ pub struct Record {
     /// The foul secret that ended the game, if one did.
     #[serde(default)]
     pub foul: Option<String>,
+    /// Whether the seat has passed to a substitute.
+    #[serde(default)]
+    pub replaced: bool,
+    /// For a referee, the branch of a race that his next ruling must drop.
+    #[serde(default)]
+    pub dropped: Option<Dropped>,
 }
 
 /// The player's seat at one game.
@@ -36,7 +42,20 @@ pub struct Sitting {
 
 impl Sitting {
     pub fn has_move(&self) -> bool {
-        self.record.foul.is_none() && self.log.game().next() == Some(&self.record.seat)
+        self.record.foul.is_none()
+            && !self.record.replaced
+            && self.log.game().next() == Some(&self.record.seat)
+    }
+
+    /// The race that the player, as referee, has yet to settle by ruling again.
+    pub fn unsettled_race(&self) -> Option<&Dropped> {
+        let is_settled =
+            |race: &Dropped| {
+                self.log.game().remarks().iter().any(
+                    |remark| matches!(remark, Remark::Dropped { branch, .. } if branch == race),
+                )
+            };
+        self.record.dropped.as_ref().filter(|race| !is_settled(race))
     }
 
     /// The first event after the player's last turn. Answering for dice is not a turn.

@@ -37,7 +37,7 @@ impl Listing {
         matches!(self, Self::Listed(_) | Self::NotJoined)
     }
 
-    fn sentence(&self, seat: &str) -> String {
+    pub fn sentence(&self, seat: &str) -> String {
         match self {
             Self::Listed(name) => format!("on the roster as {name}"),
             Self::Differs => format!("NOT the key that the roster has for {seat}"),
@@ -80,6 +80,10 @@ pub fn sound(log: &Log, roster: Option<&[NamedCard]>) -> Vec<String> {
             roster.map(|roster| format!("    {}", Listing::of(seat, roster).sentence(&seat.name))),
         );
     }
+    if !game.remarks().is_empty() {
+        lines.extend([String::new(), "Outside ordinary play:".to_owned()]);
+        lines.extend(game.remarks().iter().map(|remark| format!("  {remark}")));
+    }
     let secrets = game.secrets(&Viewer::default());
     if !secrets.is_empty() {
         let revealed = secrets.iter().filter(|secret| secret.revealed.is_some()).count();
@@ -113,20 +117,25 @@ pub fn sound_json(log: &Log, roster: Option<&[NamedCard]>) -> Value {
         "title": game.title(),
         "outcome": game.outcome(),
         "rolls": game.rolls(),
+        "remarks": game.remarks(),
         "players": game.seats().iter().map(player).collect::<Vec<_>>(),
         "secrets": game.secrets(&Viewer::default()),
     })
 }
 
-pub fn fault(fault: &Fault) -> Vec<String> {
-    let verdict = match fault.verdict {
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
         Verdict::TooNew => "Too new",
         Verdict::Unreadable => "Unreadable",
         Verdict::Altered => "Altered",
         Verdict::Foul => "Foul",
         Verdict::Forked => "Forked",
         Verdict::Sound => "Sound",
-    };
+    }
+}
+
+pub fn fault(fault: &Fault) -> Vec<String> {
+    let verdict = verdict(fault.verdict);
     [format!("{verdict}: {fault}.")]
         .into_iter()
         .chain(crate::failure::Failure::from(fault.clone()).hints)

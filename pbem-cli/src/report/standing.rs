@@ -15,6 +15,10 @@ pub fn state(game: &Game) -> String {
         turn => format!(" (turn {turn}, {})", clock.phase),
     });
     match game.awaited() {
+        Awaited::Nothing if result.is_empty() => {
+            "The game is over, with no result: a secret that it turned on was never revealed."
+                .to_owned()
+        }
         Awaited::Nothing => format!("The game is over.{result}"),
         Awaited::Join => format!("Waiting for {next} to join."),
         Awaited::Dice { by, .. } => format!("Waiting for {next} to answer {by}'s ask for dice."),
@@ -33,6 +37,12 @@ pub fn advice(game: &Sitting) -> Vec<String> {
     let played = game.log.game();
     if let Some(foul) = &game.record.foul {
         return vec![format!("The game is over: {foul}.")];
+    }
+    if game.record.replaced {
+        return vec![format!("Your seat has passed to another key. {}", state(played))];
+    }
+    if game.unsettled_race().is_some() {
+        return vec!["A race awaits your ruling: `pbem send` settles it.".to_owned()];
     }
     if !game.has_move() {
         let send = game

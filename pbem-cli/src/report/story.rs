@@ -29,14 +29,8 @@ fn quoted(words: Option<&str>) -> impl Iterator<Item = String> {
 
 /// A secret, who could read it from when, and what it is if the viewer may know.
 pub fn secret(secret: &SecretView) -> Vec<String> {
-    let SecretView { seal, label, by, holders, .. } = secret;
-    let others = secret.revealed.map_or("still sealed to all others".to_owned(), |at| {
-        format!("by everyone from event {at}")
-    });
-    let heading = format!(
-        "  \"{label}\", sealed by {by}: readable by {} from event {seal}; {others}",
-        holders.join(", ")
-    );
+    let by = &secret.by;
+    let heading = format!("  \"{}\", sealed by {by}: {}", secret.label, readers(secret));
     let spoilt = secret.spoilt.then(|| {
         format!("    Your box does not hold what was sealed. Its reveal will show a foul by {by}.")
     });
@@ -45,4 +39,19 @@ pub fn secret(secret: &SecretView) -> Vec<String> {
         .chain(quoted(secret.text.as_deref()).map(|line| format!("  {line}")))
         .chain(spoilt)
         .collect()
+}
+
+pub fn readers(secret: &SecretView) -> String {
+    let first = format!("readable by {} from event {}", secret.holders.join(", "), secret.seal);
+    let shared = secret
+        .shared
+        .iter()
+        .map(|(seat, at)| format!("by a substitute for {seat} from event {at}"));
+    let last = match (secret.revealed, secret.waived) {
+        (Some(at), _) => format!("by everyone from event {at}"),
+        (_, Some(at)) => format!("waived in event {at}, and never revealed"),
+        _ if secret.lost => "lost, since no key left in the game can open it".to_owned(),
+        _ => "still sealed to all others".to_owned(),
+    };
+    [first].into_iter().chain(shared).chain([last]).collect::<Vec<_>>().join("; ")
 }

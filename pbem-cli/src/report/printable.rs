@@ -1,0 +1,91 @@
+//! A finding as one page to print or forward.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use pbem_core::{Fault, Log, Verdict, Viewer};
+use sha2::{Digest, Sha256};
+
+use super::finding::{self, Listing};
+use super::{position, standing, story};
+use crate::console::{count, inert};
+use crate::home::cards::NamedCard;
+
+const STYLE: &str = "@page{margin:14mm}body{font:10pt/1.35 Georgia,serif;color:#111;max-width:46em;margin:1.5em auto;padding:0 1em}\
+    h1{font-size:17pt;margin:0 0 .3em}h2{font-size:11.5pt;margin:1em 0 .3em}p{margin:.3em 0}\
+    .verdict{border:2px solid #274;padding:.4em .8em;margin:.6em 0}.against{border-color:#922}\
+    table{border-collapse:collapse;width:100%;font-size:8.5pt}th,td{border-bottom:1px solid #bbb;padding:.15em .5em .15em 0;text-align:left;vertical-align:top}\
+    code{font-size:7.5pt}td,p{overflow-wrap:anywhere}footer{margin-top:1em;font-size:8pt;color:#444}@media print{body{margin:0;max-width:none}}";
+
+pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard]>) -> String {
+    let title = judged
+        .as_ref()
+        .map_or("a log that does not hold".to_owned(), |log| inert(log.game().title()));
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+            meta name="viewport" content="width=device-width";
+            title { "Finding: " (title) }
+            style { (PreEscaped(STYLE)) }
+            h1 { "Finding: " (title) }
+            @match judged {
+                Ok(log) => (sound(log, roster)),
+                Err(fault) => div.verdict.against { @for line in finding::fault(fault) { p { (inert(&line)) } } },
+            }
+            footer {
+                p { "A log cannot prove when mail was sent or whether it came, that no longer copy exists, or that a holder told nobody his secret. Its dates are the signers' own claims." }
+                p { "Made by pbem " (env!("CARGO_PKG_VERSION")) " from a log whose SHA-256 is " code { (hex::encode(Sha256::digest(file))) } ". Anyone can repeat it with " code { "pbem verify" } "." }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn sound(log: &Log, roster: Option<&[NamedCard]>) -> Markup {
+    let game = log.game();
+    html! {
+        div.verdict {
+            p { b { (finding::verdict(Verdict::Sound)) "." } " Each of its " (count(log.entries().len(), "event")) " is signed by the right key, follows the one before, and keeps the rules. "
+                (count(game.rolls(), "roll")) " worked out again from the proofs came out as recorded." }
+            p { b { (inert(&standing::state(game))) } }
+        }
+        @for line in position::heading(game) { p { (inert(&line)) } }
+        p { "Last event: " code { (log.head()) } }
+        h2 { "Players" }
+        table {
+            tr { th { "Seat" } th { "Key's fingerprint" } th { "Last signed" } }
+            @for seat in game.seats() {
+                tr {
+                    td { (inert(&position::seat(seat))) @if let Some(roster) = roster { br; b { (Listing::of(seat, roster).sentence(&seat.name)) } } }
+                    td { @if let Some(card) = seat.card { (card.words()) br; code { (card.fingerprint()) } } }
+                    td { @if let Some(last) = log.last_by(&seat.name) { "event " (last.seq) br; (last.at) } }
+                }
+            }
+        }
+        @if !game.remarks().is_empty() {
+            h2 { "Outside ordinary play" }
+            @for remark in game.remarks() { p { (remark) } }
+        }
+        (secrets(log))
+    }
+}
+
+fn secrets(log: &Log) -> Markup {
+    let secrets = log.game().secrets(&Viewer::default());
+    html! {
+        @if !secrets.is_empty() {
+            h2 { "Secrets" }
+            table {
+                tr { th { "Secret" } th { "Who could read it" } th { "What it was" } th { "Boxes" } }
+                @for secret in &secrets {
+                    tr {
+                        td { (inert(&secret.label)) " (" (secret.by) ")" }
+                        td { (story::readers(secret)) }
+                        td { (format!("{:.200}", inert(secret.text.as_deref().unwrap_or("not revealed")))) }
+                        td { @if secret.revealed.is_some() { "each held the true value" } @else { "not checked" } }
+                    }
+                }
+            }
+        }
+    }
+}

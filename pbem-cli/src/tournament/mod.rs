@@ -1,0 +1,5 @@
+//! A director's side of things: many games at once.
+
+pub mod pairings;
+pub mod standings;
+pub mod survey;

@@ -1,0 +1,101 @@
+//! Results added up by key, since anyone can call a seat anything.
+
+use std::collections::BTreeMap;
+
+use pbem_core::{Hash, Seat};
+use serde::Serialize;
+
+use super::survey::{Summary, Survey};
+use crate::console::inert;
+use crate::home::cards::NamedCard;
+
+#[derive(Serialize)]
+pub struct Standing {
+    name: String,
+    points: f64,
+    won: u32,
+    drawn: u32,
+    lost: u32,
+    /// Games still being played, or ended with no result.
+    unfinished: u32,
+    fingerprint: Hash,
+}
+
+/// Best first. A seat's result goes to the key that held it at the end.
+pub fn add_up(survey: &Survey, roster: Option<&[NamedCard]>) -> Vec<Standing> {
+    let mut players: BTreeMap<Hash, Standing> = BTreeMap::new();
+    for game in survey.games.iter().filter(|game| game.partings.is_empty()).map(|game| &game.latest)
+    {
+        for seat in game.seats.iter().filter(|seat| !seat.is_referee()) {
+            let Some(card) = seat.card else { continue };
+            let player = players.entry(card.fingerprint()).or_insert_with(|| {
+                let own = seat.display.as_ref().unwrap_or(&seat.name);
+                let name =
+                    match roster.map(|roster| roster.iter().find(|listed| listed.card == card)) {
+                        Some(Some(listed)) => listed.name.clone(),
+                        Some(None) => format!("{own:.64} (not on the roster)"),
+                        None => format!("{own:.64}"),
+                    };
+                Standing {
+                    name: inert(&name),
+                    points: 0.0,
+                    won: 0,
+                    drawn: 0,
+                    lost: 0,
+                    unfinished: 0,
+                    fingerprint: card.fingerprint(),
+                }
+            });
+            *column(player, game, seat) += 1;
+            player.points = f64::from(player.won) + f64::from(player.drawn) / 2.0;
+        }
+    }
+    let mut table: Vec<Standing> = players.into_values().collect();
+    table.sort_by(|a, b| {
+        b.points.total_cmp(&a.points).then(b.won.cmp(&a.won)).then(a.name.cmp(&b.name))
+    });
+    table
+}
+
+fn column<'a>(player: &'a mut Standing, game: &Summary, seat: &Seat) -> &'a mut u32 {
+    let fouled = game.seats.iter().find(|other| Some(&other.name) == game.fouled.as_ref());
+    match (fouled, &game.outcome) {
+        _ if !game.finished => &mut player.unfinished,
+        (Some(sealer), _) if sealer.is_referee() => &mut player.unfinished,
+        (Some(sealer), _) if sealer.side == seat.side => &mut player.lost,
+        (Some(_), _) => &mut player.won,
+        _ if seat.resigned => &mut player.lost,
+        (None, None) => &mut player.unfinished,
+        (None, Some(outcome)) => match &outcome.winner {
+            None => &mut player.drawn,
+            Some(side) if *side == seat.side => &mut player.won,
+            Some(_) => &mut player.lost,
+        },
+    }
+}
+
+pub fn lines(table: &[Standing]) -> Vec<String> {
+    let width = table.iter().map(|player| player.name.chars().count()).max().unwrap_or(0).max(6);
+    let rows = table.iter().map(|Standing { name, points, won, drawn, lost, unfinished, fingerprint }| {
+        format!("{name:width$}  {points:>6.1}  {won:>3}  {drawn:>5}  {lost:>4}  {unfinished:>10}  {fingerprint:.16}")
+    });
+    [format!("{:width$}  Points  Won  Drawn  Lost  Unfinished  Key", "Player")]
+        .into_iter()
+        .chain(rows)
+        .collect()
+}
+
+pub fn csv(table: &[Standing]) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for player in table {
+        // A spreadsheet would run a name that starts like a formula, in any cell that it splits off.
+        let cells = player.name.split(';').map(|cell| {
+            match cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
+                true => format!("'{cell}"),
+                false => cell.to_owned(),
+            }
+        });
+        _ = writer.serialize(Standing { name: cells.collect::<Vec<_>>().join(";"), ..*player });
+    }
+    writer.into_inner().unwrap_or_default()
+}
