@@ -27,13 +27,18 @@ impl Club {
     /// Just the start, by the first of `seats`, each of which is `name` or `name:side`.
     pub fn invite(scenario: Scenario, seats: &str, dice: DiceFrom) -> Self {
         let invited = seats.split(' ').map(|seat| {
-            let (name, side) = seat.split_once(':').map_or((seat, None), |(name, side)| (name, Some(side.to_owned())));
+            let (name, side) = seat
+                .split_once(':')
+                .map_or((seat, None), |(name, side)| (name, Some(side.to_owned())));
             Invited { side, ..Invited::new(name) }
         });
         let mut invitation = Invitation::new("Test", scenario, invited.collect());
         let creator = key(&invitation.seats[0].name);
         (invitation.seats[0].card, invitation.dice) = (Some(creator.card()), Some(dice));
-        Self { log: invitation.sign(&creator, NOW, &mut Chance::new([0; 32])).unwrap(), sitters: BTreeMap::new() }
+        Self {
+            log: invitation.sign(&creator, NOW, &mut Chance::new([0; 32])).unwrap(),
+            sitters: BTreeMap::new(),
+        }
     }
 
     /// An open table that all have joined, with the first seat to move.
@@ -80,7 +85,12 @@ impl Club {
 
     /// Takes a turn, and leaves any ask unanswered.
     #[track_caller]
-    pub fn send(&mut self, seat: &str, to: Option<&str>, steps: impl FnOnce(&mut Turn) -> Result<(), Refusal>) -> &mut Self {
+    pub fn send(
+        &mut self,
+        seat: &str,
+        to: Option<&str>,
+        steps: impl FnOnce(&mut Turn) -> Result<(), Refusal>,
+    ) -> &mut Self {
         let mut turn = self.begin(seat);
         steps(&mut turn).unwrap();
         self.log = turn.sign(self.log.clone(), &self.key(seat), to, NOW).unwrap();
@@ -89,7 +99,11 @@ impl Club {
 
     /// Takes a turn, and has any ask answered.
     #[track_caller]
-    pub fn turn(&mut self, seat: &str, steps: impl FnOnce(&mut Turn) -> Result<(), Refusal>) -> &mut Self {
+    pub fn turn(
+        &mut self,
+        seat: &str,
+        steps: impl FnOnce(&mut Turn) -> Result<(), Refusal>,
+    ) -> &mut Self {
         self.send(seat, None, steps).answer()
     }
 
@@ -109,7 +123,11 @@ impl Club {
     }
 
     #[track_caller]
-    pub fn refusal(&self, seat: &str, steps: impl FnOnce(&mut Turn) -> Result<(), Refusal>) -> String {
+    pub fn refusal(
+        &self,
+        seat: &str,
+        steps: impl FnOnce(&mut Turn) -> Result<(), Refusal>,
+    ) -> String {
         steps(&mut self.begin(seat)).unwrap_err().reason
     }
 
@@ -140,13 +158,27 @@ impl Club {
     /// Checks that the event is its signer's foul, for a reason that has `words` in it.
     #[track_caller]
     pub fn foul(&self, by: &str, kind: &str, body: Value, next: &str, words: &str) {
-        let fault = self.forge(by, kind, body.clone(), next).err().unwrap_or_else(|| panic!("{kind} {body} holds"));
-        assert_eq!((fault.verdict, fault.at, fault.seat()), (Verdict::Foul, Some(self.last() + 1), Some(by)), "{fault}");
+        let fault = self
+            .forge(by, kind, body.clone(), next)
+            .err()
+            .unwrap_or_else(|| panic!("{kind} {body} holds"));
+        assert_eq!(
+            (fault.verdict, fault.at, fault.seat()),
+            (Verdict::Foul, Some(self.last() + 1), Some(by)),
+            "{fault}"
+        );
         assert!(fault.reason.contains(words) && !fault.ends_game, "{kind} {body}: {fault}");
     }
 
     /// The body of a seal of `value`, in which each holder's box has the value beside him.
-    pub fn seal_body(&self, by: &str, label: &str, value: &Value, boxes: &[(&str, &Value)], blocks: Option<usize>) -> Value {
+    pub fn seal_body(
+        &self,
+        by: &str,
+        label: &str,
+        value: &Value,
+        boxes: &[(&str, &Value)],
+        blocks: Option<usize>,
+    ) -> Value {
         let commit = opening(value).commit(self.game().id(), by, label);
         let boxed = |(to, value): &(&str, &Value)| {
             let bytes = opening(value).boxed(commit, to, &self.key(to).card(), blocks).unwrap();
@@ -159,7 +191,9 @@ impl Club {
     pub fn story(&self) -> String {
         let told = Replay::default().telling_from(0).read(self.log.text().as_bytes()).unwrap();
         let lines = told.entries().iter().flat_map(|entry| &entry.lines);
-        lines.map(|line| format!("{} {}\n", line.text, line.quote.as_deref().unwrap_or(""))).collect()
+        lines
+            .map(|line| format!("{} {}\n", line.text, line.quote.as_deref().unwrap_or("")))
+            .collect()
     }
 }
 

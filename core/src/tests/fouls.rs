@@ -11,7 +11,10 @@ fn ask(rolls: Value, then: &str) -> Value {
 }
 
 fn verdict(result: Result<Club, Fault>) -> (Verdict, Option<String>) {
-    result.map_or_else(|fault| (fault.verdict, fault.seat().map(str::to_owned)), |_| (Verdict::Sound, None))
+    result.map_or_else(
+        |fault| (fault.verdict, fault.seat().map(str::to_owned)),
+        |_| (Verdict::Sound, None),
+    )
 }
 
 #[test]
@@ -69,7 +72,13 @@ fn an_ask_that_cannot_be_answered_is_a_foul() {
 #[test]
 fn with_referee_dice_only_he_answers() {
     let mut club = Club::seated(Scenario::bare(), "alice bob judge:referee", DiceFrom::Referee);
-    club.foul("alice", "ask", ask(json!([{"for": "", "count": 1, "sides": 6}]), "bob"), "bob", "must pass to judge");
+    club.foul(
+        "alice",
+        "ask",
+        ask(json!([{"for": "", "count": 1, "sides": 6}]), "bob"),
+        "bob",
+        "must pass to judge",
+    );
     assert_eq!(club.send("alice", None, roll("2d6")).next(), "judge");
     assert_eq!(club.answer().next(), "bob");
 }
@@ -98,8 +107,13 @@ fn a_faulty_join_names_a_player_only_if_his_card_was_pinned() {
     ] {
         assert_eq!(verdict(faulty), (Verdict::Altered, None));
     }
-    let seats = ["alice", "bob"].map(|name| Invited { card: Some(key(name).card()), ..Invited::new(name) });
-    let log = Invitation::new("", Scenario::bare(), seats.into()).sign(&key("alice"), NOW, &mut Chance::new([0; 32]));
+    let seats =
+        ["alice", "bob"].map(|name| Invited { card: Some(key(name).card()), ..Invited::new(name) });
+    let log = Invitation::new("", Scenario::bare(), seats.into()).sign(
+        &key("alice"),
+        NOW,
+        &mut Chance::new([0; 32]),
+    );
     let pinned = Club { log: log.unwrap(), ..open };
     pinned.foul("bob", "say", json!({"text": ""}), "alice", "join first");
     pinned.foul("bob", "join", join("carol"), "alice", "another card");
@@ -110,16 +124,24 @@ fn a_faulty_join_names_a_player_only_if_his_card_was_pinned() {
 #[test]
 fn two_takers_of_one_seat_are_different_games() {
     let open = Club::invite(Scenario::bare(), "alice bob", DiceFrom::Opponent);
-    let take = |name, next| open.with(open.members("bob", "join", json!({"card": key(name).card()}), next), &key(name)).unwrap().log;
+    let take = |name, next| {
+        open.with(open.members("bob", "join", json!({"card": key(name).card()}), next), &key(name))
+            .unwrap()
+            .log
+    };
     assert_eq!(compare(&take("bob", "alice"), &take("carol", "alice")), Relation::DifferentGames);
-    assert!(matches!(compare(&take("bob", "alice"), &take("bob", "bob")), Relation::Forked(Fork { at: 1, .. })));
+    assert!(matches!(
+        compare(&take("bob", "alice"), &take("bob", "bob")),
+        Relation::Forked(Fork { at: 1, .. })
+    ));
 }
 
 #[test]
 fn a_start_that_breaks_the_format_is_its_signers_foul() {
     let club = Club::invite(Scenario::bare(), "alice bob", DiceFrom::Opponent);
     let start: Members = serde_json::from_str(&club.log.text()).unwrap();
-    let crowd: Vec<Value> = (0..16).map(|n| json!({"name": format!("p{n}"), "side": "a", "card": null})).collect();
+    let crowd: Vec<Value> =
+        (0..16).map(|n| json!({"name": format!("p{n}"), "side": "a", "card": null})).collect();
     let crowd = [vec![start.body["seats"][0].clone()], crowd].concat();
     for (pointer, value, expected) in [
         ("/seats/1/name", json!("Bob"), Verdict::Foul),
@@ -139,7 +161,11 @@ fn a_start_that_breaks_the_format_is_its_signers_foul() {
         let mut bent = start.clone();
         *bent.body.pointer_mut(pointer).unwrap() = value;
         let found = Log::verify(bent.sign(&key("alice")).0.as_bytes());
-        assert_eq!(found.map_or_else(|fault| fault.verdict, |_| Verdict::Sound), expected, "{pointer}");
+        assert_eq!(
+            found.map_or_else(|fault| fault.verdict, |_| Verdict::Sound),
+            expected,
+            "{pointer}"
+        );
     }
 }
 
@@ -151,9 +177,18 @@ fn a_line_is_checked_in_the_order_of_the_table() {
     let huge = Members { body: json!({"text": "x".repeat(4 << 20)}), ..say() };
     assert_eq!(verdict(club.with(huge, &key("bob"))), (Verdict::Unreadable, None));
     assert_eq!(verdict(club.with(unreal(), &key("bob"))), (Verdict::Altered, None));
-    assert_eq!(verdict(club.with(Members { seq: 7, ..say() }, &key("alice"))), (Verdict::Altered, None));
-    assert_eq!(verdict(club.with(unreal(), &key("alice"))), (Verdict::Foul, Some("alice".to_owned())));
-    assert_eq!(Log::verify(b" \n").err().map(|fault| (fault.verdict, fault.at)), Some((Verdict::Unreadable, None)));
+    assert_eq!(
+        verdict(club.with(Members { seq: 7, ..say() }, &key("alice"))),
+        (Verdict::Altered, None)
+    );
+    assert_eq!(
+        verdict(club.with(unreal(), &key("alice"))),
+        (Verdict::Foul, Some("alice".to_owned()))
+    );
+    assert_eq!(
+        Log::verify(b" \n").err().map(|fault| (fault.verdict, fault.at)),
+        Some((Verdict::Unreadable, None))
+    );
 }
 
 #[test]

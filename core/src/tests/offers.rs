@@ -17,7 +17,10 @@ fn a_side_loses_with_its_last_seat() {
     assert!(club.story().contains("carol takes over") && !club.story().contains("left hook"));
     club.foul("bob", "say", json!({"text": ""}), "alice", "must pass to");
     club.turn("bob", pass).turn("carol", Turn::resign);
-    assert_eq!((winner(&club), club.next()), (Some(Some("tribes".to_owned())), "nobody".to_owned()));
+    assert_eq!(
+        (winner(&club), club.next()),
+        (Some(Some("tribes".to_owned())), "nobody".to_owned())
+    );
 }
 
 #[test]
@@ -45,9 +48,13 @@ fn declining_and_playing_on_is_one_mail() {
 fn an_end_at_the_open_table_names_a_playing_side() {
     let mut club = Club::open("alice:rome bob");
     for winner in [None, Some("alice".to_owned())] {
-        assert!(club.refusal("alice", |turn| turn.offer(Terms::End { winner })).contains("names the side"));
+        assert!(
+            club.refusal("alice", |turn| turn.offer(Terms::End { winner }))
+                .contains("names the side")
+        );
     }
-    club.turn("alice", |turn| turn.offer(Terms::End { winner: Some("rome".to_owned()) })).turn("bob", accept);
+    club.turn("alice", |turn| turn.offer(Terms::End { winner: Some("rome".to_owned()) }))
+        .turn("bob", accept);
     assert_eq!(winner(&club), Some(Some("rome".to_owned())));
 }
 
@@ -57,16 +64,26 @@ fn a_takeback_rewinds_the_cup_and_leaves_reveals_public() {
     let mut club = Club::seated(scenario, "alice bob", DiceFrom::Opponent);
     let left = |club: &Club| club.game().describe(&Viewer::default())[0].lines[0].clone();
     club.turn("alice", |turn| turn.seal("plan", "left hook", None)).turn("bob", pass);
-    club.turn("alice", |turn| turn.reveal("plan").and_then(|()| roll("2 x bag")(turn))).turn("bob", pass);
+    club.turn("alice", |turn| turn.reveal("plan").and_then(|()| roll("2 x bag")(turn)))
+        .turn("bob", pass);
     assert!(left(&club).starts_with("bag, 1 left"));
     // Events 4 to 7 are the reveal, the ask, the dice and Bob's pass.
     assert_eq!(club.begin("alice").last_turn(), Ok(Terms::Takeback { to: 3 }));
-    assert!(club.refusal("alice", |turn| turn.offer(Terms::Takeback { to: 5 })).contains("cannot return"));
+    assert!(
+        club.refusal("alice", |turn| turn.offer(Terms::Takeback { to: 5 }))
+            .contains("cannot return")
+    );
     club.turn("alice", |turn| turn.offer(Terms::Takeback { to: 3 })).turn("bob", accept);
-    assert_eq!((left(&club), club.next()), ("bag, 3 left: a, b and c".to_owned(), "alice".to_owned()));
+    assert_eq!(
+        (left(&club), club.next()),
+        ("bag, 3 left: a, b and c".to_owned(), "alice".to_owned())
+    );
     assert_eq!(club.game().secrets(&Viewer::default())[0].revealed, Some(4));
     assert!(club.game().is_taken_back(6) && !club.game().is_taken_back(3));
-    assert!(club.refusal("alice", |turn| turn.offer(Terms::Takeback { to: 7 })).contains("cannot return"));
+    assert!(
+        club.refusal("alice", |turn| turn.offer(Terms::Takeback { to: 7 }))
+            .contains("cannot return")
+    );
 }
 
 #[test]

@@ -17,7 +17,11 @@ fn read(table: &OpenTable, typed: &str, faces: &[u32]) -> String {
 /// How many of the 36 throws give each result, in the order of the totals.
 fn spread(table: &OpenTable, typed: &str) -> Vec<u64> {
     let roll = table.parse(typed, false, &[]).unwrap().remove(0);
-    let working = |total: u32| table.working(&Roll { faces: Some(vec![total / 2, total - total / 2]), ..roll.clone() }, 0).unwrap();
+    let working = |total: u32| {
+        table
+            .working(&Roll { faces: Some(vec![total / 2, total - total / 2]), ..roll.clone() }, 0)
+            .unwrap()
+    };
     let mut rows: Vec<Working> = (2..=12).map(working).collect();
     rows.dedup();
     rows.iter().map(|row| row.odds.filter(|odds| odds.1 == 36).unwrap().0).collect()
@@ -28,7 +32,12 @@ fn rolls_are_read_as_people_type_them() {
     let table = table("snow-tables");
     let parse = |typed| {
         let rolls = table.parse(typed, false, &[])?;
-        table.check(&rolls).map(|()| rolls.iter().map(|roll| (roll.count, roll.sides, roll.add.unwrap_or(0))).collect::<Vec<_>>())
+        table.check(&rolls).map(|()| {
+            rolls
+                .iter()
+                .map(|roll| (roll.count, roll.sides, roll.add.unwrap_or(0)))
+                .collect::<Vec<_>>()
+        })
     };
     for (typed, rolls) in [
         ("2d6", vec![(2, 6, 0)]),
@@ -44,7 +53,20 @@ fn rolls_are_read_as_people_type_them() {
     ] {
         assert_eq!(parse(typed), Ok(rolls), "{typed}");
     }
-    for typed in ["", "6", "2d", "d1", "0d6", "0 x d6", "2d6+d4", "2d6+1d4", "2d6x", "icy", "10001d6", "99999999999999999999 x d6"] {
+    for typed in [
+        "",
+        "6",
+        "2d",
+        "d1",
+        "0d6",
+        "0 x d6",
+        "2d6+d4",
+        "2d6+1d4",
+        "2d6x",
+        "icy",
+        "10001d6",
+        "99999999999999999999 x d6",
+    ] {
         assert!(parse(typed).is_err(), "{typed}");
     }
 }
@@ -55,7 +77,10 @@ fn the_snow_tables_have_the_scenarios_odds() {
     assert_eq!(read(&table, "ice", &[4, 6]), "4+6 = 10: crosses");
     assert_eq!(read(&table, "ice +1", &[3, 2]), "3+2 (+1) = 6: waits");
     assert_eq!(spread(&table, "objective"), [10, 16, 10]);
-    assert_eq!([spread(&table, "ice"), spread(&table, "ice+1"), spread(&table, "ice+2")], [[10, 20, 6], [6, 20, 10], [3, 18, 15]]);
+    assert_eq!(
+        [spread(&table, "ice"), spread(&table, "ice+1"), spread(&table, "ice+2")],
+        [[10, 20, 6], [6, 20, 10], [3, 18, 15]]
+    );
     assert_eq!(spread(&table, "castra-messenger"), [1, 14, 6, 14, 1]);
     assert_eq!(spread(&table, "cinc-messenger"), [1, 5, 20, 9, 1]);
 }
@@ -88,10 +113,18 @@ fn the_siege_tables_are_read_by_column() {
 fn a_cup_gives_each_chit_once_until_it_is_refilled() {
     let scenario = Scenario::parse("[cups.bag]\nchits = ['red', 'green', 'blue']").unwrap();
     let mut club = Club::seated(scenario, "alice bob", DiceFrom::Opponent);
-    assert!(club.refusal("alice", |turn| turn.roll("bag", None, true, false)).contains("never secret"));
-    club.turn("alice", |turn| roll("bag")(turn).and_then(|()| roll("bag")(turn))).turn("bob", roll("bag"));
+    assert!(
+        club.refusal("alice", |turn| turn.roll("bag", None, true, false)).contains("never secret")
+    );
+    club.turn("alice", |turn| roll("bag")(turn).and_then(|()| roll("bag")(turn)))
+        .turn("bob", roll("bag"));
     let story = club.story();
-    assert!(["red", "green", "blue"].iter().all(|chit| story.matches(&format!("bag: {chit}")).count() == 1), "{story}");
+    assert!(
+        ["red", "green", "blue"]
+            .iter()
+            .all(|chit| story.matches(&format!("bag: {chit}")).count() == 1),
+        "{story}"
+    );
     assert!(club.refusal("alice", roll("bag")).contains("empty"));
     club.turn("alice", |turn| turn.roll("2 x bag", None, false, true));
     assert!(club.game().describe(&Viewer::default())[0].lines[0].starts_with("bag, 1 left"));
@@ -99,13 +132,21 @@ fn a_cup_gives_each_chit_once_until_it_is_refilled() {
 
 #[test]
 fn a_slip_in_a_scenario_file_is_named() {
-    let refusal = |text: &str| Scenario::parse(text).and_then(|scenario| OpenTable::new(&scenario.0).map(drop)).unwrap_err().reason;
+    let refusal = |text: &str| {
+        Scenario::parse(text)
+            .and_then(|scenario| OpenTable::new(&scenario.0).map(drop))
+            .unwrap_err()
+            .reason
+    };
     for (text, words) in [
         ("name = 'x'\ntitle = Ice", "line 2"),
         ("[table.ice]", "no `table`"),
         ("[tables.ice]\ndice = '2d6'\nrows = [{upto = 5, result = 'x'}]", "tables.ice.rows[0]"),
         ("[tables.ice]\ndice = 'two'\nrows = [{result = 'x'}]", "like \"2d6\""),
-        ("[tables.ice]\ndice = 'd6'\nrows = [{up_to = 5, result = 'x'}, {up_to = 3, result = 'y'}]", "higher"),
+        (
+            "[tables.ice]\ndice = 'd6'\nrows = [{up_to = 5, result = 'x'}, {up_to = 3, result = 'y'}]",
+            "higher",
+        ),
         ("[tables.ice]\ndice = 'd6'\ncolumns = ['a', 'b']\nrows = [{results = ['x']}]", "row 1"),
         ("[cups.bag]\nchits = []", "chits in `bag`"),
         ("extends = 'chess'", "no shipped"),
@@ -119,5 +160,8 @@ fn a_changed_scenario_says_how_it_differs() {
     let changed = Scenario::shipped_text("snow-tables").unwrap().replace("up_to = 9", "up_to = 6");
     let expected = Provenance::Changed(vec!["tables.ice.rows[1].up_to is 6, not 9".to_owned()]);
     assert_eq!(Scenario::parse(&changed).unwrap().provenance(), expected);
-    assert!(Scenario::shipped_names().all(|name| Scenario::shipped(name).unwrap().provenance() == Provenance::Shipped));
+    assert!(
+        Scenario::shipped_names()
+            .all(|name| Scenario::shipped(name).unwrap().provenance() == Provenance::Shipped)
+    );
 }

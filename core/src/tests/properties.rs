@@ -14,12 +14,16 @@ use crate::*;
 
 /// A finished game with every kind of event that the open table has.
 static LINES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let scenario = Scenario::parse("extends = 'snow-tables'\n[cups.bag]\nchits = ['a', 'b']").unwrap();
+    let scenario =
+        Scenario::parse("extends = 'snow-tables'\n[cups.bag]\nchits = ['a', 'b']").unwrap();
     let mut club = Club::seated(scenario, "alice bob judge:referee", DiceFrom::Opponent);
     let photo = Attachment { name: "table.jpg".to_owned(), sha256: Hex([3; 32]) };
-    club.turn("alice", |turn| turn.say("Advance.", vec![photo]).and_then(|()| turn.roll("objective", None, true, false)));
+    club.turn("alice", |turn| {
+        turn.say("Advance.", vec![photo]).and_then(|()| turn.roll("objective", None, true, false))
+    });
     club.turn("bob", roll("ice+1, bag")).turn("alice", |turn| turn.offer(Terms::Draw));
-    club.turn("bob", |turn| turn.reply(false).and_then(|()| turn.offer(Terms::Takeback { to: 2 }))).turn("alice", accept);
+    club.turn("bob", |turn| turn.reply(false).and_then(|()| turn.offer(Terms::Takeback { to: 2 })))
+        .turn("alice", accept);
     club.send("judge", None, rule(Decision::Substitute(substitute("alice", "dave"))));
     club.sitters.insert("alice".to_owned(), "dave".to_owned());
     assert_eq!(club.turn("alice", Turn::resign).next(), "nobody");
@@ -33,17 +37,33 @@ fn is_sound(lines: &[String]) -> bool {
 /// A JSON pointer to every value inside `value`.
 pub fn pointers(value: &Value) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
-        Value::Object(members) => members.iter().map(|(name, child)| (name.replace('~', "~0").replace('/', "~1"), child)).collect(),
-        Value::Array(items) => items.iter().enumerate().map(|(place, child)| (place.to_string(), child)).collect(),
+        Value::Object(members) => members
+            .iter()
+            .map(|(name, child)| (name.replace('~', "~0").replace('/', "~1"), child))
+            .collect(),
+        Value::Array(items) => {
+            items.iter().enumerate().map(|(place, child)| (place.to_string(), child)).collect()
+        }
         _ => vec![],
     };
-    let below = |(name, child): (String, &Value)| [String::new()].into_iter().chain(pointers(child)).map(move |rest| format!("/{name}{rest}"));
+    let below = |(name, child): (String, &Value)| {
+        [String::new()].into_iter().chain(pointers(child)).map(move |rest| format!("/{name}{rest}"))
+    };
     children.into_iter().flat_map(below).collect()
 }
 
 pub fn any_json() -> impl Strategy<Value = Value> {
-    let words = prop::sample::select(vec!["alice", "bob", "judge", "referee", "draw", "takeback", "ice", "bag", ""]);
-    let edges = prop::sample::select(vec![-(1i64 << 53) + 1, -(1 << 31), 65_535, (1 << 31) - 1, 1 << 32, (1 << 53) - 1]);
+    let words = prop::sample::select(vec![
+        "alice", "bob", "judge", "referee", "draw", "takeback", "ice", "bag", "",
+    ]);
+    let edges = prop::sample::select(vec![
+        -(1i64 << 53) + 1,
+        -(1 << 31),
+        65_535,
+        (1 << 31) - 1,
+        1 << 32,
+        (1 << 53) - 1,
+    ]);
     let leaf = prop_oneof![
         Just(Value::Null),
         any::<bool>().prop_map(Value::from),
@@ -54,12 +74,20 @@ pub fn any_json() -> impl Strategy<Value = Value> {
     ];
     leaf.prop_recursive(2, 6, 3, |inner| {
         let members = prop::collection::btree_map("[a-z]{1,4}", inner.clone(), 0..3);
-        prop_oneof![prop::collection::vec(inner, 0..3).prop_map(Value::from), members.prop_map(|members| json!(members))]
+        prop_oneof![
+            prop::collection::vec(inner, 0..3).prop_map(Value::from),
+            members.prop_map(|members| json!(members))
+        ]
     })
 }
 
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 #[test]
@@ -72,14 +100,25 @@ fn no_changed_value_is_sound() {
             let value = changed.pointer_mut(&pointer).unwrap();
             *value = match &*value {
                 Value::Number(number) => json!(number.as_i64().unwrap() + 1),
-                Value::String(text) if text.ends_with('0') => json!(format!("{}1", &text[..text.len() - 1])),
-                Value::String(text) => json!(format!("{}0", text.chars().take(text.chars().count().max(1) - 1).collect::<String>())),
+                Value::String(text) if text.ends_with('0') => {
+                    json!(format!("{}1", &text[..text.len() - 1]))
+                }
+                Value::String(text) => json!(format!(
+                    "{}0",
+                    text.chars().take(text.chars().count().max(1) - 1).collect::<String>()
+                )),
                 Value::Null => json!("alice"),
                 _ => Value::Null,
             };
             let lines = [&LINES[..seq], &[changed.to_string()]].concat();
-            let fault = Log::verify(lines.join("\n").as_bytes()).err().unwrap_or_else(|| panic!("{pointer} of {seq}"));
-            assert_eq!((fault.at, fault.seat()), (Some(seq), None), "tampering names nobody: {pointer}");
+            let fault = Log::verify(lines.join("\n").as_bytes())
+                .err()
+                .unwrap_or_else(|| panic!("{pointer} of {seq}"));
+            assert_eq!(
+                (fault.at, fault.seat()),
+                (Some(seq), None),
+                "tampering names nobody: {pointer}"
+            );
         }
     }
 }
@@ -165,8 +204,14 @@ fn a_snapshot_at_any_event_plays_on_to_the_same_end() {
         let log = Replay::default().until(seq).read(whole.as_bytes()).unwrap();
         let (file, snapshot) = (log.text(), log.snapshot("test", 0));
         let resumed = Log::from_snapshot(file.as_bytes(), "test", &snapshot).unwrap();
-        assert_eq!(resumed.verify_copy(whole.as_bytes()).unwrap().snapshot("test", usize::MAX), end);
+        assert_eq!(
+            resumed.verify_copy(whole.as_bytes()).unwrap().snapshot("test", usize::MAX),
+            end
+        );
         assert!(Log::from_snapshot(file.as_bytes(), "another build", &snapshot).is_none());
-        assert!(Log::from_snapshot(file.replace("Test", "Text").as_bytes(), "test", &snapshot).is_none());
+        assert!(
+            Log::from_snapshot(file.replace("Test", "Text").as_bytes(), "test", &snapshot)
+                .is_none()
+        );
     }
 }

@@ -21,7 +21,13 @@ fn a_note_out_of_turn_leaves_the_move_and_the_ask_alone() {
     club.foul("judge", "say", json!({"text": ""}), "alice", "alice's move");
     club.foul("judge", "ruling", json!({"what": "note", "text": ""}), "bob", "must pass to alice");
     let mut undisturbed = club.send("alice", None, roll("10d6")).clone();
-    club.foul("judge", "ruling", json!({"what": "takeback", "to": 2, "text": ""}), "alice", "an ask is open");
+    club.foul(
+        "judge",
+        "ruling",
+        json!({"what": "takeback", "to": 2, "text": ""}),
+        "alice",
+        "an ask is open",
+    );
     club.send("judge", None, rule(Decision::Note)).answer();
     let dice = |club: &Club| club.log.entries()[club.last()].body::<serde_json::Value>();
     assert_eq!(dice(&club), dice(undisturbed.answer()));
@@ -34,10 +40,21 @@ fn a_forfeit_ends_the_game_and_the_referee_reveals_or_waives_for_the_absent() {
         turn.seal("plan", "left hook", None)?;
         turn.seal("diary", "private", Some(vec![]))
     });
-    club.send("alice", None, roll("2d6")).send("judge", None, rule(Decision::Forfeit { seat: "bob".to_owned() }));
+    club.send("alice", None, roll("2d6")).send(
+        "judge",
+        None,
+        rule(Decision::Forfeit { seat: "bob".to_owned() }),
+    );
     assert!(club.story().contains("left hook"));
-    assert_eq!((club.game().outcome().unwrap().winner, club.next()), (Some("alice".to_owned()), "bob".to_owned()));
-    assert!(club.game().remarks().contains(&Remark::VoidedAsk { at: 7, ask: 6, answerer: "bob".to_owned() }));
+    assert_eq!(
+        (club.game().outcome().unwrap().winner, club.next()),
+        (Some("alice".to_owned()), "bob".to_owned())
+    );
+    assert!(club.game().remarks().contains(&Remark::VoidedAsk {
+        at: 7,
+        ask: 6,
+        answerer: "bob".to_owned()
+    }));
     club.send("judge", None, |turn| turn.rule(turn.waiver("diary")?, ""));
     assert_eq!(club.next(), "nobody");
     assert_eq!(club.send("judge", None, rule(Decision::Note)).next(), "nobody");
@@ -50,7 +67,11 @@ fn a_ruled_substitute_voids_the_ask_and_holds_what_the_referee_held() {
         turn.seal("plan", "left hook", None)?;
         turn.seal("diary", "private", Some(vec![]))
     });
-    club.send("alice", None, roll("2d6")).send("judge", None, rule(Decision::Substitute(substitute("bob", "dave"))));
+    club.send("alice", None, roll("2d6")).send(
+        "judge",
+        None,
+        rule(Decision::Substitute(substitute("bob", "dave"))),
+    );
     assert_eq!(club.next(), "alice");
     assert!(matches!(club.game().remarks()[1], Remark::VoidedAsk { ask: 6, .. }));
     club.sitters.insert("bob".to_owned(), "dave".to_owned());
@@ -69,15 +90,22 @@ fn a_ruled_substitute_voids_the_ask_and_holds_what_the_referee_held() {
 fn players_agree_on_a_substitute_only_with_the_seats_own_consent() {
     for offerer in ["alice", "bob"] {
         let mut club = Club::open("alice bob");
-        club.turn("alice", pass).send("bob", Some(offerer), |turn| turn.seal("plan", "left hook", None));
+        club.turn("alice", pass)
+            .send("bob", Some(offerer), |turn| turn.seal("plan", "left hook", None));
         club.turn(offerer, |turn| turn.offer(Terms::Substitute(substitute("bob", "dave"))));
         assert_eq!(club.game().seat("bob").unwrap().card, Some(key("bob").card()));
         club.turn(&club.next(), accept).sitters.insert("bob".to_owned(), "dave".to_owned());
         assert_eq!(club.game().secrets(&club.viewer("bob"))[0].text.as_deref(), Some("left hook"));
     }
     let club = Club::open(SEATS);
-    assert!(club.refusal("alice", |turn| turn.offer(Terms::Substitute(substitute("bob", "alice")))).contains("already holds"));
-    assert!(club.refusal("alice", |turn| turn.offer(Terms::Substitute(substitute("judge", "dave")))).contains("own ruling"));
+    assert!(
+        club.refusal("alice", |turn| turn.offer(Terms::Substitute(substitute("bob", "alice"))))
+            .contains("already holds")
+    );
+    assert!(
+        club.refusal("alice", |turn| turn.offer(Terms::Substitute(substitute("judge", "dave"))))
+            .contains("own ruling")
+    );
 }
 
 #[test]
@@ -86,7 +114,13 @@ fn a_share_comes_from_a_holder_and_a_wrong_one_is_his_foul() {
     let club = Club::open("alice:rome bob:rome carol");
     let body = club.seal_body("alice", "road", &value, &[("alice", &value), ("bob", &value)], None);
     let share = |to: &str| json!({"seal": 3, "to": to, "card": key("dave").card(), "box": "AAAA"});
-    club.forge("alice", "seal", body.clone(), "carol").unwrap().foul("carol", "share", share("bob"), "carol", "only a holder");
+    club.forge("alice", "seal", body.clone(), "carol").unwrap().foul(
+        "carol",
+        "share",
+        share("bob"),
+        "carol",
+        "only a holder",
+    );
     let sealed = club.forge("alice", "seal", body, "bob").unwrap();
     sealed.foul("bob", "share", share("carol"), "bob", "sealed for");
     let shared = sealed.forge("bob", "share", share("bob"), "alice").unwrap();
@@ -98,7 +132,8 @@ fn a_share_comes_from_a_holder_and_a_wrong_one_is_his_foul() {
 fn a_race_keeps_the_branch_with_an_ask_or_a_reveal_and_lists_the_other() {
     let mut club = Club::open(SEATS);
     club.send("alice", Some("alice"), |turn| turn.seal("plan", "left hook", None));
-    let (mut asked, mut spoke, mut noted, mut revealed) = (club.clone(), club.clone(), club.clone(), club);
+    let (mut asked, mut spoke, mut noted, mut revealed) =
+        (club.clone(), club.clone(), club.clone(), club);
     asked.send("alice", None, roll("2d6"));
     spoke.send("alice", None, say("Advance."));
     noted.send("judge", None, rule(Decision::Note));
@@ -107,11 +142,18 @@ fn a_race_keeps_the_branch_with_an_ask_or_a_reveal_and_lists_the_other() {
         Relation::Raced(race) => race,
         other => panic!("{other:?}"),
     };
-    assert!(race(&asked, &noted).keep_a && race(&spoke, &noted).keep_a && race(&revealed, &spoke).keep_a);
+    assert!(
+        race(&asked, &noted).keep_a
+            && race(&spoke, &noted).keep_a
+            && race(&revealed, &spoke).keep_a
+    );
     assert!(matches!(compare(&noted.log, &revealed.log), Relation::Forked(_)));
 
     let Race { at: 4, settled: false, dropped, .. } = race(&asked, &revealed) else { panic!() };
-    assert_eq!((dropped.head, &dropped.holds[..]), (revealed.log.head(), &["reveal".to_owned()][..]));
+    assert_eq!(
+        (dropped.head, &dropped.holds[..]),
+        (revealed.log.head(), &["reveal".to_owned()][..])
+    );
     let referee = Player { dropped: Some(dropped.clone()), ..asked.player("judge") };
     let settling = Turn::begin(&asked.log, referee, Chance::new([0; 32])).unwrap();
     asked.log = settling.sign(asked.log.clone(), &key("judge"), None, NOW).unwrap();

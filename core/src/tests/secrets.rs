@@ -18,7 +18,10 @@ fn a_note_is_read_by_its_side_and_the_referee_alone() {
     });
     let (plan, pact) = (Some("left hook".to_owned()), Some("a pact".to_owned()));
     assert_eq!(texts(&club, "alice"), [plan.clone(), pact.clone()]);
-    assert_eq!((texts(&club, "bob"), texts(&club, "judge")), (vec![plan.clone(), None], vec![plan, None]));
+    assert_eq!(
+        (texts(&club, "bob"), texts(&club, "judge")),
+        (vec![plan.clone(), None], vec![plan, None])
+    );
     assert_eq!(texts(&club, "carol"), [None, pact]);
     assert!(!club.log.text().contains("hook") && club.story().contains("\"plan #2\""));
 }
@@ -28,7 +31,15 @@ fn a_seal_that_breaks_the_format_is_a_foul() {
     let value = json!("x");
     let mut club = Club::open("alice:rome bob:rome carol");
     club.turn("alice", |turn| turn.seal("plan", "", None));
-    let seal = |label, holders: &[&str]| club.seal_body("bob", label, &value, &holders.iter().map(|to| (*to, &value)).collect::<Vec<_>>(), None);
+    let seal = |label, holders: &[&str]| {
+        club.seal_body(
+            "bob",
+            label,
+            &value,
+            &holders.iter().map(|to| (*to, &value)).collect::<Vec<_>>(),
+            None,
+        )
+    };
     club.foul("bob", "seal", seal("plan", &["bob"]), "bob", "already used");
     club.foul("bob", "seal", seal("other", &["alice"]), "bob", "among");
     club.foul("bob", "seal", seal("other", &["bob", "bob"]), "bob", "two boxes");
@@ -46,15 +57,24 @@ fn a_wrong_box_is_seen_by_its_holder_and_is_the_sealers_foul_at_the_reveal() {
     assert!(sealed.game().secrets(&sealed.viewer("judge"))[0].spoilt);
     sealed.foul("bob", "reveal", reveal_body(3, &lie), "alice", "not what was sealed");
     let fault = sealed.forge("bob", "reveal", reveal_body(3, &truth), "alice").err().unwrap();
-    assert_eq!((fault.verdict, fault.at, fault.seat(), fault.ends_game), (Verdict::Foul, Some(4), Some("alice"), true));
+    assert_eq!(
+        (fault.verdict, fault.at, fault.seat(), fault.ends_game),
+        (Verdict::Foul, Some(4), Some("alice"), true)
+    );
 }
 
 #[test]
 fn a_seal_is_revealed_once() {
     let value = json!({"hex": "B2"});
     let club = Club::open("alice bob");
-    let sealed = club.forge("alice", "seal", club.seal_body("alice", "guns", &value, &[("alice", &value)], None), "alice");
-    let revealed = sealed.unwrap().forge("alice", "reveal", reveal_body(2, &value), "alice").unwrap();
+    let sealed = club.forge(
+        "alice",
+        "seal",
+        club.seal_body("alice", "guns", &value, &[("alice", &value)], None),
+        "alice",
+    );
+    let revealed =
+        sealed.unwrap().forge("alice", "reveal", reveal_body(2, &value), "alice").unwrap();
     revealed.foul("alice", "reveal", reveal_body(2, &value), "bob", "was revealed");
     let ask = json!({"nonce": Hex([0; 16]), "rolls": [{"for": "", "count": 1, "sides": 6, "seal": 2}], "then": "bob"});
     revealed.foul("alice", "ask", ask, "bob", "was revealed");
@@ -65,7 +85,10 @@ fn a_secret_roll_is_what_its_holder_saw_once_all_can_see_it() {
     let mut club = Club::open("alice bob");
     club.turn("alice", |turn| turn.roll("20d6", Some("weather"), true, false));
     let seen = texts(&club, "alice");
-    assert!(seen[0].as_ref().unwrap().starts_with("weather (20d6): ") && !club.log.text().contains("faces"));
+    assert!(
+        seen[0].as_ref().unwrap().starts_with("weather (20d6): ")
+            && !club.log.text().contains("faces")
+    );
     assert_eq!((texts(&club, "bob"), club.game().rolls()), (vec![None], 0));
     club.turn("bob", pass).turn("alice", |turn| turn.reveal("weather"));
     assert_eq!((texts(&club, "bob"), club.game().rolls()), (seen, 1));
@@ -74,14 +97,20 @@ fn a_secret_roll_is_what_its_holder_saw_once_all_can_see_it() {
 #[test]
 fn simultaneous_orders_come_out_only_when_all_are_in() {
     let mut club = Club::open("alice bob carol");
-    club.turn("alice", |turn| turn.simultaneous("north")).send("bob", Some("alice"), |turn| turn.simultaneous("south"));
+    club.turn("alice", |turn| turn.simultaneous("north"))
+        .send("bob", Some("alice"), |turn| turn.simultaneous("south"));
     assert_eq!(club.game().orders_due(), Some((1, vec!["carol".to_owned()])));
     assert!(club.refusal("alice", |turn| turn.reveal("orders 1 (alice)")).contains("not everyone"));
     assert!(club.refusal("alice", |turn| turn.simultaneous("east")).contains("already sealed"));
     club.send("alice", Some("carol"), pass);
     assert!(!club.story().contains("north"));
-    club.turn("carol", |turn| turn.simultaneous("west")).turn("alice", |turn| turn.simultaneous("up")).turn("bob", pass);
-    assert_eq!(texts(&club, "carol"), [Some("north"), Some("south"), Some("west"), None].map(|text| text.map(str::to_owned)));
+    club.turn("carol", |turn| turn.simultaneous("west"))
+        .turn("alice", |turn| turn.simultaneous("up"))
+        .turn("bob", pass);
+    assert_eq!(
+        texts(&club, "carol"),
+        [Some("north"), Some("south"), Some("west"), None].map(|text| text.map(str::to_owned))
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Closing a turn, and signing it.
 
+use super::draft::Step;
 use super::{Turn, Unsigned};
 use crate::crypto::{Hex, Key};
 use crate::game::ruleset::{SeatId, Waiting};
@@ -49,6 +50,13 @@ impl Turn {
                 (std::mem::take(&mut self.rolls), self.game.seats.name(then).to_owned());
             let nonce = Hex(self.chance.bytes());
             return self.write(Body::Ask(Ask { nonce, rolls: Some(rolls), then: Some(then) }));
+        }
+        // Whoever gets a turn back means to play it again, not to pass it.
+        if to.is_none()
+            && matches!(self.steps.last(), Some(Step::Reply { accept: true }))
+            && self.game.is_in_play()
+        {
+            return Ok(());
         }
         self.give_orders(false)?;
         match self.game.table.waiting() {

@@ -21,6 +21,7 @@ pub struct Turn {
     /// The game as the steps so far would leave it.
     game: Game,
     me: SeatId,
+    card: Card,
     viewer: Viewer,
     chance: Chance,
     head: Hash,
@@ -84,6 +85,7 @@ impl Turn {
         let mut turn = Self {
             game,
             me,
+            card: player.card,
             viewer: player.viewer,
             chance,
             head: log.head(),
@@ -119,6 +121,7 @@ impl Turn {
     /// Whether the steps so far leave the move with the player.
     pub fn has_move(&self) -> bool {
         self.game.mover == Some(self.me)
+            && self.game.seats[self.me].card.is_none_or(|card| card == self.card)
     }
 
     pub fn say(&mut self, text: &str, files: Vec<Attachment>) -> Result<(), Refusal> {

@@ -23,7 +23,7 @@ const PLAYERS: [&str; 16] = [
 #[command(after_help = "Examples:\n  pbem demo\n  pbem demo snow-tables --seed 7 --out demo")]
 pub struct Demo {
     /// A shipped scenario or a scenario file
-    #[arg(default_value = "snow-tables")]
+    #[arg(default_value = "blood-on-the-snow")]
     scenario: String,
     /// The same seed gives the same game
     #[arg(long, default_value_t = 1)]
