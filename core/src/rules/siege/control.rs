@@ -75,8 +75,8 @@ impl Siege {
         self.map().cells[hex].areas.meets(Areas::only(self.map().temple))
     }
 
-    /// The result, if the game ends with this turn.
-    pub(super) fn result_at_turn_end(&self) -> Option<(Option<Side>, String)> {
+    /// The result as things stand, if it is decided already or this is the `last` chance.
+    pub(super) fn result(&self, last: bool) -> Option<(Option<Side>, String)> {
         let (victory, losses) = (&self.scenario.file.victory, self.state.roman_losses);
         let areas: Vec<_> =
             self.roman_areas().into_iter().map(|at| &self.map().areas[at]).collect();
@@ -89,7 +89,7 @@ impl Siege {
             let text = format!("Roman victory: they hold the {}.", area.title);
             return Some((Some(Side::Romans), text));
         }
-        if self.state.turn < self.scenario.file.sequence.turns {
+        if !last {
             return None;
         }
         let level = victory.levels.iter().find(|level| {

@@ -14,6 +14,7 @@ use super::sight::Sight;
 use super::state::{Morale, Side, Stance, UnitId};
 use crate::Refusal;
 use crate::game::{Dice, Line, Story, Working};
+use crate::rules::kit::prose::count;
 
 /// All that one side shoots at one hex in a phase.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,11 +39,11 @@ pub(super) struct Aim {
 
 impl Aim {
     pub fn in_words(&self) -> String {
-        let (factors, row) = (self.factors, self.row.title());
+        let (factors, row) = (count(self.factors, "factor"), self.row.title());
         match self.column {
-            0 => format!("{factors} factors, too few for the {row} row"),
+            0 => format!("{factors}, too few for the {row} row"),
             column => format!(
-                "{factors} factors on the {row} row, column {column}{}",
+                "{factors} on the {row} row, column {column}{}",
                 self.modifiers.in_words()
             ),
         }
@@ -80,13 +81,20 @@ impl Siege {
         from: Hex,
         target: Hex,
     ) -> Result<(i32, Sight), &'static str> {
+        let shot = self.shot_in_sight(unit, from, target)?;
+        if from.distance(target) > 1 && !self.state.units[unit].commanded {
+            return Err("out of command, it can hit only adjacent hexes");
+        }
+        Ok(shot)
+    }
+
+    /// The same by range and line of fire alone.
+    pub(super) fn shot_in_sight(&self, unit: UnitId, from: Hex, target: Hex) -> Result<(i32, Sight), &'static str> {
         let (kind, range) = (self.kind(unit), from.distance(target));
         if range > kind.range() {
             return Err("it is out of range");
         } else if range > 1 && self.is_night() {
             return Err("at night only adjacent hexes can be hit");
-        } else if range > 1 && !self.state.units[unit].commanded {
-            return Err("out of command, it can hit only adjacent hexes");
         }
         let Some(band) = kind.fire.iter().find(|band| range <= band[0].into()) else {
             let above = self.terrain(from).height() > self.terrain(target).height();

@@ -179,8 +179,9 @@ impl Ruleset for Siege {
     fn stop(&mut self) {
         self.state.agenda.clear();
         self.state.need = Need::Nothing;
-        let stopped = || (None, "Play stopped before the last turn was over.".to_owned());
-        self.state.result.get_or_insert_with(stopped);
+        let result = self.result(true).filter(|_| self.state.turn > 0);
+        let unplayed = || (None, "Play stopped before the first turn.".to_owned());
+        self.state.result.get_or_insert(result.unwrap_or_else(unplayed));
     }
 
     fn outcome(&self) -> Option<Outcome> {

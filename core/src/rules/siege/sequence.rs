@@ -262,7 +262,7 @@ impl Siege {
 
     fn next_turn(&mut self, story: &mut Story) {
         if self.state.turn > 0 {
-            self.state.result = self.result_at_turn_end();
+            self.state.result = self.result(self.state.turn >= self.scenario.file.sequence.turns);
         }
         if let Some((_, text)) = &self.state.result {
             return story.tell(|| text.clone());

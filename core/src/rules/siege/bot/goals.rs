@@ -79,17 +79,21 @@ impl Siege {
         self.key_hexes(area).filter(|&hex| self.occupant(hex) != Some(Side::Romans)).collect()
     }
 
-    /// What a garrison's spare legionaries make for: a citadel hex with no guard, or the Temple.
-    pub(super) fn garrison_objectives(&self) -> Vec<Hex> {
+    /// What a garrison's legionaries make for: a citadel's edifice with room for them, or the Temple.
+    pub(super) fn centurion_objectives(&self) -> Vec<Hex> {
         let mut goals = self.citadel_hexes();
-        goals.retain(|&hex| {
-            self.terrain(hex) == Terrain::Edifice
-                && !self.stack(hex).any(|it| self.is_fresh_heavy(it))
-        });
-        goals.extend(
-            self.key_hexes(self.map().temple).filter(|&hex| !self.is_barred(Side::Romans, hex)),
-        );
+        let guards = |hex| self.stack(hex).filter(|&it| self.is_fresh_heavy(it)).count();
+        goals.retain(|&hex| self.terrain(hex) == Terrain::Edifice && guards(hex) < 2);
+        let temple = self.key_hexes(self.map().temple);
+        goals.extend(temple.filter(|&hex| !self.is_barred(Side::Romans, hex)));
         goals
+    }
+
+    /// The citadels' walls that face the city, which a garrison's light troops man.
+    pub(super) fn ramparts(&self) -> Vec<Hex> {
+        let hexes = self.areas_held_by(Test::Denial).flat_map(|area| &self.map().areas[area].hexes);
+        let inner = |&hex: &Hex| self.terrain(hex).height() > 1 || !self.map().is_outer_wall(hex);
+        hexes.copied().filter(|&hex| self.is_elevated(hex)).filter(inner).collect()
     }
 
     /// Whether a unit is what keeps a hex that counts.

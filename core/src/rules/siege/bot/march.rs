@@ -1,13 +1,15 @@
 //! The bot's Movement Phase: every unit flows toward its goals, with ladders where a wall is in the way.
 
+use std::sync::Arc;
+
 use crate::game::Chance;
 use crate::rules::siege::Siege;
-use crate::rules::siege::hex::Hex;
+use crate::rules::siege::hex::{Grid, Hex};
 use crate::rules::siege::movement::Work;
 use crate::rules::siege::orders::March;
 use crate::rules::siege::route::{BARRIER, Distances};
 use crate::rules::siege::scenario::Class;
-use crate::rules::siege::state::{Side, Stance, UnitId};
+use crate::rules::siege::state::{Morale, Side, Stance, UnitId};
 use crate::rules::siege::step::{Gait, Level, Mover, Spot};
 
 /// What a wall is reckoned to cost those who can scale it, in half points.
@@ -16,23 +18,65 @@ const SCALING: i32 = 22;
 struct Plan {
     side: Side,
     scaling: i32,
-    /// For the field army, and for a garrison's centurions.
     goals: Vec<Hex>,
-    garrison_goals: Vec<Hex>,
+    /// These two are for a garrison's Heavy Infantry and for the rest of it.
+    centurion_goals: Vec<Hex>,
+    ramparts: Vec<Hex>,
+    /// The missile factors that the enemy could bring to bear on each hex.
+    danger: Grid<i32>,
+}
+
+impl Plan {
+    fn new(game: &Siege, side: Side) -> Self {
+        let mut danger = Grid::filled(0);
+        for (enemy, post) in game.on_map(side.enemy()).filter(|it| game.is_fresh(it.0)) {
+            let range = game.kind(enemy).range();
+            for &hex in
+                game.map().hexes.iter().filter(|hex| (1..=range).contains(&hex.distance(post)))
+            {
+                danger[hex] += game.shot(enemy, post, hex).map_or(0, |shot| shot.0);
+            }
+        }
+        let (goals, climbs) = match side {
+            Side::Romans => (game.legion_objectives(), true),
+            Side::Judeans => (game.judean_objectives(), game.scenario.file.special.judean_escalade),
+        };
+        let scaling = if climbs { SCALING } else { BARRIER };
+        let (centurion_goals, ramparts) = (game.centurion_objectives(), game.ramparts());
+        Self { side, scaling, goals, centurion_goals, ramparts, danger }
+    }
+
+    fn distances(&self, game: &Siege, mover: &Mover) -> Arc<Distances> {
+        let unit = mover.units[0];
+        let (goals, scaling) = match game.class(unit) {
+            _ if game.is_centurion(unit) => (&self.centurion_goals, 2 * SCALING),
+            _ if game.formation(unit).centurions => (&self.ramparts, BARRIER),
+            Class::Cavalry => (&self.goals, BARRIER),
+            _ => (&self.goals, self.scaling),
+        };
+        let own_way = matches!(mover.gait, Gait::Horse | Gait::Cauldron);
+        let gait = if own_way { mover.gait } else { Gait::Foot };
+        game.distances(goals.clone(), gait, self.side, scaling)
+    }
+
+    /// How much a unit dislikes the fire that a hex is under. The Judeans' losses come back.
+    fn fear(&self, game: &Siege, unit: UnitId, hex: Hex) -> i32 {
+        let needed = &game.scenario.file.fire.rows[&game.going(hex).row];
+        let column =
+            needed.iter().filter(|&&least| self.danger[hex] >= 2 * i32::from(least)).count();
+        let weight = match game.class(unit) {
+            _ if !game.is_fresh(unit) && game.class(unit) != Class::Artillery => 12,
+            class if class.is_headquarters() => 8,
+            class if class.is_engine() || self.side == Side::Judeans => 0,
+            Class::Heavy | Class::Light => 2,
+            _ => 4,
+        };
+        weight * column as i32
+    }
 }
 
 pub(super) fn orders(game: &Siege, side: Side, chance: &mut Chance) -> Vec<String> {
-    let climbs = side == Side::Romans || game.scenario.file.special.judean_escalade;
-    let plan = Plan {
-        side,
-        scaling: if climbs { SCALING } else { BARRIER },
-        goals: if side == Side::Romans {
-            game.legion_objectives()
-        } else {
-            game.judean_objectives()
-        },
-        garrison_goals: game.garrison_objectives(),
-    };
+    let plan = Plan::new(game, side);
     let distances = game.distances(plan.goals.clone(), Gait::Foot, side, plan.scaling);
     let mut units: Vec<UnitId> =
         game.units_of(side).filter(|&unit| game.check_free(unit).is_ok()).collect();
@@ -80,12 +124,15 @@ fn stays(game: &Siege, unit: UnitId) -> bool {
         Class::Artillery => {
             game.is_elevated(hex) || !game.is_fresh(unit) || enemy_within(game.kind(unit).range())
         }
-        _ if !game.is_fresh(unit) || game.holds_key_hex(unit, hex) => true,
+        _ if game.morale(unit) >= Morale::Routed || game.holds_key_hex(unit, hex) => true,
         _ if game.is_pusher(unit) => game.engine_at(hex).is_some_and(|it| {
             game.battered_by(it).is_some()
                 || game.natural_facing(it, hex).is_none() && game.is_crew(unit, it)
         }),
-        _ if game.formation(unit).centurions => class != Class::Heavy,
+        _ if game.is_centurion(unit) => false,
+        _ if game.formation(unit).centurions => {
+            game.map().is_outer_wall(hex) && game.is_gate(hex) || game.ramparts().contains(&hex)
+        }
         Class::Leader if side == Side::Judeans => {
             game.scenario.file.reserves.leader_dice > 0 && game.can_recruit(unit, hex)
         }
@@ -108,14 +155,7 @@ fn advance(march: &mut March, plan: &Plan, unit: UnitId, chance: &mut Chance) ->
     }
     let body = game.body_of(unit);
     let mover = game.mover(&body).ok()?;
-    let goals = if game.is_centurion(unit) { &plan.garrison_goals } else { &plan.goals };
-    let scaling = if mover.gait == Gait::Horse { BARRIER } else { plan.scaling };
-    let gait = if mover.gait == Gait::Horse || mover.gait == Gait::Cauldron {
-        mover.gait
-    } else {
-        Gait::Foot
-    };
-    let distances = game.distances(goals.clone(), gait, plan.side, scaling);
+    let distances = plan.distances(game, &mover);
     let reach = game.reach(&mover);
     let stops = reach
         .0
@@ -127,7 +167,8 @@ fn advance(march: &mut March, plan: &Plan, unit: UnitId, chance: &mut Chance) ->
         let ladder = raises_ladders(game, &mover, spot, cost, &distances)
             && !stop.is_some_and(|it| it.halts);
         let whim = if stop.is_some() { chance.below(2) as i32 } else { 0 };
-        (burden(game, &mover, spot, &distances) - 8 * i32::from(ladder) + whim, spot, stop, ladder)
+        let burden = burden(game, &mover, spot, &distances) + plan.fear(game, unit, spot.hex);
+        (burden - 8 * i32::from(ladder) + whim, spot, stop, ladder)
     });
     let (_, spot, stop, ladder) = weighed.min_by_key(|it| it.0)?;
     let face = game.natural_facing(unit, spot.hex);

@@ -73,10 +73,10 @@ impl Siege {
         if let Some(hex) = hex.filter(|&hex| self.occupant(hex) != Some(side)) {
             return Ok(self.choices_at(side, hex));
         }
-        let own = self.hex_called(word).map_or(word.to_owned(), |hex| hex.to_string());
+        
         let units = match self.unit_named(word) {
             Ok(unit) if self.side_of(unit) != side => return Ok(Vec::new()),
-            _ => self.units_called(side, &own)?.units,
+            _ => self.units_called(side, word)?.units,
         };
         let each = |list: fn(&Self, UnitId) -> Vec<Choice>| {
             units.iter().take(6).flat_map(|&it| list(self, it)).collect()

@@ -11,7 +11,7 @@ use crate::rules::siege::state::{Side, UnitId};
 /// The words that end a list of units.
 const LINKS: [&str; 9] = ["and", "at", "near", "to", "toward", "via", "with", "stand", "yield"];
 
-pub(super) struct Selection {
+pub(in crate::rules::siege) struct Selection {
     pub units: Vec<UnitId>,
     /// Named by formation or kind, so those that cannot obey are passed over.
     pub broad: bool,
@@ -32,14 +32,18 @@ impl Siege {
     }
 
     /// A unit, a hex's stack, a cohort (`xii-c3`), a formation, a kind (`militia` or `xii-a`) or `all`.
-    pub(super) fn units_called(&self, side: Side, word: &str) -> Result<Selection, Refusal> {
+    pub(in crate::rules::siege) fn units_called(
+        &self,
+        side: Side,
+        word: &str,
+    ) -> Result<Selection, Refusal> {
         if self.unit_named(word).is_ok() {
             return Ok(Selection {
                 units: self.own_units(side, &[word.to_owned()])?,
                 broad: false,
             });
         }
-        let hex = Hex::parse(word);
+        let hex = self.hex_called(word);
         let kind = self.scenario.file.kinds.keys().position(|name| **name == *word);
         let suffix = |unit| word.strip_prefix(&*self.formation(unit).name)?.strip_prefix('-');
         let in_cohort = |unit| {

@@ -1,0 +1,115 @@
+//! Typed orders, the listed choices, and what a player sees.
+
+use serde_json::json;
+
+use super::*;
+use crate::game::ruleset::{OrderError, Waiting};
+
+#[test]
+fn either_seat_may_be_the_roman() {
+    let scenario = data("rebellion");
+    let mut setup = setup(&EDITION, &scenario, 2);
+    (setup.players[0].side, setup.players[1].side) = ("judeans".into(), "romans".into());
+    assert_eq!((EDITION.start)(&setup).unwrap().waiting(), Waiting::Orders { seat: 1 });
+    setup.players[1].side = "judeans".into();
+    assert!((EDITION.start)(&setup).is_err() && (EDITION.sides)(&scenario, 3).is_err());
+}
+
+#[test]
+fn every_ready_made_setup_is_legal() {
+    for scenario in [&REBELLION, &DELAYED, &ASSAULT] {
+        for (roman, judean) in [("usual", "usual-judean"), ("temple", "south")] {
+            let mut table = Table::new(scenario);
+            if scenario.sealed_zone.is_some() {
+                table.send();
+            }
+            table.order(&format!("deploy {roman}")).order("done").0.reveal().unwrap();
+            table.order(&format!("deploy {judean}")).order("done");
+            let lost = |unit| table.game().place(unit) == Place::Eliminated;
+            assert!(!(0..table.game().state.units.len()).any(lost));
+        }
+    }
+}
+
+#[test]
+fn a_stack_moves_in_one_act_with_its_path_written_out() {
+    let mut table = Table::with(&REBELLION, 2, "V11 g-v1 g-l1, V10 g-f1").phase(Romans, Movement);
+    let moves = json!([{"units": ["g-v1", "g-l1"], "path": ["V10-", "V9", "V8"]}]);
+    let deeds = table.0.order("Move V11 to v8").unwrap();
+    assert_eq!(deeds, [Deed::Act(json!({"do": "move", "moves": moves}))]);
+}
+
+#[test]
+fn a_formation_marches_on_a_named_place_with_its_cohorts_and_crews_together() {
+    let mut table = Table::with(&DELAYED, 4, "").phase(Romans, Movement);
+    table.order("arrive xii north").order("move xii toward womens-gate");
+    let game = table.game();
+    assert_eq!(game.on_map(Romans).count(), 62);
+    assert_eq!(
+        game.stack(game.hex_of(table.unit("xii-ram1")).unwrap())
+            .filter(|&it| game.is_pusher(it))
+            .count(),
+        2
+    );
+    let cohort = ["xii-v1", "xii-l1", "xii-r1"].map(|name| game.hex_of(table.unit(name)).unwrap());
+    assert!(cohort.iter().all(|&it| it == cohort[0] && it.distance(hex("V10")) <= 2));
+    check_position(game).unwrap();
+}
+
+#[test]
+fn a_path_can_be_steered() {
+    let mut table = Table::with(&REBELLION, 2, "K4 g-v1").phase(Romans, Movement);
+    table.order("move g-v1 via K1 to K5");
+    assert_eq!(table.game().points_left(table.unit("g-v1")), 2 * (8 - 3 - 4));
+}
+
+#[test]
+fn sending_never_skips_a_movement_phase_unawares() {
+    let mut table = Table::with(&REBELLION, 2, "K4 g-a1, K3 g-v1, K8 gu-m1");
+    table.0.rules.state.agenda.clear();
+    table.0.rules.begin(Romans, Fire);
+    table.0.rules.proceed(None, &mut Story::untold());
+    let mut hasty = Table(Sandbox::new(table.0.rules.clone(), &setup(&EDITION, &Value::Null, 2)));
+    hasty.order("move g-v1 to K2");
+    assert_eq!(hasty.game().closing(&Secrets::new(), &mut Chance::new([0; 32])).unwrap(), ["done"]);
+    assert!(table.send().game().closing(&Secrets::new(), &mut Chance::new([0; 32])).is_err());
+}
+
+#[test]
+fn a_slip_of_the_pen_is_told_from_a_broken_rule() {
+    let table = Table::with(&REBELLION, 2, "K4 g-v1").phase(Romans, Movement);
+    let plan = |order| table.game().plan(order, &Secrets::new());
+    for order in ["", "charge", "move", "move g-v1", "move g-v1 to ZZ99", "move g-v1 to K5 quickly"]
+    {
+        assert!(matches!(plan(order), Err(OrderError::Syntax(it)) if it.hint.is_some()), "{order}");
+    }
+    for order in ["fire all", "move gu-r1 to K5", "move g-v1 to K20"] {
+        assert!(matches!(plan(order), Err(OrderError::Illegal(_))), "{order}");
+    }
+}
+
+#[test]
+fn every_choice_for_a_stack_a_hex_or_standing_orders_is_legal() {
+    let units = "SS19 v-ve1 base v-v1, TT19 v-t1 v-ve2, TT18 v-v2 v-l2 titus, TT16 v-b1, RR18 gi-r1, SS17 gi-r2";
+    for phase in [Fire, Movement, Melee] {
+        let table = Table::with(&ASSAULT, 2, units).phase(Romans, phase);
+        let about = ["SS19", "TT19", "TT18", "v-c2", "v", "RR18", "gi-r2", "SS20", "standing"];
+        let choices = about.map(|it| table.game().choices(Some(it), &Secrets::new()).unwrap());
+        assert!(phase == Melee || choices.concat().len() > 14);
+        for choice in choices.concat() {
+            Table(Sandbox::new(table.0.rules.clone(), &setup(&EDITION, &Value::Null, 2)))
+                .order(&choice.order);
+        }
+    }
+}
+
+#[test]
+fn the_picture_has_every_counter_and_keeps_a_scenarios_words_inert() {
+    let mut scenario = data("rebellion");
+    scenario["map"]["areas"]["david"]["title"] = json!("<script>");
+    scenario["kinds"]["veteran"]["title"] = json!("<script>");
+    let mut table = Table::new(&Arc::new(Scenario::load(&scenario).unwrap()));
+    let picture = table.order("deploy").game().picture(&Secrets::new());
+    assert_eq!(picture.matches("data-unit=").count(), 46);
+    assert!(!picture.to_lowercase().contains("<script"));
+}
