@@ -54,6 +54,8 @@ pub(super) enum Act {
     Suffer {
         first: Vec<String>,
         stand: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        to: Option<Hex>,
     },
     Advance {
         paths: Vec<Advance>,
@@ -187,7 +189,7 @@ impl Siege {
             }
             (Act::Done {}, Task::DeclareFire(_)) => {}
             (Act::Done {}, task) => self.perform(task, story),
-            (Act::Suffer { first, stand }, Task::Suffer(blow)) => {
+            (Act::Suffer { first, stand, to }, Task::Suffer(blow)) => {
                 let first =
                     if first.is_empty() { Vec::new() } else { self.own_units(side, first)? };
                 if let Some(&stranger) = first.iter().find(|unit| !blow.victims.contains(unit)) {
@@ -196,7 +198,12 @@ impl Siege {
                         format!("{} was not attacked", self.name(stranger)),
                     ));
                 }
-                self.suffer(blow, &first, *stand, story);
+                let open = self.retreat_hexes(&blow, blow.effect.back && !stand);
+                if let Some(hex) = to.filter(|hex| !open.contains(hex)) {
+                    return Err(Refusal::rule("Retreat", format!("nobody may retreat to {hex}"))
+                        .hint(format!("the open hexes are: {}", list(open))));
+                }
+                self.suffer(blow, &first, *stand, *to, story);
             }
             (Act::Advance { paths }, Task::Advance(opening)) => {
                 let names: Vec<String> = paths.iter().flat_map(|it| it.units.clone()).collect();

@@ -42,10 +42,9 @@ impl Aim {
         let (factors, row) = (count(self.factors, "factor"), self.row.title());
         match self.column {
             0 => format!("{factors}, too few for the {row} row"),
-            column => format!(
-                "{factors} on the {row} row, column {column}{}",
-                self.modifiers.in_words()
-            ),
+            column => {
+                format!("{factors} on the {row} row, column {column}{}", self.modifiers.in_words())
+            }
         }
     }
 }
@@ -89,7 +88,12 @@ impl Siege {
     }
 
     /// The same by range and line of fire alone.
-    pub(super) fn shot_in_sight(&self, unit: UnitId, from: Hex, target: Hex) -> Result<(i32, Sight), &'static str> {
+    pub(super) fn shot_in_sight(
+        &self,
+        unit: UnitId,
+        from: Hex,
+        target: Hex,
+    ) -> Result<(i32, Sight), &'static str> {
         let (kind, range) = (self.kind(unit), from.distance(target));
         if range > kind.range() {
             return Err("it is out of range");

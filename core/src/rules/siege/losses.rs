@@ -1,19 +1,16 @@
 //! Taking a combat result: who suffers it, and who retreats where.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use serde::{Deserialize, Serialize};
 
 use super::Siege;
 use super::hex::Hex;
 use super::melee::Attack;
+use super::retreat::Withdrawal;
 use super::roll::Prospect;
 use super::scenario::{Class, Effect, Terrain};
 use super::sequence::Task;
 use super::standing::{Losses as Policy, Retreats};
 use super::state::{Morale, Place, Side, Stance, UnitId};
-use super::step::{Gait, Spot};
 use crate::game::{Line, Losses, Story, Throw, Working};
 
 /// A result that has been rolled but not yet taken.
@@ -85,19 +82,20 @@ impl Siege {
         let hits = blow.effect.disrupted + blow.effect.eliminated;
         self.standing_of_victims(blow).is_some_and(|(losses, retreats)| {
             losses == Policy::Ask && hits > 0 && blow.victims.len() > 1
-                || retreats == Retreats::Ask && self.has_retreat_choice(blow)
+                || retreats == Retreats::Ask
+                    && (self.has_retreat_choice(blow) || self.retreat_hexes(blow, false).len() > 1)
         })
     }
 
     /// Whether standing orders hold the hex where retreat is a matter of choice.
     pub(super) fn stands_by_default(&self, blow: &Blow) -> bool {
         let cornered = || {
-            let pinned = blow.melee.as_ref().is_some_and(|melee| melee.pinned);
-            blow.victims.iter().any(|&unit| self.retreat_path(unit, pinned).is_none())
+            let terms = self.withdrawal(blow, false);
+            blow.victims.iter().any(|&unit| self.escapes(unit, terms).is_empty())
         };
         match self.standing_of_victims(blow) {
             Some((_, Retreats::Stand)) => true,
-            Some((_, Retreats::Yield)) => false,
+            Some((_, Retreats::Yield | Retreats::Far)) => false,
             _ => {
                 self.may_hold(blow.hex)
                     || self.terrain(blow.hex) == Terrain::Edifice
@@ -107,7 +105,7 @@ impl Siege {
     }
 
     /// One step down the ladder, which some units do not survive.
-    fn shaken(&self, unit: UnitId, morale: Morale) -> Option<Morale> {
+    pub(super) fn shaken(&self, unit: UnitId, morale: Morale) -> Option<Morale> {
         morale.worse().filter(|_| !self.counter(unit).brittle)
     }
 
@@ -187,7 +185,14 @@ impl Siege {
     }
 
     /// Takes a blow. With `stand`, a B is taken as a D, and nobody retreats who need not.
-    pub(super) fn suffer(&mut self, blow: Blow, first: &[UnitId], stand: bool, story: &mut Story) {
+    pub(super) fn suffer(
+        &mut self,
+        blow: Blow,
+        first: &[UnitId],
+        stand: bool,
+        to: Option<Hex>,
+        story: &mut Story,
+    ) {
         let mut effect = blow.effect;
         if effect.back && stand {
             (effect.back, effect.disrupted) = (false, effect.disrupted + 1);
@@ -207,20 +212,18 @@ impl Siege {
             };
             news.push(format!("{} is {fate}", self.name(unit)));
         }
-        if let Some(melee) = &blow.melee {
-            for &unit in &blow.victims {
-                let driven = effect.back || !holds && toll.fates.iter().any(|it| it.0 == unit);
-                // Climbers thrown back from above just come down.
-                if driven
-                    && self.hex_of(unit).is_some()
-                    && melee.from_above
-                    && self.has_room(blow.hex, &[unit], false)
-                {
-                    self.state.units[unit].stance = Stance::Free;
-                    news.push(format!("{} is thrown down", self.name(unit)));
-                } else if driven && self.hex_of(unit).is_some() {
-                    news.push(self.retreat(unit, melee.pinned, &mut aside));
-                }
+        let withdrawal = Withdrawal { to, ..self.withdrawal(&blow, effect.back) };
+        let from_above = blow.melee.as_ref().is_some_and(|melee| melee.from_above);
+        for &unit in blow.victims.iter().filter(|_| blow.melee.is_some()) {
+            let driven = effect.back || !holds && toll.fates.iter().any(|it| it.0 == unit);
+            if !driven || self.hex_of(unit).is_none() {
+                continue;
+            }
+            if from_above && self.has_room(blow.hex, &[unit], false) {
+                self.state.units[unit].stance = Stance::Free;
+                news.push(format!("{} is thrown down", self.name(unit)));
+            } else {
+                news.push(self.retreat(unit, withdrawal, &mut aside));
             }
         }
         self.settle(blow.hex, &mut news, &mut aside);
@@ -234,85 +237,5 @@ impl Siege {
         if let Some(melee) = blow.melee {
             self.follow_up(melee, toll.unused_eliminations, story);
         }
-    }
-
-    /// Retreats a unit, or eliminates it if it cannot. Says which.
-    pub(super) fn retreat(&mut self, unit: UnitId, pinned: bool, story: &mut Story) -> String {
-        let name = self.name(unit).to_owned();
-        let Some((path, crowds)) = self.retreat_path(unit, pinned) else {
-            self.eliminate(unit);
-            return format!("{name} has no retreat and is eliminated");
-        };
-        let morale = (0..crowds).try_fold(self.morale(unit), |morale, _| self.shaken(unit, morale));
-        let (Some(morale), Some(&end)) = (morale, path.last()) else {
-            self.eliminate(unit);
-            return format!("{name} is lost in the crush of its retreat");
-        };
-        path.iter().for_each(|&hex| self.occupy(unit, hex, story));
-        self.put(unit, Place::Map(end));
-        let limbered =
-            if self.class(unit) == Class::Artillery { Morale::Disrupted } else { Morale::Fresh };
-        let status = &mut self.state.units[unit];
-        status.morale = morale.max(limbered);
-        status.stance =
-            if status.stance == Stance::Testudo { Stance::BrokenTestudo } else { Stance::Free };
-        let state =
-            if crowds > 0 { format!(", {} by the crush", morale.name()) } else { String::new() };
-        format!("{name} retreats to {end}{state}")
-    }
-
-    /// The retreat through the fewest full hexes, then the nearest to refuge, with the number of
-    /// full hexes on it.
-    fn retreat_path(&self, unit: UnitId, pinned: bool) -> Option<(Vec<Hex>, usize)> {
-        let (start, side, gait) =
-            (self.hex_of(unit)?, self.side_of(unit), Gait::of(self.class(unit)));
-        let allowance =
-            if self.is_immobile(unit) { 0 } else { 2 * i32::from(self.kind(unit).movement[1]) };
-        let one_hex = pinned && side == Side::Judeans;
-        let mut ends = Vec::new();
-        let mut seen = vec![start];
-        let mut open = BinaryHeap::from([Reverse((0, 0, Vec::new()))]);
-        while let Some(Reverse((crowds, spent, path))) = open.pop() {
-            if ends.first().is_some_and(|&(fewest, _)| fewest < crowds) {
-                break;
-            }
-            let from = path.last().copied().unwrap_or(start);
-            for to in self.map().around(from) {
-                let Some(cost) = self
-                    .retreat_cost(gait, side, from, to)
-                    .filter(|cost| spent + cost <= allowance)
-                else {
-                    continue;
-                };
-                if seen.contains(&to) {
-                    continue;
-                }
-                seen.push(to);
-                let path = [&path[..], &[to]].concat();
-                let passing = self.is_gate(to) && gait != Gait::Foot && gait != Gait::Cauldron;
-                if !passing && self.has_room(to, &[unit], false) {
-                    ends.push((crowds, path));
-                } else if !one_hex {
-                    open.push(Reverse((crowds + usize::from(!passing), spent + cost, path)));
-                }
-            }
-        }
-        if ends.len() > 1 {
-            let refuge = self.refuge_distances(gait, side);
-            let away = |path: &[Hex]| {
-                path.last().map(|&end| (self.strays(unit, start, end), refuge[end], end))
-            };
-            ends.sort_by_key(|(crowds, path)| (*crowds, away(path)));
-        }
-        ends.into_iter().next().map(|(crowds, path)| (path, crowds))
-    }
-
-    fn retreat_cost(&self, gait: Gait, side: Side, from: Hex, to: Hex) -> Option<i32> {
-        let closed = self.has_enemy(to, side)
-            || self.in_enemy_zoc(to, side)
-            || self.has_morale(to, Morale::Panicked)
-            || self.is_barred(side, to);
-        let on_foot = || self.crossing(gait, side, Spot::plain(from), Spot::plain(to)).ok();
-        if closed { None } else { on_foot().or_else(|| self.link(gait, side, from, to)) }
     }
 }

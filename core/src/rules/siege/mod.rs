@@ -22,6 +22,7 @@ mod orders;
 mod picture;
 mod rally;
 mod reserves;
+mod retreat;
 mod roll;
 mod route;
 mod scenario;

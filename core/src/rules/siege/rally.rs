@@ -46,8 +46,9 @@ impl Siege {
 
     /// In range and sight of a fresh enemy missile unit.
     pub(super) fn is_under_fire(&self, hex: Hex, side: Side) -> bool {
-        self.on_map(side.enemy())
-            .any(|(enemy, post)| self.is_fresh(enemy) && self.shot_in_sight(enemy, post, hex).is_ok())
+        self.on_map(side.enemy()).any(|(enemy, post)| {
+            self.is_fresh(enemy) && self.shot_in_sight(enemy, post, hex).is_ok()
+        })
     }
 
     pub(super) fn rally_modifiers(&self, unit: UnitId, hex: Hex) -> Modifiers {

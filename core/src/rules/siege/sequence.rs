@@ -204,7 +204,7 @@ impl Siege {
             }
             Task::Suffer(blow) => {
                 let stand = self.has_retreat_choice(&blow) && self.stands_by_default(&blow);
-                self.suffer(blow, &[], stand, story);
+                self.suffer(blow, &[], stand, None, story);
             }
             Task::Advance(opening) => {
                 let moves = self.usual_advance(

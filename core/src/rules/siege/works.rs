@@ -3,6 +3,7 @@
 use super::Siege;
 use super::hex::Hex;
 use super::movement::{Work, points};
+use super::retreat::Withdrawal;
 use super::scenario::{Class, Terrain};
 use super::state::{Morale, Place, Side, Stance, UnitId};
 use super::step::Bar;
@@ -241,7 +242,7 @@ impl Siege {
                 self.state.units[unit].stance = Stance::Free;
                 news.push(format!("{} comes off the ladders", self.name(unit)));
                 if self.overstacking(hex).is_some() {
-                    news.push(self.retreat(unit, false, story));
+                    news.push(self.retreat(unit, Withdrawal::default(), story));
                 }
             }
         }

@@ -66,10 +66,11 @@ impl Plan {
             needed.iter().filter(|&&least| self.danger[hex] >= 2 * i32::from(least)).count();
         let weight = match game.class(unit) {
             _ if !game.is_fresh(unit) && game.class(unit) != Class::Artillery => 12,
-            class if class.is_headquarters() => 8,
+            class if class.is_headquarters() => return 10 * self.danger[hex],
             class if class.is_engine() || self.side == Side::Judeans => 0,
             Class::Heavy | Class::Light => 2,
-            _ => 4,
+            Class::Cavalry => 12,
+            _ => 6,
         };
         weight * column as i32
     }
@@ -220,6 +221,7 @@ fn burden(game: &Siege, mover: &Mover, spot: Spot, distances: &Distances) -> i32
     let fights =
         game.adjacent_enemies(hex, side).any(|enemy| game.approach(unit, spot, enemy).is_ok());
     if class.is_headquarters() {
+        burden += 99 * i32::from(spot.level == Level::Aloft);
         burden += 30 * i32::from(!friends().any(|it| game.class(it).is_combat()));
         burden += 30
             * i32::from(game.adjacent_enemies(hex, side).next().is_some() || game.is_elevated(hex));

@@ -73,7 +73,7 @@ impl Siege {
         if let Some(hex) = hex.filter(|&hex| self.occupant(hex) != Some(side)) {
             return Ok(self.choices_at(side, hex));
         }
-        
+
         let units = match self.unit_named(word) {
             Ok(unit) if self.side_of(unit) != side => return Ok(Vec::new()),
             _ => self.units_called(side, word)?.units,
@@ -499,6 +499,14 @@ impl Siege {
                 if self.has_retreat_choice(blow) {
                     choices.push(choice("stand", "take a B as a D, and retreat only if forced"));
                     choices.push(choice("yield", "give ground"));
+                }
+                for hex in self.retreat_hexes(blow, blow.effect.back) {
+                    choices.push(self.aimed(
+                        format!("yield to {hex}"),
+                        self.ground_in_words(hex),
+                        &blow.victims,
+                        hex,
+                    ));
                 }
             }
             Task::Advance(opening) => {

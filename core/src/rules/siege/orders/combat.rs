@@ -139,15 +139,16 @@ impl Siege {
         words: &mut Words,
     ) -> Result<Act, OrderError> {
         Ok(match (verb, self.task()) {
-            ("stand" | "yield", Some(Task::Suffer(_))) => {
-                Act::Suffer { first: Vec::new(), stand: verb == "stand" }
-            }
-            ("lose", Some(Task::Suffer(blow))) => {
-                words.form("lose UNITS [stand|yield], the first to take the worst");
-                let first = self.names(&self.select(side, words)?.units);
-                let stand =
-                    words.take("stand") || !words.take("yield") && self.stands_by_default(blow);
-                Act::Suffer { first, stand }
+            ("lose" | "stand" | "yield", Some(Task::Suffer(blow))) => {
+                words.form("[lose UNITS] [stand|yield] [to HEX], the first unit to take the worst");
+                let first =
+                    if verb == "lose" { self.select(side, words)?.units } else { Vec::new() };
+                let yields = verb == "yield" || words.take("yield");
+                let stand = verb == "stand"
+                    || words.take("stand")
+                    || !yields && self.stands_by_default(blow);
+                let to = words.take("to").then(|| self.read_hex(words)).transpose()?;
+                Act::Suffer { first: self.names(&first), stand, to }
             }
             ("advance", Some(Task::Advance(opening))) => {
                 words.form("advance [UNITS [to HEXES]]; join more with `and`");

@@ -167,8 +167,13 @@ impl Siege {
             hexes.retain(|&hex| self.occupant(hex).is_none() || self.has_room(hex, &[unit], false));
             let suits = |hex| {
                 let whole = goals == [hex] || self.has_room(hex, party, false);
-                let recruits = self.scenario.file.reserves.leader_dice > 0 && self.class(unit) == Class::Leader && self.side_of(unit) == Side::Judeans;
-at > 0 || whole && !self.is_bad_company(unit, hex) && (!recruits || self.can_recruit(unit, hex))
+                let recruits = self.scenario.file.reserves.leader_dice > 0
+                    && self.class(unit) == Class::Leader
+                    && self.side_of(unit) == Side::Judeans;
+                at > 0
+                    || whole
+                        && !self.is_bad_company(unit, hex)
+                        && (!recruits || self.can_recruit(unit, hex))
             };
             let mut open = hexes.iter().copied().filter(|&hex| self.fits_at_setup(unit, hex));
             let first = open.clone().next();

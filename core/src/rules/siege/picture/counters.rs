@@ -22,7 +22,8 @@ pub(super) const SHAPES: &str = r##"
 <path id="cauldron" d="M-10-6H10M-8-6q0 12 8 12t8-12" fill="none" stroke-width="2"/>
 <path id="ram" d="M-10 6V-3L0-9l10 6v9M-14 1H14" fill="none" stroke-width="2"/>
 <path id="tower" d="M-8 7L-5-9H5L8 7zM-6-3H6M-7 2H7" fill="none" stroke-width="2"/>
-<path id="front" d="M-9-25L0-36l9 11z" fill="#ffb400" stroke="#200" stroke-width="1.5"/>
+<path id="plate" d="M-37 0l18-32h38l18 32-18 32h-38z" fill-opacity=".2" stroke-width="2"/>
+<path id="front" d="M-15-30L0-48l15 18z" fill="#ffb400" stroke="#200" stroke-width="1.5"/>
 "##;
 
 /// Behind the name, to tell legions and factions apart.
@@ -33,11 +34,19 @@ pub(super) fn stack(svg: &mut String, game: &Siege, hex: Hex) {
     let units: Vec<UnitId> = game.stack(hex).collect();
     let (across, percent) = match units.len() {
         1 => (1, 100),
-        2 => (2, 76),
-        3 | 4 => (2, 66),
-        _ => (3, 52),
+        2 => (2, 66),
+        3 | 4 => (2, 58),
+        _ => (3, 44),
     };
     let (pitch, (x, y)) = (percent / 2, hex.centre());
+    if units.len() > 1 {
+        let colour = if game.side_of(units[0]) == Side::Romans { "#b3231a" } else { "#1b4f9c" };
+        put!(svg, r##"<use href="#plate" x="{x}" y="{y}" fill="{colour}" stroke="{colour}"/>"##);
+    }
+    if let Some(engine) = game.engine_at(hex) {
+        let angle = 60 * game.state.units[engine].facing as i32;
+        put!(svg, r##"<use href="#front" transform="translate({x} {y})rotate({angle})"/>"##);
+    }
     let rows = units.chunks(across);
     let top = y + 2 - (rows.len() as i32 - 1) * pitch / 2;
     for (row, units) in (0..).zip(rows) {
@@ -108,9 +117,6 @@ pub(super) fn counter(
         r#"<text y="22" font-size="14" font-weight="bold" fill="{ink}">{}</text>"#,
         game.values(unit)
     );
-    if game.class(unit).is_engine() {
-        put!(svg, r##"<use href="#front" transform="rotate({})"/>"##, 60 * status.facing as i32);
-    }
     let morale = match status.morale {
         _ if game.is_inactive(unit) => "Z",
         Morale::Fresh => {

@@ -144,9 +144,11 @@ fn key(svg: &mut String, top: i32, tray: bool) {
     *svg += r##"<g fill="#f3e7c9" font-size="24">"##;
     for (at, (shape, name)) in (0..).zip(terrains) {
         let (x, y) = (70 + at * 210, top + 50);
+        // Stairs are drawn on a hexside.
+        let middle = if shape == "stairs" { y + 35 } else { y };
         put!(
             svg,
-            r##"<use href="#hex" x="{x}" y="{y}" fill="#e9dcb4"/><use href="#{shape}" x="{x}" y="{y}"/>"##
+            r##"<use href="#hex" x="{x}" y="{y}" fill="#e9dcb4"/><use href="#{shape}" x="{x}" y="{middle}"/>"##
         );
         put!(svg, r#"<text x="{}" y="{}">{name}</text>"#, x + 48, y + 8);
     }

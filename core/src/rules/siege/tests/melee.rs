@@ -105,6 +105,21 @@ fn judeans_driven_by_heavy_infantry_die_if_the_next_hex_is_full() {
 }
 
 #[test]
+fn a_b_may_be_taken_as_two_hexes_toward_refuge() {
+    let struck = |setting| {
+        let mut table = Table::with(&ASSAULT, 2, "K4 v-ve1 v-ve2, K5 gi-r1");
+        table.0.rules.state.standing[1].set("retreats", setting).unwrap();
+        let mut table = table.phase(Romans, Melee);
+        table.fight("melee K5", &[4]);
+        table
+    };
+    // M5 and M6 are equally far from the Women's Gate, and the first by hex order is taken.
+    struck("far").has("gi-r1", "M5");
+    struck("ask").refuses("yield to I5", "Retreat").order("yield to M6").has("gi-r1", "M6");
+    struck("ask").refuses("stand to M6", "Retreat").order("stand").has("gi-r1", "L5 disrupted");
+}
+
+#[test]
 fn a_fortress_is_held_by_taking_a_b_as_a_d() {
     fighting(Romans, "G18 v-v1, G17 gi-m1").fight("melee G17", &[4]).has("gi-m1", "G17 disrupted");
 }

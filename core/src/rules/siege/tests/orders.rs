@@ -104,6 +104,32 @@ fn every_choice_for_a_stack_a_hex_or_standing_orders_is_legal() {
 }
 
 #[test]
+fn every_answer_offered_to_a_player_who_asks_is_legal() {
+    let units = "K4 v-v1 v-l2 titus, J4 v-cv1, K5 gi-r1 gi-m1, L5 ze-z1, SS19 v-ve1 base v-v3 aloft, RR18 gi-m2, RR17 gi-m3";
+    let mut asked = 0;
+    for seed in 0..30 {
+        let (mut table, mut chance) = (Table::with(&ASSAULT, 2, units), Chance::new([seed; 32]));
+        for standing in &mut table.0.rules.state.standing {
+            for kind in ["losses", "retreats", "advance", "press"] {
+                standing.set(kind, "ask").unwrap();
+            }
+        }
+        let mut table = table.phase(Romans, Melee);
+        table.order("melee all").order("done");
+        while !matches!(table.game().task(), Some(Task::Deploy(_))) {
+            let choices = table.game().choices(None, &Secrets::new()).unwrap();
+            asked += choices.len();
+            match chance.pick(&choices) {
+                Some(choice) => table.order(&choice.order),
+                None => table.roll(&[1 + chance.below(6) as u32]),
+            };
+            check_position(table.game()).unwrap();
+        }
+    }
+    assert!(asked > 100);
+}
+
+#[test]
 fn the_picture_has_every_counter_and_keeps_a_scenarios_words_inert() {
     let mut scenario = data("rebellion");
     scenario["map"]["areas"]["david"]["title"] = json!("<script>");
