@@ -10,6 +10,7 @@ mod desk;
 mod failure;
 mod home;
 mod input;
+mod mail;
 mod picture;
 mod report;
 mod tournament;

@@ -158,6 +158,11 @@ pub struct Skim {
 }
 
 impl Skim {
+    /// The id of the event on one line.
+    pub fn id_of(line: &[u8]) -> Option<Hash> {
+        Event::parse(line).ok().map(|event| event.id)
+    }
+
     /// `None` unless the file opens with a `start`.
     pub fn of(file: &[u8]) -> Option<Self> {
         let text = text::decode(file);

@@ -135,6 +135,9 @@ impl Say {
         } else {
             self.text.read()?
         };
+        for (file, path) in files.iter().zip(&self.attach) {
+            game.act(|desk, game| desk.keep_enclosure(&game, file, path))?;
+        }
         game.draft(|turn| Ok(turn.say(&text, files)?))
     }
 }

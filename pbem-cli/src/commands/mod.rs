@@ -5,9 +5,11 @@ mod compare;
 mod demo;
 mod drafting;
 mod ending;
+mod fetch;
 mod judging;
 mod key;
 mod looking;
+mod mail;
 mod receive;
 mod rule;
 mod scenarios;
@@ -15,17 +17,19 @@ mod send;
 mod standings;
 mod starting;
 mod verify;
+mod watch;
 
 use std::path::Path;
 
 use clap::{Parser, Subcommand};
-use pbem_core::Turn;
+use pbem_core::{Hash, Turn};
 
 use crate::console::print_lines;
 use crate::desk::Desk;
 use crate::failure::{Exit, Result};
 use crate::home::{Home, Sitting};
 use crate::input;
+use crate::mail::carrier::{self, Carried};
 use crate::report::story;
 
 /// Play wargames by email, with dice nobody can rig and secrets nobody can read.
@@ -63,6 +67,9 @@ enum Command {
     Bot(bot::Bot),
     Send(send::Send),
     Receive(receive::Receive),
+    Fetch(fetch::Fetch),
+    Watch(watch::Watch),
+    Mail(mail::Mail),
     /// Give up your seat; a side loses with its last one
     #[command(after_help = "Example:\n  pbem resign\n  pbem send")]
     Resign,
@@ -104,6 +111,9 @@ impl Arguments {
             Command::Bot(command) => command.run(&game),
             Command::Send(command) => command.run(&game),
             Command::Receive(command) => command.run(),
+            Command::Fetch(command) => command.run(),
+            Command::Watch(command) => command.run(),
+            Command::Mail(command) => command.run(&game),
             Command::Resign => game.draft(|turn| Ok(turn.resign()?)),
             Command::Offer(command) => command.run(&game),
             Command::Accept => game.draft(|turn| Ok(turn.reply(true)?)),
@@ -149,7 +159,11 @@ impl Which {
     /// The log that the player means: the file or game `named`, or else this game's.
     fn read_log(&self, named: Option<&Path>) -> Result<Vec<u8>> {
         match named {
-            Some(path) => read_log(path),
+            Some(path) => {
+                let named = self.0.as_ref().and_then(|_| self.look().ok());
+                let wanted = named.map(|(_, game)| game.record.game);
+                read_carried(path, |game| Some(game) == wanted).map(|carried| carried.log)
+            }
             None => {
                 let home = Home::find()?;
                 input::read(&home.log_path(&home.pick(self.0.as_deref())?))
@@ -165,7 +179,19 @@ fn game_named(typed: &Path) -> Option<(Home, String)> {
     Some((home, name))
 }
 
-/// Reads a file, `-`, or one of the player's games by name.
+/// Reads a log, a saved mail, pasted text, `-`, or one of the player's games by name.
 fn read_log(typed: &Path) -> Result<Vec<u8>> {
-    input::read(&game_named(typed).map_or(typed.to_owned(), |(home, name)| home.log_path(&name)))
+    read_carried(typed, |_| true).map(|carried| carried.log)
+}
+
+/// `wanted` chooses, where the file holds several games.
+fn read_carried(typed: &Path, wanted: impl Fn(Hash) -> bool) -> Result<Carried> {
+    let path = game_named(typed).map_or(typed.to_owned(), |(home, name)| home.log_path(&name));
+    let carried = carrier::one_log(input::read(&path)?, Home::find().ok().as_ref(), wanted)
+        .map_err(|failure| failure.about(typed.display()))?;
+    carried
+        .damage
+        .iter()
+        .for_each(|left| note!("Left out of {}: {}.", typed.display(), left.reason));
+    Ok(carried)
 }

@@ -1,24 +1,26 @@
 //! `pbem receive`
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::console::{print_json, print_lines};
 use crate::desk::{Arrival, Desk, Parcel, Post};
 use crate::failure::{Exit, Failure, Result};
 use crate::home::Home;
 use crate::input;
+use crate::mail::carrier;
 use crate::report::standing;
 
 /// Take in the others' turns: check them, answer for any dice, and see what happened
 #[derive(clap::Args)]
 #[command(
     after_help = "Files are chosen by their content, so old copies and other downloads do no harm.\n\n\
-    Examples:\n  pbem receive turn.pbem\n  pbem receive ~/Downloads"
+    Examples:\n  pbem receive turn.pbem\n  pbem receive saved.eml\n  pbem receive ~/Downloads"
 )]
 pub struct Receive {
-    /// Files, folders, or `-`
+    /// Logs, saved mail, pasted text, folders of them, or `-`
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// After a fork, leave your branch and play on from this file's, as you have all agreed
@@ -34,6 +36,10 @@ impl Receive {
         if self.settle && !matches!(&self.files[..], [only] if !only.is_dir()) {
             return Err(Failure::new("`--settle` takes just one file")
                 .hint("Name the log that you have all agreed on."));
+        }
+        if self.files.iter().any(|path| input::is_stdin(path)) && std::io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            note!("Paste the turn, then press Enter, then {end}.");
         }
         let mut parcels = Vec::new();
         for path in &self.files {
@@ -54,43 +60,52 @@ impl Receive {
 
 /// Looks at the first bytes, so that a folder of films costs nothing.
 fn found(path: &Path) -> Option<Parcel> {
-    let bytes = pbem_core::decode(&input::peek(path))
-        .trim_ascii_start()
-        .starts_with(b"{")
-        .then(|| input::read(path).ok())??;
+    let likely = carrier::may_hold_a_turn(&input::peek(path), path.metadata().ok()?.len());
+    let bytes = likely.then(|| input::read(path).ok())??;
     Some(Parcel { label: path.display().to_string(), bytes, named: false })
 }
 
-pub fn report(home: &Home, post: &Post, as_json: bool) -> Result<Exit> {
-    post.notes.iter().for_each(|line| note!("{line}"));
+fn news(home: &Home, Arrival { game, fresh }: &Arrival) -> Result<Vec<String>> {
+    let viewer = fresh.then(|| home.viewer(game.log.game(), &game.record.seat)).transpose()?;
+    Ok(viewer.map(|viewer| standing::news(game, &viewer)).unwrap_or_default())
+}
+
+pub fn json(home: &Home, post: &Post) -> Result<Value> {
     let mut listed = Vec::new();
-    for Arrival { game, fresh } in &post.arrivals {
-        let viewer = fresh.then(|| home.viewer(game.log.game(), &game.record.seat)).transpose()?;
-        let news = viewer.map(|viewer| standing::news(game, &viewer)).unwrap_or_default();
-        if as_json {
-            let mut json = standing::json(game);
-            (json["fresh"], json["news"]) = (json!(fresh), json!(news));
-            listed.push(json);
-        } else if *fresh || post.failures.is_empty() {
-            out!(
-                "{}: {}",
-                game.name,
-                if news.is_empty() { "nothing new." } else { "since your last turn:" }
-            );
-            print_lines(&news);
-            print_lines(&standing::advice(game));
-        }
+    for arrival in &post.arrivals {
+        let mut json = standing::json(&arrival.game);
+        (json["fresh"], json["news"]) = (json!(arrival.fresh), json!(news(home, arrival)?));
+        listed.push(json);
     }
+    Ok(json!({"games": listed}))
+}
+
+pub fn report(home: &Home, post: &Post, as_json: bool) -> Result<Exit> {
     if as_json {
-        print_json(&json!({"games": listed}));
-    } else if post.arrivals.is_empty() && post.failures.is_empty() {
+        print_json(&json(home, post)?);
+        return Ok(report_trouble(post));
+    }
+    for arrival in post.arrivals.iter().filter(|it| it.fresh || post.failures.is_empty()) {
+        let news = news(home, arrival)?;
+        let heading = if news.is_empty() { "nothing new." } else { "since your last turn:" };
+        out!("{}: {heading}", arrival.game.name);
+        print_lines(&news);
+        print_lines(&standing::advice(&arrival.game));
+    }
+    if post.arrivals.is_empty() && post.failures.is_empty() {
         out!("Nothing new for any of your games.");
     }
+    Ok(report_trouble(post))
+}
+
+/// Prints the notes and the failures.
+pub fn report_trouble(post: &Post) -> Exit {
+    post.notes.iter().for_each(|line| note!("{line}"));
     // Evidence outranks a file that could not be read.
     let exits: Vec<Exit> = post.failures.iter().map(Failure::report).collect();
-    Ok(if exits.contains(&Exit::Evidence) {
+    if exits.contains(&Exit::Evidence) {
         Exit::Evidence
     } else {
         exits.first().copied().unwrap_or(Exit::Fine)
-    })
+    }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use pbem_core::{DiceFrom, Invitation, Invited};
 
-use super::{Which, key, read_log, scenarios};
+use super::{Which, key, mail, read_carried, scenarios};
 use crate::console::print_lines;
 use crate::desk::{Desk, Started};
 use crate::failure::{Exit, Failure, Result};
@@ -55,6 +55,9 @@ pub struct New {
     /// The folder for a round's invitations
     #[arg(long, value_name = "DIR", default_value = ".", requires = "pairings")]
     out: PathBuf,
+    /// Where a seat's mail goes, once for each. Addresses never enter the log
+    #[arg(long = "address", value_name = "SEAT=ADDRESS", conflicts_with = "pairings")]
+    addresses: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -78,13 +81,16 @@ impl New {
         let mut seats: Vec<Invited> =
             [&me].into_iter().chain(&self.seats).map(|typed| invite(typed)).collect();
         self.commands.iter().try_for_each(|typed| deal(typed, &mut seats))?;
+        let addresses = mail::for_seats(&self.addresses, &seats)?;
         let invitation = self.invitation(
             self.title.as_ref().unwrap_or(&self.name),
             &self.scenario,
             seats,
             &roster,
         )?;
-        let started = Desk::open(&home)?.start(&self.name, invitation)?;
+        let desk = Desk::open(&home)?;
+        let started = desk.start(&self.name, invitation)?;
+        desk.note_addresses(&started.game, addresses)?;
         introduce(&home, &started);
         note!(
             "Next, `pbem send` sends the invitation to {}.",
@@ -190,7 +196,7 @@ fn deal(typed: &str, seats: &mut [Invited]) -> Result<()> {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pbem join invitation.pbem --me bob")]
 pub struct Join {
-    /// The invitation
+    /// The invitation: a log, a saved mail or pasted text
     file: PathBuf,
     /// The seat to take [default: the only one open]
     #[arg(long, value_name = "SEAT")]
@@ -199,10 +205,13 @@ pub struct Join {
 
 impl Join {
     pub fn run(self, name: &Which) -> Result<Exit> {
-        let (home, file) = (Home::find()?, read_log(&self.file)?);
+        let home = Home::find()?;
+        let carried = read_carried(&self.file, |game| home.game_with_id(game).is_none())?;
+        let me = self.me.or_else(|| mail::seat_invited(&home, &carried));
         let desk = Desk::open(&home)?;
-        let started = desk.join(&file, self.me.as_deref(), name.0.as_deref())?;
+        let started = desk.join(&carried.log, me.as_deref(), name.0.as_deref())?;
         introduce(&home, &started);
+        mail::take_from_invitation(&desk, &started.game, &carried)?;
         print_lines(&standing::advice(&started.game));
         Ok(Exit::Fine)
     }

@@ -8,7 +8,7 @@ use super::Desk;
 use crate::failure::{Failure, Result};
 use crate::home::Sitting;
 
-/// A file that may be a log.
+/// A file that may be a log, or hold one.
 pub struct Parcel {
     /// What to call it in a message.
     pub label: String,
@@ -30,6 +30,22 @@ pub struct Post {
     pub arrivals: Vec<Arrival>,
     pub notes: Vec<String>,
     pub failures: Vec<Failure>,
+    /// Whether the home itself failed, so that the same parcels are worth another try.
+    pub unfinished: bool,
+}
+
+impl Post {
+    /// Adds what came of later parcels, keeping one arrival a game.
+    pub fn absorb(&mut self, later: Self) {
+        for mut arrival in later.arrivals {
+            let same = |earlier: &mut Arrival| earlier.game.name == arrival.game.name;
+            arrival.fresh |= self.arrivals.extract_if(.., same).any(|earlier| earlier.fresh);
+            self.arrivals.push(arrival);
+        }
+        self.notes.extend(later.notes);
+        self.failures.extend(later.failures);
+        self.unfinished |= later.unfinished;
+    }
 }
 
 /// One game, after its parcels.
@@ -47,8 +63,8 @@ pub(super) struct Copy {
 }
 
 impl Desk<'_> {
-    /// With `settle`, play goes on from the branch given, even where it parts from the home's.
-    pub fn receive(&self, parcels: Vec<Parcel>, settle: bool) -> Post {
+    /// Each parcel is a plain log by now.
+    pub(super) fn receive_logs(&self, parcels: Vec<Parcel>, settle: bool) -> Post {
         let mut post = Post::default();
         let mut games: BTreeMap<Hash, Vec<(Parcel, Skim)>> = BTreeMap::new();
         for parcel in parcels {
@@ -66,6 +82,7 @@ impl Desk<'_> {
             parcels.sort_by_key(|(_, skim)| std::cmp::Reverse(skim.events));
             if let Err(failure) = self.receive_game(id, parcels, settle, &mut post) {
                 post.failures.push(failure);
+                post.unfinished = true;
             }
         }
         post

@@ -3,11 +3,14 @@
 mod arrivals;
 mod bots;
 mod branches;
+mod outbox;
 mod starting;
 mod turns;
+mod unpacking;
 
 pub use arrivals::{Arrival, Parcel, Post};
 pub use starting::Started;
+pub use unpacking::Unwrapped;
 
 use crate::failure::Result;
 use crate::home::{Home, Lock};

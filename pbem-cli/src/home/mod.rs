@@ -7,12 +7,16 @@
 //! | `games/` | which seat is his, and how much he has sent |
 //! | `drafts/` | unsigned turns |
 //! | `evidence/` | fouls, and the branches of forks |
+//! | `mail/` | his account, the others' addresses, and the outbox |
+//! | `files/` | the files that turns attach |
 //! | `cache/` | replays, which can be deleted |
 
 pub mod cards;
+mod enclosures;
 pub mod files;
 mod games;
 mod keys;
+mod mail;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -22,8 +26,10 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use pbem_core::{Chance, Key};
 use sha2::{Digest, Sha256};
 
+pub use enclosures::{enclosure_name, is_the_file};
 pub use games::{Record, Sitting};
 pub use keys::ask_secretly;
+pub use mail::{Bookmark, Outgoing};
 
 use crate::failure::{Failure, Result};
 

@@ -12,6 +12,7 @@ use crate::console::count;
 use crate::failure::{Exit, Failure, Result};
 use crate::home::cards::NamedCard;
 use crate::input;
+use crate::mail::carrier;
 use crate::report::finding::{self, Listing};
 use crate::report::standing;
 
@@ -232,14 +233,17 @@ fn examine(file: &Path) -> Found {
         .is_some_and(|name| name.to_string_lossy().to_lowercase().contains(".pbem"));
     let start = input::peek(file);
     let start = pbem_core::decode(&start);
-    let is_like_one = start.trim_ascii_start().starts_with(b"{")
+    let is_like_one = carrier::may_hold_a_turn(&start, file.metadata().map_or(0, |it| it.len()))
         && !start.windows(9).any(|word| word == b"pbem_card");
     if !is_named_so && !is_like_one {
         return Found::NotALog;
     }
-    let bytes = match input::read(file) {
-        Ok(bytes) => bytes,
-        Err(failure) => return Found::Fault(failure, Verdict::Unreadable, None),
+    let bytes = match input::read(file).map(|bytes| carrier::one_log(bytes, None, |_| true)) {
+        Ok(Ok(carried)) => carried.log,
+        Ok(Err(failure)) if !is_named_so && failure.reason == carrier::NO_TURN => {
+            return Found::NotALog;
+        }
+        Ok(Err(failure)) | Err(failure) => return Found::Fault(failure, Verdict::Unreadable, None),
     };
     match judge(&bytes, Replay::default()) {
         Ok(log) => Found::Sound(summarise(file, &log)),

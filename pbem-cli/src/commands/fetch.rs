@@ -1,0 +1,67 @@
+//! `pbem fetch`
+
+use serde_json::json;
+
+use super::receive;
+use crate::console::print_json;
+use crate::desk::Arrival;
+use crate::failure::{Exit, Result};
+use crate::home::Home;
+use crate::mail::{self, Invitation, Settings};
+
+/// Take in the others' turns from your mailbox, for all your games
+#[derive(clap::Args)]
+#[command(
+    after_help = "It reads only likely mail, marks nothing as read, and sends nothing.\n\nExample:\n  pbem fetch"
+)]
+pub struct Fetch {
+    /// Look again at mail that an earlier fetch has seen
+    #[arg(long)]
+    all: bool,
+    /// Print as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Fetch {
+    pub fn run(self) -> Result<Exit> {
+        let home = Home::find()?;
+        let login = super::mail::login(Settings::required(&home)?)?;
+        let mut post = mail::fetch(&home, &login, self.all)?;
+        // A watch may have taken a turn in already, and the player still wants to know of it.
+        for game in home.game_names().iter().filter_map(|name| home.sitting(name).ok()) {
+            let listed = post.arrivals.iter().any(|arrival| arrival.game.name == game.name);
+            if !listed && (game.log.game().next().is_some() || game.has_unsent()) {
+                post.arrivals.push(Arrival { game, fresh: false });
+            }
+        }
+        let invitations = mail::invitations(&home)?;
+        if self.json {
+            let mut json = receive::json(&home, &post)?;
+            let listed = invitations.iter().map(|it| {
+                let file = it.path.display().to_string();
+                json!({"title": it.title, "from": it.from, "seat": it.seat, "file": file, "resumes": it.resumes})
+            });
+            json["invitations"] = listed.collect();
+            print_json(&json);
+            return Ok(receive::report_trouble(&post));
+        }
+        let exit = receive::report(&home, &post, false)?;
+        invitations.iter().for_each(announce);
+        Ok(exit)
+    }
+}
+
+pub fn announce(invitation: &Invitation) {
+    let Invitation { title, from, seat, .. } = invitation;
+    let path = invitation.path.display();
+    if invitation.resumes {
+        out!("Your key has a seat in \"{title:.100}\", which is not in this home.");
+        out!("  To play it here, and nowhere else, run: pbem receive \"{path}\"");
+        return;
+    }
+    let from = from.as_ref().map(|from| format!(" from {from}")).unwrap_or_default();
+    let me = seat.as_ref().map(|seat| format!(" --me {seat}")).unwrap_or_default();
+    out!("An invitation{from} to \"{title:.100}\". To take a seat, run:");
+    out!("  pbem join \"{path}\"{me}");
+}

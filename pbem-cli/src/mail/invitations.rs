@@ -1,0 +1,135 @@
+//! Mail about games that the home does not have. It is kept and pointed out, and never acted on.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use pbem_core::{Card, Game, Hash, Log};
+
+use super::carrier;
+use super::mime::Envelope;
+use super::{Address, Settings};
+use crate::failure::Result;
+use crate::home::{Home, files};
+use crate::input;
+
+/// Strangers can send these, so they neither pile up nor nag for ever.
+const MOST_KEPT: usize = 50;
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
+
+pub struct Invitation {
+    /// The saved mail, for `join` or `receive`.
+    pub path: PathBuf,
+    pub title: String,
+    pub from: Option<Address>,
+    /// The seat that it seems meant for.
+    pub seat: Option<String>,
+    /// Whether the player's key already sits there, as after a move to a new computer.
+    pub resumes: bool,
+}
+
+/// Those that `fetch` has found and the player has not taken up.
+pub fn invitations(home: &Home) -> Result<Vec<Invitation>> {
+    let card = home.identity()?.map(|me| me.card);
+    let me = Settings::load(home)?.map(|settings| settings.address);
+    let read = |path: PathBuf| {
+        let carried = carrier::one_log(input::read(&path).ok()?, None, |_| true).ok()?;
+        let (log, envelope) = (Log::verify(&carried.log).ok()?, carried.envelope?);
+        let game = log.game();
+        home.game_with_id(game.id()).is_none().then(|| Invitation {
+            path,
+            title: game.title().to_owned(),
+            seat: me.as_ref().and_then(|me| envelope.seat_of(me, &log)),
+            from: envelope.from.map(|(_, address)| address),
+            resumes: is_seated(game, card),
+        })
+    };
+    Ok(kept(home).into_iter().filter(|path| !is_stale(path)).filter_map(read).collect())
+}
+
+fn kept(home: &Home) -> Vec<PathBuf> {
+    input::files_in(&home.invitations_folder()).unwrap_or_default()
+}
+
+fn is_stale(path: &PathBuf) -> bool {
+    let written = path.metadata().and_then(|file| file.modified());
+    written.is_ok_and(|written| written.elapsed().is_ok_and(|age| age > KEPT_FOR))
+}
+
+fn is_seated(game: &Game, card: Option<Card>) -> bool {
+    game.seats().iter().any(|seat| seat.joined && card.is_some() && seat.card == card)
+}
+
+/// The games found in one look at the mailbox, which runs from the newest mail back.
+#[derive(Default)]
+pub(super) struct Unknown(BTreeMap<Hash, Finding>);
+
+enum Finding {
+    /// Its first mail is kept, since that has the addresses as the host gave them.
+    Open(Vec<u8>),
+    /// Its latest mail is kept, since a turn signed on an older log would fork the game.
+    Seated(Vec<u8>),
+    Full,
+}
+
+impl Unknown {
+    /// Whether older mail about this game could still matter.
+    pub fn wants(&self, game: Hash) -> bool {
+        !matches!(self.0.get(&game), Some(Finding::Seated(_) | Finding::Full))
+    }
+
+    pub fn consider(&mut self, log: &[u8], mail: &[u8], card: Option<Card>) {
+        let Ok(log) = Log::verify(log) else { return };
+        let game = log.game();
+        let room = self.0.len() < MOST_KEPT || self.0.contains_key(&game.id());
+        if room && self.wants(game.id()) {
+            let finding = match game.seats().iter().all(|seat| seat.joined) {
+                _ if is_seated(game, card) => Finding::Seated(mail.to_vec()),
+                true => Finding::Full,
+                false => Finding::Open(mail.to_vec()),
+            };
+            self.0.insert(game.id(), finding);
+        }
+    }
+
+    pub fn keep(self, home: &Home) -> Result<()> {
+        let _lock = home.lock()?;
+        kept(home).iter().filter(|path| is_stale(path)).try_for_each(|path| files::remove(path))?;
+        for (game, finding) in self.0 {
+            let path = home.invitations_folder().join(format!("{game:.12}.eml"));
+            match finding {
+                Finding::Open(_) if path.exists() || kept(home).len() >= MOST_KEPT => {}
+                Finding::Open(mail) | Finding::Seated(mail) => files::store(&path, &mail)?,
+                Finding::Full => files::remove(&path)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Envelope {
+    /// Each seat's address, as a mail with this log shows it. For use only when the player himself
+    /// points at the mail, and is shown the result.
+    pub fn addresses(&self, log: &Log) -> BTreeMap<String, Address> {
+        let seated = |(name, address): &(String, Address)| {
+            log.game().seat(&input::slug(name)).map(|seat| (seat.name.clone(), address.clone()))
+        };
+        let mut found: BTreeMap<_, _> =
+            self.to.iter().chain(&self.from).filter_map(seated).collect();
+        // Mail programs put the sender's own name in place of his seat's.
+        if let (Some((_, from)), Some(last)) = (&self.from, log.entries().last())
+            && !found.values().any(|known| known.is(from))
+        {
+            found.entry(last.by.clone()).or_insert(from.clone());
+        }
+        found
+    }
+
+    /// The seat, yet to join, that the mail gives the address `me`.
+    pub fn seat_of(&self, me: &Address, log: &Log) -> Option<String> {
+        let is_open = |seat: &str| log.game().seat(seat).is_some_and(|seat| !seat.joined);
+        let mut seats =
+            self.addresses(log).into_iter().filter(|(seat, it)| it.is(me) && is_open(seat));
+        seats.next().filter(|_| seats.next().is_none()).map(|(seat, _)| seat)
+    }
+}

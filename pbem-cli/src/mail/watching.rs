@@ -1,0 +1,149 @@
+//! Staying connected: to answer for dice as the asks come, or to wait for one's own.
+
+use std::time::{Duration, Instant};
+
+use super::fetching::collect;
+use super::imap::Mailbox;
+use super::letter::Letter;
+use super::login::{Cause, Login, Snag};
+use super::sending::{flush, refusal};
+use crate::desk::{Arrival, Desk, Post};
+use crate::failure::Failure;
+use crate::home::{Home, Sitting};
+
+/// Routers forget a silent connection, some within five minutes.
+const LONGEST_IDLE: Duration = Duration::from_secs(240);
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+const SLOWEST_RETRY: Duration = Duration::from_secs(120);
+
+/// What a watch has to tell.
+pub enum News {
+    Connected,
+    Fetched(Post),
+    /// What waited in this game's outbox has gone.
+    Mailed(Box<Sitting>),
+    /// Something that it will try again, or that only the player can mend.
+    Trouble(Failure),
+}
+
+/// Takes in mail as it comes, and mails the dice that the player owes. It signs nothing else, and
+/// writes only to the addresses in the home. It returns only when trying again would do harm or no
+/// good. `poll` is how often to look if the server cannot announce mail.
+pub fn watch(home: &Home, login: &Login, poll: Duration, tell: &mut dyn FnMut(News)) -> Failure {
+    let mut watch = Watch { home, login, poll, tell, retry: FIRST_RETRY, has_worked: false };
+    loop {
+        let Err(snag) = watch.stay_connected();
+        // Once it has worked, even a bad certificate is likely to be a hotel's network.
+        if snag.cause == Cause::Login || snag.cause == Cause::Lasting && !watch.has_worked {
+            return snag.failure;
+        }
+        let pause = watch.back_off();
+        let again = format!("Connecting again in {} s.", pause.as_secs());
+        (watch.tell)(News::Trouble(Failure::new(snag.failure.reason).hint(again)));
+        std::thread::sleep(pause);
+    }
+}
+
+struct Watch<'a> {
+    home: &'a Home,
+    login: &'a Login,
+    poll: Duration,
+    tell: &'a mut dyn FnMut(News),
+    retry: Duration,
+    has_worked: bool,
+}
+
+impl Watch<'_> {
+    fn back_off(&mut self) -> Duration {
+        let pause = self.retry;
+        self.retry = SLOWEST_RETRY.min(pause * 2);
+        pause
+    }
+
+    fn stay_connected(&mut self) -> Result<std::convert::Infallible, Snag> {
+        let mut mailbox = Mailbox::open(self.login)?;
+        mailbox.examine()?;
+        self.has_worked = true;
+        (self.tell)(News::Connected);
+        loop {
+            let post = collect(self.home, &self.login.settings, &mut mailbox, false)?;
+            (self.tell)(News::Fetched(post));
+            let all_sent = self.send_dice()?;
+            let longest = if all_sent { LONGEST_IDLE } else { self.back_off() };
+            mailbox.wait(longest, self.poll)?;
+            if all_sent {
+                self.retry = FIRST_RETRY;
+            }
+        }
+    }
+
+    /// Whether nothing is left that is worth trying again soon.
+    fn send_dice(&mut self) -> Result<bool, Snag> {
+        let mut all_sent = true;
+        for name in self.home.game_names() {
+            match self.send_dice_in(&name) {
+                Ok(()) => {}
+                Err(snag) if snag.cause == Cause::Login => return Err(snag),
+                Err(snag) => {
+                    all_sent &= snag.cause != Cause::Passing;
+                    (self.tell)(News::Trouble(snag.failure.about(&name)));
+                }
+            }
+        }
+        Ok(all_sent)
+    }
+
+    fn send_dice_in(&mut self, name: &str) -> Result<(), Snag> {
+        let (home, desk) = (self.home, Desk::open(self.home)?);
+        let game = desk.sitting(name)?;
+        let mut unsent = game.log.entries().iter().skip(game.record.sent);
+        if game.has_unsent() && unsent.all(|it| it.by != game.record.seat || it.kind == "dice") {
+            home.check_addressed(&game)?;
+            let letter = Letter { automatic: true, ..Letter::default() };
+            desk.post(&game, letter, &self.login.settings.address)?;
+        }
+        drop(desk);
+        if !home.outbox(&game).is_empty() {
+            let refused = flush(home, self.login, name)?;
+            (self.tell)(News::Mailed(Box::new(game)));
+            refusal(&refused).into_iter().for_each(|failure| (self.tell)(News::Trouble(failure)));
+        }
+        Ok(())
+    }
+}
+
+/// Fetches until `game` has moved on, or `patience` runs out. If it has, it is among the arrivals,
+/// and fresh.
+pub fn wait_for_dice(home: &Home, login: &Login, game: &Sitting, patience: Duration) -> Post {
+    let deadline = Instant::now() + patience;
+    let left = || deadline.saturating_duration_since(Instant::now());
+    let mut post = Post::default();
+    let mut listen = || -> Result<(), Snag> {
+        let mut mailbox = Mailbox::open(login)?;
+        loop {
+            post.absorb(collect(home, &login.settings, &mut mailbox, false)?);
+            // The player's own watch may have been the one to take it in.
+            let now = home.sitting(&game.name)?;
+            let fresh = now.log.head() != game.log.head();
+            if fresh {
+                post.absorb(Post {
+                    arrivals: vec![Arrival { game: now, fresh }],
+                    ..Post::default()
+                });
+            }
+            if fresh || left().is_zero() {
+                mailbox.close();
+                return Ok(());
+            }
+            mailbox.wait(left().min(LONGEST_IDLE), Duration::from_secs(2))?;
+        }
+    };
+    while let Err(snag) = listen() {
+        if snag.cause != Cause::Passing || left().is_zero() {
+            post.failures.push(snag.failure);
+            break;
+        }
+        std::thread::sleep(left().min(Duration::from_secs(2)));
+    }
+    post
+}

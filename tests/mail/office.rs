@@ -1,0 +1,332 @@
+//! A post office on loopback that can be made to misbehave: just enough SMTP and IMAP.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use data_encoding::BASE64;
+use tokio_rustls::rustls::crypto::ring;
+use tokio_rustls::rustls::pki_types::PrivateKeyDer;
+use tokio_rustls::rustls::{ServerConfig, ServerConnection, StreamOwned};
+
+use crate::support::{Club, Player};
+
+pub const PASSWORD: &str = "correct-horse-77";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mishap {
+    /// A 451 to the message.
+    Busy,
+    /// The message is delivered, and the line drops before the 250.
+    DropAfterAccepting,
+    /// The line drops in the middle of an IMAP download.
+    DropDownload,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub mailboxes: BTreeMap<String, Vec<String>>,
+    /// Every message offered, taken or not, with its recipients.
+    pub offered: Vec<(Vec<String>, String)>,
+    pub mishaps: VecDeque<Mishap>,
+    /// Every line from a client, messages aside.
+    pub heard: Vec<String>,
+    pub downloads: usize,
+    pub validity: u32,
+    pub lacks_idle: bool,
+    /// While it is down, it hangs up on every caller.
+    pub down: bool,
+    callers: Vec<TcpStream>,
+}
+
+#[derive(Clone)]
+pub struct Office {
+    state: Arc<Mutex<State>>,
+    pub smtp: u16,
+    pub imap: u16,
+}
+
+trait Wire: Read + Write {}
+impl<T: Read + Write> Wire for T {}
+
+struct Call {
+    wire: BufReader<Box<dyn Wire>>,
+    socket: TcpStream,
+    office: Office,
+}
+
+impl Office {
+    pub fn open() -> Self {
+        Self::serve(None)
+    }
+
+    /// Over TLS, with a certificate for `host`, which is also given as PEM.
+    pub fn open_with_certificate(host: &str) -> (Self, String) {
+        let made = rcgen::generate_simple_self_signed([host.to_owned()]).unwrap();
+        let key = PrivateKeyDer::Pkcs8(made.signing_key.serialize_der().into());
+        #[allow(deprecated, reason = "it is the provider that pbem is built with")]
+        let config = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()));
+        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+        let config = config.with_single_cert(vec![made.cert.der().clone()], key).unwrap();
+        (Self::serve(Some(Arc::new(config))), made.cert.pem())
+    }
+
+    fn serve(tls: Option<Arc<ServerConfig>>) -> Self {
+        let [smtp, imap] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let port = |listener: &TcpListener| listener.local_addr().unwrap().port();
+        let office = Self { state: Arc::default(), smtp: port(&smtp), imap: port(&imap) };
+        office.state().validity = 1;
+        for (listener, talk) in [(smtp, Call::smtp as fn(&mut Call) -> _), (imap, Call::imap)] {
+            let (office, tls) = (office.clone(), tls.clone());
+            std::thread::spawn(move || {
+                for socket in listener.incoming().flatten().filter(|_| !office.state().down) {
+                    let (office, tls) = (office.clone(), tls.clone());
+                    std::thread::spawn(move || {
+                        let mut call = Call::answer(socket, office, tls);
+                        _ = talk(&mut call);
+                        _ = call.socket.shutdown(Shutdown::Both);
+                    });
+                }
+            });
+        }
+        office
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    pub fn go_down(&self) {
+        let mut state = self.state();
+        state.down = true;
+        state.callers.drain(..).for_each(|socket| _ = socket.shutdown(Shutdown::Both));
+    }
+
+    pub fn deliver(&self, name: &str, message: &str) {
+        let mut state = self.state();
+        state.mailboxes.entry(format!("{name}@club.test")).or_default().push(message.to_owned());
+    }
+
+    pub fn mailbox(&self, name: &str) -> Vec<String> {
+        self.state().mailboxes.get(&format!("{name}@club.test")).cloned().unwrap_or_default()
+    }
+
+    /// The command that sets up an account here.
+    pub fn setup(&self, name: &str, scheme: &str) -> String {
+        let Self { smtp, imap, .. } = self;
+        format!(
+            "mail setup {name}@club.test --smtp {scheme}://127.0.0.1:{smtp} --imap {scheme}://127.0.0.1:{imap}"
+        )
+    }
+
+    pub fn player(&self, club: &Club, name: &str) -> Player {
+        let player = club.player(name).with_env("PBEM_MAIL_PASSWORD", PASSWORD);
+        player.ok(&format!("{} --no-test", self.setup(name, "plain")));
+        player
+    }
+
+    /// Alice and Bob in the game `ice` at the open table, with Bob to join and move.
+    pub fn pair(&self) -> (Player, Player) {
+        let club = Club::new();
+        let (alice, bob) = (self.player(&club, "alice"), self.player(&club, "bob"));
+        alice.ok("new ice --me alice --seat bob --address bob=bob@club.test");
+        alice.ok("send");
+        club.write("invitation.eml", &self.mailbox("bob")[0]);
+        bob.ok("join invitation.eml");
+        (alice, bob)
+    }
+}
+
+impl Call {
+    fn answer(socket: TcpStream, office: Office, tls: Option<Arc<ServerConfig>>) -> Self {
+        socket.set_nodelay(true).unwrap();
+        office.state().callers.push(socket.try_clone().unwrap());
+        let plain = socket.try_clone().unwrap();
+        let wire: Box<dyn Wire> = match tls {
+            Some(tls) => Box::new(StreamOwned::new(ServerConnection::new(tls).unwrap(), plain)),
+            None => Box::new(plain),
+        };
+        Self { wire: BufReader::new(wire), socket, office }
+    }
+
+    fn say(&mut self, line: &str) -> io::Result<()> {
+        self.wire.get_mut().write_all(format!("{line}\r\n").as_bytes())
+    }
+
+    fn line(&mut self) -> io::Result<String> {
+        let mut line = String::new();
+        match self.wire.read_line(&mut line)? {
+            0 => Err(io::ErrorKind::UnexpectedEof.into()),
+            _ => Ok(line.trim_end_matches(['\r', '\n']).to_owned()),
+        }
+    }
+
+    fn hear(&mut self) -> io::Result<String> {
+        self.line().inspect(|line| self.office.state().heard.push(line.clone()))
+    }
+
+    fn suffers(&self, mishap: Mishap) -> bool {
+        self.office.state().mishaps.pop_front_if(|next| *next == mishap).is_some()
+    }
+
+    fn smtp(&mut self) -> io::Result<()> {
+        self.say("220 office")?;
+        let mut to = Vec::new();
+        loop {
+            let line = self.hear()?;
+            match line.get(..4).unwrap_or_default() {
+                "EHLO" => self.say("250-office\r\n250 AUTH PLAIN XOAUTH2")?,
+                "AUTH" => match sasl(line.rsplit(' ').next().unwrap()) {
+                    (_, password) if password == PASSWORD => self.say("235 welcome")?,
+                    // A careless server repeats what it was told.
+                    (_, password) => self.say(&format!("535 5.7.8 {password} is wrong: {line}"))?,
+                },
+                "RCPT" if line.contains("nobody@") => self.say("550 5.1.1 no such user")?,
+                "RCPT" => {
+                    to.push(line.split(['<', '>']).nth(1).unwrap().to_owned());
+                    self.say("250 ok")?
+                }
+                "DATA" => self.take_message(std::mem::take(&mut to))?,
+                "QUIT" => return self.say("221 bye"),
+                _ => self.say("250 ok")?,
+            }
+        }
+    }
+
+    fn take_message(&mut self, to: Vec<String>) -> io::Result<()> {
+        self.say("354 go on")?;
+        let mut message = String::new();
+        while let line = self.line()?
+            && line != "."
+        {
+            message += line.strip_prefix('.').unwrap_or(&line);
+            message += "\r\n";
+        }
+        self.office.state().offered.push((to.clone(), message.clone()));
+        if self.suffers(Mishap::Busy) {
+            return self.say("451 4.3.0 try again later");
+        }
+        to.iter().for_each(|to| self.office.deliver(to.split('@').next().unwrap(), &message));
+        if self.suffers(Mishap::DropAfterAccepting) {
+            return Err(io::ErrorKind::ConnectionAborted.into());
+        }
+        self.say("250 queued")
+    }
+
+    fn imap(&mut self) -> io::Result<()> {
+        self.say("* OK office")?;
+        let (mut user, mut announced) = (String::new(), 0);
+        loop {
+            let line = self.hear()?.replace('(', " ( ").replace(')', " ) ");
+            let words = shlex::split(&line).unwrap();
+            let words: Vec<&str> = words.iter().map(String::as_str).collect();
+            let mut verdict = "OK done";
+            match words[1..] {
+                ["LOGIN", name, PASSWORD] => user = name.replace("@club.test", ""),
+                ["AUTHENTICATE", "XOAUTH2"] => {
+                    self.say("+ ")?;
+                    let (name, token) = sasl(&self.hear()?);
+                    user = name.replace("@club.test", "");
+                    verdict = if token == PASSWORD { verdict } else { "NO bad token" };
+                }
+                ["LOGIN", ..] => verdict = "NO [AUTHENTICATIONFAILED] wrong password",
+                ["CAPABILITY"] => {
+                    let idle = if self.office.state().lacks_idle { "" } else { " IDLE" };
+                    self.say(&format!("* CAPABILITY IMAP4rev1{idle}"))?
+                }
+                ["EXAMINE", "INBOX"] => {
+                    announced = self.office.mailbox(&user).len();
+                    let validity = self.office.state().validity;
+                    self.say(&format!("* {announced} EXISTS\r\n* OK [UIDVALIDITY {validity}] ok"))?
+                }
+                ["UID", "SEARCH", "UID", range, ref criteria @ ..] => {
+                    self.search(&user, range, criteria)?
+                }
+                ["UID", "FETCH", set, ..] => self.fetch(&user, set, line.contains("HEADER"))?,
+                ["IDLE"] => self.idle(&user, announced)?,
+                ["LOGOUT"] => {}
+                _ => verdict = "NO not here",
+            }
+            self.say(&format!("{} {verdict}", words[0]))?;
+        }
+    }
+
+    fn search(&mut self, user: &str, range: &str, criteria: &[&str]) -> io::Result<()> {
+        let mailbox = self.office.mailbox(user);
+        let first = mailbox.len().min(range.trim_end_matches(":*").parse().unwrap());
+        let found = (1..).zip(&mailbox).filter(|(uid, message)| {
+            *uid >= first && meets(&message.to_lowercase(), &mut criteria.iter())
+        });
+        self.say(&format!(
+            "* SEARCH{}",
+            found.map(|(uid, _)| format!(" {uid}")).collect::<String>()
+        ))
+    }
+
+    fn fetch(&mut self, user: &str, set: &str, only_headers: bool) -> io::Result<()> {
+        let mailbox = self.office.mailbox(user);
+        for uid in set.split(',').map(|uid| uid.parse::<usize>().unwrap()) {
+            let message = &mailbox[uid - 1];
+            let (section, text) = match only_headers {
+                true => ("HEADER.FIELDS (X)", &message[..message.find("\r\n\r\n").unwrap() + 4]),
+                false if self.suffers(Mishap::DropDownload) => {
+                    return Err(io::ErrorKind::ConnectionAborted.into());
+                }
+                false => ("", &message[..]),
+            };
+            self.office.state().downloads += usize::from(!only_headers);
+            let (size, length) = (message.len(), text.len());
+            self.say(&format!(
+                "* {uid} FETCH (UID {uid} RFC822.SIZE {size} BODY[{section}] {{{length}}}\r\n{text})"
+            ))?;
+        }
+        Ok(())
+    }
+
+    fn idle(&mut self, user: &str, mut announced: usize) -> io::Result<()> {
+        self.say("+ idling")?;
+        self.socket.set_read_timeout(Some(Duration::from_millis(20)))?;
+        while self.wire.fill_buf().is_err() {
+            let now = self.office.mailbox(user).len();
+            if std::mem::replace(&mut announced, now) != now {
+                self.say(&format!("* {now} EXISTS"))?;
+            }
+        }
+        self.socket.set_read_timeout(None)?;
+        self.hear().map(drop)
+    }
+}
+
+/// The user and the secret of PLAIN or XOAUTH2.
+fn sasl(encoded: &str) -> (String, String) {
+    let text = String::from_utf8(BASE64.decode(encoded.as_bytes()).unwrap()).unwrap();
+    let text = text.replace("user=", "").replace("auth=Bearer ", "");
+    let mut fields =
+        text.split(['\0', '\u{1}']).filter(|field| !field.is_empty()).map(str::to_owned);
+    (fields.next().unwrap(), fields.next().unwrap())
+}
+
+/// Takes one search key off `criteria`.
+fn meets(message: &str, criteria: &mut std::slice::Iter<&str>) -> bool {
+    let mut next = || criteria.next().unwrap().to_lowercase();
+    let header = |name: &str, text: String| {
+        let mut lines = message.lines().take_while(|line| !line.is_empty());
+        lines.any(|line| line.starts_with(&format!("{name}:")) && line.contains(&text))
+    };
+    match next().as_str() {
+        "or" => meets(message, criteria) | meets(message, criteria),
+        "(" => {
+            let mut all = true;
+            while criteria.as_slice()[0] != ")" {
+                all &= meets(message, criteria);
+            }
+            criteria.next();
+            all
+        }
+        "text" => message.contains(&next()),
+        "header" => header(&next(), next()),
+        name => header(name, next()),
+    }
+}
