@@ -60,7 +60,7 @@ fn a_formation_marches_on_a_named_place_with_its_cohorts_and_crews_together() {
 fn a_path_can_be_steered() {
     let mut table = Table::with(&REBELLION, 2, "K4 g-v1").phase(Romans, Movement);
     table.order("move g-v1 via K1 to K5");
-    assert_eq!(table.game().points_left(table.unit("g-v1")), 2 * (8 - 3 - 4));
+    assert_eq!(table.game().state.units[table.unit("g-v1")].spent, 2 * (3 + 4));
 }
 
 #[test]
