@@ -182,7 +182,7 @@ impl Table {
             obstacle.grown(margin.min(room))
         };
         let first = obstacles
-            .filter(|obstacle| obstacle.grown(-PACE).distance_to(goal) > 0)
+            .filter(|obstacle| !obstacle.blocks(goal, goal))
             .filter(|obstacle| kept(obstacle).blocks(from, goal))
             .min_by_key(|obstacle| obstacle.distance_to(from));
         let Some(obstacle) = first else { return goal };

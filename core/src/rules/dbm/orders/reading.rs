@@ -171,10 +171,9 @@ impl Battle {
         let roman = command.side == Side::Romans && self.leash(id).is_none();
         if let Some(works) =
             self.all_works().find(|&works| roman && self.gate_behind(tail, works).is_some())
+            && self.is_column(&party)
         {
-            if self.is_column(&party) {
-                party.extend(inside(works));
-            }
+            party.extend(inside(works));
         }
         party
     }

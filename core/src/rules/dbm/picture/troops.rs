@@ -56,10 +56,13 @@ fn colours(battle: &Battle, command: CommandId) -> (&'static str, &'static str) 
 
 /// A base with its front edge at the origin, facing up.
 fn blank(battle: &Battle, command: CommandId, depth: i64) -> String {
-    let front = if battle.listed(command).side == Side::Romans { "gilt" } else { "teeth" };
+    let (front, edge) = match battle.listed(command).side {
+        Side::Romans => ("gilt", "#f6e7c4"),
+        Side::Barbarians => ("teeth", "#1d2329"),
+    };
     let fill = colours(battle, command).0;
     format!(
-        "<rect x=\"-39.4\" width=\"78.8\" height=\"{depth}\" fill=\"{fill}\" stroke=\"#1d2329\" stroke-width=\"1.2\"/><use href=\"#{front}\"/>"
+        "<rect x=\"-39.4\" width=\"78.8\" height=\"{depth}\" fill=\"{fill}\" stroke=\"{edge}\" stroke-width=\"1.2\"/><use href=\"#{front}\"/>"
     )
 }
 

@@ -97,6 +97,16 @@ fn a_mutated_scenario_is_refused_or_playable() {
 }
 
 #[test]
+fn a_wood_with_no_width_is_playable() {
+    let data =
+        amended(&[("/table/features/0/outline", json!([[900, 900], [900, 950], [900, 1000]]))]);
+    let mut game = Game::new(&data, 2).at_turn_five(Barbarians);
+    game.place(&[("B7", 3000, 4000, SOUTH), ("B8", 3080, 4000, SOUTH)]);
+    game.orders(&["group B7 march to 3040 4500 for 1 move"]);
+    assert_eq!(game.at("B7"), (3000, 4100, SOUTH));
+}
+
+#[test]
 fn a_scenario_is_told_its_fault() {
     let faults = [
         ("/turns", json!(0), "`turns` is 0, and must be from 1 to 200"),
