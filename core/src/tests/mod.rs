@@ -1,6 +1,8 @@
 //! Tests of the protocol, through whole signed logs.
 
 mod club;
+mod enforced;
+mod fairness;
 mod fouls;
 mod offers;
 mod open_table;

@@ -1,0 +1,284 @@
+//! The protocol under both enforced rulesets: signed cheats, secrecy, and the referee's powers.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use super::club::*;
+use super::rulings::{rule, substitute};
+use crate::*;
+
+fn seated(scenario: &str, seats: &str) -> Club {
+    Club::seated(Scenario::shipped(scenario).unwrap(), seats, DiceFrom::Opponent)
+}
+
+fn turn_of(club: &Club) -> u32 {
+    club.game().clock().unwrap().turn
+}
+
+fn act(kind: &str, member: &str, value: Value) -> Value {
+    json!({"do": kind, member: value})
+}
+
+/// The seal that the rules call `label`.
+fn seal_of(club: &Club, label: &str) -> usize {
+    club.game().table.seal_behind(label).unwrap()
+}
+
+/// Bob is about to set up the Barbarians, and Alice has done so for the Romans.
+fn snow_set_up() -> Club {
+    let mut club = seated("blood-on-the-snow", "bob:barbarians alice:romans");
+    club.turn("bob", pass).turn("alice", pass);
+    club
+}
+
+/// Bob has just answered an ask, and owes the reveal of a sighted counter.
+static SIGHTED: LazyLock<Club> = LazyLock::new(|| {
+    let awaits_reveal = |club: &Club| {
+        matches!(club.game().table.waiting(), Some(game::ruleset::Waiting::Reveal { .. }))
+    };
+    snow_set_up().bots_until(|club| awaits_reveal(club) || club.game().has_ended()).clone()
+});
+
+#[test]
+fn signed_cheats_in_the_snow_are_fouls_that_name_the_rule() {
+    let mut club = snow_set_up();
+    club.bots_until(|club| turn_of(club) == 1 && club.next() == "alice");
+    let ahead = |element: &str, paces: i64| json!({"do": "move", "elements": [element], "path": {"line": {"wheel": 0, "slide": 0, "ahead": paces * 100}}});
+    club.foul("alice", "act", ahead("X2", 100), "alice", "Activation");
+    club.foul("alice", "act", ahead("C2", 100), "alice", "Commands");
+    club.foul("alice", "ask", json!({"nonce": Hex([0; 16])}), "bob", "Sequence of play");
+
+    // Bob plays honestly up to the first move of a tribe that has been sighted.
+    let moved = |club: &Club| {
+        let mut acts = club.log.entries().iter().filter(|entry| entry.by == "bob");
+        acts.find_map(|entry| {
+            Some((entry.seq, entry.body::<Value>()?["elements"][0].as_str()?.to_owned()))
+        })
+    };
+    let (seq, element) = moved(club.bots_until(|club| moved(club).is_some())).unwrap();
+    club.log = Replay::default().until(seq - 1).read(club.log.text().as_bytes()).unwrap();
+    let tribe = &element[..1];
+    club.foul("bob", "act", ahead(&format!("{tribe}1"), 900), "bob", "Mov");
+    // A die gives at most six PIPs.
+    let halts = (7..16).try_fold(club, |club, n| {
+        club.forge("bob", "act", act("halt", "elements", json!([format!("{tribe}{n}")])), "bob")
+    });
+    let fault = halts.err().unwrap();
+    assert!(fault.seat() == Some("bob") && fault.reason.starts_with("PIPs"), "{fault}");
+}
+
+#[test]
+fn a_sighted_counter_cannot_be_withheld() {
+    assert!(!SIGHTED.game().has_ended(), "no Roman sighted a counter in this game");
+    SIGHTED.foul("bob", "act", json!({"do": "done"}), "bob", "may not be withheld");
+    SIGHTED.foul("bob", "ask", json!({"nonce": Hex([0; 16])}), "alice", "may not be withheld");
+    let objective = seal_of(&SIGHTED, "objective");
+    let opening = &SIGHTED.viewer("bob").openings[&objective];
+    SIGHTED.foul(
+        "bob",
+        "reveal",
+        json!({"seal": objective, "salt": opening.salt, "value": opening.value}),
+        "bob",
+        "not that reveal",
+    );
+}
+
+#[test]
+fn two_real_counters_lose_the_game_at_the_reveal() {
+    let real = json!(true);
+    let mut club = snow_set_up()
+        .forge("bob", "act", act("hide", "tribe", json!("chicanerii")), "bob")
+        .unwrap();
+    let body = |club: &Club, label, holders: &[&str], blocks| {
+        club.seal_body(
+            "bob",
+            label,
+            &real,
+            &holders.iter().map(|to| (*to, &real)).collect::<Vec<_>>(),
+            Some(blocks),
+        )
+    };
+    club.foul("bob", "seal", body(&club, "counter-CC2", &["bob"], 1), "bob", "wait for the seal");
+    club.foul("bob", "seal", body(&club, "counter-CC1", &["bob"], 2), "bob", "length");
+    club.foul("bob", "seal", body(&club, "counter-CC1", &["bob", "alice"], 1), "bob", "holders");
+    for label in ["counter-CC1", "counter-CC2", "counter-CC3"] {
+        club = club.forge("bob", "seal", body(&club, label, &["bob"], 1), "bob").unwrap();
+    }
+    let first = seal_of(&club, "counter-CC1");
+    let ended = club.forge("bob", "resign", json!({}), "bob").unwrap();
+    let one = ended.forge("bob", "reveal", reveal_body(first, &real), "bob").unwrap();
+    let fault = one.forge("bob", "reveal", reveal_body(first + 1, &real), "bob").err().unwrap();
+    assert!(
+        fault.ends_game
+            && fault.seat() == Some("bob")
+            && fault.reason.starts_with("Hidden movement"),
+        "{fault}"
+    );
+}
+
+#[test]
+fn barbarian_secrets_change_nothing_that_a_roman_gets() {
+    let hide = |counter: usize| {
+        let mut club = snow_set_up();
+        club.send("bob", None, |turn| {
+            ["chicanerii", "ribaldii", "burglarii"]
+                .iter()
+                .try_for_each(|tribe| turn.order(&format!("hide {tribe} {counter}")))
+        });
+        let (game, roman) = (club.game(), club.viewer("alice"));
+        let sizes: Vec<usize> = club.log.text().lines().map(str::len).collect();
+        let public = (
+            sizes,
+            club.story(),
+            game.describe(&roman),
+            game.picture(&roman),
+            game.secrets(&roman),
+            game.awaited(),
+        );
+        (public, game.secrets(&club.viewer("bob")))
+    };
+    let ((seen_one, held_one), (seen_other, held_other)) = (hide(1), hide(3));
+    assert_eq!(seen_one, seen_other);
+    assert_ne!(held_one, held_other);
+}
+
+#[test]
+fn signed_cheats_at_the_siege_are_fouls_that_name_the_rule() {
+    let mut club = Club::invite(
+        Scenario::shipped("rebellion").unwrap(),
+        "alice:romans bob:judeans",
+        DiceFrom::Opponent,
+    );
+    club.turn("bob", pass);
+    club.foul("alice", "act", json!({"do": "done"}), "bob", "et-up");
+    club.foul(
+        "alice",
+        "act",
+        act("move", "moves", json!([{"units": ["g-v1"], "path": ["V9"]}])),
+        "alice",
+        "Sequence of play",
+    );
+    club.bots_until(|club| {
+        club.next() == "alice" && club.game().clock().unwrap().phase.contains("Movement")
+    });
+    club.foul(
+        "alice",
+        "act",
+        act("move", "moves", json!([{"units": ["g-v1"], "path": ["A1"]}])),
+        "alice",
+        "Movement",
+    );
+}
+
+#[test]
+fn an_illegal_sealed_artillery_list_loses_the_game_at_the_reveal() {
+    let mut club = seated("first-assault", "bob:judeans alice:romans");
+    let Some(game::ruleset::Waiting::Seal { blocks, .. }) = club.game().table.waiting() else {
+        panic!()
+    };
+    let mut honest = club.clone();
+    honest.send("bob", None, pass);
+    let mut list = honest.viewer("bob").openings[&2].value.clone();
+    *list.as_object_mut().unwrap().values_mut().next().unwrap() = json!("B2");
+    club = club
+        .forge(
+            "bob",
+            "seal",
+            club.seal_body("bob", "artillery", &list, &[("bob", &list)], Some(blocks)),
+            "alice",
+        )
+        .unwrap();
+    club.turn("alice", pass);
+    let fault = club.forge("bob", "reveal", reveal_body(2, &list), "bob").err().unwrap();
+    assert!(
+        fault.ends_game && fault.seat() == Some("bob") && fault.reason.contains(": "),
+        "{fault}"
+    );
+}
+
+/// For each ruleset, a refereed game in which Alice has an ask open while Bob holds seals.
+fn open_asks() -> [Club; 2] {
+    let mut snow = seated("blood-on-the-snow", "alice:romans bob:barbarians judge:referee");
+    snow.bots_until(|club| turn_of(club) == 1 && club.next() == "alice").send("alice", None, pass);
+    let mut siege = seated("first-assault", "alice:romans bob:judeans judge:referee");
+    siege.turn("bob", pass).send("alice", None, pass);
+    [snow, siege]
+}
+
+#[test]
+fn a_substitute_takes_over_an_open_ask_and_open_seals() {
+    for mut club in open_asks() {
+        let (ask, held) = (club.last(), club.viewer("bob").openings);
+        assert!(club.log.owes_dice("bob") && !held.is_empty());
+        club.send("judge", None, rule(Decision::Substitute(substitute("bob", "dave"))));
+        club.sitters.insert("bob".to_owned(), "dave".to_owned());
+        assert_eq!((club.viewer("bob").openings, club.next()), (held, "alice".to_owned()));
+        assert!(club.game().remarks().contains(&Remark::VoidedAsk {
+            at: club.last(),
+            ask,
+            answerer: "bob".to_owned()
+        }));
+        club.turn("alice", pass).turn("bob", Turn::resign);
+        assert_eq!(club.next(), "nobody");
+    }
+}
+
+#[test]
+fn a_ruling_that_races_the_dice_gives_way_to_them() {
+    for club in open_asks() {
+        let (mut answered, mut ruled) = (club.clone(), club);
+        answered.answer();
+        ruled.send("judge", None, rule(Decision::Forfeit { seat: "bob".to_owned() }));
+        assert_eq!(ruled.next(), "nobody");
+        // The referee's reveals and Bob's dice both count, and a player's move wins the tie.
+        let Relation::Raced(Race { keep_a: true, dropped, .. }) =
+            compare(&answered.log, &ruled.log)
+        else {
+            panic!()
+        };
+        let referee = Player { dropped: Some(dropped), ..answered.player("judge") };
+        let settling = Turn::begin(&answered.log, referee, Chance::new([0; 32])).unwrap();
+        answered.log = settling.sign(answered.log.clone(), &key("judge"), None, NOW).unwrap();
+        assert!(answered.story().contains("which held: reveal"));
+        assert_eq!(answered.turn("bob", Turn::play_as_bot).game().outcome(), None);
+    }
+}
+
+#[test]
+fn a_takeback_over_a_roll_restores_the_table_and_needs_a_new_ask() {
+    for mut club in open_asks() {
+        let to = club.last() - 1;
+        let before = Replay::default().until(to).read(club.log.text().as_bytes()).unwrap();
+        let table = |log: &Log| log.game().table.rules().unwrap().save();
+        club.answer().turn("bob", Turn::play_as_bot);
+        assert_ne!(table(&club.log), table(&before));
+        club.send("judge", None, rule(Decision::Takeback { to }));
+        assert_eq!((table(&club.log), club.next()), (table(&before), "alice".to_owned()));
+        let told = Replay::default()
+            .telling_from(0)
+            .read(club.turn("alice", pass).log.text().as_bytes())
+            .unwrap();
+        let (old, new) = (explain(&told, to + 2).unwrap(), explain(&told, club.last()).unwrap());
+        assert!(old.taken_back && !new.taken_back && old.seed != new.seed);
+        // What Bob revealed the first time stays public, and the game goes on from it.
+        assert_eq!(club.turn("bob", Turn::play_as_bot).game().outcome(), None);
+    }
+}
+
+#[test]
+fn a_team_mate_takes_over_a_resigned_seats_commands() {
+    let mut club = seated("blood-on-the-snow", "bob:barbarians alice:romans carol:romans");
+    club.bots_until(|club| club.next() == "alice").turn("alice", Turn::resign);
+    club.bots_until(|club| turn_of(club) == 2);
+    assert_eq!(club.log.last_by("alice").unwrap().kind, "resign");
+}
+
+#[test]
+fn an_agreed_end_is_scored_once_the_objective_is_out() {
+    let mut club = snow_set_up();
+    club.turn("bob", pass).turn("bob", |turn| turn.offer(Terms::End { winner: None }));
+    assert_eq!(club.turn("alice", accept).game().outcome(), None);
+    // No points at all is a Roman victory, whatever the objective.
+    assert_eq!(club.turn("bob", pass).game().outcome().unwrap().winner.as_deref(), Some("romans"));
+}
