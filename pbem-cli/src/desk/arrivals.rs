@@ -104,7 +104,7 @@ impl Desk<'_> {
         };
         let (copies, faults) = check(&game.log, parcels);
         let (before, draft) = (game.log.head(), self.home.draft(&game)?);
-        let any_sound = !copies.is_empty() || faults.is_empty();
+        let (any_sound, earlier_failures) = (!copies.is_empty(), post.failures.len());
         let mut game = self.choose_branch(game, copies, settle, post)?;
         for (parcel, skim, fault) in faults {
             if parcel.named || skim.events > game.log.entries().len() {
@@ -123,7 +123,7 @@ impl Desk<'_> {
                 steps.join("; ")
             ));
         }
-        if any_sound {
+        if any_sound || post.failures.len() == earlier_failures {
             post.arrivals.push(Arrival { game, fresh });
         }
         Ok(())

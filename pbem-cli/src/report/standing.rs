@@ -79,7 +79,9 @@ pub fn news(game: &Sitting, viewer: &Viewer) -> Vec<String> {
     let mut lines = story::numbered(&game.log.entries()[since..]);
     let mut secrets = game.log.game().secrets(viewer);
     secrets.retain(|secret| {
-        let changed = secret.seal >= since || secret.rolled.iter().any(|&seq| seq >= since);
+        let shared = secret.shared.iter().map(|(_, at)| at);
+        let changed =
+            secret.rolled.iter().chain(shared).chain([&secret.seal]).any(|&seq| seq >= since);
         changed && secret.revealed.is_none() && (secret.text.is_some() || secret.spoilt)
     });
     if !secrets.is_empty() {
