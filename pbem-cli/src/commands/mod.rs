@@ -6,6 +6,7 @@ mod demo;
 mod drafting;
 mod ending;
 mod fetch;
+mod installing;
 mod judging;
 mod key;
 mod looking;
@@ -87,6 +88,8 @@ enum Command {
     Compare(compare::Compare),
     Luck(judging::Luck),
     Standings(standings::Standings),
+    Completions(installing::Completions),
+    Manual(installing::Manual),
 }
 
 impl Arguments {
@@ -125,6 +128,8 @@ impl Arguments {
             Command::Compare(command) => command.run(),
             Command::Luck(command) => command.run(&game),
             Command::Standings(command) => command.run(),
+            Command::Completions(command) => command.run(),
+            Command::Manual(command) => command.run(),
         }
     }
 }

@@ -1,0 +1,40 @@
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: write
+
+jobs:
+  draft:
+    runs-on: ubuntu-latest
+    steps:
+      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" --title "pbem $GITHUB_REF_NAME" --notes ""
+        env:
+          GH_TOKEN: ${{ github.token }}
+
+  build:
+    needs: draft
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-22.04, name: linux-x86_64, suffix: "" }
+          - { os: macos-latest, name: macos-arm64, suffix: "" }
+          - { os: windows-latest, name: windows-x86_64, suffix: .exe }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - run: cargo test --locked --release
+      - run: cargo build --locked --release
+      - run: |
+          cp "target/release/pbem${{ matrix.suffix }}" "pbem-${{ matrix.name }}${{ matrix.suffix }}"
+          gh release upload "$GITHUB_REF_NAME" "pbem-${{ matrix.name }}${{ matrix.suffix }}"
+        env:
+          GH_TOKEN: ${{ github.token }}

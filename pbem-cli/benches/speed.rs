@@ -1,0 +1,295 @@
+//! `cargo bench --bench speed`: every figure of docs/performance.md, from one run.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use ed25519_dalek::{Signer, SigningKey};
+use pbem_core::{Chance, Hex, Invitation, Invited, Key, Log, Player, Scenario, Turn};
+use serde_json::Value;
+use tempfile::TempDir;
+
+const EVENTS: usize = 20_000;
+
+fn main() {
+    let folder = TempDir::new().unwrap();
+    let bench = Bench { folder: folder.path().to_owned() };
+    let bare = bare_signatures();
+    println!("{EVENTS} bare verify_strict on one core: {bare:.3} s");
+    let whole = bench.open_table(bare);
+    let finished = bench.scenarios(bare);
+    bench.against_git(whole);
+    bench.late_commands();
+    bench.doubled_armies();
+    bench.tournament(&finished);
+}
+
+fn report(what: &str, ratio: f64, target: &str, detail: String) {
+    println!("{what}: {ratio:.2} (target {target}; {detail})");
+}
+
+/// The least of a few runs, in seconds, since other work only ever adds to the time.
+fn least(runs: usize, mut run: impl FnMut()) -> f64 {
+    let timed = |_| {
+        let started = Instant::now();
+        run();
+        started.elapsed().as_secs_f64()
+    };
+    (0..runs).map(timed).fold(f64::MAX, f64::min)
+}
+
+fn run(command: &mut Command) {
+    assert!(
+        command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success(),
+        "{command:?}"
+    );
+}
+
+/// Seconds, and the peak of resident memory in MB. Only Linux tells the latter.
+fn watched(command: &mut Command) -> (f64, f64) {
+    let (started, mut peak) = (Instant::now(), f64::NAN);
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    while child.try_wait().unwrap().is_none() {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kilobytes = status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok()
+        });
+        peak = kilobytes.map_or(peak, |kilobytes| kilobytes / 1000.0);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    assert!(child.wait().unwrap().success());
+    (started.elapsed().as_secs_f64(), peak)
+}
+
+fn bare_signatures() -> f64 {
+    let key = SigningKey::from_bytes(&[1; 32]);
+    let signed: Vec<_> = (0..EVENTS)
+        .map(|n| format!("{n:076}"))
+        .map(|text| (key.sign(text.as_bytes()), text))
+        .collect();
+    let public = key.verifying_key();
+    least(5, || {
+        signed
+            .iter()
+            .for_each(|(signature, text)| public.verify_strict(text.as_bytes(), signature).unwrap())
+    })
+}
+
+fn key(seat: &str) -> Key {
+    Key::from_seed(Hex([seat.as_bytes()[0]; 32]))
+}
+
+/// Alice and Bob play until the game is finished or `done`.
+fn play(
+    title: &str,
+    scenario: Scenario,
+    done: impl Fn(&Log) -> bool,
+    steps: impl Fn(&mut Turn),
+) -> Log {
+    let mut seats = ["alice", "bob"].map(Invited::new);
+    seats[0].card = Some(key("alice").card());
+    let mut log = Invitation::new(title, scenario, seats.into())
+        .sign(&key("alice"), 0, &mut Chance::new([0; 32]))
+        .unwrap();
+    while let Some(seat) = log.game().next().map(str::to_owned) {
+        let key = key(&seat);
+        if log.owes_dice(&seat) {
+            log = log.answer(&key, 0).unwrap();
+        } else if done(&log) {
+            break;
+        } else {
+            let player = Player::new(&seat, key.card(), log.game().viewer(&seat, Some(&key)));
+            let mut turn = Turn::begin(&log, player, Chance::new(log.head().0)).unwrap();
+            steps(&mut turn);
+            log = turn.sign(log, &key, None, 0).unwrap();
+        }
+    }
+    log
+}
+
+/// One event in fifty is a `dice`.
+fn open_game(title: &str, events: usize) -> String {
+    let steps = |turn: &mut Turn| {
+        (0..48)
+            .for_each(|n| turn.say(&format!("Unit {n} moves from 1204 to 1307."), vec![]).unwrap());
+        turn.roll("2d6", Some("combat"), false, false).unwrap();
+    };
+    let log = play(title, Scenario::bare(), |log| log.entries().len() >= events, steps);
+    log.text().split_inclusive('\n').take(events).collect()
+}
+
+fn bot_game(title: &str, scenario: Scenario, done: impl Fn(&Log) -> bool) -> Log {
+    play(title, scenario, done, |turn| turn.play_as_bot().unwrap())
+}
+
+struct Bench {
+    folder: PathBuf,
+}
+
+impl Bench {
+    fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command
+            .args(arguments)
+            .current_dir(&self.folder)
+            .env("PBEM_HOME", self.folder.join("home"));
+        command
+    }
+
+    fn pbem(&self, arguments: &[&str]) -> Command {
+        self.command(env!("CARGO_BIN_EXE_pbem"), arguments)
+    }
+
+    fn verify(&self, text: &str, runs: usize) -> f64 {
+        std::fs::write(self.folder.join("game.pbem"), text).unwrap();
+        least(runs, || run(&mut self.pbem(&["verify", "game.pbem"])))
+    }
+
+    fn open_table(&self, bare: f64) -> f64 {
+        let long = open_game("long", 10 * EVENTS);
+        let whole = self.verify(&long.split_inclusive('\n').take(EVENTS).collect::<String>(), 5);
+        report(
+            "Open table, verify against the bare loop",
+            whole / bare,
+            "0.75",
+            format!("{whole:.3} s"),
+        );
+        let longer = self.verify(&long, 2);
+        report("Ten times the events, time", longer / whole, "11", format!("{longer:.2} s"));
+        let (peak, size) =
+            (watched(&mut self.pbem(&["verify", "game.pbem"])).1, long.len() as f64 / 1e6);
+        report(
+            "Ten times the events, memory against 50 MB + 4 x the file",
+            peak / (50.0 + 4.0 * size),
+            "1",
+            format!("{peak:.0} MB for {size:.0} MB"),
+        );
+        whole
+    }
+
+    /// Gives the finished games' files.
+    fn scenarios(&self, bare: f64) -> Vec<PathBuf> {
+        let logs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../logs");
+        let time = |name: &str| {
+            let path = logs.join(format!("{name}.pbem"));
+            let text = std::fs::read_to_string(&path).unwrap();
+            let whole = self.verify(&text, 5);
+            report(
+                &format!("{name}, verify against the bare loop"),
+                whole / bare,
+                "1",
+                format!("{whole:.3} s, {} events", text.lines().count()),
+            );
+            path
+        };
+        ["blood-on-the-snow", "rebellion", "delayed-rebellion", "first-assault"].map(time).into()
+    }
+
+    fn against_git(&self, whole: f64) {
+        const COMMITS: usize = 100;
+        let git = |arguments: &[&str]| {
+            let settings = [
+                "user.name=a",
+                "user.email=a@example.org",
+                "gpg.format=ssh",
+                "user.signingkey=ssh",
+                "gpg.ssh.allowedSignersFile=signers",
+            ];
+            let settings: Vec<&str> = settings.iter().flat_map(|setting| ["-c", setting]).collect();
+            run(self.command("git", &settings).args(arguments));
+        };
+        if self
+            .command("ssh-keygen", &["-q", "-t", "ed25519", "-N", "", "-f", "ssh"])
+            .status()
+            .is_err()
+        {
+            return println!("Against git: not measured, since ssh-keygen is missing");
+        }
+        let public = std::fs::read_to_string(self.folder.join("ssh.pub")).unwrap();
+        std::fs::write(self.folder.join("signers"), format!("a@example.org {public}")).unwrap();
+        git(&["init"]);
+        (0..COMMITS).for_each(|_| git(&["commit", "-S", "--allow-empty", "-m", "A move"]));
+        let each = least(3, || git(&["log", "--show-signature"])) / COMMITS as f64;
+        report(
+            "Times faster than git, per entry",
+            each / (whole / EVENTS as f64),
+            "at least 200",
+            format!("git {:.1} ms a commit", each * 1e3),
+        );
+    }
+
+    fn late_commands(&self) {
+        for (name, turn, order) in [("blood-on-the-snow", 23, "done"), ("first-assault", 9, "done")]
+        {
+            let is_late = |log: &Log| log.game().clock().is_some_and(|clock| clock.turn >= turn);
+            let log = bot_game(name, Scenario::shipped(name).unwrap(), is_late);
+            let full = self.verify(&log.text(), 5);
+            _ = std::fs::remove_dir_all(self.folder.join("home"));
+            run(self.pbem(&["key", "restore"]).args(key(log.game().next().unwrap()).words()));
+            run(&mut self.pbem(&["receive", "game.pbem"]));
+            let times = [&["status"][..], &["do", order], &["undo"]];
+            let rounds: Vec<_> = (0..5)
+                .map(|_| times.map(|arguments| least(1, || run(&mut self.pbem(arguments)))))
+                .collect();
+            for (place, arguments) in times.iter().enumerate() {
+                let time = rounds.iter().map(|round| round[place]).fold(f64::MAX, f64::min);
+                report(
+                    &format!("{name}, turn {turn}, {} against verify", arguments[0]),
+                    time / full,
+                    "0.25",
+                    format!("{:.0} ms of {:.0}", time * 1e3, full * 1e3),
+                );
+            }
+        }
+    }
+
+    /// Four games of each, since no two are alike. Generals are not doubled.
+    fn doubled_armies(&self) {
+        let usual = Scenario::shipped("blood-on-the-snow").unwrap();
+        let start: Value =
+            serde_json::from_str(&bot_game("start", usual.clone(), |_| true).text()).unwrap();
+        let mut data = start["body"]["scenario"].clone();
+        for command in data["commands"].as_array_mut().unwrap() {
+            for troops in command["troops"].as_array_mut().unwrap().iter_mut().skip(1) {
+                troops["count"] = (2 * troops["count"].as_i64().unwrap()).into();
+            }
+        }
+        let total = |scenario: &Scenario| {
+            (0..4)
+                .map(|game| {
+                    self.verify(&bot_game(&game.to_string(), scenario.clone(), |_| false).text(), 3)
+                })
+                .sum::<f64>()
+        };
+        let (single, double) = (total(&usual), total(&Scenario::parse(&data.to_string()).unwrap()));
+        report(
+            "Blood on the Snow with twice the elements, verify",
+            double / single,
+            "3",
+            format!("{double:.2} s against {single:.2} s for four games"),
+        );
+    }
+
+    fn tournament(&self, finished: &[PathBuf]) {
+        std::fs::create_dir(self.folder.join("games")).unwrap();
+        for game in 0..1000 {
+            let path = self.folder.join(format!("games/{game}.pbem"));
+            match game % 50 {
+                0 => _ = std::fs::copy(&finished[game / 50 % finished.len()], path).unwrap(),
+                _ => std::fs::write(path, open_game(&game.to_string(), 150)).unwrap(),
+            }
+        }
+        let (both, peak) = watched(&mut self.pbem(&["verify", "games"]));
+        let (one, _) = watched(
+            &mut self
+                .command("taskset", &["-c", "0", env!("CARGO_BIN_EXE_pbem"), "verify", "games"]),
+        );
+        report(
+            "1,000 games, all cores against one",
+            both / one,
+            "0.65, in 500 MB",
+            format!("{both:.1} s against {one:.1} s, in {peak:.0} MB"),
+        );
+    }
+}
