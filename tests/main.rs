@@ -2,5 +2,11 @@
 
 mod support;
 
+mod duty;
+mod judging;
+mod keys;
 mod mail;
+mod manual;
+mod playing;
+mod receiving;
 mod vectors;

@@ -1,0 +1,73 @@
+//! The commands in the docs, run as written.
+//!
+//! In a `console` block, `NAME$ pbem ...` runs in that person's home and must exit 0, or as
+//! `# exit N` says. The lines after it must be in what it prints. A block whose heading has a
+//! file's name after its language is saved as that file.
+
+use crate::support::{Club, Said, project};
+
+/// Gives the number of commands run.
+fn run(page: &str) -> usize {
+    let (club, text) = (Club::new(), std::fs::read_to_string(project().join(page)).unwrap());
+    for folder in ["games", "roster"] {
+        std::fs::create_dir(club.path(folder)).unwrap();
+    }
+    let mut commands = 0;
+    for block in text.split("```").skip(1).step_by(2) {
+        let (heading, body) = block.split_once('\n').unwrap();
+        if let Some((_, file)) = heading.split_once(' ') {
+            club.write(file, body);
+        }
+        let mut last: Option<Said> = None;
+        for line in body.lines().filter(|_| heading == "console") {
+            let Some((person, command)) = line.split_once("$ pbem ") else {
+                last.as_ref().unwrap().says(line.trim());
+                continue;
+            };
+            let (command, exit) = command.split_once("# exit ").unwrap_or((command, "0"));
+            let (command, file) = command.split_once(" > ").unwrap_or((command, "output.txt"));
+            let said = club.player(person).exits(exit.parse().unwrap(), command);
+            club.write(file, &said.out);
+            (last, commands) = (Some(said), commands + 1);
+        }
+    }
+    commands
+}
+
+#[test]
+fn the_readme() {
+    assert!(run("README.md") > 0);
+}
+
+#[test]
+fn playing() {
+    assert!(run("docs/playing.md") > 0);
+}
+
+#[test]
+fn writing_a_scenario() {
+    assert!(run("docs/scenarios.md") > 0);
+}
+
+#[test]
+fn the_five_disputes_and_a_tournament() {
+    assert!(run("docs/judging.md") > 0);
+}
+
+#[test]
+fn every_commands_help_has_an_example() {
+    let anyone = Club::new().player("anyone");
+    let help = anyone.ok("--help").out;
+    let listed =
+        help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed
+        .filter_map(|line| line[2..].split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(commands.len() > 25);
+    for command in commands {
+        anyone.ok(&format!("{command} --help")).says("Example").says(&format!("  pbem {command}"));
+    }
+    anyone.ok("completions bash").says("standings");
+    anyone.ok("manual").says(".TH pbem").says("pairings");
+}
