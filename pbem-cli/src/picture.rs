@@ -19,10 +19,15 @@ pub fn write(svg: &str, path: &Path) -> Result<()> {
 /// Draws at the picture's own size, or `width` pixels wide. The font is built in, so that every
 /// computer draws the same.
 pub fn png(svg: &str, width: Option<u32>) -> Result<Vec<u8>> {
+    draw(svg, width)?.encode_png().map_err(|error| failure(error.to_string()))
+}
+
+fn failure(cause: String) -> Failure {
+    Failure::new(format!("cannot draw the board: {cause}")).hint("Try it as SVG.")
+}
+
+pub fn draw(svg: &str, width: Option<u32>) -> Result<tiny_skia::Pixmap> {
     const LONGEST_SIDE: f32 = 8000.0;
-    let failure = |cause: String| {
-        Failure::new(format!("cannot draw the board: {cause}")).hint("Try it as SVG.")
-    };
     let mut options = usvg::Options::default();
     for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
         options.fontdb_mut().load_font_data(font.to_vec());
@@ -37,5 +42,5 @@ pub fn png(svg: &str, width: Option<u32>) -> Result<Vec<u8>> {
     let mut canvas = canvas.ok_or_else(|| failure("it has no size".to_owned()))?;
     canvas.fill(tiny_skia::Color::WHITE);
     resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut canvas.as_mut());
-    canvas.encode_png().map_err(|error| failure(error.to_string()))
+    Ok(canvas)
 }

@@ -104,7 +104,8 @@ fn seven_homes_play_several_bounds_of_blood_on_the_snow() {
     let turn = |table: &Table| {
         table.seats[table.latest].1.ok("show --public --json").json()["clock"]["turn"].as_u64()
     };
-    while turn(&table) < Some(5) {
+    // A turn is one bound for each side.
+    while turn(&table) < Some(3) {
         assert!(table.play(true));
     }
     let verdict = table.all_agree();

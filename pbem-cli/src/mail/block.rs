@@ -148,6 +148,9 @@ fn best_reading(text: &str) -> Vec<Result<Vec<u8>>> {
         if (sound(&found), !found.is_empty()) > (sound(&best), !best.is_empty()) {
             best = found;
         }
+        if !best.is_empty() && sound(&best) == best.len() {
+            break;
+        }
     }
     best
 }

@@ -65,7 +65,7 @@ pub fn may_hold_a_turn(start: &[u8], size: u64) -> bool {
     opens_as_json(start)
         || is_mbox(&text)
         || mime::is_message(&text)
-        || size <= LIKELY_PASTE && !text.contains(&0) && unopenable(start).is_none()
+        || size <= LIKELY_PASTE && !is_binary(&text) && unopenable(start).is_none()
 }
 
 /// The one log that a file stands for.
@@ -138,7 +138,7 @@ impl Walk {
             messages.for_each(|message| self.message(message.contents(), depth + 1));
         } else if mime::is_message(text) {
             self.message(text, depth + 1);
-        } else if text.iter().take(4096).any(|&byte| byte == 0) {
+        } else if is_binary(text) {
             return false;
         } else if text.len() > LARGEST_PASTE {
             let large =
@@ -237,6 +237,11 @@ fn is_log(file: &[u8]) -> bool {
         let first = String::from_utf8_lossy(first.unwrap_or_default());
         first.contains("\"pbem_proof\"") || first.contains("\"seq\"") && first.contains("\"kind\"")
     }
+}
+
+/// A stray NUL does not make it so.
+fn is_binary(file: &[u8]) -> bool {
+    file.iter().take(4096).filter(|&&byte| byte == 0).count() > 4
 }
 
 fn is_mbox(text: &[u8]) -> bool {

@@ -1,7 +1,7 @@
 //! Mail about games that the home does not have. It is kept and pointed out, and never acted on.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use pbem_core::{Card, Game, Hash, Log};
@@ -51,7 +51,7 @@ fn kept(home: &Home) -> Vec<PathBuf> {
     input::files_in(&home.invitations_folder()).unwrap_or_default()
 }
 
-fn is_stale(path: &PathBuf) -> bool {
+fn is_stale(path: &Path) -> bool {
     let written = path.metadata().and_then(|file| file.modified());
     written.is_ok_and(|written| written.elapsed().is_ok_and(|age| age > KEPT_FOR))
 }

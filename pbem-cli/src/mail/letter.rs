@@ -7,11 +7,10 @@ use mail_builder::mime::MimePart;
 use pbem_core::{Awaited, Game, Hash, Log, Replay, Viewer};
 
 use super::carrier::ENCLOSURE;
-use super::{Address, block};
+use super::{Address, block, snapshot};
 use crate::console::inert;
 use crate::failure::{Failure, Result};
 use crate::home::{Home, Sitting, enclosure_name};
-use crate::picture;
 use crate::report::{position, standing, story};
 
 /// These let `fetch` pass over a message that it has no need of, without downloading it.
@@ -24,7 +23,6 @@ pub(super) const TAG: &str = "[pbem]";
 pub const MOST_ATTACHED: usize = 7_000_000;
 /// Gmail clips a body near 102 KB.
 const LONGEST_ACCOUNT: usize = 40_000;
-const PICTURE_WIDTH: u32 = 1200;
 const BINARY: &str = "application/octet-stream";
 
 /// What is particular to one message.
@@ -67,7 +65,7 @@ impl Letter {
         let from = self.from.unwrap_or(first_own(game));
         let (name, log) = attached_log(game, self.from.unwrap_or(first_new(game)));
         let picture = game.log.game().picture(&Viewer::default());
-        let picture = picture.and_then(|svg| picture::png(&svg, Some(PICTURE_WIDTH)).ok());
+        let picture = picture.and_then(|svg| snapshot::png(&svg));
         let room = MOST_ATTACHED.saturating_sub(log.len());
         let (files, notes) = enclosures(home, game, from, room);
         let text = words(game, from, &name, &notes)?;

@@ -24,6 +24,7 @@ mod providers;
 mod sending;
 mod settings;
 mod smtp;
+mod snapshot;
 pub mod stitch;
 mod watching;
 

@@ -81,7 +81,9 @@ impl Settings {
 
     /// An error never quotes the file, where someone may have put a password.
     fn parse(text: &str) -> std::result::Result<Self, String> {
-        let settings: Self = toml::from_str(text).map_err(|error| {
+        // As copied from a web page or a chat. Line numbers stay as they were.
+        let text = text.replace('\u{a0}', " ").replace("```", "#");
+        let settings: Self = toml::from_str(&text).map_err(|error| {
             let start = error.span().map(|span| span.start).filter(|&start| start > 0);
             let before = start.and_then(|start| text.get(..start));
             let line = before.map(|text| format!(", line {}", text.matches('\n').count() + 1));
