@@ -40,6 +40,7 @@ pub use audit::{
     explain, judge, luck, proof,
 };
 pub use crypto::{Card, Hash, Hex, Key};
+pub use game::pointing::{Aim, Hand, Handling, Menu, Pieces, Pointer};
 pub use game::ruleset::{Choice, Clock, Outcome, Section};
 pub use game::{
     Awaited, Chance, Game, Invitation, Invited, Line, Losses, Remark, Seat, SecretView, Viewer,
@@ -47,7 +48,7 @@ pub use game::{
 };
 pub use log::body::{Attachment, Decision, DiceFrom, Dropped, Substitute, Terms};
 pub use log::text::decode;
-pub use log::{Entry, Log, Replay, Skim};
+pub use log::{Entry, Log, Replay, Skim, Timeline};
 pub use refusal::Refusal;
 pub use rules::scenario::{Provenance, Scenario};
 pub use turn::{Draft, Player, Turn};

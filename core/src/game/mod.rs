@@ -8,6 +8,7 @@ mod history;
 mod ledger;
 mod offers;
 mod play;
+pub(crate) mod pointing;
 pub(crate) mod ruleset;
 mod rulings;
 mod saved;

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::pointing::{Aim, Hand, Handling, Pointer};
 use super::{Chance, Dice, Story};
 use crate::Refusal;
 
@@ -180,6 +181,17 @@ pub(crate) trait Ruleset: Send + Sync {
 
     /// Legal orders for the awaited seat: an overview, or all for the piece or place `about`.
     fn choices(&self, about: Option<&str>, secrets: &Secrets) -> Result<Vec<Choice>, OrderError>;
+
+    /// What the awaited seat can do on the board with what it has in hand.
+    fn handle(&self, hand: &Hand, secrets: &Secrets) -> Result<Handling, OrderError> {
+        let choices = self.choices(hand.units.first().map(String::as_str), secrets)?;
+        Ok(Handling::listing(hand, self.prompt(), choices))
+    }
+
+    /// The legal order that comes nearest to what the awaited seat points at. The hand has a piece.
+    fn point(&self, _: &Hand, _: &Pointer, _: &Secrets) -> Result<Aim, OrderError> {
+        Err(Refusal::new("choose an order from the list").into())
+    }
 
     /// The orders that close the awaited decision for a player who sends with no more to say: the
     /// usual deployment, or just `done`. Never empty. Refuses only where he must choose for himself.

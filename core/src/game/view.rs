@@ -21,6 +21,14 @@ pub struct Viewer {
     pub(crate) openings: BTreeMap<usize, Opening>,
 }
 
+impl Viewer {
+    /// Also opens what `other` can.
+    pub fn and(mut self, other: Self) -> Self {
+        self.openings.extend(other.openings);
+        self
+    }
+}
+
 /// A secret: who could read it and when, and what it is if the viewer may know.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]

@@ -9,6 +9,8 @@ mod replay;
 mod snapshot;
 pub(crate) mod text;
 pub(crate) mod time;
+mod timeline;
 
 pub use chain::{Entry, Log};
 pub use replay::{Replay, Skim};
+pub use timeline::Timeline;

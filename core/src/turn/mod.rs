@@ -4,6 +4,7 @@ mod answer;
 mod closing;
 mod draft;
 mod orders;
+mod pointing;
 mod referee;
 mod secrets;
 

@@ -62,7 +62,7 @@ impl Turn {
     }
 
     /// The rules, if they wait for a decision of the player's.
-    fn deciding(&self) -> Result<&dyn Ruleset, Refusal> {
+    pub(super) fn deciding(&self) -> Result<&dyn Ruleset, Refusal> {
         self.check_move()?;
         if self.game.open_offer().is_some() {
             return Err(self.reply_first());

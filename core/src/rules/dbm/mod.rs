@@ -20,6 +20,7 @@ mod morale;
 mod movement;
 mod orders;
 mod picture;
+mod pointing;
 mod response;
 mod score;
 mod seats;
@@ -40,6 +41,7 @@ use self::book::Book;
 use self::index::Index;
 use self::state::{Phase, State};
 use crate::Refusal;
+use crate::game::pointing::{Aim, Hand, Handling, Pointer};
 use crate::game::ruleset::{
     Choice, Clock, Deed, Edition, OrderError, Outcome, Ruleset, SeatId, Secret, Secrets, Section,
     Setup, Waiting,
@@ -128,6 +130,14 @@ impl Ruleset for Battle {
 
     fn choices(&self, about: Option<&str>, secrets: &Secrets) -> Result<Vec<Choice>, OrderError> {
         self.list_choices(about, secrets)
+    }
+
+    fn handle(&self, hand: &Hand, secrets: &Secrets) -> Result<Handling, OrderError> {
+        pointing::Board { battle: self, secrets }.handle(hand)
+    }
+
+    fn point(&self, hand: &Hand, at: &Pointer, secrets: &Secrets) -> Result<Aim, OrderError> {
+        pointing::Board { battle: self, secrets }.point(hand, at)
     }
 
     fn closing_orders(&self, _: &Secrets, chance: &mut Chance) -> Result<Vec<String>, Refusal> {

@@ -111,7 +111,7 @@ impl Battle {
         Ok(commands)
     }
 
-    fn is_expendable(&self, id: Id) -> bool {
+    pub(super) fn is_expendable(&self, id: Id) -> bool {
         self.is_in_play(id)
             && self.listed(self.command_of(id)).general != Some(id)
             && self.class(id) != Class::Baggage

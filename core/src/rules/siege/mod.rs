@@ -20,6 +20,7 @@ mod melee;
 mod movement;
 mod orders;
 mod picture;
+mod pointing;
 mod rally;
 mod reserves;
 mod retreat;
@@ -50,6 +51,7 @@ use self::sequence::{Need, Task};
 use self::state::{Side, State};
 use super::kit::data::read;
 use crate::Refusal;
+use crate::game::pointing::{Aim, Hand, Handling, Pointer};
 use crate::game::ruleset::{
     Choice, Clock, Deed, Edition, OrderError, Outcome, Ruleset, SeatId, Secret, Secrets, Section,
     Setup, Waiting,
@@ -206,6 +208,14 @@ impl Ruleset for Siege {
             Some(about) => self.choices_about(&about.trim().to_lowercase()),
             None => Ok(self.overview(secrets)),
         }
+    }
+
+    fn handle(&self, hand: &Hand, secrets: &Secrets) -> Result<Handling, OrderError> {
+        pointing::Table { game: self, secrets }.handle(hand)
+    }
+
+    fn point(&self, hand: &Hand, at: &Pointer, secrets: &Secrets) -> Result<Aim, OrderError> {
+        pointing::Table { game: self, secrets }.point(hand, at)
     }
 
     fn closing_orders(

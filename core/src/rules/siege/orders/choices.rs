@@ -239,7 +239,13 @@ impl Siege {
         hexes.into_iter().map(order).collect()
     }
 
-    fn shot_choice(&self, order: String, side: Side, hex: Hex, units: &[UnitId]) -> Choice {
+    pub(in crate::rules::siege) fn shot_choice(
+        &self,
+        order: String,
+        side: Side,
+        hex: Hex,
+        units: &[UnitId],
+    ) -> Choice {
         let aim = self.aim(&self.volley_with(side, hex, units));
         let targets = self.listed(&self.stack(hex).collect::<Vec<_>>());
         self.aimed(
@@ -282,7 +288,12 @@ impl Siege {
             .collect()
     }
 
-    fn attack_choice(&self, order: String, attack: &Attack, units: &[UnitId]) -> Option<Choice> {
+    pub(in crate::rules::siege) fn attack_choice(
+        &self,
+        order: String,
+        attack: &Attack,
+        units: &[UnitId],
+    ) -> Option<Choice> {
         let odds = self
             .odds(attack)
             .filter(|odds| units.iter().all(|unit| odds.attackers.contains(unit)))?;

@@ -1,0 +1,67 @@
+//! A game at any of its events, without replaying it from the start.
+
+use super::{Log, Replay};
+use crate::audit::Fault;
+use crate::game::Game;
+
+/// A checkpoint is kept after every roll, since those cost most to play again, and at least this
+/// often between them.
+const LONGEST_STRETCH: usize = 8;
+
+/// Each checkpoint holds the game's whole history, so a very long game keeps fewer.
+const MOST_CHECKPOINTS: usize = 600;
+
+/// A sound log with its whole story told, and checkpoints along it.
+pub struct Timeline {
+    log: Log,
+    /// In order, from the one after event 0.
+    checkpoints: Vec<Game>,
+}
+
+impl Timeline {
+    /// Replays `log` again. What it shares with an `earlier` timeline is not replayed.
+    pub fn new(log: &Log, earlier: Option<Self>) -> Result<Self, Fault> {
+        let replay = Replay::default().telling_from(0);
+        let leads_here = |earlier: &Self| {
+            let last = log.entries.get(earlier.log.entries.len() - 1);
+            last.is_some_and(|entry| entry.id == earlier.log.head())
+        };
+        let Self { log: mut told, mut checkpoints } = match earlier.filter(leads_here) {
+            Some(earlier) => earlier,
+            None => {
+                let log = replay.read_lines(lines(log, 0).take(1))?;
+                Self { checkpoints: vec![log.game.clone()], log }
+            }
+        };
+        let shortest = log.entries.len() / MOST_CHECKPOINTS;
+        while let rest @ [_, ..] = &log.entries[told.entries.len()..] {
+            let roll = rest.iter().position(|entry| entry.kind == "dice");
+            let stretch = roll.map_or(LONGEST_STRETCH, |place| LONGEST_STRETCH.min(place + 1));
+            let lines = lines(log, told.entries.len()).take(stretch.max(shortest));
+            told = replay.extend(told, lines)?;
+            checkpoints.push(told.game.clone());
+        }
+        Ok(Self { log: told, checkpoints })
+    }
+
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    /// The game just after event `seq`, if there is such an event.
+    pub fn game_at(&self, seq: usize) -> Option<Game> {
+        self.log.entries.get(seq)?;
+        let game = self.checkpoints.iter().rfind(|game| game.events <= seq + 1)?.clone();
+        let done = game.events;
+        if done == seq + 1 {
+            return Some(game);
+        }
+        let log = Log { entries: self.log.entries[..done].to_vec(), game, size: 0 };
+        let rest = lines(&self.log, done).take(seq + 1 - done);
+        Replay::default().extend(log, rest).ok().map(|log| log.game)
+    }
+}
+
+fn lines(log: &Log, from: usize) -> impl Iterator<Item = &[u8]> + Send {
+    log.entries[from..].iter().map(|entry| entry.line.as_bytes())
+}
