@@ -2,6 +2,8 @@
 
 mod support;
 
+mod archive;
+mod board;
 mod duty;
 mod judging;
 mod keys;

@@ -55,8 +55,11 @@ pub fn peek(path: &Path) -> Vec<u8> {
 
 /// A text file as Notepad, PowerShell or an old Mac saves it, with LF line ends.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read_up_to(path, LARGEST_TEXT)?;
-    let bytes = pbem_core::decode(&bytes);
+    text_of(&read_up_to(path, LARGEST_TEXT)?, path)
+}
+
+pub fn text_of(bytes: &[u8], path: &Path) -> Result<String> {
+    let bytes = pbem_core::decode(bytes);
     if bytes.contains(&0) || bytes.starts_with(b"{\\rtf") {
         return Err(Failure::new(format!("{} is not plain text", path.display()))
             .hint("Save it as plain text, in UTF-8."));

@@ -5,6 +5,8 @@
 #[macro_use]
 mod console;
 
+mod archive;
+mod board;
 mod commands;
 mod desk;
 mod failure;

@@ -3,7 +3,7 @@
 mod fetching;
 mod letters;
 mod live;
-mod office;
+pub mod office;
 mod pasted;
 mod saved;
 mod sending;

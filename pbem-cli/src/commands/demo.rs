@@ -6,6 +6,7 @@ use pbem_core::{Invitation, Invited, Log, Refusal, Replay, Scenario, Terms, Turn
 use serde_json::Value;
 
 use super::scenarios;
+use crate::archive;
 use crate::console::{count, print_lines};
 use crate::desk::Desk;
 use crate::failure::{Exit, Failure, Result};
@@ -61,6 +62,8 @@ impl Demo {
             picture::write(&svg, &out.join("table.svg"))?;
             out!("The table at the end is {}.", out.join("table.svg").display());
         }
+        archive::write_page(&log, &out.join("game.html"), false)?;
+        out!("To replay the game in a browser, open {}.", out.join("game.html").display());
         Ok(Exit::Fine)
     }
 

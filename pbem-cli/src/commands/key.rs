@@ -176,7 +176,7 @@ fn back_up(key: &Key) {
     );
 }
 
-fn restore(home: &Home, typed: &str, me: Option<String>) -> Result<()> {
+pub fn restore(home: &Home, typed: &str, me: Option<String>) -> Result<()> {
     let (name, key) = read_backup(typed)?;
     let _lock = home.lock()?;
     let held = home.identity().ok().flatten();

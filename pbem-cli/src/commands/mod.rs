@@ -1,5 +1,7 @@
 //! The command line: each command's arguments, and what it prints.
 
+mod archive;
+mod board;
 mod bot;
 mod compare;
 mod demo;
@@ -24,6 +26,9 @@ use std::path::Path;
 
 use clap::{Parser, Subcommand};
 use pbem_core::{Hash, Turn};
+
+pub use key::restore as restore_key;
+pub use starting::invite;
 
 use crate::console::print_lines;
 use crate::desk::Desk;
@@ -65,6 +70,7 @@ enum Command {
     Seal(drafting::Seal),
     Reveal(drafting::Reveal),
     Undo(drafting::Undo),
+    Board(board::BoardCommand),
     Bot(bot::Bot),
     Send(send::Send),
     Receive(receive::Receive),
@@ -87,6 +93,7 @@ enum Command {
     Explain(judging::Explain),
     Compare(compare::Compare),
     Luck(judging::Luck),
+    Archive(archive::ArchiveCommand),
     Standings(standings::Standings),
     Completions(installing::Completions),
     Manual(installing::Manual),
@@ -111,6 +118,7 @@ impl Arguments {
             Command::Seal(command) => command.run(&game),
             Command::Reveal(command) => command.run(&game),
             Command::Undo(command) => command.run(&game),
+            Command::Board(command) => command.run(&game),
             Command::Bot(command) => command.run(&game),
             Command::Send(command) => command.run(&game),
             Command::Receive(command) => command.run(),
@@ -127,6 +135,7 @@ impl Arguments {
             Command::Explain(command) => command.run(&game),
             Command::Compare(command) => command.run(),
             Command::Luck(command) => command.run(&game),
+            Command::Archive(command) => command.run(),
             Command::Standings(command) => command.run(),
             Command::Completions(command) => command.run(),
             Command::Manual(command) => command.run(),

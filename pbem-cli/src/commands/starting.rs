@@ -171,7 +171,7 @@ impl New {
 }
 
 /// Reads `NAME` or `NAME:SIDE`. A name such as "José" is shown as typed, for the seat `jose`.
-fn invite(typed: &str) -> Invited {
+pub fn invite(typed: &str) -> Invited {
     let (name, side) =
         typed.split_once(':').map_or((typed, None), |(name, side)| (name, Some(side)));
     let mut seat = Invited::new(&slug(name));

@@ -62,6 +62,11 @@ impl Home {
         Ok(self.key.get_or_init(|| key))
     }
 
+    /// The same home, with its key already unlocked.
+    pub fn with_key(self, key: Key) -> Self {
+        Self { key: key.into(), ..self }
+    }
+
     /// The key, or a new one that is not yet stored.
     pub fn key_or_new(&self) -> Result<Key> {
         if self.key_path().exists() {
@@ -95,9 +100,16 @@ impl Home {
 
     /// The name and key in a key file, with or without a passphrase.
     pub fn read_key_file(path: &Path) -> Result<(String, Key)> {
+        Self::open_key_file(path, || ask_secretly("PBEM_PASSPHRASE", "Your key's passphrase"))
+    }
+
+    pub fn open_key_file(
+        path: &Path,
+        ask: impl FnOnce() -> Result<Zeroizing<String>>,
+    ) -> Result<(String, Key)> {
         let mut bytes = Zeroizing::new(pbem_core::decode(&crate::input::read(path)?).into_owned());
         if is_encrypted(&bytes) {
-            let passphrase = ask_secretly("PBEM_PASSPHRASE", "Your key's passphrase")?;
+            let passphrase = ask()?;
             let mut identity = age::scrypt::Identity::new(SecretString::from(passphrase.as_str()));
             // The default depends on this computer's speed, and would lock out a slower one.
             identity.set_max_work_factor(22);
@@ -122,7 +134,7 @@ impl Home {
     }
 }
 
-fn is_encrypted(bytes: &[u8]) -> bool {
+pub fn is_encrypted(bytes: &[u8]) -> bool {
     bytes.starts_with(b"age-encryption.org/") || bytes.starts_with(b"-----BEGIN AGE")
 }
 

@@ -28,7 +28,7 @@ use sha2::{Digest, Sha256};
 
 pub use enclosures::{enclosure_name, is_the_file};
 pub use games::{Record, Sitting};
-pub use keys::ask_secretly;
+pub use keys::{ask_secretly, is_encrypted};
 pub use mail::{Bookmark, Outgoing};
 
 use crate::failure::{Failure, Result};

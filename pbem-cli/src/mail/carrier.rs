@@ -40,6 +40,9 @@ pub fn unwrap(file: Vec<u8>) -> Contents {
     if opens_as_json(&file) {
         return Contents { logs: vec![file], ..Contents::default() };
     }
+    if let Some(log) = crate::archive::log_in(&file) {
+        return Contents { logs: vec![log], ..Contents::default() };
+    }
     let mut walk = Walk::default();
     if !walk.file(&file, 0) {
         walk.found.logs.push(file);

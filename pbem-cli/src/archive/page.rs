@@ -1,0 +1,91 @@
+//! One game's page.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use maud::html;
+use pbem_core::{Log, Timeline, Viewer};
+use serde_json::{Value, json};
+
+use super::frames::Frames;
+use super::html::{self, Shell};
+use super::index::{LISTING, Listing};
+use crate::board::assets::VIEWER;
+use crate::board::position::{Standpoint, Told, explanation, standpoints};
+use crate::failure::{Failure, Result};
+use crate::report::{finding, luck, standing};
+
+const LOG: &str = "pbem-log";
+
+/// The log that an archived page holds. `None` for any other file.
+pub fn log_in(file: &[u8]) -> Option<Vec<u8>> {
+    let file = pbem_core::decode(file);
+    let page = file.trim_ascii_start().starts_with(b"<").then(|| String::from_utf8_lossy(&file))?;
+    html::find_data(&page, LOG).map(|log| log.as_bytes().to_vec())
+}
+
+pub fn write(log: &Log, has_index: bool) -> Result<String> {
+    let timeline = Timeline::new(log, None)?;
+    let (log, game) = (timeline.log(), log.game());
+    let joined = |extension: &str| {
+        let files = VIEWER.iter().filter(|asset| asset.name.ends_with(extension));
+        files.map(|asset| asset.text).collect::<String>()
+    };
+    // With no other file to import from, the modules are run as one.
+    let script = joined(".js") + include_str!("page/replay.js");
+    let script = script.split_inclusive('\n').filter(|line| !line.starts_with("import "));
+    let shell = Shell {
+        title: game.title(),
+        style: &(joined(".css") + include_str!("page/archive.css")),
+        script: &script.collect::<String>(),
+        first: html::data(LISTING, &json!(Listing::of(log)).to_string()),
+    };
+    Ok(shell.around(html! {
+        header.bar {
+            @if has_index { a href="index.html" { "\u{2039} All games" } }
+            h1 { (game.title()) }
+            .gap {}
+            span.result { (standing::state(game)) }
+        }
+        section #verdict .text {
+            h3 { "The verdict" }
+            @for line in finding::sound(log, None) { p.report { (line) } }
+            p { (game.scenario().credits()) }
+            p.quiet { "The log is inside this page, and the command " code { "pbem verify" } " checks it there." }
+        }
+        section #luck .text {
+            h3 { "Luck" }
+            @for line in luck::lines(&pbem_core::luck(log)) { p.report { (line) } }
+        }
+        (html::data("pbem-replay", &packed(&replay(&timeline))?))
+        (html::data(LOG, &log.text()))
+    }))
+}
+
+/// All that the page's script shows. A game that is still going is shown only as the public sees it.
+fn replay(timeline: &Timeline) -> Value {
+    let (log, game) = (timeline.log(), timeline.log().game());
+    let views = if game.next().is_none() { standpoints(game) } else { Vec::new() };
+    let mut viewers: Vec<Viewer> =
+        views.iter().map(|view: &Standpoint| view.viewer(game)).collect();
+    viewers.resize(viewers.len().max(1), Viewer::default());
+    let dice = log.entries().iter().filter(|entry| entry.kind == "dice");
+    let explained = dice.filter_map(|entry| Some((entry.seq, explanation(log, entry.seq).ok()?)));
+    json!({
+        "isOpenTable": game.is_open_table(),
+        "views": views,
+        "events": log.entries().iter().map(Told::from).collect::<Vec<_>>(),
+        "explanations": explained.collect::<BTreeMap<_, _>>(),
+        "positions": Frames::of(timeline, &viewers),
+    })
+}
+
+fn packed(data: &Value) -> Result<String> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    let packed = packer.write_all(data.to_string().as_bytes()).and_then(|()| packer.finish());
+    let packed = packed.map_err(|error| Failure::new(format!("cannot pack the page: {error}")))?;
+    Ok(BASE64_STANDARD.encode(packed))
+}

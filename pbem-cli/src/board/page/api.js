@@ -1,0 +1,57 @@
+// Asking the program behind the page.
+
+/** What the program would not do, and why. */
+export class Refusal extends Error {
+  /** @param {Trouble} trouble */
+  constructor(trouble) {
+    super(trouble.reason);
+    this.trouble = trouble;
+  }
+}
+
+let asking = 0;
+
+/** The page shows how many answers it awaits. @param {number} more */
+function count(more) {
+  asking += more;
+  document.documentElement.dataset.asking = String(asking);
+}
+
+/** @param {string} what @param {object} [details] @returns {Promise<any>} */
+export function ask(what, details = {}) {
+  count(1);
+  // Whatever follows from the answer has begun by the time that it is counted off.
+  return post(JSON.stringify({ ask: what, ...details })).finally(() => setTimeout(count, 0, -1));
+}
+
+/** @param {string} body */
+async function post(body) {
+  const response = await fetch("api", { method: "POST", body }).catch(() => null);
+  if (!response?.ok) {
+    const hint = "Start pbem board again, and use the page that it opens. Your unsent turn is kept.";
+    throw new Refusal({ reason: "the board has been closed", hints: [hint], isEvidence: false });
+  }
+  const answer = await response.json();
+  if (answer.refused) throw new Refusal(answer.refused);
+  return answer;
+}
+
+/** @param {unknown} error @returns {Trouble} */
+export function troubleOf(error) {
+  return error instanceof Refusal ? error.trouble : { reason: String(error), hints: [], isEvidence: false };
+}
+
+/** No log is larger, so anything that is can be refused unread. */
+const LARGEST_FILE = 180 * 2 ** 20;
+
+/** @param {File} file @returns {Promise<Upload>} */
+export function upload(file) {
+  return new Promise((resolve, reject) => {
+    const refuse = (/** @type {string} */ why) => reject(new Refusal({ reason: `${file.name} ${why}`, hints: [], isEvidence: false }));
+    if (file.size > LARGEST_FILE) return refuse("is too large to be a turn");
+    const reader = new FileReader();
+    reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split("base64,")[1] ?? "" });
+    reader.onerror = () => refuse("cannot be read; if it is a folder, drop the files in it");
+    reader.readAsDataURL(file);
+  });
+}

@@ -1,0 +1,205 @@
+// One game's page: whose move it is, the viewer, and the turn being made.
+
+import { ask } from "./api.js";
+import { arrivalButtons, seatList } from "./arrivals.js";
+import { complain, showPage, troubleBox } from "./forms.js";
+import { Hand } from "./hand.js";
+import { comment, offerOrResign } from "./offers.js";
+import { openTableTools } from "./open-table.js";
+import { ordersPanel, standingPanel } from "./orders.js";
+import { send, sendAgain } from "./sending.js";
+import { box, button, element, fill, paragraph } from "./viewer/dom.js";
+import { wordsOf } from "./viewer/story.js";
+import { Viewer, isTyping } from "./viewer/viewer.js";
+
+export class GamePage {
+  banner = box("banner");
+  draft = box("draft");
+  standingOrders = box("text");
+  players = box("text");
+  /** The head of the log whose story the viewer has. */
+  toldTo = "";
+  /** Whether a change is on its way, so that no other may start. */
+  isBusy = false;
+
+  /** @param {Game} game */
+  constructor(game) {
+    this.game = game;
+    /** @type {Source} */
+    const source = {
+      position: async (at, view) =>
+        at === this.game.events - 1 && view === null ? this.game.position : ask("position", { game: game.name, at, view }),
+      explain: (at) => ask("explain", { game: game.name, at }),
+    };
+    this.viewer = new Viewer(source, !game.isOpenTable);
+    this.viewer.onError = complain;
+    this.viewer.onShow = () => this.refresh();
+    if (!game.isOpenTable) this.viewer.addTab("Standing orders", this.standingOrders);
+    this.viewer.addTab("Players", this.players);
+    this.hand = new Hand(this);
+  }
+
+  /** @param {boolean} playsBack */
+  async open(playsBack) {
+    const { title, seats, seat } = this.game;
+    const side = seats.find(({ name }) => name === seat)?.side;
+    const me = element("span", { className: "clock" }, `You are ${seat}${side === seat ? "" : ` (${side})`}`);
+    const bar = element("header", { className: "bar" }, element("a", { href: "#" }, "\u2039 My games"), element("h1", {}, title), this.viewer.clock, box("gap"), me);
+    showPage(bar, this.banner, this.viewer.root);
+    await this.show(this.game, playsBack ? this.game.since : null);
+  }
+
+  /** @param {boolean} playsBack */
+  async reload(playsBack) {
+    const [game, seen] = [await ask("game", { game: this.game.name }), this.game.events];
+    await this.show(game, playsBack ? Math.min(seen, game.since) : null);
+  }
+
+  /** Notices a turn that `pbem watch` took in, or a change made in another window. */
+  async watch() {
+    if (this.isBusy) return;
+    const { name, stamp, head } = this.game;
+    const present = await ask("stamp", { game: name }).catch(() => null);
+    if (present && present.stamp !== stamp && !this.isBusy && stamp === this.game.stamp) {
+      await this.reload(present.head !== head).catch(complain);
+    }
+  }
+
+  /** @param {Game} game @param {number | null} [playFrom] The event to play back from. */
+  async show(game, playFrom = null) {
+    const { viewer } = this;
+    this.game = game;
+    document.title = `${game.standing.mood === "mine" ? "Your move: " : ""}${game.title}`;
+    fill(this.players, game.heading.map((line) => paragraph(line)), seatList(game.seats), paragraph(game.credits, "quiet"));
+    viewer.last = game.events - 1;
+    const isNewLog = this.toldTo !== game.head;
+    if (isNewLog) viewer.offerViews(game.views ?? []);
+    const playsBack = playFrom !== null && playFrom < game.events && !game.isOpenTable;
+    await this.hand.reset();
+    if (!playsBack) await viewer.goTo(viewer.last);
+    if (isNewLog) await this.fetchStory();
+    if (playsBack) viewer.play(playFrom);
+  }
+
+  async fetchStory() {
+    const { name, head, since, events: count } = this.game;
+    const { events } = await ask("story", { game: name });
+    this.toldTo = head;
+    this.viewer.tell(events.slice(0, count), since);
+    this.refresh();
+  }
+
+  get seen() {
+    return { game: this.game.name, stamp: this.game.stamp };
+  }
+
+  /** Whether the table shows the present, so that orders can be given on it. */
+  get isPresent() {
+    return this.viewer.at === this.viewer.last && !this.viewer.isPlaying;
+  }
+
+  /**
+   * Makes one change at a time. After a refusal the page catches up, in case it was behind.
+   * @template Answer @param {string} what @param {object} details @param {(answer: any) => Promise<Answer>} then
+   */
+  async change(what, details, then) {
+    if (this.isBusy) return undefined;
+    this.isBusy = true;
+    document.body.ariaBusy = "true";
+    try {
+      return await then(await ask(what, { on: this.seen, ...details }));
+    } catch (error) {
+      this.isBusy = false;
+      await this.watch();
+      throw error;
+    } finally {
+      this.isBusy = false;
+      document.body.ariaBusy = "false";
+    }
+  }
+
+  /** Adds to the unsent turn. @param {object} step */
+  step(step) {
+    return this.change("step", { step }, (game) => this.show(game));
+  }
+
+  /** @param {number} steps */
+  undo(steps) {
+    return this.change("undo", { steps }, (game) => this.show(game)).catch(complain);
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (isTyping(event)) return;
+    if (event.key === "Escape") this.hand.cancel();
+    if (event.key.toLowerCase() === "r" && !event.ctrlKey && !event.metaKey) this.hand.turn(event.shiftKey ? -15 : 15);
+    if (event.key === "z" && (event.ctrlKey || event.metaKey) && this.game.steps) this.undo(1);
+    this.viewer.press(event);
+  }
+
+  /** Redraws all that depends on the turn, the pieces in hand, or the event shown. */
+  refresh() {
+    const { game, viewer, isPresent } = this;
+    const isLookingBack = !isPresent && game.standing.mood !== "over";
+    this.banner.className = `banner ${isLookingBack ? "past" : game.standing.mood}`;
+    fill(this.banner, isLookingBack ? this.pastBanner() : this.presentBanner());
+    fill(viewer.controls, game.trouble && troubleBox(game.trouble), isPresent && this.turnPanel());
+    fill(this.standingOrders, standingPanel(this));
+    const lines = game.turn?.lines ?? [];
+    fill(this.draft, lines.length > 0 && [element("h3", {}, "Your turn, not yet sent"), ...lines.map((line) => element("p", {}, wordsOf(line)))]);
+    viewer.story.root.append(this.draft);
+    if (isPresent) (this.draft.lastElementChild ?? viewer.story.root.querySelector(".shown"))?.scrollIntoView({ block: "nearest" });
+    this.hand.draw();
+  }
+
+  pastBanner() {
+    const { viewer } = this;
+    const label = viewer.isPlaying ? "Skip to the present" : "Back to the present";
+    return [
+      element("strong", {}, viewer.isPlaying ? "What happened" : "Looking back"),
+      paragraph(viewer.isPlaying ? "The turn is being played back, step by step." : "This is an earlier position."),
+      button(label, () => viewer.goTo(Infinity), { className: "primary" }),
+    ];
+  }
+
+  presentBanner() {
+    const { game, viewer } = this;
+    const { mood, text } = game.standing;
+    const hasNews = !game.isOpenTable && game.since > 0 && game.since < game.events && this.toldTo === game.head;
+    const again = !game.isSolo && button("Send again", () => sendAgain(this));
+    const { title: prompt, onward } = this.hand.overview ?? { title: game.turn?.prompt, onward: null };
+    const buttons = {
+      mine: () => [
+        hasNews && button("Replay their turn", () => viewer.play(game.since)),
+        button("Undo", () => this.undo(1), { disabled: !game.steps, title: "Ctrl+Z" }),
+        onward && button(onward.about, () => this.step({ do: "order", order: onward.order }).catch(complain), { className: "primary onward" }),
+        button("Send", () => send(this), { className: onward ? "" : "primary", disabled: !game.turn || game.turn.stage === "reply" }),
+      ],
+      unsent: () => [button("Send", () => send(this), { className: "primary" })],
+      waiting: () => [again, ...arrivalButtons(game.mail !== null)],
+      over: () => [again, button("Download the log", () => sendAgain(this, "file"))],
+    };
+    const advice = { mine: prompt, unsent: "You have nothing to decide, and the others are waiting for it.", waiting: "Drop or paste the reply on this page.", over: "" };
+    return [element("strong", { role: "status" }, text), paragraph(advice[mood] ?? ""), ...buttons[mood]()];
+  }
+
+  turnPanel() {
+    const { turn, steps, isOpenTable } = this.game;
+    if (!turn) return [];
+    const step = (/** @type {object} */ taken) => this.step(taken).catch(complain);
+    const isDeciding = turn.stage === "orders";
+    const reply = turn.stage === "reply" && [
+      button("Accept", () => step({ do: "reply", accept: true }), { className: "primary" }),
+      button("Decline", () => step({ do: "reply", accept: false })),
+    ];
+    const footer = box(
+      "actions footer",
+      reply,
+      turn.canSpeak && !(isOpenTable && isDeciding) && button("Comment", () => comment(this)),
+      isDeciding && !isOpenTable && button("Suggest", () => step({ do: "suggest" }), { title: "The computer drafts the rest of your turn. Undo takes it back." }),
+      steps > 1 && button("Undo all", () => this.undo(steps)),
+      turn.hasMove && turn.stage !== "reply" && button("Offer or resign", () => offerOrResign(this).catch(complain)),
+    );
+    return [isDeciding && (isOpenTable ? openTableTools(this) : ordersPanel(this)), footer];
+  }
+}

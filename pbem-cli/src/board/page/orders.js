@@ -1,0 +1,71 @@
+// The side panel in a turn under enforced rules.
+
+import { complain, sentence } from "./forms.js";
+import { box, button, capital, element, paragraph } from "./viewer/dom.js";
+
+/** @import { GamePage } from "./game.js" */
+
+/** A menu with more choices than this starts folded. */
+const LONGEST_OPEN = 8;
+
+/** @param {GamePage} page */
+export function ordersPanel(page) {
+  const { hand } = page;
+  const handling = hand.held ?? hand.overview;
+  if (!handling) return null;
+  const heading = hand.held && box("heading", element("h3", {}, handling.title), button("Put down", () => hand.cancel(), { title: "Esc" }));
+  const member = (/** @type {Pieces} */ { title, units }) =>
+    button(title, () => hand.toggle(units), { ariaPressed: String(hand.holds(units[0])) });
+  const pick = (/** @type {Pieces} */ { title, units }) =>
+    pointing(page, units, button(capital(title), () => hand.fetch(units)));
+  const menus = handling.menus.filter((menu) => !menu.is_standing && menu.choices.length);
+  return box(
+    "orders",
+    heading,
+    handling.notes.map((line) => paragraph(line, "quiet")),
+    box("chips company", handling.company.map(member)),
+    menus.filter((menu) => !menu.title).map((menu) => menuOf(page, menu)),
+    handling.picks.length > 0 && box("chips picks", element("span", { className: "quiet" }, "Pick up:"), handling.picks.map(pick)),
+    menus.filter((menu) => menu.title).map((menu) => menuOf(page, menu)),
+  );
+}
+
+/** @param {GamePage} page */
+export function standingPanel(page) {
+  const menus = page.isPresent ? page.hand.overview?.menus.filter((menu) => menu.is_standing) : null;
+  const about = "These make your choices while the dice are falling, which saves a mail each time.";
+  if (menus?.length) return [paragraph(about, "quiet"), ...menus.map((menu) => menuOf(page, menu))];
+  const inForce = page.game.standingOrders.map((choice) => paragraph(sentence(choice.about)));
+  return [paragraph(`${about} You can change them while you are giving orders.`, "quiet"), ...inForce];
+}
+
+/** @param {GamePage} page @param {Menu} menu */
+function menuOf(page, { title, choices, chosen }) {
+  const give = (/** @type {Choice} */ { order }) => page.step({ do: "order", order }).catch((error) => {
+    complain(error);
+    page.refresh();
+  });
+  if (chosen !== null) {
+    const setting = element("select", { ariaLabel: title }, choices.map((choice, place) => new Option(label(choice), choice.order, false, place === chosen)));
+    setting.onchange = () => give(choices[setting.selectedIndex]);
+    return element("label", { className: "setting" }, element("span", {}, title), setting);
+  }
+  const buttons = choices.map((choice) => {
+    const words = [element("span", {}, label(choice)), choice.cost && element("span", { className: "cost" }, choice.cost)];
+    return pointing(page, choice.units, button(words, () => give(choice), { className: "choice", value: choice.order }));
+  });
+  if (!title) return box("menu", buttons);
+  return element("details", { className: "menu", open: choices.length <= LONGEST_OPEN }, element("summary", {}, title), buttons);
+}
+
+/** @param {Choice} choice */
+function label({ about }) {
+  return sentence(about).replace(/\.$/, "");
+}
+
+/** Has a button point out the pieces that it is about. @param {GamePage} page @param {string[]} units @param {HTMLElement} control */
+function pointing({ viewer: { table } }, units, control) {
+  control.onpointerenter = control.onfocus = () => table.ring("told", units);
+  control.onpointerleave = control.onblur = () => table.ring("told", []);
+  return control;
+}

@@ -1,0 +1,78 @@
+// Signing a turn, and getting it to the others.
+
+import { checkbox, choice, complain, field, formDialog, input, toast, troubleBox } from "./forms.js";
+import { withLogin } from "./mail.js";
+import { box, button, dialog, download, element, paragraph } from "./viewer/dom.js";
+
+/** @import { GamePage } from "./game.js" */
+
+/** @param {GamePage} page */
+export function send(page) {
+  const { turn, isOpenTable, isSolo, seats, seat, events } = page.game;
+  const others = seats.filter(({ name }) => name !== seat);
+  const next = choice([["", "The next player"], ...seats.map(({ name, title }) => /** @type {[string, string]} */ ([name, name === seat ? "I keep the move" : title]))]);
+  const isDeciding = turn?.stage === "orders";
+  const fields = [
+    isDeciding && !isOpenTable && paragraph("Whatever you have left undecided is done in the usual way, and pieces that have no orders stay where they are."),
+    turn && paragraph("Sending signs your turn, and then it cannot be undone. Any dice fall afterwards."),
+    !turn && paragraph(`${events === 1 ? "The invitation" : "Your turn"} is ready for ${others.map(({ name }) => name).join(", ")}.`),
+    isDeciding && isOpenTable && field("Who moves next, after any dice", next),
+  ];
+  const details = () => ({ to: next.value || null, signs: true });
+  if (isSolo) formDialog("End your turn", fields, { "End my turn": () => deliver(page, "file", details()) });
+  else offerCarriers(page, events === 1 ? "Send the invitation" : "Send your turn", fields, details);
+}
+
+/** Signs nothing, and gives the same log again. @param {GamePage} page @param {string} [carrier] */
+export function sendAgain(page, carrier) {
+  const details = () => ({ to: null, signs: false });
+  if (carrier) deliver(page, carrier, details()).catch(complain);
+  else offerCarriers(page, "Send again", [paragraph("This signs nothing new. It is the same turn as before.")], details);
+}
+
+/** @param {GamePage} page @param {string} title @param {import("./viewer/dom.js").Child[]} fields @param {() => object} details */
+function offerCarriers(page, title, fields, details) {
+  const addresses = Object.entries(page.game.mail ?? {}).map(([seat, value]) => ({ seat, address: input({ value, inputMode: "email" }) }));
+  const whole = checkbox("As text, give the whole game and not just what is new");
+  const by = (/** @type {string} */ carrier) => () =>
+    deliver(page, carrier, { ...details(), whole: whole.control.checked, addresses: Object.fromEntries(addresses.map(({ seat, address }) => [seat, address.value])) });
+  const carriers = { "Download the file": by("file"), "Download a ready mail": by("eml"), "Copy as text": by("text") };
+  const advice = !page.game.mail && paragraph("Attach the file to a mail of your own. With mail set up on the home page, this is one click.", "quiet");
+  formDialog(
+    title,
+    [fields, addresses.map(({ seat, address }) => field(`${seat}'s address`, address)), advice, title === "Send again" && whole.node],
+    page.game.mail ? { "Send by mail": () => withLogin(by("mail")), ...carriers } : carriers,
+  );
+}
+
+/** @param {GamePage} page @param {string} carrier @param {object} details */
+function deliver(page, carrier, details) {
+  return page.change("send", { by: carrier, ...details }, async ({ parcel, signed, game }) => {
+    if (parcel) handOver(parcel);
+    await page.show(game, signed);
+  });
+}
+
+/** @param {Parcel} parcel */
+function handOver({ name, text, mailed, trouble }) {
+  if (trouble) dialog("Your turn is signed, but has not gone", troubleBox(trouble), paragraph("Press Send to try again, or to download it instead."));
+  else if (mailed) toast(`Mailed to ${mailed.join(", ")}.`);
+  else if (name && text) saveParcel(name, text);
+  else if (text) showText(text);
+}
+
+/** @param {string} name @param {string} text */
+function saveParcel(name, text) {
+  download(name, text);
+  toast(`${name} is in your downloads. ${name.endsWith(".eml") ? "Open it in your mail program, and send it." : "Attach it to a mail."}`);
+}
+
+/** @param {string} text */
+function showText(text) {
+  const block = element("textarea", { rows: 12, readOnly: true, value: text, ariaLabel: "Your turn as text", className: "block" });
+  const copy = button("Copy", async () => {
+    block.select();
+    copy.textContent = await navigator.clipboard.writeText(text).then(() => "Copied", () => "Press Ctrl+C");
+  }, { className: "primary" });
+  dialog("Your turn as text", paragraph("Paste all of it into a mail, a forum or a chat."), block, box("actions", copy));
+}

@@ -1,0 +1,92 @@
+// Which part of the picture is on the screen.
+
+import { clamp } from "./dom.js";
+
+/** How many times larger than the whole picture's fit it may be shown. */
+const MOST_ZOOM = 24;
+
+export class Camera {
+  /** @type {Box} */
+  whole = { x: 0, y: 0, width: 1, height: 1 };
+  /** @type {Spot} */
+  centre = [0, 0];
+  /** Screen pixels to one unit of the picture. */
+  scale = 1;
+  size = { width: 1, height: 1 };
+  onChange = () => {};
+
+  /** @param {SVGSVGElement} svg */
+  constructor(svg) {
+    this.svg = svg;
+    new ResizeObserver(() => {
+      const wasWhole = this.scale <= this.fit(this.whole);
+      this.measure();
+      this.move(this.centre, wasWhole ? 0 : this.scale);
+    }).observe(svg);
+  }
+
+  measure() {
+    const { width, height } = this.svg.getBoundingClientRect();
+    if (width > 0 && height > 0) this.size = { width, height };
+  }
+
+  /** @param {Box} area */
+  fit(area) {
+    return Math.min(this.size.width / area.width, this.size.height / area.height);
+  }
+
+  /** Keeps the picture from being lost off an edge. @param {Spot} centre @param {number} scale */
+  move([x, y], scale) {
+    const { whole, size } = this;
+    this.scale = clamp(scale, this.fit(whole), this.fit(whole) * MOST_ZOOM);
+    const [width, height] = [size.width / this.scale, size.height / this.scale];
+    /** @type {(at: number, start: number, length: number, seen: number) => number} */
+    const within = (at, start, length, seen) => {
+      const play = Math.max(0, (length - seen) / 2);
+      return clamp(at, start + length / 2 - play, start + length / 2 + play);
+    };
+    this.centre = [within(x, whole.x, whole.width, width), within(y, whole.y, whole.height, height)];
+    this.svg.setAttribute("viewBox", `${this.centre[0] - width / 2} ${this.centre[1] - height / 2} ${width} ${height}`);
+    this.onChange();
+  }
+
+  /** @param {Box} [whole] */
+  showWhole(whole = this.whole) {
+    this.whole = whole;
+    this.measure();
+    this.move(this.centre, 0);
+  }
+
+  /**
+   * Brings an area into view at about `scale`, unless it can be seen well enough as it is.
+   * @param {Box} area @param {number} scale
+   */
+  bring(area, scale) {
+    this.measure();
+    const wanted = Math.min(scale, this.fit(area) * 0.85);
+    /** @type {Spot} */
+    const middle = [area.x + area.width / 2, area.y + area.height / 2];
+    const isSeen =
+      (Math.abs(middle[0] - this.centre[0]) * 2 + area.width) * this.scale < this.size.width * 0.9 &&
+      (Math.abs(middle[1] - this.centre[1]) * 2 + area.height) * this.scale < this.size.height * 0.9;
+    if (!isSeen || this.scale < wanted * 0.7) this.move(middle, wanted);
+  }
+
+  /** @param {number} factor @param {Spot} [fixed] The spot that stays where it is on the screen. */
+  zoom(factor, fixed = this.centre) {
+    const scale = clamp(this.scale * factor, this.fit(this.whole), this.fit(this.whole) * MOST_ZOOM);
+    const keep = this.scale / scale;
+    this.move([fixed[0] + (this.centre[0] - fixed[0]) * keep, fixed[1] + (this.centre[1] - fixed[1]) * keep], scale);
+  }
+
+  /** @param {number} right @param {number} down In screen pixels. */
+  pan(right, down) {
+    this.move([this.centre[0] - right / this.scale, this.centre[1] - down / this.scale], this.scale);
+  }
+
+  /** @param {Spot} client @returns {Spot} */
+  spotAt([x, y]) {
+    const { left, top, width, height } = this.svg.getBoundingClientRect();
+    return [this.centre[0] + (x - left - width / 2) / this.scale, this.centre[1] + (y - top - height / 2) / this.scale];
+  }
+}

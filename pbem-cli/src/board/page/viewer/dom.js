@@ -1,0 +1,88 @@
+// Building the page. Strings only ever become text nodes, so nothing in a log can become markup.
+
+/** @typedef {Node | string | null | undefined | false} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} [properties]
+ * @param {(Child | Child[])[]} children
+ */
+export function element(tag, properties = {}, ...children) {
+  const node = document.createElement(tag);
+  Object.assign(node, properties);
+  return fill(node, ...children);
+}
+
+/**
+ * @template {Element} Parent
+ * @param {Parent} parent
+ * @param {(Child | Child[])[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(.../** @type {(Node | string)[]} */ (children.flat().filter(Boolean)));
+  return parent;
+}
+
+/** @param {string} className @param {(Child | Child[])[]} children */
+export function box(className, ...children) {
+  return element("div", { className }, ...children);
+}
+
+/** @param {string} text @param {string} [className] */
+export function paragraph(text, className = "") {
+  return element("p", { className }, text);
+}
+
+/**
+ * @param {Child | Child[]} label
+ * @param {() => unknown} onclick
+ * @param {Partial<HTMLButtonElement>} [properties]
+ */
+export function button(label, onclick, properties = {}) {
+  return element("button", { type: "button", onclick: () => onclick(), ...properties }, label);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} [attributes]
+ */
+export function shape(tag, attributes = {}) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  return node;
+}
+
+/** A button that shows a drawn sign. @param {string} name @param {string} path @param {() => unknown} onclick */
+export function iconButton(name, path, onclick) {
+  const sign = fill(shape("svg", { viewBox: "0 0 16 16" }), shape("path", { d: path }));
+  return button(sign, onclick, { className: "icon", title: name, ariaLabel: name });
+}
+
+/** Shows a dialog until it is closed. @param {string} title @param {(Child | Child[])[]} children */
+export function dialog(title, ...children) {
+  const close = iconButton("Close", "M3 3L13 13M13 3L3 13", () => shown.close());
+  const heading = element("header", {}, element("h2", {}, title), close);
+  const shown = element("dialog", { ariaLabel: title, onclose: () => shown.remove() }, heading, ...children);
+  document.body.append(shown);
+  shown.showModal();
+  return shown;
+}
+
+/** Hands the player a file. @param {string} name @param {BlobPart} content */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {number} value @param {number} least @param {number} most */
+export function clamp(value, least, most) {
+  return Math.min(Math.max(value, least), most);
+}

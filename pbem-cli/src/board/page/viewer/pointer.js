@@ -1,0 +1,106 @@
+// Telling clicks, drags, pans and pinches apart.
+
+/** @import { Table } from "./table.js" */
+
+/** How far the pointer may slip, in pixels, in what is still a click. */
+const SLIP = 5;
+
+export class Pointer {
+  /** @type {{ from: Touched, last: Spot, does: "click" | "pan" | "drag" | "lasso", isPlain: boolean } | null} */
+  press = null;
+  /** Where each finger is. @type {Map<number, Spot>} */
+  fingers = new Map();
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.table = table;
+    const { svg } = table;
+    svg.onpointerdown = (event) => this.down(event);
+    svg.onpointermove = (event) => this.move(event);
+    svg.onpointerup = (event) => this.up(event);
+    svg.onpointercancel = (event) => this.end(event);
+    svg.onpointerleave = () => table.gestures?.hover(null);
+    svg.oncontextmenu = (event) => event.preventDefault();
+    svg.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+  }
+
+  /** @param {MouseEvent} event @returns {Touched} */
+  touched({ clientX, clientY }) {
+    const under = document.elementFromPoint(clientX, clientY);
+    const named = (/** @type {string} */ name) => under?.closest(`[${name}]`)?.getAttribute(name) ?? null;
+    const [x, y] = this.table.camera.spotAt([clientX, clientY]);
+    return { spot: [Math.round(x), Math.round(y)], unit: named("data-unit"), grip: named("data-grip"), client: [clientX, clientY] };
+  }
+
+  /** @param {WheelEvent} event */
+  wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+    // A pinch on a touchpad comes as small turns of the wheel with Ctrl held.
+    this.table.camera.zoom(Math.exp(-pixels / (event.ctrlKey ? 100 : 400)), this.touched(event).spot);
+  }
+
+  /** @param {PointerEvent} event */
+  down(event) {
+    const from = this.touched(event);
+    this.fingers.set(event.pointerId, from.client);
+    this.table.svg.setPointerCapture(event.pointerId);
+    this.press = this.fingers.size === 1 ? { from, last: from.client, does: "click", isPlain: event.button === 0 } : null;
+  }
+
+  /** @param {PointerEvent} event */
+  move(event) {
+    const { press, table } = this;
+    const to = this.touched(event);
+    if (this.fingers.size === 2) return this.pinch(event.pointerId, to);
+    if (!press) return table.gestures?.hover(to);
+    if (press.does === "click" && distance(press.from.client, to.client) > SLIP) {
+      const gestures = press.isPlain ? table.gestures : null;
+      press.does = gestures && event.shiftKey ? "lasso" : gestures?.grabs(press.from) ? "drag" : "pan";
+      if (press.does === "drag") gestures?.lift(press.from);
+      else gestures?.hover(null);
+    }
+    if (press.does === "click") return;
+    if (press.does === "drag") table.gestures?.drag(press.from, to);
+    if (press.does === "lasso") table.draw("lasso", outlineBetween(press.from.spot, to.spot));
+    if (press.does === "pan") table.camera.pan(to.client[0] - press.last[0], to.client[1] - press.last[1]);
+    press.last = to.client;
+  }
+
+  /** @param {number} finger @param {Touched} to */
+  pinch(finger, to) {
+    const was = this.fingers.get(finger);
+    const other = [...this.fingers].find(([id]) => id !== finger)?.[1];
+    if (!was || !other) return;
+    this.fingers.set(finger, to.client);
+    this.table.camera.zoom(distance(to.client, other) / Math.max(1, distance(was, other)), this.table.camera.spotAt(other));
+  }
+
+  /** @param {PointerEvent} event */
+  up(event) {
+    const { press, table } = this;
+    const to = this.touched(event);
+    this.end(event);
+    if (press?.does === "click" && press.isPlain) table.gestures?.click(to, event.shiftKey || event.ctrlKey || event.metaKey);
+    if (press?.does === "click" && !press.isPlain) table.gestures?.cancel();
+    if (press?.does === "drag") table.gestures?.drop(press.from, to);
+    if (press?.does === "lasso") table.gestures?.lasso(table.unitsBetween(press.from.spot, to.spot));
+  }
+
+  /** @param {PointerEvent} event */
+  end(event) {
+    this.fingers.delete(event.pointerId);
+    this.press = null;
+    this.table.draw("lasso", "");
+  }
+}
+
+/** @param {Spot} from @param {Spot} to */
+function distance(from, to) {
+  return Math.hypot(to[0] - from[0], to[1] - from[1]);
+}
+
+/** @param {Spot} from @param {Spot} to */
+function outlineBetween([left, top], [right, bottom]) {
+  return `M${left} ${top}H${right}V${bottom}H${left}Z`;
+}

@@ -1,0 +1,62 @@
+// The controls that go back and forth through a game.
+
+import { box, element, fill, iconButton } from "./dom.js";
+import { turnName, turnStarts } from "./story.js";
+
+export class Timeline {
+  at = 0;
+  slider = element("input", { type: "range", min: "0", ariaLabel: "Event" });
+  turns = element("select", { ariaLabel: "Jump to a turn" });
+  views = element("select", { ariaLabel: "Whose view", hidden: true });
+  count = element("output", { className: "quiet" });
+  /** @type {number[]} */
+  starts = [];
+
+  /** @param {{ goTo(at: number): unknown, play(): unknown, pause(): unknown, look(view: number): unknown }} viewer */
+  constructor(viewer) {
+    const step = (/** @type {number} */ by) => viewer.goTo(this.at + by);
+    this.back = [
+      iconButton("To the start", "M3 3V13M13 3L6 8L13 13Z", () => viewer.goTo(0)),
+      iconButton("Step back", "M11 3L5 8L11 13", () => step(-1)),
+    ];
+    this.play = iconButton("Play", "M4 2L13 8L4 14Z", () => viewer.play());
+    this.pause = iconButton("Pause", "M5 3V13M11 3V13", () => viewer.pause());
+    this.forth = [
+      iconButton("Step forward", "M5 3L11 8L5 13", () => step(1)),
+      iconButton("To the latest", "M13 3V13M3 3L10 8L3 13Z", () => viewer.goTo(Infinity)),
+    ];
+    this.slider.oninput = () => viewer.goTo(Number(this.slider.value));
+    this.turns.onchange = () => viewer.goTo(Number(this.turns.value));
+    this.views.onchange = () => viewer.look(this.views.selectedIndex);
+    this.root = box("timeline", this.back, this.play, this.pause, this.forth, this.slider, this.count, this.turns, this.views);
+    this.showPlaying(false);
+  }
+
+  /** @param {Told[]} events */
+  lay(events) {
+    this.starts = turnStarts(events);
+    fill(this.turns, this.starts.map((seq) => new Option(turnName(events[seq].turn), String(seq))));
+  }
+
+  /** @param {{ title: string }[]} views */
+  offerViews(views) {
+    this.views.hidden = views.length < 2;
+    fill(this.views, views.map(({ title }) => new Option(title)));
+  }
+
+  /** @param {number} at @param {number} last */
+  point(at, last) {
+    this.at = at;
+    Object.assign(this.slider, { max: last, value: at });
+    this.count.value = `Event ${at} of ${last}`;
+    this.turns.selectedIndex = this.starts.findLastIndex((seq) => seq <= at);
+    for (const control of this.back) control.disabled = at === 0;
+    for (const control of this.forth) control.disabled = at === last;
+  }
+
+  /** @param {boolean} isPlaying */
+  showPlaying(isPlaying) {
+    this.play.hidden = isPlaying;
+    this.pause.hidden = !isPlaying;
+  }
+}

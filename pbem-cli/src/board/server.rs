@@ -1,0 +1,129 @@
+//! Serving the page to this computer's browser, and to nobody else.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+
+use axum::Router;
+use axum::body::to_bytes;
+use axum::extract::{Request, State};
+use axum::http::header::{self, HeaderMap};
+use axum::http::{Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use super::{Board, assets, wording};
+use crate::failure::{Failure, Result};
+
+/// The largest log, in base64 and with room for a mail's own encoding.
+const LARGEST_REQUEST: usize = 256 << 20;
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+pub struct Server {
+    listener: TcpListener,
+    site: Arc<Site>,
+}
+
+struct Site {
+    port: u16,
+    /// It is in the path and not in a cookie, which every other port of this host would be sent.
+    token: String,
+    board: Board,
+}
+
+impl Server {
+    pub fn bind(port: u16, board: Board) -> Result<Self> {
+        let failure = |error| {
+            Failure::new(format!("cannot listen on port {port}: {error}"))
+                .hint("Leave out `--port`, and a free one is taken.")
+        };
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failure)?;
+        let port = listener.local_addr().map_err(failure)?.port();
+        let mut token = [0; 16];
+        getrandom::fill(&mut token)
+            .map_err(|error| Failure::new(format!("the system gives no randomness: {error}")))?;
+        Ok(Self { listener, site: Arc::new(Site { port, token: hex::encode(token), board }) })
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/{}/", self.site.port, self.site.token)
+    }
+
+    /// Serves until the process is ended.
+    pub fn serve(self) -> Result<()> {
+        let serve = async {
+            self.listener.set_nonblocking(true)?;
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            axum::serve(listener, Router::new().fallback(respond).with_state(self.site)).await
+        };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        runtime
+            .and_then(|runtime| runtime.block_on(serve))
+            .map_err(|error| Failure::new(format!("the board has stopped: {error}")))
+    }
+}
+
+async fn respond(State(site): State<Arc<Site>>, request: Request) -> impl IntoResponse {
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    (headers, route(site, request).await)
+}
+
+async fn route(site: Arc<Site>, request: Request) -> Response {
+    let (head, body) = request.into_parts();
+    let Some(path) = site.admit(&head.method, head.uri.path(), &head.headers) else {
+        return (StatusCode::FORBIDDEN, "Open the address that `pbem board` printed.\n")
+            .into_response();
+    };
+    match (&head.method, assets::find(path)) {
+        (&Method::GET, Some(asset)) => {
+            ([(header::CONTENT_TYPE, asset.media_type())], asset.text).into_response()
+        }
+        (&Method::POST, _) if path == "api" => match to_bytes(body, LARGEST_REQUEST).await {
+            Ok(bytes) => answer(site, bytes.into()).await,
+            Err(_) => refuse(Failure::new("that file is too large to be a turn")),
+        },
+        _ => (StatusCode::NOT_FOUND, "There is no such page.\n").into_response(),
+    }
+}
+
+async fn answer(site: Arc<Site>, request: Vec<u8>) -> Response {
+    match tokio::task::spawn_blocking(move || site.board.answer(&request)).await {
+        Ok(Ok(answer)) => as_json(answer.to_string()),
+        Ok(Err(failure)) => refuse(failure),
+        Err(error) => refuse(Failure::new(format!("the board has a fault: {error}"))),
+    }
+}
+
+/// A refusal is an answer like any other, which keeps it out of the browser's list of errors.
+fn refuse(failure: Failure) -> Response {
+    as_json(json!({"refused": wording::failure(&failure)}).to_string())
+}
+
+fn as_json(text: String) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], text).into_response()
+}
+
+impl Site {
+    /// The path after the token, if the request is from our own page. The host is checked against
+    /// DNS rebinding, and the origin against other sites' pages.
+    fn admit<'a>(&self, method: &Method, path: &'a str, headers: &HeaderMap) -> Option<&'a str> {
+        let host = headers.get(header::HOST)?.to_str().ok()?;
+        let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+        let is_ours = matches!(name, "127.0.0.1" | "localhost") && port == self.port.to_string();
+        let from_us = match headers.get(header::ORIGIN) {
+            Some(origin) => *origin == format!("http://{host}"),
+            None => method == Method::GET,
+        };
+        let (token, rest) = path.strip_prefix('/')?.split_once('/')?;
+        // Hashes are compared, so that the time taken says nothing of the token.
+        let has_token = Sha256::digest(token) == Sha256::digest(&self.token);
+        (is_ours && from_us && has_token).then_some(rest)
+    }
+}

@@ -1,0 +1,36 @@
+//! `pbem board`
+
+use super::Which;
+use crate::board::{Board, Server};
+use crate::failure::{Exit, Result};
+use crate::home::Home;
+
+/// Play in your browser: start, join, move, send and receive with no more commands
+#[derive(clap::Args)]
+#[command(
+    after_help = "The page is served to this computer alone, at an address that changes each time.\n\n\
+    Examples:\n  pbem board\n  pbem board --no-open --port 8070"
+)]
+pub struct BoardCommand {
+    /// Only print the address
+    #[arg(long)]
+    no_open: bool,
+    /// The port to listen on; 0 takes any free one
+    #[arg(long, default_value_t = 0)]
+    port: u16,
+}
+
+impl BoardCommand {
+    pub fn run(self, which: &Which) -> Result<Exit> {
+        let home = Home::find()?;
+        let game = which.0.as_deref().map(|typed| home.pick(Some(typed))).transpose()?;
+        let server = Server::bind(self.port, Board::new(&home)?)?;
+        let address = server.address() + &game.map(|name| format!("#{name}")).unwrap_or_default();
+        out!("{address}");
+        if !self.no_open && open::that_detached(&address).is_err() {
+            note!("No browser could be started. Open that address in one.");
+        }
+        note!("Leave this window open while you play. Ctrl+C closes the board, and loses nothing.");
+        server.serve().map(|()| Exit::Fine)
+    }
+}

@@ -1,0 +1,252 @@
+// Players at their browsers: a home, a running `pbem board` and a page each.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { chromium } from "playwright-core";
+
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const usual = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env.CHROMIUM ?? usual.find(existsSync) ?? assert.fail("install Chromium, or name it in CHROMIUM");
+}
+
+/** A test with a club of its own. It fails if any page logs an error or breaks its security policy. */
+export function clubTest(name, body) {
+  test(name, async () => {
+    const club = await Club.open();
+    try {
+      await body(club);
+      assert.deepEqual(club.errors, []);
+    } finally {
+      await club.close();
+    }
+  });
+}
+
+export class Club {
+  folder = mkdtempSync(join(tmpdir(), "pbem-browser-"));
+  boards = [];
+  errors = [];
+
+  static async open() {
+    return Object.assign(new Club(), { browser: await chromium.launch({ executablePath: findChromium() }) });
+  }
+
+  async close() {
+    await this.browser.close();
+    await Promise.all(this.boards.map((board) => board.kill() && once(board, "exit")));
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  path(file) {
+    return join(this.folder, file);
+  }
+
+  read(file) {
+    return readFileSync(this.path(file), "utf8");
+  }
+
+  environment(name) {
+    return { ...process.env, PBEM_HOME: this.path(name), PBEM_PASSPHRASE: undefined, PBEM_MAIL_PASSWORD: undefined };
+  }
+
+  /** Runs a command in a player's home, and gives what it prints. */
+  run(name, ...words) {
+    return execFileSync(process.env.PBEM, words, { cwd: this.folder, env: this.environment(name), encoding: "utf8", stdio: "pipe" });
+  }
+
+  verify(file) {
+    return JSON.parse(this.run("judge", "verify", file, "--json"));
+  }
+
+  async page(options = {}) {
+    const page = await this.browser.newPage({ viewport: { width: 1366, height: 768 }, reducedMotion: "reduce", ...options });
+    page.setDefaultTimeout(60_000);
+    page.on("pageerror", (error) => this.errors.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    page.on("dialog", (dialog) => this.errors.push(`a script opened a dialog: ${dialog.message()}`) && dialog.dismiss());
+    return page;
+  }
+
+  /** Starts a player's board, and opens its home page. */
+  async player(name, options) {
+    const board = spawn(process.env.PBEM, ["board", "--no-open", "--port", "0"], { env: this.environment(name), stdio: ["ignore", "pipe", "ignore"] });
+    this.boards.push(board);
+    const [address] = await once(createInterface(board.stdout), "line");
+    const player = new Player(this, name, await this.page(options), address);
+    await player.page.goto(address);
+    await player.page.locator(".home").waitFor();
+    return player;
+  }
+}
+
+export class Player {
+  /** The body of every answer that the page has been sent. */
+  received = [];
+
+  constructor(club, name, page, address) {
+    Object.assign(this, { club, name, page, address });
+    page.on("response", (response) => this.received.push(response.text().catch(() => "")));
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: typeof name === "string" }).last();
+  }
+
+  async click(name) {
+    await this.button(name).click();
+    await this.settle();
+  }
+
+  field(label) {
+    return this.page.getByLabel(label, { exact: true }).last();
+  }
+
+  /** Waits until the page has all that it has asked for. */
+  async settle() {
+    await this.page.waitForFunction(() => document.documentElement.dataset.asking === "0" && document.body.ariaBusy !== "true");
+  }
+
+  text(selector) {
+    return this.page.locator(selector).first().innerText();
+  }
+
+  async has(selector) {
+    return (await this.page.locator(selector).count()) > 0;
+  }
+
+  async open(game) {
+    await this.page.goto(`${this.address}#${game}`);
+    await this.toPresent();
+  }
+
+  async start({ scenario, side, opponent, title }) {
+    await this.click("Start a game");
+    await this.field("Scenario").selectOption(scenario);
+    await this.settle();
+    if (title) await this.field("Title").fill(title);
+    await this.field("Your name").fill(this.name);
+    if (side) await this.field("Your side").selectOption(side);
+    if (opponent) await this.field("Player 2").fill(opponent);
+    else await this.field("Against").selectOption("bots");
+    await this.click("Start");
+    await this.toPresent();
+  }
+
+  /** Starts a game, and has another player join from the invitation. */
+  async invite(guest, game) {
+    await this.start({ ...game, opponent: guest.name });
+    await guest.drop(await this.send());
+    await guest.click("Join");
+    await guest.toPresent();
+  }
+
+  /** Presses Send, and gives the path of the downloaded log. */
+  async send() {
+    await this.click("Send");
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click("Download the file")]);
+    const path = this.club.path(download.suggestedFilename());
+    await download.saveAs(path);
+    await this.page.locator("dialog").waitFor({ state: "detached" });
+    return path;
+  }
+
+  /** Drops a file on the page, as from a mail program. */
+  async drop(path) {
+    const dataTransfer = await this.page.evaluateHandle(([name, text]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    }, [basename(path), readFileSync(path, "utf8")]);
+    const answered = this.page.waitForResponse((response) => response.request().postData()?.startsWith('{"ask":"receive"'));
+    await this.page.dispatchEvent("body", "drop", { dataTransfer });
+    await answered;
+    await this.settle();
+  }
+
+  async sendTo(other) {
+    const path = await this.send();
+    await other.drop(path);
+    await other.toPresent();
+    return path;
+  }
+
+  /** Skips any playback. */
+  async toPresent() {
+    await this.page.locator(".viewer[data-at]").waitFor();
+    await this.settle();
+    await this.page.keyboard.press("End");
+    await this.page.locator(".banner:not(.past)").waitFor();
+    await this.settle();
+  }
+
+  /** Where a piece is on the screen. */
+  async where(unit) {
+    const { x, y, width, height } = await this.page.locator(`[data-unit="${unit}"]`).boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  /** Where a spot of the picture is on the screen, after zooming out until it is there. */
+  async onScreen(spot) {
+    for (;;) {
+      const { x, y, isSeen } = await this.page.evaluate(([x, y]) => {
+        const picture = document.querySelector(".picture");
+        const point = new DOMPoint(x, y).matrixTransform(picture.getScreenCTM());
+        return { x: point.x, y: point.y, isSeen: picture.contains(document.elementFromPoint(point.x, point.y)) };
+      }, spot);
+      if (isSeen) return [x, y];
+      await this.click("Whole table");
+    }
+  }
+
+  /** The middle of each outline of a mark, in the picture's coordinates. */
+  async marked(mark) {
+    const outlines = ((await this.page.locator(`.mark.${mark}`).getAttribute("d")) ?? "").split("Z").filter(Boolean);
+    return outlines.map((outline) => {
+      const corners = outline.slice(1).split("L").map((corner) => corner.split(/[ ,]/).map(Number));
+      return [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
+    });
+  }
+
+  async clickAt(spot) {
+    await this.page.mouse.click(...(await this.onScreen(spot)));
+    await this.settle();
+  }
+
+  /** Points at a spot, and gives what the tip says that a click would do. */
+  async pointAt(spot) {
+    await this.page.mouse.move(...(await this.onScreen(spot)));
+    await this.page.locator(".tip").waitFor();
+    await this.settle();
+    return this.text(".tip");
+  }
+
+  /** Drags from one place on the screen to another, and gives what the tip said before the drop. */
+  async drag(from, to) {
+    const { mouse } = this.page;
+    await mouse.move(...from);
+    await mouse.down();
+    await mouse.move(...to, { steps: 3 });
+    await this.page.locator(".tip").waitFor();
+    await this.settle();
+    const tip = await this.text(".tip");
+    await mouse.up();
+    await this.settle();
+    return tip;
+  }
+
+  /** What the unsent turn does. */
+  drafted() {
+    return this.page.locator(".draft p").allTextContents();
+  }
+
+  async turn() {
+    return Number(/Turn (\d+)/.exec(await this.text(".bar .clock"))?.[1] ?? 0);
+  }
+}

@@ -1,0 +1,97 @@
+// Blood on the Snow between two empty homes, by clicks and drags. The dice are real, so the players
+// go on until two turns are done and a combat has been fought.
+
+import assert from "node:assert/strict";
+import { clubTest } from "./club.js";
+
+const picks = (player) => player.page.locator(".picks button").allTextContents();
+
+async function hideTheTribes(bob) {
+  const [x, y] = await bob.where("CC2");
+  assert.match(await bob.drag([x, y], [x + 12, y]), /Cross here/);
+  for (const setting of await bob.page.locator(".orders select[aria-label$='real counter']").evaluateAll((all) => all.map((it) => it.ariaLabel))) {
+    await bob.field(setting).selectOption({ index: 2 });
+    await bob.settle();
+  }
+  assert.match((await bob.drafted()).join("\n"), /Counter CC2 will cross/);
+}
+
+async function putOutAPatrol(alice) {
+  await alice.click(/a patrol/);
+  const [gate] = await alice.marked("reach");
+  await alice.clickAt(gate);
+  assert.equal((await alice.drafted()).length, 1);
+  await alice.click("Undo");
+  assert.deepEqual(await alice.drafted(), []);
+  await alice.page.getByRole("tab", { name: "Standing orders" }).click();
+  await alice.page.locator(".pages select").first().selectOption({ index: 1 });
+  await alice.settle();
+  await alice.page.getByRole("tab", { name: "Story" }).click();
+  assert.match((await alice.drafted())[0], /^Standing order/);
+}
+
+/** The middle of the Roman element that is nearest to what is in hand. */
+function nearestRoman(player, [x, y]) {
+  return player.page.evaluate(([x, y]) => {
+    const romans = [...document.querySelectorAll("[data-unit]:has([href='#gilt'])")].map((piece) => piece.transform.baseVal[0].matrix);
+    const { e, f } = romans.sort((a, b) => Math.hypot(a.e - x, a.f - y) - Math.hypot(b.e - x, b.f - y))[0];
+    return [e, f];
+  }, [x, y]);
+}
+
+/** Takes the real counters and then the tribes to the forts, and charges when it can. */
+async function advance(bob, tried) {
+  for (const name of (await picks(bob)).filter((name) => /^..2$/.test(name))) {
+    if (!(await picks(bob)).includes(name)) continue;
+    await bob.click(name);
+    await bob.clickAt(await nearestRoman(bob, (await bob.marked("held"))[0]));
+    await bob.page.keyboard.press("Escape");
+    while (await bob.has("button:text('Form up in the usual way')")) await bob.click("Form up in the usual way");
+  }
+  while (await bob.has("button:text('Form up in the usual way')")) await bob.click("Form up in the usual way");
+  for (const name of (await picks(bob)).filter((name) => name.includes("PIP"))) {
+    await bob.click(name);
+    if (!tried.wheel) await wheelAndUndo(bob, name, tried);
+    const [target] = await bob.marked("targets");
+    const spot = target ?? (await nearestRoman(bob, (await bob.marked("held"))[0]));
+    const tip = await bob.pointAt(spot);
+    if (target) assert.match(tip, /PIP[^]*Charge/);
+    if (/^\d PIP/.test(tip)) await bob.clickAt(spot);
+    await bob.page.keyboard.press("Escape");
+  }
+}
+
+async function wheelAndUndo(bob, name, tried) {
+  const grip = await bob.page.locator("[data-grip='wheel left']").boundingBox();
+  const before = await bob.drafted();
+  const tip = await bob.drag([grip.x + 7, grip.y + 7], [grip.x + 7, grip.y + 60]);
+  tried.wheel = /PIP[^]*Wheel left \d+°/.test(tip);
+  if (tried.wheel) {
+    assert.notDeepEqual(await bob.drafted(), before);
+    await bob.click("Undo");
+  }
+  assert.deepEqual(await bob.drafted(), before);
+  await bob.page.keyboard.press("Escape");
+  await bob.click(name);
+}
+
+clubTest("two players go from empty homes to a combat", async (club) => {
+  const [alice, bob] = [await club.player("alice"), await club.player("bob")];
+  await alice.invite(bob, { scenario: "blood-on-the-snow", side: "romans" });
+  const combat = alice.page.locator("button.roll", { hasText: /^Close combat/ });
+  const tried = {};
+  let log;
+  for (let mover = bob; (await alice.turn()) < 3 || !(await combat.count()); mover = mover === bob ? alice : bob) {
+    assert.ok(await mover.has(".banner:is(.mine, .unsent)"));
+    const phase = (await mover.has(".banner.mine")) ? await mover.text(".bar .clock") : "only dice";
+    if (phase === "Barbarian set-up" && mover === bob) await hideTheTribes(bob);
+    if (phase === "Roman set-up" && mover === alice) await putOutAPatrol(alice);
+    if (phase.endsWith("Barbarian bound") && mover === bob) await advance(bob, tried);
+    log = await mover.sendTo(mover === bob ? alice : bob);
+    assert.match(await mover.text(".banner strong"), /Waiting for|It is/);
+  }
+  assert.equal(club.verify(log).verdict, "sound");
+  for (const name of ["alice", "bob"]) assert.equal(JSON.parse(club.run(name, "verify", "--json")).verdict, "sound");
+  await combat.first().click();
+  assert.match(await alice.text("dialog"), /Result[^]*Chance of that result\s+\d+ in 36/);
+});

@@ -1,0 +1,34 @@
+//! The board: its server by plain HTTP, and its page in a browser.
+
+mod client;
+mod server;
+
+use std::process::Command;
+
+use crate::support::project;
+
+/// Runs one file of browser tests against the real program.
+pub fn in_a_browser(file: &str) {
+    let mut node = Command::new("node");
+    node.arg(file).current_dir(project().join("tests/board/browser"));
+    let status = node.env("PBEM", env!("CARGO_BIN_EXE_pbem")).status().expect("Node.js is needed");
+    assert!(status.success(), "{file} failed");
+}
+
+macro_rules! browser_tests {
+    ($($name:ident: $file:literal,)*) => {$(
+        #[test]
+        #[ignore = "needs Chromium, which .ci/browser installs"]
+        fn $name() {
+            in_a_browser($file);
+        }
+    )*};
+}
+
+browser_tests! {
+    in_a_browser_blood_on_the_snow_is_played: "snow.test.js",
+    in_a_browser_the_sieges_are_played: "siege.test.js",
+    in_a_browser_the_open_table_is_played: "open-table.test.js",
+    in_a_browser_secrets_and_markup_stay_put: "safety.test.js",
+    in_a_browser_archived_games_replay: "archive.test.js",
+}
