@@ -192,15 +192,15 @@ export class Player {
     return [x + width / 2, y + height / 2];
   }
 
-  /** Where a spot of the picture is on the screen, after zooming out until it is there. */
+  /** Where a spot of the picture is on the screen, after zooming out if it is not there. */
   async onScreen(spot) {
-    for (;;) {
+    for (const isWhole of [false, true]) {
       const { x, y, isSeen } = await this.page.evaluate(([x, y]) => {
         const picture = document.querySelector(".picture");
         const point = new DOMPoint(x, y).matrixTransform(picture.getScreenCTM());
         return { x: point.x, y: point.y, isSeen: picture.contains(document.elementFromPoint(point.x, point.y)) };
       }, spot);
-      if (isSeen) return [x, y];
+      if (isSeen || isWhole) return [x, y];
       await this.click("Whole table");
     }
   }

@@ -59,7 +59,9 @@ export class Hand {
     table.root.classList.toggle("holding", held !== null);
     this.showAim(null, null);
     const phase = JSON.stringify([page.game.head, page.game.position.clock]);
-    if (overview && this.framed !== phase) table.bring(overview.ready);
+    // An army that is still to be set up is in a tray, and its owner needs to see the whole map.
+    const isInTray = page.game.position.clock?.turn === 0 && (overview?.picks.length ?? 0) > 0 && overview?.menus.some((menu) => !menu.title);
+    if (overview && this.framed !== phase && !isInTray) table.bring(overview.ready);
     if (overview) this.framed = phase;
   }
 

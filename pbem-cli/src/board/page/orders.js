@@ -8,6 +8,9 @@ import { box, button, capital, element, paragraph } from "./viewer/dom.js";
 /** A menu with more choices than this starts folded. */
 const LONGEST_OPEN = 8;
 
+/** More than this would push the menus out of sight, so they go after them. */
+const MOST_PICKS_FIRST = 12;
+
 /** @param {GamePage} page */
 export function ordersPanel(page) {
   const { hand } = page;
@@ -19,14 +22,15 @@ export function ordersPanel(page) {
   const pick = (/** @type {Pieces} */ { title, units }) =>
     pointing(page, units, button(capital(title), () => hand.fetch(units)));
   const menus = handling.menus.filter((menu) => !menu.is_standing && menu.choices.length);
+  const titled = menus.filter((menu) => menu.title).map((menu) => menuOf(page, menu));
+  const picks = handling.picks.length > 0 && box("chips picks", element("span", { className: "quiet" }, "Pick up:"), handling.picks.map(pick));
   return box(
     "orders",
     heading,
     handling.notes.map((line) => paragraph(line, "quiet")),
     box("chips company", handling.company.map(member)),
     menus.filter((menu) => !menu.title).map((menu) => menuOf(page, menu)),
-    handling.picks.length > 0 && box("chips picks", element("span", { className: "quiet" }, "Pick up:"), handling.picks.map(pick)),
-    menus.filter((menu) => menu.title).map((menu) => menuOf(page, menu)),
+    handling.picks.length > MOST_PICKS_FIRST ? [...titled, picks] : [picks, ...titled],
   );
 }
 

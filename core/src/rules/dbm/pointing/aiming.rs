@@ -200,6 +200,11 @@ impl Board<'_> {
             }
             (Some(("ahead" | "back", _)), _) => format!("{deed} paces"),
             (Some(("wheel" | "face", _)), _) => format!("{deed}°"),
+            (Some((verb @ ("charge" | "enter"), key)), _)
+                if let Some(works) = battle.book.works(key) =>
+            {
+                format!("{verb} {}", battle.book.table.works[works].name)
+            }
             (Some(("patrol", gate)), _) => format!("out by the {gate} gate"),
             _ => deed.to_owned(),
         };

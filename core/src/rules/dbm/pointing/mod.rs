@@ -239,7 +239,7 @@ impl Board<'_> {
             .collect()
     }
 
-    /// How far one move goes, found by trying one in each direction.
+    /// How far one move goes: one element's allowance where it stands, or what a group is found to do.
     fn reach(&self, ids: &[Id]) -> String {
         let battle = self.battle;
         let (front, half) = battle.frontage(ids);
@@ -255,11 +255,8 @@ impl Board<'_> {
             let heads = sallies.into_iter().flatten().filter_map(|it| it.base(ids[0]).copied());
             return heads.map(|head| footprint(&head)).collect();
         };
-        if ids.len() == 1 {
-            let ends = (0..12).map(|step| march(base.centre, front.facing + 30 * step));
-            return outline(
-                ends.map(|end| spot(end.map_or(base.centre, |it| it.frontage(ids).0.at))),
-            );
+        if let [id] = ids {
+            return circle(base.centre, battle.allowance(*id, battle.book.table.going(base)));
         }
         let corner = |end: Option<Battle>, side: i64| {
             spot(end.map_or(front, |it| it.frontage(ids).0).point(side * half, 0))
