@@ -3,6 +3,7 @@
 mod support;
 
 mod archive;
+mod blood_on_the_snow;
 mod board;
 mod duty;
 mod judging;

@@ -58,8 +58,12 @@ pub fn load(typed: &str) -> Result<Scenario> {
         (Some(shipped), _) => Ok(shipped),
         _ if typed == "open" => Ok(Scenario::bare()),
         (None, path) if path.exists() || input::is_stdin(path) => {
-            Scenario::parse(&input::read_text(path)?)
-                .map_err(|refusal| Failure::from(refusal).about(typed))
+            let text = input::read_text(path)?;
+            if text.trim().is_empty() {
+                return Err(Failure::new(format!("{typed} is empty"))
+                    .hint("For dice alone, leave out `--scenario`."));
+            }
+            Scenario::parse(&text).map_err(|refusal| Failure::from(refusal).about(typed))
         }
         _ => Err(unknown(typed)),
     }

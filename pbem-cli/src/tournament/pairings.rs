@@ -122,7 +122,7 @@ pub fn read(text: &str, roster: &[NamedCard]) -> Result<Vec<Pairing>> {
         let sides = filled.iter().map(|&column| headings.get(column).cloned()).collect();
         pairings.push(Pairing {
             line: row.line,
-            name: given(name).unwrap_or_else(names),
+            name: given(name).map_or_else(names, whole),
             scenario: given(scenario),
             players: with_sides(players, sides),
         });
@@ -141,6 +141,14 @@ fn with_sides(mut players: Vec<Invited>, headings: Vec<Option<String>>) -> Vec<I
         });
     }
     players
+}
+
+/// A spreadsheet may save the number 1 as "1.0".
+fn whole(cell: String) -> String {
+    cell.parse::<f64>()
+        .ok()
+        .filter(|number| number.fract() == 0.0)
+        .map_or(cell, |number| number.to_string())
 }
 
 fn stranger(row: &Row, column: usize) -> Failure {
