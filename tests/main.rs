@@ -5,6 +5,7 @@ mod support;
 mod archive;
 mod blood_on_the_snow;
 mod board;
+mod corpus;
 mod duty;
 mod judging;
 mod keys;

@@ -71,3 +71,19 @@ fn every_commands_help_has_an_example() {
     anyone.ok("completions bash").says("standings");
     anyone.ok("manual").says(".TH pbem").says("pairings");
 }
+
+#[test]
+fn every_link_in_the_docs_leads_somewhere() {
+    let pages = project().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.filter(|path| path.is_file()).chain([project().join("README.md")]) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            assert!(
+                page.parent().unwrap().join(link).exists(),
+                "{} links to {link}",
+                page.display()
+            );
+        }
+    }
+}

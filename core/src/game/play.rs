@@ -24,7 +24,7 @@ pub(crate) enum Breach {
     /// A wrong box or an illegal value, which only the reveal shows.
     Sealer {
         name: String,
-        card: Card,
+        card: Box<Card>,
         refusal: Refusal,
     },
 }

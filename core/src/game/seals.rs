@@ -146,7 +146,9 @@ impl Game {
     /// Lays a fault that a reveal has shown on `by`, for what he signed in event `seq`.
     pub(super) fn blame(&self, by: SeatId, seq: usize, refusal: Refusal) -> Breach {
         match self.seats[by].card_at(seq) {
-            Some(card) => Breach::Sealer { name: self.seats.name(by).to_owned(), card, refusal },
+            Some(card) => {
+                Breach::Sealer { name: self.seats.name(by).to_owned(), card: card.into(), refusal }
+            }
             None => refusal.into(),
         }
     }

@@ -161,7 +161,7 @@ impl Log {
                 return Err(Fault::foul(seq, &members.by, card, refusal));
             }
             Err(Breach::Sealer { name, card, refusal }) => {
-                return Err(Fault::foul(seq, &name, card, refusal).ending_the_game());
+                return Err(Fault::foul(seq, &name, *card, refusal).ending_the_game());
             }
         }
         Ok(())
