@@ -60,12 +60,15 @@ fn signed_cheats_in_the_snow_are_fouls_that_name_the_rule() {
     club.log = Replay::default().until(seq - 1).read(club.log.text().as_bytes()).unwrap();
     let tribe = &element[..1];
     club.foul("bob", "act", ahead(&format!("{tribe}1"), 900), "bob", "Mov");
-    // A die gives at most six PIPs.
-    let halts = (7..16).try_fold(club, |club, n| {
-        club.forge("bob", "act", act("halt", "elements", json!([format!("{tribe}{n}")])), "bob")
-    });
-    let fault = halts.err().unwrap();
-    assert!(fault.seat() == Some("bob") && fault.reason.starts_with("PIPs"), "{fault}");
+    // A die gives at most six PIPs, and more elements than that could take an order.
+    let orders = (2..50)
+        .map(|n| format!("{tribe}{n}"))
+        .flat_map(|element| [ahead(&element, 10), act("halt", "elements", json!([element]))]);
+    let mut faults = orders
+        .filter_map(|order| club.forge("bob", "act", order, "bob").map(|spent| club = spent).err());
+    let fault =
+        faults.find(|fault| fault.reason.starts_with("PIPs")).expect("the PIPs never ran out");
+    assert_eq!((fault.verdict, fault.seat()), (Verdict::Foul, Some("bob")));
 }
 
 #[test]

@@ -27,7 +27,8 @@ impl Listing {
             _ if namesakes.iter().any(|listed| listed.card == card) => {
                 Self::Listed(seat.name.clone())
             }
-            _ if !namesakes.is_empty() => Self::Differs,
+            // A substitute sits under his predecessor's name, and is looked for under his own.
+            _ if !namesakes.is_empty() && seat.former.is_empty() => Self::Differs,
             Some(listed) => Self::Listed(listed.name.clone()),
             None => Self::Unlisted,
         }
