@@ -16,12 +16,11 @@ fn main() {
     let bench = Bench { folder: folder.path().to_owned() };
     let bare = bare_signatures();
     println!("{EVENTS} bare verify_strict on one core: {bare:.3} s");
-    let whole = bench.open_table(bare);
     let finished = bench.scenarios(bare);
-    bench.against_git(whole);
-    bench.late_commands();
     bench.doubled_armies();
     bench.tournament(&finished);
+    bench.late_commands();
+    bench.against_git(bench.open_table(bare));
 }
 
 fn report(what: &str, ratio: f64, target: &str, detail: String) {

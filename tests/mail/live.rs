@@ -81,7 +81,13 @@ impl Table {
     fn all_agree(&self) -> Value {
         self.seats.iter().for_each(|(_, player)| self.catch_up(player));
         let first = &self.seats[0].1;
-        assert!(self.seats.iter().all(|(_, player)| player.log("war") == first.log("war")));
+        let sent = self.seats[self.latest].1.log("war");
+        for (name, player) in &self.seats {
+            // Whoever was asked for dice has answered on fetching, and has yet to send them.
+            let log = player.log("war");
+            let own_dice = format!(r#""by":"{name}","kind":"dice""#);
+            assert!(log.strip_prefix(&sent).unwrap().lines().all(|line| line.contains(&own_dice)));
+        }
         first.ok("verify war --json").json()
     }
 }
