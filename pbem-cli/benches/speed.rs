@@ -219,7 +219,7 @@ impl Bench {
     }
 
     fn late_commands(&self) {
-        for (name, turn, order) in [("blood-on-the-snow", 23, "done"), ("first-assault", 9, "done")]
+        for (name, turn, order) in [("blood-on-the-snow", 23, "done"), ("first-assault", 4, "done")]
         {
             let is_late = |log: &Log| log.game().clock().is_some_and(|clock| clock.turn >= turn);
             let log = bot_game(name, Scenario::shipped(name).unwrap(), is_late);
