@@ -110,6 +110,22 @@ fn messengers() {
             found[fates.iter().position(|&fate| fate).unwrap_or(1)] += ways;
         }
         assert_eq!(found, table, "{sender}");
+        let [astray, struggling, now, late, killed] = found;
+        let (by_six, delay, paid) =
+            if sender == "primus" { (0.98077, (31, 20), 20) } else { (0.99944, (17, 29), 29) };
+        assert_eq!((2 * astray + struggling + late + killed) * delay.1, (now + late) * delay.0);
+        // One in `paid` is the mean price; one in `paid + 1` never arrives if it is not paid.
+        assert_eq!(killed * paid, now + late);
+        let (_, sixth) = (1..6).fold((0.0, now as f64 / 36.0), |(before, last), _| {
+            (
+                last,
+                ((now + late) as f64
+                    + (struggling + killed) as f64 * last
+                    + astray as f64 * before)
+                    / 36.0,
+            )
+        });
+        assert!((sixth - by_six).abs() < 6e-6, "{sender}: {sixth}");
         for (bounds, (part, whole)) in (1..).zip(arrived) {
             assert_eq!(
                 arrivals(&battle, bounds) * whole,
@@ -161,5 +177,75 @@ fn opposed_rolls() {
                 .map_or(2, |loser| if loser == 1 { 2 - margin } else { 2 + margin })] += 1;
         }
         assert_eq!(found, expected, "{barbarian} v {roman}");
+    }
+}
+
+/// From `across` tribes over: the chance of each number being over a turn later, and the mean drowned.
+fn one_turn_on_the_ice(across: usize) -> ([f64; 4], f64) {
+    let mut battle = Game::set_up(&scenario(), 1, 1).0.rules;
+    (0..across).for_each(|tribe| battle.state.commands[tribe].active = true);
+    let throws = (across..3).fold(vec![(vec![], 1.0)], |throws: Vec<(Vec<u32>, f64)>, _| {
+        let more = throws.iter().flat_map(|(faces, chance)| {
+            scores()
+                .map(move |(next, ways)| ([faces, &next[..]].concat(), chance * ways as f64 / 36.0))
+        });
+        more.collect()
+    });
+    let (mut over, mut drowned) = ([0.0; 4], 0.0);
+    for (faces, chance) in throws {
+        let after = after_bound(&battle, Side::Barbarians, &faces);
+        over[(0..3).filter(|&tribe| after.command(tribe).active).count()] += chance;
+        drowned += chance * lost(&after) as f64;
+    }
+    (over, drowned)
+}
+
+#[test]
+fn the_ice_over_many_turns() {
+    let steps = [0, 1, 2, 3].map(one_turn_on_the_ice);
+    let by_turn = [
+        (1, 0.42130, 0.01929),
+        (2, 0.66510, 0.10678),
+        (3, 0.80619, 0.24555),
+        (4, 0.88784, 0.40003),
+        (6, 0.96244, 0.66655),
+        (8, 0.98742, 0.83503),
+        (12, 0.99859, 0.96714),
+        (24, 1.0, 0.99987),
+    ];
+    let (mut over, mut turns, mut drowned) = ([1.0, 0.0, 0.0, 0.0], 0.0, 0.0);
+    for turn in 1..200 {
+        turns += 1.0 - over[3];
+        drowned += (0..4).map(|from| over[from] * steps[from].1).sum::<f64>();
+        over =
+            [0, 1, 2, 3].map(|to| (0..4).map(|from| over[from] * steps[from].0[to]).sum::<f64>());
+        if let Some((_, any, all)) = by_turn.iter().find(|row| row.0 == turn) {
+            assert!(
+                (1.0 - over[0] - any).abs() < 6e-6 && (over[3] - all).abs() < 6e-6,
+                "turn {turn}: {over:?}"
+            );
+        }
+    }
+    assert!(
+        (turns - 2616.0 / 455.0).abs() < 1e-6 && (drowned - 37.0 / 15.0).abs() < 1e-6,
+        "{turns} {drowned}"
+    );
+}
+
+#[test]
+fn snow_over_many_turns() {
+    let mut battle = Game::asleep(Side::Romans).0.rules;
+    let mut stays_clear = |dice: u32| {
+        let clear = (0..6i64.pow(dice)).filter(|throw| {
+            let faces: Vec<i64> = (0..dice).map(|die| throw / 6i64.pow(die) % 6 + 1).collect();
+            battle.state.weather = Weather::Clear;
+            battle.change_weather(&faces, &mut Story::untold());
+            battle.state.weather == Weather::Clear
+        });
+        clear.count() as f64 / 6f64.powi(dice as i32)
+    };
+    let turn = stays_clear(3) * stays_clear(4);
+    for (turns, snow) in [(1, 4955.0 / 34992.0), (3, 0.3675), (12, 0.8400), (24, 0.9744)] {
+        assert!((1.0 - turn.powi(turns) - snow).abs() < 6e-5, "within {turns}");
     }
 }
