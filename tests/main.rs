@@ -9,6 +9,8 @@ mod corpus;
 mod duty;
 mod judging;
 mod keys;
+#[cfg(target_os = "linux")]
+mod limits;
 mod mail;
 mod manual;
 mod playing;

@@ -21,9 +21,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64, suffix: "" }
-          - { os: macos-latest, name: macos-arm64, suffix: "" }
-          - { os: windows-latest, name: windows-x86_64, suffix: .exe }
+          - { os: ubuntu-22.04, name: linux-x86_64, suffix: "", zip: zip }
+          - { os: macos-latest, name: macos-arm64, suffix: "", zip: zip }
+          - { os: windows-latest, name: windows-x86_64, suffix: .exe, zip: 7z a }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -33,8 +33,13 @@ jobs:
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - run: cargo test --locked --release
       - run: cargo build --locked --release
+        env:
+          # Invitations tell a newcomer where to get the program.
+          PBEM_DOWNLOAD: ${{ github.server_url }}/${{ github.repository }}/releases/latest
+      # A zip keeps the bit that lets a double click run the program.
       - run: |
-          cp "target/release/pbem${{ matrix.suffix }}" "pbem-${{ matrix.name }}${{ matrix.suffix }}"
-          gh release upload "$GITHUB_REF_NAME" "pbem-${{ matrix.name }}${{ matrix.suffix }}"
+          cp "target/release/pbem${{ matrix.suffix }}" .
+          ${{ matrix.zip }} "pbem-${{ matrix.name }}.zip" "pbem${{ matrix.suffix }}" LICENSE-MIT LICENSE-APACHE
+          gh release upload "$GITHUB_REF_NAME" "pbem-${{ matrix.name }}.zip"
         env:
           GH_TOKEN: ${{ github.token }}

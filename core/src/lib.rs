@@ -2,6 +2,16 @@
 //!
 //! This crate touches no file, network or clock, and has no randomness of its own.
 //!
+//! | To | Start from |
+//! |---|---|
+//! | Check a file | [`Log::verify`]; [`judge`] takes proof files too, and [`Replay`] tells the story |
+//! | Read a game | [`Log::game`] and [`Log::entries`] |
+//! | Settle a dispute | [`compare`], [`explain`] and [`luck`] |
+//! | Play | [`Invitation::sign`], [`Turn::begin`] and [`Log::answer`] |
+//!
+//! What is documented here keeps working in every later version, though sentences meant for people
+//! may be reworded. Hidden items serve the `pbem` program of the same version, and may change.
+//!
 //! ```
 //! use pbem_core::{Chance, Invitation, Invited, Key, Log, Player, Scenario, Turn, Viewer};
 //!
@@ -25,6 +35,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod audit;
 mod crypto;
 mod game;
@@ -40,15 +52,20 @@ pub use audit::{
     explain, judge, luck, proof,
 };
 pub use crypto::{Card, Hash, Hex, Key};
-pub use game::pointing::{Aim, Hand, Handling, Menu, Pieces, Pointer};
 pub use game::ruleset::{Choice, Clock, Outcome, Section};
 pub use game::{
     Awaited, Chance, Game, Invitation, Invited, Line, Losses, Remark, Seat, SecretView, Viewer,
     Working,
 };
 pub use log::body::{Attachment, Decision, DiceFrom, Dropped, Substitute, Terms};
-pub use log::text::decode;
-pub use log::{Entry, Log, Replay, Skim, Timeline};
+pub use log::{Entry, Log, Replay};
 pub use refusal::Refusal;
 pub use rules::scenario::{Provenance, Scenario};
-pub use turn::{Draft, Player, Turn};
+pub use turn::{Player, Turn};
+
+#[doc(hidden)]
+pub use {
+    game::pointing::{Aim, Hand, Handling, Menu, Pieces, Pointer},
+    log::{Skim, Timeline, text::decode},
+    turn::Draft,
+};

@@ -4,6 +4,7 @@ use std::fmt;
 
 /// A broken rule or a bad input: one plain sentence, then what would do instead.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub struct Refusal {
     /// The cause, naming the rule where there is one.
     pub reason: String,

@@ -10,12 +10,15 @@ use crate::{Entry, Log};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Relation {
+    /// They have the same events.
     Same,
     /// A extends B.
     Ahead,
     /// B extends A.
     Behind,
+    /// They part at events by different seats.
     Raced(Race),
+    /// They part at events by one seat.
     Forked(Fork),
     /// They have different starts, or different people took one open seat.
     DifferentGames,
@@ -45,6 +48,7 @@ pub struct Race {
     pub dropped: Dropped,
 }
 
+/// Finds where two copies part, if they do, and who signed there.
 pub fn compare(a: &Log, b: &Log) -> Relation {
     let parting = a.entries().iter().zip(b.entries()).find(|(a, b)| a.id != b.id);
     let Some((ours, theirs)) = parting else {

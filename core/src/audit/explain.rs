@@ -7,40 +7,53 @@ use crate::game::{Line, Viewer};
 use crate::log::body::{Answer, Roll};
 use crate::{Entry, Log, Refusal};
 
+/// How the dice of one event came about.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Explanation {
     /// The `dice` event.
     pub seq: usize,
+    /// The seat that gave the proof.
     pub answerer: String,
     /// The first event signed since the dice before. From there to the ask, all was fixed before
     /// these dice existed.
     pub committed_from: usize,
+    /// The `seq` of the ask.
     pub ask: usize,
+    /// The ask's id, which the proof is about.
     pub ask_id: Hash,
+    /// The seat that asked.
     pub asker: String,
     /// What the answerer's proof gives.
     pub beta: Hex<64>,
+    /// What the faces are hashed from.
     pub seed: Hash,
+    /// Whether a takeback has since made the dice void.
     pub taken_back: bool,
+    /// In the order of the event.
     pub rolls: Vec<ExplainedRoll>,
 }
 
+/// One roll of an [`Explanation`].
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ExplainedRoll {
     /// Its place in the event, from 0.
     pub place: usize,
+    /// What it was rolled for.
     #[serde(rename = "for")]
     pub purpose: String,
     /// The side whose luck it is.
     pub side: String,
+    /// How many dice.
     pub count: u32,
+    /// How many sides each has.
     pub sides: u32,
     /// Whether it is a draw from a cup.
     pub draw: bool,
     /// `None` for a secret roll that is not yet revealed.
     pub faces: Option<Vec<u32>>,
+    /// What hides it, if it is a secret roll.
     pub secret: Option<Hidden>,
     /// What it decided.
     pub lines: Vec<Line>,
@@ -50,8 +63,11 @@ pub struct ExplainedRoll {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Hidden {
+    /// The `seq` of the seal.
     pub seal: usize,
+    /// The `seq` of its reveal.
     pub revealed: Option<usize>,
+    /// The seal's salt.
     pub salt: Option<Hex<32>>,
     /// The seed that takes the place of the event's own.
     pub seed: Option<Hash>,

@@ -7,9 +7,11 @@ use serde::Serialize;
 use super::explain::rolls;
 use crate::Log;
 
+/// One side's dice, and what they cost it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Luck {
+    /// The side's name.
     pub side: String,
     /// For each size of die, how often each face came up. A face that never did is left out.
     pub faces: BTreeMap<u32, BTreeMap<u32, u64>>,

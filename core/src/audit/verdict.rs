@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::Refusal;
 use crate::crypto::{Card, Hash};
 
+/// What a file is found to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -20,6 +21,7 @@ pub enum Verdict {
     Foul,
     /// A proof that one seat signed two events for one place.
     Forked,
+    /// Every event holds.
     Sound,
 }
 
@@ -27,11 +29,13 @@ pub enum Verdict {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct Fault {
+    /// Never [`Verdict::Sound`].
     pub verdict: Verdict,
     /// The faulty event's place, from 0.
     pub at: Option<usize>,
     /// The seat at fault and its card, in a foul or a fork.
     pub by: Option<Box<(String, Card)>>,
+    /// What is wrong, as a clause.
     pub reason: String,
     /// Whether it is a sealer's foul, found at the reveal: it cannot be replaced, and his side loses.
     pub ends_game: bool,

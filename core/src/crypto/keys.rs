@@ -21,10 +21,12 @@ pub struct Key {
 }
 
 impl Key {
+    /// A new key, which is only as secret as `chance`.
     pub fn generate(chance: &mut Chance) -> Self {
         Self::from_seed(Hex(chance.bytes()))
     }
 
+    /// The key that a seed gives.
     pub fn from_seed(seed: Hex<32>) -> Self {
         let seed = Zeroizing::new(seed.0);
         let signer = SigningKey::from_bytes(&derive("sign", &seed));
@@ -41,6 +43,7 @@ impl Key {
         words::read_backup(text).map(|seed| Self::from_seed(Hex(*seed)))
     }
 
+    /// The secret itself, as a key file holds it.
     pub fn seed(&self) -> Hex<32> {
         Hex(*self.seed)
     }
@@ -50,6 +53,7 @@ impl Key {
         words::spell(&self.seed)
     }
 
+    /// Its public keys.
     pub fn card(&self) -> Card {
         self.card
     }
@@ -82,6 +86,7 @@ pub struct Card {
 }
 
 impl Card {
+    /// What tells this card from any other.
     pub fn fingerprint(&self) -> Hash {
         hash(&format!("pbem/1/card:{}", canonical(&json!(self))))
     }

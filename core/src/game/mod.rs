@@ -8,6 +8,7 @@ mod history;
 mod ledger;
 mod offers;
 mod play;
+#[doc(hidden)]
 pub(crate) mod pointing;
 pub(crate) mod ruleset;
 mod rulings;
@@ -69,18 +70,22 @@ impl Game {
         self.id
     }
 
+    /// What its creator called it.
     pub fn title(&self) -> &str {
         &self.title
     }
 
+    /// The scenario that event 0 embeds.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
     }
 
+    /// Who answers an ask.
     pub fn dice_from(&self) -> DiceFrom {
         self.dice_from
     }
 
+    /// The time allowed for a move, which nothing enforces.
     pub fn days_per_move(&self) -> Option<u16> {
         self.days_per_move
     }
@@ -90,10 +95,12 @@ impl Game {
         &self.remarks
     }
 
+    /// In the order of event 0.
     pub fn seats(&self) -> &[Seat] {
         &self.seats
     }
 
+    /// The seat of that name.
     pub fn seat(&self, name: &str) -> Option<&Seat> {
         self.seats.iter().find(|seat| seat.name == name)
     }

@@ -106,6 +106,7 @@ impl From<OrderError> for Refusal {
 
 /// A legal order, ready to be typed or clicked.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Choice {
     /// The order as `pbem do` takes it.
     pub order: String,
@@ -116,18 +117,23 @@ pub struct Choice {
     /// The pieces that it orders, by their `data-unit` in the picture.
     pub units: Vec<String>,
     /// Where it takes them or what it aims at, in the picture's coordinates.
+    #[doc(hidden)]
     pub spot: Option<(i32, i32)>,
 }
 
 /// A headed part of the game's description.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Section {
+    /// Its heading.
     pub title: String,
+    /// Its text, in wording that may change.
     pub lines: Vec<String>,
 }
 
 /// Where a game stands in its sequence of play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Clock {
     /// The game turn, or 0 during set-up.
     pub turn: u32,
@@ -137,6 +143,7 @@ pub struct Clock {
 
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Outcome {
     /// The winning side, or none for a draw.
     pub winner: Option<String>,

@@ -15,36 +15,20 @@ use crate::rules::kit::prose;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "what", rename_all = "kebab-case")]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's own line names its members")]
 pub enum Remark {
     /// An ask that was never answered, though its answerer may have seen the dice.
-    VoidedAsk {
-        at: usize,
-        ask: usize,
-        answerer: String,
-    },
-    Takeback {
-        at: usize,
-        to: usize,
-    },
+    VoidedAsk { at: usize, ask: usize, answerer: String },
+    /// All play after event `to` was taken back.
+    Takeback { at: usize, to: usize },
     /// The seat's old and new fingerprints.
-    Substitute {
-        at: usize,
-        seat: String,
-        old: Hash,
-        new: Hash,
-    },
-    Forfeit {
-        at: usize,
-        seat: String,
-    },
-    Waived {
-        at: usize,
-        seal: usize,
-    },
-    Dropped {
-        at: usize,
-        branch: Dropped,
-    },
+    Substitute { at: usize, seat: String, old: Hash, new: Hash },
+    /// The referee put `seat` out of the game.
+    Forfeit { at: usize, seat: String },
+    /// The referee excused the reveal of `seal`.
+    Waived { at: usize, seal: usize },
+    /// The referee settled a race against `branch`.
+    Dropped { at: usize, branch: Dropped },
 }
 
 impl fmt::Display for Remark {

@@ -14,9 +14,11 @@ use super::ruleset::SeatId;
 use super::seats::Seats;
 use super::table::Table;
 use super::{Game, Remark};
+use crate::crypto::Hash;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Saved {
+    id: Hash,
     seats: Seats,
     events: usize,
     mover: Option<SeatId>,
@@ -35,7 +37,7 @@ impl Game {
     pub(crate) fn save(&self) -> Saved {
         // Every member is named, so that a new one cannot be forgotten here.
         let Self {
-            id: _,
+            id,
             title: _,
             scenario: _,
             dice_from: _,
@@ -58,6 +60,7 @@ impl Game {
             Table::Enforced { rules, hidden } => (rules.save(), hidden),
         };
         Saved {
+            id,
             seats,
             events,
             mover,
@@ -76,6 +79,7 @@ impl Game {
     /// Brings a game that has just started to where `saved` was taken.
     pub(crate) fn restore(mut self, saved: Saved) -> Option<Self> {
         let Saved {
+            id,
             seats,
             events,
             mover,
@@ -97,6 +101,7 @@ impl Game {
             }
         }
         Some(Self {
+            id,
             seats,
             events,
             mover,

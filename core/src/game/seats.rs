@@ -13,15 +13,19 @@ use crate::rules::kit::prose;
 pub(crate) const REFEREE: &str = "referee";
 const MOST_SEATS: usize = 16;
 
+/// A player's or the referee's place at a game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Seat {
+    /// What events call it.
     pub name: String,
+    /// Its side, or `referee`.
     pub side: String,
     /// The player's own spelling of his name.
     pub display: Option<String>,
     /// `None` until someone takes an open seat.
     pub card: Option<Card>,
+    /// Whether it has signed the start or a `join`.
     pub joined: bool,
     /// Whether it has resigned, or been ruled to forfeit.
     pub resigned: bool,
@@ -30,6 +34,7 @@ pub struct Seat {
 }
 
 impl Seat {
+    /// Whether its side is `referee`.
     pub fn is_referee(&self) -> bool {
         self.side == REFEREE
     }

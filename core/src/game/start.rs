@@ -38,7 +38,7 @@ impl Game {
         Ok(game)
     }
 
-    fn lay_out(start: Start, id: Hash, by: &str) -> Result<Self, Refusal> {
+    pub(crate) fn lay_out(start: Start, id: Hash, by: &str) -> Result<Self, Refusal> {
         if !start.scenario.is_object() {
             return Err(Refusal::new("the scenario is not an object"));
         }
@@ -104,12 +104,15 @@ fn players(
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Invitation {
+    /// What everyone sees it called.
     pub title: String,
+    /// What is to be played.
     pub scenario: Scenario,
     /// In the order of joining. The creator's has his card.
     pub seats: Vec<Invited>,
     /// Left out, it is the opponent.
     pub dice: Option<DiceFrom>,
+    /// The time allowed for a move.
     pub days_per_move: Option<u16>,
 }
 
@@ -117,23 +120,27 @@ pub struct Invitation {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Invited {
+    /// Up to 64 of `a` to `z`, digits, `-` and `_`.
     pub name: String,
     /// Left out, it is the seat's own name at the open table, and else the scenario's usual one.
     pub side: Option<String>,
     /// Keeps the seat for one key. Without it, whoever answers takes the seat.
     pub card: Option<Card>,
+    /// The player's own spelling of his name.
     pub display: Option<String>,
     /// Left empty, commands are dealt as usual.
     pub commands: Vec<String>,
 }
 
 impl Invited {
+    /// An open seat on its usual side.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }
 }
 
 impl Invitation {
+    /// A game with dice from the opponent, and no time limit.
     pub fn new(title: &str, scenario: Scenario, seats: Vec<Invited>) -> Self {
         Self { title: title.to_owned(), scenario, seats, dice: None, days_per_move: None }
     }

@@ -6,6 +6,7 @@ use super::Thrown;
 
 /// One thing that happened.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Line {
     /// A plain sentence. For a roll it gives the factors, the dice and the outcome.
     pub text: String,
@@ -22,6 +23,7 @@ pub struct Line {
 
 /// The working behind a rolled result, for whoever disputes it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Working {
     /// The rolls' places in their `dice` event: two for an opposed roll.
     pub rolls: Vec<usize>,
@@ -29,17 +31,23 @@ pub struct Working {
     pub table: String,
     /// Each factor and modifier, with its reason.
     pub modifiers: Vec<(String, i32)>,
+    /// What the table gave.
     pub result: String,
     /// The chance of this result before the roll: so many throws out of so many.
     pub odds: Option<(u64, u64)>,
+    /// For each side that could lose pieces by it.
     pub losses: Vec<Losses>,
 }
 
 /// The pieces that a roll could cost one side, in thousandths, to keep to integers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Losses {
+    /// The side's name.
     pub side: String,
+    /// The mean over every throw.
     pub expected: u32,
+    /// What this throw cost.
     pub actual: u32,
 }
 

@@ -23,6 +23,7 @@ pub struct Viewer {
 
 impl Viewer {
     /// Also opens what `other` can.
+    #[doc(hidden)]
     pub fn and(mut self, other: Self) -> Self {
         self.openings.extend(other.openings);
         self
@@ -35,8 +36,11 @@ impl Viewer {
 pub struct SecretView {
     /// The event from which its holders could read it.
     pub seal: usize,
+    /// What everyone sees it called.
     pub label: String,
+    /// The seat that sealed it.
     pub by: String,
+    /// The seats that it was sealed for.
     pub holders: Vec<String>,
     /// The `dice` events of the rolls hidden behind it.
     pub rolled: Vec<usize>,
@@ -48,6 +52,7 @@ pub struct SecretView {
     pub waived: Option<usize>,
     /// Whether no key that is still in the game can open it.
     pub lost: bool,
+    /// What it is, in words.
     pub text: Option<String>,
     /// Whether the viewer's own box fails to hold what was sealed.
     pub spoilt: bool,
@@ -56,29 +61,25 @@ pub struct SecretView {
 /// What the seat that has the move must do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's own line names its members")]
 pub enum Awaited {
+    /// Take the seat.
     Join,
     /// Answer the ask in this event.
-    Dice {
-        ask: usize,
-        by: String,
-    },
+    Dice { ask: usize, by: String },
     /// Accept or decline.
-    Reply {
-        by: String,
-        terms: Terms,
-    },
+    Reply { by: String, terms: Terms },
     /// Take a turn. Enforced rules say what there is to decide.
-    Turn {
-        prompt: Option<String>,
-    },
+    Turn { prompt: Option<String> },
     /// Reveal what is still sealed, since play has ended.
     Reveals,
+    /// The game is finished.
     Nothing,
 }
 
 impl Game {
     /// Whether `seat` has boxes to open, and so needs its key to see all that it may.
+    #[doc(hidden)]
     pub fn has_secrets(&self, seat: &str) -> bool {
         self.seats.named(seat).is_ok_and(|seat| self.seals.is_held_by(seat))
     }
@@ -102,6 +103,7 @@ impl Game {
 
     /// What the holders of each secret that has been revealed by `later`, a later state of this
     /// game, could see at this point: those on `side`, or all of them.
+    #[doc(hidden)]
     pub fn hindsight(&self, later: &Self, side: Option<&str>) -> Viewer {
         let held = |seal: &Seal| {
             side.is_none_or(|side| {
@@ -114,6 +116,7 @@ impl Game {
         Viewer { openings: openings.collect(), spoilt: Vec::new() }
     }
 
+    /// What the seat that has the move must do.
     pub fn awaited(&self) -> Awaited {
         let name = |seat| self.seats.name(seat).to_owned();
         match (&self.ask, &self.offer) {
@@ -131,6 +134,7 @@ impl Game {
         self.table.rules().map(|rules| rules.clock())
     }
 
+    /// Every secret so far, in the order sealed.
     pub fn secrets(&self, viewer: &Viewer) -> Vec<SecretView> {
         let view = |(seq, seal): (usize, &Seal)| {
             let opening = self.opening(seq, viewer);

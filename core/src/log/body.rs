@@ -112,7 +112,9 @@ pub(crate) struct Start {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DiceFrom {
+    /// A player of another side.
     Opponent,
+    /// The referee.
     Referee,
 }
 
@@ -159,7 +161,9 @@ pub(crate) struct Say {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Attachment {
+    /// Its name, without a folder.
     pub name: String,
+    /// The hash of its bytes.
     pub sha256: Hash,
 }
 
@@ -239,7 +243,9 @@ pub(crate) struct Offer {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "what", rename_all = "lowercase")]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's own line names its members")]
 pub enum Terms {
+    /// End play as a draw.
     Draw,
     /// At the open table a side is named the winner. Enforced rules score the game as it stands.
     End {
@@ -247,9 +253,8 @@ pub enum Terms {
         winner: Option<String>,
     },
     /// Back to how things stood just after event `to`.
-    Takeback {
-        to: usize,
-    },
+    Takeback { to: usize },
+    /// Pass a seat to another key.
     Substitute(Substitute),
 }
 
@@ -262,7 +267,9 @@ pub(crate) struct Reply {
 /// A new key for a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Substitute {
+    /// The seat that changes hands.
     pub seat: String,
+    /// The key that signs for it from then on.
     pub card: Card,
     /// The newcomer's name.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -283,20 +290,18 @@ pub(crate) struct Ruling {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "what", rename_all = "lowercase")]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's own line names its members")]
 pub enum Decision {
+    /// It only puts the reasons on record.
     Note,
     /// The seat is out, as if it had resigned.
-    Forfeit {
-        seat: String,
-    },
-    Takeback {
-        to: usize,
-    },
+    Forfeit { seat: String },
+    /// Back to how things stood just after event `to`.
+    Takeback { to: usize },
+    /// Pass a seat to another key.
     Substitute(Substitute),
     /// The game may finish without this seal's reveal.
-    Waive {
-        seal: usize,
-    },
+    Waive { seal: usize },
 }
 
 /// The branch of a race that the referee did not keep.

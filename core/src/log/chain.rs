@@ -29,9 +29,13 @@ pub struct Log {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Entry {
+    /// Its place, from 0.
     pub seq: usize,
+    /// The hash that its signature covers.
     pub id: Hash,
+    /// The seat that signed it.
     pub by: String,
+    /// As `docs/format.md` names it.
     pub kind: String,
     /// The signer's own claim.
     pub at: String,
@@ -60,10 +64,12 @@ impl Entry {
 }
 
 impl Log {
+    /// The game after the last event.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
+    /// Every event, of which there is at least one.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
@@ -79,11 +85,13 @@ impl Log {
     }
 
     /// The lines of event `seq` and all after it.
+    #[doc(hidden)]
     pub fn text_from(&self, seq: usize) -> String {
         self.entries.iter().skip(seq).flat_map(|entry| [&entry.line, "\n"]).collect()
     }
 
     /// The last event that `seat` signed.
+    #[doc(hidden)]
     pub fn last_by(&self, seat: &str) -> Option<&Entry> {
         self.entries.iter().rfind(|entry| entry.by == seat)
     }

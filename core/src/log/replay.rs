@@ -33,6 +33,7 @@ impl Log {
 
     /// Verifies another copy of this game and tells what is new in it. Where it starts with the
     /// very lines of this log, those are not checked again.
+    #[doc(hidden)]
     pub fn verify_copy(&self, file: &[u8]) -> Result<Self, Fault> {
         let text = text::decode(file);
         let mut lines = text::lines(&text);
@@ -56,6 +57,7 @@ impl Replay {
         Self { until: Some(seq), ..self }
     }
 
+    /// Verifies a file as [`Log::verify`] does.
     pub fn read(self, file: &[u8]) -> Result<Log, Fault> {
         let text = text::decode(file);
         if text.len() > LARGEST_LOG && json::least_length(&text) > LARGEST_LOG {
@@ -149,6 +151,7 @@ fn refuse_too_new(first: &[u8]) -> Result<(), Fault> {
 /// The two ends of a file, unverified: enough to sort a folder before checking what matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Skim {
     /// The id of its first line.
     pub game: Hash,

@@ -3,14 +3,22 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Entry, Log, Replay, text};
-use crate::game::Saved;
+use super::body::Start;
+use super::{Entry, Log};
+use crate::crypto::Hex;
+use crate::game::{Game, Saved};
 
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
     entries: Vec<Entry>,
     game: Saved,
     size: usize,
+}
+
+#[derive(Deserialize)]
+struct First {
+    by: String,
+    body: Start,
 }
 
 /// Ties a snapshot to its log and its program, and shows damage to any of them.
@@ -21,6 +29,7 @@ fn check(program: &str, file: &[u8], snapshot: &[u8]) -> [u8; 32] {
 impl Log {
     /// The replayed game, with the story from event `told_from` on. Its form is not promised, so
     /// `program` should name the very build that takes it.
+    #[doc(hidden)]
     pub fn snapshot(&self, program: &str, told_from: usize) -> Vec<u8> {
         let mut entries = self.entries.clone();
         entries.iter_mut().take(told_from).for_each(|entry| entry.lines.clear());
@@ -29,18 +38,26 @@ impl Log {
         [&check(program, self.text().as_bytes(), &bytes)[..], &bytes].concat()
     }
 
-    /// The log in `file`, if `snapshot` was taken of just that. It checks no event but the first,
-    /// so the snapshot must be one's own.
+    /// The log in `file`, if `snapshot` was taken of just that. It checks no signature, so the
+    /// snapshot must be one's own.
+    #[doc(hidden)]
     pub fn from_snapshot(file: &[u8], program: &str, snapshot: &[u8]) -> Option<Self> {
         let (stated, bytes) = snapshot.split_first_chunk()?;
-        if *stated != check(program, file, bytes) {
-            return None;
-        }
-        let Snapshot { mut entries, game, size } = serde_json::from_slice(bytes).ok()?;
-        for (entry, line) in entries.iter_mut().zip(text::lines(file)) {
-            entry.line = str::from_utf8(line).ok()?.into();
-        }
-        let started = Replay::default().until(0).read(file).ok()?;
-        Some(Self { entries, game: started.game.restore(game)?, size })
+        let file = str::from_utf8(file).ok()?;
+        let read = || {
+            (*stated == check(program, file.as_bytes(), bytes)).then_some(())?;
+            let mut snapshot: Snapshot = serde_json::from_str(str::from_utf8(bytes).ok()?).ok()?;
+            for (entry, line) in snapshot.entries.iter_mut().zip(file.lines()) {
+                entry.line = line.into();
+            }
+            Some(snapshot)
+        };
+        let lay_out = || {
+            let First { by, body } = serde_json::from_str(file.lines().next()?).ok()?;
+            Game::lay_out(body, Hex([0; 32]), &by).ok()
+        };
+        let (snapshot, fresh) = rayon::join(read, lay_out);
+        let Snapshot { entries, game, size } = snapshot?;
+        Some(Self { entries, game: fresh?.restore(game)?, size })
     }
 }

@@ -12,12 +12,14 @@ const LONGEST_STRETCH: usize = 8;
 const MOST_CHECKPOINTS: usize = 600;
 
 /// A sound log with its whole story told, and checkpoints along it.
+#[doc(hidden)]
 pub struct Timeline {
     log: Log,
     /// In order, from the one after event 0.
     checkpoints: Vec<Game>,
 }
 
+#[doc(hidden)]
 impl Timeline {
     /// Replays `log` again. What it shares with an `earlier` timeline is not replayed.
     pub fn new(log: &Log, earlier: Option<Self>) -> Result<Self, Fault> {

@@ -24,6 +24,7 @@ pub struct Scenario(pub(crate) Value);
 pub enum Provenance {
     /// The open table with no tables or cups.
     Bare,
+    /// Just as this version ships it.
     Shipped,
     /// It has a shipped scenario's name, and differs from it in these ways.
     Changed(Vec<String>),
@@ -37,6 +38,7 @@ impl Scenario {
         Self(json!({}))
     }
 
+    /// The scenarios that this version ships.
     pub fn shipped_names() -> impl Iterator<Item = &'static str> {
         SHIPPED.iter().map(|(name, _)| *name)
     }
@@ -46,6 +48,7 @@ impl Scenario {
         SHIPPED.iter().find(|(shipped, _)| *shipped == name).map(|(_, text)| *text)
     }
 
+    /// The shipped scenario of that name.
     pub fn shipped(name: &str) -> Option<Self> {
         Self::parse(Self::shipped_text(name)?).ok()
     }
@@ -89,18 +92,22 @@ impl Scenario {
         }
     }
 
+    /// Its short name. This and the three below are empty where it has none.
     pub fn name(&self) -> &str {
         self.text("name")
     }
 
+    /// Its full name.
     pub fn title(&self) -> &str {
         self.text("title")
     }
 
+    /// What it is, in a line.
     pub fn about(&self) -> &str {
         self.text("about")
     }
 
+    /// Its authors and publisher.
     pub fn credits(&self) -> &str {
         self.text("credits")
     }
@@ -114,6 +121,7 @@ impl Scenario {
         self.0[member].as_str().unwrap_or_default()
     }
 
+    /// Compares it with the shipped scenario of its name.
     pub fn provenance(&self) -> Provenance {
         match Self::shipped(self.name()) {
             None if *self == Self::bare() => Provenance::Bare,

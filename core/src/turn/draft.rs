@@ -70,11 +70,13 @@ impl Draft {
 }
 
 impl Turn {
+    #[doc(hidden)]
     pub fn draft(&self) -> Draft {
         Draft { on: self.head, steps: self.steps.clone() }
     }
 
     /// Takes a draft's steps again.
+    #[doc(hidden)]
     pub fn resume(&mut self, draft: Draft) -> Result<(), Refusal> {
         if draft.on != self.head {
             return Err(Refusal::new("the draft was made on another position"));

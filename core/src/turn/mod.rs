@@ -14,6 +14,7 @@ use crate::crypto::{Card, Hash, Hex};
 use crate::game::ruleset::SeatId;
 use crate::game::{Awaited, Chance, Game, Line, Move, Story, Viewer};
 use crate::log::body::{Attachment, Body, Dropped, Join, Reply, Roll, Say, Terms};
+use crate::log::event::LARGEST_EVENT;
 use crate::{Log, Refusal};
 use draft::Step;
 
@@ -48,16 +49,21 @@ struct Unsigned {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Player {
+    /// The seat's name.
     pub seat: String,
+    /// The card that he signs with.
     pub card: Card,
     /// The name that his `join` shows.
     pub display: Option<String>,
+    /// The secrets that he holds, from [`Game::viewer`].
     pub viewer: Viewer,
     /// For a referee who is settling a race, the branch that he drops.
+    #[doc(hidden)]
     pub dropped: Option<Dropped>,
 }
 
 impl Player {
+    /// A player who shows no other name.
     pub fn new(seat: &str, card: Card, viewer: Viewer) -> Self {
         Self { seat: seat.to_owned(), card, display: None, viewer, dropped: None }
     }
@@ -125,6 +131,7 @@ impl Turn {
             && self.game.seats[self.me].card.is_none_or(|card| card == self.card)
     }
 
+    /// Says something to everyone.
     pub fn say(&mut self, text: &str, files: Vec<Attachment>) -> Result<(), Refusal> {
         self.take(Step::Say { text: text.to_owned(), files })
     }
@@ -140,6 +147,7 @@ impl Turn {
     }
 
     /// The terms that would take back the player's last turn, and all since.
+    #[doc(hidden)]
     pub fn last_turn(&self) -> Result<Terms, Refusal> {
         let to = self.game.before_last_turn(self.me).ok_or_else(|| {
             Refusal::new("you have sent no turn to take back")
@@ -198,6 +206,7 @@ impl Turn {
         if !(self.game.seats[self.me].is_referee() && body.is_referees_privilege()) {
             self.check_move()?;
         }
+        check_size(&body)?;
         let mut story = Story::told();
         let onward = self
             .game
@@ -233,6 +242,7 @@ impl Turn {
         else {
             return self.write(Body::Say(say));
         };
+        check_size(&Body::Say(say.clone()))?;
         let mut story = Story::told();
         self.game.say(self.me, &say, &mut story);
         self.lines.extend(story.into_lines());
@@ -244,4 +254,13 @@ impl Turn {
         self.unsigned.push(last);
         Ok(())
     }
+}
+
+/// Refuses at once what could never be signed, with room for the event's other members.
+fn check_size(body: &Body) -> Result<(), Refusal> {
+    if body.spell().1.to_string().len() + 512 <= LARGEST_EVENT {
+        return Ok(());
+    }
+    Err(Refusal::new("that would make an event larger than the limit of 4 MiB")
+        .hint("Send a long text as a file, with `pbem say --attach FILE`."))
 }

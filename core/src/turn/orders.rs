@@ -57,6 +57,7 @@ impl Turn {
     }
 
     /// Whether the player can still give orders in this turn.
+    #[doc(hidden)]
     pub fn is_deciding(&self) -> bool {
         self.deciding().is_ok() || self.open_table("").is_ok()
     }

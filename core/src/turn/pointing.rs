@@ -12,12 +12,14 @@ const FURTHEST: u32 = 100_000;
 
 impl Turn {
     /// What the player can do with what he has in hand.
+    #[doc(hidden)]
     pub fn handle(&self, hand: &Hand) -> Result<Handling, Refusal> {
         check_hand(hand)?;
         Ok(self.deciding()?.handle(hand, &self.game.known_secrets(&self.viewer))?)
     }
 
     /// The legal order that comes nearest to what the player points at.
+    #[doc(hidden)]
     pub fn point(&self, hand: &Hand, pointer: &Pointer) -> Result<Aim, Refusal> {
         check_hand(hand)?;
         let mut spots = pointer.from.into_iter().chain([pointer.to]);

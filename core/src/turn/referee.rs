@@ -17,6 +17,7 @@ impl Turn {
     }
 
     /// The decision to waive the seal with this label or number.
+    #[doc(hidden)]
     pub fn waiver(&self, name: &str) -> Result<Decision, Refusal> {
         let open = self
             .game

@@ -205,6 +205,7 @@ impl Game {
     }
 
     /// The round of simultaneous orders that is being sealed, and the players yet to seal theirs.
+    #[doc(hidden)]
     pub fn orders_due(&self) -> Option<(usize, Vec<String>)> {
         let (counts, sealed) = (self.rounds_by_player(), self.rounds_sealed());
         let due: Vec<SeatId> =

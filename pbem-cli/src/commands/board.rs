@@ -6,7 +6,7 @@ use crate::failure::{Exit, Result};
 use crate::home::Home;
 
 /// Play in your browser: start, join, move, send and receive with no more commands
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(
     after_help = "The page is served to this computer alone, at an address that changes each time.\n\n\
     Examples:\n  pbem board\n  pbem board --no-open --port 8070"

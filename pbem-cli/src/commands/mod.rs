@@ -22,9 +22,10 @@ mod starting;
 mod verify;
 mod watch;
 
+use std::io::IsTerminal;
 use std::path::Path;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use pbem_core::{Hash, Turn};
 
 pub use key::restore as restore_key;
@@ -43,14 +44,14 @@ use crate::report::story;
 #[command(
     name = "pbem",
     version,
-    after_help = "New here? `pbem demo` plays a game for you to look at, and `pbem new` starts your own."
+    after_help = "New here? `pbem` alone opens the board in your browser, and `pbem demo` plays a game for you to look at."
 )]
 pub struct Arguments {
     /// Which of your games, if you have more than one
     #[arg(long, global = true, value_name = "NAME", display_order = 100)]
     game: Option<String>,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -102,7 +103,8 @@ enum Command {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let game = Which(self.game);
-        match self.command {
+        let Some(command) = self.command else { return Self::run_bare(&game) };
+        match command {
             Command::Demo(command) => command.run(),
             Command::Scenarios(command) => command.run(),
             Command::Key(command) => command.run(),
@@ -140,6 +142,16 @@ impl Arguments {
             Command::Completions(command) => command.run(),
             Command::Manual(command) => command.run(),
         }
+    }
+
+    /// A double click starts the program in a terminal, with no command.
+    fn run_bare(game: &Which) -> Result<Exit> {
+        if std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
+            note!("Opening the board. `pbem --help` lists the commands.");
+            return board::BoardCommand::default().run(game);
+        }
+        Self::command().render_help().to_string().lines().for_each(|line| note!("{line}"));
+        Ok(Exit::Unable)
     }
 }
 

@@ -1,0 +1,177 @@
+//! Games whose keys are known, so that anything can be signed at any point of them.
+
+use std::sync::LazyLock;
+
+use ed25519_dalek::{Signer, SigningKey};
+use pbem_core::{
+    Chance, Decision, Hex, Invitation, Invited, Key, Log, Player, Refusal, Replay, Scenario,
+    Substitute, Terms, Turn, explain, luck,
+};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+pub const SEATS: [&str; 3] = ["alice", "bob", "ruth"];
+pub const ENFORCED: [&str; 4] =
+    ["blood-on-the-snow", "rebellion", "delayed-rebellion", "first-assault"];
+
+static KEYS: LazyLock<[Key; 4]> =
+    LazyLock::new(|| [1, 2, 3, 4].map(|byte| Key::from_seed(Hex([byte; 32]))));
+
+/// A whole game of each enforced scenario, and a short one with every kind of event for each ruleset.
+pub static GAMES: LazyLock<Vec<Log>> = LazyLock::new(|| {
+    let whole = ENFORCED.map(|name| bots(seated(name), usize::MAX).unwrap());
+    let eventful =
+        ["blood-on-the-snow", "rebellion", "snow-tables"].map(|name| eventful(name).unwrap());
+    whole.into_iter().chain(eventful).collect()
+});
+
+/// The key that now holds `seat`.
+pub fn key(log: &Log, seat: &str) -> &'static Key {
+    let card = log.game().seat(seat).and_then(|seat| seat.card);
+    let usual = SEATS.iter().position(|name| *name == seat).unwrap_or(3);
+    KEYS.iter().find(|key| Some(key.card()) == card).unwrap_or(&KEYS[usual])
+}
+
+pub fn creator() -> &'static Key {
+    &KEYS[0]
+}
+
+pub fn invite(scenario: Scenario) -> Result<Log, Refusal> {
+    let mut seats = SEATS.map(Invited::new);
+    (seats[0].card, seats[2].side) = (Some(creator().card()), Some("referee".to_owned()));
+    Invitation::new("Fuzz", scenario, seats.into()).sign(creator(), 0, &mut Chance::new([0; 32]))
+}
+
+pub fn seated(name: &str) -> Log {
+    bots(invite(Scenario::shipped(name).unwrap()).unwrap(), 2).unwrap()
+}
+
+pub fn begin(log: &Log, seat: &str) -> Result<Turn, Refusal> {
+    let key = key(log, seat);
+    let player = Player::new(seat, key.card(), log.game().viewer(seat, Some(key)));
+    Turn::begin(log, player, Chance::new(log.head().0))
+}
+
+/// Signs a turn and has its dice answered. What a turn has accepted, the verifier must accept too.
+pub fn send(log: &Log, seat: &str, turn: Turn) -> Result<Log, Refusal> {
+    let signed = turn.sign(log.clone(), key(log, seat), None, 0);
+    assert!(
+        !signed.as_ref().is_err_and(|refusal| refusal.reason.starts_with("nothing was signed")),
+        "{:?}",
+        signed.err()
+    );
+    Ok(answered(signed?))
+}
+
+/// Whoever owes dice can always give them.
+fn answered(log: Log) -> Log {
+    match log.game().next().filter(|seat| log.owes_dice(seat)).map(|seat| key(&log, seat)) {
+        Some(key) => log.answer(key, 0).unwrap(),
+        None => log,
+    }
+}
+
+/// One turn, by the seat that has the move.
+pub fn take(
+    log: &Log,
+    steps: impl FnOnce(&mut Turn) -> Result<(), Refusal>,
+) -> Result<Log, Refusal> {
+    let Some(seat) = log.game().next() else { return Ok(log.clone()) };
+    let mut turn = begin(log, seat)?;
+    steps(&mut turn)?;
+    send(log, seat, turn)
+}
+
+pub fn bots(log: Log, turns: usize) -> Result<Log, Refusal> {
+    let mut log = answered(log);
+    for _ in 0..turns {
+        if log.game().next().is_none() {
+            break;
+        }
+        log = take(
+            &log,
+            |turn| if turn.game().is_open_table() { Ok(()) } else { turn.play_as_bot() },
+        )?;
+    }
+    Ok(log)
+}
+
+fn eventful(name: &str) -> Result<Log, Refusal> {
+    let rule = |log: &Log, decision| {
+        let mut turn = begin(log, "ruth")?;
+        turn.rule(decision, "So ruled.")?;
+        send(log, "ruth", turn)
+    };
+    let mut log = bots(seated(name), 7)?;
+    if log.game().is_open_table() {
+        log = take(&log, |turn| {
+            turn.seal("plan", "Left hook", None).and(turn.roll("ice+1", None, true, false))
+        })?;
+        log = take(&log, |turn| {
+            turn.simultaneous("Hold").and(turn.roll("3 x 2d6", None, false, false))
+        })?;
+        log = take(&log, |turn| turn.simultaneous("Charge").and(turn.reveal("plan")))?;
+    }
+    log = take(&log, |turn| turn.say("Well?", Vec::new()).and(turn.offer(Terms::Draw)))?;
+    log = take(&log, |turn| turn.reply(false))?;
+    log = take(&bots(log, 2)?, |turn| turn.offer(turn.last_turn()?))?;
+    log = take(&log, |turn| turn.reply(true))?;
+    log = rule(
+        &log,
+        Decision::Substitute(Substitute {
+            seat: "bob".to_owned(),
+            card: KEYS[3].card(),
+            display: None,
+        }),
+    )?;
+    log = rule(&bots(log, 2)?, Decision::Note)?;
+    bots(take(&log, Turn::resign)?, usize::MAX)
+}
+
+/// The log just before each event of each game, with that event.
+pub static MOMENTS: LazyLock<Vec<(Log, Value)>> = LazyLock::new(|| {
+    let mut moments = Vec::new();
+    for game in GAMES.iter() {
+        let text = game.text();
+        let mut log = Replay::default().until(0).read(text.as_bytes()).unwrap();
+        // Every event of a short game, and as many of a long one.
+        let stride = game.entries().len().div_ceil(150);
+        let ends = text.match_indices('\n').map(|(end, _)| end);
+        for (end, line) in ends.zip(text.lines().skip(1)).step_by(stride) {
+            log = log.verify_copy(&text.as_bytes()[..end]).unwrap();
+            moments.push((log.clone(), serde_json::from_str(line).unwrap()));
+        }
+    }
+    moments
+});
+
+/// The event as a line, signed as `docs/format.md` says.
+pub fn signed(mut event: Value, key: &Key) -> String {
+    let hash = |text: String| Hex::<32>(Sha256::digest(text).into());
+    event.as_object_mut().map(|members| members.remove("sig"));
+    let id = hash(format!("pbem/1/event:{}", serde_json_canonicalizer::to_string(&event).unwrap()));
+    let signer = SigningKey::from_bytes(&hash(format!("pbem/1/key/sign:{}", key.seed())).0);
+    event["sig"] = json!(Hex(signer.sign(format!("pbem/1/sign:{id}").as_bytes()).to_bytes()));
+    format!("{event}\n")
+}
+
+/// All that a player or a judge may do with a sound log.
+pub fn look_at(log: &Log) {
+    let game = log.game();
+    for seat in game.seats().iter().take(2) {
+        let viewer = game.viewer(&seat.name, Some(key(log, &seat.name)));
+        _ = (game.describe(&viewer), game.secrets(&viewer), game.standing_orders(&seat.name));
+    }
+    _ = (
+        game.picture(&game.hindsight(game, None)),
+        game.awaited(),
+        game.outcome(),
+        game.orders_due(),
+    );
+    if let Some(turn) = game.next().and_then(|seat| begin(log, seat).ok()) {
+        let choices = turn.choices(None).unwrap_or_default();
+        _ = turn
+            .choices(choices.iter().find_map(|choice| choice.units.first()).map(String::as_str));
+    }
+    _ = (explain(log, log.entries().len() - 1), game.is_open_table().then(|| luck(log)));
+}

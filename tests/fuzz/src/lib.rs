@@ -1,0 +1,23 @@
+//! Fuzzers for all that pbem reads from other people. Any input may be refused, and none may panic.
+
+mod bend;
+mod files;
+mod games;
+mod signed;
+mod typed;
+
+pub struct Target {
+    pub name: &'static str,
+    pub seeds: fn() -> Vec<Vec<u8>>,
+    pub run: fn(&[u8]),
+}
+
+pub const TARGETS: [Target; 7] = [
+    Target { name: "log", seeds: files::logs, run: files::log },
+    Target { name: "pasted", seeds: files::pastes, run: files::pasted },
+    Target { name: "scenario", seeds: files::scenarios, run: files::scenario },
+    Target { name: "orders", seeds: typed::legal_orders, run: typed::orders },
+    Target { name: "dice", seeds: typed::legal_rolls, run: typed::dice },
+    Target { name: "events", seeds: signed::every_event, run: signed::event },
+    Target { name: "embedded", seeds: signed::every_start, run: signed::start },
+];
