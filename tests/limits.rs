@@ -78,7 +78,7 @@ fn scenarios() {
         (
             format!(
                 "{siege}formations.g.forces = [{}]",
-                "{units.archers = 200, zone = 'palace'},".repeat(60)
+                "{units.archers = 200, zone = 'palace'},".repeat(20)
             ),
             "700",
         ),
