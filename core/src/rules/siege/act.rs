@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Siege;
 use super::hex::{Facing, Hex};
-use super::melee::ratio;
 use super::movement::Move;
+use super::odds::ratio;
 use super::scenario::Edge;
 use super::sequence::{Need, Task};
 use super::state::{Side, UnitId};

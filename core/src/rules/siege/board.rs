@@ -1,4 +1,4 @@
-//! Who stands where: stacks, stacking limits and zones of control.
+//! Who stands where: counters, stacks, terrain and zones of control.
 
 use super::Siege;
 use super::hex::{Grid, Hex};
@@ -61,19 +61,6 @@ impl Board {
     }
 }
 
-/// What a stack is made of.
-#[derive(Default)]
-struct Load {
-    foot: u8,
-    horse: u8,
-    aloft: u8,
-    headquarters: u8,
-    artillery: u8,
-    cauldrons: u8,
-    engines: u8,
-    tower: bool,
-}
-
 impl Siege {
     pub(super) fn map(&self) -> &Map {
         &self.scenario.map
@@ -116,6 +103,11 @@ impl Siege {
         &self.formations()[self.counter(unit).formation]
     }
 
+    pub(super) fn share_cohort(&self, unit: UnitId, other: UnitId) -> bool {
+        let (one, other) = (self.counter(unit), self.counter(other));
+        one.cohort.is_some() && (one.formation, one.cohort) == (other.formation, other.cohort)
+    }
+
     pub(super) fn place(&self, unit: UnitId) -> Place {
         self.state.units[unit].place
     }
@@ -146,6 +138,11 @@ impl Siege {
 
     pub(super) fn is_fresh_heavy(&self, unit: UnitId) -> bool {
         self.class(unit) == Class::Heavy && self.is_fresh(unit)
+    }
+
+    /// Artillery that is ready to fire, and would have to limber to move.
+    pub(super) fn is_emplaced(&self, unit: UnitId) -> bool {
+        self.class(unit) == Class::Artillery && self.is_fresh(unit) && self.hex_of(unit).is_some()
     }
 
     pub(super) fn strength(&self, unit: UnitId) -> i32 {
@@ -192,6 +189,10 @@ impl Siege {
 
     pub(super) fn going(&self, hex: Hex) -> &Going {
         &self.scenario.going[self.terrain(hex) as usize]
+    }
+
+    pub(super) fn damage_at(&self, hex: Hex) -> i32 {
+        self.state.damage.get(&hex).copied().unwrap_or(0)
     }
 
     pub(super) fn is_elevated(&self, hex: Hex) -> bool {
@@ -256,76 +257,6 @@ impl Siege {
         }
     }
 
-    /// Why a side's units could not stand together in a hex. Each comes with whether it is aloft.
-    fn stacking_fault(
-        &self,
-        hex: Hex,
-        units: impl Iterator<Item = (UnitId, bool)>,
-    ) -> Option<&'static str> {
-        let (mut load, mut side) = (Load::default(), Side::Romans);
-        for (unit, aloft) in units {
-            let class = self.class(unit);
-            let count = match class {
-                Class::Cavalry => &mut load.horse,
-                Class::Artillery => &mut load.artillery,
-                Class::Cauldron => &mut load.cauldrons,
-                _ if class.is_engine() => &mut load.engines,
-                _ if class.is_headquarters() => &mut load.headquarters,
-                _ if aloft => &mut load.aloft,
-                _ => &mut load.foot,
-            };
-            *count = (*count + 1).min(50);
-            load.tower |= class.is_tower();
-            side = self.side_of(unit);
-        }
-        let rules = &self.scenario.file.organisation;
-        let limit = self.stacking_limit(hex, side);
-        let troops = load.foot + load.horse + load.headquarters.saturating_sub(1);
-        let paired = self.terrain(hex) == Terrain::Fortress && load.artillery == load.cauldrons;
-        let most_aloft = if load.tower { rules.riders } else { rules.climbers };
-        if load.horse > 0 && load.foot + load.aloft > 0 {
-            Some("infantry and cavalry never share a hex")
-        } else if load.artillery + load.cauldrons > 1 + u8::from(paired) {
-            Some("a hex takes one artillery unit, and a fortress a cauldron besides")
-        } else if load.engines > 1 || load.engines == 1 && self.state.wrecks.contains(&hex) {
-            Some("a hex takes one engine or wreck")
-        } else if load.engines > 0 && load.foot > rules.pushers {
-            Some("an engine has no room for more pushers")
-        } else if load.aloft > most_aloft {
-            Some("there is no room for more on the ladders or the tower")
-        } else if troops > limit || troops + load.aloft > limit.max(1 + most_aloft) {
-            Some("it would hold too many units")
-        } else {
-            None
-        }
-    }
-
-    pub(super) fn stacking_limit(&self, hex: Hex, side: Side) -> u8 {
-        if self.is_gate(hex) {
-            self.scenario.file.organisation.gate_stack
-        } else {
-            self.going(hex).stack[side as usize]
-        }
-    }
-
-    fn standing_in(&self, hex: Hex) -> impl Iterator<Item = (UnitId, bool)> {
-        self.stack(hex).map(|unit| (unit, self.stance(unit) == Stance::Aloft))
-    }
-
-    pub(super) fn overstacking(&self, hex: Hex) -> Option<&'static str> {
-        self.stacking_fault(hex, self.standing_in(hex))
-    }
-
-    /// Whether `units` could join the friends in a hex, on the ground or aloft.
-    pub(super) fn has_room(&self, hex: Hex, units: &[UnitId], aloft: bool) -> bool {
-        let friends = self.standing_in(hex).filter(|(other, _)| {
-            !units.contains(other) && self.side_of(*other) == self.side_of(units[0])
-        });
-        let riding = |unit| units.len() > 1 && self.stance(unit) == Stance::Aloft;
-        let comers = units.iter().map(|&unit| (unit, aloft || riding(unit)));
-        self.stacking_fault(hex, friends.chain(comers)).is_none()
-    }
-
     /// Whether a zone of control could reach from one hex to the next.
     fn zoc_reaches(&self, from: Hex, to: Hex) -> bool {
         match (self.is_elevated(from), self.is_elevated(to)) {
@@ -359,11 +290,15 @@ impl Siege {
         self.adjacent_enemies(hex, side).any(|next| self.stack_exerts_zoc(next, hex))
     }
 
-    /// In the ground-level zone of control of Heavy Infantry, which no Judean can walk out of.
+    /// Heavy Infantry on the ground, with the adjacent `hex` in its zone of control.
+    pub(super) fn pins(&self, unit: UnitId, hex: Hex) -> bool {
+        let reaches = |from| !self.is_elevated(from) && self.exerts_zoc(unit, from, hex);
+        self.class(unit) == Class::Heavy && self.hex_of(unit).is_some_and(reaches)
+    }
+
+    /// Whether Heavy Infantry pin a hex, so that no Judean can walk out of it.
     pub(super) fn is_pinned(&self, hex: Hex) -> bool {
-        let pins =
-            |unit, from| self.class(unit) == Class::Heavy && self.exerts_zoc(unit, from, hex);
-        self.adjacent_enemies(hex, Side::Judeans)
-            .any(|from| !self.is_elevated(from) && self.stack(from).any(|unit| pins(unit, from)))
+        let mut beside = self.adjacent_enemies(hex, Side::Judeans).flat_map(|it| self.stack(it));
+        beside.any(|unit| self.pins(unit, hex))
     }
 }

@@ -44,7 +44,7 @@ impl Siege {
             self.damage_line(wall, &opening, table, &throw, damage, &line)
                 .units(self.names(&engines))
         });
-        self.damage(wall, damage, story);
+        self.do_damage(wall, damage, story);
     }
 
     /// Reports a damage roll. `all` holds the damage of every possible throw.
@@ -57,8 +57,7 @@ impl Siege {
         damage: i32,
         all: &[i32],
     ) -> Line {
-        let (before, defence) =
-            (self.state.damage.get(&wall).copied().unwrap_or(0), self.going(wall).breach);
+        let (before, defence) = (self.damage_at(wall), self.going(wall).breach);
         let manned = 1000 * self.stack(wall).count() as u32;
         let lost = |damage: i32| if before + damage >= defence.into() { manned } else { 0 };
         let expected = all.iter().map(|&it| lost(it)).sum::<u32>() / all.len() as u32;
@@ -80,7 +79,7 @@ impl Siege {
         })
     }
 
-    fn damage(&mut self, wall: Hex, damage: i32, story: &mut Story) {
+    fn do_damage(&mut self, wall: Hex, damage: i32, story: &mut Story) {
         let defence = i32::from(self.going(wall).breach);
         let total = self.state.damage.entry(wall).or_default();
         *total += damage;
@@ -176,7 +175,7 @@ impl Siege {
                     &all,
                 )
             });
-            self.damage(wall, damage, story);
+            self.do_damage(wall, damage, story);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Missile fire.
+//! Missile fire: who may shoot at what, sharing out the fire, and the roll.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -6,15 +6,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Siege;
+use super::aim::Shot;
 use super::hex::Hex;
 use super::losses::Blow;
-use super::roll::{Modifiers, Prospect};
-use super::scenario::{Class, Effect, Row, Terrain};
+use super::scenario::{Class, Effect, Terrain};
 use super::sight::Sight;
 use super::state::{Morale, Side, Stance, UnitId};
 use crate::Refusal;
 use crate::game::{Dice, Line, Story, Working};
-use crate::rules::kit::prose::count;
 
 /// All that one side shoots at one hex in a phase.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,32 +25,19 @@ pub(super) struct Volley {
     pub main: Option<UnitId>,
 }
 
-/// A volley worked out, ready for its die.
-pub(super) struct Aim {
-    pub firers: Vec<UnitId>,
-    pub factors: i32,
-    pub row: Row,
-    /// From 1. At 0 the fire is too weak to roll.
-    pub column: i32,
-    pub modifiers: Modifiers,
-    pub prospect: Prospect,
-}
-
-impl Aim {
-    pub fn in_words(&self) -> String {
-        let (factors, row) = (count(self.factors, "factor"), self.row.title());
-        match self.column {
-            0 => format!("{factors}, too few for the {row} row"),
-            column => {
-                format!("{factors} on the {row} row, column {column}{}", self.modifiers.in_words())
-            }
-        }
-    }
+/// A hex that idle units could shoot at, while their fire is being shared out.
+struct Mark {
+    /// What is already declared against it.
+    volley: Volley,
+    declared: Vec<Shot>,
+    idle: Vec<Shot>,
+    /// What all those shots together are worth.
+    worth: usize,
 }
 
 impl Siege {
     /// Why a unit cannot fire at all, as a rule and a reason.
-    fn fire_bar(&self, unit: UnitId, hex: Hex) -> Option<(&'static str, &'static str)> {
+    pub(super) fn fire_bar(&self, unit: UnitId, hex: Hex) -> Option<(&'static str, &'static str)> {
         let cramped = self.terrain(hex).is_built() || self.terrain(hex) == Terrain::Breach;
         let on_ladders = self.stance(unit) == Stance::Aloft && !self.has_tower(hex);
         Some(if self.kind(unit).range() == 0 {
@@ -113,7 +99,7 @@ impl Siege {
         Ok((i32::from(band[1]) << u8::from(doubled), sight))
     }
 
-    fn is_target(&self, hex: Hex, side: Side) -> bool {
+    pub(super) fn is_target(&self, hex: Hex, side: Side) -> bool {
         self.has_enemy(hex, side) && !self.is_unescorted(hex)
     }
 
@@ -150,6 +136,14 @@ impl Siege {
         self.state.volleys.iter().any(|volley| volley.firers.contains(&unit))
     }
 
+    /// The idle units that could shoot at a hex.
+    pub(super) fn able_firers(&self, side: Side, target: Hex) -> Vec<UnitId> {
+        let able = |&unit: &UnitId| {
+            self.targets(unit, &[target]).contains(&target) && !self.is_firing(unit)
+        };
+        self.units_of(side).filter(able).collect()
+    }
+
     /// Each hex that a side's idle units could shoot at, with those who could.
     pub(super) fn fire_options(&self, side: Side) -> BTreeMap<Hex, Vec<UnitId>> {
         let enemies = self.occupied_hexes(side.enemy());
@@ -181,36 +175,40 @@ impl Siege {
     /// Shares out a side's idle units, the most promising target first. Defensive fire on standing
     /// orders is replayed through this, so it is part of the rules.
     pub(super) fn allot_fire(&self, side: Side) -> Vec<(Hex, Vec<UnitId>)> {
-        let worth = |target, firers: &[UnitId]| {
-            self.aim(&self.volley_with(side, target, firers)).prospect.worth()
+        let worth = |mark: &Mark, joining: &[Shot]| {
+            self.aim_shots(&mark.volley, mark.declared.iter().chain(joining)).prospect.worth()
         };
-        let mut options: Vec<_> = self
-            .fire_options(side)
-            .into_iter()
-            .map(|(hex, units)| (worth(hex, &units), hex, units))
-            .collect();
-        let mut allotted = Vec::new();
+        let mark = |(target, firers)| {
+            let volley = self.volley_with(side, target, &[]);
+            let idle = self.shots_of(&Volley { side, target, firers, main: None });
+            let mark = Mark { declared: self.shots_of(&volley), volley, idle, worth: 0 };
+            Mark { worth: worth(&mark, &mark.idle), ..mark }
+        };
+        let mut marks: Vec<Mark> = self.fire_options(side).into_iter().map(mark).collect();
+        let (mut allotted, mut busy) = (Vec::new(), vec![false; self.state.units.len()]);
         while let Some(best) =
-            (0..options.len()).max_by_key(|&at| (options[at].0, Reverse(options[at].1)))
+            (0..marks.len()).max_by_key(|&at| (marks[at].worth, Reverse(marks[at].volley.target)))
         {
-            let (value, target, mut firers) = options.swap_remove(best);
-            if value <= worth(target, &[]) {
+            let mut best = marks.swap_remove(best);
+            if best.worth <= worth(&best, &[]) {
                 continue;
             }
             // Whoever adds nothing here may be of use elsewhere.
-            for at in (0..firers.len()).rev() {
-                let spared = firers.remove(at);
-                if worth(target, &firers) < value {
-                    firers.insert(at, spared);
+            for at in (0..best.idle.len()).rev() {
+                let spared = best.idle.remove(at);
+                if worth(&best, &best.idle) < best.worth {
+                    best.idle.insert(at, spared);
                 }
             }
-            for (value, hex, units) in &mut options {
-                if units.iter().any(|unit| firers.contains(unit)) {
-                    units.retain(|unit| !firers.contains(unit));
-                    *value = worth(*hex, units);
+            best.idle.iter().for_each(|shot| busy[shot.unit] = true);
+            for mark in &mut marks {
+                let before = mark.idle.len();
+                mark.idle.retain(|shot| !busy[shot.unit]);
+                if mark.idle.len() < before {
+                    mark.worth = worth(mark, &mark.idle);
                 }
             }
-            allotted.push((target, firers));
+            allotted.push((best.volley.target, best.idle.iter().map(|shot| shot.unit).collect()));
         }
         allotted
     }
@@ -261,107 +259,10 @@ impl Siege {
         }
     }
 
-    fn cover(&self, hex: Hex, at_artillery: bool) -> Row {
-        match self.engine_at(hex).map(|engine| self.class(engine)) {
-            Some(Class::ArmoredTower) => Row::Bastion,
-            Some(Class::Ram) => Row::Wall,
-            Some(_) => Row::BuiltUp,
-            None if self.has_stance(hex, Stance::Testudo) => Row::Testudo,
-            None if self.has_stance(hex, Stance::Aloft) => Row::Clear,
-            None if self.is_elevated(hex) || self.terrain(hex).is_built() => self.going(hex).row,
-            None if at_artillery => Row::Testudo,
-            None if self.has_stance(hex, Stance::BrokenTestudo) => Row::Breach,
-            None => self.going(hex).row,
-        }
-    }
-
-    /// Works out a volley. Firers who have since been disrupted or lost their shot drop out.
-    pub(super) fn aim(&self, volley: &Volley) -> Aim {
-        let (chart, target) = (&self.scenario.file.fire, volley.target);
-        let shots = volley
-            .firers
-            .iter()
-            .filter(|_| self.is_target(target, volley.side))
-            .filter_map(|&unit| {
-                let from = self.hex_of(unit).filter(|&from| self.fire_bar(unit, from).is_none())?;
-                self.shot(unit, from, target)
-                    .ok()
-                    .map(|(factors, sight)| (unit, from, factors, sight))
-            });
-        let shots: Vec<_> = shots.collect();
-        let is_artillery = |unit| self.class(unit) == Class::Artillery;
-        let at_artillery = volley.main.map_or(self.stack(target).all(is_artillery), is_artillery);
-        let row = self.cover(target, at_artillery);
-        let factors: i32 = shots.iter().map(|shot| shot.2).sum();
-        let needed = &chart.rows[&row];
-        let column = needed.iter().filter(|&&least| factors >= least.into()).count() as i32;
-        let mut modifiers = self.target_modifiers(target, at_artillery);
-        let values = &chart.modifiers;
-        let long = |&(unit, from, ..): &(UnitId, Hex, i32, Sight)| {
-            self.is_immobile(unit)
-                && self
-                    .kind(unit)
-                    .fire
-                    .first()
-                    .is_some_and(|it| from.distance(target) > it[0].into())
-        };
-        modifiers.add(
-            "towers in the way",
-            values.tower,
-            shots.iter().map(|it| it.3.towers).max().unwrap_or(0),
-        );
-        modifiers.add(
-            "from a breach",
-            values.from_breach,
-            shots.iter().any(|it| self.terrain(it.1) == Terrain::Breach),
-        );
-        modifiers.add("long range", values.long_range, shots.iter().any(long));
-        modifiers.add("indirect", values.indirect, shots.iter().any(|shot| shot.3.indirect));
-        modifiers.add(
-            "cauldrons",
-            values.cauldron,
-            shots.iter().filter(|it| self.class(it.0) == Class::Cauldron).count(),
-        );
-        if let [.., before, last] = needed[..] {
-            modifiers.add(
-                "past the last column",
-                1,
-                (factors - i32::from(last)).max(0) / i32::from(last - before).max(1),
-            );
-        }
-        let prospect = match column {
-            0 => Prospect::default(),
-            _ => Prospect::new(&chart.results, chart.lowest_roll, column - 1, &modifiers),
-        };
-        Aim {
-            firers: shots.iter().map(|shot| shot.0).collect(),
-            factors,
-            row,
-            column,
-            modifiers,
-            prospect,
-        }
-    }
-
-    fn target_modifiers(&self, hex: Hex, at_artillery: bool) -> Modifiers {
-        let values = &self.scenario.file.fire.modifiers;
-        let shields = self.stack(hex).any(|unit| self.is_fresh_heavy(unit))
-            && !at_artillery
-            && !self.is_mixed_stack(hex)
-            && !self.has_stance(hex, Stance::Testudo)
-            && self.engine_at(hex).is_none();
-        let mut modifiers = Modifiers::default();
-        modifiers.add("Heavy Infantry", values.heavy_infantry, shields);
-        modifiers.add(
-            "Militia",
-            values.militia,
-            self.stack(hex).any(|it| self.class(it) == Class::Militia),
-        );
-        modifiers
-    }
-
     pub(super) fn roll_volley(&mut self, volley: &Volley, dice: &mut Dice, story: &mut Story) {
-        let (aim, target) = (self.aim(volley), volley.target);
+        let shots = self.shots_of(volley);
+        let firers: Vec<UnitId> = shots.iter().map(|shot| shot.unit).collect();
+        let (aim, target) = (self.aim_shots(volley, &shots), volley.target);
         let throw = dice.roll(volley.side.name(), format!("fire {target}"), 1, 6);
         let effect = aim.prospect.on(throw.total());
         let victims = self.stack(target).filter(|&unit| !self.class(unit).is_engine()).collect();
@@ -371,7 +272,7 @@ impl Siege {
             let text = format!(
                 "{} fire on {target} by {}: {}; rolls {throw}: {effect}.",
                 volley.side.adjective(),
-                self.listed(&aim.firers),
+                self.listed(&firers),
                 aim.in_words(),
             );
             let mut modifiers = vec![("fire factors".to_owned(), aim.factors)];
@@ -382,12 +283,12 @@ impl Siege {
                 ..self.working(&blow, &aim.prospect, &throw)
             };
             Line::new(text)
-                .units(self.names(&[&aim.firers[..], &blow.victims].concat()))
+                .units(self.names(&[&firers[..], &blow.victims].concat()))
                 .working(working)
         });
         self.alarm_units(target, story);
         if throw.total() == 1 {
-            self.fall_short(volley.side, target, &aim.firers, story);
+            self.fall_short(volley.side, target, &firers, story);
         }
         self.inflict(blow);
     }

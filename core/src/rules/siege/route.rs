@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Siege;
 use super::hex::{Grid, Hex};
-use super::scenario::Edge;
 use super::state::{Place, Side};
 use super::step::{Gait, Level, Mover, Spot, Step};
 
@@ -164,21 +163,5 @@ impl Siege {
             }
         }
         distances
-    }
-
-    /// How far each hex is from a side's nearest refuge.
-    pub(super) fn refuge_distances(&self, gait: Gait, side: Side) -> Arc<Distances> {
-        let map = self.map();
-        let areas = match side {
-            Side::Judeans => vec![map.temple],
-            Side::Romans if self.scenario.file.special.roman_refuge_in_city => self.roman_areas(),
-            Side::Romans => Vec::new(),
-        };
-        let within = areas.into_iter().flat_map(|area| map.areas[area].hexes.iter().copied());
-        let mut goals: Vec<Hex> = within.filter(|&hex| map.area_at(hex).is_some()).collect();
-        if side == Side::Romans {
-            goals.extend(Edge::ALL.into_iter().flat_map(|edge| map.edge_hexes(edge)));
-        }
-        self.distances(goals, gait, side, BARRIER)
     }
 }

@@ -262,8 +262,7 @@ impl Siege {
                 );
             }
             (true, true) if matches!(gait, Gait::Foot | Gait::Cauldron) => {
-                let damage = self.state.damage.get(&to).copied().unwrap_or(0);
-                let battered = damage * 2 >= self.going(to).breach.into();
+                let battered = self.damage_at(to) * 2 >= self.going(to).breach.into();
                 return Ok(
                     if battered { costs.along_damaged_wall } else { costs.along_wall }.into()
                 );

@@ -200,10 +200,7 @@ impl Siege {
         if !self.formation(units[0]).keeps_to.is_empty() {
             return Err(Bar::Garrison.refusal(self.name(units[0]), hex));
         }
-        let as_one = self.class(units[0]).is_engine() || self.stance(units[0]) == Stance::Testudo;
-        units
-            .chunks(if as_one { units.len() } else { 1 })
-            .try_for_each(|body| self.mover(body).map(drop))
+        self.setting_off(units).try_for_each(|body| self.mover(body).map(drop))
     }
 
     pub(super) fn wreck_engine(&mut self, hex: Hex, story: &mut Story) {

@@ -58,7 +58,7 @@ impl Siege {
                 return Err(Refusal::new("the target is one hex, or a unit in it").into());
             };
             let mut units = match fire {
-                true => after.fire_options(side).remove(&hex).unwrap_or_default(),
+                true => after.able_firers(side, hex),
                 false => after.able_attackers(side, hex),
             };
             if words.take("with") {

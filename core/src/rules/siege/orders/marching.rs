@@ -9,7 +9,6 @@ use crate::rules::siege::act::Act;
 use crate::rules::siege::hex::{Facing, Hex};
 use crate::rules::siege::movement::{Move, Work, points};
 use crate::rules::siege::route::BARRIER;
-use crate::rules::siege::scenario::Class;
 use crate::rules::siege::state::{Morale, Side, Stance, UnitId};
 use crate::rules::siege::step::{Bar, Gait, Level, Mover, Spot};
 
@@ -80,17 +79,12 @@ impl March {
         let distances = game.distances(goals.to_vec(), Gait::Foot, game.side_of(units[0]), BARRIER);
         let mut units = units.to_vec();
         // Artillery that is ready to fire is not limbered unless it is named.
-        units.retain(|&it| {
-            !broad
-                || game.class(it) != Class::Artillery
-                || !game.is_fresh(it)
-                || game.hex_of(it).is_none()
-        });
+        units.retain(|&it| !broad || !game.is_emplaced(it));
         units.sort_by_key(|&unit| {
             let distance = game.hex_of(unit).map_or(i32::MAX, |hex| distances[hex]);
             (!game.class(unit).is_engine(), distance, game.counter(unit).cohort.is_none())
         });
-        let (before, mut refusal, mut gone) = (self.moves.len(), None, Vec::new());
+        let (mut refusal, mut gone) = (None, Vec::new());
         for unit in units {
             if gone.contains(&unit) || broad && self.game.is_pusher(unit) {
                 continue;
@@ -106,7 +100,7 @@ impl March {
                 Err(fault) => refusal = refusal.or(Some(fault).filter(|_| !broad)),
             }
         }
-        if gone.is_empty() && self.moves.len() == before {
+        if gone.is_empty() {
             return Err(refusal
                 .unwrap_or(Refusal::rule("Movement", "none of those units can get any nearer")));
         }
@@ -229,9 +223,7 @@ impl Siege {
             .map()
             .around(hex)
             .filter(|&it| self.class(unit).is_engine() && self.is_elevated(it));
-        let left = |wall| {
-            i32::from(self.going(wall).breach) - self.state.damage.get(&wall).copied().unwrap_or(0)
-        };
+        let left = |wall| i32::from(self.going(wall).breach) - self.damage_at(wall);
         hex.facing(walls.min_by_key(|&wall| left(wall))?)
     }
 
@@ -248,16 +240,9 @@ impl Siege {
         }
         let distances = self.distances(goals.to_vec(), mover.gait, mover.side, BARRIER);
         let now = self.hex_of(unit).map_or(i32::MAX, |hex| distances[hex]);
-        let own = self.counter(unit);
-        let mates = |hex| {
-            self.stack(hex).any(|it| {
-                let other = self.counter(it);
-                own.cohort.is_some()
-                    && (other.formation, other.cohort) == (own.formation, own.cohort)
-                    && gone.contains(&it)
-            })
-        };
-        let crowds = |hex| own.cohort.is_some() && self.occupant(hex).is_some();
+        let mates =
+            |hex| self.stack(hex).any(|it| self.share_cohort(unit, it) && gone.contains(&it));
+        let crowds = |hex| self.counter(unit).cohort.is_some() && self.occupant(hex).is_some();
         let reach = self.reach(mover);
         let stops = reach.0.iter().filter(|stop| {
             stop.spot.level == Level::Plain

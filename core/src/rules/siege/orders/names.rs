@@ -89,8 +89,7 @@ impl Siege {
     pub(super) fn read_place(&self, words: &mut Words) -> Result<Vec<Hex>, OrderError> {
         let word = words.peek().unwrap_or_default();
         let hexes = if let Ok(area) = self.map().area(word) {
-            let hexes = self.map().areas[area].hexes.iter().copied();
-            hexes.filter(|&hex| self.map().area_at(hex).is_some()).collect()
+            self.map().ground_of(area).collect()
         } else if let Some(hex) = self.unit_named(word).ok().and_then(|unit| self.hex_of(unit)) {
             vec![hex]
         } else {

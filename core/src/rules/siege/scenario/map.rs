@@ -377,6 +377,11 @@ impl Map {
         self.hexes.iter().copied().filter(move |&hex| self.cells[hex].areas.meets(areas))
     }
 
+    /// An area without its walls.
+    pub fn ground_of(&self, area: usize) -> impl Iterator<Item = Hex> {
+        self.areas[area].hexes.iter().copied().filter(|&hex| self.area_at(hex).is_some())
+    }
+
     /// The area within whose walls a hex lies.
     pub fn area_at(&self, hex: Hex) -> Option<usize> {
         let cell = &self.cells[hex];
