@@ -44,12 +44,15 @@ impl Siege {
         }
     }
 
-    /// The attackers who could enter the vacated hex, the strongest first.
+    /// The attackers who could enter the vacated hex, the strongest first. Striking back at a gate,
+    /// or down at climbers, reaches hexes that the striker may not enter.
     pub(super) fn advancers(&self, opening: &Opening) -> Vec<UnitId> {
-        let target = opening.attack.target;
+        let Attack { side, target, counter, .. } = opening.attack;
         let able = |&unit: &UnitId| {
             let gait = Gait::of(self.class(unit));
-            self.hex_of(unit).is_some_and(|from| !self.strays(unit, from, target))
+            self.part_in(unit, target, counter).is_some()
+                && !self.is_barred(side, target)
+                && self.hex_of(unit).is_some_and(|from| !self.strays(unit, from, target))
                 && (gait == Gait::Foot || !self.is_elevated(target))
         };
         let mut units: Vec<UnitId> = opening.attack.units.iter().copied().filter(able).collect();
@@ -267,6 +270,7 @@ impl Siege {
                 self.is_elevated(wall)
                     && self.occupant(wall).is_none()
                     && !self.is_barred(side, wall)
+                    && !self.strays(unit, hex, wall)
             };
             if let Some(wall) = self.map().around(hex).find(open) {
                 let name = self.name(unit);

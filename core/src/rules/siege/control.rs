@@ -105,11 +105,13 @@ impl Siege {
 
     /// A Roman has entered or breached a hex, which rouses the factions deployed there.
     pub(super) fn alarm_zones(&mut self, hex: Hex, story: &mut Story) {
-        let zones = self.state.inactive.iter().filter(|faction| {
-            let zone = self.state.faction_zones.get(faction);
-            zone.is_some_and(|&zone| self.scenario.zones[zone].contains(hex))
+        let roused = self.state.inactive.iter().filter(|&&faction| {
+            let units = self.formations()[faction].units.clone();
+            let mut zones =
+                units.filter(|&it| !self.is_sited_in_secret(it)).filter_map(|it| self.zone_of(it));
+            zones.next().is_some_and(|zone| self.scenario.zones[zone].contains(hex))
         });
-        for faction in zones.copied().collect::<Vec<_>>() {
+        for faction in roused.copied().collect::<Vec<_>>() {
             self.activate(faction, story);
         }
     }

@@ -193,14 +193,9 @@ impl Siege {
         let throw = dice.roll(attack.side.name(), format!("melee {target}"), 1, 6);
         let effect = odds.prospect.on(throw.total());
         let best_roll = throw.total() + odds.modifiers.total().max(0);
-        for gate in odds.attackers.iter().filter_map(|&unit| self.hex_of(unit)).collect::<Vec<_>>()
-        {
-            if self.is_entrance(gate, target)
-                && !odds.from_above
-                && !self.state.sorties.contains(&(gate, target))
-            {
-                self.state.sorties.push((gate, target));
-            }
+        // Those who strike back come last, so nobody is left to answer a sortie of theirs.
+        if attack.side == self.state.side && !odds.from_above {
+            self.note_sorties(&odds.attackers, target);
         }
         (attack.units, attack.round) = (odds.attackers.clone(), attack.round + 1);
         let struck = Struck {
@@ -237,5 +232,14 @@ impl Siege {
         });
         self.alarm_units(target, story);
         self.inflict(blow);
+    }
+
+    fn note_sorties(&mut self, attackers: &[UnitId], target: Hex) {
+        for &unit in attackers {
+            let gate = self.hex_of(unit).filter(|&gate| self.is_entrance(gate, target));
+            if let Some(gate) = gate.filter(|&it| !self.state.sorties.contains(&(it, target))) {
+                self.state.sorties.push((gate, target));
+            }
+        }
     }
 }

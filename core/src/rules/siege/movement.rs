@@ -93,6 +93,7 @@ impl Siege {
                 self.walk_path(&mover, &order.path, story)?;
             }
         }
+        order.path.last().map_or(Ok(()), |end| self.check_pause(end.hex))?;
         if let Some(facing) = order.face {
             self.state.units[units[0]].facing = facing;
         }

@@ -100,8 +100,9 @@ impl Siege {
     }
 
     pub(super) fn may_hold_back(&self, at: usize) -> bool {
-        let formation = &self.formations()[at];
+        let (formation, sequence) = (&self.formations()[at], &self.scenario.file.sequence);
         self.scenario.file.special.sealed_arrivals
+            && sequence.first_roman_move() <= sequence.turns
             && formation.side == Side::Romans
             && !formation.independent
             && !formation.units.is_empty()
@@ -127,9 +128,13 @@ impl Siege {
     pub(super) fn check_arrival(&self, value: &Value) -> Result<Arrival, Refusal> {
         let arrival: Arrival =
             read("the sealed arrival", value).map_err(|it| Refusal::rule("Arrival", it.reason))?;
-        let turns = self.scenario.file.sequence.turns;
-        if !(1..=turns).contains(&arrival.turn) {
-            return Err(Refusal::rule("Arrival", format!("the turn must be from 1 to {turns}")));
+        let sequence = &self.scenario.file.sequence;
+        let (first, last) = (sequence.first_roman_move(), sequence.turns);
+        if !(first..=last).contains(&arrival.turn) {
+            return Err(Refusal::rule(
+                "Arrival",
+                format!("the turn must be from {first} to {last}"),
+            ));
         }
         Ok(arrival)
     }
@@ -179,10 +184,11 @@ impl Siege {
         }
     }
 
-    /// The edges by which a formation on the march may come in this turn.
+    /// The edges by which a formation on the march may come in this turn, unless its own is sealed.
     pub(super) fn open_edges(&self, at: usize) -> Vec<Edge> {
         let formation = &self.formations()[at];
-        let marching = formation.units.clone().any(|unit| self.place(unit) == Place::Away);
+        let marching = !self.state.sealed_arrivals.contains_key(&at)
+            && formation.units.clone().any(|unit| self.place(unit) == Place::Away);
         let open =
             formation.arrives.iter().filter(|(_, first)| marching && self.state.turn >= **first);
         open.map(|(&edge, _)| edge).collect()

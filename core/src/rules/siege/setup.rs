@@ -12,9 +12,10 @@ impl Siege {
     /// The zone that a unit sets up in, if it does.
     pub(super) fn zone_of(&self, unit: UnitId) -> Option<usize> {
         let counter = self.counter(unit);
-        counter
-            .zone
-            .map(|zone| self.state.faction_zones.get(&counter.formation).copied().unwrap_or(zone))
+        match self.state.faction_zones.get(&counter.formation) {
+            Some(&zone) if counter.zone.is_some() && !self.is_sited_in_secret(unit) => Some(zone),
+            _ => counter.zone,
+        }
     }
 
     pub(super) fn is_sited_in_secret(&self, unit: UnitId) -> bool {
@@ -153,9 +154,13 @@ impl Siege {
     }
 
     /// A unit that could fill an empty garrison: one not yet placed if possible, and a weak one.
+    /// Filling the hex with units that do not count is no excuse, since those could be moved.
     pub(super) fn spare_for(&self, side: Side, hex: Hex, zone: &Zone) -> Option<UnitId> {
         let able = |&unit: &UnitId| {
-            self.garrisons(unit, zone) && self.fits_at_setup(unit, hex) && self.is_spare(unit)
+            self.garrisons(unit, zone)
+                && self.is_spare(unit)
+                && self.may_set_up(unit, hex)
+                && self.would_have_room(hex, unit, |other| !self.is_spare(other))
         };
         self.units_of(side).filter(able).min_by_key(|&unit| {
             let (class, kind) = (self.class(unit), self.kind(unit));

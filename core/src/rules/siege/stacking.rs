@@ -17,6 +17,8 @@ struct Load {
     cauldrons: u8,
     engines: u8,
     tower: bool,
+    /// Ladders or a testudo stand in the hex.
+    works: bool,
 }
 
 impl Siege {
@@ -40,6 +42,8 @@ impl Siege {
             };
             *count = (*count + 1).min(50);
             load.tower |= class.is_tower();
+            load.works |= matches!(self.stance(unit), Stance::Base | Stance::Testudo)
+                && self.hex_of(unit) == Some(hex);
             side = self.side_of(unit);
         }
         let rules = &self.scenario.file.organisation;
@@ -53,6 +57,8 @@ impl Siege {
             Some("a hex takes one artillery unit, and a fortress a cauldron besides")
         } else if load.engines > 1 || load.engines == 1 && self.state.wrecks.contains(&hex) {
             Some("a hex takes one engine or wreck")
+        } else if load.engines > 0 && load.works {
+            Some("an engine never shares a hex with ladders or a testudo")
         } else if load.engines > 0 && load.foot > rules.pushers {
             Some("an engine has no room for more pushers")
         } else if load.aloft > most_aloft {
@@ -90,6 +96,17 @@ impl Siege {
         self.stacking_fault(hex, friends.chain(comers)).is_none()
     }
 
+    /// Whether a unit could stand in a hex if only the units that `stay` were left in it.
+    pub(super) fn would_have_room(
+        &self,
+        hex: Hex,
+        unit: UnitId,
+        stays: impl Fn(UnitId) -> bool,
+    ) -> bool {
+        let others = self.standing_in(hex).filter(|&(other, _)| other != unit && stays(other));
+        self.stacking_fault(hex, others.chain([(unit, false)])).is_none()
+    }
+
     pub(super) fn check_stacking(&self, hexes: &[Hex]) -> Result<(), Refusal> {
         let Some((hex, fault)) = hexes.iter().find_map(|&hex| Some((hex, self.overstacking(hex)?)))
         else {
@@ -98,5 +115,13 @@ impl Siege {
         let limit = self.stacking_limit(hex, self.occupant(hex).unwrap_or(Side::Romans));
         Err(Refusal::rule("Stacking", format!("{hex} is overstacked: {fault}"))
             .hint(format!("its limit is {limit}, besides one leader and one artillery unit")))
+    }
+
+    /// An engine carries off whoever is aloft in its hex, so it may not even pause by ladders or
+    /// another engine, as other units may in a full hex.
+    pub(super) fn check_pause(&self, hex: Hex) -> Result<(), Refusal> {
+        let engines = self.stack(hex).filter(|&unit| self.class(unit).is_engine()).count();
+        let ladders = usize::from(self.has_stance(hex, Stance::Base));
+        if engines + ladders > 1 { self.check_stacking(&[hex]) } else { Ok(()) }
     }
 }

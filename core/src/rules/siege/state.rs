@@ -186,7 +186,9 @@ impl State {
         let factions = roster.counters.iter().filter(|counter| {
             counter.side == Side::Judeans && !roster.formations[counter.formation].independent
         });
-        let zoned = factions.clone().filter(|_| special.faction_zones);
+        let zoned = factions
+            .clone()
+            .filter(|unit| special.faction_zones && unit.zone != scenario.sealed_zone);
         let asleep = factions.filter(|_| special.inactive_factions);
         Self {
             turn: 0,

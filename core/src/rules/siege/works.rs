@@ -197,8 +197,8 @@ impl Siege {
         if self.map().edge_at(hex).is_none() {
             return Err(Refusal::rule("Movement", format!("{hex} is not on the edge of the map")));
         }
-        if !self.formation(units[0]).keeps_to.is_empty() {
-            return Err(Bar::Garrison.refusal(self.name(units[0]), hex));
+        if let Some(&unit) = units.iter().find(|&&it| !self.formation(it).keeps_to.is_empty()) {
+            return Err(Bar::Garrison.refusal(self.name(unit), hex));
         }
         self.setting_off(units).try_for_each(|body| self.mover(body).map(drop))
     }

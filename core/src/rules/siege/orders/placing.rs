@@ -84,6 +84,11 @@ impl Siege {
         for (hex, zone) in before.ungarrisoned(side) {
             let empty = !self.stack(hex).any(|unit| self.garrisons(unit, zone));
             if let Some(unit) = self.spare_for(side, hex, zone).filter(|_| empty) {
+                for other in self.stack(hex).collect::<Vec<_>>().into_iter().rev() {
+                    if !self.has_room(hex, &[unit], false) && self.is_spare(other) {
+                        self.put(other, Place::Unplaced);
+                    }
+                }
                 self.state.units[unit].stance = Stance::Free;
                 self.put(unit, Place::Map(hex));
             }

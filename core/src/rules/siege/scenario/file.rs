@@ -52,6 +52,13 @@ pub struct Sequence {
     pub first_phase: Phase,
 }
 
+impl Sequence {
+    /// The first turn that has a Roman Movement Phase.
+    pub fn first_roman_move(&self) -> u8 {
+        if self.first_side == Side::Romans && self.first_phase != Phase::Melee { 1 } else { 2 }
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Special {

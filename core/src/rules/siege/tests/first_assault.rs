@@ -107,6 +107,18 @@ fn setup_2_a_legion_off_the_map_comes_when_and_where_it_was_sealed() {
 }
 
 #[test]
+fn setup_2_a_legion_is_never_led_into_missing_its_sealed_arrival() {
+    let mut scenario = data("first-assault");
+    scenario["sequence"]["first_side"] = json!("judeans");
+    scenario["formations"]["x"]["arrives"] = json!({"north": 1});
+    let mut table = Table::new(&Arc::new(Scenario::load(&scenario).unwrap()));
+    table.order("artillery seed one").refuses("hold x turn 1 east", "from 2 to 10");
+    table.order("hold x turn 3 east").0.rules.state.turn = 2;
+    let by_the_table = json!({"do": "arrive", "formation": "x", "edge": "north"});
+    table.phase(Romans, Movement).foul(by_the_table, "Arrival");
+}
+
+#[test]
 fn setup_3_one_mine_damages_three_or_five_hexes() {
     let mut table = sealed("artillery seed one");
     table.order("deploy").refuses("mine Z37", "Set-up 3").order("mine T10").order("mine RR18");

@@ -148,6 +148,22 @@ fn a_sortie_is_answered_at_full_strength() {
 }
 
 #[test]
+fn those_who_strike_back_and_take_the_gate_leave_no_sortie_to_be_answered() {
+    let mut table = Table::with(&ASSAULT, 2, "RR21 gi-m1, SS22 v-v1, QQ21 gi-r1");
+    table.0.rules.state.standing[0].press = Pressing::Always;
+    let mut table = table.phase(Judeans, Melee);
+    table.fight("melee SS22", &[1, 6]).has("v-v1", "RR21").told("Roman melee on QQ21");
+    assert_eq!(table.game().state.sorties, []);
+}
+
+#[test]
+fn a_unit_that_struck_down_at_climbers_cannot_advance_off_the_wall() {
+    let mut table = fighting(Judeans, "SS19 v-ve1 base v-ve2 aloft, RR18 ze-z1, SS20 ze-z2");
+    table.order("standing advance always").fight("melee SS19", &[6]);
+    table.has("ze-z2", "SS19").has("ze-z1", "RR18");
+}
+
+#[test]
 fn a_player_who_asks_decides_for_himself_before_any_more_dice() {
     let mut table = Table::with(&ASSAULT, 2, "K4 v-v1 v-l2, K5 gi-r1 gi-r2, A1 v-v3, A2 gi-m1");
     table.0.rules.state.standing[1].set("losses", "ask").unwrap();

@@ -19,6 +19,10 @@ pub(in crate::rules::siege) fn check_position(game: &Siege) -> Result<(), String
                     (game.occupant(hex) != Some(game.side_of(unit)), "shares a hex with the enemy"),
                     (game.overstacking(hex).is_some(), "is overstacked"),
                     (stance == Stance::Aloft && !game.has_way_up(hex), "is aloft on nothing"),
+                    (
+                        stance == Stance::Aloft && !game.has_tower(hex) && !game.is_fresh(unit),
+                        "is a shaken climber",
+                    ),
                     (stance == Stance::Base && !game.is_fresh(unit), "is a shaken base"),
                     (
                         game.is_elevated(hex) && (class.is_engine() || class == Class::Cavalry),

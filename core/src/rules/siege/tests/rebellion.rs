@@ -59,6 +59,16 @@ fn roman_setup_3_1_every_gate_but_the_temples_has_an_optional_unit() {
 }
 
 #[test]
+fn roman_setup_3_1_a_gate_filled_by_the_palace_garrison_is_not_excused() {
+    let mut table = Table::new(&REBELLION);
+    table.order("deploy").order("place yafo-gate at psephinus and g-c2 at yafo-gate");
+    table.refuses("done", "Roman set-up 3.1: the Yafo Gate (L31) must be garrisoned");
+    table.order("deploy").order("done");
+    assert!(table.game().ungarrisoned(Romans).is_empty());
+    assert_eq!(table.game().on_map(Romans).count(), 46);
+}
+
+#[test]
 fn roman_setup_3_2_spare_units_take_forts_or_houses_but_reinforce_no_citadel() {
     Table::new(&REBELLION)
         .order("place g-v3 at psephinus and g-l3 at M15 and g-r3 g-f1 at yafo-gate")
@@ -81,6 +91,11 @@ fn judean_setup_1_1_leaders_take_free_houses_and_at_most_two_an_area() {
         .order("place giora at N15 and levi at O15")
         .refuses("place shimon at R15", "Judean set-up 1.1")
         .refuses("done", "is not set up");
+}
+
+#[test]
+fn judean_setup_1_1b_a_third_leader_who_walks_into_an_area_raises_nobody() {
+    assert_eq!(at(2, "M15 giora, N15 levi, O15 shimon").game().reserve_sources().len(), 2);
 }
 
 #[test]
@@ -218,6 +233,15 @@ fn special_rule_6_the_temple_is_barred_until_turn_three_but_not_antonias_wall() 
         .order("move g-v1 to II26")
         .refuses("move g-v1 to JJ26", "Special rule 6");
     at(3, "II26 g-v1").phase(Romans, Movement).order("move g-v1 to JJ26");
+}
+
+#[test]
+fn special_rule_6_romans_who_beat_off_a_sortie_do_not_follow_it_into_a_temple_gate() {
+    // The Militia's attack fails. The Veterans strike back at 7 to 4 and +1, so a 5 is an E.
+    for (turn, end) in [(2, "NN25"), (3, "NN26")] {
+        let mut table = at(turn, "NN26 gu-m1, NN25 g-v1").phase(Judeans, Melee);
+        table.fight("melee NN25", &[1, 5]).has("gu-m1", "Pool").has("g-v1", end);
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Escalade, testudo, towers, rams and breaches.
 
+use serde_json::json;
+
 use super::*;
 
 fn at(side: Side, phase: Phase, units: &str) -> Table {
@@ -88,6 +90,17 @@ fn an_engine_needs_a_fresh_pusher_of_its_legion_from_the_start() {
         .refuses("move v-t2 to A6", "costs 5")
         .order("move v-t2 to A5")
         .has("v-ve2", "A5");
+}
+
+#[test]
+fn an_engine_neither_stops_by_ladders_nor_carries_off_their_climbers() {
+    let moves = json!([
+        {"units": ["v-ram1", "v-ve2"], "path": ["SS19"]},
+        {"units": ["v-ram1", "v-ve2", "v-v1"], "path": ["TT18"]},
+    ]);
+    at(Romans, Movement, "SS19 v-ve1 base v-v1 aloft, TT18 v-ram1 v-ve2")
+        .refuses("move v-ram1 to SS19", "never shares a hex with ladders")
+        .foul(json!({"do": "move", "moves": moves}), "Stacking");
 }
 
 #[test]
