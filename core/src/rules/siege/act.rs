@@ -77,6 +77,8 @@ pub(super) struct Stack {
     pub face: Option<Facing>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub testudo: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub limbered: bool,
 }
 
 /// Units that join the fire or the melee against a hex.
@@ -247,6 +249,9 @@ impl Siege {
                     if stack.testudo {
                         self.start_in_testudo(units, stack.hex)?;
                     }
+                    if stack.limbered {
+                        self.start_limbered(units)?;
+                    }
                 }
                 story.tell(|| placed_in_words(&format!("The {side} set up"), stacks));
             }
@@ -285,8 +290,8 @@ impl Siege {
 
     fn place_reserves(&mut self, stacks: &[Stack], story: &mut Story) -> Result<(), Refusal> {
         for (stack, units) in stacks.iter().zip(self.read_stacks(Side::Judeans, stacks)?) {
-            if stack.testudo || stack.face.is_some() {
-                return Err(Refusal::rule("Reserves", "they have no facing and form no testudo"));
+            if stack.testudo || stack.limbered || stack.face.is_some() {
+                return Err(Refusal::rule("Reserves", "they have no facing, testudo or limber"));
             }
             units.into_iter().try_for_each(|unit| self.muster(unit, stack.hex))?;
             self.check_stacking(&[stack.hex])?;

@@ -3,7 +3,7 @@
 use super::Siege;
 use super::hex::{Facing, Hex};
 use super::scenario::{Class, Zone};
-use super::state::{Place, Side, Stance, UnitId};
+use super::state::{Morale, Place, Side, Stance, UnitId};
 use super::step::Gait;
 use crate::Refusal;
 use crate::rules::kit::prose::list;
@@ -78,6 +78,7 @@ impl Siege {
             for fellow in self.body_of(unit) {
                 self.state.units[fellow].stance = Stance::Free;
             }
+            self.state.units[unit].morale = Morale::Fresh;
             self.put(unit, Place::Unplaced);
         }
         Ok(())
@@ -98,6 +99,17 @@ impl Siege {
     pub(super) fn start_in_testudo(&mut self, units: &[UnitId], hex: Hex) -> Result<(), Refusal> {
         self.check_testudo(units, hex)?;
         units.iter().for_each(|&unit| self.state.units[unit].stance = Stance::Testudo);
+        Ok(())
+    }
+
+    /// Turns the artillery among `units` to its moving side.
+    pub(super) fn start_limbered(&mut self, units: &[UnitId]) -> Result<(), Refusal> {
+        let mut pieces = units.to_vec();
+        pieces.retain(|&unit| self.class(unit) == Class::Artillery && !self.is_immobile(unit));
+        if pieces.is_empty() {
+            return Err(Refusal::rule("Artillery", "only Roman artillery is limbered"));
+        }
+        pieces.into_iter().for_each(|unit| self.state.units[unit].morale = Morale::Disrupted);
         Ok(())
     }
 

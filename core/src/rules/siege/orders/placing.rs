@@ -17,7 +17,7 @@ use crate::rules::siege::reserves::Levy;
 use crate::rules::siege::scenario::{Class, Deployment, Terrain};
 use crate::rules::siege::secrets::{Arrival, Sites};
 use crate::rules::siege::sequence::Task;
-use crate::rules::siege::state::{Place, Side, Stance, UnitId};
+use crate::rules::siege::state::{Morale, Place, Side, Stance, UnitId};
 
 fn nearest(hex: Hex, goals: &[Hex]) -> i32 {
     goals.iter().map(|&goal| hex.distance(goal)).min().unwrap_or(0)
@@ -36,10 +36,17 @@ impl Siege {
                 .iter()
                 .position(|it| (it.hex, it.testudo) == (hex, testudo))
                 .unwrap_or_else(|| {
-                    stacks.push(Stack { hex, units: Vec::new(), face: None, testudo });
+                    stacks.push(Stack {
+                        hex,
+                        units: Vec::new(),
+                        face: None,
+                        testudo,
+                        limbered: false,
+                    });
                     stacks.len() - 1
                 });
             stacks[at].units.push(self.name(unit).to_owned());
+            stacks[at].limbered |= after.morale(unit) != Morale::Fresh;
             if self.class(unit).is_engine() {
                 stacks[at].face = Some(after.state.units[unit].facing);
             }
@@ -194,7 +201,7 @@ impl Siege {
     }
 
     pub(super) fn plan_place(&self, side: Side, words: &mut Words) -> Result<Act, OrderError> {
-        words.form("place UNITS at HEX [face DIRECTION] [testudo], or place UNITS near PLACE; join more with `and`");
+        words.form("place UNITS at HEX [face DIRECTION] [testudo] [limbered], or place UNITS near PLACE; join more with `and`");
         let (mut after, mut named) = (self.clone(), Vec::new());
         loop {
             let selection = self.select(side, words)?;
@@ -239,6 +246,9 @@ impl Siege {
         for &unit in units {
             self.put(unit, Place::Map(hex));
             (self.state.units[unit].facing, self.state.units[unit].stance) = (facing, stance);
+        }
+        if words.take("limbered") {
+            self.start_limbered(units)?;
         }
         Ok(())
     }

@@ -79,6 +79,17 @@ fn setup_2_the_romans_set_up_five_hexes_from_the_walls() {
 }
 
 #[test]
+fn setup_2_roman_artillery_may_start_on_either_face() {
+    sealed("artillery seed one")
+        .refuses("place v-v1 at K4 limbered", "only Roman artillery")
+        .order("place v-b1 v-v1 at K4 limbered")
+        .has("v-b1", "K4 disrupted")
+        .has("v-v1", "K4")
+        .order("place v-b1 at K3")
+        .has("v-b1", "K3");
+}
+
+#[test]
 fn setup_2_a_legion_off_the_map_comes_when_and_where_it_was_sealed() {
     let held = |turn| {
         let mut table = sealed("artillery seed one");
