@@ -6,8 +6,9 @@ use super::Siege;
 use super::hex::{Facing, Hex};
 use super::movement::Move;
 use super::odds::ratio;
-use super::scenario::Edge;
+use super::scenario::{Edge, MOST_UNITS};
 use super::sequence::{Need, Task};
+use super::spelling::shown;
 use super::state::{Side, UnitId};
 use crate::Refusal;
 use crate::game::{Line, Story};
@@ -98,7 +99,11 @@ pub(super) struct Advance {
     pub path: Vec<Hex>,
 }
 
-const MOST_PARTS: usize = 700;
+/// No list in an act need be longer than the largest army.
+const MOST_PARTS: usize = MOST_UNITS;
+
+/// The vacated hex, and one for each E that a result can have.
+const LONGEST_ADVANCE: usize = 7;
 
 impl Siege {
     pub(super) fn unit_named(&self, name: &str) -> Result<UnitId, Refusal> {
@@ -211,9 +216,11 @@ impl Siege {
                 let names: Vec<String> = paths.iter().flat_map(|it| it.units.clone()).collect();
                 let units =
                     if paths.is_empty() { Vec::new() } else { self.own_units(side, &names)? };
-                let ways = paths.iter().flat_map(|it| {
-                    it.units.iter().map(|_| it.path.iter().copied().take(20).collect())
-                });
+                for Advance { units, path } in paths {
+                    within("the number of units named", units.len(), 1..=MOST_PARTS)?;
+                    within("the length of an advance", path.len(), 1..=LONGEST_ADVANCE)?;
+                }
+                let ways = paths.iter().flat_map(|it| it.units.iter().map(|_| it.path.clone()));
                 self.chosen_advance(
                     opening,
                     &units.into_iter().zip(ways).collect::<Vec<_>>(),
@@ -339,11 +346,6 @@ impl Siege {
         });
         Ok(())
     }
-}
-
-/// An untrusted word, made short and safe to print.
-pub(super) fn shown(word: &str) -> String {
-    word.chars().take(30).flat_map(char::escape_debug).collect()
 }
 
 fn placed_in_words(opening: &str, stacks: &[Stack]) -> Line {

@@ -124,7 +124,7 @@ impl Siege {
     /// So many hexes of wall centred on the shaft: the nearest, then the outer, then in hex order.
     fn undermined(&self, shaft: Hex, count: usize) -> Vec<Hex> {
         let mut hexes = vec![shaft];
-        while hexes.len() < count.min(9) {
+        while hexes.len() < count {
             let beside = hexes.iter().flat_map(|&hex| self.map().around(hex));
             let walls = beside.filter(|hex| self.is_elevated(*hex) && !hexes.contains(hex));
             let Some(next) =

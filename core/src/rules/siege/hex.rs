@@ -5,6 +5,8 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
+use super::spelling::shown;
+
 pub(super) const MOST_COLUMNS: i32 = 64;
 pub(super) const MOST_ROWS: i32 = 99;
 
@@ -108,7 +110,7 @@ impl TryFrom<String> for Hex {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        Self::parse(&name).ok_or_else(|| format!("{name:.20?} is not a hex, such as GG24"))
+        Self::parse(&name).ok_or_else(|| format!("`{}` is not a hex, such as GG24", shown(&name)))
     }
 }
 

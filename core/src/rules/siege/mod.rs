@@ -35,6 +35,7 @@ mod secrets;
 mod sequence;
 mod setup;
 mod sight;
+mod spelling;
 mod stacking;
 mod standing;
 mod state;
@@ -53,8 +54,8 @@ use self::route::Atlas;
 use self::scenario::Scenario;
 use self::secrets::ARTILLERY;
 use self::sequence::{Need, Task};
+use self::spelling::read_exact;
 use self::state::{Side, State};
-use super::kit::data::read;
 use crate::Refusal;
 use crate::game::pointing::{Aim, Hand, Handling, Pointer};
 use crate::game::ruleset::{
@@ -162,7 +163,7 @@ impl Ruleset for Siege {
     }
 
     fn act(&mut self, order: &Value, story: &mut Story) -> Result<(), Refusal> {
-        self.play(&read("the order", order)?, story)
+        self.play(&read_exact("the order", order)?, story)
     }
 
     fn sealed(&mut self, story: &mut Story) {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Siege;
 use super::hex::{Facing, Hex};
-use super::scenario::Class;
+use super::scenario::{Class, MOST_UNITS};
 use super::state::{Morale, Place, Side, Stance, UnitId};
 use super::step::{Bar, Gait, Level, Mover, Spot};
 use crate::Refusal;
@@ -53,7 +53,7 @@ impl Siege {
         moves: &[Move],
         story: &mut Story,
     ) -> Result<(), Refusal> {
-        within("the number of moves", moves.len(), 1..=1400)?;
+        within("the number of moves", moves.len(), 1..=2 * MOST_UNITS)?;
         let mut ends = Vec::new();
         let mut news = Story::told();
         for order in moves {

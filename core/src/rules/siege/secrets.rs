@@ -9,11 +9,11 @@ use super::Siege;
 use super::hex::Hex;
 use super::scenario::Edge;
 use super::sequence::Task;
+use super::spelling::read_exact;
 use super::state::{Place, Side, UnitId};
 use crate::Refusal;
 use crate::game::Story;
 use crate::game::ruleset::Secrets;
-use crate::rules::kit::data::read;
 use crate::rules::kit::prose::{either, list};
 
 pub(super) const ARTILLERY: &str = "artillery";
@@ -51,7 +51,7 @@ impl Siege {
         };
         let refuse = |why: String| Refusal::rule(&zone.rule, why);
         let sites: Sites =
-            read("the artillery list", value).map_err(|fault| refuse(fault.reason))?;
+            read_exact("the artillery list", value).map_err(|fault| refuse(fault.reason))?;
         let pieces = self.secret_pieces();
         if sites.len() > pieces.len() {
             return Err(refuse("the artillery list names more pieces than there are".into()));
@@ -93,7 +93,7 @@ impl Siege {
     }
 
     pub(super) fn sites_in_words(&self, value: &Value) -> String {
-        let sites: Sites = read("", value).unwrap_or_default();
+        let sites: Sites = read_exact("", value).unwrap_or_default();
         list(self.secret_pieces().into_iter().filter_map(|unit| {
             Some(format!("{} at {}", self.name(unit), sites.get(self.name(unit))?))
         }))
@@ -126,8 +126,8 @@ impl Siege {
     }
 
     pub(super) fn check_arrival(&self, value: &Value) -> Result<Arrival, Refusal> {
-        let arrival: Arrival =
-            read("the sealed arrival", value).map_err(|it| Refusal::rule("Arrival", it.reason))?;
+        let arrival: Arrival = read_exact("the sealed arrival", value)
+            .map_err(|it| Refusal::rule("Arrival", it.reason))?;
         let sequence = &self.scenario.file.sequence;
         let (first, last) = (sequence.first_roman_move(), sequence.turns);
         if !(first..=last).contains(&arrival.turn) {

@@ -1,5 +1,7 @@
 //! Setting up: zones, compulsory garrisons, and the factions' choice of zone.
 
+use std::collections::BTreeMap;
+
 use super::Siege;
 use super::hex::{Facing, Hex};
 use super::scenario::{Class, Zone};
@@ -31,29 +33,46 @@ impl Siege {
 
     /// Whether a unit's zone and the terrain let it set up in a hex, stacking apart.
     pub(super) fn may_set_up(&self, unit: UnitId, hex: Hex) -> bool {
+        self.suits_zone(unit, hex) && !self.full_areas(unit).contains(&self.map().area_at(hex))
+    }
+
+    fn suits_zone(&self, unit: UnitId, hex: Hex) -> bool {
         let Some(at) = self.zone_of(unit) else { return false };
         let (zone, side) = (&self.scenario.zones[at], self.side_of(unit));
-        if !zone.contains(hex) || self.has_enemy(hex, side) {
-            return false;
-        }
-        let fellow = |&other: &UnitId| other != unit && self.zone_of(other) == Some(at);
-        let crowded = zone.most_an_area.is_some_and(|most| {
-            let area = self.map().area_at(hex);
-            let there = self
-                .on_map(side)
-                .filter(|(other, post)| fellow(other) && self.map().area_at(*post) == area);
-            there.count() >= most.into()
-        });
         let passable = match Gait::of(self.class(unit)) {
             Gait::Foot | Gait::Artillery => true,
             Gait::Cauldron => self.is_elevated(hex),
             gait => self.ground_cost(gait, side, false, hex).is_ok(),
         };
-        passable && !crowded && self.stack(hex).filter(fellow).count() < zone.most[hex].into()
+        let fellows = self.stack(hex).filter(|&it| it != unit && self.zone_of(it) == Some(at));
+        passable && !self.has_enemy(hex, side) && fellows.count() < zone.most[hex].into()
     }
 
-    pub(super) fn fits_at_setup(&self, unit: UnitId, hex: Hex) -> bool {
-        self.may_set_up(unit, hex) && self.has_room(hex, &[unit], false)
+    /// The areas that hold all that they may of a unit's zone. `None` is the walls and the outside.
+    fn full_areas(&self, unit: UnitId) -> Vec<Option<usize>> {
+        let zone = self.zone_of(unit);
+        let Some(most) = zone.and_then(|at| self.scenario.zones[at].most_an_area) else {
+            return Vec::new();
+        };
+        let mut counts: BTreeMap<Option<usize>, usize> = BTreeMap::new();
+        for (other, hex) in self.on_map(self.side_of(unit)) {
+            if other != unit && self.zone_of(other) == zone {
+                *counts.entry(self.map().area_at(hex)).or_default() += 1;
+            }
+        }
+        counts.into_iter().filter(|it| it.1 >= most.into()).map(|it| it.0).collect()
+    }
+
+    /// Every hex where a unit may set up and has room, in hex order.
+    pub(super) fn open_hexes(&self, unit: UnitId) -> Vec<Hex> {
+        let Some(zone) = self.zone_of(unit) else { return Vec::new() };
+        let full = self.full_areas(unit);
+        let open = |&hex: &Hex| {
+            self.suits_zone(unit, hex)
+                && !full.contains(&self.map().area_at(hex))
+                && (self.occupant(hex).is_none() || self.has_room(hex, &[unit], false))
+        };
+        self.scenario.zones[zone].hexes.iter().copied().filter(open).collect()
     }
 
     pub(super) fn check_set_up(&self, unit: UnitId, hex: Hex) -> Result<(), Refusal> {
@@ -195,7 +214,7 @@ impl Siege {
             let Some(zone) = self.zone_of(unit).map(|zone| &self.scenario.zones[zone]) else {
                 continue;
             };
-            if zone.hexes.iter().any(|&hex| self.fits_at_setup(unit, hex)) {
+            if !self.open_hexes(unit).is_empty() {
                 return Err(Refusal::rule(
                     &zone.rule,
                     format!("{} is not set up", self.name(unit)),

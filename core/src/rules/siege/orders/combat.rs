@@ -1,6 +1,7 @@
 //! Orders for fire and melee, and the answers of a player who asked to be asked.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use crate::Refusal;
 use crate::game::ruleset::OrderError;
@@ -11,6 +12,9 @@ use crate::rules::siege::hex::Hex;
 use crate::rules::siege::sequence::Task;
 use crate::rules::siege::standing::Advances;
 use crate::rules::siege::state::{Side, UnitId};
+
+/// What wrecking an engine, which takes no roll, is worth beside the prospect of a melee.
+const WRECKING: usize = 50;
 
 impl Siege {
     fn strikes(&self, allotted: Vec<(Hex, Vec<UnitId>)>) -> Result<Vec<Strike>, Refusal> {
@@ -96,28 +100,30 @@ impl Siege {
     /// Shares out the uncommitted units, the most promising attack first.
     pub(in crate::rules::siege) fn allot_melee(&self, side: Side) -> Vec<(Hex, Vec<UnitId>)> {
         let (mut after, mut allotted) = (self.clone(), Vec::new());
-        let mut targets: Vec<Hex> = self.melee_options(side).into_iter().map(|it| it.0).collect();
-        loop {
-            let worth =
-                |hex, units: &[UnitId]| match after.odds(&after.attack_with(side, hex, units)) {
-                    Some(odds) if odds.defenders.is_empty() => 50,
-                    odds => odds.map_or(0, |odds| odds.prospect.worth()),
-                };
-            let options = targets.iter().map(|&hex| (hex, after.able_attackers(side, hex)));
-            let options = options.filter(|(hex, units)| worth(*hex, units) > worth(*hex, &[]));
-            let Some((hex, mut units)) =
-                options.max_by_key(|(hex, units)| (worth(*hex, units), Reverse(*hex)))
-            else {
-                return allotted;
-            };
+        let worth = |game: &Self, hex, units: &[UnitId]| match game
+            .odds(&game.attack_with(side, hex, units))
+        {
+            Some(odds) if odds.defenders.is_empty() => WRECKING,
+            odds => odds.map_or(0, |odds| odds.prospect.worth()),
+        };
+        let promise = |game: &Self, hex| {
+            let value = worth(game, hex, &game.able_attackers(side, hex));
+            (value > worth(game, hex, &[])).then_some(value)
+        };
+        let targets = self.melee_options(side).into_iter().map(|it| it.0);
+        let mut targets: BTreeMap<Hex, Option<usize>> =
+            targets.map(|hex| (hex, promise(self, hex))).collect();
+        while let Some((_, Reverse(hex))) =
+            targets.iter().filter_map(|(&hex, &value)| Some((value?, Reverse(hex)))).max()
+        {
+            let mut units = after.able_attackers(side, hex);
             // A second legion or faction can make the roll worse than its strength is worth.
             for formation in 0..self.formations().len() {
-                let without: Vec<UnitId> = units
-                    .iter()
-                    .copied()
-                    .filter(|&it| self.counter(it).formation != formation)
-                    .collect();
-                if without.len() < units.len() && worth(hex, &without) > worth(hex, &units) {
+                let mut without = units.clone();
+                without.retain(|&it| self.counter(it).formation != formation);
+                if without.len() < units.len()
+                    && worth(&after, hex, &without) > worth(&after, hex, &units)
+                {
                     units = without;
                 }
             }
@@ -125,11 +131,15 @@ impl Siege {
                 .odds(&after.attack_with(side, hex, &units))
                 .map_or(Vec::new(), |odds| odds.attackers);
             units.retain(|&unit| !after.is_attacking(unit));
-            targets.retain(|&target| target != hex);
+            targets.remove(&hex);
             if after.declare_melee(side, hex, &units).is_ok() {
                 allotted.push((hex, units));
             }
+            for (&other, value) in targets.iter_mut().filter(|it| it.0.distance(hex) <= 2) {
+                *value = promise(&after, other);
+            }
         }
+        allotted
     }
 
     pub(super) fn plan_answer(

@@ -8,7 +8,7 @@ use crate::rules::siege::Siege;
 use crate::rules::siege::act::Act;
 use crate::rules::siege::hex::{Facing, Hex};
 use crate::rules::siege::movement::{Move, Work, points};
-use crate::rules::siege::route::BARRIER;
+use crate::rules::siege::route::{BARRIER, Reach};
 use crate::rules::siege::state::{Morale, Side, Stance, UnitId};
 use crate::rules::siege::step::{Bar, Gait, Level, Mover, Spot};
 
@@ -90,7 +90,9 @@ impl March {
                 continue;
             }
             let body = self.game.body_of(unit);
-            match self.game.mover(&body).map(|mover| self.game.path_toward(&mover, goals, &gone)) {
+            let game = &self.game;
+            match game.mover(&body).map(|it| game.path_toward(&it, &game.reach(&it), goals, &gone))
+            {
                 Ok(Some(path)) => {
                     let face = path.last().and_then(|end| self.game.natural_facing(unit, end.hex));
                     self.go(&body, path, face, None)?;
@@ -231,6 +233,7 @@ impl Siege {
     pub(super) fn path_toward(
         &self,
         mover: &Mover,
+        reach: &Reach,
         goals: &[Hex],
         gone: &[UnitId],
     ) -> Option<Vec<Spot>> {
@@ -243,7 +246,6 @@ impl Siege {
         let mates =
             |hex| self.stack(hex).any(|it| self.share_cohort(unit, it) && gone.contains(&it));
         let crowds = |hex| self.counter(unit).cohort.is_some() && self.occupant(hex).is_some();
-        let reach = self.reach(mover);
         let stops = reach.0.iter().filter(|stop| {
             stop.spot.level == Level::Plain
                 && distances[stop.spot.hex] < now

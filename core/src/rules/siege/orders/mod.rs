@@ -17,6 +17,7 @@ use super::state::Side;
 use crate::Refusal;
 use crate::game::ruleset::{Deed, OrderError, Secrets};
 use crate::game::{Chance, Story};
+use crate::rules::kit::data::within;
 use crate::rules::kit::words::Words;
 
 const ORDERS: &str = "the orders are: deploy, place, lift, assign, hold, mine, artillery, fire, \
@@ -25,6 +26,9 @@ const ORDERS: &str = "the orders are: deploy, place, lift, assign, hold, mine, a
 
 const MOVES: [&str; 9] =
     ["arrive", "move", "swap", "face", "ladder", "unladder", "testudo", "disband", "leave"];
+
+/// In bytes: room to move each unit of the largest army, by name.
+const LONGEST_ORDER: usize = 40_000;
 
 fn deed(act: &Act) -> Deed {
     Deed::Act(json!(act))
@@ -36,6 +40,7 @@ impl Siege {
         order: &str,
         secrets: &Secrets,
     ) -> Result<Vec<Deed>, OrderError> {
+        within("the length of the order", order.len(), 0..=LONGEST_ORDER)?;
         let mut words = Words::new(order, ORDERS);
         let verb = words.peek().unwrap_or_default().to_owned();
         if self.is_for_later_phase(&verb) {

@@ -1,11 +1,13 @@
 //! The words that stand for units and places.
 
+use std::mem::replace;
+
 use crate::Refusal;
 use crate::game::ruleset::OrderError;
 use crate::rules::kit::words::Words;
 use crate::rules::siege::Siege;
-use crate::rules::siege::act::shown;
 use crate::rules::siege::hex::{Facing, Hex};
+use crate::rules::siege::spelling::shown;
 use crate::rules::siege::state::{Side, UnitId};
 
 /// The words that end a list of units.
@@ -21,11 +23,10 @@ impl Siege {
     /// Reads one or more words for units.
     pub(super) fn select(&self, side: Side, words: &mut Words) -> Result<Selection, OrderError> {
         let mut selection = Selection { units: Vec::new(), broad: false };
+        let mut named = vec![false; self.state.units.len()];
         while words.peek().is_some_and(|word| !LINKS.contains(&word)) {
             let Selection { units, broad } = self.units_called(side, &words.word("a unit")?)?;
-            let new: Vec<UnitId> =
-                units.into_iter().filter(|it| !selection.units.contains(it)).collect();
-            selection.units.extend(new);
+            selection.units.extend(units.into_iter().filter(|&it| !replace(&mut named[it], true)));
             selection.broad |= broad;
         }
         if selection.units.is_empty() { Err(words.unexpected("a unit")) } else { Ok(selection) }

@@ -8,20 +8,20 @@ use super::read_edge;
 use crate::Refusal;
 use crate::game::Chance;
 use crate::game::ruleset::OrderError;
+use crate::rules::kit::data::within;
 use crate::rules::kit::prose::either;
 use crate::rules::kit::words::Words;
 use crate::rules::siege::Siege;
 use crate::rules::siege::act::{Act, Stack};
-use crate::rules::siege::hex::{Facing, Hex};
+use crate::rules::siege::hex::{Facing, Grid, Hex};
 use crate::rules::siege::reserves::Levy;
-use crate::rules::siege::scenario::{Class, Deployment, Terrain};
+use crate::rules::siege::scenario::{Class, Deployment, MOST_UNITS, Terrain};
 use crate::rules::siege::secrets::{Arrival, Sites};
 use crate::rules::siege::sequence::Task;
 use crate::rules::siege::state::{Morale, Place, Side, Stance, UnitId};
 
-fn nearest(hex: Hex, goals: &[Hex]) -> i32 {
-    goals.iter().map(|&goal| hex.distance(goal)).min().unwrap_or(0)
-}
+/// How many hexes are tried for one that suits a party, before it takes the nearest.
+const MOST_TRIED: usize = 100;
 
 impl Siege {
     /// The act that turns this position into `after`.
@@ -122,7 +122,7 @@ impl Siege {
                 served.push(key);
                 hexes[turn % hexes.len()]
             });
-            self.set_up_near(&party, post.as_slice());
+            self.set_up_near(&party, &self.map().ranges_from(post));
         }
     }
 
@@ -169,34 +169,30 @@ impl Siege {
         })
     }
 
-    fn set_up_near(&mut self, party: &[UnitId], goals: &[Hex]) {
-        let scenario = self.scenario.clone();
-        let mut goals = goals.to_vec();
-        for (at, &unit) in party.iter().enumerate() {
-            let Some(zone) = self.zone_of(unit) else { continue };
-            let mut hexes = scenario.zones[zone].hexes.clone();
-            hexes.sort_by_cached_key(|&hex| nearest(hex, &goals));
-            hexes.retain(|&hex| self.occupant(hex).is_none() || self.has_room(hex, &[unit], false));
-            let suits = |hex| {
-                let whole = goals == [hex] || self.has_room(hex, party, false);
-                let recruits = self.scenario.file.reserves.leader_dice > 0
-                    && self.class(unit) == Class::Leader
-                    && self.side_of(unit) == Side::Judeans;
-                at > 0
-                    || whole
-                        && !self.is_bad_company(unit, hex)
-                        && (!recruits || self.can_recruit(unit, hex))
-            };
-            let mut open = hexes.iter().copied().filter(|&hex| self.fits_at_setup(unit, hex));
-            let first = open.clone().next();
-            let near_enough = |&hex: &Hex| {
-                first.is_some_and(|first| nearest(hex, &goals) <= nearest(first, &goals) + 3)
-            };
-            let Some(hex) = open.find(|&hex| suits(hex)).filter(near_enough).or(first) else {
+    /// Puts the first of a party near the goals, which `ranges` measures, and the rest near it.
+    fn set_up_near(&mut self, party: &[UnitId], ranges: &Grid<u8>) {
+        let mut last: Option<Hex> = None;
+        for &unit in party {
+            let range = |hex| last.map_or(ranges[hex].into(), |last| last.distance(hex));
+            let open = self.open_hexes(unit);
+            let Some(nearest) = open.iter().copied().min_by_key(|&hex| range(hex)) else {
                 continue;
             };
+            let recruits = self.scenario.file.reserves.leader_dice > 0
+                && self.class(unit) == Class::Leader
+                && self.side_of(unit) == Side::Judeans;
+            let suits = |&hex: &Hex| {
+                self.has_room(hex, party, false)
+                    && !self.is_bad_company(unit, hex)
+                    && (!recruits || self.can_recruit(unit, hex))
+            };
+            let mut near: Vec<Hex> =
+                open.into_iter().filter(|&hex| range(hex) <= range(nearest) + 3).collect();
+            near.sort_by_key(|&hex| range(hex));
+            let suited = near.into_iter().filter(|_| last.is_none()).take(MOST_TRIED).find(suits);
+            let hex = suited.unwrap_or(nearest);
             self.put(unit, Place::Map(hex));
-            goals = vec![hex];
+            last = Some(hex);
         }
     }
 
@@ -223,9 +219,14 @@ impl Siege {
                 if exact {
                     after.set_up_at(&units, goals[0], words)?;
                 } else {
-                    after.parties(&units).iter().for_each(|party| after.set_up_near(party, &goals));
+                    let ranges = self.map().ranges_from(goals);
+                    after
+                        .parties(&units)
+                        .iter()
+                        .for_each(|party| after.set_up_near(party, &ranges));
                 }
                 named.extend(units);
+                within("the number of units placed by one order", named.len(), 0..=MOST_UNITS)?;
             }
             if !words.take("and") {
                 return Ok(self.placement(side, &after, &named)?);
@@ -264,6 +265,7 @@ impl Siege {
         if let (Some(hex), false) = (hex, broad) {
             return units.iter().try_for_each(|&unit| self.muster(unit, hex));
         }
+        let ranges = self.map().ranges_from(goals.iter().copied());
         let mut levies = self.state.levies.clone();
         levies.sort_by_key(|levy| {
             (levy.faction.is_none(), Reverse(self.scenario.kinds[levy.kind].melee[0]))
@@ -274,7 +276,7 @@ impl Siege {
                 self.mustering_hexes(levy.area, unit).filter(|&it| hex.is_none_or(|hex| hex == it));
             let exposed = |hex| self.adjacent_enemies(hex, Side::Judeans).next().is_some();
             let best = hexes.min_by_key(|&it| {
-                nearest(it, goals) + 2 * i32::from(self.is_bad_company(unit, it) || exposed(it))
+                i32::from(ranges[it]) + 2 * i32::from(self.is_bad_company(unit, it) || exposed(it))
             });
             if let Some(best) = best {
                 // An earlier unit may have been set against this levy.

@@ -91,9 +91,8 @@ impl Kind {
         if !self.fire.is_sorted_by_key(|band| band[0]) {
             return Err(Refusal::new(format!("the range bands of `{name}` must run outward")));
         }
-        self.movement
-            .iter()
-            .try_for_each(|&points| within(&format!("the move of `{name}`"), points, 0..=30))
+        within(&format!("the move of `{name}`"), self.movement[0], 0..=20)?;
+        within(&format!("the disrupted move of `{name}`"), self.movement[1], 0..=12)
     }
 }
 
@@ -142,6 +141,26 @@ pub struct Costs {
     pub onto_wall: u8,
     pub testudo: u8,
     pub testudo_allowance: u8,
+}
+
+impl Costs {
+    /// Nothing is free, or a unit could take any number of steps in a phase.
+    pub(super) fn check(&self) -> Result<(), Refusal> {
+        let costs = [
+            ("road", self.road),
+            ("along_wall", self.along_wall),
+            ("along_damaged_wall", self.along_damaged_wall),
+            ("stairs", self.stairs),
+            ("gate", self.gate),
+            ("leave_map", self.leave_map),
+            ("ladder", self.ladder),
+            ("climb", self.climb),
+            ("onto_wall", self.onto_wall),
+            ("testudo", self.testudo),
+            ("testudo_allowance", self.testudo_allowance),
+        ];
+        costs.iter().try_for_each(|&(name, cost)| within(&format!("`costs.{name}`"), cost, 1..=40))
+    }
 }
 
 /// A combat result: B, and so many Ds and Es.

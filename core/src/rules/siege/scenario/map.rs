@@ -1,6 +1,6 @@
 //! The map: a grid of letters and some lists, checked and turned into walls, areas and gates.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
@@ -403,6 +403,23 @@ impl Map {
 
     pub fn around(&self, hex: Hex) -> impl Iterator<Item = Hex> + use<> {
         self.cells[hex].around.into_iter().flatten()
+    }
+
+    /// How many hexes each is from the nearest of `goals`, over any terrain. With none, 255.
+    pub fn ranges_from(&self, goals: impl IntoIterator<Item = Hex>) -> Grid<u8> {
+        let mut ranges = Grid::filled(u8::MAX);
+        let mut open: VecDeque<Hex> = goals.into_iter().collect();
+        open.iter().for_each(|&goal| ranges[goal] = 0);
+        while let Some(hex) = open.pop_front() {
+            let range = ranges[hex].saturating_add(1);
+            for next in self.around(hex) {
+                if range < ranges[next] {
+                    ranges[next] = range;
+                    open.push_back(next);
+                }
+            }
+        }
+        ranges
     }
 
     pub fn is_on_edge(&self, hex: Hex, edge: Edge) -> bool {

@@ -16,7 +16,7 @@ use file::File;
 pub(super) use file::{Control, Deployment, Release, Test};
 pub(super) use map::{Areas, Edge, Map, Terrain};
 use roster::Roster;
-pub(super) use roster::{Counter, Formation};
+pub(super) use roster::{Counter, Formation, MOST_UNITS};
 use text::{Hexes, Name, Title};
 pub(super) use zone::Zone;
 
@@ -153,12 +153,17 @@ fn check_figures(file: &File) -> Result<(), Refusal> {
     within("the number of acting leaders", file.special.acting_leaders.len(), 0..=64)?;
     within("the number of terrains charted", file.terrain.len(), Terrain::COUNT..=Terrain::COUNT)?;
     within("`organisation.command_range`", file.organisation.command_range, 0..=20)?;
+    within("`organisation.command_at_night`", file.organisation.command_at_night, -20..=0)?;
+    within("`organisation.command_when_shaken`", file.organisation.command_when_shaken, -20..=0)?;
     within("`organisation.gate_stack`", file.organisation.gate_stack, 1..=6)?;
     within("`organisation.climbers`", file.organisation.climbers, 0..=4)?;
     within("`organisation.riders`", file.organisation.riders, 0..=4)?;
     within("`melee.most_rounds`", file.melee.most_rounds, 1..=8)?;
     within("`melee.worst_odds`", file.melee.worst_odds.into(), 1..=file.melee.results.columns())?;
     within("`breach.mine_dice`", file.breach.mine_dice, 1..=4)?;
+    for [hexes, _] in file.breach.mine {
+        within("the number of hexes that a mine affects", hexes, 1..=9)?;
+    }
     within("`reserves.leader_dice`", file.reserves.leader_dice, 0..=3)?;
     within("`reserves.leaders_an_area`", file.reserves.leaders_an_area, 0..=3)?;
     for (name, release) in &file.reserves.areas {
@@ -170,10 +175,12 @@ fn check_figures(file: &File) -> Result<(), Refusal> {
             .stack
             .iter()
             .try_for_each(|&most| within(&format!("a {title} stack"), most, 1..=6))?;
+        within(&format!("the melee defence of {title}"), going.defence.unwrap_or(1), 1..=10)?;
         if terrain.is_elevated() {
             within(&format!("the breach defence of a {title}"), going.breach, 1..=100)?;
         }
     }
     file.kinds.iter().try_for_each(|(name, kind)| kind.check(name))?;
+    file.costs.check()?;
     file.fire.check()
 }

@@ -10,7 +10,7 @@ use crate::Refusal;
 use crate::rules::kit::data::within;
 use crate::rules::siege::state::{Side, UnitId};
 
-const MOST_UNITS: usize = 700;
+pub const MOST_UNITS: usize = 700;
 
 /// A legion, a faction, or a body of troops that belongs to neither.
 pub struct Formation {

@@ -14,9 +14,9 @@ use crate::rules::siege::hex::Hex;
 pub struct Name(String);
 
 /// Words that have their own meaning in an order.
-const RESERVED: [&str; 14] = [
+const RESERVED: [&str; 15] = [
     "all", "and", "at", "face", "ladder", "near", "off", "seed", "stand", "to", "toward", "up",
-    "via", "with",
+    "via", "with", "yield",
 ];
 
 impl TryFrom<String> for Name {

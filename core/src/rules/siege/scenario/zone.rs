@@ -1,6 +1,6 @@
 //! Where units set up, and which hexes must be garrisoned.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use super::file::{Patch, ZoneFile};
 use super::map::Map;
@@ -30,7 +30,8 @@ impl Zone {
 
 pub(super) fn load(files: &BTreeMap<Name, ZoneFile>, map: &Map) -> Result<Vec<Zone>, Refusal> {
     within("the number of zones", files.len(), 0..=32)?;
-    let from_walls = distances_from_walls(map);
+    let walls = map.hexes.iter().copied().filter(|&hex| map.cells[hex].terrain.is_elevated());
+    let from_walls = map.ranges_from(walls);
     let zone = |(name, file): (&Name, &ZoneFile)| {
         within(&format!("the number of parts of zone `{name}`"), file.hexes.len(), 1..=8)?;
         let mut most = Grid::filled(0);
@@ -43,9 +44,13 @@ pub(super) fn load(files: &BTreeMap<Name, ZoneFile>, map: &Map) -> Result<Vec<Zo
         if hexes.is_empty() {
             return Err(Refusal::new(format!("zone `{name}` has no hexes")));
         }
+        within(
+            &format!("`most_an_area` of `{name}`"),
+            file.most_an_area.unwrap_or(1),
+            1..=u8::MAX,
+        )?;
         let mut garrison = None;
         if let Some(duty) = &file.garrison {
-            within(&format!("the number of hexes to garrison in `{name}`"), hexes.len(), 1..=200)?;
             within(
                 &format!("the number of zones that garrison `{name}`"),
                 duty.from.len(),
@@ -57,7 +62,10 @@ pub(super) fn load(files: &BTreeMap<Name, ZoneFile>, map: &Map) -> Result<Vec<Zo
         let (name, rule, title) = (name.clone(), file.rule.clone(), file.title.clone());
         Ok(Zone { name, rule, title, hexes, most, most_an_area: file.most_an_area, garrison })
     };
-    files.iter().map(zone).collect()
+    let zones: Vec<Zone> = files.iter().map(zone).collect::<Result<_, _>>()?;
+    let duties = zones.iter().filter(|zone| zone.garrison.is_some()).map(|zone| zone.hexes.len());
+    within("the number of hexes to garrison", duties.sum(), 0..=200)?;
+    Ok(zones)
 }
 
 fn patch_hexes(patch: &Patch, map: &Map, from_walls: &Grid<u8>) -> Result<Vec<Hex>, Refusal> {
@@ -74,17 +82,4 @@ fn patch_hexes(patch: &Patch, map: &Map, from_walls: &Grid<u8>) -> Result<Vec<He
             && from_walls[hex] >= patch.from_walls
     };
     Ok(map.hexes.iter().copied().filter(fits).collect())
-}
-
-fn distances_from_walls(map: &Map) -> Grid<u8> {
-    let mut distance = Grid::filled(u8::MAX);
-    let walls = map.hexes.iter().filter(|&&hex| map.cells[hex].terrain.is_elevated());
-    let mut open: VecDeque<(Hex, u8)> = walls.map(|&hex| (hex, 0)).collect();
-    while let Some((hex, steps)) = open.pop_front() {
-        if steps < distance[hex] {
-            distance[hex] = steps;
-            open.extend(map.around(hex).map(|next| (next, steps + 1)));
-        }
-    }
-    distance
 }

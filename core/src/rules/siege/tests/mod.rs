@@ -6,6 +6,7 @@
 mod delayed_rebellion;
 mod fire;
 mod first_assault;
+mod largest;
 mod melee;
 mod movement;
 mod orders;

@@ -49,6 +49,35 @@ fn cheating_fire_melee_and_reserves_name_the_rule() {
         .foul(json!({"do": "place", "stacks": strike("QQ18", &["gi-m1"])}), "Reserves");
 }
 
+#[test]
+fn an_act_or_a_sealed_value_has_one_spelling() {
+    let moves = |order: Value| json!({"do": "move", "moves": [order]});
+    let mut table = Table::with(&REBELLION, 2, "K1 g-v1").phase(Romans, Movement);
+    for act in [
+        walk("g-v1", &["k2"]),
+        walk("g-v1", &["K02"]),
+        moves(json!([["g-v1"], ["K2"]])),
+        moves(json!({"units": ["g-v1"], "path": ["K2"], "face": null})),
+        moves(json!({"units": ["g-v1"], "path": [], "then": "leave"})),
+        moves(json!({"units": ["g-v1"], "then": {"leave": null}})),
+    ] {
+        table.foul(act, "malformed");
+    }
+    table.0.play(&Deed::Act(walk("g-v1", &["K2"]))).unwrap();
+    let game = Table::new(&ASSAULT);
+    assert!(game.game().check_arrival(&json!({"turn": 3, "edge": "east"})).is_ok());
+    assert!(game.game().check_arrival(&json!([3, "east"])).is_err());
+}
+
+#[test]
+fn an_endless_order_or_hex_is_refused_in_a_few_words() {
+    let mut table = Table::new(&REBELLION);
+    table.refuses(&format!("lift{}", " all".repeat(10_000)), "the length of the order");
+    let again = ["all near antonia"; 40].join(" and ");
+    table.refuses(&format!("place {again}"), "the number of units placed");
+    assert!(Hex::try_from("K".repeat(10_000)).unwrap_err().len() < 80);
+}
+
 fn refusal(change: impl FnOnce(&mut Value)) -> String {
     let mut scenario = data("rebellion");
     change(&mut scenario);
@@ -89,6 +118,25 @@ fn a_broken_map_is_refused_with_the_place() {
         (refusal(|it| it["sequence"]["turn"] = json!(5)), "unknown field `turn`"),
     ];
     for (reason, expected) in cases {
+        assert!(reason.contains(expected), "{reason}");
+    }
+}
+
+#[test]
+fn a_figure_that_would_unbound_a_search_is_refused() {
+    let every_house = json!([{"terrain": ["built-up"]}]);
+    let cases = [
+        ("/costs/road", json!(0), "`costs.road` is 0"),
+        ("/costs/testudo_allowance", json!(255), "`costs.testudo_allowance` is 255"),
+        ("/kinds/militia/move", json!([21, 4]), "the move of `militia`"),
+        ("/kinds/militia/move", json!([6, 13]), "the disrupted move of `militia`"),
+        ("/organisation/command_at_night", json!(127), "command_at_night"),
+        ("/breach/mine/0/0", json!(10), "a mine affects"),
+        ("/terrain/wall/defence", json!(0), "the melee defence of wall"),
+        ("/zones/gates/hexes", every_house, "hexes to garrison"),
+    ];
+    for (path, value, expected) in cases {
+        let reason = refusal(|it| *it.pointer_mut(path).unwrap() = value);
         assert!(reason.contains(expected), "{reason}");
     }
 }

@@ -1,5 +1,6 @@
 //! The choices of a Movement Phase.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crate::game::ruleset::Choice;
@@ -7,8 +8,11 @@ use crate::rules::kit::prose::count;
 use crate::rules::siege::Siege;
 use crate::rules::siege::hex::{Facing, Hex};
 use crate::rules::siege::movement::{Work, points};
+use crate::rules::siege::route::Reach;
 use crate::rules::siege::state::{Morale, Place, Side, UnitId};
 use crate::rules::siege::step::{Level, Spot};
+
+const MOST_AREAS_TRIED: usize = 8;
 
 fn cost(halves: i32) -> Option<String> {
     Some(format!("{} MF", points(halves)))
@@ -50,11 +54,15 @@ impl Siege {
         areas.sort_by_key(|(_, area)| {
             leads.iter().filter_map(|&it| Some(self.hex_of(it)?.distance(area.label))).sum::<i32>()
         });
-        let useful = areas.into_iter().filter(|&(at, _)| {
+        let reaches: Vec<OnceCell<Reach>> = movers.iter().map(|_| OnceCell::new()).collect();
+        let useful = areas.into_iter().take(MOST_AREAS_TRIED).filter(|&(at, _)| {
             let goals: Vec<Hex> = self.map().ground_of(at).collect();
-            movers.iter().any(|mover| {
-                marches(&mover.units[0]) && self.path_toward(mover, &goals, &[]).is_some()
-            })
+            movers.iter().zip(&reaches).filter(|it| marches(&it.0.units[0])).any(
+                |(mover, reach)| {
+                    let reach = reach.get_or_init(|| self.reach(mover));
+                    self.path_toward(mover, reach, &goals, &[]).is_some()
+                },
+            )
         });
         let each = useful.take(3).map(|(_, area)| {
             let about = format!(
@@ -119,6 +127,12 @@ impl Siege {
                 .map(|(spot, halves)| self.move_choice(name, &body, spot, halves)),
         );
         choices
+    }
+
+    pub(super) fn moves_into(&self, unit: UnitId, hex: Hex) -> Vec<Choice> {
+        let (name, body) = (self.name(unit), self.body_of(unit));
+        let there = self.destinations(unit).into_iter().filter(|it| it.0.hex == hex);
+        there.map(|(spot, halves)| self.move_choice(name, &body, spot, halves)).collect()
     }
 
     /// Where a stack or a cohort can go and stay together.

@@ -1,6 +1,6 @@
 //! The choices of a set-up, and of placing reserves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::game::ruleset::Choice;
 use crate::rules::siege::Siege;
@@ -70,14 +70,12 @@ impl Siege {
         let pool: Vec<UnitId> = self.units_of(Side::Judeans).collect();
         let mut levies = BTreeMap::new();
         self.state.levies.iter().for_each(|&levy| *levies.entry(levy).or_insert(0) += 1);
-        let goals = self.judean_objectives();
+        let ranges = self.map().ranges_from(self.judean_objectives());
         let mut choices = Vec::new();
         for (levy, number) in levies {
             let Some(unit) = self.recruit(&levy, &pool) else { continue };
             let hexes = self.mustering_hexes(levy.area, unit);
-            if let Some(hex) =
-                hexes.min_by_key(|&hex| goals.iter().map(|goal| goal.distance(hex)).min())
-            {
+            if let Some(hex) = hexes.min_by_key(|&hex| ranges[hex]) {
                 let whose = levy.faction.map_or("any faction", |at| &self.formations()[at].title);
                 let about = format!(
                     "one of {number} {} in {}, for {whose}",
@@ -107,16 +105,14 @@ impl Siege {
     pub(super) fn placings(&self, unit: UnitId) -> Vec<Choice> {
         let mut hexes: Vec<Hex> = Vec::new();
         if matches!(self.task(), Some(Task::Muster)) {
-            for levy in self.state.levies.iter().filter(|levy| self.answers_levy(unit, levy)) {
-                hexes.extend(self.mustering_hexes(levy.area, unit));
-            }
-        } else if let Some(zone) = self.zone_of(unit).filter(|_| self.is_deployable(unit)) {
-            let open =
-                |hex: &&Hex| self.hex_of(unit) != Some(**hex) && self.fits_at_setup(unit, **hex);
-            hexes.extend(self.scenario.zones[zone].hexes.iter().filter(open));
+            let levies = self.state.levies.iter().filter(|levy| self.answers_levy(unit, levy));
+            let areas: BTreeSet<usize> = levies.map(|levy| levy.area).collect();
+            hexes.extend(areas.into_iter().flat_map(|area| self.mustering_hexes(area, unit)));
+        } else if self.is_deployable(unit) {
+            hexes = self.open_hexes(unit);
+            hexes.retain(|&hex| self.hex_of(unit) != Some(hex));
         }
         hexes.sort();
-        hexes.dedup();
         let order = |hex| {
             self.aimed(
                 format!("place {} at {hex}", self.name(unit)),
