@@ -370,12 +370,14 @@ impl Siege {
         }
     }
 
-    /// The best places for a mine: the weakest stretches of wall, nearest to the Romans.
+    /// The best places for a mine: the weakest stretches of outer wall, nearest to the Romans.
+    /// A bridge may be weaker, but its fall lets nobody in.
     pub(in crate::rules::siege) fn likely_mines(&self) -> Vec<Hex> {
         let romans = self.occupied_hexes(Side::Romans);
         let hexes = self.map().hexes.iter().copied();
-        let mut walls: Vec<Hex> =
-            hexes.filter(|&hex| self.scenario.file.special.mine && self.can_mine(hex)).collect();
+        let mut walls: Vec<Hex> = hexes
+            .filter(|&hex| self.scenario.file.special.mine && self.map().is_outer_wall(hex))
+            .collect();
         walls.sort_by_cached_key(|&hex| {
             let stretch = self.map().around(hex).chain([hex]).map(|it| self.going(it).breach);
             let distance: i32 = romans.iter().map(|&roman| roman.distance(hex).min(12)).sum();

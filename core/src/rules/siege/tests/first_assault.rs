@@ -142,6 +142,16 @@ fn setup_3_one_mine_damages_three_or_five_hexes() {
 }
 
 #[test]
+fn setup_3_the_bridge_may_be_mined_but_the_usual_mine_is_under_the_north_wall() {
+    let mut table = sealed("artillery seed one");
+    table.order("deploy");
+    let terrains =
+        table.game().likely_mines().into_iter().map(|it| table.game().terrain(it).title());
+    assert_eq!(terrains.collect::<Vec<_>>(), ["North Wall"; 5]);
+    table.order("mine EE34");
+}
+
+#[test]
 fn setup_4_only_surviving_artillery_is_placed() {
     let mut table = sealed("artillery ja-b1 RR18 ja-b2 Z37 seed one");
     table.order("deploy").order("mine RR18").order("done").roll(&[1, 6, 6]);
