@@ -2,8 +2,8 @@
 //!
 //! `scenario` reads what never changes and `state` holds what does. `sequence` runs the game from
 //! one decision to the next and `act` plays the decisions; a file for each chapter of the rules
-//! does the rest. `orders`, `bot`, `describe` and `picture` serve the players, and replay never
-//! depends on them.
+//! does the rest. `orders`, `bot`, `describe`, `picture` and `pointing` serve the players, and no
+//! position ever depends on them.
 
 mod act;
 mod advance;

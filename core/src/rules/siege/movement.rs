@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Siege;
-use super::hex::{Facing, Hex};
+use super::hex::Facing;
 use super::scenario::{Class, MOST_UNITS};
 use super::state::{Morale, Place, Side, Stance, UnitId};
 use super::step::{Bar, Gait, Level, Mover, Spot};

@@ -93,14 +93,18 @@ impl Siege {
                     format!("{} is not set up at this point", self.name(unit)),
                 ));
             }
-            // What is left of its testudo may no longer be one.
-            for fellow in self.body_of(unit) {
-                self.state.units[fellow].stance = Stance::Free;
-            }
-            self.state.units[unit].morale = Morale::Fresh;
-            self.put(unit, Place::Unplaced);
+            self.take_up(unit);
         }
         Ok(())
+    }
+
+    pub(super) fn take_up(&mut self, unit: UnitId) {
+        // What is left of its testudo may no longer be one.
+        for fellow in self.body_of(unit) {
+            self.state.units[fellow].stance = Stance::Free;
+        }
+        self.state.units[unit].morale = Morale::Fresh;
+        self.put(unit, Place::Unplaced);
     }
 
     pub(super) fn set_up(

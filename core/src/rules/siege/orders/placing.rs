@@ -86,6 +86,7 @@ impl Siege {
         Ok(self.placement(side, &after, &all)?)
     }
 
+    /// Units that fill a hex without counting as its garrison make way, to be set up again.
     fn fill_garrisons(&mut self, side: Side) {
         let before = self.clone();
         for (hex, zone) in before.ungarrisoned(side) {
@@ -93,7 +94,7 @@ impl Siege {
             if let Some(unit) = self.spare_for(side, hex, zone).filter(|_| empty) {
                 for other in self.stack(hex).collect::<Vec<_>>().into_iter().rev() {
                     if !self.has_room(hex, &[unit], false) && self.is_spare(other) {
-                        self.put(other, Place::Unplaced);
+                        self.take_up(other);
                     }
                 }
                 self.state.units[unit].stance = Stance::Free;

@@ -30,10 +30,21 @@ fn largest() -> Arc<Scenario> {
 }
 
 /// The armies in alternate columns of the open ground, 28 wide and 25 deep.
-fn interlocked(morale: &str) -> Table {
+fn interlocked() -> Table {
     let stacks = (0..2 * ARMY as i32).map(|at| {
         let hex = Hex::new(18 + at % 28, 66 + at / 28).unwrap();
-        format!("{hex} {}-a{} {morale}", ["r", "j"][at as usize % 2], at / 2 + 1)
+        format!("{hex} {}-a{}", ["r", "j"][at as usize % 2], at / 2 + 1)
+    });
+    Table::with(&largest(), 2, &stacks.collect::<Vec<_>>().join(","))
+}
+
+/// The armies in two blocks that face each other across an empty row, so that nobody is adjacent.
+fn drawn_up(roman_morale: &str) -> Table {
+    let stacks = (0..2 * ARMY as i32).map(|at| {
+        let (side, number) = (at / ARMY as i32, at % ARMY as i32);
+        let hex = Hex::new(18 + number % 25, 66 + 15 * side + number / 25).unwrap();
+        let (army, morale) = [("r", roman_morale), ("j", "")][side as usize];
+        format!("{hex} {army}-a{} {morale}", number + 1)
     });
     Table::with(&largest(), 2, &stacks.collect::<Vec<_>>().join(","))
 }
@@ -47,31 +58,38 @@ fn set_up() {
 
 #[test]
 fn fire_with_every_hex_in_sight() {
-    // Two blocks face each other across an empty row, so that nobody is bound to an adjacent target.
-    let stacks = (0..2 * ARMY as i32).map(|at| {
-        let (side, number) = (at / ARMY as i32, at % ARMY as i32);
-        let hex = Hex::new(18 + number % 25, 66 + 15 * side + number / 25).unwrap();
-        format!("{hex} {}-a{}", ["r", "j"][side as usize], number + 1)
-    });
-    let mut table = Table::with(&largest(), 2, &stacks.collect::<Vec<_>>().join(","));
+    let mut table = drawn_up("");
     table.0.rules.state.standing[1].fire = DefensiveFire::All;
     let mut table = table.phase(Romans, Fire);
-    // Two archers make 14 factors: the last column and +7, which is EE on any die.
+    // One archer makes 7 factors, the last column, where even a 1 is a DD and kills a lone unit.
     table.order("done").roll(&[]);
-    assert_eq!(table.game().on_map(Romans).count(), ARMY - ARMY / 2);
+    let volleys = table.0.story().matches("Judean fire on").count();
+    assert!((ARMY / 4..=ARMY).contains(&volleys), "{volleys}");
+    assert_eq!(table.game().on_map(Romans).count(), ARMY - volleys);
 }
 
 #[test]
 fn melee_on_every_hex() {
-    let mut table = interlocked("").phase(Romans, Melee);
+    let mut table = interlocked().phase(Romans, Melee);
     table.order("melee all").order("done").roll(&[6; 3000]);
     assert!(table.game().on_map(Judeans).count() < ARMY);
     check_position(table.game()).unwrap();
 }
 
 #[test]
+fn the_choices_and_the_bot_in_a_movement_phase() {
+    let mut table = drawn_up("").phase(Romans, Movement);
+    table.offers("done", "end the Movement Phase");
+    assert!(!table.game().choices(Some("S65"), &Secrets::new()).unwrap().is_empty());
+    for order in table.game().bot_orders(&Secrets::new(), &mut Chance::new([3; 32])) {
+        table.order(&order);
+    }
+    check_position(table.game()).unwrap();
+}
+
+#[test]
 fn flight_of_a_whole_army() {
-    let mut table = interlocked("routed").phase(Romans, Movement);
+    let mut table = drawn_up("routed").phase(Romans, Movement);
     table.order("done");
     assert_eq!(table.0.story().matches("runs to").count(), ARMY);
 }

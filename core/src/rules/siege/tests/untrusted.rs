@@ -234,6 +234,10 @@ fn mutated_scenarios_are_refused_or_playable() {
         play_on(&mut table, 24, &mut chance, |_, _, _| {});
         assert!(table.game().picture(&Secrets::new()).ends_with("</svg>\n"));
         assert!(!table.game().describe(&Secrets::new()).is_empty());
+        for about in [None, Some("all"), Some("M15"), Some("SS19")] {
+            let choices = table.game().choices(about, &Secrets::new()).unwrap_or_default();
+            assert!(choices.iter().all(|choice| !choice.order.is_empty()));
+        }
         played += 1;
     }
     assert!(played > 0 && played < rounds);
