@@ -13,7 +13,7 @@ use crate::rules::kit::prose::either;
 use crate::rules::kit::words::Words;
 use crate::rules::siege::Siege;
 use crate::rules::siege::act::{Act, Stack};
-use crate::rules::siege::hex::{Facing, Grid, Hex};
+use crate::rules::siege::hex::{Facing, Hex};
 use crate::rules::siege::reserves::Levy;
 use crate::rules::siege::scenario::{Class, Deployment, MOST_UNITS, Terrain};
 use crate::rules::siege::secrets::{Arrival, Sites};
@@ -123,7 +123,7 @@ impl Siege {
                 served.push(key);
                 hexes[turn % hexes.len()]
             });
-            self.set_up_near(&party, &self.map().ranges_from(post));
+            self.set_up_near(&party, post.as_slice());
         }
     }
 
@@ -170,8 +170,10 @@ impl Siege {
         })
     }
 
-    /// Puts the first of a party near the goals, which `ranges` measures, and the rest near it.
-    fn set_up_near(&mut self, party: &[UnitId], ranges: &Grid<u8>) {
+    /// Puts the first of a party near the goals, and the rest near it. A party sent to one hex
+    /// begins there even if it must overflow.
+    fn set_up_near(&mut self, party: &[UnitId], goals: &[Hex]) {
+        let ranges = self.map().ranges_from(goals.iter().copied());
         let mut last: Option<Hex> = None;
         for &unit in party {
             let range = |hex| last.map_or(ranges[hex].into(), |last| last.distance(hex));
@@ -183,7 +185,7 @@ impl Siege {
                 && self.class(unit) == Class::Leader
                 && self.side_of(unit) == Side::Judeans;
             let suits = |&hex: &Hex| {
-                self.has_room(hex, party, false)
+                (goals == [hex] || self.has_room(hex, party, false))
                     && !self.is_bad_company(unit, hex)
                     && (!recruits || self.can_recruit(unit, hex))
             };
@@ -220,11 +222,7 @@ impl Siege {
                 if exact {
                     after.set_up_at(&units, goals[0], words)?;
                 } else {
-                    let ranges = self.map().ranges_from(goals);
-                    after
-                        .parties(&units)
-                        .iter()
-                        .for_each(|party| after.set_up_near(party, &ranges));
+                    after.parties(&units).iter().for_each(|party| after.set_up_near(party, &goals));
                 }
                 named.extend(units);
                 within("the number of units placed by one order", named.len(), 0..=MOST_UNITS)?;
