@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Siege;
 use super::hex::{Facing, Hex};
-use super::melee::ratio;
 use super::movement::Move;
-use super::scenario::Edge;
+use super::odds::ratio;
+use super::scenario::{Edge, MOST_UNITS};
 use super::sequence::{Need, Task};
+use super::spelling::shown;
 use super::state::{Side, UnitId};
 use crate::Refusal;
 use crate::game::{Line, Story};
@@ -77,6 +78,8 @@ pub(super) struct Stack {
     pub face: Option<Facing>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub testudo: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub limbered: bool,
 }
 
 /// Units that join the fire or the melee against a hex.
@@ -96,7 +99,11 @@ pub(super) struct Advance {
     pub path: Vec<Hex>,
 }
 
-const MOST_PARTS: usize = 700;
+/// No list in an act need be longer than the largest army.
+const MOST_PARTS: usize = MOST_UNITS;
+
+/// The vacated hex, and one for each E that a result can have.
+const LONGEST_ADVANCE: usize = 7;
 
 impl Siege {
     pub(super) fn unit_named(&self, name: &str) -> Result<UnitId, Refusal> {
@@ -209,9 +216,11 @@ impl Siege {
                 let names: Vec<String> = paths.iter().flat_map(|it| it.units.clone()).collect();
                 let units =
                     if paths.is_empty() { Vec::new() } else { self.own_units(side, &names)? };
-                let ways = paths.iter().flat_map(|it| {
-                    it.units.iter().map(|_| it.path.iter().copied().take(20).collect())
-                });
+                for Advance { units, path } in paths {
+                    within("the number of units named", units.len(), 1..=MOST_PARTS)?;
+                    within("the length of an advance", path.len(), 1..=LONGEST_ADVANCE)?;
+                }
+                let ways = paths.iter().flat_map(|it| it.units.iter().map(|_| it.path.clone()));
                 self.chosen_advance(
                     opening,
                     &units.into_iter().zip(ways).collect::<Vec<_>>(),
@@ -246,6 +255,9 @@ impl Siege {
                     self.check_stacking(&[stack.hex])?;
                     if stack.testudo {
                         self.start_in_testudo(units, stack.hex)?;
+                    }
+                    if stack.limbered {
+                        self.start_limbered(units)?;
                     }
                 }
                 story.tell(|| placed_in_words(&format!("The {side} set up"), stacks));
@@ -285,8 +297,8 @@ impl Siege {
 
     fn place_reserves(&mut self, stacks: &[Stack], story: &mut Story) -> Result<(), Refusal> {
         for (stack, units) in stacks.iter().zip(self.read_stacks(Side::Judeans, stacks)?) {
-            if stack.testudo || stack.face.is_some() {
-                return Err(Refusal::rule("Reserves", "they have no facing and form no testudo"));
+            if stack.testudo || stack.limbered || stack.face.is_some() {
+                return Err(Refusal::rule("Reserves", "they have no facing, testudo or limber"));
             }
             units.into_iter().try_for_each(|unit| self.muster(unit, stack.hex))?;
             self.check_stacking(&[stack.hex])?;
@@ -334,11 +346,6 @@ impl Siege {
         });
         Ok(())
     }
-}
-
-/// An untrusted word, made short and safe to print.
-pub(super) fn shown(word: &str) -> String {
-    word.chars().take(30).flat_map(char::escape_debug).collect()
 }
 
 fn placed_in_words(opening: &str, stacks: &[Stack]) -> Line {

@@ -2,11 +2,12 @@
 //!
 //! `scenario` reads what never changes and `state` holds what does. `sequence` runs the game from
 //! one decision to the next and `act` plays the decisions; a file for each chapter of the rules
-//! does the rest. `orders`, `bot`, `describe` and `picture` serve the players, and replay never
-//! depends on them.
+//! does the rest. `orders`, `bot`, `describe`, `picture` and `pointing` serve the players, and no
+//! position ever depends on them.
 
 mod act;
 mod advance;
+mod aim;
 mod board;
 mod bot;
 mod breach;
@@ -18,10 +19,13 @@ mod hex;
 mod losses;
 mod melee;
 mod movement;
+mod movers;
+mod odds;
 mod orders;
 mod picture;
 mod pointing;
 mod rally;
+mod refuge;
 mod reserves;
 mod retreat;
 mod roll;
@@ -31,6 +35,8 @@ mod secrets;
 mod sequence;
 mod setup;
 mod sight;
+mod spelling;
+mod stacking;
 mod standing;
 mod state;
 mod step;
@@ -48,8 +54,8 @@ use self::route::Atlas;
 use self::scenario::Scenario;
 use self::secrets::ARTILLERY;
 use self::sequence::{Need, Task};
+use self::spelling::read_exact;
 use self::state::{Side, State};
-use super::kit::data::read;
 use crate::Refusal;
 use crate::game::pointing::{Aim, Hand, Handling, Pointer};
 use crate::game::ruleset::{
@@ -157,7 +163,7 @@ impl Ruleset for Siege {
     }
 
     fn act(&mut self, order: &Value, story: &mut Story) -> Result<(), Refusal> {
-        self.play(&read("the order", order)?, story)
+        self.play(&read_exact("the order", order)?, story)
     }
 
     fn sealed(&mut self, story: &mut Story) {

@@ -9,11 +9,11 @@ use super::Siege;
 use super::hex::Hex;
 use super::scenario::Edge;
 use super::sequence::Task;
+use super::spelling::read_exact;
 use super::state::{Place, Side, UnitId};
 use crate::Refusal;
 use crate::game::Story;
 use crate::game::ruleset::Secrets;
-use crate::rules::kit::data::read;
 use crate::rules::kit::prose::{either, list};
 
 pub(super) const ARTILLERY: &str = "artillery";
@@ -51,7 +51,7 @@ impl Siege {
         };
         let refuse = |why: String| Refusal::rule(&zone.rule, why);
         let sites: Sites =
-            read("the artillery list", value).map_err(|fault| refuse(fault.reason))?;
+            read_exact("the artillery list", value).map_err(|fault| refuse(fault.reason))?;
         let pieces = self.secret_pieces();
         if sites.len() > pieces.len() {
             return Err(refuse("the artillery list names more pieces than there are".into()));
@@ -93,15 +93,16 @@ impl Siege {
     }
 
     pub(super) fn sites_in_words(&self, value: &Value) -> String {
-        let sites: Sites = read("", value).unwrap_or_default();
+        let sites: Sites = read_exact("", value).unwrap_or_default();
         list(self.secret_pieces().into_iter().filter_map(|unit| {
             Some(format!("{} at {}", self.name(unit), sites.get(self.name(unit))?))
         }))
     }
 
     pub(super) fn may_hold_back(&self, at: usize) -> bool {
-        let formation = &self.formations()[at];
+        let (formation, sequence) = (&self.formations()[at], &self.scenario.file.sequence);
         self.scenario.file.special.sealed_arrivals
+            && sequence.first_roman_move() <= sequence.turns
             && formation.side == Side::Romans
             && !formation.independent
             && !formation.units.is_empty()
@@ -125,11 +126,15 @@ impl Siege {
     }
 
     pub(super) fn check_arrival(&self, value: &Value) -> Result<Arrival, Refusal> {
-        let arrival: Arrival =
-            read("the sealed arrival", value).map_err(|it| Refusal::rule("Arrival", it.reason))?;
-        let turns = self.scenario.file.sequence.turns;
-        if !(1..=turns).contains(&arrival.turn) {
-            return Err(Refusal::rule("Arrival", format!("the turn must be from 1 to {turns}")));
+        let arrival: Arrival = read_exact("the sealed arrival", value)
+            .map_err(|it| Refusal::rule("Arrival", it.reason))?;
+        let sequence = &self.scenario.file.sequence;
+        let (first, last) = (sequence.first_roman_move(), sequence.turns);
+        if !(first..=last).contains(&arrival.turn) {
+            return Err(Refusal::rule(
+                "Arrival",
+                format!("the turn must be from {first} to {last}"),
+            ));
         }
         Ok(arrival)
     }
@@ -179,10 +184,11 @@ impl Siege {
         }
     }
 
-    /// The edges by which a formation on the march may come in this turn.
+    /// The edges by which a formation on the march may come in this turn, unless its own is sealed.
     pub(super) fn open_edges(&self, at: usize) -> Vec<Edge> {
         let formation = &self.formations()[at];
-        let marching = formation.units.clone().any(|unit| self.place(unit) == Place::Away);
+        let marching = !self.state.sealed_arrivals.contains_key(&at)
+            && formation.units.clone().any(|unit| self.place(unit) == Place::Away);
         let open =
             formation.arrives.iter().filter(|(_, first)| marching && self.state.turn >= **first);
         open.map(|(&edge, _)| edge).collect()

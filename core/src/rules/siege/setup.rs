@@ -1,9 +1,11 @@
 //! Setting up: zones, compulsory garrisons, and the factions' choice of zone.
 
+use std::collections::BTreeMap;
+
 use super::Siege;
 use super::hex::{Facing, Hex};
 use super::scenario::{Class, Zone};
-use super::state::{Place, Side, Stance, UnitId};
+use super::state::{Morale, Place, Side, Stance, UnitId};
 use super::step::Gait;
 use crate::Refusal;
 use crate::rules::kit::prose::list;
@@ -12,9 +14,10 @@ impl Siege {
     /// The zone that a unit sets up in, if it does.
     pub(super) fn zone_of(&self, unit: UnitId) -> Option<usize> {
         let counter = self.counter(unit);
-        counter
-            .zone
-            .map(|zone| self.state.faction_zones.get(&counter.formation).copied().unwrap_or(zone))
+        match self.state.faction_zones.get(&counter.formation) {
+            Some(&zone) if counter.zone.is_some() && !self.is_sited_in_secret(unit) => Some(zone),
+            _ => counter.zone,
+        }
     }
 
     pub(super) fn is_sited_in_secret(&self, unit: UnitId) -> bool {
@@ -30,29 +33,46 @@ impl Siege {
 
     /// Whether a unit's zone and the terrain let it set up in a hex, stacking apart.
     pub(super) fn may_set_up(&self, unit: UnitId, hex: Hex) -> bool {
+        self.suits_zone(unit, hex) && !self.full_areas(unit).contains(&self.map().area_at(hex))
+    }
+
+    fn suits_zone(&self, unit: UnitId, hex: Hex) -> bool {
         let Some(at) = self.zone_of(unit) else { return false };
         let (zone, side) = (&self.scenario.zones[at], self.side_of(unit));
-        if !zone.contains(hex) || self.has_enemy(hex, side) {
-            return false;
-        }
-        let fellow = |&other: &UnitId| other != unit && self.zone_of(other) == Some(at);
-        let crowded = zone.most_an_area.is_some_and(|most| {
-            let area = self.map().area_at(hex);
-            let there = self
-                .on_map(side)
-                .filter(|(other, post)| fellow(other) && self.map().area_at(*post) == area);
-            there.count() >= most.into()
-        });
         let passable = match Gait::of(self.class(unit)) {
             Gait::Foot | Gait::Artillery => true,
             Gait::Cauldron => self.is_elevated(hex),
             gait => self.ground_cost(gait, side, false, hex).is_ok(),
         };
-        passable && !crowded && self.stack(hex).filter(fellow).count() < zone.most[hex].into()
+        let fellows = self.stack(hex).filter(|&it| it != unit && self.zone_of(it) == Some(at));
+        passable && !self.has_enemy(hex, side) && fellows.count() < zone.most[hex].into()
     }
 
-    pub(super) fn fits_at_setup(&self, unit: UnitId, hex: Hex) -> bool {
-        self.may_set_up(unit, hex) && self.has_room(hex, &[unit], false)
+    /// The areas that hold all that they may of a unit's zone. `None` is the walls and the outside.
+    fn full_areas(&self, unit: UnitId) -> Vec<Option<usize>> {
+        let zone = self.zone_of(unit);
+        let Some(most) = zone.and_then(|at| self.scenario.zones[at].most_an_area) else {
+            return Vec::new();
+        };
+        let mut counts: BTreeMap<Option<usize>, usize> = BTreeMap::new();
+        for (other, hex) in self.on_map(self.side_of(unit)) {
+            if other != unit && self.zone_of(other) == zone {
+                *counts.entry(self.map().area_at(hex)).or_default() += 1;
+            }
+        }
+        counts.into_iter().filter(|it| it.1 >= most.into()).map(|it| it.0).collect()
+    }
+
+    /// Every hex where a unit may set up and has room, in hex order.
+    pub(super) fn open_hexes(&self, unit: UnitId) -> Vec<Hex> {
+        let Some(zone) = self.zone_of(unit) else { return Vec::new() };
+        let full = self.full_areas(unit);
+        let open = |&hex: &Hex| {
+            self.suits_zone(unit, hex)
+                && !full.contains(&self.map().area_at(hex))
+                && (self.occupant(hex).is_none() || self.has_room(hex, &[unit], false))
+        };
+        self.scenario.zones[zone].hexes.iter().copied().filter(open).collect()
     }
 
     pub(super) fn check_set_up(&self, unit: UnitId, hex: Hex) -> Result<(), Refusal> {
@@ -73,13 +93,18 @@ impl Siege {
                     format!("{} is not set up at this point", self.name(unit)),
                 ));
             }
-            // What is left of its testudo may no longer be one.
-            for fellow in self.body_of(unit) {
-                self.state.units[fellow].stance = Stance::Free;
-            }
-            self.put(unit, Place::Unplaced);
+            self.take_up(unit);
         }
         Ok(())
+    }
+
+    pub(super) fn take_up(&mut self, unit: UnitId) {
+        // What is left of its testudo may no longer be one.
+        for fellow in self.body_of(unit) {
+            self.state.units[fellow].stance = Stance::Free;
+        }
+        self.state.units[unit].morale = Morale::Fresh;
+        self.put(unit, Place::Unplaced);
     }
 
     pub(super) fn set_up(
@@ -97,6 +122,17 @@ impl Siege {
     pub(super) fn start_in_testudo(&mut self, units: &[UnitId], hex: Hex) -> Result<(), Refusal> {
         self.check_testudo(units, hex)?;
         units.iter().for_each(|&unit| self.state.units[unit].stance = Stance::Testudo);
+        Ok(())
+    }
+
+    /// Turns the artillery among `units` to its moving side.
+    pub(super) fn start_limbered(&mut self, units: &[UnitId]) -> Result<(), Refusal> {
+        let mut pieces = units.to_vec();
+        pieces.retain(|&unit| self.class(unit) == Class::Artillery && !self.is_immobile(unit));
+        if pieces.is_empty() {
+            return Err(Refusal::rule("Artillery", "only Roman artillery is limbered"));
+        }
+        pieces.into_iter().for_each(|unit| self.state.units[unit].morale = Morale::Disrupted);
         Ok(())
     }
 
@@ -153,9 +189,13 @@ impl Siege {
     }
 
     /// A unit that could fill an empty garrison: one not yet placed if possible, and a weak one.
+    /// Filling the hex with units that do not count is no excuse, since those could be moved.
     pub(super) fn spare_for(&self, side: Side, hex: Hex, zone: &Zone) -> Option<UnitId> {
         let able = |&unit: &UnitId| {
-            self.garrisons(unit, zone) && self.fits_at_setup(unit, hex) && self.is_spare(unit)
+            self.garrisons(unit, zone)
+                && self.is_spare(unit)
+                && self.may_set_up(unit, hex)
+                && self.would_have_room(hex, unit, |other| !self.is_spare(other))
         };
         self.units_of(side).filter(able).min_by_key(|&unit| {
             let (class, kind) = (self.class(unit), self.kind(unit));
@@ -178,7 +218,7 @@ impl Siege {
             let Some(zone) = self.zone_of(unit).map(|zone| &self.scenario.zones[zone]) else {
                 continue;
             };
-            if zone.hexes.iter().any(|&hex| self.fits_at_setup(unit, hex)) {
+            if !self.open_hexes(unit).is_empty() {
                 return Err(Refusal::rule(
                     &zone.rule,
                     format!("{} is not set up", self.name(unit)),

@@ -8,20 +8,20 @@ use super::read_edge;
 use crate::Refusal;
 use crate::game::Chance;
 use crate::game::ruleset::OrderError;
+use crate::rules::kit::data::within;
 use crate::rules::kit::prose::either;
 use crate::rules::kit::words::Words;
 use crate::rules::siege::Siege;
 use crate::rules::siege::act::{Act, Stack};
 use crate::rules::siege::hex::{Facing, Hex};
 use crate::rules::siege::reserves::Levy;
-use crate::rules::siege::scenario::{Class, Deployment, Terrain};
+use crate::rules::siege::scenario::{Class, Deployment, MOST_UNITS, Terrain};
 use crate::rules::siege::secrets::{Arrival, Sites};
 use crate::rules::siege::sequence::Task;
-use crate::rules::siege::state::{Place, Side, Stance, UnitId};
+use crate::rules::siege::state::{Morale, Place, Side, Stance, UnitId};
 
-fn nearest(hex: Hex, goals: &[Hex]) -> i32 {
-    goals.iter().map(|&goal| hex.distance(goal)).min().unwrap_or(0)
-}
+/// How many hexes are tried for one that suits a party, before it takes the nearest.
+const MOST_TRIED: usize = 100;
 
 impl Siege {
     /// The act that turns this position into `after`.
@@ -36,10 +36,17 @@ impl Siege {
                 .iter()
                 .position(|it| (it.hex, it.testudo) == (hex, testudo))
                 .unwrap_or_else(|| {
-                    stacks.push(Stack { hex, units: Vec::new(), face: None, testudo });
+                    stacks.push(Stack {
+                        hex,
+                        units: Vec::new(),
+                        face: None,
+                        testudo,
+                        limbered: false,
+                    });
                     stacks.len() - 1
                 });
             stacks[at].units.push(self.name(unit).to_owned());
+            stacks[at].limbered |= after.morale(unit) != Morale::Fresh;
             if self.class(unit).is_engine() {
                 stacks[at].face = Some(after.state.units[unit].facing);
             }
@@ -79,11 +86,17 @@ impl Siege {
         Ok(self.placement(side, &after, &all)?)
     }
 
+    /// Units that fill a hex without counting as its garrison make way, to be set up again.
     fn fill_garrisons(&mut self, side: Side) {
         let before = self.clone();
         for (hex, zone) in before.ungarrisoned(side) {
             let empty = !self.stack(hex).any(|unit| self.garrisons(unit, zone));
             if let Some(unit) = self.spare_for(side, hex, zone).filter(|_| empty) {
+                for other in self.stack(hex).collect::<Vec<_>>().into_iter().rev() {
+                    if !self.has_room(hex, &[unit], false) && self.is_spare(other) {
+                        self.take_up(other);
+                    }
+                }
                 self.state.units[unit].stance = Stance::Free;
                 self.put(unit, Place::Map(hex));
             }
@@ -157,39 +170,37 @@ impl Siege {
         })
     }
 
+    /// Puts the first of a party near the goals, and the rest near it. A party sent to one hex
+    /// begins there even if it must overflow.
     fn set_up_near(&mut self, party: &[UnitId], goals: &[Hex]) {
-        let scenario = self.scenario.clone();
-        let mut goals = goals.to_vec();
-        for (at, &unit) in party.iter().enumerate() {
-            let Some(zone) = self.zone_of(unit) else { continue };
-            let mut hexes = scenario.zones[zone].hexes.clone();
-            hexes.sort_by_cached_key(|&hex| nearest(hex, &goals));
-            hexes.retain(|&hex| self.occupant(hex).is_none() || self.has_room(hex, &[unit], false));
-            let suits = |hex| {
-                let whole = goals == [hex] || self.has_room(hex, party, false);
-                let recruits = self.scenario.file.reserves.leader_dice > 0
-                    && self.class(unit) == Class::Leader
-                    && self.side_of(unit) == Side::Judeans;
-                at > 0
-                    || whole
-                        && !self.is_bad_company(unit, hex)
-                        && (!recruits || self.can_recruit(unit, hex))
-            };
-            let mut open = hexes.iter().copied().filter(|&hex| self.fits_at_setup(unit, hex));
-            let first = open.clone().next();
-            let near_enough = |&hex: &Hex| {
-                first.is_some_and(|first| nearest(hex, &goals) <= nearest(first, &goals) + 3)
-            };
-            let Some(hex) = open.find(|&hex| suits(hex)).filter(near_enough).or(first) else {
+        let ranges = self.map().ranges_from(goals.iter().copied());
+        let mut last: Option<Hex> = None;
+        for &unit in party {
+            let range = |hex| last.map_or(ranges[hex].into(), |last| last.distance(hex));
+            let open = self.open_hexes(unit);
+            let Some(nearest) = open.iter().copied().min_by_key(|&hex| range(hex)) else {
                 continue;
             };
+            let recruits = self.scenario.file.reserves.leader_dice > 0
+                && self.class(unit) == Class::Leader
+                && self.side_of(unit) == Side::Judeans;
+            let suits = |&hex: &Hex| {
+                (goals == [hex] || self.has_room(hex, party, false))
+                    && !self.is_bad_company(unit, hex)
+                    && (!recruits || self.can_recruit(unit, hex))
+            };
+            let mut near: Vec<Hex> =
+                open.into_iter().filter(|&hex| range(hex) <= range(nearest) + 3).collect();
+            near.sort_by_key(|&hex| range(hex));
+            let suited = near.into_iter().filter(|_| last.is_none()).take(MOST_TRIED).find(suits);
+            let hex = suited.unwrap_or(nearest);
             self.put(unit, Place::Map(hex));
-            goals = vec![hex];
+            last = Some(hex);
         }
     }
 
     pub(super) fn plan_place(&self, side: Side, words: &mut Words) -> Result<Act, OrderError> {
-        words.form("place UNITS at HEX [face DIRECTION] [testudo], or place UNITS near PLACE; join more with `and`");
+        words.form("place UNITS at HEX [face DIRECTION] [testudo] [limbered], or place UNITS near PLACE; join more with `and`");
         let (mut after, mut named) = (self.clone(), Vec::new());
         loop {
             let selection = self.select(side, words)?;
@@ -214,6 +225,7 @@ impl Siege {
                     after.parties(&units).iter().for_each(|party| after.set_up_near(party, &goals));
                 }
                 named.extend(units);
+                within("the number of units placed by one order", named.len(), 0..=MOST_UNITS)?;
             }
             if !words.take("and") {
                 return Ok(self.placement(side, &after, &named)?);
@@ -235,6 +247,9 @@ impl Siege {
             self.put(unit, Place::Map(hex));
             (self.state.units[unit].facing, self.state.units[unit].stance) = (facing, stance);
         }
+        if words.take("limbered") {
+            self.start_limbered(units)?;
+        }
         Ok(())
     }
 
@@ -249,6 +264,7 @@ impl Siege {
         if let (Some(hex), false) = (hex, broad) {
             return units.iter().try_for_each(|&unit| self.muster(unit, hex));
         }
+        let ranges = self.map().ranges_from(goals.iter().copied());
         let mut levies = self.state.levies.clone();
         levies.sort_by_key(|levy| {
             (levy.faction.is_none(), Reverse(self.scenario.kinds[levy.kind].melee[0]))
@@ -259,7 +275,7 @@ impl Siege {
                 self.mustering_hexes(levy.area, unit).filter(|&it| hex.is_none_or(|hex| hex == it));
             let exposed = |hex| self.adjacent_enemies(hex, Side::Judeans).next().is_some();
             let best = hexes.min_by_key(|&it| {
-                nearest(it, goals) + 2 * i32::from(self.is_bad_company(unit, it) || exposed(it))
+                i32::from(ranges[it]) + 2 * i32::from(self.is_bad_company(unit, it) || exposed(it))
             });
             if let Some(best) = best {
                 // An earlier unit may have been set against this levy.
@@ -353,12 +369,14 @@ impl Siege {
         }
     }
 
-    /// The best places for a mine: the weakest stretches of wall, nearest to the Romans.
+    /// The best places for a mine: the weakest stretches of outer wall, nearest to the Romans.
+    /// A bridge may be weaker, but its fall lets nobody in.
     pub(in crate::rules::siege) fn likely_mines(&self) -> Vec<Hex> {
         let romans = self.occupied_hexes(Side::Romans);
         let hexes = self.map().hexes.iter().copied();
-        let mut walls: Vec<Hex> =
-            hexes.filter(|&hex| self.scenario.file.special.mine && self.can_mine(hex)).collect();
+        let mut walls: Vec<Hex> = hexes
+            .filter(|&hex| self.scenario.file.special.mine && self.map().is_outer_wall(hex))
+            .collect();
         walls.sort_by_cached_key(|&hex| {
             let stretch = self.map().around(hex).chain([hex]).map(|it| self.going(it).breach);
             let distance: i32 = romans.iter().map(|&roman| roman.distance(hex).min(12)).sum();

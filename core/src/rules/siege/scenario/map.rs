@@ -1,6 +1,6 @@
 //! The map: a grid of letters and some lists, checked and turned into walls, areas and gates.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
@@ -377,6 +377,11 @@ impl Map {
         self.hexes.iter().copied().filter(move |&hex| self.cells[hex].areas.meets(areas))
     }
 
+    /// An area without its walls.
+    pub fn ground_of(&self, area: usize) -> impl Iterator<Item = Hex> {
+        self.areas[area].hexes.iter().copied().filter(|&hex| self.area_at(hex).is_some())
+    }
+
     /// The area within whose walls a hex lies.
     pub fn area_at(&self, hex: Hex) -> Option<usize> {
         let cell = &self.cells[hex];
@@ -398,6 +403,23 @@ impl Map {
 
     pub fn around(&self, hex: Hex) -> impl Iterator<Item = Hex> + use<> {
         self.cells[hex].around.into_iter().flatten()
+    }
+
+    /// How many hexes each is from the nearest of `goals`, over any terrain. With none, 255.
+    pub fn ranges_from(&self, goals: impl IntoIterator<Item = Hex>) -> Grid<u8> {
+        let mut ranges = Grid::filled(u8::MAX);
+        let mut open: VecDeque<Hex> = goals.into_iter().collect();
+        open.iter().for_each(|&goal| ranges[goal] = 0);
+        while let Some(hex) = open.pop_front() {
+            let range = ranges[hex].saturating_add(1);
+            for next in self.around(hex) {
+                if range < ranges[next] {
+                    ranges[next] = range;
+                    open.push_back(next);
+                }
+            }
+        }
+        ranges
     }
 
     pub fn is_on_edge(&self, hex: Hex, edge: Edge) -> bool {

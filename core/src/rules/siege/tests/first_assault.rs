@@ -79,6 +79,17 @@ fn setup_2_the_romans_set_up_five_hexes_from_the_walls() {
 }
 
 #[test]
+fn setup_2_roman_artillery_may_start_on_either_face() {
+    sealed("artillery seed one")
+        .refuses("place v-v1 at K4 limbered", "only Roman artillery")
+        .order("place v-b1 v-v1 at K4 limbered")
+        .has("v-b1", "K4 disrupted")
+        .has("v-v1", "K4")
+        .order("place v-b1 at K3")
+        .has("v-b1", "K3");
+}
+
+#[test]
 fn setup_2_a_legion_off_the_map_comes_when_and_where_it_was_sealed() {
     let held = |turn| {
         let mut table = sealed("artillery seed one");
@@ -107,6 +118,18 @@ fn setup_2_a_legion_off_the_map_comes_when_and_where_it_was_sealed() {
 }
 
 #[test]
+fn setup_2_a_legion_is_never_led_into_missing_its_sealed_arrival() {
+    let mut scenario = data("first-assault");
+    scenario["sequence"]["first_side"] = json!("judeans");
+    scenario["formations"]["x"]["arrives"] = json!({"north": 1});
+    let mut table = Table::new(&Arc::new(Scenario::load(&scenario).unwrap()));
+    table.order("artillery seed one").refuses("hold x turn 1 east", "from 2 to 10");
+    table.order("hold x turn 3 east").0.rules.state.turn = 2;
+    let by_the_table = json!({"do": "arrive", "formation": "x", "edge": "north"});
+    table.phase(Romans, Movement).foul(by_the_table, "Arrival");
+}
+
+#[test]
 fn setup_3_one_mine_damages_three_or_five_hexes() {
     let mut table = sealed("artillery seed one");
     table.order("deploy").refuses("mine Z37", "Set-up 3").order("mine T10").order("mine RR18");
@@ -116,6 +139,16 @@ fn setup_3_one_mine_damages_three_or_five_hexes() {
     assert_eq!(damage, [(hex("RR17"), 6), (hex("RR18"), 5), (hex("RR19"), 14)]);
     table.told("A breach opens at RR17").told("A breach opens at RR19");
     assert_eq!(revealed().game().state.damage.len(), 5);
+}
+
+#[test]
+fn setup_3_the_bridge_may_be_mined_but_the_usual_mine_is_under_the_north_wall() {
+    let mut table = sealed("artillery seed one");
+    table.order("deploy");
+    let terrains =
+        table.game().likely_mines().into_iter().map(|it| table.game().terrain(it).title());
+    assert_eq!(terrains.collect::<Vec<_>>(), ["North Wall"; 5]);
+    table.order("mine EE34");
 }
 
 #[test]
