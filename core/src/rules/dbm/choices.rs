@@ -4,13 +4,12 @@ use super::Battle;
 use super::book::{CommandId, Id};
 use super::contact::Edge;
 use super::data::{Class, Compass, Going, Role, WorksKind};
-use super::geometry::{PACE, Point, WIDTH, paces};
+use super::geometry::{PACE, Point, paces};
 use super::score::OBJECTIVE;
 use super::standing::{Aim, CombatOrder, StandingOrder};
 use super::state::{Phase, Place, Side};
 use crate::Refusal;
-use crate::game::ruleset::{Choice, OrderError, Secrets, Waiting};
-use crate::game::{Chance, Story};
+use crate::game::ruleset::{Choice, OrderError, Secrets};
 use crate::rules::kit::prose::count;
 
 /// The overview lists this many groups, and this many charges, for each command.
@@ -53,93 +52,6 @@ impl Battle {
             }
         }
         Ok(menu.choices)
-    }
-
-    /// What closes the awaited decision for a player who has no more to say.
-    pub(super) fn usual_orders(&self, chance: &mut Chance) -> Vec<String> {
-        let mut hide = |tribe: CommandId| {
-            format!(
-                "hide {} {}",
-                self.listed(tribe).key,
-                1 + chance.below(self.book.data.hidden.counters)
-            )
-        };
-        if let Waiting::Seal { .. } = self.awaited() {
-            return vec![self.state.sealing.map_or(OBJECTIVE.to_owned(), hide)];
-        }
-        let unsealed =
-            self.own_commands().into_iter().filter(|&it| self.counter_to_seal(it).is_some());
-        let deploy = self
-            .tribes_to_form()
-            .into_iter()
-            .map(|tribe| format!("deploy {}", self.listed(tribe).key));
-        unsealed.map(&mut hide).chain(deploy).chain(["done".to_owned()]).collect()
-    }
-
-    /// How an order names these troops.
-    pub(super) fn address(&self, party: &[Id]) -> String {
-        match party {
-            [id] => self.name(*id).to_owned(),
-            _ => format!("group {}", self.name(party[0])),
-        }
-    }
-
-    /// The enemies and walls that some of these troops might reach in one move, nearest first.
-    pub(super) fn within_reach(&self, party: &[Id]) -> Vec<String> {
-        let mut found: Vec<(i64, &str)> = Vec::new();
-        for (id, base) in party.iter().filter_map(|&id| Some((id, self.base(id)?))) {
-            let reach = self.allowance(id, Going::Good) + WIDTH / 2;
-            let enemies = self.index.near(self.side(id).enemy(), base.centre, reach);
-            found.extend(
-                enemies.map(|(enemy, theirs)| (theirs.distance_to(base.centre), self.name(enemy))),
-            );
-            let walls = self.all_works().filter(|&works| self.may_storm(id, works));
-            let walls = walls.map(|works| {
-                (
-                    self.walls(works).distance_to(base.centre),
-                    self.book.table.works[works].key.as_str(),
-                )
-            });
-            found.extend(walls.filter(|wall| wall.0 <= reach));
-        }
-        found.sort_unstable();
-        let mut names: Vec<String> = Vec::new();
-        for (_, name) in found {
-            if !names.iter().any(|known| known == name) {
-                names.push(name.to_owned());
-            }
-        }
-        names
-    }
-
-    /// Whether a command has any PIP to spend, counting its commander's free order.
-    pub(super) fn can_order(&self, command: CommandId) -> bool {
-        let leads = matches!(self.listed(command).role, Role::Tribe | Role::Magister)
-            && !self.command(command).led;
-        self.pips(command) > 0 || leads || self.state.phase == Phase::SetUp(Side::Romans)
-    }
-
-    /// The combats that these troops would be in, once the enemy had turned to face.
-    pub(super) fn combats_of(&mut self, party: &[Id]) -> Vec<super::combat::Contest> {
-        let met: Vec<Id> =
-            party.iter().filter_map(|&id| self.target(id)).map(|(enemy, _)| enemy).collect();
-        if met.is_empty() && !party.iter().any(|&id| self.is_fighting(id)) {
-            return Vec::new();
-        }
-        self.turn_to_face(&mut Story::untold());
-        self.prospects(|id| party.contains(&id) || met.contains(&id))
-    }
-
-    /// "3 Wb(S), 1 Cv(O)".
-    pub(super) fn make_up(&self, ids: &[Id]) -> String {
-        let mut kinds: Vec<(&str, usize)> = Vec::new();
-        for name in ids.iter().map(|&id| self.kind(id).name.as_str()) {
-            match kinds.iter_mut().find(|kind| kind.0 == name) {
-                Some(kind) => kind.1 += 1,
-                None => kinds.push((name, 1)),
-            }
-        }
-        kinds.iter().map(|(name, number)| format!("{number} {name}")).collect::<Vec<_>>().join(", ")
     }
 }
 

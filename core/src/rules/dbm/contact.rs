@@ -181,8 +181,12 @@ impl Battle {
         self.target(id).is_some() || self.storming(id).is_some()
     }
 
+    pub(super) fn is_flanked(&self, id: Id) -> bool {
+        self.flankers(id).next().is_some()
+    }
+
     pub(super) fn is_engaged(&self, id: Id) -> bool {
-        self.is_fighting(id) || self.flankers(id).next().is_some()
+        self.is_fighting(id) || self.is_flanked(id)
     }
 
     /// Whether the element `by` at `theirs` overlaps a flank of `base`; `side` is 1 for the right.

@@ -385,6 +385,11 @@ impl Role {
     pub fn is_legion(self) -> bool {
         matches!(self, Self::Cohort | Self::Magister)
     }
+
+    /// Whether its general has one cheaper order a bound.
+    pub fn has_commander(self) -> bool {
+        matches!(self, Self::Tribe | Self::Magister)
+    }
 }
 
 #[derive(Debug, Deserialize)]

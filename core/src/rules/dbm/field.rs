@@ -154,9 +154,7 @@ impl Battle {
 
     /// The worst going on the way from one base to another.
     pub(super) fn going_between(&self, from: &Base, to: &Base) -> Going {
-        let halfway =
-            Base::new(Pose { at: from.pose.at.towards(to.pose.at, 1, 2), ..to.pose }, to.depth);
-        [from, &halfway, to]
+        [from, &from.on_the_way(to, 1, 2), to]
             .map(|base| self.book.table.going(base))
             .into_iter()
             .fold(Going::Good, Going::max)

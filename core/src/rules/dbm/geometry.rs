@@ -241,6 +241,12 @@ impl Base {
         Self::sized(self.pose.shifted(0, margin), self.half + margin, self.depth + 2 * margin)
     }
 
+    /// A base facing as `end` does, `part` out of `whole` of the way to it.
+    pub fn on_the_way(&self, end: &Self, part: i64, whole: i64) -> Self {
+        let at = self.pose.at.towards(end.pose.at, part, whole);
+        Self::new(Pose { at, ..end.pose }, end.depth)
+    }
+
     /// Where the next rank stands.
     pub fn behind(&self) -> Pose {
         self.pose.shifted(0, -self.depth)

@@ -1,19 +1,17 @@
-//! Hidden movement: the tribes' counters, from sealing to forming up.
+//! Hidden movement: the tribes' counters, from sealing to revealing.
 
 use serde_json::Value;
 
 use super::Battle;
-use super::book::{CommandId, Id};
+use super::book::CommandId;
 use super::data::Role;
-use super::geometry::{Base, HALF, PACE, Point, Pose, paces};
-use super::state::{Phase, Place, Side, usual_start};
+use super::geometry::{Base, PACE, Point, paces};
+use super::state::{Phase, Side, usual_start};
 use crate::Refusal;
 use crate::game::ruleset::Secret;
 use crate::game::{Line, Story};
 use crate::rules::kit::prose::count;
 
-/// A tribe forms up at least this far from the enemy.
-const ELBOW_ROOM: i64 = 20 * PACE;
 /// A moving counter is looked for at every such step.
 const STEP: i64 = 10 * PACE;
 
@@ -274,101 +272,5 @@ impl Battle {
                 .for_each(|it| it.sighted = true);
         }
         Ok(())
-    }
-
-    pub(super) fn tribes_to_form(&self) -> Vec<CommandId> {
-        self.own_commands().into_iter().filter(|&it| self.command(it).forming.is_some()).collect()
-    }
-
-    pub(super) fn require_formed(&self) -> Result<(), Refusal> {
-        let Some(&tribe) = self.tribes_to_form().first() else { return Ok(()) };
-        let listed = self.listed(tribe);
-        Err(Refusal::rule(
-            "Forming up",
-            format!("the {} have been sighted, and must form up first", listed.name),
-        )
-        .hint(format!("`deploy {}` gives the usual formation", listed.key)))
-    }
-
-    /// Places a sighted tribe in `files`, listed from its left, with the general on the counter.
-    pub(super) fn deploy(
-        &mut self,
-        tribe: CommandId,
-        facing: i64,
-        files: &[Vec<Id>],
-        story: &mut Story,
-    ) -> Result<(), Refusal> {
-        let counter = self.check_deployment(tribe, facing, files)?;
-        let (at, moves) = (self.state.counters[counter].at, self.state.counters[counter].moves);
-        let mut following = Vec::new();
-        for (place, file) in files.iter().enumerate() {
-            let mut pose = Pose::new(at, facing)
-                .shifted((2 * place as i64 + 1 - files.len() as i64) * HALF, 0);
-            for (rank, &id) in file.iter().enumerate() {
-                let backwards = (0..).map(|step| self.base_at(id, pose.shifted(0, -step * STEP)));
-                let is_free = |base: &Base| {
-                    self.has_room(base, |_| false)
-                        && !self.is_enemy_within(Side::Barbarians, base, ELBOW_ROOM)
-                };
-                let found = backwards.take_while(|base| self.book.table.holds(base)).find(is_free);
-                match found {
-                    Some(base) => pose = base.behind(),
-                    None => following.push((rank, id, place)),
-                }
-                self.put(id, found.map_or(Place::Following, |base| Place::Field(base.pose)));
-                self.state.elements[id].spent = moves > 0;
-            }
-        }
-        following.sort_unstable();
-        let command = &mut self.state.commands[tribe];
-        (command.forming, command.entry) = (None, at.0);
-        command.following = following.iter().map(|&(_, id, file)| (id, file)).collect();
-        story.tell(|| {
-            let rest = if following.is_empty() {
-                String::new()
-            } else {
-                format!("; {} will follow on", count(following.len(), "element"))
-            };
-            let text = format!(
-                "The {} form up at {at} in {}{rest}.",
-                self.listed(tribe).name,
-                count(files.len(), "file")
-            );
-            Line::new(text).units(self.book.each_name(&files.concat()))
-        });
-        Ok(())
-    }
-
-    fn check_deployment(
-        &self,
-        tribe: CommandId,
-        facing: i64,
-        files: &[Vec<Id>],
-    ) -> Result<usize, Refusal> {
-        let (listed, most) = (self.listed(tribe), self.book.data.hidden.files);
-        let refuse = |reason: String| Err(Refusal::rule("Forming up", reason));
-        let Some(counter) = self.command(tribe).forming else {
-            return refuse(format!("{} is not a tribe that has just been sighted", listed.name));
-        };
-        if !(1..=most).contains(&files.len()) || !(90..=270).contains(&facing) {
-            return refuse(format!(
-                "a tribe forms 1 to {most} files, facing from east (90) through south to west (270)"
-            ));
-        }
-        let mut named = files.concat();
-        named.sort_unstable();
-        if !named.into_iter().eq(listed.elements.clone().filter(|&id| self.is_in_play(id))) {
-            return refuse(format!(
-                "the files must hold every element of the {} once",
-                listed.name
-            ));
-        }
-        if files[files.len() / 2].first() != listed.general.as_ref() {
-            return refuse(format!(
-                "the general stands on the counter, at the head of file {}",
-                files.len() / 2 + 1
-            ));
-        }
-        Ok(counter)
     }
 }

@@ -7,7 +7,6 @@ use super::geometry::{Base, PACE};
 use super::morale::in_wholes;
 use super::sequence::two_dice;
 use super::state::{Place, Side};
-use crate::Refusal;
 use crate::game::{Dice, Line, Story, Working};
 
 impl Battle {
@@ -90,18 +89,6 @@ impl Battle {
         if !std::mem::replace(&mut self.state.alerted, true) {
             story.tell(|| format!("The Magister is alerted: {why}."));
         }
-    }
-
-    pub(super) fn wake_magister(&mut self, story: &mut Story) -> Result<(), Refusal> {
-        self.check_magister("Activation")?;
-        if !self.state.alerted || self.command(self.book.magister).active {
-            return Err(Refusal::rule(
-                "Activation",
-                "the Magister wakes his command once, after a messenger or the sight of the enemy has alerted him",
-            ));
-        }
-        self.activate(self.book.magister, "by the Magister's order", story);
-        Ok(())
     }
 
     /// The start of a Roman bound.

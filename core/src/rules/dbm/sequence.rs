@@ -4,22 +4,15 @@ use super::Battle;
 use super::book::CommandId;
 use super::data::Role;
 use super::score::OBJECTIVE;
-use super::state::{Phase, Place, Side, Weather};
+use super::state::{Phase, Side, Weather};
 use crate::Refusal;
 use crate::game::ruleset::{SeatId, Waiting};
-use crate::game::{Dice, Line, Losses, Story, Working};
+use crate::game::{Dice, Line, Story, Working};
 use crate::rules::kit::prose::list;
 
 /// In how many of the 36 throws of two dice the score passes `test`.
 pub(super) fn two_dice(test: impl Fn(i64) -> bool) -> u64 {
     (0..36).filter(|throw| test(throw / 6 + throw % 6 + 2)).count() as u64
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Ice {
-    Holds,
-    Creaks,
-    Breaks,
 }
 
 impl Battle {
@@ -58,14 +51,11 @@ impl Battle {
         self.state.queue = seats;
     }
 
-    /// An active command with troops left, or a sleeping garrison with a patrol out.
+    /// An active command with troops left, or a sleeping or broken one with some in the open.
     fn has_orders_to_give(&self, command: CommandId) -> bool {
         let (state, mut ids) = (self.command(command), self.listed(command).elements.clone());
-        match (state.active && !state.broken, self.listed(command).role) {
-            (true, _) => ids.any(|id| self.is_in_play(id)),
-            (false, Role::Tribe) if state.forming.is_some() => true,
-            (false, _) => ids.any(|id| self.base(id).is_some()),
-        }
+        let fit = state.active && !state.broken;
+        ids.any(|id| if fit { self.is_in_play(id) } else { self.base(id).is_some() })
     }
 
     pub(super) fn finish_orders(&mut self, story: &mut Story) -> Result<(), Refusal> {
@@ -222,72 +212,6 @@ impl Battle {
         };
         if std::mem::replace(&mut self.state.weather, weather) != weather {
             story.tell(|| format!("Weather, with PIP dice of {}: {news}.", list(dice)));
-        }
-    }
-
-    /// The tribes test from the Barbarians' right, which is the west.
-    fn test_ice(&mut self, dice: &mut Dice, story: &mut Story) {
-        let book = self.book.clone();
-        let (ice, mut tribes) = (&book.data.ice, book.tribes.clone());
-        tribes.retain(|&it| !self.command(it).active && !self.command(it).broken);
-        tribes.sort_by_key(|&it| book.data.table.crossings[self.command(it).crossing]);
-        for tribe in tribes {
-            let across = book.tribes.iter().filter(|&&it| self.command(it).active).count() as i64;
-            let bonus = (across * ice.bonus).min(ice.most_bonus);
-            let test = |score: i64| match score + bonus {
-                modified if modified >= ice.crosses => Ice::Holds,
-                modified if ice.drowns >= if ice.bonus_saves { modified } else { score } => {
-                    Ice::Breaks
-                }
-                _ => Ice::Creaks,
-            };
-            let throw = dice.roll(
-                Side::Barbarians.key(),
-                format!("ice {}", book.commands[tribe].key),
-                2,
-                6,
-            );
-            let fate = test(throw.total().into());
-            let drowned = self.expendable(tribe).filter(|_| fate == Ice::Breaks);
-            story.tell(|| {
-                let result = match drowned {
-                    Some(id) => format!("{} falls through and is lost", self.title(id)),
-                    None if fate == Ice::Holds => "it holds, and they cross".to_owned(),
-                    None => "it will not bear them yet".to_owned(),
-                };
-                let modifiers: Vec<_> = Some(("tribes across".to_owned(), bonus as i32))
-                    .filter(|_| bonus != 0)
-                    .into_iter()
-                    .collect();
-                let plus = if bonus == 0 {
-                    String::new()
-                } else {
-                    format!(", {bonus:+} for tribes across")
-                };
-                let text = format!(
-                    "The {} test the ice, {throw}{plus}, needing {}: {result}.",
-                    book.commands[tribe].name, ice.crosses
-                );
-                let losses = Losses {
-                    side: Side::Barbarians.key().to_owned(),
-                    expected: two_dice(|score| test(score) == Ice::Breaks) as u32 * 1000 / 36,
-                    actual: 1000 * u32::from(drowned.is_some()),
-                };
-                let odds = Some((two_dice(|score| test(score) == fate), 36));
-                let working = Working {
-                    rolls: vec![throw.place],
-                    table: "Ice".to_owned(),
-                    modifiers,
-                    result,
-                    odds,
-                    losses: vec![losses],
-                };
-                Line::new(text).units(drowned.map(|id| self.name(id))).working(working)
-            });
-            self.state.commands[tribe].active = fate == Ice::Holds;
-            if let Some(id) = drowned {
-                self.put(id, Place::Lost);
-            }
         }
     }
 }

@@ -27,7 +27,7 @@ impl Battle {
 
     /// Where a recoil puts an element and the friends it pushes, unless it is blocked.
     fn recoil(&self, id: Id) -> Option<Vec<(Id, Base)>> {
-        let start = self.base(id).filter(|_| self.flankers(id).next().is_none())?;
+        let start = self.base(id).filter(|_| !self.is_flanked(id))?;
         let heading = start.pose.facing + 180;
         let mut pushes = vec![(id, start.depth)];
         let mut pending = pushes.clone();

@@ -142,15 +142,11 @@ impl Battle {
     pub fn climb_unmanned_walls(&mut self, story: &mut Story) {
         for works in self.all_works() {
             for id in self.sieges(works).unopposed {
-                if !self.is_engaged_in_flank(id) {
+                if !self.is_flanked(id) {
                     self.climb_in(id, works, story);
                 }
             }
         }
-    }
-
-    fn is_engaged_in_flank(&self, id: Id) -> bool {
-        self.flankers(id).next().is_some()
     }
 
     fn climb_in(&mut self, id: Id, works: WorksId, story: &mut Story) {

@@ -1,6 +1,6 @@
 //! Columns: every element follows in the leader's tracks, and wheels where he did.
 
-use super::shapes::{LONGEST, among};
+use super::shapes::{LONGEST, among, placed};
 use super::{Manner, Trace};
 use crate::Refusal;
 use crate::rules::dbm::Battle;
@@ -98,7 +98,7 @@ impl Battle {
             (false, true) => (going, Manner::Straight),
             (false, false) => (going, Manner::Turning),
         };
-        let ends = ends.into_iter().map(|(id, base)| (id, Place::Field(base.pose))).collect();
+        let ends = placed(&ends);
         Ok(Trace { ends, distance, allowance: self.group_allowance(ids, going), manner, moves: 1 })
     }
 

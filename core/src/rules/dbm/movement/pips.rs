@@ -1,14 +1,14 @@
-//! What orders cost, and the orders that do no more than spend or share PIPs.
+//! What orders cost, and the orders that do no more than spend PIPs.
 
 use super::{Manner, Path, Trace};
 use crate::Refusal;
 use crate::game::{Line, Story};
 use crate::rules::dbm::Battle;
 use crate::rules::dbm::book::{CommandId, Id};
-use crate::rules::dbm::data::{Class, Role};
+use crate::rules::dbm::data::Class;
 use crate::rules::dbm::geometry::{PACE, TOUCH};
-use crate::rules::dbm::state::{Phase, Place, Side, Weather};
-use crate::rules::kit::prose::{count, list};
+use crate::rules::dbm::state::{Phase, Place, Side};
+use crate::rules::kit::prose::count;
 
 #[derive(Default)]
 pub struct Price {
@@ -52,7 +52,7 @@ impl Battle {
         let costs = &self.book.data.pips;
         let command = self.ordered_by(self.command_of(ids[0]));
         let general = self.listed(command).general;
-        let commands = matches!(self.listed(command).role, Role::Tribe | Role::Magister);
+        let commands = self.listed(command).role.has_commander();
         let led =
             commands && !self.command(command).led && general.is_some_and(|it| ids.contains(&it));
         let mut price = Price { base: costs.order, extras: Vec::new(), led };
@@ -230,94 +230,6 @@ impl Battle {
                 self.kind(ids[0]).name
             );
             Line::new(text).units(self.book.each_name(ids))
-        });
-        Ok(())
-    }
-
-    /// Checks that the Magister is there to give an order of his own.
-    pub fn check_magister(&self, rule: &str) -> Result<(), Refusal> {
-        self.require_bound()?;
-        self.own(self.book.magister)?;
-        if self.magister_lives() {
-            Ok(())
-        } else {
-            Err(Refusal::rule(rule, "the Magister Militum is lost"))
-        }
-    }
-
-    pub fn check_may_allot(&self) -> Result<(), Refusal> {
-        self.check_magister("Allotting dice")?;
-        if self.state.weather != Weather::Clear {
-            return Err(Refusal::rule(
-                "Allotting dice",
-                "in fog or snow each command keeps its own die",
-            )
-            .hint("the Magister may still `give` his spare PIPs"));
-        }
-        if self.state.committed {
-            return Err(Refusal::rule(
-                "Allotting dice",
-                "the dice are shared out before any PIP is spent or given",
-            ));
-        }
-        Ok(())
-    }
-
-    pub fn allot(&mut self, dice: &[i64], story: &mut Story) -> Result<(), Refusal> {
-        self.check_may_allot()?;
-        let seniors: Vec<CommandId> = self.book.seniors(Side::Romans).collect();
-        let mut thrown: Vec<i64> = seniors.iter().map(|&it| self.command(it).die).collect();
-        let mut given = dice.to_vec();
-        thrown.sort_unstable();
-        given.sort_unstable();
-        if thrown != given {
-            return Err(Refusal::rule(
-                "Allotting dice",
-                format!("the dice are {}, one whole die to each command", list(thrown)),
-            ));
-        }
-        for (&command, &die) in seniors.iter().zip(dice) {
-            (self.state.commands[command].die, self.state.commands[command].pips) = (die, die);
-        }
-        story.tell(|| {
-            let shares = seniors
-                .iter()
-                .map(|&it| format!("{} {}", self.listed(it).name, self.command(it).die));
-            format!("The Magister allots the dice: {}.", list(shares))
-        });
-        Ok(())
-    }
-
-    pub fn give(
-        &mut self,
-        command: CommandId,
-        pips: i64,
-        story: &mut Story,
-    ) -> Result<(), Refusal> {
-        self.check_magister("Spare PIPs")?;
-        let (magister, senior) = (self.book.magister, self.listed(command).senior);
-        let roman = self.listed(command).side == Side::Romans;
-        if !roman
-            || senior == magister
-            || !self.command(magister).active
-            || !self.command(command).active
-        {
-            return Err(Refusal::rule(
-                "Spare PIPs",
-                "the Magister must be active, and gives only to another active Roman command",
-            ));
-        }
-        if !(1..=self.pips(magister)).contains(&pips) {
-            return Err(Refusal::rule(
-                "Spare PIPs",
-                format!("the Magister has {} to give", count(self.pips(magister), "PIP")),
-            ));
-        }
-        self.state.commands[magister].pips -= pips;
-        self.state.commands[senior].pips += pips;
-        self.state.committed = true;
-        story.tell(|| {
-            format!("The Magister gives {} to {}.", count(pips, "PIP"), self.listed(command).name)
         });
         Ok(())
     }

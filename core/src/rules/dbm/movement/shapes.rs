@@ -20,23 +20,21 @@ pub fn among(ids: &[Id]) -> impl Fn(Id) -> bool + use<> {
     move |id| sorted.binary_search(&id).is_ok()
 }
 
-fn in_field(ends: &[(Id, Base)]) -> Vec<(Id, Place)> {
+pub fn placed(ends: &[(Id, Base)]) -> Vec<(Id, Place)> {
     ends.iter().map(|&(id, base)| (id, Place::Field(base.pose))).collect()
 }
 
 impl Battle {
     pub(super) fn trace(&self, ids: &[Id], path: &Path) -> Result<Trace, Refusal> {
-        if let Path::Column { gate, legs } = path {
-            return self.trace_column(ids, *gate, legs);
-        }
-        let starts = self.bases_of(ids)?;
+        let starts = || self.bases_of(ids);
         match *path {
-            Path::Line { wheel, slide, ahead } => self.trace_line(&starts, wheel, slide, ahead),
-            Path::Single(pose) => self.trace_single(&starts, pose),
-            Path::Form { files, facing } => self.trace_form(&starts, files, facing),
-            Path::Enter { ref works } => self.trace_entry(&starts, works),
-            Path::Exit {} => self.trace_exit(&starts),
-            Path::About {} | Path::Column { .. } => Ok(self.trace_about(&starts)),
+            Path::Line { wheel, slide, ahead } => self.trace_line(&starts()?, wheel, slide, ahead),
+            Path::Column { gate, ref legs } => self.trace_column(ids, gate, legs),
+            Path::Single(pose) => self.trace_single(&starts()?, pose),
+            Path::About {} => Ok(self.trace_about(&starts()?)),
+            Path::Form { files, facing } => self.trace_form(&starts()?, files, facing),
+            Path::Enter { ref works } => self.trace_entry(&starts()?, works),
+            Path::Exit {} => self.trace_exit(&starts()?),
         }
     }
 
@@ -138,7 +136,7 @@ impl Battle {
             _ => Manner::Turning,
         };
         Ok(Trace {
-            ends: in_field(&ends),
+            ends: placed(&ends),
             distance,
             allowance: self.group_allowance(&ids, going),
             manner,
@@ -289,7 +287,7 @@ impl Battle {
             ));
         }
         let moves = ((distance - 1) / allowance + 1).min(self.book.data.movement.most_reform_moves);
-        Ok(Trace { ends: in_field(&ends), distance, allowance, manner: Manner::Turning, moves })
+        Ok(Trace { ends: placed(&ends), distance, allowance, manner: Manner::Turning, moves })
     }
 
     fn check_unopposed(&self, id: Id, from: Point, to: Point) -> Result<(), Refusal> {

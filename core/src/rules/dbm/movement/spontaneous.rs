@@ -5,9 +5,7 @@ use crate::rules::dbm::Battle;
 use crate::rules::dbm::book::{CommandId, Id, WorksId};
 use crate::rules::dbm::contact::Edge;
 use crate::rules::dbm::data::{Class, Compass, Going};
-use crate::rules::dbm::geometry::{
-    Base, HALF, PACE, Point, Pose, RADIUS, SOUTH, TOUCH, WIDTH, turn,
-};
+use crate::rules::dbm::geometry::{Base, HALF, PACE, Point, Pose, RADIUS, TOUCH, WIDTH, turn};
 use crate::rules::dbm::state::{Place, Side};
 use crate::rules::kit::prose::count;
 
@@ -307,49 +305,6 @@ impl Battle {
                         .units([self.name(id)])
                 });
             }
-        }
-    }
-
-    /// The rest of a sighted tribe comes on over the ice, in its own files or as near them as
-    /// there is room.
-    pub fn follow_on(&mut self, tribe: CommandId, story: &mut Story) {
-        let files = self.book.data.hidden.files as i64;
-        let half = files * HALF;
-        let middle = self.command(tribe).entry.min(self.book.table.width - half).max(half);
-        let mut arrived = Vec::new();
-        for (id, own) in std::mem::take(&mut self.state.commands[tribe].following) {
-            if self.place(id) != Place::Following {
-                continue;
-            }
-
-            let mut lanes: Vec<i64> = (-files / 2..files + files / 2).collect();
-            lanes.sort_by_key(|lane| (lane - own as i64).abs());
-            let front = |lane| Point(middle + half - HALF - lane * WIDTH, self.depth(id));
-            let mut entries =
-                lanes.into_iter().map(|lane| self.base_at(id, Pose::new(front(lane), SOUTH)));
-            let is_open = |base: &Base| {
-                self.has_room(base, |_| false)
-                    && !self.is_enemy_within(Side::Barbarians, base, self.book.table.bank)
-            };
-            match entries.find(is_open) {
-                Some(base) => {
-                    let ahead =
-                        self.run(&base, SOUTH, self.book.table.bank - base.depth, |_, _| false);
-                    self.put(id, Place::Field(base.pose.shifted(0, ahead)));
-                    arrived.push(id);
-                }
-                None => self.state.commands[tribe].following.push((id, own)),
-            }
-        }
-        if !arrived.is_empty() {
-            let text = || {
-                format!(
-                    "{}: {} following on over the ice.",
-                    self.listed(tribe).name,
-                    count(arrived.len(), "element")
-                )
-            };
-            story.tell(|| Line::new(text()).units(self.book.each_name(&arrived)));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Measuring moves that end lined up: on an enemy, on a wall, or on a friend.
 
 use super::Draft;
-use super::march::first_that_works;
+use super::stride::first_that_works;
 use crate::Refusal;
 use crate::game::ruleset::OrderError;
 use crate::rules::dbm::Battle;

@@ -4,6 +4,7 @@ mod attack;
 mod march;
 mod reading;
 mod route;
+mod stride;
 mod tribes;
 
 use serde_json::Value;
@@ -18,8 +19,8 @@ use super::score::OBJECTIVE;
 use super::standing::{Aim, CombatOrder, StandingOrder};
 use super::state::{Phase, Side};
 use crate::Refusal;
-use crate::game::Story;
 use crate::game::ruleset::{Deed, OrderError, Secrets, Waiting};
+use crate::game::{Chance, Story};
 use crate::rules::kit::words::Words;
 
 const FORMS: &str = "name the troops and then what they do, as in `group C7 ahead 200`, `C2 charge P3` or \
@@ -58,6 +59,27 @@ impl Battle {
         draft.read(&mut words, secrets)?;
         words.end()?;
         Ok(draft)
+    }
+
+    /// What closes the awaited decision for a player who has no more to say.
+    pub(super) fn usual_orders(&self, chance: &mut Chance) -> Vec<String> {
+        let mut hide = |tribe: CommandId| {
+            format!(
+                "hide {} {}",
+                self.listed(tribe).key,
+                1 + chance.below(self.book.data.hidden.counters)
+            )
+        };
+        if let Waiting::Seal { .. } = self.awaited() {
+            return vec![self.state.sealing.map_or(OBJECTIVE.to_owned(), hide)];
+        }
+        let unsealed =
+            self.own_commands().into_iter().filter(|&it| self.counter_to_seal(it).is_some());
+        let deploy = self
+            .tribes_to_form()
+            .into_iter()
+            .map(|tribe| format!("deploy {}", self.listed(tribe).key));
+        unsealed.map(&mut hide).chain(deploy).chain(["done".to_owned()]).collect()
     }
 }
 

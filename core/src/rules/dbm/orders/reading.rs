@@ -6,7 +6,7 @@ use crate::rules::dbm::Battle;
 use crate::rules::dbm::book::{CommandId, Id, WorksId};
 use crate::rules::dbm::data::Compass;
 use crate::rules::dbm::geometry::{PACE, Point};
-use crate::rules::dbm::state::{Place, Side};
+use crate::rules::dbm::state::Side;
 use crate::rules::kit::data::within;
 use crate::rules::kit::words::Words;
 
@@ -141,62 +141,6 @@ impl Battle {
             let fresh: Vec<Id> = named.into_iter().filter(|id| !ids.contains(id)).collect();
             ids.extend(fresh);
         }
-    }
-
-    /// Those who have moved stay out of a group, and so do those fighting, unless `id` is too.
-    fn goes_with(&self, id: Id, other: Id) -> bool {
-        self.is_fresh(other) && (!self.is_engaged(other) || self.is_engaged(id))
-    }
-
-    /// All who can move with an element, counting those who have yet to follow it out of a gate.
-    pub fn party(&self, id: Id) -> Vec<Id> {
-        let command = self.listed(self.command_of(id));
-        let inside = |works: WorksId| {
-            let mut inside = self.index.inside(command.side, works).to_vec();
-            inside.retain(|&other| command.elements.contains(&other) && self.is_fresh(other));
-            inside.sort_by_key(|&other| self.is_general(other));
-            inside
-        };
-        if let Place::Inside(works) = self.place(id) {
-            let outside = command
-                .elements
-                .clone()
-                .filter(|&it| self.is_fresh(it) && self.gate_behind(it, works).is_some());
-            let column = outside.map(|it| self.party(it)).find(|party| party.contains(&id));
-            let party = column.unwrap_or_else(|| inside(works));
-            return if party.contains(&id) { party } else { vec![id] };
-        }
-        let mut party = self.group(id, |other| self.goes_with(id, other));
-        let tail = party[party.len() - 1];
-        let roman = command.side == Side::Romans && self.leash(id).is_none();
-        if let Some(works) =
-            self.all_works().find(|&works| roman && self.gate_behind(tail, works).is_some())
-            && self.is_column(&party)
-        {
-            party.extend(inside(works));
-        }
-        party
-    }
-
-    /// A command's groups that are free to move, the largest first.
-    pub fn parties(&self, command: CommandId) -> Vec<Vec<Id>> {
-        let mut taken = vec![false; self.book.roll.len()];
-        let mut parties = Vec::new();
-        for id in self.listed(command).elements.clone() {
-            if !taken[id] && self.is_fresh(id) && !self.is_engaged(id) {
-                let party = self.party(id);
-                party.iter().for_each(|&member| taken[member] = true);
-                parties.push(party);
-            }
-        }
-        parties.sort_by_key(|party| std::cmp::Reverse(party.len()));
-        parties
-    }
-
-    /// Whether those in the open follow one another in the order given.
-    pub fn is_column(&self, ids: &[Id]) -> bool {
-        let bases: Vec<_> = ids.iter().filter_map(|&id| self.base(id)).collect();
-        bases.windows(2).all(|pair| crate::rules::dbm::contact::follows(pair[1], pair[0]))
     }
 
     fn in_column_order(&self, ids: Vec<Id>) -> Vec<Id> {
