@@ -2,6 +2,8 @@
 
 mod notation;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,7 +15,7 @@ use crate::game::Working;
 use crate::game::ruleset::{Choice, Section};
 use crate::log::body::Roll;
 use crate::rules::kit::{data, prose};
-use tables::Kit;
+use tables::{Cup, Kit};
 
 pub(crate) const RULES: &str = "open";
 pub(crate) const REVISION: i64 = 1;
@@ -114,7 +116,7 @@ impl OpenTable {
             return self.kit.cups[cup].chits[chit].clone();
         }
         let add = roll.add.unwrap_or(0);
-        let total = faces.iter().copied().map(i64::from).sum::<i64>() + add;
+        let total = total(faces, add);
         let sum = faces.iter().map(u32::to_string).collect::<Vec<_>>().join("+");
         let sum = match add {
             0 if faces.len() == 1 => sum,
@@ -130,29 +132,28 @@ impl OpenTable {
     /// The table, result and odds of a roll whose faces are known.
     pub fn working(&self, roll: &Roll, place: usize) -> Option<Working> {
         let add = roll.add.unwrap_or(0);
-        let total = roll.faces.as_ref()?.iter().copied().map(i64::from).sum::<i64>() + add;
+        let total = total(roll.faces.as_ref()?, add);
         let mut working = Working { rolls: vec![place], ..Working::default() };
         if let (Some(cup), Some((_, chit))) = (&roll.cup, self.chit(roll)) {
-            let chits = &self.kit.cups[cup].chits;
+            let Cup { chits, kinds } = &self.kit.cups[cup];
             let alike = match roll.refill {
-                Some(true) => chits.iter().filter(|other| **other == chits[chit]).count(),
-                _ => self.left[cup].iter().filter(|&&other| chits[other] == chits[chit]).count(),
+                Some(true) => kinds.iter().filter(|&&kind| kind == kinds[chit]).count(),
+                _ => self.left[cup].iter().filter(|&&other| kinds[other] == kinds[chit]).count(),
             };
             working.odds = Some((alike as u64, roll.sides.into()));
             return Some(Working { table: cup.clone(), result: chits[chit].clone(), ..working });
         }
         let column = roll.table.as_ref().and_then(|name| self.kit.column(name));
-        let result = |total: i64| {
-            column
-                .map_or(total.to_string(), |(table, column)| table.result(total, column).to_owned())
-        };
+        let result = |total: i64| column.map(|(table, column)| table.result(total, column));
+        let thrown = result(total);
         working.table = roll.table.clone().unwrap_or_default();
         working.modifiers.extend(
             i32::try_from(add).ok().filter(|&add| add != 0).map(|add| ("as asked".to_owned(), add)),
         );
-        working.result = result(total);
-        working.odds = totals(roll.count, roll.sides).map(|ways| {
-            let alike = (add..).zip(&ways).filter(|(total, _)| result(*total) == working.result);
+        working.result = thrown.map_or_else(|| total.to_string(), str::to_owned);
+        let is_alike = |other: i64| other == total || (thrown.is_some() && result(other) == thrown);
+        working.odds = ways_to_throw(roll.count, roll.sides).map(|ways| {
+            let alike = (add..).zip(&ways).filter(|&(other, _)| is_alike(other));
             (alike.map(|(_, ways)| ways).sum(), ways.iter().sum())
         });
         Some(working)
@@ -187,14 +188,20 @@ impl OpenTable {
     }
 }
 
+/// The log's numbers are within 2^53, and the faces within 10^10, so this cannot overflow.
+fn total(faces: &[u32], add: i64) -> i64 {
+    faces.iter().copied().map(i64::from).sum::<i64>() + add
+}
+
 /// The ways to throw each total from 0 up, unless there are too many to count quickly.
-fn totals(count: u32, sides: u32) -> Option<Vec<u64>> {
+fn ways_to_throw(count: u32, sides: u32) -> Option<Vec<u64>> {
     u64::from(sides)
         .checked_pow(count)
         .filter(|&throws| throws < 1 << 53 && count * sides <= 300)?;
     let add_die = |ways: Vec<u64>, _| {
-        let reaching =
-            |total: usize| ways.iter().take(total).skip(total.saturating_sub(sides as usize)).sum();
+        let reaching = |total: usize| {
+            ways[total.saturating_sub(sides as usize)..total.min(ways.len())].iter().sum()
+        };
         (0..ways.len() + sides as usize).map(reaching).collect()
     };
     Some((0..count).fold(vec![1], add_die))

@@ -1,15 +1,21 @@
 //! An open-table scenario's dice tables and cups.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::notation::parse_dice;
+use super::{MOST_DICE, MOST_SIDES};
 use crate::Refusal;
 use crate::rules::kit::{data, prose};
 
+/// In all the cups together, since every copy of the game lists those that are left.
 const MOST_CHITS: usize = 10_000;
+/// Of tables, of cups, and of a table's columns or targets. Each typed roll is tried against all.
+const MOST_NAMES: usize = 100;
+/// In bytes. One ask can have a result told 10,000 times.
+const LONGEST_TEXT: usize = 1000;
 
 /// Any other member of the scenario is the players' own business.
 #[derive(Deserialize)]
@@ -48,28 +54,33 @@ struct Row {
 #[serde(deny_unknown_fields)]
 pub(super) struct Cup {
     pub chits: Vec<String>,
+    /// For each chit, the place of the first that reads the same.
+    #[serde(skip)]
+    pub kinds: Vec<usize>,
 }
 
 impl Kit {
     pub fn read(scenario: &Value) -> Result<Self, Refusal> {
-        let kit: Self = data::read("the scenario", scenario)?;
+        let mut kit: Self = data::read("the scenario", scenario)?;
+        data::within("the number of tables", kit.tables.len(), 0..=MOST_NAMES)?;
+        data::within("the number of cups", kit.cups.len(), 0..=MOST_NAMES)?;
+        let names = || kit.tables.keys().chain(kit.cups.keys());
+        names().try_for_each(|name| check_name(name))?;
+        check_headings("tables or cups", names())?;
         for (name, table) in &kit.tables {
-            check_name(name)?;
             table.check().map_err(|refusal| Refusal {
                 reason: format!("the table `{name}`: {refusal}"),
                 ..refusal
             })?;
         }
-        for (name, cup) in &kit.cups {
-            check_name(name)?;
-            if kit.tables.contains_key(name) {
-                return Err(Refusal::new(format!("`{name}` names both a table and a cup")));
-            }
-            data::within(
-                &format!("the number of chits in `{name}`"),
-                cup.chits.len(),
-                1..=MOST_CHITS,
-            )?;
+        let chits = kit.cups.values().map(|cup| cup.chits.len()).sum();
+        data::within("the number of chits in all the cups", chits, 0..=MOST_CHITS)?;
+        for (name, Cup { chits, kinds }) in &mut kit.cups {
+            data::within(&format!("the number of chits in `{name}`"), chits.len(), 1..=MOST_CHITS)?;
+            check_texts(&format!("a chit in `{name}`"), chits.iter())?;
+            let mut firsts = BTreeMap::new();
+            kinds
+                .extend((0..).zip(chits).map(|(place, chit)| *firsts.entry(chit).or_insert(place)));
         }
         Ok(kit)
     }
@@ -99,14 +110,41 @@ fn check_name(name: &str) -> Result<(), Refusal> {
         .hint("Use up to 64 letters, digits, `-` and `_`, with no spaces."))
 }
 
+/// Headings are typed in either case, so no two may differ only in that.
+fn check_headings<'a>(
+    what: &str,
+    headings: impl Iterator<Item = &'a String>,
+) -> Result<(), Refusal> {
+    let mut seen = BTreeSet::new();
+    for heading in headings {
+        data::within(&format!("the length of `{heading:.64}`"), heading.chars().count(), 1..=64)?;
+        if !seen.insert(heading.to_ascii_lowercase()) {
+            return Err(Refusal::new(format!("two {what} are called `{heading}`")));
+        }
+    }
+    Ok(())
+}
+
+fn check_texts<'a>(what: &str, texts: impl Iterator<Item = &'a String>) -> Result<(), Refusal> {
+    let longest = texts.map(String::len).max().unwrap_or(0);
+    data::within(&format!("the length in bytes of {what}"), longest, 0..=LONGEST_TEXT)
+}
+
 impl Table {
     fn check(&self) -> Result<(), Refusal> {
         let refuse = |reason: &str| Err(Refusal::new(reason));
-        if parse_dice(&self.dice).is_none() {
+        let results = self.rows.iter().flat_map(|row| row.result.iter().chain(&row.results));
+        check_texts("a text", results.chain([&self.title, &self.dice]))?;
+        let Some((count, sides)) = parse_dice(&self.dice) else {
             return refuse("`dice` should be like \"2d6\"");
-        }
+        };
+        data::within("the number of dice", count.into(), 1..=MOST_DICE)?;
+        data::within("the number of sides on a die", sides, 2..=MOST_SIDES)?;
         data::within("the number of rows", self.rows.len(), 1..=1000)?;
-        data::within("the number of columns", self.columns.len(), 0..=100)?;
+        data::within("the number of columns", self.columns.len(), 0..=MOST_NAMES)?;
+        data::within("the number of targets", self.thresholds.len(), 0..=MOST_NAMES)?;
+        check_headings("columns", self.columns.iter())?;
+        check_headings("targets", self.thresholds.keys())?;
         let limits: Vec<i64> = self.rows.iter().map_while(|row| row.up_to).collect();
         if limits.len() + 1 < self.rows.len() || !limits.is_sorted_by(|a, b| a < b) {
             return refuse("each row but the last needs an `up_to`, higher than the row before");
@@ -135,11 +173,8 @@ impl Table {
     }
 
     pub fn result(&self, total: i64, column: usize) -> &str {
-        let row = self
-            .rows
-            .iter()
-            .find(|row| row.up_to.is_some_and(|limit| total <= limit))
-            .or(self.rows.last());
+        let place = self.rows.partition_point(|row| row.up_to.is_some_and(|limit| limit < total));
+        let row = self.rows.get(place).or(self.rows.last());
         row.and_then(|row| row.result.as_ref().or(row.results.get(column)))
             .map_or("", String::as_str)
     }
