@@ -1,7 +1,7 @@
 //! The bodies of `act` events, and who may give them.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Battle;
 use super::book::{CommandId, Id};
@@ -37,7 +37,12 @@ pub(super) enum Act {
 impl Act {
     pub fn read(body: &Value) -> Result<Self, Refusal> {
         bound("the order", body, 20_000 * PACE, MOST_ELEMENTS)?;
-        read("the order", body)
+        let act: Self = read("the order", body)?;
+        // Serde alone would take a list for an object, or do without a member that may be `null`.
+        if json!(act) != *body {
+            return Err(Refusal::new("the order has a member missing or of the wrong shape"));
+        }
+        Ok(act)
     }
 }
 
@@ -90,16 +95,18 @@ impl Battle {
         Err(Refusal::rule("Commands", reason).hint(format!("you may order {}", either(own))))
     }
 
+    /// A command by its exact key. An act has one spelling, so that verifiers agree on it.
     pub(super) fn named(&self, key: &str) -> Result<CommandId, Refusal> {
-        self.book.command(key).ok_or_else(|| {
+        self.book.commands.iter().position(|listed| listed.key == key).ok_or_else(|| {
             let keys = self.book.commands.iter().map(|listed| &listed.key);
             Refusal::new(format!("there is no command `{key}`"))
                 .hint(format!("choose from {}", either(keys)))
         })
     }
 
+    /// An element by its exact name.
     pub(super) fn id(&self, name: &str) -> Result<Id, Refusal> {
-        self.book.element(name).ok_or_else(|| {
+        self.book.element(name).filter(|&id| self.name(id) == name).ok_or_else(|| {
             let all: Vec<Id> = (0..self.book.roll.len()).collect();
             Refusal::new(format!("there is no element `{name}`"))
                 .hint(format!("the elements are {}", self.book.names(&all)))

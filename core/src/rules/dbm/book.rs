@@ -104,10 +104,9 @@ impl Book {
         self.roll[id].name.eq_ignore_ascii_case(name).then_some(id)
     }
 
-    /// A walled place by its key or its name.
-    pub fn works(&self, word: &str) -> Option<WorksId> {
-        let named = |name: &str| name.to_lowercase() == word;
-        self.table.works.iter().position(|works| named(&works.key) || named(&works.name))
+    /// A walled place by its exact key.
+    pub fn works(&self, key: &str) -> Option<WorksId> {
+        self.table.works.iter().position(|works| works.key == key)
     }
 
     /// The command that leads a side.

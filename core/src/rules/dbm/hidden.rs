@@ -41,6 +41,7 @@ impl Battle {
     pub(super) fn own_counter(&self, name: &str) -> Result<usize, Refusal> {
         let counter = self
             .counter_named(name)
+            .filter(|&it| self.counter_name(it) == name)
             .ok_or_else(|| Refusal::new(format!("there is no counter `{name}`")))?;
         self.own(self.state.counters[counter].tribe)?;
         Ok(counter)

@@ -4,12 +4,18 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::data::{Army, Data, Map, Role, WorksKind};
+use super::data::{Army, Combat, Data, Map, Role, WorksKind};
 use crate::Refusal;
 use crate::rules::kit::data::{read, within};
 
 pub(super) const MOST_ELEMENTS: usize = 1000;
+/// A move is judged element by element, against every counter that it might sight.
+const LARGEST_COMMAND: usize = 200;
 const LARGEST_FIGURE: i64 = 10_000;
+/// Words that typed orders use where a key could stand. The list is part of the revision.
+const RESERVED: &str = "about ahead all allot along back beside charge cross deploy dismount done edge \
+    enter exit face file form give group halt hide march objective patrol road sally standing support \
+    the towards wake wheel";
 
 pub(super) fn read_scenario(scenario: &Value) -> Result<Data, Refusal> {
     bound("the scenario", scenario, LARGEST_FIGURE, 64)?;
@@ -18,6 +24,8 @@ pub(super) fn read_scenario(scenario: &Value) -> Result<Data, Refusal> {
         kind.name.clone_from(name);
     }
     check_figures(&data)?;
+    check_distances(&data)?;
+    check_combat(&data.combat)?;
     check_types(&data)?;
     check_map(&data.table)?;
     check_commands(&data)?;
@@ -36,20 +44,23 @@ pub(super) fn bound(
             Some(figure) => within(&format!("a figure in {what}"), figure, -largest..=largest),
             None => Err(Refusal::new(format!("{what} has {number}, and takes only whole numbers"))),
         },
-        Value::String(text) => {
-            require(text.len() <= 1000, || format!("{what} has a text of over 1000 bytes"))?;
-            require(!text.contains(char::is_control), || format!("{what} has a control character"))
-        }
+        Value::String(text) => bound_text(what, text),
         Value::Array(items) => {
             require(items.len() <= longest, || format!("{what} has a list of over {longest}"))?;
             items.iter().try_for_each(|item| bound(what, item, largest, longest))
         }
         Value::Object(members) => {
             require(members.len() <= 64, || format!("{what} has a table of over 64 members"))?;
+            members.keys().try_for_each(|name| bound_text(what, name))?;
             members.values().try_for_each(|member| bound(what, member, largest, longest))
         }
         Value::Null | Value::Bool(_) => Ok(()),
     }
+}
+
+fn bound_text(what: &str, text: &str) -> Result<(), Refusal> {
+    require(text.len() <= 1000, || format!("{what} has a text of over 1000 bytes"))?;
+    require(!text.contains(char::is_control), || format!("{what} has a control character"))
 }
 
 fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(), Refusal> {
@@ -60,11 +71,21 @@ fn check_name(name: &str) -> Result<(), Refusal> {
     within(&format!("the length of the name `{name}`"), name.chars().count(), 1..=60)
 }
 
-/// Keys are typed in orders, where they must not be taken for an element's name.
+/// Keys are typed in orders, where they must not be taken for an element, a number or a verb.
+pub(super) fn could_be_key(word: &str) -> bool {
+    word.len() <= 24
+        && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        && word.bytes().take_while(u8::is_ascii_lowercase).count() >= 3
+        && !is_reserved(word)
+}
+
+fn is_reserved(word: &str) -> bool {
+    RESERVED.split(' ').any(|reserved| reserved == word)
+}
+
 fn check_key(key: &str) -> Result<(), Refusal> {
-    let plain = key.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    let lettered = key.bytes().take_while(u8::is_ascii_lowercase).count() >= 3;
-    require(plain && lettered && key.len() <= 24, || {
+    require(!is_reserved(key), || format!("`{key}` is a word in orders, and cannot be a key"))?;
+    require(could_be_key(key), || {
         format!("the key `{key}` must be 3 to 24 small letters and digits, starting with 3 letters")
     })
 }
@@ -86,7 +107,6 @@ fn check_figures(data: &Data) -> Result<(), Refusal> {
     }
     within("`movement.march_gap`", data.movement.march_gap, 0..=1000)?;
     within("`movement.most_reform_moves`", data.movement.most_reform_moves, 1..=12)?;
-    within("`combat.break_fraction`", data.combat.break_fraction, 1..=10)?;
     for seats in data.splits.iter().flatten() {
         within("a side's seats in `splits`", *seats, 1..=8)?;
     }
@@ -98,13 +118,45 @@ fn check_figures(data: &Data) -> Result<(), Refusal> {
     })
 }
 
+fn check_distances(data: &Data) -> Result<(), Refusal> {
+    let Data { weather, response, pips, .. } = data;
+    let distances = [
+        ("`weather.fog_sight`", weather.fog_sight),
+        ("`weather.snow_sight`", weather.snow_sight),
+        ("`weather.wood_sight`", weather.wood_sight),
+        ("`response.leash`", response.leash),
+        ("`response.garrison_alarm`", response.garrison_alarm),
+        ("`response.legion_alarm`", response.legion_alarm),
+        ("`pips.general_range`", pips.general_range),
+        ("`pips.unseen_range`", pips.unseen_range),
+    ];
+    distances.into_iter().try_for_each(|(what, paces)| within(what, paces, 0..=LARGEST_FIGURE))
+}
+
+/// At walls, every row of supports is tried for every attacker and every spare defender.
+fn check_combat(combat: &Combat) -> Result<(), Refusal> {
+    within("`combat.break_fraction`", combat.break_fraction, 1..=10)?;
+    within("the number of rows in `combat.supports`", combat.supports.len(), 0..=20)?;
+    let supports = combat.supports.iter().flat_map(|row| {
+        [row.front.len(), row.rear.len(), row.against.as_ref().map_or(0, Vec::len)]
+    });
+    let outcomes = combat.beaten.iter().chain(&combat.doubled).flat_map(|row| {
+        [row.by.as_ref().map_or(0, Vec::len), row.going.as_ref().map_or(0, Vec::len)]
+    });
+    let longest = supports.chain(outcomes).max().unwrap_or(0);
+    within("the length of a list in a row of `combat`", longest, 0..=12)
+}
+
 fn check_types(data: &Data) -> Result<(), Refusal> {
     let known = |name: &String| {
         require(data.types.contains_key(name), || format!("`types` has no `{name}`"))
     };
     for (name, kind) in &data.types {
-        let plain = name.len() <= 8 && name.bytes().all(|byte| byte.is_ascii_graphic());
-        require(plain, || "a troop type's name must be at most 8 ASCII characters".to_owned())?;
+        let plain =
+            (1..=8).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_graphic());
+        require(plain, || {
+            "a troop type's name must be 1 to 8 ASCII characters, with no space".to_owned()
+        })?;
         within(&format!("the depth of {name}"), kind.depth, 20..=80)?;
         within(&format!("the range of {name}"), kind.range, 0..=1000)?;
         within(&format!("`halves` of {name}"), kind.halves, 0..=8)?;
@@ -135,6 +187,10 @@ fn check_map(map: &Map) -> Result<(), Refusal> {
     map.crossings.iter().try_for_each(|&x| on_table(&[x, 0]))?;
     within("the number of road points", map.roads.iter().map(Vec::len).sum(), 0..=200)?;
     map.roads.iter().flatten().try_for_each(on_table)?;
+    // Every line of sight is tried against every feature.
+    within("the number of features", map.features.len(), 0..=24)?;
+    let points = map.features.iter().map(|feature| feature.outline.len());
+    within("the number of points in all the outlines", points.sum(), 0..=300)?;
     for feature in &map.features {
         within("the number of points in an outline", feature.outline.len(), 3..=32)?;
         feature.outline.iter().try_for_each(on_table)?;
@@ -177,13 +233,14 @@ fn check_army(data: &Data, army: &Army) -> Result<(), Refusal> {
     check_key(&army.key)?;
     [name].into_iter().chain(&army.general).try_for_each(|name| check_name(name))?;
     require(army.letter.is_ascii_uppercase(), || format!("the letter of {name} must be A to Z"))?;
-    require(!army.troops.is_empty(), || format!("{name} has no troops"))?;
+    let elements = army.troops.iter().map(|troops| troops.count).sum();
+    within(&format!("the number of elements in {name}"), elements, 1..=LARGEST_COMMAND)?;
     require(army.general.is_some() || army.role == Role::Militia, || {
         format!("{name} needs a general")
     })?;
     for troops in &army.troops {
         check_name(&troops.name)?;
-        within(&format!("a count in {name}"), troops.count, 1..=300)?;
+        within(&format!("a count in {name}"), troops.count, 1..=LARGEST_COMMAND)?;
         within(&format!("`halves` in {name}"), troops.halves.unwrap_or(0), 0..=8)?;
     }
     let (home, partner) = match army.role {

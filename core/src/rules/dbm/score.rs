@@ -7,7 +7,7 @@ use super::state::{Phase, Place, Side};
 use crate::Refusal;
 use crate::game::Story;
 use crate::game::ruleset::{Outcome, Secret, Secrets};
-use crate::rules::kit::prose::list;
+use crate::rules::kit::prose::{count, list};
 
 /// The label of the seal behind which the objective is rolled.
 pub(super) const OBJECTIVE: &str = "objective";
@@ -77,7 +77,7 @@ impl Battle {
         let parts = list(
             earnings.iter().map(|(what, halves)| format!("{} for {what}", in_wholes(*halves))),
         );
-        let points = crate::rules::kit::prose::count(in_wholes(score), "point");
+        let points = count(in_wholes(score), "point");
         if earnings.is_empty() { points } else { format!("{points} ({parts})") }
     }
 

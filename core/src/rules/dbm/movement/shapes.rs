@@ -303,14 +303,16 @@ impl Battle {
 
     fn trace_entry(&self, starts: &[(Id, Base)], key: &str) -> Result<Trace, Refusal> {
         let roman = self.side(starts[0].0) == Side::Romans;
-        let Some(works) = self.book.works(key).filter(|&works| roman && !self.state.fallen[works])
-        else {
+        let Some(works) = self.book.works(key) else {
+            return Err(Refusal::new(format!("there is no walled place `{key}`")));
+        };
+        if !roman || self.state.fallen[works] {
             return Err(Refusal::rule(
                 "Gates",
                 "gates open only to Romans, and only while they hold the place",
             )
             .hint("Barbarians `charge` the walls"));
-        };
+        }
         let walled = &self.book.table.works[works];
         let gates = || walled.gates.iter().map(|&gate| walled.gate(gate).at);
         self.trace_leaving(starts, Place::Inside(works), |from| {

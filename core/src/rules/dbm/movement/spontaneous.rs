@@ -110,7 +110,8 @@ impl Battle {
     fn quarry(&self, id: Id) -> Option<Point> {
         let base = self.base(id)?;
         let table = &self.book.table;
-        let mut reach = 300 * PACE;
+        // The search widens, and skips those within the squared distance that it has searched.
+        let (mut searched, mut reach) = (-1, 300 * PACE);
         let limit = self.visibility().map_or(table.width + table.depth, |limit| limit + RADIUS);
         let walls = self.all_works().filter(|&works| {
             self.class(id).is_foot()
@@ -124,7 +125,8 @@ impl Battle {
             for (_, theirs) in self.index.near(self.side(id).enemy(), base.centre, reach.min(limit))
             {
                 let squared = theirs.centre.squared(base.centre);
-                if best.is_none_or(|(least, _)| squared < least) && self.sees(base, theirs) {
+                let nearer = best.is_none_or(|(least, _)| squared < least);
+                if squared > searched && nearer && self.sees(base, theirs) {
                     best = Some((squared, theirs.centre));
                 }
             }
@@ -133,7 +135,7 @@ impl Battle {
                     .map(|(_, at)| at)
                     .or_else(|| Some(self.place_to_storm(base, walls?.1)));
             }
-            reach *= 3;
+            (searched, reach) = (reach * reach, reach * 3);
         }
     }
 
@@ -187,7 +189,7 @@ impl Battle {
                 poses.extend(self.book.table.works[works].assault_places());
             }
         }
-        poses.sort_by_key(|&pose| start.travel(&self.base_at(id, pose)));
+        poses.sort_by_cached_key(|&pose| start.travel(&self.base_at(id, pose)));
         poses.into_iter().find(|&pose| {
             let end = self.base_at(id, pose);
             self.can_reach(id, &end, TOUCH)

@@ -11,7 +11,7 @@ use crate::rules::dbm::geometry::{PACE, Point, Pose, WIDTH, paces, turn};
 use crate::rules::dbm::movement::Path;
 use crate::rules::kit::words::Words;
 
-/// More moves than any bound's PIPs can buy.
+/// More moves than any bound's PIPs can buy. Those of the set-up are free.
 const MOST_MOVES: i64 = 24;
 
 impl Draft {
@@ -24,7 +24,7 @@ impl Draft {
         stride: impl Fn(&Battle, i64) -> Result<Stride, Refusal>,
     ) -> Result<(), Refusal> {
         let (mut covered, mut limit) = (0, None);
-        loop {
+        for _ in 0..MOST_MOVES {
             let left = distance.map_or(i64::MAX, |distance| distance - covered);
             let step = self.battle.check_muster(ids).map_err(|spent| limit.take().unwrap_or(spent));
             let step = step.and_then(|()| stride(&self.battle, left)).and_then(|stride| {
@@ -42,6 +42,8 @@ impl Draft {
                 }
             }
         }
+        Err(Refusal::new(format!("one order makes at most {MOST_MOVES} moves"))
+            .hint(format!("order `{verb} {}`, and then the rest", paces(covered))))
     }
 
     pub(super) fn ahead(

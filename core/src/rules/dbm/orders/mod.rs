@@ -21,6 +21,8 @@ use super::state::{Phase, Side};
 use crate::Refusal;
 use crate::game::ruleset::{Deed, OrderError, Secrets, Waiting};
 use crate::game::{Chance, Story};
+use crate::rules::kit::data::within;
+use crate::rules::kit::prose::list;
 use crate::rules::kit::words::Words;
 
 const FORMS: &str = "name the troops and then what they do, as in `group C7 ahead 200`, `C2 charge P3` or \
@@ -29,6 +31,9 @@ const VERBS: &str = "troops can: ahead [PACES], back [PACES], wheel left|right D
     to X Y, march to PLACE, charge ENEMY, support FRIEND, beside FRIEND, form FILES, sally, enter, exit, halt, dismount";
 const STANDING: &str = "standing COMMAND, then messengers|decimate|wake|charge-mounted on|off, lead|forfeit ELEMENT, \
     summon all|COMMANDS, combats best|west|east, or aim nearest|weakest|general";
+
+/// In bytes, and enough to name the largest group element by element.
+const LONGEST_ORDER: usize = 4000;
 
 enum Step {
     Act(Act),
@@ -43,6 +48,7 @@ pub(super) struct Draft {
 
 impl Battle {
     pub(super) fn draft(&self, order: &str, secrets: &Secrets) -> Result<Draft, OrderError> {
+        within("the length of the order", order.len(), 0..=LONGEST_ORDER)?;
         let mut draft = Draft { battle: self.clone(), steps: Vec::new() };
         let mut words = Words::new(order, FORMS);
         let first = words.peek().unwrap_or_default();
@@ -212,10 +218,7 @@ impl Draft {
             let from =
                 place.into_iter().chain(0..dice.len()).find(|&it| !settled[it] && dice[it] == die);
             let (Some(place), Some(from)) = (place, from) else {
-                let reason = format!(
-                    "each Roman command gets one of the dice {}",
-                    crate::rules::kit::prose::list(&dice)
-                );
+                let reason = format!("each Roman command gets one of the dice {}", list(&dice));
                 return Err(Refusal::rule("Allotting dice", reason).into());
             };
             dice.swap(place, from);

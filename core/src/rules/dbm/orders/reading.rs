@@ -1,11 +1,14 @@
 //! The parts of an order: troops, places, distances and directions.
 
+use std::collections::BTreeSet;
+
 use crate::Refusal;
 use crate::game::ruleset::OrderError;
 use crate::rules::dbm::Battle;
 use crate::rules::dbm::book::{CommandId, Id, WorksId};
 use crate::rules::dbm::data::Compass;
 use crate::rules::dbm::geometry::{PACE, Point};
+use crate::rules::dbm::limits::could_be_key;
 use crate::rules::dbm::state::Side;
 use crate::rules::kit::data::within;
 use crate::rules::kit::words::Words;
@@ -77,16 +80,22 @@ pub fn gate(words: &mut Words) -> Option<Compass> {
 
 impl Battle {
     pub(super) fn read_command(&self, words: &mut Words) -> Result<CommandId, OrderError> {
-        Ok(self.named(&words.word("a command")?)?)
+        let word = words.word("a command")?;
+        Ok(self.book.command(&word).map_or_else(|| self.named(&word), Ok)?)
     }
 
     pub(super) fn read_element(&self, words: &mut Words) -> Result<Id, OrderError> {
         Ok(self.id(&words.word("an element")?.to_uppercase())?)
     }
 
+    /// A walled place by its key, or by a name that could be taken for nothing else.
     pub(super) fn take_works(&self, words: &mut Words) -> Option<WorksId> {
         words.take("the");
-        take(words, |word| self.book.works(word))
+        let by_name = |word: &str| {
+            let place = self.book.table.works.iter().position(|it| it.name.to_lowercase() == word);
+            place.filter(|_| could_be_key(word))
+        };
+        take(words, |word| self.book.works(word).or_else(|| by_name(word)))
     }
 
     pub(super) fn read_works(&self, words: &mut Words) -> Result<WorksId, OrderError> {
@@ -112,7 +121,7 @@ impl Battle {
 
     /// The troops that an order opens with, a column's from its head.
     pub(super) fn read_troops(&self, words: &mut Words) -> Result<Vec<Id>, OrderError> {
-        let mut ids = Vec::new();
+        let (mut ids, mut seen) = (Vec::new(), BTreeSet::new());
         loop {
             let named = if words.take("group") {
                 self.party(self.read_element(words)?)
@@ -138,8 +147,7 @@ impl Battle {
             } else {
                 return Ok(self.in_column_order(ids));
             };
-            let fresh: Vec<Id> = named.into_iter().filter(|id| !ids.contains(id)).collect();
-            ids.extend(fresh);
+            ids.extend(named.into_iter().filter(|&id| seen.insert(id)));
         }
     }
 

@@ -3,9 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{EDITION, Game, NORTH, SOUTH, amended, check_overlaps, scenario};
+use crate::Refusal;
 use crate::game::ruleset::{Deed, OrderError, Ruleset, Secrets, Waiting};
 use crate::game::{Chance, Dice, Story};
 use crate::rules::dbm::Battle;
+use crate::rules::dbm::state::Place;
 use crate::rules::dbm::state::Side::{Barbarians, Romans};
 use crate::rules::testing::{Sandbox, setup};
 
@@ -106,6 +108,16 @@ fn a_wood_with_no_width_is_playable() {
     assert_eq!(game.at("B7"), (3000, 4100, SOUTH));
 }
 
+/// Woods that cross the whole table, too thin to hide anything, so that every line of sight has to
+/// try them all.
+fn woods(count: usize, points: usize) -> Value {
+    let wood = |y: usize| {
+        let edge = (0..points - 1).map(|point| [point * 3600 / (points - 2), y]);
+        json!({"kind": "wood", "outline": edge.chain([[1800, y + 10]]).collect::<Vec<_>>()})
+    };
+    (0..count).map(|place| wood(2000 + 10 * place)).collect()
+}
+
 #[test]
 fn a_scenario_is_told_its_fault() {
     let faults = [
@@ -114,6 +126,18 @@ fn a_scenario_is_told_its_fault() {
         ("/commands/0/troops/2/count", json!(900), "the number of elements is 1171"),
         ("/commands/3/partner", json!("ribaldii"), "the `partner` of Primus garrison"),
         ("/ice", json!({"thickness": 3}), "unknown field `thickness`"),
+        ("/ice", json!({"\u{1b}[2J": 3}), "a control character"),
+        ("/commands/0/troops/2/count", json!(178), "elements in Chicanerii is 201"),
+        ("/commands/1/key", json!("exit"), "`exit` is a word in orders"),
+        ("/weather/fog_sight", json!(-100), "`weather.fog_sight` is -100"),
+        ("/table/features", woods(25, 3), "the number of features is 25"),
+        ("/table/features", woods(10, 31), "points in all the outlines is 310"),
+        ("/combat/supports/0/front", json!(vec!["Wb"; 13]), "a row of `combat` is 13"),
+        (
+            "/combat/supports",
+            json!(vec![json!({"front": [], "rear": [], "bonus": 1}); 21]),
+            "is 21",
+        ),
     ];
     for (pointer, value, fault) in faults {
         let reason = (EDITION.sides)(&amended(&[(pointer, value)]), 2).unwrap_err().reason;
@@ -151,6 +175,79 @@ fn armies_of_twice_the_size_play() {
     play_on(&mut game.0, 60, &mut Chance::new([2; 32]));
     assert!(game.0.rules.in_field(Barbarians).count() > 176);
     game.0.rules.check_position().unwrap();
+}
+
+/// 400 warbands each look for 400 Romans, through all the woods, at a hill that hides them.
+#[test]
+fn the_largest_armies_on_the_most_crowded_table_finish_a_bound() {
+    let mut data = amended(&[("/table/features", woods(24, 12))]);
+    let hill = [[0, 2300], [3600, 2300], [3600, 2400], [0, 2400]];
+    data["table"]["features"][23] = json!({"kind": "gentle_hill", "outline": hill});
+    for (command, kind) in [(0, "Wb(S)"), (1, "Wb(S)"), (6, "Bd(O)"), (7, "Bd(O)")] {
+        data["commands"][command]["troops"] = json!([{"count": 200, "type": kind, "name": "host"}]);
+    }
+    let mut game = Game::new(&data, 2).at_turn_five(Barbarians);
+    game.send("P1", "T14", Place::Lost);
+    game.battle().state.fallen.fill(true);
+    for (letter, y, facing) in
+        [('C', 1900, SOUTH), ('R', 1600, SOUTH), ('X', 3100, NORTH), ('Y', 3400, NORTH)]
+    {
+        for place in 0..200 {
+            let back = place / 40 * if facing == SOUTH { -30 } else { 30 };
+            let name = format!("{letter}{}", place + 1);
+            game.place(&[(&name, 200 + place % 40 * 80, y + back, facing)]);
+        }
+    }
+    assert!(game.0.rules.choices(Some("chicanerii"), &Secrets::new()).unwrap().len() > 1);
+    game.0.play(&Deed::Act(json!({"do": "done"}))).unwrap();
+    assert_eq!(game.at("C1"), (200, 2000, SOUTH), "with nobody in sight they go south");
+}
+
+#[test]
+fn an_act_has_one_spelling() {
+    let battle =
+        Game::field(Romans, &[("V2", 1800, 3800, NORTH), ("Y2", 1800, 3000, SOUTH)]).0.rules;
+    let mut hidden = Game::set_up(&scenario(), 1, 2);
+    hidden.roll(&[4, 3, 3, 5, 5]);
+    let spellings = [
+        (&battle, "V2 about", "\"V2\"", "\"v2\""),
+        (&battle, "V2 about", "{}", "[]"),
+        (&battle, "V2 ahead 50", "\"gate\":null,", ""),
+        (&battle, "Y2 enter town", "town", "opprobrium"),
+        (&battle, "give 1 to x", "cohors1", "X"),
+        (&battle, "standing v combats west", "\"west\"", "{\"west\":null}"),
+        (&hidden.0.rules, "CC1 ahead", "CC1", "cc1"),
+    ];
+    for (battle, order, exact, loose) in spellings {
+        let Deed::Act(act) = battle.plan(order, &Secrets::new()).expect(order).remove(0) else {
+            panic!("{order}")
+        };
+        let respelt = serde_json::from_str(&act.to_string().replace(exact, loose)).unwrap();
+        assert!(battle.clone().act(&respelt, &mut Story::untold()).is_err(), "{respelt}");
+    }
+}
+
+#[test]
+fn a_places_name_is_typed_only_if_it_could_mean_nothing_else() {
+    let data = amended(&[("/table/works/0/name", json!("3000"))]);
+    let mut game = Game::new(&data, 2).at_turn_five(Romans);
+    game.command("cohors2").active = true;
+    game.place(&[("Y2", 3000, 4400, NORTH), ("Y3", 1800, 3000, SOUTH)]);
+    game.orders(&["Y2 to 3000 4350", "Y3 enter Opprobrium"]);
+    assert_eq!((game.at("Y2"), game.whereabouts("Y3")), ((3000, 4350, NORTH), Place::Inside(3)));
+}
+
+#[test]
+fn one_order_cannot_run_on_for_ever() {
+    let crawling =
+        [("/types/Ax(O)/moves", json!([200, 1, 1, 1])), ("/response/leash", json!(10_000))];
+    let mut game = Game::new(&amended(&crawling), 2);
+    game.orders(&["objective"]);
+    game.roll(&[]);
+    game.place(&[("P2", 3000, 4400, NORTH)]);
+    let refusal = |order: &str| game.0.rules.plan(order, &Secrets::new()).map_err(Refusal::from);
+    assert_eq!(refusal("P2 ahead 500").unwrap_err().reason, "one order makes at most 24 moves");
+    assert!(refusal(&"P2 ".repeat(2000)).unwrap_err().reason.contains("order is 6000"));
 }
 
 #[test]

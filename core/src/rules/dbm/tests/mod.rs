@@ -104,7 +104,7 @@ impl Game {
     }
 
     fn key(&self, key: &str) -> CommandId {
-        self.0.rules.named(key).unwrap()
+        self.0.rules.book.command(key).unwrap()
     }
 
     fn command(&mut self, key: &str) -> &mut Command {

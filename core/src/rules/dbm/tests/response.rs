@@ -229,7 +229,7 @@ fn seats_may_come_in_any_order_and_ask_for_commands() {
     setup.players[1].commands = vec!["vexillatio".into(), "tertius".into()];
     let battle = Battle::new(&setup).unwrap();
     assert_eq!(
-        ["c", "x", "y", "z", "v"].map(|key| battle.listed(battle.named(key).unwrap()).seat),
+        ["c", "x", "y", "z", "v"].map(|key| battle.listed(battle.book.command(key).unwrap()).seat),
         [2, 0, 0, 1, 1]
     );
     setup.players[0].commands = vec!["cohors3".into()];
