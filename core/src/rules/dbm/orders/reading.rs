@@ -1,12 +1,15 @@
 //! The parts of an order: troops, places, distances and directions.
 
+use std::collections::BTreeSet;
+
 use crate::Refusal;
 use crate::game::ruleset::OrderError;
 use crate::rules::dbm::Battle;
 use crate::rules::dbm::book::{CommandId, Id, WorksId};
 use crate::rules::dbm::data::Compass;
 use crate::rules::dbm::geometry::{PACE, Point};
-use crate::rules::dbm::state::{Place, Side};
+use crate::rules::dbm::limits::could_be_key;
+use crate::rules::dbm::state::Side;
 use crate::rules::kit::data::within;
 use crate::rules::kit::words::Words;
 
@@ -77,16 +80,22 @@ pub fn gate(words: &mut Words) -> Option<Compass> {
 
 impl Battle {
     pub(super) fn read_command(&self, words: &mut Words) -> Result<CommandId, OrderError> {
-        Ok(self.named(&words.word("a command")?)?)
+        let word = words.word("a command")?;
+        Ok(self.book.command(&word).map_or_else(|| self.named(&word), Ok)?)
     }
 
     pub(super) fn read_element(&self, words: &mut Words) -> Result<Id, OrderError> {
         Ok(self.id(&words.word("an element")?.to_uppercase())?)
     }
 
+    /// A walled place by its key, or by a name that could be taken for nothing else.
     pub(super) fn take_works(&self, words: &mut Words) -> Option<WorksId> {
         words.take("the");
-        take(words, |word| self.book.works(word))
+        let by_name = |word: &str| {
+            let place = self.book.table.works.iter().position(|it| it.name.to_lowercase() == word);
+            place.filter(|_| could_be_key(word))
+        };
+        take(words, |word| self.book.works(word).or_else(|| by_name(word)))
     }
 
     pub(super) fn read_works(&self, words: &mut Words) -> Result<WorksId, OrderError> {
@@ -112,7 +121,7 @@ impl Battle {
 
     /// The troops that an order opens with, a column's from its head.
     pub(super) fn read_troops(&self, words: &mut Words) -> Result<Vec<Id>, OrderError> {
-        let mut ids = Vec::new();
+        let (mut ids, mut seen) = (Vec::new(), BTreeSet::new());
         loop {
             let named = if words.take("group") {
                 self.party(self.read_element(words)?)
@@ -138,65 +147,8 @@ impl Battle {
             } else {
                 return Ok(self.in_column_order(ids));
             };
-            let fresh: Vec<Id> = named.into_iter().filter(|id| !ids.contains(id)).collect();
-            ids.extend(fresh);
+            ids.extend(named.into_iter().filter(|&id| seen.insert(id)));
         }
-    }
-
-    /// Those who have moved stay out of a group, and so do those fighting, unless `id` is too.
-    fn goes_with(&self, id: Id, other: Id) -> bool {
-        self.is_fresh(other) && (!self.is_engaged(other) || self.is_engaged(id))
-    }
-
-    /// All who can move with an element, counting those who have yet to follow it out of a gate.
-    pub fn party(&self, id: Id) -> Vec<Id> {
-        let command = self.listed(self.command_of(id));
-        let inside = |works: WorksId| {
-            let mut inside = self.index.inside(command.side, works).to_vec();
-            inside.retain(|&other| command.elements.contains(&other) && self.is_fresh(other));
-            inside.sort_by_key(|&other| self.is_general(other));
-            inside
-        };
-        if let Place::Inside(works) = self.place(id) {
-            let outside = command
-                .elements
-                .clone()
-                .filter(|&it| self.is_fresh(it) && self.gate_behind(it, works).is_some());
-            let column = outside.map(|it| self.party(it)).find(|party| party.contains(&id));
-            let party = column.unwrap_or_else(|| inside(works));
-            return if party.contains(&id) { party } else { vec![id] };
-        }
-        let mut party = self.group(id, |other| self.goes_with(id, other));
-        let tail = party[party.len() - 1];
-        let roman = command.side == Side::Romans && self.leash(id).is_none();
-        if let Some(works) =
-            self.all_works().find(|&works| roman && self.gate_behind(tail, works).is_some())
-            && self.is_column(&party)
-        {
-            party.extend(inside(works));
-        }
-        party
-    }
-
-    /// A command's groups that are free to move, the largest first.
-    pub fn parties(&self, command: CommandId) -> Vec<Vec<Id>> {
-        let mut taken = vec![false; self.book.roll.len()];
-        let mut parties = Vec::new();
-        for id in self.listed(command).elements.clone() {
-            if !taken[id] && self.is_fresh(id) && !self.is_engaged(id) {
-                let party = self.party(id);
-                party.iter().for_each(|&member| taken[member] = true);
-                parties.push(party);
-            }
-        }
-        parties.sort_by_key(|party| std::cmp::Reverse(party.len()));
-        parties
-    }
-
-    /// Whether those in the open follow one another in the order given.
-    pub fn is_column(&self, ids: &[Id]) -> bool {
-        let bases: Vec<_> = ids.iter().filter_map(|&id| self.base(id)).collect();
-        bases.windows(2).all(|pair| crate::rules::dbm::contact::follows(pair[1], pair[0]))
     }
 
     fn in_column_order(&self, ids: Vec<Id>) -> Vec<Id> {
