@@ -58,6 +58,7 @@ fn dice_seats_and_text() {
     refused(&bob, "roll d1000001", "from 2 to 1000000");
     let seats: String = (1..=16).map(|number| format!(" --seat p{number}")).collect();
     refused(&alice, &format!("new crowd{seats}"), "at most 16 seats");
+    refused(&bob, &format!("roll 10000 x d6 --for {}", "x".repeat(100_000)), "from 0 to 1000");
     club.write("long.txt", "x".repeat(4 * MIB));
     refused(&bob, "say --file long.txt", "limit of 4 MiB");
     refused(&bob, "seal plan --file long.txt", "at most 100,000 bytes");

@@ -222,3 +222,12 @@ fn a_player_practises_against_a_bot_with_orders_from_a_file() {
     alice.ok("bot").says("Your move");
     alice.ok("verify").says("turn 1");
 }
+
+#[test]
+fn the_name_of_a_file_is_not_sealed_in_place_of_its_orders() {
+    let club = Club::new();
+    let (_, bob) = club.pair("open");
+    club.write("orders.txt", "");
+    bob.exits(2, "orders orders.txt").says("`--file orders.txt`");
+    bob.exits(2, "orders --file orders.txt").says("orders.txt is empty");
+}

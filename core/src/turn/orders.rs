@@ -8,6 +8,7 @@ use crate::Refusal;
 use crate::game::ruleset::{Choice, Deed, Ruleset, Waiting};
 use crate::game::{Awaited, Line};
 use crate::log::body::Body;
+use crate::rules::kit::data::within;
 use crate::rules::open;
 
 /// Far more than any turn takes, so that a scenario that goes nowhere is refused and does not hang.
@@ -123,6 +124,11 @@ impl Turn {
     ) -> Result<(), Refusal> {
         let table = self.open_table("rolls")?.clone();
         self.game.check_asker(self.me)?;
+        within(
+            "the length of what a roll is for",
+            purpose.as_ref().map_or(0, String::len),
+            0..=1000,
+        )?;
         let mut rolls = table.parse(typed, refill, &self.rolls)?;
         for roll in &mut rolls {
             roll.purpose = purpose.clone().unwrap_or(std::mem::take(&mut roll.purpose));

@@ -26,14 +26,24 @@ struct Text {
 
 impl Text {
     fn read(&self) -> Result<String> {
+        if let [word] = &self.words[..]
+            && word.contains('.')
+            && Path::new(word).is_file()
+        {
+            return Err(Failure::new(format!("`{word}` is the name of a file"))
+                .hint(format!("To use what is in it, write `--file {word}`.")));
+        }
         let text = self.file.as_deref().map_or(Ok(self.words.join(" ")), input::read_text)?;
         Ok(text.trim_end().to_owned())
     }
 
     fn required(&self, example: &str) -> Result<String> {
         let text = Some(self.read()?).filter(|text| !text.trim().is_empty());
-        text.ok_or_else(|| {
-            Failure::new("the text is missing").hint(format!("For example: {example}"))
+        text.ok_or_else(|| match &self.file {
+            Some(file) => {
+                Failure::new(format!("{} is empty", file.display())).hint("Save it, and try again.")
+            }
+            None => Failure::new("the text is missing").hint(format!("For example: {example}")),
         })
     }
 }

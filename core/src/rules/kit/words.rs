@@ -13,11 +13,15 @@ pub(crate) struct Words {
 impl Words {
     /// `form` is the hint for an order that cannot be read.
     pub fn new(order: &str, form: &'static str) -> Self {
-        let words = order
+        // Word processors turn hyphens into dashes, and web pages add spaces with no width.
+        let dash = |c: char| matches!(c, '\u{2010}'..='\u{2014}' | '\u{2212}');
+        let plain = order.to_lowercase().replace(dash, "-").replace(['\u{200b}', '\u{feff}'], "");
+        let words = plain
+            .trim_end()
+            .trim_end_matches('.')
             .split(|c: char| c.is_whitespace() || c == ',')
             .filter(|word| !word.is_empty())
-            // Word processors turn hyphens into dashes.
-            .map(|word| word.to_lowercase().replace(['\u{2013}', '\u{2014}', '\u{2212}'], "-"))
+            .map(str::to_owned)
             .collect();
         Self { words, at: 0, form }
     }
@@ -65,4 +69,11 @@ impl Words {
         };
         OrderError::Syntax(Refusal::new(reason).hint(self.form))
     }
+}
+
+#[cfg(test)]
+#[test]
+fn an_order_from_a_word_processor_reads_as_a_plain_one() {
+    let words = Words::new("Move\u{a0}G\u{2011}V3,\u{200b} to K4. ", "");
+    assert_eq!(words.words, ["move", "g-v3", "to", "k4"]);
 }
