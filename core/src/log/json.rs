@@ -19,7 +19,41 @@ pub(crate) fn parse(text: &[u8]) -> Result<Value, serde_json::Error> {
 
 /// RFC 8785.
 pub(crate) fn canonical(value: &Value) -> String {
-    serde_json_canonicalizer::to_string(value).expect("every JSON value has a canonical form")
+    let mut text = Vec::new();
+    write_canonical(value, &mut text).expect("every JSON value has a canonical form");
+    String::from_utf8(text).expect("JSON is UTF-8")
+}
+
+/// The canonicaliser is too slow for an event of two million numbers, so it gets only those that no
+/// log may hold. Strings and small integers are canonical as serde_json writes them.
+fn write_canonical(value: &Value, text: &mut Vec<u8>) -> serde_json::Result<()> {
+    match value {
+        Value::Array(items) => {
+            text.push(b'[');
+            for (at, item) in items.iter().enumerate() {
+                text.extend((at > 0).then_some(b','));
+                write_canonical(item, text)?;
+            }
+            text.push(b']');
+        }
+        Value::Object(members) => {
+            let mut members: Vec<_> = members.iter().collect();
+            members.sort_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));
+            text.push(b'{');
+            for (at, (name, member)) in members.into_iter().enumerate() {
+                text.extend((at > 0).then_some(b','));
+                serde_json::to_writer(&mut *text, name)?;
+                text.push(b':');
+                write_canonical(member, text)?;
+            }
+            text.push(b'}');
+        }
+        Value::Number(it) if it.as_i64().is_none_or(|it| it.unsigned_abs() > LARGEST_NUMBER) => {
+            serde_json_canonicalizer::to_writer(it, text)?
+        }
+        plain => serde_json::to_writer(text, plain)?,
+    }
+    Ok(())
 }
 
 /// A lower bound on the canonical length of `text`, so that a giant is refused before it is parsed.
@@ -150,14 +184,40 @@ mod tests {
         }
     }
 
+    /// RFC 8785, sections 3.2.2 and 3.2.4, with the largest integers in place of its fractions.
+    #[test]
+    fn the_rfc_example_holds() {
+        let text = br#"{
+            "numbers": [9007199254740991, -9007199254740991, 0],
+            "string": "\u20ac$\u000F\u000aA'\u0042\u0022\u005c\\\"\/",
+            "literals": [null, true, false]
+        }"#;
+        assert_eq!(
+            canonical(&parse(text).unwrap()),
+            r#"{"literals":[null,true,false],"numbers":[9007199254740991,-9007199254740991,0],"string":"€$\u000f\nA'B\"\\\\\"/"}"#
+        );
+    }
+
     /// RFC 8785, section 3.2.3: by UTF-16 units, an emoji sorts before U+FB33.
     #[test]
     fn members_sort_by_utf_16() {
-        let value = parse(br#"{"\ufb33":1, "\ud83d\ude00":2, "1":3, "\r":"\u000f\/"}"#).unwrap();
+        let text =
+            br#"{"\u20ac":5, "\r":1, "\ufb33":7, "1":2, "\ud83d\ude00":6, "\u0080":3, "\u00f6":4}"#;
         assert_eq!(
-            canonical(&value),
-            "{\"\\r\":\"\\u000f/\",\"1\":3,\"\u{1f600}\":2,\"\u{fb33}\":1}"
+            canonical(&parse(text).unwrap()),
+            "{\"\\r\":1,\"1\":2,\"\u{80}\":3,\"\u{f6}\":4,\"\u{20ac}\":5,\"\u{1f600}\":6,\"\u{fb33}\":7}"
         );
+    }
+
+    #[test]
+    fn an_independent_canonicaliser_agrees() {
+        let letters = ('\0'..='\u{2030}').chain(['\u{d7ff}', '\u{e000}', '\u{ffff}', '\u{10000}']);
+        let members = letters.map(|letter| (format!("{letter}x"), letter.to_string().into()));
+        let numbers =
+            serde_json::json!([0, -1, LARGEST_NUMBER, u64::MAX, i64::MIN, 4.50, 1e30, -0.0]);
+        let value =
+            serde_json::json!([Map::from_iter(members), numbers, {"b": [{}, []], "": null}]);
+        assert_eq!(canonical(&value), serde_json_canonicalizer::to_string(&value).unwrap());
     }
 
     #[test]
