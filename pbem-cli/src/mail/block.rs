@@ -22,8 +22,10 @@ const COLUMNS: usize = 64;
 const CHECKSUM: usize = 8;
 /// How many times its packed size a block may hold. Real turns stay under 10.
 const MOST_EXPANSION: usize = 32;
-/// What all the blocks of one file may hold together: the largest log.
-const MOST_UNPACKED: usize = 128 << 20;
+/// For all the text of one file, and again for what its blocks unpack to.
+pub(super) const LARGEST_PASTE: usize = 32 << 20;
+/// In one text; and in one file, counting each once.
+const MOST_BLOCKS: usize = 2000;
 /// No event is shorter than its signature.
 const SHORTEST_EVENT: usize = 128;
 
@@ -97,62 +99,88 @@ fn armour(game: Hash, events: &[u8]) -> String {
 }
 
 /// Reads the blocks of one file, each once however often it is quoted.
-pub struct Reader {
+#[derive(Default)]
+pub(super) struct Reader {
     seen: BTreeSet<[u8; 32]>,
-    room: usize,
-}
-
-impl Default for Reader {
-    fn default() -> Self {
-        Self { seen: BTreeSet::new(), room: MOST_UNPACKED }
-    }
+    read: usize,
+    unpacked: usize,
 }
 
 impl Reader {
-    /// `None` if the text has no sign of a block.
-    pub fn read(&mut self, text: &str) -> Option<Vec<Result<Tail>>> {
-        let mut payloads = best_reading(text);
-        if payloads.is_empty() {
-            return None;
+    /// Each block or its damage; `None` if the text has no sign of one. An error refuses the file.
+    pub fn read(&mut self, text: &[u8]) -> Result<Option<Vec<Result<Tail>>>> {
+        if self.read + text.len() > LARGEST_PASTE {
+            // It may be a mere attachment, which must not spoil the log beside it.
+            return Ok(Some(vec![Err(past("it is past the limit of 32 MiB for pasted text"))]));
         }
-        payloads.retain(|payload| {
-            payload.as_ref().map_or(true, |bytes| self.seen.insert(Sha256::digest(bytes).into()))
-        });
-        Some(payloads.into_iter().map(|payload| self.unpack(&payload?)).collect())
+        self.read += text.len();
+        let mut ascii = text.to_vec();
+        ascii.retain(u8::is_ascii);
+        let payloads = best_reading(str::from_utf8(&ascii).unwrap_or_default())?;
+        if payloads.is_empty() {
+            return Ok(None);
+        }
+        let mut blocks = Vec::new();
+        for payload in payloads {
+            match payload {
+                Ok(bytes) if !self.seen.insert(Sha256::digest(&bytes).into()) => {}
+                Ok(_) if self.seen.len() > MOST_BLOCKS => return Err(too_many()),
+                Ok(bytes) => blocks.push(Ok(self.unpack(&bytes)?)),
+                Err(damage) => blocks.push(Err(damage)),
+            }
+        }
+        // Events are parsed only now, since that is the slow part.
+        let tail = |unpacked: Option<(Hash, Vec<u8>)>| {
+            let tail = unpacked.and_then(|(game, text)| Tail::new(game, text));
+            tail.ok_or_else(|| damage("holds no events"))
+        };
+        Ok(Some(blocks.into_iter().map(|block| block.and_then(tail)).collect()))
     }
 
-    fn unpack(&mut self, payload: &[u8]) -> Result<Tail> {
-        let (game, packed) = payload.split_first_chunk().ok_or_else(|| damage("is empty"))?;
-        let most = self.room.min(packed.len() * MOST_EXPANSION);
+    /// The game's id and the lines, if the payload has those.
+    fn unpack(&mut self, payload: &[u8]) -> Result<Option<(Hash, Vec<u8>)>> {
+        let Some((game, packed)) = payload.split_first_chunk() else { return Ok(None) };
+        let most = (LARGEST_PASTE - self.unpacked).min(packed.len() * MOST_EXPANSION);
         let mut text = Vec::new();
         let read = DeflateDecoder::new(packed).take(most as u64 + 1).read_to_end(&mut text);
-        self.room = self.room.saturating_sub(text.len());
         if text.len() > most {
-            return Err(Failure::new(format!(
-                "a pasted block unpacks past the limit of {MOST_EXPANSION} times its size, or 128 MiB in all"
-            ))
-            .hint("pbem writes no such block. Ask for the log as an attachment."));
+            return Err(past(&format!(
+                "a pasted block unpacks past the limit of {MOST_EXPANSION} times its size, or 32 MiB in all"
+            )));
         }
-        read.ok().and_then(|_| Tail::new(Hex(*game), text)).ok_or_else(|| damage("holds no events"))
+        self.unpacked += text.len();
+        Ok(read.ok().map(|_| (Hex(*game), text)))
     }
 }
 
+fn past(reason: &str) -> Failure {
+    Failure::new(reason).hint("Save just the latest turn, or ask for the log as an attachment.")
+}
+
+fn too_many() -> Failure {
+    past("it is past the limit of 2,000 pasted blocks")
+}
+
+/// A block's checked bytes, or its damage.
+type Payload = Result<Vec<u8>>;
+
 /// Undoes each thing that may have been done to the text, and lets the checksums say which it was.
-fn best_reading(text: &str) -> Vec<Result<Vec<u8>>> {
-    let readings: [fn(&str) -> String; 4] =
-        [str::to_owned, without_html, without_escapes, without_initials];
-    let sound = |found: &[Result<Vec<u8>>]| found.iter().flatten().count();
-    let mut best = Vec::new();
-    for reading in readings {
-        let found = payloads(reading(text));
-        if (sound(&found), !found.is_empty()) > (sound(&best), !best.is_empty()) {
-            best = found;
-        }
-        if !best.is_empty() && sound(&best) == best.len() {
-            break;
+fn best_reading(text: &str) -> Result<Vec<Payload>> {
+    type Undo = fn(&str) -> String;
+    let readings: [(&str, Undo); 3] =
+        [("<&", without_html), ("=", without_escapes), (">", without_initials)];
+    let sound = |found: &[Payload]| found.iter().flatten().count();
+    let mut best = payloads(text.to_owned())?;
+    for (signs, undo) in readings {
+        let is_whole = !best.is_empty() && sound(&best) == best.len();
+        if !is_whole && signs.chars().any(|sign| text.contains(sign)) {
+            let found = payloads(undo(text))?;
+            if (sound(&found), !found.is_empty()) > (sound(&best), !best.is_empty()) {
+                best = found;
+            }
         }
     }
-    best
+    Ok(best)
 }
 
 /// Twice, since a forum may escape what a mail program has escaped.
@@ -177,23 +205,25 @@ fn without_initials(text: &str) -> String {
 }
 
 /// The checked payload of every block, in order.
-fn payloads(mut text: String) -> Vec<Result<Vec<u8>>> {
-    const MOST_BLOCKS: usize = 100_000;
-    text.retain(|c| c.is_ascii_alphanumeric());
-    text.make_ascii_uppercase();
+fn payloads(text: String) -> Result<Vec<Payload>> {
+    let mut letters = text.into_bytes();
+    letters.retain(u8::is_ascii_alphanumeric);
+    letters.make_ascii_uppercase();
+    let text = str::from_utf8(&letters).unwrap_or_default();
     let mut pieces = text.split(BEGIN);
     let before = pieces.next().unwrap_or_default();
     let headless = before.contains(END).then(|| damage("has lost its beginning"));
     let newer = ["BEGINPBEM2", "ENDPBEM2"].iter().all(|marker| text.contains(marker)).then(|| {
         Failure::new("a pasted block was written by a newer pbem").hint("Install a newer pbem.")
     });
-    let blocks = pieces.take(MOST_BLOCKS).map(|piece| {
+    let blocks = pieces.by_ref().take(MOST_BLOCKS).map(|piece| {
         let (letters, _) = piece.split_once(END).ok_or_else(|| {
             damage("is cut short").hint("If your mail program clipped the message, open all of it and copy down to END PBEM 1.")
         })?;
         checked(letters).ok_or_else(|| damage("does not match its checksum"))
     });
-    headless.into_iter().chain(newer).map(Err).chain(blocks).collect()
+    let found = headless.into_iter().chain(newer).map(Err).chain(blocks).collect();
+    if pieces.next().is_some() { Err(too_many()) } else { Ok(found) }
 }
 
 fn checked(letters: &str) -> Option<Vec<u8>> {

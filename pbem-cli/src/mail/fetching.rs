@@ -8,9 +8,11 @@ use sha2::{Digest, Sha256};
 use super::carrier::{self, Contents};
 use super::imap::{Fetched, Mailbox};
 use super::invitations::Unknown;
-use super::letter::{FILES_HEADER, GAME_HEADER, HEAD_HEADER, TAG};
-use super::login::{Login, Snag};
+use super::letter::{FILES_HEADER, GAME_HEADER, HEAD_HEADER};
+use super::login::Login;
 use super::mime::Part;
+use super::snag::Snag;
+use super::wording::TAG;
 use super::{Address, Settings};
 use crate::desk::{Desk, Post, Unwrapped};
 use crate::failure::Result;
@@ -41,7 +43,9 @@ pub(super) fn collect(
     let scope = scope(home, settings, validity, &criteria);
     let after = home.bookmark().filter(|mark| mark.scope == scope && !all).map_or(0, |it| it.uid);
     let uids = mailbox.search(after, &criteria)?;
-    let Some(&uid) = uids.last() else { return Ok(Post::default()) };
+    let Some(&uid) = uids.last() else {
+        return Ok(Post { notes: mailbox.alerts(), ..Post::default() });
+    };
     let fields = format!("HEADER.FIELDS ({GAME_HEADER} {HEAD_HEADER} {FILES_HEADER})");
     let mut round = Round::new(home, all)?;
     // Newest first, so that dice are never answered on a log that a later mail has outrun.
@@ -57,6 +61,7 @@ pub(super) fn collect(
     if !round.post.unfinished {
         home.store_bookmark(&home.lock()?, &Bookmark { scope, uid })?;
     }
+    round.post.notes.extend(mailbox.alerts());
     Ok(round.post)
 }
 
@@ -149,7 +154,8 @@ impl<'a> Round<'a> {
         }
         let contents = self.own_games(carrier::unwrap_mail(&mail), &mail, from.as_ref());
         self.batch.push((Unwrapped { label, named: true, contents }, mail));
-        if self.batch.iter().map(|(_, mail)| mail.len()).sum::<usize>() > BATCH_BYTES {
+        let sizes = self.batch.iter().map(|(parcel, mail)| mail.len() + parcel.contents.size());
+        if sizes.sum::<usize>() > BATCH_BYTES {
             self.take_in()?;
         }
         Ok(())
@@ -163,14 +169,18 @@ impl<'a> Round<'a> {
         from: Option<&Address>,
     ) -> Contents {
         let is_player = from.is_some_and(|from| self.home.players().iter().any(|it| it.is(from)));
-        contents.logs.retain(|log| match Skim::of(log) {
-            Some(skim) if self.held(skim.game).is_some() => true,
-            Some(_) => {
-                self.unknown.consider(log, mail, self.card);
-                false
+        let mut unknown = Vec::new();
+        for log in std::mem::take(&mut contents.logs) {
+            match Skim::of(&log) {
+                Some(skim) if self.held(skim.game).is_none() => unknown.push((skim, log)),
+                skim if skim.is_some() || is_player => contents.logs.push(log),
+                _ => {}
             }
-            None => is_player,
-        });
+        }
+        // One mail is one invitation, however many logs it holds.
+        if let Some((skim, log)) = unknown.iter().max_by_key(|(skim, _)| skim.events) {
+            self.unknown.consider(skim.game, log, mail, self.card);
+        }
         contents.tails.retain(|tail| self.held(tail.game).is_some());
         if !is_player {
             contents.damage.clear();

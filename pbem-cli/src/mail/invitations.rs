@@ -7,7 +7,6 @@ use std::time::Duration;
 use pbem_core::{Card, Game, Hash, Log};
 
 use super::carrier;
-use super::mime::Envelope;
 use super::{Address, Settings};
 use crate::failure::Result;
 use crate::home::{Home, files};
@@ -15,6 +14,8 @@ use crate::input;
 
 /// Strangers can send these, so they neither pile up nor nag for ever.
 const MOST_KEPT: usize = 50;
+/// How much of such mail one look at the mailbox holds in memory.
+const MOST_BYTES: usize = 100 << 20;
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
 pub struct Invitation {
@@ -78,17 +79,29 @@ impl Unknown {
         !matches!(self.0.get(&game), Some(Finding::Seated(_) | Finding::Full))
     }
 
-    pub fn consider(&mut self, log: &[u8], mail: &[u8], card: Option<Card>) {
-        let Ok(log) = Log::verify(log) else { return };
-        let game = log.game();
-        let room = self.0.len() < MOST_KEPT || self.0.contains_key(&game.id());
-        if room && self.wants(game.id()) {
+    fn bytes(&self) -> usize {
+        let size = |finding: &Finding| match finding {
+            Finding::Open(mail) | Finding::Seated(mail) => mail.len(),
+            Finding::Full => 0,
+        };
+        self.0.values().map(size).sum()
+    }
+
+    /// `log` is a copy of the game `id`, and came in `mail`.
+    pub fn consider(&mut self, id: Hash, log: &[u8], mail: &[u8], card: Option<Card>) {
+        let room = self.0.len() < MOST_KEPT || self.0.contains_key(&id);
+        if room
+            && self.wants(id)
+            && self.bytes() + mail.len() <= MOST_BYTES
+            && let Ok(log) = Log::verify(log)
+        {
+            let game = log.game();
             let finding = match game.seats().iter().all(|seat| seat.joined) {
                 _ if is_seated(game, card) => Finding::Seated(mail.to_vec()),
                 true => Finding::Full,
                 false => Finding::Open(mail.to_vec()),
             };
-            self.0.insert(game.id(), finding);
+            self.0.insert(id, finding);
         }
     }
 
@@ -104,32 +117,5 @@ impl Unknown {
             }
         }
         Ok(())
-    }
-}
-
-impl Envelope {
-    /// Each seat's address, as a mail with this log shows it. For use only when the player himself
-    /// points at the mail, and is shown the result.
-    pub fn addresses(&self, log: &Log) -> BTreeMap<String, Address> {
-        let seated = |(name, address): &(String, Address)| {
-            log.game().seat(&input::slug(name)).map(|seat| (seat.name.clone(), address.clone()))
-        };
-        let mut found: BTreeMap<_, _> =
-            self.to.iter().chain(&self.from).filter_map(seated).collect();
-        // Mail programs put the sender's own name in place of his seat's.
-        if let (Some((_, from)), Some(last)) = (&self.from, log.entries().last())
-            && !found.values().any(|known| known.is(from))
-        {
-            found.entry(last.by.clone()).or_insert(from.clone());
-        }
-        found
-    }
-
-    /// The seat, yet to join, that the mail gives the address `me`.
-    pub fn seat_of(&self, me: &Address, log: &Log) -> Option<String> {
-        let is_open = |seat: &str| log.game().seat(seat).is_some_and(|seat| !seat.joined);
-        let mut seats =
-            self.addresses(log).into_iter().filter(|(seat, it)| it.is(me) && is_open(seat));
-        seats.next().filter(|_| seats.next().is_none()).map(|(seat, _)| seat)
     }
 }

@@ -2,27 +2,24 @@
 
 use mail_builder::MessageBuilder;
 use mail_builder::headers::address::Address as Named;
+use mail_builder::headers::content_type::ContentType;
 use mail_builder::headers::raw::Raw;
 use mail_builder::mime::MimePart;
-use pbem_core::{Awaited, Game, Hash, Log, Replay, Viewer};
+use pbem_core::{Hash, Viewer};
 
-use super::carrier::ENCLOSURE;
+use super::walk::ENCLOSURE;
+use super::wording::{subject, unjoined, words};
 use super::{Address, block, snapshot};
-use crate::console::inert;
 use crate::failure::{Failure, Result};
 use crate::home::{Home, Sitting, enclosure_name};
-use crate::report::{position, standing, story};
 
 /// These let `fetch` pass over a message that it has no need of, without downloading it.
 pub(super) const GAME_HEADER: &str = "X-Pbem-Game";
 pub(super) const HEAD_HEADER: &str = "X-Pbem-Head";
 pub(super) const FILES_HEADER: &str = "X-Pbem-Files";
-pub(super) const TAG: &str = "[pbem]";
 
 /// Base64 adds a third, and the strictest usual limit is 10 MB.
 pub const MOST_ATTACHED: usize = 7_000_000;
-/// Gmail clips a body near 102 KB.
-const LONGEST_ACCOUNT: usize = 40_000;
 const BINARY: &str = "application/octet-stream";
 
 /// What is particular to one message.
@@ -54,10 +51,6 @@ pub fn first_own(game: &Sitting) -> usize {
 /// The first event that pasted text must carry. Someone who has yet to join needs them all.
 pub fn first_new(game: &Sitting) -> usize {
     if unjoined(game.log.game()).is_empty() { first_own(game) } else { 0 }
-}
-
-fn unjoined(game: &Game) -> Vec<&str> {
-    game.seats().iter().filter(|seat| !seat.joined).map(|seat| seat.name.as_str()).collect()
 }
 
 impl Letter {
@@ -129,20 +122,6 @@ fn message_id(head: Hash) -> String {
     format!("{head:.32}@pbem.invalid")
 }
 
-/// What changes is in brackets at the front, which mail programs ignore when they thread by subject.
-fn subject(game: &Game) -> String {
-    let next = game.next().unwrap_or_default();
-    let whose = match game.awaited() {
-        Awaited::Nothing => "game over".to_owned(),
-        Awaited::Join => format!("{next} to join"),
-        Awaited::Dice { .. } => format!("{next} to roll"),
-        Awaited::Reply { .. } => format!("{next} to reply"),
-        _ => format!("{next} to move"),
-    };
-    // A title that spelled an encoded word would be decoded by the reader, line breaks and all.
-    format!("{TAG} [{whose}] {:.120}", inert(game.title()).replace("=?", "= ?"))
-}
-
 fn attached_log(game: &Sitting, from: usize) -> (String, Vec<u8>) {
     let (stem, text) = (game.file_stem(), game.log.text());
     match text.len() > MOST_ATTACHED {
@@ -175,78 +154,6 @@ fn enclosures(
     (parts, notes)
 }
 
-fn words(game: &Sitting, from: usize, file: &str, notes: &[String]) -> Result<String> {
-    let (played, seat) = (game.log.game(), &game.record.seat);
-    let mut lines = vec![format!("\"{:.200}\": {}", played.title(), standing::state(played))];
-    let waiting = unjoined(played);
-    if !waiting.is_empty() {
-        lines.extend(invitation(played, seat, &waiting, file));
-    }
-    lines.extend([String::new(), "What happened:".to_owned()]);
-    lines.extend(account(&game.log, from)?);
-    lines.extend(notes.iter().flat_map(|note| [String::new(), note.clone()]));
-    lines.extend([
-        String::new(),
-        format!("Players: run `pbem fetch`, or save the attachment and run `pbem receive {file}`."),
-        "That checks every signature and roll. The words in this mail are only a summary."
-            .to_owned(),
-    ]);
-    Ok(lines.iter().map(|line| inert(line) + "\n").collect())
-}
-
-fn invitation(game: &Game, sender: &str, waiting: &[&str], file: &str) -> Vec<String> {
-    let seat = if let [only] = waiting { only } else { "YOURSEAT" };
-    let source = match env!("CARGO_PKG_REPOSITORY") {
-        "" => format!("Ask {sender} for a copy"),
-        address => format!("It is at {address}"),
-    };
-    let text = format!(
-        "
-For {}: you are invited to a wargame by email.
-
-It is played with pbem, a free program that rolls dice nobody can rig and
-keeps secrets nobody can read. It needs no account and no server.
-
-  1. Get pbem. {source}.
-  2. Save the attached file, open a terminal in that folder, and run:
-       pbem join {file} --me {seat}
-     If you save this whole mail and name that instead, pbem also learns
-     everyone's address.
-  3. Seats join in order. When the subject names you, run:
-       pbem send
-     Reply to all, with the file that it writes attached.
-
-After that, `pbem status` always says what to do next. If you would like pbem
-to send and fetch the mail itself, run `pbem mail setup YOUR@ADDRESS`.
-",
-        waiting.join(", ")
-    );
-    let seats = ["Seats, with their keys' fingerprints:".to_owned()];
-    let about = position::heading(game).into_iter().chain(seats).chain(position::seats(game));
-    text.split('\n').map(str::to_owned).chain(about).collect()
-}
-
-fn account(log: &Log, from: usize) -> Result<Vec<String>> {
-    // A stored game keeps the words only for what followed the player's last turn.
-    let mut lines = match log.entries()[from].lines.is_empty() {
-        true => {
-            let told = Replay::default().telling_from(from).read(log.text().as_bytes())?;
-            story::numbered(&told.entries()[from..])
-        }
-        false => story::numbered(&log.entries()[from..]),
-    };
-    let mut length = 0;
-    let too_long = lines.iter().position(|line| {
-        length += line.len();
-        length > LONGEST_ACCOUNT
-    });
-    if let Some(at) = too_long {
-        lines.truncate(at);
-        lines.push("  The rest is too long for a mail: pbem shows it all.".to_owned());
-    }
-    Ok(lines)
-}
-
 fn body(text: String, picture: Option<Vec<u8>>) -> MimePart<'static> {
     const PICTURE: &str = "board@pbem.invalid";
     let Some(picture) = picture else { return MimePart::new("text/plain", text) };
@@ -257,6 +164,8 @@ fn body(text: String, picture: Option<Vec<u8>>) -> MimePart<'static> {
          <pre style=\"white-space:pre-wrap\">{rest}</pre>\n"
     );
     let picture = MimePart::new("image/png", picture).inline().cid(PICTURE);
-    let page = MimePart::new("multipart/related", vec![MimePart::new("text/html", html), picture]);
+    // RFC 2387 requires the type of the first part.
+    let related = ContentType::new("multipart/related").attribute("type", "text/html");
+    let page = MimePart::new(related, vec![MimePart::new("text/html", html), picture]);
     MimePart::new("multipart/alternative", vec![MimePart::new("text/plain", text), page])
 }

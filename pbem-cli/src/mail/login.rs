@@ -1,18 +1,15 @@
-//! Signing in, and what to say when a server will not have it.
+//! The password, and signing in with it.
 
 use std::fmt::Display;
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use zeroize::Zeroizing;
 
-use super::settings::{Security, Server, Settings};
+use super::snag::{Cause, Snag};
+use super::{Server, Settings};
 use crate::failure::{Failure, Result};
 
 pub const PASSWORD_VARIABLE: &str = "PBEM_MAIL_PASSWORD";
-
-/// How long a server may stay silent.
-pub(super) const PATIENCE: Duration = Duration::from_secs(45);
 
 /// An account, and a way to its password or token.
 pub struct Login {
@@ -47,10 +44,24 @@ impl Login {
         Ok(Zeroizing::new(line.to_owned()))
     }
 
-    /// The server's own words are left out, since they may repeat the password.
-    pub(super) fn rejected(&self, server: &Server, code: &str) -> Snag {
+    /// The SASL mechanism, and its one response in base64.
+    pub(super) fn sasl(&self, password: &str) -> (&'static str, Zeroizing<String>) {
         let user = self.settings.user();
-        let failure = Failure::new(format!("{} rejected the login for {user}{code}", server.host))
+        let (mechanism, response) = match self.settings.oauth {
+            true => ("XOAUTH2", format!("user={user}\x01auth=Bearer {password}\x01\x01")),
+            false => ("PLAIN", format!("\0{user}\0{password}")),
+        };
+        (mechanism, data_encoding::BASE64.encode(Zeroizing::new(response).as_bytes()).into())
+    }
+
+    pub(super) fn not_offered(&self, server: &Server) -> Snag {
+        self.rejected(server, " (it does not offer this way of signing in)")
+    }
+
+    /// `detail` must not be the server's bare words, since they may repeat the password.
+    pub(super) fn rejected(&self, server: &Server, detail: &str) -> Snag {
+        let user = self.settings.user();
+        let failure = Failure::new(format!("{} rejected the login for {user}{detail}", server.host))
             .hint(self.settings.advice())
             .hint("No login is needed to play: `pbem send --file` writes your turn for you to attach, and `pbem receive FILE` takes in theirs.");
         Snag { failure, cause: Cause::Login }
@@ -78,66 +89,6 @@ fn run(line: &str) -> Result<Zeroizing<String>> {
         return Err(failed(&output.status));
     }
     Ok(Zeroizing::new(String::from_utf8_lossy(&pbem_core::decode(&printed)).into_owned()))
-}
-
-/// A failure, and whether trying again can help.
-pub(super) struct Snag {
-    pub failure: Failure,
-    pub cause: Cause,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cause {
-    /// The network or a busy server.
-    Passing,
-    /// Trying again may lock the account.
-    Login,
-    Lasting,
-}
-
-impl Snag {
-    pub fn passing(reason: String) -> Self {
-        Self { failure: Failure::new(reason).hint("Try again in a while."), cause: Cause::Passing }
-    }
-
-    /// A connection that could not be made or kept.
-    pub fn connection(server: &Server, error: &str) -> Self {
-        let Server { host, port, security } = server;
-        let lasting = |reason: String, hint: &str| Self::from(Failure::new(reason).hint(hint));
-        if let Some(at) = error.find("invalid peer certificate") {
-            return lasting(
-                format!("the certificate of {host} cannot be trusted ({:.200})", &error[at..]),
-                "Your password was not sent. Check the server's name and this computer's date. For a private server, name its authority with `pbem mail setup --ca FILE`.",
-            );
-        }
-        if error.contains("corrupt message") && *security == Security::Tls {
-            return lasting(
-                format!("{host} does not speak TLS on port {port}"),
-                &format!("Check the port, or write the server as starttls://{host}:{port}."),
-            );
-        }
-        let failure = Failure::new(format!("the connection to {host}:{port} failed: {error:.200}"))
-            .hint("Check your network, and the servers that `pbem mail` lists.");
-        Self { failure, cause: Cause::Passing }
-    }
-
-    pub fn unencrypted(server: &Server) -> Self {
-        Failure::new(format!("{} offers no TLS on port {}", server.host, server.port))
-            .hint("Your password was not sent. Use the server's encrypted port: 465 or 587 to send, 993 to fetch.")
-            .into()
-    }
-}
-
-impl From<Failure> for Snag {
-    fn from(failure: Failure) -> Self {
-        Self { failure, cause: Cause::Lasting }
-    }
-}
-
-impl From<Snag> for Failure {
-    fn from(snag: Snag) -> Self {
-        snag.failure
-    }
 }
 
 /// A server's words, without the password or any run of base64 that could be it.

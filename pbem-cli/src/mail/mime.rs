@@ -3,53 +3,69 @@
 //! The parser's own walk has no bound on depth, and turns attached text into UTF-8, which would
 //! spoil a file's hash. So it reads the headers and decodes, and the caller walks.
 
+use std::borrow::Cow;
+
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::charsets::map::charset_decoder;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Message, MessageParser, MimeHeaders};
 
-use super::Address;
+use super::envelope::Envelope;
+
+/// The headers that anything here reads. The rest never reach the parser.
+const NEEDED: [&str; 8] = [
+    "content-",
+    "x-pbem-",
+    "from:",
+    "to:",
+    "cc:",
+    "auto-submitted:",
+    "return-path:",
+    "x-failed-recipients:",
+];
+/// Four times the longest lawful line. The parser's time grows with the square of a header's length.
+const LONGEST_HEADER: usize = 4000;
+const LONGEST_HEAD: usize = 8 * LONGEST_HEADER;
+/// Twice the seats of the largest game.
+const MOST_RECIPIENTS: usize = 32;
 
 pub struct Part<'a> {
-    headers: Message<'a>,
+    headers: Message<'static>,
     body: &'a [u8],
 }
 
-/// Who a message is from and to, with the names shown for them. Anyone can write anything here.
-#[derive(Clone, Default)]
-pub struct Envelope {
-    pub from: Option<(String, Address)>,
-    pub to: Vec<(String, Address)>,
-}
-
-fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
-}
-
-/// Whether the text opens with headers as mail has them. The "From:" and "Subject:" that a person
-/// copies off his screen do not count.
-pub fn is_message(bytes: &[u8]) -> bool {
-    const TELLING: [&str; 5] =
-        ["mime-version", "content-type", "message-id", "received", "content-transfer-encoding"];
-    let mut names = lines(bytes)
-        .take(2000)
-        .take_while(|line| !line.trim_ascii().is_empty())
-        .filter(|line| !line[0].is_ascii_whitespace())
-        .map_while(|line| Some(&line[..line.iter().position(|&byte| byte == b':')?]))
-        .take_while(|name| name.iter().all(u8::is_ascii_graphic));
-    names.any(|name| TELLING.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes())))
 }
 
 impl<'a> Part<'a> {
     pub fn parse(bytes: &'a [u8]) -> Self {
-        let head: usize =
-            lines(bytes).take_while(|line| !line.trim_ascii().is_empty()).map(<[u8]>::len).sum();
-        let gap = lines(&bytes[head..]).next().map_or(0, <[u8]>::len);
-        let (head, body) = bytes.split_at(head + gap);
-        Self { headers: MessageParser::new().parse_headers(head).unwrap_or_default(), body }
+        let (mut head, mut at, mut room) = (Vec::new(), 0, 0);
+        for line in lines(bytes) {
+            at += line.len();
+            if line.trim_ascii().is_empty() {
+                break;
+            }
+            if !line[0].is_ascii_whitespace() {
+                room =
+                    if head.len() < LONGEST_HEAD && is_needed(line) { LONGEST_HEADER } else { 0 };
+            }
+            if line.len() <= room {
+                head.extend(line);
+            }
+            room = room.saturating_sub(line.len());
+        }
+        head.extend(b"\r\n");
+        let headers = MessageParser::new().parse_headers(&head).map(Message::into_owned);
+        Self { headers: headers.unwrap_or_default(), body: &bytes[at..] }
     }
 
-    fn root(&self) -> Option<&mail_parser::MessagePart<'a>> {
+    /// The length of the headers that were kept.
+    pub fn head_length(&self) -> usize {
+        self.headers.raw_message.len()
+    }
+
+    fn root(&self) -> Option<&mail_parser::MessagePart<'static>> {
         self.headers.parts.first()
     }
 
@@ -75,6 +91,7 @@ impl<'a> Part<'a> {
         let named = |list: Option<&mail_parser::Address>| -> Vec<_> {
             let people = list.into_iter().flat_map(|list| list.iter());
             people
+                .take(MOST_RECIPIENTS)
                 .filter_map(|one| {
                     Some((one.name().unwrap_or_default().to_owned(), one.address()?.parse().ok()?))
                 })
@@ -105,16 +122,16 @@ impl<'a> Part<'a> {
             || self.header("Return-Path") == Some("<>")
     }
 
-    /// The parts of a multipart, and whether its closing line was there.
-    pub fn parts(&self) -> Option<(Vec<&'a [u8]>, bool)> {
+    /// The parts of a multipart, and whether its closing line was there. It stops once it has `most`.
+    pub fn parts(&self, most: usize) -> Option<(Vec<&'a [u8]>, bool)> {
         let mark = format!("--{}", self.attribute("boundary")?);
         let (mut parts, mut start, mut at) = (Vec::new(), None, 0);
         for line in lines(self.body) {
             let rest = line.trim_ascii_end().strip_prefix(mark.as_bytes());
             if let Some(rest @ (b"" | b"--")) = rest {
                 parts.extend(start.map(|start| without_line_end(&self.body[start..at])));
-                if !rest.is_empty() {
-                    return Some((parts, true));
+                if !rest.is_empty() || parts.len() >= most {
+                    return Some((parts, !rest.is_empty()));
                 }
                 start = Some(at + line.len());
             }
@@ -124,24 +141,37 @@ impl<'a> Part<'a> {
         Some((parts, false))
     }
 
-    /// The body as it was before mailing, or `None` if its encoding is broken.
-    pub fn bytes(&self) -> Option<Vec<u8>> {
+    /// The body as it was before mailing.
+    pub fn bytes(&self) -> Cow<'a, [u8]> {
         let encoding = self.root().and_then(MimeHeaders::content_transfer_encoding);
-        match encoding.unwrap_or_default().to_ascii_lowercase().as_str() {
-            "base64" => base64_decode(self.body),
-            "quoted-printable" => quoted_printable_decode(self.body).or(Some(self.body.to_vec())),
-            _ => Some(self.body.to_vec()),
-        }
+        // A comment may follow it.
+        let encoding = encoding.unwrap_or_default().split([' ', '(', ';']).next();
+        let decoded = match encoding.unwrap_or_default().to_ascii_lowercase().as_str() {
+            "base64" => base64_decode(self.body).or_else(|| base64_decode(&only_base64(self.body))),
+            "quoted-printable" => quoted_printable_decode(self.body),
+            _ => None,
+        };
+        decoded.map_or(self.body.into(), Cow::Owned)
     }
 
-    /// `bytes` in UTF-8, where the part names another charset and has no byte order mark.
-    pub fn in_utf8(&self, bytes: Vec<u8>) -> Vec<u8> {
-        let marked = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, ..]);
-        match self.attribute("charset").and_then(|name| charset_decoder(name.as_bytes())) {
-            Some(decode) if !marked => decode(&bytes).into_bytes(),
-            _ => bytes,
-        }
+    /// `bytes` in UTF-8, if the part names another charset and has no byte order mark.
+    pub fn in_utf8(&self, bytes: &[u8]) -> Option<Vec<u8>> {
+        let marked = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, ..]);
+        let decode = charset_decoder(self.attribute("charset")?.as_bytes())?;
+        (!marked).then(|| decode(bytes).into_bytes())
     }
+}
+
+fn is_needed(line: &[u8]) -> bool {
+    let opens =
+        |name: &[u8]| line.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name));
+    NEEDED.iter().any(|name| opens(name.as_bytes()))
+}
+
+/// RFC 2045 has a reader ignore other characters, and lets it stop at the padding.
+fn only_base64(body: &[u8]) -> Vec<u8> {
+    let data = body.iter().copied().take_while(|&byte| byte != b'=');
+    data.filter(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte)).collect()
 }
 
 /// The line end before a boundary belongs to the boundary.

@@ -14,26 +14,33 @@
 mod address;
 pub mod block;
 pub mod carrier;
+mod envelope;
 mod fetching;
 mod imap;
 mod invitations;
+mod kinds;
 pub mod letter;
 mod login;
 mod mime;
 mod providers;
 mod sending;
+mod server;
 mod settings;
 mod smtp;
+mod snag;
 mod snapshot;
 pub mod stitch;
+mod walk;
 mod watching;
+mod wording;
 
 pub use address::Address;
 pub use fetching::fetch;
 pub use invitations::{Invitation, invitations};
 pub use login::{Login, PASSWORD_VARIABLE};
 pub use sending::{Mailed, Route, Sending, route, send};
-pub use settings::{Server, Settings};
+pub use server::Server;
+pub use settings::Settings;
 pub use watching::{News, wait_for_dice, watch};
 
 use crate::failure::Result;
@@ -41,7 +48,7 @@ use crate::home::Home;
 
 /// Signs in to both servers, and sends nothing.
 pub fn test(login: &Login) -> Result<()> {
-    smtp::Smtp::open(login)?.close();
+    smtp::Smtp::open(login)?;
     let mut mailbox = imap::Mailbox::open(login)?;
     mailbox.examine()?;
     mailbox.close();

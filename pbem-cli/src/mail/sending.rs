@@ -4,8 +4,9 @@
 use pbem_core::Entry;
 
 use super::letter::Letter;
-use super::login::{Login, Snag};
+use super::login::Login;
 use super::smtp::Smtp;
+use super::snag::Snag;
 use super::{Address, Settings};
 use crate::desk::Desk;
 use crate::failure::{Failure, Result};
@@ -117,6 +118,5 @@ pub(super) fn flush(
         }
         Desk::open(home)?.mark_mailed(name, &message)?;
     }
-    smtp.close();
     Ok(refused)
 }

@@ -5,12 +5,17 @@ use lettre::transport::smtp::authentication::{Credentials, Mechanism};
 use lettre::transport::smtp::client::{Certificate, SmtpConnection, TlsParameters};
 use lettre::transport::smtp::commands::{Data, Mail, Rcpt, Rset};
 use lettre::transport::smtp::extension::ClientId;
+use lettre::transport::smtp::response::Response;
 use zeroize::Zeroizing;
 
 use super::Address;
-use super::login::{Login, PATIENCE, Snag, scrubbed};
-use super::settings::Security;
+use super::login::{Login, scrubbed};
+use super::server::Security;
+use super::snag::{LONG_PATIENCE, PATIENCE, SHORT_PATIENCE, Snag};
 use crate::failure::Failure;
+
+/// RFC 5321's limit, with the line end.
+const LONGEST_COMMAND: usize = 512;
 
 pub struct Smtp<'a> {
     connection: SmtpConnection,
@@ -33,25 +38,54 @@ impl<'a> Smtp<'a> {
             false => &[Mechanism::Plain, Mechanism::Login],
         };
         let server = &settings.smtp;
-        if self.connection.server_info().get_auth_mechanism(mechanisms).is_none() {
+        let reply = match self.connection.server_info().get_auth_mechanism(mechanisms) {
             // A relay on this computer may want no login at all.
-            return match server.security {
-                Security::Plain => Ok(()),
-                _ => {
-                    Err(self.login.rejected(server, " (it does not offer this way of signing in)"))
-                }
-            };
-        }
-        let credentials = Credentials::new(settings.user().to_owned(), self.password.to_string());
-        let Err(error) = self.connection.auth(mechanisms, &credentials) else { return Ok(()) };
+            None if server.security == Security::Plain => return Ok(()),
+            None => return Err(self.login.not_offered(server)),
+            Some(Mechanism::Login) => {
+                let user = settings.user().to_owned();
+                self.connection.auth(mechanisms, &Credentials::new(user, self.password.to_string()))
+            }
+            Some(_) => self.offer_sasl(),
+        };
+        let error = match reply {
+            Ok(reply) => return self.expect(&reply, 235),
+            Err(error) => error,
+        };
         let code = error.status().map(|code| format!(" ({code})")).unwrap_or_default();
-        // A refused token comes back as a challenge, which the client counts as its own error.
         Err(match error.is_permanent() || error.is_client() {
             true => self.login.rejected(server, &code),
             false => {
                 Snag::passing(format!("{} cannot check your login just now{code}", server.host))
             }
         })
+    }
+
+    /// The library always puts the response in the command, which RFC 4954 forbids for one as long
+    /// as most tokens.
+    fn offer_sasl(&mut self) -> Result<Response, Error> {
+        let (mechanism, response) = self.login.sasl(&self.password);
+        let mut say = |line: &str| self.connection.command(format_args!("{line}\r\n"));
+        let whole = Zeroizing::new(format!("AUTH {mechanism} {}", *response));
+        let reply = match whole.len() + 2 <= LONGEST_COMMAND {
+            true => say(&whole)?,
+            false => match say(&format!("AUTH {mechanism}"))? {
+                prompt if prompt.has_code(334) => say(&response)?,
+                other => other,
+            },
+        };
+        // A refused token comes back as a challenge, which wants an empty line.
+        if reply.has_code(334) { say("") } else { Ok(reply) }
+    }
+
+    /// The library's single commands take any 2xx or 3xx for success.
+    fn expect(&self, reply: &Response, code: u16) -> Result<(), Snag> {
+        let wrong = || format!("it answered {} where {code} was due", reply.code());
+        if reply.has_code(code) {
+            Ok(())
+        } else {
+            Err(Snag::connection(&self.login.settings.smtp, &wrong()))
+        }
     }
 
     /// Gives the addresses that the server refuses for good, with its reasons. One dead address
@@ -74,15 +108,19 @@ impl<'a> Smtp<'a> {
             self.connection.command(Rset).map_err(|error| self.snag(&error))?;
             return Ok(refused);
         }
-        self.connection.command(Data).map_err(|error| self.snag(&error))?;
-        self.connection.message(message).map_err(|error| match error.status() {
+        let prompt = self.connection.command(Data).map_err(|error| self.snag(&error))?;
+        self.expect(&prompt, 354)?;
+        _ = self.connection.set_timeout(Some(LONG_PATIENCE));
+        let receipt = self.connection.message(message);
+        _ = self.connection.set_timeout(Some(PATIENCE));
+        let receipt = receipt.map_err(|error| match error.status() {
             Some(_) => self.snag(&error),
             None => Snag::passing(format!(
                 "the connection to {} dropped before it confirmed the message, which may have gone all the same",
                 self.login.settings.smtp.host
             )),
         })?;
-        Ok(refused)
+        self.expect(&receipt, 250).map(|()| refused)
     }
 
     fn snag(&self, error: &Error) -> Snag {
@@ -95,8 +133,12 @@ impl<'a> Smtp<'a> {
             Snag::connection(server, &words)
         }
     }
+}
 
-    pub fn close(mut self) {
+/// RFC 5321 wants a QUIT even after an error.
+impl Drop for Smtp<'_> {
+    fn drop(&mut self) {
+        _ = self.connection.set_timeout(Some(SHORT_PATIENCE));
         self.connection.abort();
     }
 }

@@ -1,15 +1,20 @@
 //! Joining pasted events onto the logs that they follow, by the chain alone.
 
-use std::collections::BTreeSet;
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pbem_core::{Hash, Skim, decode};
 
 use super::block::{Tail, span};
+use super::mime::lines;
 use crate::failure::Failure;
 use crate::home::{Home, files};
 
-/// Each tail makes a whole log, so a long thread makes many. The longest are kept.
-const MOST_JOINED: usize = 256 << 20;
+/// Each tail makes a whole log, so a long thread makes many. The ends of branches are kept first,
+/// and then the longest.
+const MOST_JOINED: usize = 100;
+const MOST_BYTES: usize = 128 << 20;
 
 /// What came of some tails, which are known by their places in the list given. Nothing is verified.
 #[derive(Default)]
@@ -26,62 +31,118 @@ pub struct Gap {
     pub failure: Failure,
 }
 
-type Chain<'a> = Vec<&'a [u8]>;
-
 /// Joins each tail onto one of `logs`, the copy in `home`, or another tail.
 pub fn join<'a>(
     tails: &[&Tail],
-    logs: impl Iterator<Item = &'a [u8]> + Clone,
+    logs: impl Iterator<Item = &'a [u8]>,
     home: Option<&Home>,
 ) -> Joined {
+    let games: BTreeSet<Hash> = tails.iter().map(|tail| tail.game).collect();
+    let own = games.iter().filter_map(|&game| {
+        let home = home?;
+        files::load(&home.log_path(&home.game_with_id(game)?)).ok()?
+    });
+    let own: Vec<Vec<u8>> = own.collect();
+    let mut bases: Vec<Cow<[u8]>> = logs.filter(|_| !tails.is_empty()).map(decode).collect();
+    bases.extend(own.iter().map(|log| decode(log)));
+    let wanted = tails.iter().map(|tail| (tail.game, tail.first)).collect();
+    let mut tree = Tree { wanted, ..Tree::default() };
+    for text in &bases {
+        let first = events(text).next().and_then(|(line, _)| Skim::id_of(line));
+        if let Some(game) = first.filter(|game| games.contains(game)) {
+            tree.add(game, 0, text, None);
+        }
+    }
+
     let mut joined = Joined::default();
-    for game in tails.iter().map(|tail| tail.game).collect::<BTreeSet<_>>() {
-        let own =
-            home.and_then(|home| files::load(&home.log_path(&home.game_with_id(game)?)).ok()?);
-        let mut bases: Vec<_> = logs.clone().map(decode).collect();
-        bases.extend(own.map(Into::into));
-        let chains = bases.iter().filter(|base| has(&lines(base).take(1).collect(), 0, game));
-        join_game(game, tails, chains.map(|base| lines(base).collect()).collect(), &mut joined);
+    let mut order: Vec<usize> = (0..tails.len()).collect();
+    order.sort_by_key(|&at| (tails[at].game, tails[at].first));
+    let (mut made, mut outgrown) = (Vec::new(), BTreeSet::new());
+    for at in order {
+        let tail = tails[at];
+        match tail.prev.and_then(|prev| tree.joints.get(&(tail.game, tail.first, prev))) {
+            Some(&joint) => {
+                outgrown.extend(tree.is_an_end(joint).then_some(joint.run));
+                made.push((at, tree.add(tail.game, tail.first, &tail.text, Some(joint))));
+            }
+            None => joined.gaps.push(gap(at, tail, tree.held.get(&tail.game).copied())),
+        }
+    }
+
+    made.sort_by_key(|(at, end)| (outgrown.contains(&end.run), Reverse(tails[*at].last)));
+    let mut size = 0;
+    for (at, end) in made.into_iter().take(MOST_JOINED) {
+        let log = tree.log_up_to(end);
+        size += log.len();
+        joined.logs.push((at, log));
+        if size > MOST_BYTES {
+            break;
+        }
     }
     joined
 }
 
-fn join_game<'a>(game: Hash, tails: &[&'a Tail], mut chains: Vec<Chain<'a>>, joined: &mut Joined) {
-    let mut order: Vec<usize> = (0..tails.len()).filter(|&at| tails[at].game == game).collect();
-    order.sort_by_key(|&at| tails[at].first);
-    let (bases, mut made) = (chains.len(), Vec::new());
-    for at in order {
-        let tail = tails[at];
-        let follows =
-            |chain: &&Chain| tail.prev.is_some_and(|prev| has(chain, tail.first - 1, prev));
-        match chains.iter().rev().find(follows) {
-            Some(chain) => {
-                chains.push(chain[..tail.first].iter().copied().chain(lines(&tail.text)).collect());
-                made.push(at);
+/// Logs and the tails that grow from them. Each text is read once, however many tails there are.
+#[derive(Default)]
+struct Tree<'a> {
+    /// Each text, and the place that it follows.
+    runs: Vec<(&'a [u8], Option<Joint>)>,
+    /// The games and `seq`s at which tails start. Only the lines before those are worth parsing.
+    wanted: BTreeSet<(Hash, usize)>,
+    /// Where an event goes, by its game, `seq` and `prev`.
+    joints: BTreeMap<(Hash, usize, Hash), Joint>,
+    /// How many events each game's longest branch has.
+    held: BTreeMap<Hash, usize>,
+}
+
+/// The end of a line.
+#[derive(Clone, Copy)]
+struct Joint {
+    run: usize,
+    offset: usize,
+}
+
+impl<'a> Tree<'a> {
+    /// Adds the events from `first` on, and gives their end.
+    fn add(&mut self, game: Hash, first: usize, text: &'a [u8], follows: Option<Joint>) -> Joint {
+        let (run, mut next) = (self.runs.len(), first);
+        let mut wanted = self.wanted.range((game, first + 1)..=(game, usize::MAX)).peekable();
+        for (line, offset) in events(text) {
+            next += 1;
+            if wanted.next_if(|(_, seq)| *seq == next).is_some()
+                && let Some(id) = Skim::id_of(line)
+            {
+                self.joints.insert((game, next, id), Joint { run, offset });
             }
-            None => joined.gaps.push(gap(at, tail, chains.iter().map(Vec::len).max())),
         }
+        let held = self.held.entry(game).or_default();
+        *held = next.max(*held);
+        self.runs.push((text, follows));
+        Joint { run, offset: text.len() }
     }
-    let mut made: Vec<_> = made.into_iter().zip(chains.drain(bases..)).collect();
-    made.sort_by_key(|(_, chain)| std::cmp::Reverse(chain.len()));
-    let mut size = 0;
-    for (at, chain) in made {
-        let mut log = chain.join(&b'\n');
-        log.push(b'\n');
-        size += log.len();
-        joined.logs.push((at, log));
-        if size > MOST_JOINED {
-            break;
+
+    fn is_an_end(&self, joint: Joint) -> bool {
+        joint.offset == self.runs[joint.run].0.len()
+    }
+
+    fn log_up_to(&self, end: Joint) -> Vec<u8> {
+        let joints = std::iter::successors(Some(end), |joint| self.runs[joint.run].1);
+        let mut log = Vec::new();
+        for joint in joints.collect::<Vec<_>>().into_iter().rev() {
+            log.extend(self.runs[joint.run].0[..joint.offset].trim_ascii());
+            log.push(b'\n');
         }
+        log
     }
 }
 
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
-}
-
-fn has(chain: &Chain, seq: usize, id: Hash) -> bool {
-    chain.get(seq).and_then(|line| Skim::id_of(line)) == Some(id)
+/// The lines that are not blank, and where each ends.
+fn events(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
+    let ends = lines(text).scan(0, |end, line| {
+        *end += line.len();
+        Some((line.trim_ascii(), *end))
+    });
+    ends.filter(|(line, _)| !line.is_empty())
 }
 
 /// `held` is how many events of the game there are to hand.

@@ -1,0 +1,104 @@
+//! `pbem mail address`, and the addresses that `new` and `join` take.
+
+use std::path::PathBuf;
+
+use pbem_core::{Invited, Log};
+
+use crate::desk::Desk;
+use crate::failure::{Failure, Result};
+use crate::home::{Home, Sitting};
+use crate::input;
+use crate::mail::carrier::{self, Carried};
+use crate::mail::{Address, Settings};
+
+/// Show or change where a game's mail goes
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  pbem mail address bob bob@example.org\n  pbem mail address --from turn.eml"
+)]
+pub struct Addresses {
+    #[arg(conflicts_with = "from")]
+    seat: Option<String>,
+    address: Option<String>,
+    /// Take them from a saved mail of this game
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Forget the seat's address
+    #[arg(long, requires = "seat", conflicts_with = "address")]
+    forget: bool,
+}
+
+impl Addresses {
+    pub fn run(self, desk: &Desk, game: &Sitting) -> Result<()> {
+        if let Some(path) = &self.from {
+            let id = game.record.game;
+            let carried = carrier::one_log(input::read(path)?, Some(desk.home), |it| it == id);
+            let carried = carried.map_err(|failure| failure.about(path.display()))?;
+            if !desk.learn_addresses(game, &carried)? {
+                return Err(Failure::new(format!(
+                    "{} is not a saved mail of this game",
+                    path.display()
+                ))
+                .hint("Give each address with `pbem mail address SEAT ADDRESS`."));
+            }
+        }
+        match (self.seat, self.address) {
+            (Some(seat), None) if self.forget => desk.note_addresses(game, [(seat, None)])?,
+            (Some(typed), None) => desk.note_addresses(game, [seat_and_address(&typed)?])?,
+            (Some(seat), Some(typed)) => {
+                desk.note_addresses(game, [(seat, Some(typed.parse()?))])?
+            }
+            (None, _) => {}
+        }
+        list_addresses(desk.home, game)
+    }
+}
+
+/// Reads `SEAT=ADDRESS`.
+fn seat_and_address(typed: &str) -> Result<(String, Option<Address>)> {
+    let (seat, address) = typed.split_once('=').ok_or_else(|| {
+        Failure::new(format!("`{typed}` is not a seat and an address"))
+            .hint("Write them like bob=bob@example.org.")
+    })?;
+    Ok((seat.to_owned(), Some(address.parse()?)))
+}
+
+/// Reads the addresses for a game that is about to start, so that a slip does not start it.
+pub fn for_seats(typed: &[String], seats: &[Invited]) -> Result<Vec<(String, Option<Address>)>> {
+    let read = |typed: &String| match seat_and_address(typed)? {
+        (name, _) if seats.iter().all(|seat| seat.name != input::slug(&name)) => {
+            Err(Failure::new(format!("`--address {typed}` names no seat"))
+                .hint("Write it like `--seat bob --address bob=bob@example.org`."))
+        }
+        pair => Ok(pair),
+    };
+    typed.iter().map(read).collect()
+}
+
+/// The seat for which an invitation mail gives the player's own address.
+pub fn seat_invited(home: &Home, carried: &Carried) -> Option<String> {
+    let (envelope, me) = (carried.envelope.as_ref()?, Settings::load(home).ok()??.address);
+    envelope.seat_of(&me, &Log::verify(&carried.log).ok()?)
+}
+
+/// After a join from a saved mail: takes its addresses and files, and shows them.
+pub fn take_from_invitation(desk: &Desk, game: &Sitting, carried: &Carried) -> Result<()> {
+    if desk.learn_addresses(game, carried)? {
+        list_addresses(desk.home, game)?;
+    }
+    let notes = desk.keep_enclosed(game, &carried.files.iter().collect::<Vec<_>>())?;
+    notes.iter().for_each(|line| note!("{line}"));
+    Ok(())
+}
+
+pub fn list_addresses(home: &Home, game: &Sitting) -> Result<()> {
+    let addresses = home.addresses(&game.name)?;
+    out!("Mail for `{}` goes to:", game.name);
+    for seat in game.log.game().seats().iter().filter(|seat| seat.name != game.record.seat) {
+        match addresses.get(&seat.name) {
+            Some(address) => out!("  {}: {address}", seat.name),
+            None => out!("  {0}: no address yet (`pbem mail address {0} ADDRESS`)", seat.name),
+        }
+    }
+    Ok(())
+}

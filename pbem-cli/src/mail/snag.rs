@@ -1,0 +1,77 @@
+//! What goes wrong with a server, and what to say about it.
+
+use std::time::Duration;
+
+use super::server::{Security, Server};
+use crate::failure::Failure;
+
+/// How long a server may stay silent.
+pub(super) const PATIENCE: Duration = Duration::from_secs(45);
+/// The same for a whole message. RFC 5321 gives a server this long to confirm one.
+pub(super) const LONG_PATIENCE: Duration = Duration::from_secs(600);
+/// The same for a goodbye.
+pub(super) const SHORT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// A failure, and whether trying again can help.
+pub(super) struct Snag {
+    pub failure: Failure,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cause {
+    /// The network or a busy server.
+    Passing,
+    /// Trying again may lock the account.
+    Login,
+    Lasting,
+}
+
+impl Snag {
+    pub fn passing(reason: String) -> Self {
+        Self { failure: Failure::new(reason).hint("Try again in a while."), cause: Cause::Passing }
+    }
+
+    /// A connection that could not be made or kept.
+    pub fn connection(server: &Server, error: &str) -> Self {
+        let Server { host, port, security } = server;
+        let lasting = |reason: String, hint: &str| Self::from(Failure::new(reason).hint(hint));
+        if let Some(at) = error.find("invalid peer certificate") {
+            return lasting(
+                format!("the certificate of {host} cannot be trusted ({:.200})", &error[at..]),
+                "Your password was not sent. Check the server's name and this computer's date. For a private server, name its authority with `pbem mail setup --ca FILE`.",
+            );
+        }
+        if error.contains("corrupt message") && *security == Security::Tls {
+            return lasting(
+                format!("{host} does not speak TLS on port {port}"),
+                &format!("Check the port, or write the server as starttls://{host}:{port}."),
+            );
+        }
+        let failure = Failure::new(format!("the connection to {host}:{port} failed: {error:.200}"))
+            .hint("Check your network, and the servers that `pbem mail` lists.");
+        Self { failure, cause: Cause::Passing }
+    }
+
+    pub fn silence(server: &Server) -> Self {
+        Self::connection(server, "it does not answer")
+    }
+
+    pub fn unencrypted(server: &Server) -> Self {
+        Failure::new(format!("{} offers no TLS on port {}", server.host, server.port))
+            .hint("Your password was not sent. Use the server's encrypted port: 465 or 587 to send, 993 to fetch.")
+            .into()
+    }
+}
+
+impl From<Failure> for Snag {
+    fn from(failure: Failure) -> Self {
+        Self { failure, cause: Cause::Lasting }
+    }
+}
+
+impl From<Snag> for Failure {
+    fn from(snag: Snag) -> Self {
+        snag.failure
+    }
+}
