@@ -1,57 +1,9 @@
 //! A writer's duty: whatever happens to the process, the home has the old log or the new one, and
-//! nothing is signed twice. `PBEM_KILLS` sets how many commands are killed.
+//! nothing is signed twice. `mail/killed.rs` kills commands to the same end.
 
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use crate::support::{Club, Player};
-
-/// Starts a command, and kills it at a point within `span` that `round` picks.
-pub fn kill_during(player: &Player, line: &str, round: u32, span: Duration) {
-    let mut child =
-        player.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    std::thread::sleep(span * (round * 37 % 100) / 90);
-    child.kill().unwrap();
-    child.wait().unwrap();
-}
-
-pub fn kills(usual: u32) -> u32 {
-    std::env::var("PBEM_KILLS").map_or(usual, |kills| kills.parse().unwrap())
-}
-
-#[test]
-fn a_killed_send_or_receive_loses_nothing_and_forks_nothing() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
-    let (mut sender, mut receiver) = (&bob, &alice);
-    let mut span = Duration::ZERO;
-    for round in 0..kills(40) / 2 {
-        sender.ok(&format!("roll d6 --for 'round {round}.'"));
-        let before = sender.log("ice");
-        kill_during(sender, &format!("send --file killed-{round}.pbem"), round, span);
-        let survived = sender.log("ice");
-        sender.ok("send --file sent.pbem");
-        let sent = club.read("sent.pbem");
-        assert!(survived == before || survived == sent);
-        assert!(
-            std::fs::read_to_string(club.path(&format!("killed-{round}.pbem")))
-                .map_or(true, |killed| killed == sent)
-        );
-        assert!(
-            sent.lines().last().unwrap().contains(&format!("round {round}.")),
-            "the draft was lost"
-        );
-
-        let before = receiver.log("ice");
-        kill_during(receiver, "receive sent.pbem", round, span);
-        let (survived, started) = (receiver.log("ice"), Instant::now());
-        receiver.ok("receive sent.pbem");
-        span = started.elapsed();
-        assert!(survived == before || survived == receiver.log("ice"));
-        (sender, receiver) = (receiver, sender);
-    }
-    assert_eq!(sender.ok("verify --json").json()["rolls"], kills(40) / 2);
-}
 
 #[test]
 fn commands_at_once_keep_every_step_and_sign_one_turn() {

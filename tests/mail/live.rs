@@ -110,10 +110,8 @@ fn seven_homes_play_several_bounds_of_blood_on_the_snow() {
     let turn = |table: &Table| {
         table.seats[table.latest].1.ok("show --public --json").json()["clock"]["turn"].as_u64()
     };
-    // A turn is one bound for each side.
-    while turn(&table) < Some(3) {
-        assert!(table.play(true));
-    }
+    // A turn is one bound for each side. The dice may end the game sooner.
+    while turn(&table) < Some(3) && table.play(true) {}
     let verdict = table.all_agree();
     assert!(verdict["rolls"].as_u64().unwrap() > 0);
     assert!(verdict["players"].as_array().unwrap().iter().all(|it| it["last_event"].is_u64()));

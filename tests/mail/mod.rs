@@ -1,18 +1,24 @@
 //! Mail: what a turn can be wrapped in, and sending and fetching it.
 
 mod fetching;
+mod killed;
 mod letters;
+mod limits;
 mod live;
 pub mod office;
 mod pasted;
 mod saved;
 mod sending;
+mod standards;
 mod watching;
 
+use std::io::Write;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
+use data_encoding::BASE32_NOPAD;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use crate::support::{Club, Player};
 
@@ -96,6 +102,15 @@ const ATTACHED: &str = "Content-Type: application/octet-stream; name=\"turn.pbem
 
 fn base64(bytes: impl AsRef<[u8]>) -> String {
     data_encoding::BASE64_MIME.encode(bytes.as_ref())
+}
+
+/// A block as `docs/mail.md` specifies it.
+fn block_of(game: &str, events: &[u8]) -> String {
+    let mut deflater = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::fast());
+    deflater.write_all(events).unwrap();
+    let mut payload = [hex::decode(game).unwrap(), deflater.finish().unwrap()].concat();
+    payload.extend(&Sha256::digest(&payload)[..8]);
+    format!("BEGIN PBEM 1\n{}\nEND PBEM 1\n", BASE32_NOPAD.encode(&payload))
 }
 
 fn utf16(text: &str) -> Vec<u8> {

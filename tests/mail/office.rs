@@ -23,6 +23,8 @@ pub enum Mishap {
     DropAfterAccepting,
     /// The line drops in the middle of an IMAP download.
     DropDownload,
+    /// A 250 to DATA, where 354 is due.
+    NoPrompt,
 }
 
 #[derive(Default)]
@@ -36,6 +38,11 @@ pub struct State {
     pub downloads: usize,
     pub validity: u32,
     pub lacks_idle: bool,
+    /// In place of IMAP's usual greeting. After PREAUTH the caller is Alice.
+    pub greeting: Option<&'static str>,
+    pub login_disabled: bool,
+    /// Comes with each EXAMINE, and with a refused LOGIN.
+    pub alert: Option<&'static str>,
     /// While it is down, it hangs up on every caller.
     pub down: bool,
     callers: Vec<TcpStream>,
@@ -157,10 +164,8 @@ impl Call {
 
     fn line(&mut self) -> io::Result<String> {
         let mut line = String::new();
-        match self.wire.read_line(&mut line)? {
-            0 => Err(io::ErrorKind::UnexpectedEof.into()),
-            _ => Ok(line.trim_end_matches(['\r', '\n']).to_owned()),
-        }
+        self.wire.read_line(&mut line)?;
+        line.strip_suffix("\r\n").map(str::to_owned).ok_or(io::ErrorKind::UnexpectedEof.into())
     }
 
     fn hear(&mut self) -> io::Result<String> {
@@ -178,21 +183,37 @@ impl Call {
             let line = self.hear()?;
             match line.get(..4).unwrap_or_default() {
                 "EHLO" => self.say("250-office\r\n250 AUTH PLAIN XOAUTH2")?,
-                "AUTH" => match sasl(line.rsplit(' ').next().unwrap()) {
-                    (_, password) if password == PASSWORD => self.say("235 welcome")?,
-                    // A careless server repeats what it was told.
-                    (_, password) => self.say(&format!("535 5.7.8 {password} is wrong: {line}"))?,
-                },
+                _ if line.len() > 510 => self.say("500 5.5.2 line too long")?,
+                "AUTH" => self.check_login(&line)?,
                 "RCPT" if line.contains("nobody@") => self.say("550 5.1.1 no such user")?,
                 "RCPT" => {
                     to.push(line.split(['<', '>']).nth(1).unwrap().to_owned());
                     self.say("250 ok")?
                 }
+                "DATA" if self.suffers(Mishap::NoPrompt) => self.say("250 ok")?,
                 "DATA" => self.take_message(std::mem::take(&mut to))?,
                 "QUIT" => return self.say("221 bye"),
                 _ => self.say("250 ok")?,
             }
         }
+    }
+
+    /// A token need only start with the password, so that it can be long.
+    fn check_login(&mut self, line: &str) -> io::Result<()> {
+        let response = match line.split(' ').nth(2) {
+            Some(response) => response.to_owned(),
+            None => self.say("334 ").and_then(|()| self.hear())?,
+        };
+        let (_, password) = sasl(&response);
+        if password.starts_with(PASSWORD) {
+            return self.say("235 welcome");
+        }
+        if line.contains("XOAUTH2") {
+            self.say(&format!("334 {}", BASE64.encode(br#"{"status":"401"}"#)))?;
+            self.hear()?;
+        }
+        // A careless server repeats what it was told.
+        self.say(&format!("535 5.7.8 {password} is wrong: {line}"))
     }
 
     fn take_message(&mut self, to: Vec<String>) -> io::Result<()> {
@@ -216,27 +237,37 @@ impl Call {
     }
 
     fn imap(&mut self) -> io::Result<()> {
-        self.say("* OK office")?;
-        let (mut user, mut announced) = (String::new(), 0);
+        let greeting = self.office.state().greeting.unwrap_or("* OK office");
+        self.say(greeting)?;
+        let mut user = if greeting.contains("PREAUTH") { "alice" } else { "" }.to_owned();
+        let mut announced = 0;
         loop {
             let line = self.hear()?.replace('(', " ( ").replace(')', " ) ");
             let words = shlex::split(&line).unwrap();
             let words: Vec<&str> = words.iter().map(String::as_str).collect();
+            let alert = self.office.state().alert.map(|words| format!("NO [ALERT] {words}"));
             let mut verdict = "OK done";
             match words[1..] {
                 ["LOGIN", name, PASSWORD] => user = name.replace("@club.test", ""),
-                ["AUTHENTICATE", "XOAUTH2"] => {
-                    self.say("+ ")?;
+                ["AUTHENTICATE", _] => {
+                    self.say("* OK a server may speak at any time\r\n+ ")?;
                     let (name, token) = sasl(&self.hear()?);
                     user = name.replace("@club.test", "");
-                    verdict = if token == PASSWORD { verdict } else { "NO bad token" };
+                    verdict = if token.starts_with(PASSWORD) { verdict } else { "NO bad token" };
                 }
-                ["LOGIN", ..] => verdict = "NO [AUTHENTICATIONFAILED] wrong password",
+                ["LOGIN", ..] => {
+                    verdict = alert.as_deref().unwrap_or("NO [AUTHENTICATIONFAILED] wrong password")
+                }
                 ["CAPABILITY"] => {
                     let idle = if self.office.state().lacks_idle { "" } else { " IDLE" };
-                    self.say(&format!("* CAPABILITY IMAP4rev1{idle}"))?
+                    let login =
+                        if self.office.state().login_disabled { " LOGINDISABLED" } else { "" };
+                    self.say(&format!(
+                        "* CAPABILITY IMAP4rev1 AUTH=PLAIN AUTH=XOAUTH2{idle}{login}"
+                    ))?
                 }
-                ["EXAMINE", "INBOX"] => {
+                ["EXAMINE", "INBOX" | "Z&APw-ge"] => {
+                    alert.iter().try_for_each(|alert| self.say(&format!("* {alert}")))?;
                     announced = self.office.mailbox(&user).len();
                     let validity = self.office.state().validity;
                     self.say(&format!("* {announced} EXISTS\r\n* OK [UIDVALIDITY {validity}] ok"))?

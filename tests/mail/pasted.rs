@@ -1,10 +1,5 @@
 //! Pasted text, after all that mail programs and forums do to it.
 
-use std::io::Write;
-
-use data_encoding::BASE32_NOPAD;
-use sha2::{Digest, Sha256};
-
 use super::*;
 
 fn quoted(text: &str, mark: &str) -> String {
@@ -14,15 +9,6 @@ fn quoted(text: &str, mark: &str) -> String {
 fn rewrapped(text: &str, columns: usize) -> String {
     let joined: Vec<char> = text.replace('\n', " ").chars().collect();
     joined.chunks(columns).map(|row| row.iter().collect::<String>() + "\n").collect()
-}
-
-/// A block as `docs/mail.md` specifies it.
-fn block_of(game: &str, events: &[u8]) -> String {
-    let mut deflater = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::fast());
-    deflater.write_all(events).unwrap();
-    let mut payload = [hex::decode(game).unwrap(), deflater.finish().unwrap()].concat();
-    payload.extend(&Sha256::digest(&payload)[..8]);
-    format!("BEGIN PBEM 1\n{}\nEND PBEM 1\n", BASE32_NOPAD.encode(&payload))
 }
 
 #[test]

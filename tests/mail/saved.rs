@@ -37,6 +37,12 @@ fn a_log_is_found_however_it_was_attached() {
         ("printable", attached(&text("utf-8", "quoted-printable"), &quoted_printable(&log)).into()),
         ("latin-1", attached(&text("iso-8859-1", "BASE64"), &base64(latin)).into()),
         ("utf-16le", attached(&text("utf-16le", "base64"), &base64(&utf16(&log)[2..])).into()),
+        ("stray marks", attached(ATTACHED, &base64(&log).replace("\r\n", "!\r\n ")).into()),
+        ("comment", plain.replace("base64", "base64 (RFC 2045)").into()),
+        (
+            "padded boundary",
+            plain.replace("\r\nContent-Type: app", " \t\r\nContent-Type: app").into(),
+        ),
         ("renamed", plain.replace("turn.pbem", "ATT00001.bin").into()),
         ("forwarded", attached(FORWARDED, &attached(FORWARDED, &plain)).into()),
         ("forwarded in base64", attached(&encoded_forward, &base64(&plain)).into()),
@@ -83,6 +89,7 @@ fn what_cannot_be_unwrapped_is_named() {
         &[(PLAIN, &"Hello. ".repeat(50)), (ATTACHED, &base64(bob.log("ice")))],
     );
     let tnef = ATTACHED.replace("octet-stream", "ms-tnef").replace("turn.pbem", "winmail.dat");
+    let named = |name: &str| with_log("junk").replace("name=\"turn.pbem\"", name);
     let nested =
         (0..50).fold(whole.clone(), |inner, _| message(BOB, "Fwd", &[(FORWARDED, &inner)]));
     let cases: Vec<(Vec<u8>, &str)> = vec![
@@ -91,6 +98,9 @@ fn what_cannot_be_unwrapped_is_named() {
         (with_log(b"PK\x03\x04rest").into(), "zip"),
         (b"\xd0\xcf\x11\xe0rest".into(), "Outlook .msg"),
         (message(BOB, "Re: turn", &[(PLAIN, "Good move!")]).into(), "holds no log"),
+        // RFC 2231 and RFC 2047: only its name says that this was meant for a log.
+        (named("name*0*=utf-8''z%C3%BCge.p;\r\n name*1=bem").into(), "not a pbem log"),
+        (named("name=\"=?utf-8?q?z=C3=BCge=2Epbem?=\"").into(), "not a pbem log"),
         (whole[..300].into(), "cut short"),
         (whole[..whole.len() - 200].into(), "damaged on the way"),
         (nested.into(), "nested past the limit"),
