@@ -43,6 +43,10 @@ fn what_is_past_a_limit_is_refused_by_name() {
     let blocks = |from: usize| -> String {
         (from..from + 1001).map(|seq| forged(&game, seq, &game, "")).collect()
     };
+    let hard_to_pack: String = (0..350_000).map(|number| format!("[{{,{number}")).collect();
+    let start = alice.log("ice");
+    let games = (0..101).map(|n| start.replace("\"ice\"", &format!("\"ice {n}\"")));
+    let games = games.map(|start| block_of(&game, start.as_bytes()));
     for (file, limit) in [
         (format!("{multipart}{}", "--b\n".repeat(1 << 20)), "10,000 parts"),
         (format!("{multipart}{}", long_headers.repeat(500)), "10,000 parts"),
@@ -53,6 +57,9 @@ fn what_is_past_a_limit_is_refused_by_name() {
             message("b@club.test", "", &[(PLAIN, &blocks(1)), (PLAIN, &blocks(2000))]),
             "2,000 pasted",
         ),
+        (format!("{MIME}{}", "\n".repeat(5_000_000)), "5 million lines"),
+        (block_of(&game, hard_to_pack.as_bytes()), "a million values"),
+        (games.collect(), "100 games"),
         ("A".repeat(101 << 20), "100 MiB"),
         ("A".repeat(33 << 20), "32 MiB"),
     ] {

@@ -26,6 +26,8 @@ const MOST_EXPANSION: usize = 32;
 pub(super) const LARGEST_PASTE: usize = 32 << 20;
 /// In one text; and in one file, counting each once.
 const MOST_BLOCKS: usize = 2000;
+/// In all of one file's blocks. Parsing costs by the value, and an event has about a dozen.
+const MOST_VALUES: usize = 1_000_000;
 /// No event is shorter than its signature.
 const SHORTEST_EVENT: usize = 128;
 
@@ -104,6 +106,7 @@ pub(super) struct Reader {
     seen: BTreeSet<[u8; 32]>,
     read: usize,
     unpacked: usize,
+    values: usize,
 }
 
 impl Reader {
@@ -149,6 +152,10 @@ impl Reader {
             )));
         }
         self.unpacked += text.len();
+        self.values += text.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
+        if self.values > MOST_VALUES {
+            return Err(past("its pasted blocks are past the limit of a million values"));
+        }
         Ok(read.ok().map(|_| (Hex(*game), text)))
     }
 }

@@ -1,13 +1,15 @@
 //! Going through a mailbox, its messages and their parts, within limits. Past a limit, the whole
 //! file is refused: what was found so far need not be the latest turn.
 
+use std::collections::BTreeSet;
+
 use mail_parser::mailbox::mbox::MessageIterator;
-use pbem_core::{Skim, decode};
+use pbem_core::{Hash, Skim, decode};
 
 use super::block::{self, LARGEST_PASTE};
 use super::carrier::Contents;
 use super::kinds::{is_binary, is_log, is_mbox, is_message, unopenable, without_length};
-use super::mime::Part;
+use super::mime::{Part, lines};
 use crate::failure::{Failure, Result};
 
 /// Marks the files of `say --attach`, so that none is taken for the turn itself.
@@ -18,6 +20,9 @@ const DEEPEST: usize = 40;
 const MOST_PARTS: usize = 10_000;
 /// A part counts once more for each level that holds it, since each level reads it again.
 const MOST_BYTES: usize = 256 << 20;
+const MOST_LINES: usize = 5_000_000;
+/// Each is replayed from its start, scenario and all.
+const MOST_GAMES: usize = 100;
 
 #[derive(Default)]
 pub struct Walk {
@@ -25,8 +30,10 @@ pub struct Walk {
     blocks: block::Reader,
     parts: usize,
     bytes: usize,
-    /// The places among those found of the logs whose message is still being read.
-    loose: Vec<usize>,
+    lines: usize,
+    games: BTreeSet<Hash>,
+    /// The games of the logs whose message is still being read.
+    loose: Vec<Hash>,
 }
 
 impl Walk {
@@ -50,7 +57,7 @@ impl Walk {
         let text = decode(file);
         let text = without_length(text.trim_ascii_start());
         if is_mbox(text) {
-            self.count_bytes(text)?;
+            self.measure(text)?;
             for message in MessageIterator::new(text).flatten() {
                 self.message(message.contents(), depth + 1)?;
             }
@@ -62,7 +69,7 @@ impl Walk {
             let Some(blocks) = self.blocks.read(text)? else { return Ok(false) };
             for block in blocks {
                 match block {
-                    Ok(tail) if tail.first == 0 => self.log(tail.text),
+                    Ok(tail) if tail.first == 0 => self.log(tail.text)?,
                     Ok(tail) => self.found.tails.push(tail),
                     Err(failure) => self.damaged(failure),
                 }
@@ -71,9 +78,16 @@ impl Walk {
         Ok(true)
     }
 
-    fn log(&mut self, log: Vec<u8>) {
-        self.loose.push(self.found.logs.len());
+    fn log(&mut self, log: Vec<u8>) -> Result<()> {
+        let game = Skim::of(&log).map(|skim| skim.game);
+        self.loose.extend(game);
+        self.games.extend(game);
         self.found.logs.push(log);
+        if self.games.len() > MOST_GAMES {
+            Err(past("is past the limit of 100 games"))
+        } else {
+            Ok(())
+        }
     }
 
     fn damaged(&mut self, failure: Failure) {
@@ -84,12 +98,10 @@ impl Walk {
 
     fn message(&mut self, bytes: &[u8], depth: usize) -> Result<()> {
         let (logs, damage) = (self.found.logs.len(), self.found.damage.len());
+        let outer = std::mem::take(&mut self.loose);
         let message = self.part(bytes, depth)?;
-        let mut envelope = None;
-        let own = self.loose.split_off(self.loose.partition_point(|&at| at < logs));
-        for skim in own.into_iter().filter_map(|at| Skim::of(&self.found.logs[at])) {
-            let envelope = envelope.get_or_insert_with(|| message.envelope());
-            self.found.envelopes.entry(skim.game).or_insert_with(|| envelope.clone());
+        for game in std::mem::replace(&mut self.loose, outer) {
+            self.found.envelopes.entry(game).or_insert_with(|| message.envelope());
         }
         // A whole log makes up for a mangled quotation beside it.
         if self.found.logs.len() > logs {
@@ -102,7 +114,7 @@ impl Walk {
         if depth > DEEPEST {
             return Err(past(&format!("is nested past the limit of {DEEPEST} levels")));
         }
-        self.count_bytes(bytes)?;
+        self.measure(bytes)?;
         let part = Part::parse(bytes);
         self.parts += 1 + (part.head_length() >> 10);
         if self.parts > MOST_PARTS {
@@ -123,10 +135,14 @@ impl Walk {
         Ok(part)
     }
 
-    fn count_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+    fn measure(&mut self, bytes: &[u8]) -> Result<()> {
         self.bytes += bytes.len();
         if self.bytes > MOST_BYTES {
             return Err(past("is past the limit of 256 MiB, counting each level of it"));
+        }
+        self.lines += lines(bytes).take(MOST_LINES + 1).count();
+        if self.lines > MOST_LINES {
+            return Err(past("is past the limit of 5 million lines, counting each level of it"));
         }
         Ok(())
     }
@@ -147,7 +163,7 @@ impl Walk {
         let converted = (bytes.len() <= LARGEST_PASTE).then(|| part.in_utf8(&bytes)).flatten();
         let text = converted.as_deref().unwrap_or(&bytes);
         if is_log(text) || !self.file(text, depth + 1)? && name.to_lowercase().contains(".pbem") {
-            self.log(converted.unwrap_or_else(|| bytes.into_owned()));
+            self.log(converted.unwrap_or_else(|| bytes.into_owned()))?;
         } else if !name.is_empty() {
             self.found.files.push((name.to_owned(), bytes.into_owned()));
         }
@@ -156,5 +172,5 @@ impl Walk {
 }
 
 fn past(how: &str) -> Failure {
-    Failure::new(format!("this mail {how}")).hint("Save the latest log by itself.")
+    Failure::new(format!("it {how}")).hint("Save the latest log by itself.")
 }
