@@ -36,6 +36,7 @@ fn logs() {
     let files = [
         (with_body(format!("\"{}\"", "x".repeat(4 * MIB))), "limit of 4 MiB"),
         (with_body(format!("[{}0]", "{\"\":0},".repeat(2 * MIB))), "limit of 4 MiB"),
+        (with_body(format!("[{}0]", "{\"\":0},".repeat(MIB / 2))), "50,000 objects and lists"),
         (with_body("[".repeat(MIB)), "nested more than 32 deep"),
         (club.read("1.pbem") + &"0123456\n".repeat(19 * MIB), "limit of 128 MiB"),
     ];

@@ -4,6 +4,9 @@ on:
   push:
     tags: ["v*"]
 
+env:
+  CARGO_PROFILE_RELEASE_STRIP: "true"
+
 permissions:
   contents: write
 

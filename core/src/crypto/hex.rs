@@ -28,7 +28,10 @@ impl<const N: usize> Hex<N> {
 /// A precision shortens it: `{:.8}`.
 impl<const N: usize> fmt::Display for Hex<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&hex::encode(self.0))
+        // `hex::encode` goes letter by letter, which shows in a long replay.
+        let mut digits = vec![0; 2 * N];
+        hex::encode_to_slice(self.0, &mut digits).map_err(|_| fmt::Error)?;
+        f.pad(str::from_utf8(&digits).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -111,13 +111,23 @@ impl Card {
         }
     }
 
-    pub(crate) fn signed(&self, id: Hash, signature: &str) -> bool {
-        let (Ok(key), Some(signature)) =
-            (VerifyingKey::from_bytes(&self.sign.0), Hex::parse(signature))
-        else {
-            return false;
-        };
-        key.verify_strict(signed_text(id).as_bytes(), &Signature::from_bytes(&signature.0)).is_ok()
+    pub(crate) fn signatory(&self) -> Option<Signatory> {
+        VerifyingKey::from_bytes(&self.sign.0).ok().map(|key| Signatory { card: *self, key })
+    }
+}
+
+/// A card with its `sign` key unpacked, which is a tenth of the cost of checking a signature.
+pub(crate) struct Signatory {
+    pub card: Card,
+    key: VerifyingKey,
+}
+
+impl Signatory {
+    pub fn signed(&self, id: Hash, signature: &str) -> bool {
+        Hex::parse(signature).is_some_and(|signature| {
+            let signature = Signature::from_bytes(&signature.0);
+            self.key.verify_strict(signed_text(id).as_bytes(), &signature).is_ok()
+        })
     }
 }
 

@@ -9,4 +9,5 @@ mod words;
 
 pub(crate) use hex::hash;
 pub use hex::{Hash, Hex};
+pub(crate) use keys::Signatory;
 pub use keys::{Card, Key};

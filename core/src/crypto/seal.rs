@@ -8,10 +8,10 @@ use hpke::kem::X25519HkdfSha256 as X25519;
 use hpke::rand_core::{TryCryptoRng, TryRng, utils};
 use hpke::{Deserializable, Kem, OpModeR, OpModeS, Serializable};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Card, Hash, Hex, Key, hash};
-use crate::log::json::{self, canonical};
+use crate::log::json::{self, Kept, canonical};
 
 const BLOCK: usize = 256;
 
@@ -23,7 +23,7 @@ const BOX_OVERHEAD: usize = 32 + 16;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Opening {
     pub salt: Hex<32>,
-    pub value: Value,
+    pub value: Kept,
 }
 
 pub(crate) const fn box_length(blocks: usize) -> usize {

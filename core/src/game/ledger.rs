@@ -73,7 +73,7 @@ impl Seal {
     pub fn secret(&self, opening: &Opening) -> Secret {
         let standing = self.rolls.iter().filter(|roll| !roll.void);
         Secret {
-            value: opening.value.clone(),
+            value: opening.value.clone().into(),
             rolls: standing.map(|roll| roll.faces(opening)).collect(),
         }
     }

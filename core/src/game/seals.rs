@@ -104,7 +104,8 @@ impl Game {
         reveal: Reveal,
         story: &mut Story,
     ) -> Result<(), Breach> {
-        let (seq, opening) = (reveal.seal, Opening { salt: reveal.salt, value: reveal.value });
+        let (seq, opening) =
+            (reveal.seal, Opening { salt: reveal.salt, value: reveal.value.into() });
         let seal = self.seals.unrevealed(seq)?;
         let mut asked =
             self.ask.iter().filter_map(|ask| ask.listed.as_ref()).flat_map(|(rolls, _)| rolls);

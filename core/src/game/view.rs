@@ -203,12 +203,12 @@ impl Game {
                 .map(|rules| rules.describe_secret(&seal.known_as, &seal.secret(opening)))
                 .unwrap_or_default();
         };
-        let note = match &opening.value {
+        let note = match Value::from(opening.value.clone()) {
             Value::Null if seal.rolls.is_empty() => {
                 Some("nothing, until a roll is hidden behind it".to_owned())
             }
             Value::Null => None,
-            Value::String(text) => Some(text.clone()),
+            Value::String(text) => Some(text),
             value => Some(value.to_string()),
         };
         let rolls = seal.rolls.iter().map(|hidden| {

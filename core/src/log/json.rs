@@ -1,18 +1,23 @@
 //! JSON as the format has it: strict to read, canonical to hash, ASCII to write.
 
+use std::cell::Cell;
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 const DEEPEST: usize = 32;
+/// Each costs hundreds of bytes to hold, so 4 MiB of nothing else would take 500 MB.
+const MOST_CONTAINERS: usize = 50_000;
 const LARGEST_NUMBER: u64 = (1 << 53) - 1;
 
 /// Refuses all that two readers could take differently: duplicate members, lone surrogates, and
 /// numbers that are not small integers.
 pub(crate) fn parse(text: &[u8]) -> Result<Value, serde_json::Error> {
     let mut reader = serde_json::Deserializer::from_slice(text);
-    let value = Strict { depth: 1 }.deserialize(&mut reader)?;
+    let value = Strict { depth: 1, containers: &Cell::new(0) }.deserialize(&mut reader)?;
     reader.end()?;
     Ok(value)
 }
@@ -87,17 +92,38 @@ pub(crate) fn ascii(json: String) -> String {
     escaped
 }
 
-#[derive(Clone, Copy)]
-struct Strict {
-    depth: usize,
+/// A value that is kept for long, as text, which takes a fraction of the memory.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Value", into = "Value")]
+pub(crate) struct Kept(Arc<str>);
+
+impl From<Value> for Kept {
+    fn from(value: Value) -> Self {
+        Self(value.to_string().into())
+    }
 }
 
-impl Strict {
+impl From<Kept> for Value {
+    fn from(kept: Kept) -> Self {
+        serde_json::from_str(&kept.0).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Strict<'a> {
+    depth: usize,
+    containers: &'a Cell<usize>,
+}
+
+impl Strict<'_> {
     fn inside<E: Error>(self) -> Result<Self, E> {
         if self.depth > DEEPEST {
             return Err(E::custom("it is nested more than 32 deep"));
         }
-        Ok(Self { depth: self.depth + 1 })
+        if self.containers.replace(self.containers.get() + 1) >= MOST_CONTAINERS {
+            return Err(E::custom("it has more than 50,000 objects and lists"));
+        }
+        Ok(Self { depth: self.depth + 1, ..self })
     }
 }
 
@@ -105,7 +131,7 @@ fn bad_number<E: Error>() -> E {
     E::custom("a number is not a plain integer within 2^53")
 }
 
-impl<'de> DeserializeSeed<'de> for Strict {
+impl<'de> DeserializeSeed<'de> for Strict<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -113,7 +139,7 @@ impl<'de> DeserializeSeed<'de> for Strict {
     }
 }
 
-impl<'de> Visitor<'de> for Strict {
+impl<'de> Visitor<'de> for Strict<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

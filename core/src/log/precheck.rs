@@ -1,8 +1,7 @@
 //! The costly checks, done ahead of the replay and on every core.
 
 use super::event::Event;
-use crate::crypto::{Card, Hash, Hex, faces};
-use crate::game::Seat;
+use crate::crypto::{Card, Hash, Hex, Signatory, faces};
 
 /// A parsed event, with what was worked out under the card that its signer was expected to have.
 pub(super) struct Prechecked {
@@ -13,11 +12,11 @@ pub(super) struct Prechecked {
 }
 
 impl Prechecked {
-    pub fn new(line: &[u8], seats: &[Seat]) -> Result<Self, String> {
+    pub fn new(line: &[u8], seats: &[(&str, Signatory)]) -> Result<Self, String> {
         let event = Event::parse(line)?;
         let members = &event.members;
-        let expected = seats.iter().find(|seat| seat.name == members.by).and_then(|seat| seat.card);
-        let signed_by = expected.filter(|card| card.signed(event.id, &members.sig));
+        let expected = seats.iter().find(|(name, _)| *name == members.by).map(|(_, it)| it);
+        let signed_by = expected.filter(|it| it.signed(event.id, &members.sig)).map(|it| it.card);
         let seed = signed_by.filter(|_| members.kind == "dice").and_then(|card| {
             let ask = Hex::parse(members.prev.as_ref()?)?;
             let proof = Hex::parse(members.body["proof"].as_str()?)?;
@@ -27,7 +26,8 @@ impl Prechecked {
     }
 
     pub fn is_signed_by(&self, card: &Card) -> bool {
-        self.signed_by == Some(*card) || card.signed(self.event.id, &self.event.members.sig)
+        self.signed_by == Some(*card)
+            || card.signatory().is_some_and(|it| it.signed(self.event.id, &self.event.members.sig))
     }
 
     /// The seed of a `dice` event, if it was worked out for this very card and ask.

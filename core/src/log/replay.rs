@@ -123,7 +123,11 @@ fn precheck<'a>(
         bytes += line.len();
         batch.push(line);
     }
-    batch.into_par_iter().map(|line| Prechecked::new(line, seats)).collect()
+    let seats: Vec<_> = seats
+        .iter()
+        .filter_map(|seat| Some((seat.name.as_str(), seat.card?.signatory()?)))
+        .collect();
+    batch.into_par_iter().map(|line| Prechecked::new(line, &seats)).collect()
 }
 
 /// Reads leniently, since a later format need not keep this one's rules for lines.

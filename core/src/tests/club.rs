@@ -198,7 +198,7 @@ impl Club {
 }
 
 pub fn opening(value: &Value) -> Opening {
-    Opening { salt: Hex([9; 32]), value: value.clone() }
+    Opening { salt: Hex([9; 32]), value: value.clone().into() }
 }
 
 pub fn reveal_body(seal: usize, value: &Value) -> Value {

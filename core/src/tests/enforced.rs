@@ -182,7 +182,7 @@ fn an_illegal_sealed_artillery_list_loses_the_game_at_the_reveal() {
     };
     let mut honest = club.clone();
     honest.send("bob", None, pass);
-    let mut list = honest.viewer("bob").openings[&2].value.clone();
+    let mut list = Value::from(honest.viewer("bob").openings[&2].value.clone());
     *list.as_object_mut().unwrap().values_mut().next().unwrap() = json!("B2");
     club = club
         .forge(

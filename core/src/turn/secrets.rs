@@ -100,7 +100,7 @@ impl Turn {
         let (game, seq) = (&self.game, self.game.events);
         let sealer = &game.seats[self.me];
         let label = game.seals.numbered(&sealer.side, label);
-        let opening = Opening { salt: Hex(self.chance.bytes()), value };
+        let opening = Opening { salt: Hex(self.chance.bytes()), value: value.into() };
         let commit = opening.commit(game.id(), &sealer.name, &label);
         let boxed = |holder: SeatId| {
             let holder = &game.seats[holder];
@@ -120,7 +120,7 @@ impl Turn {
                 Refusal::new(format!("your box in event {seal} does not hold what was sealed"))
                     .hint("Its sealer wrote it wrongly, and his reveal will show that.")
             })?;
-        self.write(Body::Reveal(Reveal { seal, salt, value }))
+        self.write(Body::Reveal(Reveal { seal, salt, value: value.into() }))
     }
 
     /// Makes the reveals that the rules, the end of play or a full round of orders call for.

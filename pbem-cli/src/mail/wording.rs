@@ -51,9 +51,9 @@ pub fn words(game: &Sitting, from: usize, file: &str, notes: &[String]) -> Resul
 
 fn invitation(game: &Game, sender: &str, waiting: &[&str], file: &str) -> Vec<String> {
     let seat = if let [only] = waiting { only } else { "YOURSEAT" };
-    let source = match env!("CARGO_PKG_REPOSITORY") {
-        "" => format!("Ask {sender} for a copy"),
-        address => format!("It is at {address}"),
+    let source = match option_env!("PBEM_DOWNLOAD") {
+        None => format!("Ask {sender} for a copy"),
+        Some(address) => format!("It is at {address}"),
     };
     let text = format!(
         "
@@ -63,16 +63,16 @@ It is played with pbem, a free program that rolls dice nobody can rig and
 keeps secrets nobody can read. It needs no account and no server.
 
   1. Get pbem. {source}.
-  2. Save the attached file, open a terminal in that folder, and run:
-       pbem join {file} --me {seat}
-     If you save this whole mail and name that instead, pbem also learns
-     everyone's address.
-  3. Seats join in order. When the subject names you, run:
-       pbem send
-     Reply to all, with the file that it writes attached.
+  2. Double-click it. Your browser opens.
+  3. Drop the attached file on the page. If you save this whole mail and drop
+     that instead, pbem also learns everyone's address.
+  4. Seats join in order. When the subject names you, press Send, and reply to
+     all with the file that it saves attached.
 
-After that, `pbem status` always says what to do next. If you would like pbem
-to send and fetch the mail itself, run `pbem mail setup YOUR@ADDRESS`.
+The page can also send and fetch the mail itself. If you prefer a terminal:
+  pbem join {file} --me {seat}
+  pbem send
+After that, `pbem status` always says what to do next.
 ",
         waiting.join(", ")
     );

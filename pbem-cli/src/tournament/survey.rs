@@ -205,16 +205,23 @@ fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// One thread a core, each with one file at a time, which bounds the memory in use.
+/// One worker a core, each with one file at a time, which bounds the memory in use.
 fn examine_all(files: &[PathBuf]) -> Vec<(&PathBuf, Found)> {
     let (next, bar) = (AtomicUsize::new(0), ProgressBar::new(files.len() as u64));
     let work = || {
         let mine = std::iter::from_fn(|| files.get(next.fetch_add(1, Ordering::Relaxed)));
         mine.map(|file| (file, examine(file))).inspect(|_| bar.inc(1)).collect::<Vec<_>>()
     };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let workers = cores.min(files.len());
+    // A replay spreads over its pool. In a shared one, the workers would wait on each other.
+    let in_own_pool = || match rayon::ThreadPoolBuilder::new().num_threads(cores / workers).build()
+    {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    };
     let mut found: Vec<_> = std::thread::scope(|scope| {
-        let workers: Vec<_> =
-            (0..rayon::current_num_threads()).map(|_| scope.spawn(work)).collect();
+        let workers: Vec<_> = (0..workers).map(|_| scope.spawn(in_own_pool)).collect();
         workers
             .into_iter()
             .flat_map(|worker| {
