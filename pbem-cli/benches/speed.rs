@@ -1,5 +1,6 @@
 //! `cargo bench --bench speed`: every figure of docs/performance.md, from one run.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -16,11 +17,11 @@ fn main() {
     let bench = Bench { folder: folder.path().to_owned() };
     let bare = bare_signatures();
     println!("{EVENTS} bare verify_strict on one core: {bare:.3} s");
+    bench.against_git(bench.open_table(bare));
     let finished = bench.scenarios(bare);
+    bench.late_commands();
     bench.doubled_armies();
     bench.tournament(&finished);
-    bench.late_commands();
-    bench.against_git(bench.open_table(bare));
 }
 
 fn report(what: &str, ratio: f64, target: &str, detail: String) {
@@ -44,9 +45,9 @@ fn run(command: &mut Command) {
     );
 }
 
-/// Seconds, and the peak of resident memory in MB. Only Linux tells the latter.
-fn watched(command: &mut Command) -> (f64, f64) {
-    let (started, mut peak) = (Instant::now(), f64::NAN);
+/// The peak of resident memory in MB, which only Linux tells.
+fn peak_memory(command: &mut Command) -> f64 {
+    let mut peak = f64::NAN;
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     while child.try_wait().unwrap().is_none() {
         let status =
@@ -58,7 +59,7 @@ fn watched(command: &mut Command) -> (f64, f64) {
         std::thread::sleep(Duration::from_millis(5));
     }
     assert!(child.wait().unwrap().success());
-    (started.elapsed().as_secs_f64(), peak)
+    peak
 }
 
 fn bare_signatures() -> f64 {
@@ -157,7 +158,7 @@ impl Bench {
         let longer = self.verify(&long, 2);
         report("Ten times the events, time", longer / whole, "11", format!("{longer:.2} s"));
         let (peak, size) =
-            (watched(&mut self.pbem(&["verify", "game.pbem"])).1, long.len() as f64 / 1e6);
+            (peak_memory(&mut self.pbem(&["verify", "game.pbem"])), long.len() as f64 / 1e6);
         report(
             "Ten times the events, memory against 50 MB + 4 x the file",
             peak / (50.0 + 4.0 * size),
@@ -219,16 +220,23 @@ impl Bench {
     }
 
     fn late_commands(&self) {
-        for (name, turn, order) in [("blood-on-the-snow", 23, "done"), ("first-assault", 4, "done")]
-        {
-            let is_late = |log: &Log| log.game().clock().is_some_and(|clock| clock.turn >= turn);
-            let log = bot_game(name, Scenario::shipped(name).unwrap(), is_late);
-            let full = self.verify(&log.text(), 5);
+        for name in ["blood-on-the-snow", "first-assault"] {
+            // The same game twice, to stop it at the last turn that the bots ended with orders.
+            let (scenario, last) = (Scenario::shipped(name).unwrap(), Cell::new(0));
+            bot_game(name, scenario.clone(), |log| {
+                if !log.game().has_ended() {
+                    last.set(log.entries().len());
+                }
+                false
+            });
+            let log = bot_game(name, scenario, |log| log.entries().len() == last.get());
+            let turn = log.game().clock().unwrap().turn;
+            let full = self.verify(&log.text(), 20);
             _ = std::fs::remove_dir_all(self.folder.join("home"));
             run(self.pbem(&["key", "restore"]).args(key(log.game().next().unwrap()).words()));
             run(&mut self.pbem(&["receive", "game.pbem"]));
-            let times = [&["status"][..], &["do", order], &["undo"]];
-            let rounds: Vec<_> = (0..5)
+            let times = [&["status"][..], &["do", "done"], &["undo"]];
+            let rounds: Vec<_> = (0..20)
                 .map(|_| times.map(|arguments| least(1, || run(&mut self.pbem(arguments)))))
                 .collect();
             for (place, arguments) in times.iter().enumerate() {
@@ -237,7 +245,7 @@ impl Bench {
                     &format!("{name}, turn {turn}, {} against verify", arguments[0]),
                     time / full,
                     "0.25",
-                    format!("{:.0} ms of {:.0}", time * 1e3, full * 1e3),
+                    format!("{:.1} ms of {:.0}", time * 1e3, full * 1e3),
                 );
             }
         }
@@ -279,11 +287,10 @@ impl Bench {
                 _ => std::fs::write(path, open_game(&game.to_string(), 150)).unwrap(),
             }
         }
-        let (both, peak) = watched(&mut self.pbem(&["verify", "games"]));
-        let (one, _) = watched(
-            &mut self
-                .command("taskset", &["-c", "0", env!("CARGO_BIN_EXE_pbem"), "verify", "games"]),
-        );
+        let peak = peak_memory(&mut self.pbem(&["verify", "games"]));
+        let pinned = ["-c", "0", env!("CARGO_BIN_EXE_pbem"), "verify", "games"];
+        let both = least(2, || run(&mut self.pbem(&["verify", "games"])));
+        let one = least(2, || run(&mut self.command("taskset", &pinned)));
         report(
             "1,000 games, all cores against one",
             both / one,

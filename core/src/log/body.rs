@@ -76,7 +76,7 @@ impl Body {
     }
 }
 
-/// Serde alone would take a list for an object, or `null` for a member left out. Writing the body
+/// Serde alone would take `null` for a member left out, or ignore a stray one. Writing the body
 /// back and comparing refuses those.
 pub(crate) fn exactly<T: Serialize + DeserializeOwned>(
     kind: &str,

@@ -1,13 +1,15 @@
 //! One line of a log, parsed but not yet checked.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::json;
 use crate::crypto::{Hash, Key, hash};
 
 /// The limit on an event's canonical form.
 pub(crate) const LARGEST_EVENT: usize = 4 << 20;
+
+const ID_PREFIX: &str = "pbem/1/event:";
 
 /// The members in the order that writers use.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,35 +28,38 @@ pub(crate) struct Members {
 }
 
 impl Members {
-    fn signed_text(&self) -> String {
-        let Self { seq, by, kind, body, next, at, prev, sig: _ } = self;
-        let (by, kind, body) = (quoted(by), quoted(kind), json::canonical(body));
-        let (next, at, prev) = (quoted(next), quoted(at), quoted(prev));
-        // RFC 8785's order, spelled out so that a large body is not copied.
-        format!(
-            r#"{{"at":{at},"body":{body},"by":{by},"kind":{kind},"next":{next},"prev":{prev},"seq":{seq}}}"#
-        )
+    /// The id, and the length of the canonical form with `sig`.
+    fn id_and_size(&self) -> (Hash, usize) {
+        /// The members after `body`, in RFC 8785's order. serde_json writes them just as it does.
+        #[derive(Serialize)]
+        struct Rest<'a> {
+            by: &'a str,
+            kind: &'a str,
+            next: &'a Option<String>,
+            prev: &'a Option<String>,
+            seq: i64,
+        }
+        let Self { seq, by, kind, body, next, at, prev, sig } = self;
+        let (at, body, rest) =
+            (spell(at), json::canonical(body), spell(&Rest { by, kind, next, prev, seq: *seq }));
+        let text = [ID_PREFIX, r#"{"at":"#, &at, r#","body":"#, &body, ",", &rest[1..]].concat();
+        (hash(&text), text.len() - ID_PREFIX.len() + r#","sig":"#.len() + spell(sig).len())
     }
 
     /// Fills in `sig`, and gives the line to store with its id.
     pub fn sign(mut self, key: &Key) -> (String, Hash) {
-        let id = id_of(&self.signed_text());
+        let (id, _) = self.id_and_size();
         self.sig = key.sign(id).to_string();
         (self.line(), id)
     }
 
     fn line(&self) -> String {
-        json::ascii(serde_json::to_string(self).expect("members are plain data"))
+        json::ascii(spell(self))
     }
 }
 
-/// For strings and null, serde_json writes just what RFC 8785 does.
-fn quoted(text: &impl Serialize) -> String {
-    json!(text).to_string()
-}
-
-fn id_of(signed_text: &str) -> Hash {
-    hash(&format!("pbem/1/event:{signed_text}"))
+fn spell(members: &impl Serialize) -> String {
+    serde_json::to_string(members).expect("members are plain data")
 }
 
 #[derive(Clone, Debug)]
@@ -74,20 +79,22 @@ impl Event {
         if line.len() > LARGEST_EVENT && json::least_length(line) > LARGEST_EVENT {
             return Err(too_large());
         }
-        let value = json::parse(line).map_err(|error| match error.is_eof() {
+        let mut value = json::parse(line).map_err(|error| match error.is_eof() {
             true => "the line is cut short".to_owned(),
             false => error.to_string().replace(" at line 1 column ", " at column "),
         })?;
         if !value["body"].is_object() {
             return Err("it is not an event with a body".to_owned());
         }
-        let members: Members =
+        // Taken out first, or serde would build it all over again.
+        let body = value["body"].take();
+        let others =
             serde_json::from_value(value).map_err(|error| format!("{:.200}", error.to_string()))?;
-        let signed_text = members.signed_text();
-        let size = signed_text.len() + r#","sig":"#.len() + quoted(&members.sig).len();
+        let members = Members { body, ..others };
+        let (id, size) = members.id_and_size();
         if size > LARGEST_EVENT {
             return Err(too_large());
         }
-        Ok(Self { id: id_of(&signed_text), size, line: members.line(), members })
+        Ok(Self { id, size, line: members.line(), members })
     }
 }

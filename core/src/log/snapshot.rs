@@ -56,7 +56,12 @@ impl Log {
             let First { by, body } = serde_json::from_str(file.lines().next()?).ok()?;
             Game::lay_out(body, Hex([0; 32]), &by).ok()
         };
-        let (snapshot, fresh) = rayon::join(read, lay_out);
+        // One plain thread starts sooner than a pool does.
+        let (snapshot, fresh) = std::thread::scope(|scope| {
+            let reader = std::thread::Builder::new().spawn_scoped(scope, read).ok()?;
+            let fresh = lay_out();
+            Some((reader.join().ok()?, fresh))
+        })?;
         let Snapshot { entries, game, size } = snapshot?;
         Some(Self { entries, game: fresh?.restore(game)?, size })
     }

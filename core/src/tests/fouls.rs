@@ -26,7 +26,7 @@ fn anything_unknown_after_the_start_is_a_foul() {
         ("act", json!({"do": "win"}), "no `act`"),
         ("say", json!({"text": "", "mood": "grim"}), "unknown field"),
         ("say", json!({"text": "", "files": null}), "wrong shape"),
-        ("say", json!({"text": "", "files": [["a", Hex([0; 32])]]}), "wrong shape"),
+        ("say", json!({"text": "", "files": [["a", Hex([0; 32])]]}), "expected named members"),
         ("resign", json!({"why": "bored"}), "unknown field"),
         ("offer", json!({"what": "draw", "then": "bob", "to": 1}), "wrong shape"),
         ("join", json!({"card": key("alice").card()}), "joined already"),
