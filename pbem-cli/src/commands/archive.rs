@@ -44,8 +44,7 @@ impl ArchiveCommand {
             let games = count(archive.write_index()?, "game");
             out!("The archive has {games}: open {}.", archive.index_path().display());
         }
-        // Evidence outranks a file that could not be read.
-        Ok(exits.into_iter().min().unwrap_or(Exit::Fine))
+        Ok(Exit::worst(exits))
     }
 
     fn paths(&self) -> Result<Vec<PathBuf>> {

@@ -101,11 +101,5 @@ pub fn report(home: &Home, post: &Post, as_json: bool) -> Result<Exit> {
 /// Prints the notes and the failures.
 pub fn report_trouble(post: &Post) -> Exit {
     post.notes.iter().for_each(|line| note!("{line}"));
-    // Evidence outranks a file that could not be read.
-    let exits: Vec<Exit> = post.failures.iter().map(Failure::report).collect();
-    if exits.contains(&Exit::Evidence) {
-        Exit::Evidence
-    } else {
-        exits.first().copied().unwrap_or(Exit::Fine)
-    }
+    Exit::worst(post.failures.iter().map(Failure::report))
 }

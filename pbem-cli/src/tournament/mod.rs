@@ -1,5 +1,6 @@
 //! A director's side of things: many games at once.
 
+mod examining;
 pub mod pairings;
 pub mod standings;
 pub mod survey;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use pbem_core::{Hash, Seat};
 use serde::Serialize;
 
-use super::survey::{Summary, Survey};
+use super::examining::Summary;
+use super::survey::Survey;
 use crate::console::inert;
 use crate::home::cards::NamedCard;
 
