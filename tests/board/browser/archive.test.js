@@ -36,7 +36,7 @@ for (const scenario of SCENARIOS) {
     assert.deepEqual(await piecesOn(page, events - 1), expected(events - 1));
 
     await page.getByLabel("Jump to a turn").selectOption("Turn 2");
-    const turn = Number(await page.getByLabel("Jump to a turn").inputValue());
+    const turn = Number(await page.locator("option:text-is('Turn 2')").getAttribute("value"));
     const atTurn = await piecesOn(page, turn);
     for (let step = 0; step < 8; step += 1) await click("Step forward");
     assert.deepEqual(await piecesOn(page, turn + 8), expected(turn + 8));

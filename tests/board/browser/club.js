@@ -197,7 +197,7 @@ export class Player {
     for (const isWhole of [false, true]) {
       const { x, y, isSeen } = await this.page.evaluate(([x, y]) => {
         const picture = document.querySelector(".picture");
-        const point = new DOMPoint(x, y).matrixTransform(picture.getScreenCTM());
+        const point = new DOMPoint(x, y).matrixTransform(picture.querySelector(".marks").getScreenCTM());
         return { x: point.x, y: point.y, isSeen: picture.contains(document.elementFromPoint(point.x, point.y)) };
       }, spot);
       if (isSeen || isWhole) return [x, y];

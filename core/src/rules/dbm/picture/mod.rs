@@ -43,14 +43,16 @@ pub(super) fn draw(battle: &Battle, secrets: &Secrets) -> String {
     let (wide, tall) = (width + 2 * SIDE, TOP + depth + 260 + ROW * rows[1].max(rows[0] + 5));
     let mut page = svg::open(-SIDE as i32, -TOP as i32, wide as i32, tall as i32, 1800);
     page += &format!("<defs>{}{}</defs>\n", ground::DEFINITIONS, troops::SYMBOLS);
+    // The board paints this group again only when it changes, which is when a place falls.
     page += &format!(
-        "<rect x=\"{}\" y=\"{}\" width=\"{wide}\" height=\"{tall}\" fill=\"#e4dfd3\"/>\n<g fill=\"{INK}\">\n",
+        "<g data-ground=\"\" fill=\"{INK}\"><rect x=\"{}\" y=\"{}\" width=\"{wide}\" height=\"{tall}\" fill=\"#e4dfd3\"/>\n",
         -SIDE, -TOP
     );
     page += &ground::draw(battle);
+    page += &format!("</g>\n<g fill=\"{INK}\">\n");
     page += &heading(battle, secrets, width);
-    page += &troops::draw(battle, secrets);
     page += &legend(battle, width, depth + 170);
+    page += &troops::draw(battle, secrets);
     page + "</g>\n</svg>\n"
 }
 

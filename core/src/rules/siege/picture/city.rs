@@ -1,20 +1,19 @@
-//! The ground, the roads, the walls and their names.
+//! The city as it was built: the ground, the roads, the walls and their names. No event changes it.
 
 use super::put;
 use crate::rules::kit::svg::escape;
 use crate::rules::siege::Siege;
 use crate::rules::siege::hex::{Facing, Hex, Hexsides};
 use crate::rules::siege::scenario::Terrain;
-use crate::rules::siege::state::Side;
 
 /// Each is drawn around the centre of a hex, and faces north if it faces anywhere.
 pub(super) const SHAPES: &str = r##"
 <path id="hex" d="M-40 0l20-35h40l20 35-20 35h-40z"/>
 <g id="slope"><use href="#hex" fill="#c9ac74"/><path d="M-22 6l5-11 5 11M-3 22l5-11 5 11M10 0l5-11 5 11" fill="none" stroke="#a3854e" stroke-width="2"/></g>
 <g id="valley"><use href="#hex" fill="#a9bd80"/><g fill="#7f9a5b"><circle cx="-14" cy="4" r="5"/><circle cx="12" cy="16" r="4"/><circle cx="14" cy="-6" r="3"/></g></g>
-<g id="houses0"><use href="#hex" fill="#dcc39b"/><path d="M-26-14h20v16h-20zM0-16h22v12H0zM-18 8h16v18h-16zM4 2h22v18H4z" fill="#c08c62" stroke="#85583a" stroke-width="1.5"/></g>
-<g id="houses1"><use href="#hex" fill="#dcc39b"/><path d="M-22-16h28v13h-28zM11-12h15v22H11zM-28 2h17v15h-17zM-6 4H7v24H-6z" fill="#c99a6c" stroke="#85583a" stroke-width="1.5"/></g>
-<g id="houses2"><use href="#hex" fill="#dcc39b"/><path d="M-25-12h14v24h-14zM-6-17h24v19H-6zM-6 8h12v18H-6zM11 7h15v13H11z" fill="#b8825c" stroke="#85583a" stroke-width="1.5"/></g>
+<g id="houses0"><use href="#hex" fill="#e2cfab"/><path d="M-26-14h20v16h-20zM0-16h22v12H0zM-18 8h16v18h-16zM4 2h22v18H4z" fill="#cdb08a" stroke="#957655" stroke-width="1.5"/></g>
+<g id="houses1"><use href="#hex" fill="#e2cfab"/><path d="M-22-16h28v13h-28zM11-12h15v22H11zM-28 2h17v15h-17zM-6 4H7v24H-6z" fill="#d3b993" stroke="#957655" stroke-width="1.5"/></g>
+<g id="houses2"><use href="#hex" fill="#e2cfab"/><path d="M-25-12h14v24h-14zM-6-17h24v19H-6zM-6 8h12v18H-6zM11 7h15v13H11z" fill="#c7a780" stroke="#957655" stroke-width="1.5"/></g>
 <g id="edifice"><use href="#hex" fill="#e7c765"/><path d="M-26-3L0-17 26-3zM-26 20h52v6h-52zM-22-1h7v20h-7zM-10-1h7v20h-7zM3-1h7v20H3zM15-1h7v20h-7z" fill="#fffaf0" stroke="#7a6428" stroke-width="1.5"/></g>
 <use id="stone" href="#hex" fill="#b9b3a5"/>
 <circle id="bastion" r="24" fill="#9a9485" stroke="#3f3a31" stroke-width="4"/>
@@ -25,10 +24,11 @@ pub(super) const SHAPES: &str = r##"
 <path id="entrance" d="M-11-46H11L0-28z" fill="#3a2412" stroke="#f0e2bd" stroke-width="2"/>
 <g id="breach"><use href="#hex" fill="#8f7a63"/><path d="M-28-4l12-9 7 11-10 7zM2-20l14 3-3 12-12-3zM-8 10l13-3 5 14-14 4zM16 2l12 2-2 11-10-2z" fill="#cfc8b8" stroke="#3f3a31" stroke-width="2"/></g>
 <path id="wreck" d="M-22-14l44 32M22-14l-44 32M-24 4h48" stroke="#4a2c12" stroke-width="7"/>
+<g id="shaft"><circle r="27" fill="#2b2721" stroke="#ffb400" stroke-width="6"/><path d="M-13 15L9-9M-5-17Q13-13 17 5" fill="none" stroke="#ffb400" stroke-width="5"/></g>
 <pattern id="grid" width="120" height="70" patternUnits="userSpaceOnUse"><path d="M0 35L20 0h40l20 35-20 35H20zM80 35h40" fill="none" stroke="#5a4a2a" stroke-opacity=".3" stroke-width="1.2"/></pattern>
 "##;
 
-fn stamp(svg: &mut String, shape: &str, hex: Hex) {
+pub(super) fn stamp(svg: &mut String, shape: &str, hex: Hex) {
     let (x, y) = hex.centre();
     put!(svg, r##"<use href="#{shape}" x="{x}" y="{y}"/>"##);
 }
@@ -42,6 +42,14 @@ fn stamp_sides(svg: &mut String, shape: &str, hex: Hex, sides: Hexsides) {
             60 * facing as i32
         );
     }
+}
+
+fn built(game: &Siege, hex: Hex) -> Terrain {
+    game.map().cells[hex].terrain
+}
+
+pub(super) fn size(game: &Siege) -> String {
+    format!(r#"width="{}" height="{}""#, 60 * game.map().columns + 20, 70 * game.map().rows + 35)
 }
 
 /// A path of the lines between the centres of the adjacent hexes that `joined` picks.
@@ -59,8 +67,7 @@ fn network(game: &Siege, joined: impl Fn(Hex, Facing, Hex) -> bool) -> String {
 }
 
 pub(super) fn draw(svg: &mut String, game: &Siege) {
-    let map = game.map();
-    let size = format!(r#"width="{}" height="{}""#, 60 * map.columns + 20, 70 * map.rows + 35);
+    let (map, size) = (game.map(), size(game));
     put!(svg, "<rect {size} fill=\"#dfd6a6\"/>\n");
     ground(svg, game);
     let roads = network(game, |hex, way, _| map.cells[hex].roads.has(way));
@@ -75,16 +82,13 @@ pub(super) fn draw(svg: &mut String, game: &Siege) {
     walls(svg, game);
     hex_names(svg, game);
     place_names(svg, game);
-    if game.is_night() {
-        put!(svg, "<rect {size} fill=\"#10204a\" opacity=\".25\"/>\n");
-    }
 }
 
 fn ground(svg: &mut String, game: &Siege) {
     let map = game.map();
     let (mut streets, mut courts) = (String::new(), String::new());
     for &hex in
-        map.hexes.iter().filter(|&&hex| !map.is_outside(hex) && game.terrain(hex) == Terrain::Clear)
+        map.hexes.iter().filter(|&&hex| !map.is_outside(hex) && built(game, hex) == Terrain::Clear)
     {
         let (x, y) = hex.centre();
         let paving = if game.is_in_temple(hex) { &mut courts } else { &mut streets };
@@ -92,7 +96,7 @@ fn ground(svg: &mut String, game: &Siege) {
     }
     put!(svg, r##"<path d="{streets}" fill="#eee1bf"/><path d="{courts}" fill="#fcf7ea"/>"##);
     for &hex in &map.hexes {
-        let shape = match game.terrain(hex) {
+        let shape = match built(game, hex) {
             Terrain::Clear => continue,
             Terrain::Slope => "slope",
             Terrain::Valley => "valley",
@@ -100,12 +104,10 @@ fn ground(svg: &mut String, game: &Siege) {
                 ["houses0", "houses1", "houses2"][((hex.column() * 2 + hex.row()) % 3) as usize]
             }
             Terrain::Edifice => "edifice",
-            Terrain::Breach => "breach",
             _ => "stone",
         };
         stamp(svg, shape, hex);
     }
-    game.state.wrecks.iter().for_each(|&hex| stamp(svg, "wreck", hex));
     svg.push('\n');
 }
 
@@ -119,15 +121,15 @@ fn walls(svg: &mut String, game: &Siege) {
     ];
     // A stretch takes the look of its plainer end.
     let look = |hex, next| {
-        [game.terrain(hex), game.terrain(next)]
+        [built(game, hex), built(game, next)]
             .into_iter()
             .find(|it| styles.iter().any(|style| style.0 == *it))
     };
     *svg += r#"<g fill="none" stroke-linecap="round">"#;
     for (at, (terrain, width, colour)) in styles.into_iter().enumerate() {
         let path = network(game, |hex, _, next| {
-            game.is_elevated(hex)
-                && game.is_elevated(next)
+            built(game, hex).is_elevated()
+                && built(game, next).is_elevated()
                 && look(hex, next).unwrap_or(Terrain::Wall) == terrain
         });
         put!(
@@ -138,34 +140,14 @@ fn walls(svg: &mut String, game: &Siege) {
         put!(svg, r##"<use href="#wall{at}" stroke="{colour}" stroke-width="{width}"/>"##);
     }
     *svg += "</g>\n";
-    for &hex in map.hexes.iter().filter(|&&hex| game.is_elevated(hex)) {
-        let (x, y) = hex.centre();
+    for &hex in map.hexes.iter().filter(|&&hex| built(game, hex).is_elevated()) {
         stamp_sides(svg, "stairs", hex, map.cells[hex].stairs);
-        if let Terrain::Bastion | Terrain::Fort | Terrain::Fortress = game.terrain(hex) {
-            stamp(svg, game.terrain(hex).title(), hex);
+        if let Terrain::Bastion | Terrain::Fort | Terrain::Fortress = built(game, hex) {
+            stamp(svg, built(game, hex).title(), hex);
         }
-        if game.is_gate(hex) {
-            let colour = if game.holder(hex) == Side::Romans { "#c0261c" } else { "#1d56a8" };
+        if map.is_gate(hex) {
             stamp_sides(svg, "entrance", hex, map.cells[hex].entrances);
             stamp(svg, "gate", hex);
-            put!(
-                svg,
-                r##"<use href="#hex" x="{x}" y="{y}" fill="none" stroke="{colour}" stroke-width="5"/>"##
-            );
-        }
-        if let Some(damage) = game.state.damage.get(&hex).filter(|&&damage| damage > 0) {
-            put!(
-                svg,
-                r##"<rect x="{}" y="{}" width="44" height="15" fill="#d2480f"/>"##,
-                x - 22,
-                y + 21
-            );
-            put!(
-                svg,
-                r##"<text x="{x}" y="{}" font-size="13" fill="#fff" text-anchor="middle">{damage}/{}</text>"##,
-                y + 33,
-                game.going(hex).breach
-            );
         }
     }
     svg.push('\n');
@@ -202,8 +184,8 @@ fn place_names(svg: &mut String, game: &Siege) {
     };
     for area in &map.areas {
         match area.hexes.len() {
-            0..100 => label(area.label, 12, 23, &area.title),
-            _ => label(area.label, 14, 40, &area.title.to_uppercase()),
+            0..100 => label(area.label, 12, 26, &area.title),
+            _ => label(area.label, 16, 48, &area.title.to_uppercase()),
         }
     }
     for gate in file.gates.values() {

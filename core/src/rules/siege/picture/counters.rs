@@ -30,6 +30,19 @@ pub(super) const SHAPES: &str = r##"
 const BANDS: [&str; 8] =
     ["#ffe08a", "#b7e6a5", "#ffffff", "#f7bfe0", "#a5e8ea", "#ffc08f", "#d6c8ff", "#d9d9d9"];
 
+/// What lies under a hex's counters: a plate that binds a stack, and an engine's front.
+pub(super) fn plate(svg: &mut String, game: &Siege, hex: Hex) {
+    let (x, y) = hex.centre();
+    if let Some(second) = game.stack(hex).nth(1) {
+        let colour = if game.side_of(second) == Side::Romans { "#b3231a" } else { "#1b4f9c" };
+        put!(svg, r##"<use href="#plate" x="{x}" y="{y}" fill="{colour}" stroke="{colour}"/>"##);
+    }
+    if let Some(engine) = game.engine_at(hex) {
+        let angle = 60 * game.state.units[engine].facing as i32;
+        put!(svg, r##"<use href="#front" transform="translate({x} {y})rotate({angle})"/>"##);
+    }
+}
+
 pub(super) fn stack(svg: &mut String, game: &Siege, hex: Hex) {
     let units: Vec<UnitId> = game.stack(hex).collect();
     let (across, percent) = match units.len() {
@@ -39,14 +52,6 @@ pub(super) fn stack(svg: &mut String, game: &Siege, hex: Hex) {
         _ => (3, 44),
     };
     let (pitch, (x, y)) = (percent / 2, hex.centre());
-    if units.len() > 1 {
-        let colour = if game.side_of(units[0]) == Side::Romans { "#b3231a" } else { "#1b4f9c" };
-        put!(svg, r##"<use href="#plate" x="{x}" y="{y}" fill="{colour}" stroke="{colour}"/>"##);
-    }
-    if let Some(engine) = game.engine_at(hex) {
-        let angle = 60 * game.state.units[engine].facing as i32;
-        put!(svg, r##"<use href="#front" transform="translate({x} {y})rotate({angle})"/>"##);
-    }
     let rows = units.chunks(across);
     let top = y + 2 - (rows.len() as i32 - 1) * pitch / 2;
     for (row, units) in (0..).zip(rows) {

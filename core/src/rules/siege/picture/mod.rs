@@ -2,6 +2,7 @@
 
 mod city;
 mod counters;
+mod scars;
 
 use super::Siege;
 use super::hex::Hex;
@@ -31,27 +32,39 @@ pub(super) fn draw(game: &Siege, secrets: &Secrets) -> String {
         HEADING + height + KEY + TRAY_PITCH * (tray.len() as i32 + across - 1).div_euclid(across);
     let mut svg = svg::open(0, -HEADING, width, whole, width);
     put!(svg, "<defs>{}{}</defs>\n", city::SHAPES, counters::SHAPES);
-    put!(svg, r##"<rect y="-{HEADING}" width="{width}" height="{whole}" fill="#2e2820"/>"##);
-    heading(&mut svg, game, width);
+    // The board paints this group once, so nothing in it may depend on the position.
+    svg += "<g data-ground=\"\">";
+    margin(&mut svg, -HEADING, width, HEADING + height + KEY);
     city::draw(&mut svg, game);
-    svg += "<g text-anchor=\"middle\">\n";
-    for hex in Side::BOTH.into_iter().flat_map(|side| game.occupied_hexes(side)) {
-        counters::stack(&mut svg, game, hex);
+    key(&mut svg, height);
+    svg += "</g>\n";
+    heading(&mut svg, game, width);
+    scars::draw(&mut svg, game);
+    if !tray.is_empty() {
+        margin(&mut svg, height + KEY - 8, width, whole - (HEADING + height + KEY) + 8);
     }
+    let occupied = || Side::BOTH.into_iter().flat_map(|side| game.occupied_hexes(side));
+    occupied().for_each(|hex| counters::plate(&mut svg, game, hex));
+    svg += "<g text-anchor=\"middle\">\n";
+    occupied().for_each(|hex| counters::stack(&mut svg, game, hex));
     let sites = secrets.get(ARTILLERY).and_then(|secret| game.check_sites(&secret.value).ok());
     for (unit, hex) in sites.unwrap_or_default() {
         svg += "<g opacity=\".75\">";
         counters::counter(&mut svg, game, unit, hex.centre(), 100);
         svg += "</g>";
     }
+    svg += "<g data-tray=\"\">";
     for (at, &unit) in (0..).zip(&tray) {
         let spot = (46 + at % across * TRAY_PITCH, height + KEY + 20 + at / across * TRAY_PITCH);
         counters::counter(&mut svg, game, unit, spot, 100);
     }
-    svg += "</g>\n";
+    svg += "</g></g>\n";
     arrows(&mut svg, game);
-    key(&mut svg, height, !tray.is_empty());
     svg + "</svg>\n"
+}
+
+fn margin(svg: &mut String, top: i32, width: i32, height: i32) {
+    put!(svg, r##"<rect y="{top}" width="{width}" height="{height}" fill="#2e2820"/>"##);
 }
 
 /// The units off the map that can be given an order now.
@@ -127,7 +140,7 @@ fn arrows(svg: &mut String, game: &Siege) {
     *svg += "</g>\n";
 }
 
-fn key(svg: &mut String, top: i32, tray: bool) {
+fn key(svg: &mut String, top: i32) {
     let terrains = [
         ("slope", "slope"),
         ("valley", "valley"),
@@ -152,12 +165,12 @@ fn key(svg: &mut String, top: i32, tray: bool) {
         );
         put!(svg, r#"<text x="{}" y="{}">{name}</text>"#, x + 48, y + 8);
     }
-    let tray = if tray { " Below: units ready to come on." } else { "" };
     put!(
         svg,
         "<text x=\"30\" y=\"{}\">Romans are square and red, Judeans round and blue; each shows its name, \
          melee and move.</text><text x=\"30\" y=\"{}\">D disrupted, R routed, P panicked, Z inactive, \
-         ! out of command; B escalade base, \u{2191} aloft, T testudo. A gate's ring shows who holds it.{tray}</text></g>\n",
+         ! out of command; B escalade base, \u{2191} aloft, T testudo. A gate's ring shows who holds it. \
+         Any counters below are ready to come on.</text></g>\n",
         top + 120,
         top + 152
     );

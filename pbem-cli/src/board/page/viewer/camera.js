@@ -8,26 +8,33 @@ const MOST_ZOOM = 24;
 export class Camera {
   /** @type {Box} */
   whole = { x: 0, y: 0, width: 1, height: 1 };
+  /** The part of the picture's plane that is on the screen. */
+  seen = this.whole;
   /** @type {Spot} */
   centre = [0, 0];
   /** Screen pixels to one unit of the picture. */
   scale = 1;
   size = { width: 1, height: 1 };
-  onChange = () => {};
+  hasPicture = false;
 
-  /** @param {SVGSVGElement} svg */
-  constructor(svg) {
-    this.svg = svg;
+  /** @param {HTMLElement} screen @param {() => void} onChange */
+  constructor(screen, onChange) {
+    this.screen = screen;
+    this.onChange = onChange;
     new ResizeObserver(() => {
-      const wasWhole = this.scale <= this.fit(this.whole);
+      const wasWhole = this.isWhole;
       this.measure();
       this.move(this.centre, wasWhole ? 0 : this.scale);
-    }).observe(svg);
+    }).observe(screen);
   }
 
   measure() {
-    const { width, height } = this.svg.getBoundingClientRect();
+    const { width, height } = this.screen.getBoundingClientRect();
     if (width > 0 && height > 0) this.size = { width, height };
+  }
+
+  get isWhole() {
+    return this.scale <= this.fit(this.whole);
   }
 
   /** @param {Box} area */
@@ -46,13 +53,21 @@ export class Camera {
       return clamp(at, start + length / 2 - play, start + length / 2 + play);
     };
     this.centre = [within(x, whole.x, whole.width, width), within(y, whole.y, whole.height, height)];
-    this.svg.setAttribute("viewBox", `${this.centre[0] - width / 2} ${this.centre[1] - height / 2} ${width} ${height}`);
+    // What has been drawn can be used again only if it shifts by whole pixels.
+    const snapped = (/** @type {number} */ at) => Math.round(at * this.scale * devicePixelRatio) / (this.scale * devicePixelRatio);
+    this.seen = { x: snapped(this.centre[0] - width / 2), y: snapped(this.centre[1] - height / 2), width, height };
     this.onChange();
   }
 
-  /** @param {Box} [whole] */
-  showWhole(whole = this.whole) {
+  /** Takes a picture's bounds. The first is shown whole, and a whole view stays so. @param {Box} whole */
+  frame(whole) {
+    const staysWhole = !this.hasPicture || (this.isWhole && whole.height !== this.whole.height);
     this.whole = whole;
+    this.hasPicture = true;
+    if (staysWhole) this.showWhole();
+  }
+
+  showWhole() {
     this.measure();
     this.move(this.centre, 0);
   }
@@ -69,7 +84,8 @@ export class Camera {
     const isSeen =
       (Math.abs(middle[0] - this.centre[0]) * 2 + area.width) * this.scale < this.size.width * 0.9 &&
       (Math.abs(middle[1] - this.centre[1]) * 2 + area.height) * this.scale < this.size.height * 0.9;
-    if (!isSeen || this.scale < wanted * 0.7) this.move(middle, wanted);
+    const isTooFar = this.scale < wanted * (this.isWhole ? 1 : 0.7);
+    if (!isSeen || isTooFar) this.move(middle, wanted);
   }
 
   /** @param {number} factor @param {Spot} [fixed] The spot that stays where it is on the screen. */
@@ -86,7 +102,7 @@ export class Camera {
 
   /** @param {Spot} client @returns {Spot} */
   spotAt([x, y]) {
-    const { left, top, width, height } = this.svg.getBoundingClientRect();
-    return [this.centre[0] + (x - left - width / 2) / this.scale, this.centre[1] + (y - top - height / 2) / this.scale];
+    const { left, top } = this.screen.getBoundingClientRect();
+    return [this.seen.x + (x - left) / this.scale, this.seen.y + (y - top) / this.scale];
   }
 }

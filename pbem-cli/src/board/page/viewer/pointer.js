@@ -14,14 +14,14 @@ export class Pointer {
   /** @param {Table} table */
   constructor(table) {
     this.table = table;
-    const { svg } = table;
-    svg.onpointerdown = (event) => this.down(event);
-    svg.onpointermove = (event) => this.move(event);
-    svg.onpointerup = (event) => this.up(event);
-    svg.onpointercancel = (event) => this.end(event);
-    svg.onpointerleave = () => table.gestures?.hover(null);
-    svg.oncontextmenu = (event) => event.preventDefault();
-    svg.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    const { picture } = table;
+    picture.onpointerdown = (event) => this.down(event);
+    picture.onpointermove = (event) => this.move(event);
+    picture.onpointerup = (event) => this.up(event);
+    picture.onpointercancel = (event) => this.end(event);
+    picture.onpointerleave = () => table.gestures?.hover(null);
+    picture.oncontextmenu = (event) => event.preventDefault();
+    picture.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
   /** @param {MouseEvent} event @returns {Touched} */
@@ -44,7 +44,7 @@ export class Pointer {
   down(event) {
     const from = this.touched(event);
     this.fingers.set(event.pointerId, from.client);
-    this.table.svg.setPointerCapture(event.pointerId);
+    this.table.picture.setPointerCapture(event.pointerId);
     this.press = this.fingers.size === 1 ? { from, last: from.client, does: "click", isPlain: event.button === 0 } : null;
   }
 

@@ -1,76 +1,53 @@
-// The picture on the screen, and the marks drawn over it.
+// The picture on the screen, and the marks drawn on it.
 
 import { Camera } from "./camera.js";
-import { box, fill, iconButton, shape } from "./dom.js";
+import { box, element, fill, iconButton, shape } from "./dom.js";
+import { Drawing } from "./drawing.js";
 import { Pointer } from "./pointer.js";
 
-/** From the bottom up. Each is one path, styled by its name. */
-const MARKS = /** @type {const} */ (["reach", "targets", "ready", "told", "held", "ghost", "strike", "lasso"]);
+/** From the bottom up. Each is one path, styled by its name. The first lies under the pieces, and hides none of them. */
+const MARKS = /** @type {const} */ (["ready", "reach", "targets", "told", "held", "ghost", "strike", "lasso"]);
 
 /** The width in pixels at which a piece can be read. */
 const LEGIBLE = 34;
 
-/** Past this many, pieces jump to their places and do not slide. */
-const MOST_SLIDING = 80;
-
 export class Table {
-  svg = shape("svg", { class: "picture", role: "img", "aria-label": "The table" });
-  drawn = shape("g");
-  grips = shape("g", { class: "grips" });
+  picture = element("div", { className: "picture", role: "img", ariaLabel: "The table" });
+  drawing = new Drawing();
   marks = Object.fromEntries(MARKS.map((name) => [name, shape("path", { class: `mark ${name}` })]));
-  camera = new Camera(this.svg);
+  grips = shape("g", { class: "grips" });
+  under = fill(shape("svg", { class: "marks under" }), this.marks.ready);
+  over = fill(shape("svg", { class: "marks over" }), MARKS.slice(1).map((name) => this.marks[name]), this.grips);
+  camera = new Camera(this.picture, () => this.follow());
   /** @type {Gestures | null} */
   gestures = null;
-  rootTag = "";
-  /** The nodes of each part that is shown, by its text. @type {Map<string, SVGGElement[]>} */
-  parts = new Map();
-  /** @type {Map<string, SVGGraphicsElement>} */
-  pieces = new Map();
 
   constructor() {
-    fill(this.svg, this.drawn, Object.values(this.marks), this.grips);
+    const { ground, scenery, troops } = this.drawing;
+    fill(this.picture, ground.svg, scenery.svg, this.under, troops.svg, this.over);
     const zoom = box(
       "zoom",
       iconButton("Zoom in", "M3 8H13M8 3V13", () => this.camera.zoom(1.6)),
       iconButton("Zoom out", "M3 8H13", () => this.camera.zoom(1 / 1.6)),
       iconButton("Whole table", "M2 6V2H6M10 2H14V6M14 10V14H10M6 14H2V10", () => this.camera.showWhole()),
     );
-    this.root = box("table", this.svg, zoom);
+    this.root = box("table", this.picture, zoom);
     this.pointer = new Pointer(this);
-    this.camera.onChange = () => this.sizeGrips();
   }
 
-  /** Shows a picture, drawing only the parts that the last one lacked. @param {string[]} picture */
-  show([rootTag, ...texts]) {
-    if (rootTag !== this.rootTag) this.lay(rootTag);
-    const [old, fresh] = [this.parts, /** @type {string[]} */ ([])];
-    const kept = texts.map((text) => old.get(text)?.pop() ?? void fresh.push(text));
-    const gone = [...old.values()].flat();
-    const from = gone.length <= MOST_SLIDING ? centresOf(gone) : new Map();
-    const made = parse(rootTag, fresh);
-    let taken = 0;
-    const nodes = kept.map((node) => node ?? made[taken++]);
-    gone.forEach((node) => node.remove());
-    nodes.reduceRight((/** @type {Node | null} */ next, node) => {
-      if (!node.parentNode || node.nextSibling !== next) this.drawn.insertBefore(node, next);
-      return node;
-    }, null);
-    this.parts = new Map();
-    texts.forEach((text, place) => this.parts.set(text, [nodes[place], ...(this.parts.get(text) ?? [])]));
-    const pieces = /** @type {NodeListOf<SVGGraphicsElement>} */ (this.drawn.querySelectorAll("[data-unit]"));
-    this.pieces = new Map([...pieces].map((piece) => [piece.dataset.unit ?? "", piece]));
-    slide(made, from);
+  /** @param {string[]} picture */
+  show(picture) {
+    this.camera.frame(this.drawing.show(picture));
   }
 
-  /** Takes the picture's bounds and fonts from its root tag. @param {string} rootTag */
-  lay(rootTag) {
-    const root = parseSvg(`${rootTag}</svg>`);
-    const [x, y, width, height] = (root.getAttribute("viewBox") ?? "").split(" ").map(Number);
-    this.drawn.setAttribute("font-family", root.getAttribute("font-family") ?? "sans-serif");
-    const isFirst = !this.rootTag;
-    this.rootTag = rootTag;
-    this.camera.whole = { x, y, width, height };
-    if (isFirst) this.camera.showWhole();
+  /** The picture follows the camera by a transform, which costs it no layout and no painting. */
+  follow() {
+    const { scale, seen } = this.camera;
+    const transform = `scale(${scale}) translate(${-seen.x}px, ${-seen.y}px)`;
+    for (const { svg } of this.drawing.layers) svg.style.transform = transform;
+    for (const svg of [this.under, this.over]) svg.setAttribute("viewBox", `${seen.x} ${seen.y} ${seen.width} ${seen.height}`);
+    this.over.style.setProperty("--scale", String(scale));
+    this.sizeGrips();
   }
 
   /** @param {typeof MARKS[number]} mark @param {string} outline */
@@ -80,27 +57,13 @@ export class Table {
 
   /** @param {typeof MARKS[number]} mark @param {string[]} units */
   ring(mark, units) {
-    this.draw(mark, this.cornersOf(units).map((corners) => `M${corners.join("L")}Z`).join(""));
-  }
-
-  /** The corners of each piece that is on the table, however it is turned. @param {string[]} units */
-  cornersOf(units) {
-    return units.flatMap((unit) => {
-      const piece = this.pieces.get(unit);
-      // A slide is on the part round the piece, and must not shift its mark.
-      const sliding = piece?.closest(".part");
-      const [outer, inner] = [/** @type {SVGGElement | null} */ (sliding)?.getScreenCTM(), piece?.getScreenCTM()];
-      if (!piece || !outer || !inner) return [];
-      const matrix = outer.inverse().multiply(inner);
-      const { x, y, width, height } = piece.getBBox();
-      const corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
-      return [corners.map(([x, y]) => new DOMPoint(x, y).matrixTransform(matrix)).map(({ x, y }) => [Math.round(x), Math.round(y)])];
-    });
+    const outline = (/** @type {string} */ unit) => this.drawing.cornersOf([unit]).map((corners) => (this.drawing.isRound(unit) ? rounded(corners) : corners));
+    this.draw(mark, units.flatMap(outline).map((corners) => `M${corners.join("L")}Z`).join(""));
   }
 
   /** Brings pieces into view, at a size that can be read. @param {string[]} units */
   bring(units) {
-    const pieces = this.cornersOf(units);
+    const pieces = this.drawing.cornersOf(units);
     if (!pieces.length) return;
     const side = Math.min(...pieces.map(widthOf));
     const [xs, ys] = [0, 1].map((axis) => pieces.flat().map((corner) => corner[axis]));
@@ -110,7 +73,7 @@ export class Table {
 
   /** Comes closer to a piece that is too small to read, keeping it under the pointer. @param {string} unit @param {Spot} spot */
   approach(unit, spot) {
-    const [corners] = this.cornersOf([unit]);
+    const [corners] = this.drawing.cornersOf([unit]);
     const pixels = corners ? widthOf(corners) * this.camera.scale : Infinity;
     if (pixels < LEGIBLE / 2) this.camera.zoom((LEGIBLE * 0.7) / pixels, spot);
   }
@@ -123,12 +86,12 @@ export class Table {
 
   /** The pieces whose middles are in a rectangle. @param {Spot} from @param {Spot} to */
   unitsBetween(from, to) {
-    const isInside = (/** @type {number[][]} */ corners) =>
+    const isInside = (/** @type {Spot[]} */ corners) =>
       [0, 1].every((axis) => {
         const middle = (corners[0][axis] + corners[2][axis]) / 2;
         return (middle - from[axis]) * (middle - to[axis]) <= 0;
       });
-    return [...this.pieces.keys()].filter((unit) => this.cornersOf([unit]).some(isInside));
+    return [...this.drawing.pieces.keys()].filter((unit) => this.drawing.cornersOf([unit]).some(isInside));
   }
 
   /** @param {Handling["grips"]} grips */
@@ -144,42 +107,14 @@ export class Table {
   }
 }
 
-/** @param {number[][]} corners */
+/** @param {Spot[]} corners */
 function widthOf([first, second]) {
   return Math.max(1, Math.hypot(second[0] - first[0], second[1] - first[1]));
 }
 
-/** @param {string} text */
-function parseSvg(text) {
-  return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
-}
-
-/** @param {string} rootTag @param {string[]} texts */
-function parse(rootTag, texts) {
-  const root = parseSvg(`${rootTag}${texts.map((text) => `<g class="part">${text}</g>`).join("")}</svg>`);
-  return /** @type {SVGGElement[]} */ ([...root.children].map((part) => document.importNode(part, true)));
-}
-
-/** Where the piece in each of these parts stands. @param {SVGGElement[]} parts */
-function centresOf(parts) {
-  /** @type {Map<string, { part: SVGGElement, x: number, y: number }>} */
-  const centres = new Map();
-  for (const part of parts) {
-    const unit = part.querySelector("[data-unit]")?.getAttribute("data-unit");
-    if (!unit) continue;
-    const { x, y, width, height } = part.getBBox();
-    centres.set(unit, { part, x: x + width / 2, y: y + height / 2 });
-  }
-  return centres;
-}
-
-/** Has each redrawn piece slide from where it stood. @param {SVGGElement[]} parts @param {ReturnType<typeof centresOf>} before */
-function slide(parts, before) {
-  if (!before.size || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  for (const [unit, { part, x, y }] of centresOf(parts)) {
-    const was = before.get(unit);
-    if (!was || (was.x === x && was.y === y)) continue;
-    const transform = [`translate(${was.x - x}px, ${was.y - y}px)`, "translate(0, 0)"];
-    part.animate({ transform }, { duration: 350, easing: "ease-in-out" });
-  }
+/** The circle in a square, as a polygon. @param {Spot[]} square */
+function rounded(square) {
+  const [x, y] = [0, 1].map((axis) => (square[0][axis] + square[2][axis]) / 2);
+  const angles = Array.from({ length: 24 }, (_, step) => (step * Math.PI) / 12);
+  return angles.map((angle) => [x + (Math.cos(angle) * widthOf(square)) / 2, y + (Math.sin(angle) * widthOf(square)) / 2].map(Math.round));
 }

@@ -9,8 +9,6 @@ export class Timeline {
   turns = element("select", { ariaLabel: "Jump to a turn" });
   views = element("select", { ariaLabel: "Whose view", hidden: true });
   count = element("output", { className: "quiet" });
-  /** @type {number[]} */
-  starts = [];
 
   /** @param {{ goTo(at: number): unknown, play(): unknown, pause(): unknown, look(view: number): unknown }} viewer */
   constructor(viewer) {
@@ -26,7 +24,12 @@ export class Timeline {
       iconButton("To the latest", "M13 3V13M3 3L10 8L3 13Z", () => viewer.goTo(Infinity)),
     ];
     this.slider.oninput = () => viewer.goTo(Number(this.slider.value));
-    this.turns.onchange = () => viewer.goTo(Number(this.turns.value));
+    this.turns.onchange = () => {
+      viewer.goTo(Number(this.turns.value));
+      this.turns.selectedIndex = 0;
+      // The arrow keys are then to step, and not to choose another turn.
+      this.turns.blur();
+    };
     this.views.onchange = () => viewer.look(this.views.selectedIndex);
     this.root = box("timeline", this.back, this.play, this.pause, this.forth, this.slider, this.count, this.turns, this.views);
     this.showPlaying(false);
@@ -34,8 +37,8 @@ export class Timeline {
 
   /** @param {Told[]} events */
   lay(events) {
-    this.starts = turnStarts(events);
-    fill(this.turns, this.starts.map((seq) => new Option(turnName(events[seq].turn), String(seq))));
+    const turns = turnStarts(events).map((seq) => new Option(turnName(events[seq].turn), String(seq)));
+    fill(this.turns, element("option", { hidden: true, selected: true }, "Go to turn"), turns);
   }
 
   /** @param {{ title: string }[]} views */
@@ -49,7 +52,6 @@ export class Timeline {
     this.at = at;
     Object.assign(this.slider, { max: last, value: at });
     this.count.value = `Event ${at} of ${last}`;
-    this.turns.selectedIndex = this.starts.findLastIndex((seq) => seq <= at);
     for (const control of this.back) control.disabled = at === 0;
     for (const control of this.forth) control.disabled = at === last;
   }

@@ -1,0 +1,58 @@
+//! What the siege has done to the city: breaches, damage, wrecks, the mine, and who holds each gate.
+
+use super::city::{size, stamp};
+use super::put;
+use crate::rules::siege::Siege;
+use crate::rules::siege::hex::Hex;
+use crate::rules::siege::scenario::Terrain;
+use crate::rules::siege::state::Side;
+
+pub(super) fn draw(svg: &mut String, game: &Siege) {
+    // Once the fighting starts, the damage shows where the mine was.
+    if let Some(shaft) = game.state.mine.filter(|_| game.state.turn == 0) {
+        stamp(svg, "shaft", shaft);
+    }
+    for &hex in &game.map().hexes {
+        if game.terrain(hex) == Terrain::Breach {
+            breach(svg, hex);
+        } else if game.is_elevated(hex) {
+            wall(svg, game, hex);
+        }
+    }
+    game.state.wrecks.iter().for_each(|&hex| stamp(svg, "wreck", hex));
+    if game.is_night() {
+        put!(svg, r##"<rect {} fill="#10204a" opacity=".25"/>"##, size(game));
+    }
+    svg.push('\n');
+}
+
+/// The rubble covers the wall, and the hex's name with it.
+fn breach(svg: &mut String, hex: Hex) {
+    let (x, y) = hex.centre();
+    stamp(svg, "breach", hex);
+    put!(
+        svg,
+        r##"<text x="{x}" y="{}" font-size="11" fill="#fff" text-anchor="middle">{hex}</text>"##,
+        y - 24
+    );
+}
+
+fn wall(svg: &mut String, game: &Siege, hex: Hex) {
+    let (x, y) = hex.centre();
+    if game.is_gate(hex) {
+        let colour = if game.holder(hex) == Side::Romans { "#c0261c" } else { "#1d56a8" };
+        put!(
+            svg,
+            r##"<use href="#hex" x="{x}" y="{y}" fill="none" stroke="{colour}" stroke-width="5"/>"##
+        );
+    }
+    if let Some(damage) = game.state.damage.get(&hex).filter(|&&damage| damage > 0) {
+        let (left, top, strength) = (x - 22, y + 21, game.going(hex).breach);
+        put!(svg, r##"<rect x="{left}" y="{top}" width="44" height="15" fill="#d2480f"/>"##);
+        put!(
+            svg,
+            r##"<text x="{x}" y="{}" font-size="13" fill="#fff" text-anchor="middle">{damage}/{strength}</text>"##,
+            top + 12
+        );
+    }
+}

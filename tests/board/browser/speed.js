@@ -1,0 +1,104 @@
+// How fast the board is as a player sees it: from a click or a key to the frame that shows its result.
+// It is a benchmark and no test: `PBEM=target/release/pbem node tests/board/browser/speed.js`.
+
+import { readdirSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { Club } from "./club.js";
+
+const GAME = "assault";
+
+/** So many stacks are selected. */
+const SELECTIONS = 30;
+
+/** A pause between gestures, in milliseconds, in which a slide ends. */
+const REST = 450;
+
+/** Bots play both sides up to the Romans' Movement Phase of turn 3, by when every counter is placed. */
+function playUp(club) {
+  const run = (line) => club.run("alice", ...line.split(" "));
+  run(`new ${GAME} --scenario first-assault --me alice:romans --seat bot`);
+  for (;;) {
+    run("bot --seat bot");
+    const { clock } = JSON.parse(run("show --json"));
+    if (clock.turn >= 3 && clock.phase === "Roman Movement Phase") return;
+    run("bot");
+    run("send --file turn.pbem");
+  }
+}
+
+/**
+ * Runs in the page. When `attribute` of `selector` is next set, a letter is added to the same frame,
+ * and Chromium reports when that letter reached the screen, after all layout, paint and raster.
+ */
+function startWatch([selector, attribute]) {
+  const letter = Object.assign(document.createElement("div"), { textContent: "." });
+  letter.setAttribute("elementtiming", "probe");
+  Object.assign(letter.style, { position: "fixed", top: 0, left: 0 });
+  let start;
+  for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, (event) => (start ??= event.timeStamp), { capture: true, once: true });
+  new MutationObserver((_, observer) => {
+    observer.disconnect();
+    document.body.append(letter);
+  }).observe(document.querySelector(selector), { attributeFilter: [attribute] });
+  window.watch = new Promise((stop) => {
+    new PerformanceObserver((entries, observer) => {
+      observer.disconnect();
+      letter.remove();
+      stop(entries.getEntries()[0].renderTime - start);
+    }).observe({ type: "element" });
+  });
+}
+
+async function time(page, watched, gesture) {
+  await page.waitForTimeout(REST);
+  await page.evaluate(startWatch, watched);
+  await gesture();
+  return page.evaluate(() => window.watch);
+}
+
+/** Clicks stacks from all over the army, and puts each down again. */
+async function selections(player) {
+  const { page } = player;
+  const [ready, times] = [await player.marked("ready"), []];
+  for (let place = 0; place < SELECTIONS; place += 1) {
+    const spot = await player.onScreen(ready[Math.floor((place * ready.length) / SELECTIONS)]);
+    times.push(await time(page, [".mark.held", "d"], () => page.mouse.click(...spot)));
+    await page.keyboard.press("Escape");
+  }
+  return times;
+}
+
+/** Steps back through the whole game, and forward again. The table pans and zooms to each event. */
+async function steps(page) {
+  const last = Number(await page.locator(".viewer").getAttribute("data-at"));
+  const times = [];
+  for (const key of ["ArrowLeft", "ArrowRight"].flatMap((key) => Array(last).fill(key))) {
+    times.push(await time(page, [".viewer", "data-at"], () => page.keyboard.press(key)));
+  }
+  return times;
+}
+
+function report(what, times) {
+  const sorted = times.toSorted((a, b) => a - b);
+  const at = (percent) => `${sorted[Math.floor(((sorted.length - 1) * percent) / 100)].toFixed(0).padStart(4)} ms`;
+  console.log(`${what.padEnd(24)} ${String(times.length).padStart(3)} times: median ${at(50)}, 95% ${at(95)}, most ${at(100)}`);
+}
+
+const club = await Club.open();
+try {
+  playUp(club);
+  const alice = await club.player("alice", { reducedMotion: "no-preference" });
+  await alice.open(GAME);
+  console.log(`The First Assault at ${(await alice.text(".timeline output")).toLowerCase()}, with ${await alice.page.locator("[data-unit]").count()} counters on the table`);
+  report("select a stack", await selections(alice));
+  report("step the timeline", await steps(alice.page));
+  await alice.page.close();
+
+  club.run("alice", "archive", GAME, "--out", "site");
+  const archived = await club.page({ reducedMotion: "no-preference" });
+  await archived.goto(pathToFileURL(club.path(`site/${readdirSync(club.path("site")).find((name) => name !== "index.html")}`)).href);
+  await archived.locator(".viewer[data-at]").waitFor();
+  report("step an archived game", await steps(archived));
+} finally {
+  await club.close();
+}
