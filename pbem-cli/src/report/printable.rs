@@ -11,14 +11,15 @@ use crate::home::cards::NamedCard;
 
 const STYLE: &str = "@page{margin:14mm}body{font:10pt/1.35 Georgia,serif;color:#111;max-width:46em;margin:1.5em auto;padding:0 1em}\
     h1{font-size:17pt;margin:0 0 .3em}h2{font-size:11.5pt;margin:1em 0 .3em}p{margin:.3em 0}\
-    .verdict{border:2px solid #274;padding:.4em .8em;margin:.6em 0}.against{border-color:#922}\
-    table{border-collapse:collapse;width:100%;font-size:8.5pt}th,td{border-bottom:1px solid #bbb;padding:.15em .5em .15em 0;text-align:left;vertical-align:top}\
-    code{font-size:7.5pt}td,p{overflow-wrap:anywhere}footer{margin-top:1em;font-size:8pt;color:#444}@media print{body{margin:0;max-width:none}}";
+    .verdict{border:2px solid #274;padding:.4em .8em;margin:.6em 0}.against{border-color:#922}.against p:first-child{font-weight:bold}\
+    table{border-collapse:collapse;width:100%;font-size:8.5pt}th,td{border-bottom:1px solid #bbb;padding:.15em 1em .15em 0;text-align:left;vertical-align:top}\
+    code{font-size:7.5pt}td,p{overflow-wrap:anywhere}td:first-child{min-width:8em}tr{break-inside:avoid}footer{margin-top:1em;font-size:8pt;color:#444}@media print{body{margin:0;max-width:none}}";
 
 pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard]>) -> String {
-    let title = judged
-        .as_ref()
-        .map_or("a log that does not hold".to_owned(), |log| inert(log.game().title()));
+    let before = judged.as_ref().err().and_then(|fault| before(fault, file));
+    let holding = judged.as_ref().ok().or(before.as_ref());
+    let title =
+        holding.map_or("a log that does not hold".to_owned(), |log| inert(log.game().title()));
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -29,9 +30,13 @@ pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard
             style { (PreEscaped(STYLE)) }
             h1 { "Finding: " (title) }
             @match judged {
-                Ok(log) => (sound(log, roster)),
+                Ok(log) => (sound(log)),
                 Err(fault) => div.verdict.against { @for line in finding::fault(fault) { p { (inert(&line)) } } },
             }
+            @if let Some(log) = &before {
+                h2 { "The game as far as event " (log.entries().len() - 1) ", up to which it holds" }
+            }
+            @if let Some(log) = holding { (record(log, roster)) }
             footer {
                 p { "A log cannot prove when mail was sent or whether it came, that no longer copy exists, or that a holder told nobody his secret. Its dates are the signers' own claims." }
                 p { "Made by pbem " (env!("CARGO_PKG_VERSION")) " from a log whose SHA-256 is " code { (hex::encode(Sha256::digest(file))) } ". Anyone can repeat it with " code { "pbem verify" } "." }
@@ -41,7 +46,15 @@ pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard
     page.into_string()
 }
 
-fn sound(log: &Log, roster: Option<&[NamedCard]>) -> Markup {
+/// The events before the faulty one, which say what game it is and who plays.
+fn before(fault: &Fault, file: &[u8]) -> Option<Log> {
+    let text = pbem_core::decode(file);
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    let events = lines.filter(|line| !line.trim_ascii().is_empty()).take(fault.at?);
+    Log::verify(&events.collect::<Vec<_>>().concat()).ok()
+}
+
+fn sound(log: &Log) -> Markup {
     let game = log.game();
     html! {
         div.verdict {
@@ -49,6 +62,12 @@ fn sound(log: &Log, roster: Option<&[NamedCard]>) -> Markup {
                 (count(game.rolls(), "roll")) " worked out again from the proofs came out as recorded." }
             p { b { (inert(&standing::state(game))) } }
         }
+    }
+}
+
+fn record(log: &Log, roster: Option<&[NamedCard]>) -> Markup {
+    let game = log.game();
+    html! {
         @for line in position::heading(game) { p { (inert(&line)) } }
         p { "Last event: " code { (log.head()) } }
         h2 { "Players" }
@@ -76,16 +95,27 @@ fn secrets(log: &Log) -> Markup {
         @if !secrets.is_empty() {
             h2 { "Secrets" }
             table {
-                tr { th { "Secret" } th { "Who could read it" } th { "What it was" } th { "Boxes" } }
+                tr { th { "Secret" } th { "Who could read it" } th { "What it was" } }
                 @for secret in &secrets {
                     tr {
                         td { (inert(&secret.label)) " (" (secret.by) ")" }
                         td { (story::readers(secret)) }
-                        td { (format!("{:.200}", inert(secret.text.as_deref().unwrap_or("not revealed")))) }
-                        td { @if secret.revealed.is_some() { "each held the true value" } @else { "not checked" } }
+                        td { (shortened(&inert(secret.text.as_deref().unwrap_or("not revealed")))) }
                     }
                 }
             }
+            @if secrets.iter().any(|secret| secret.revealed.is_some()) {
+                p { "The readers' copies of the revealed secrets were checked, and each held the true value." }
+            }
         }
+    }
+}
+
+fn shortened(text: &str) -> String {
+    const LONGEST: usize = 200;
+    if text.chars().count() > LONGEST {
+        format!("{text:.LONGEST$}\u{2026}")
+    } else {
+        text.to_owned()
     }
 }
