@@ -202,10 +202,14 @@ fn mail_is_set_up_sent_and_fetched_with_a_password_that_is_never_stored() {
 
     let invitation = &bob.ask(&json!({"ask": "fetch"}))["invitations"][0];
     bob.ask(&json!({"ask": "join", "file": invitation["file"], "seat": "bob"}));
+    let file = json!({"name": "turn 1.vlog", "base64": BASE64_STANDARD.encode([0, 159, 146, 150])});
+    bob.ask(&json!({"ask": "step", "on": bob.seen("ice"), "step": {"do": "say", "text": "", "files": [file]}}));
     // Bob has Alice's address from her invitation.
     assert_eq!(mail(&bob, json!({}))["game"]["standing"]["mood"], "waiting");
     assert_eq!(alice.ask(&json!({"ask": "fetch"}))["arrivals"][0]["isFresh"], true);
     assert_eq!(club.player("alice").log("ice"), club.player("bob").log("ice"));
+    let kept = std::fs::read_dir(club.path("homes/alice/files/ice")).unwrap().next().unwrap();
+    assert_eq!(std::fs::read(kept.unwrap().path()).unwrap(), [0, 159, 146, 150]);
 
     let restarted = board(&club.player("alice"));
     assert_refused(&restarted.try_ask(&json!({"ask": "fetch"})), "password is needed");

@@ -40,7 +40,7 @@ impl Board {
             AccountRequest::Status => return Ok(self.account(&home)),
             AccountRequest::Advice { address } => {
                 let known = Settings::for_address(address.parse()?, None).ok();
-                return Ok(json!(known.map(|it| json!({"advice": it.advice()}))));
+                return Ok(json!(known.map(|it| json!({"advice": advice(&it)}))));
             }
             AccountRequest::SetUp { address, password, smtp, imap, user } => {
                 let mut settings = settings(address.parse()?, smtp, imap)?;
@@ -82,6 +82,16 @@ impl Board {
     fn password_for(&self, settings: &Settings) -> Option<Zeroizing<String>> {
         let (account, password) = kept(&self.password).clone()?;
         (account == name_of(settings)).then_some(password)
+    }
+}
+
+/// The command line's advice on OAuth2 is all about its options.
+fn advice(settings: &Settings) -> &'static str {
+    match settings.oauth {
+        true => {
+            "This provider takes no password, so the board cannot sign in to it. Play without mail set up: Send then offers a ready mail to open in your mail program."
+        }
+        false => settings.advice(),
     }
 }
 

@@ -99,6 +99,10 @@ pub fn usual_folder() -> Option<PathBuf> {
 /// so that it never replaces another key's.
 fn back_up(key: &Key, name: &str, folder: &Path) -> Result<String> {
     let folder = Path::new(folder.to_str().map_or("", unquoted));
+    if !folder.is_dir() {
+        return Err(Failure::new(format!("there is no folder {}", folder.display()))
+            .hint("Copy its path from your file manager, or plug in the memory stick."));
+    }
     let path = folder.join(format!("pbem-key-{name}-{:.8}.txt", key.card().fingerprint()));
     let path = std::path::absolute(&path).unwrap_or(path);
     let numbered = (1..).zip(key.words()).map(|(number, word)| format!("{number:>2}. {word}\n"));

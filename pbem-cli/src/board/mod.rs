@@ -4,13 +4,14 @@
 //! reads the home afresh and locks it no longer than it must, so commands can run alongside.
 
 mod account;
+mod arrivals;
 pub mod assets;
 mod keys;
 mod lobby;
 mod play;
 pub mod position;
-mod post;
 mod review;
+mod sending;
 mod server;
 mod steps;
 mod wording;
@@ -59,7 +60,7 @@ enum Request {
     Aim { on: Seen, hand: Hand, pointer: Pointer },
     Step { on: Seen, step: steps::Step },
     Undo { on: Seen, steps: usize },
-    Send(post::Dispatch),
+    Send(sending::Dispatch),
     Story { game: String },
     Position { game: String, at: usize, view: Option<usize> },
     Explain { game: String, at: usize },
@@ -72,7 +73,7 @@ struct Seen {
     stamp: String,
 }
 
-/// A file that was dropped on the page, or text that was pasted there.
+/// A file that was given to the page, or text that was pasted there.
 #[derive(Deserialize, Serialize)]
 struct Upload {
     name: String,
@@ -113,8 +114,8 @@ impl Board {
             Request::Fetch => self.fetch(),
             Request::Seating { scenario, players } => lobby::seating(&scenario, players),
             Request::Start(start) => start.run(&self.home()?),
-            Request::Join { file, seat } => post::join(&self.home()?, &file, &seat),
-            Request::Receive { files, settle } => post::receive(&self.home()?, &files, settle),
+            Request::Join { file, seat } => arrivals::join(&self.home()?, &file, &seat),
+            Request::Receive { files, settle } => arrivals::receive(&self.home()?, &files, settle),
             Request::Game { game } => self.open(&game),
             Request::Stamp { game } => self.present_stamp(&game),
             Request::Handle { on, hand } => self.handle(&on, &hand),

@@ -63,8 +63,10 @@ impl Board {
     }
 
     pub(super) fn step(&self, seen: &Seen, step: Step) -> Result<Value> {
+        let home = self.home()?;
+        step.keep_files(&home, &home.pick(Some(&seen.game))?)?;
         self.change(seen, |desk, game| {
-            let (turn, _) = desk.draft(&game, |turn| Ok(step.take(turn)?))?;
+            let (turn, _) = desk.draft(&game, |turn| step.take(turn))?;
             self.show(desk, &game, Some(turn))
         })
     }
@@ -118,7 +120,7 @@ impl Board {
         match turn.map(Ok).or_else(|| game.has_move().then(|| home.turn(game))) {
             Some(Ok(turn)) => {
                 shown["position"] = json!(Position::of(turn.game(), turn.viewer()));
-                shown["turn"] = spell_turn(&turn, seat);
+                shown["turn"] = spell_turn(&turn, game);
                 *kept(&self.in_hand) = Some(InHand { stamp, turn });
             }
             broken => {
@@ -159,8 +161,9 @@ pub fn standing(game: &Sitting) -> Value {
     json!({"mood": mood, "text": text})
 }
 
-fn spell_turn(turn: &Turn, seat: &str) -> Value {
-    let game = turn.game();
+fn spell_turn(turn: &Turn, sitting: &Sitting) -> Value {
+    let (game, seat) = (turn.game(), &sitting.record.seat);
+    let is_joining = sitting.log.game().awaited() == Awaited::Join;
     let (stage, prompt) = match game.awaited() {
         Awaited::Reply { by, terms } if turn.has_move() => {
             ("reply", format!("{by} offers {terms}."))
@@ -168,6 +171,9 @@ fn spell_turn(turn: &Turn, seat: &str) -> Value {
         Awaited::Turn { prompt } if turn.is_deciding() => {
             let open = "Write your moves, ask for dice or seal a note. Then press Send.";
             ("orders", prompt.unwrap_or(open.to_owned()))
+        }
+        _ if is_joining => {
+            ("complete", "Press Send, to tell the others that you have joined.".to_owned())
         }
         _ => ("complete", "You have nothing more to decide. Press Send.".to_owned()),
     };

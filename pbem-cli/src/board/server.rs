@@ -87,7 +87,7 @@ async fn route(site: Arc<Site>, request: Request) -> Response {
         }
         (&Method::POST, _) if path == "api" => match to_bytes(body, LARGEST_REQUEST).await {
             Ok(bytes) => answer(site, bytes.into()).await,
-            Err(_) => refuse(Failure::new("that file is too large to be a turn")),
+            Err(_) => refuse(Failure::new("that is too large for the board")),
         },
         _ => (StatusCode::NOT_FOUND, "There is no such page.\n").into_response(),
     }

@@ -1,7 +1,13 @@
 //! What the page can add to a turn.
 
-use pbem_core::{Attachment, Refusal, Terms, Turn};
+use pbem_core::{Attachment, Hex, Terms, Turn};
 use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::Upload;
+use crate::failure::Result;
+use crate::home::Home;
+use crate::mail::letter::MOST_ATTACHED;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
@@ -13,7 +19,7 @@ pub enum Step {
     Suggest,
     Say {
         text: String,
-        files: Vec<Attachment>,
+        files: Vec<Upload>,
     },
     Roll {
         roll: String,
@@ -43,11 +49,25 @@ pub enum Step {
 }
 
 impl Step {
-    pub fn take(self, turn: &mut Turn) -> Result<(), Refusal> {
-        match self {
+    /// Keeps each attached file that a mail can take, to go with the turn later.
+    pub fn keep_files(&self, home: &Home, game: &str) -> Result<()> {
+        let Self::Say { files, .. } = self else { return Ok(()) };
+        for file in files {
+            let bytes = file.bytes()?;
+            if bytes.len() <= MOST_ATTACHED {
+                home.store_enclosure(&home.lock()?, game, &attachment(file)?, &bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn take(self, turn: &mut Turn) -> Result<()> {
+        let taken = match self {
             Self::Order { order } => order.split(';').try_for_each(|one| turn.order(one.trim())),
             Self::Suggest => turn.play_as_bot(),
-            Self::Say { text, files } => turn.say(&text, files),
+            Self::Say { text, files } => {
+                turn.say(&text, files.iter().map(attachment).collect::<Result<_>>()?)
+            }
             Self::Roll { roll, purpose, secret, refill } => {
                 let purpose = Some(purpose.trim()).filter(|purpose| !purpose.is_empty());
                 turn.roll(&roll, purpose, secret, refill)
@@ -59,6 +79,11 @@ impl Step {
             Self::Offer { terms } => turn.offer(terms),
             Self::OfferLastTurn => turn.last_turn().and_then(|terms| turn.offer(terms)),
             Self::Reply { accept } => turn.reply(accept),
-        }
+        };
+        Ok(taken?)
     }
+}
+
+fn attachment(file: &Upload) -> Result<Attachment> {
+    Ok(Attachment { name: file.name.clone(), sha256: Hex(Sha256::digest(file.bytes()?).into()) })
 }

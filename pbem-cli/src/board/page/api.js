@@ -48,7 +48,7 @@ const LARGEST_FILE = 180 * 2 ** 20;
 export function upload(file) {
   return new Promise((resolve, reject) => {
     const refuse = (/** @type {string} */ why) => reject(new Refusal({ reason: `${file.name} ${why}`, hints: [], isEvidence: false }));
-    if (file.size > LARGEST_FILE) return refuse("is too large to be a turn");
+    if (file.size > LARGEST_FILE) return refuse("is too large for the board, which takes 180 MB at most");
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split("base64,")[1] ?? "" });
     reader.onerror = () => refuse("cannot be read; if it is a folder, drop the files in it");

@@ -1,7 +1,7 @@
 // Taking in what the others send: dropped, pasted, chosen or fetched.
 
 import { ask, upload } from "./api.js";
-import { choice, complain, field, fileButton, formDialog, toast, troubleBox } from "./forms.js";
+import { choice, clearToast, complain, field, fileButton, formDialog, toast, troubleBox } from "./forms.js";
 import { withLogin } from "./mail.js";
 import { button, dialog, element, paragraph } from "./viewer/dom.js";
 import { isTyping } from "./viewer/viewer.js";
@@ -62,6 +62,7 @@ function report({ arrivals, invitations, notes, failures }, files) {
   const fresh = arrivals.filter((arrival) => arrival.isFresh);
   const said = [...notes.map((note) => paragraph(note)), ...failures.map(troubleBox)];
   const canSettle = files.length === 1 && failures.some((failure) => failure.canSettle);
+  clearToast();
   show(fresh.length === 1 ? fresh[0].game : null);
   if (said.length) {
     const settle = button("Play on from this file instead", () => confirmSettling(files, shown));
@@ -94,6 +95,6 @@ function offerSeat({ file, heading, seats, open }) {
 /** Each seat with its key's words, for checking over the phone. @param {Seat[]} seats */
 export function seatList(seats) {
   const row = (/** @type {Seat} */ { title, words }) =>
-    element("li", {}, element("strong", {}, title), paragraph(words ?? "Open to whoever answers", "quiet"));
+    element("li", {}, element("strong", {}, title), paragraph(words ? `Key's fingerprint, to check by phone: ${words}` : "Open to whoever answers", "quiet"));
   return element("ul", { className: "players" }, seats.map(row));
 }

@@ -90,10 +90,14 @@ export function formDialog(title, fields, actions) {
 
 /** A passing message at the foot of the page. @param {Child} content */
 export function toast(content) {
-  document.querySelector(".toast")?.remove();
+  clearToast();
   const shown = element("div", { className: "toast", role: "status" }, content);
   document.body.append(shown);
   setTimeout(() => shown.remove(), 8000);
+}
+
+export function clearToast() {
+  document.querySelector(".toast")?.remove();
 }
 
 /** @param {unknown} error */

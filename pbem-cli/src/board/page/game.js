@@ -1,13 +1,14 @@
 // One game's page: whose move it is, the viewer, and the turn being made.
 
 import { ask } from "./api.js";
-import { arrivalButtons, seatList } from "./arrivals.js";
+import { seatList } from "./arrivals.js";
+import { showBanner } from "./banner.js";
 import { complain, showPage, troubleBox } from "./forms.js";
 import { Hand } from "./hand.js";
+import { showHelp } from "./help.js";
 import { comment, offerOrResign } from "./offers.js";
 import { openTableTools } from "./open-table.js";
 import { ordersPanel, standingPanel } from "./orders.js";
-import { send, sendAgain } from "./sending.js";
 import { box, button, element, fill, paragraph } from "./viewer/dom.js";
 import { wordsOf } from "./viewer/story.js";
 import { Viewer, isTyping } from "./viewer/viewer.js";
@@ -41,10 +42,11 @@ export class GamePage {
 
   /** @param {boolean} playsBack */
   async open(playsBack) {
-    const { title, seats, seat } = this.game;
+    const { title, seats, seat, isOpenTable } = this.game;
     const side = seats.find(({ name }) => name === seat)?.side;
     const me = element("span", { className: "clock" }, `You are ${seat}${side === seat ? "" : ` (${side})`}`);
-    const bar = element("header", { className: "bar" }, element("a", { href: "#" }, "\u2039 My games"), element("h1", {}, title), this.viewer.clock, box("gap"), me);
+    const help = !isOpenTable && button("Help", showHelp);
+    const bar = element("header", { className: "bar" }, element("a", { href: "#" }, "\u2039 My games"), element("h1", {}, title), this.viewer.clock, box("gap"), me, help);
     showPage(bar, this.banner, this.viewer.root);
     await this.show(this.game, playsBack ? this.game.since : null);
   }
@@ -140,9 +142,7 @@ export class GamePage {
   /** Redraws all that depends on the turn, the pieces in hand, or the event shown. */
   refresh() {
     const { game, viewer, isPresent } = this;
-    const isLookingBack = !isPresent && game.standing.mood !== "over";
-    this.banner.className = `banner ${isLookingBack ? "past" : game.standing.mood}`;
-    fill(this.banner, isLookingBack ? this.pastBanner() : this.presentBanner());
+    showBanner(this);
     fill(viewer.controls, game.trouble && troubleBox(game.trouble), isPresent && this.turnPanel());
     fill(this.standingOrders, standingPanel(this));
     const lines = game.turn?.lines ?? [];
@@ -150,37 +150,6 @@ export class GamePage {
     viewer.story.root.append(this.draft);
     if (isPresent) (this.draft.lastElementChild ?? viewer.story.root.querySelector(".shown"))?.scrollIntoView({ block: "nearest" });
     this.hand.draw();
-  }
-
-  pastBanner() {
-    const { viewer } = this;
-    const label = viewer.isPlaying ? "Skip to the present" : "Back to the present";
-    return [
-      element("strong", {}, viewer.isPlaying ? "What happened" : "Looking back"),
-      paragraph(viewer.isPlaying ? "The turn is being played back, step by step." : "This is an earlier position."),
-      button(label, () => viewer.goTo(Infinity), { className: "primary" }),
-    ];
-  }
-
-  presentBanner() {
-    const { game, viewer } = this;
-    const { mood, text } = game.standing;
-    const hasNews = !game.isOpenTable && game.since > 0 && game.since < game.events && this.toldTo === game.head;
-    const again = !game.isSolo && button("Send again", () => sendAgain(this));
-    const { title: prompt, onward } = this.hand.overview ?? { title: game.turn?.prompt, onward: null };
-    const buttons = {
-      mine: () => [
-        hasNews && button("Replay their turn", () => viewer.play(game.since)),
-        button("Undo", () => this.undo(1), { disabled: !game.steps, title: "Ctrl+Z" }),
-        onward && button(onward.about, () => this.step({ do: "order", order: onward.order }).catch(complain), { className: "primary onward" }),
-        button("Send", () => send(this), { className: onward ? "" : "primary", disabled: !game.turn || game.turn.stage === "reply" }),
-      ],
-      unsent: () => [button("Send", () => send(this), { className: "primary" })],
-      waiting: () => [again, ...arrivalButtons(game.mail !== null)],
-      over: () => [again, button("Download the log", () => sendAgain(this, "file"))],
-    };
-    const advice = { mine: prompt, unsent: "You have nothing to decide, and the others are waiting for it.", waiting: "Drop or paste the reply on this page.", over: "" };
-    return [element("strong", { role: "status" }, text), paragraph(advice[mood] ?? ""), ...buttons[mood]()];
   }
 
   turnPanel() {

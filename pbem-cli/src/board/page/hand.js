@@ -59,10 +59,12 @@ export class Hand {
     table.root.classList.toggle("holding", held !== null);
     this.showAim(null, null);
     const phase = JSON.stringify([page.game.head, page.game.position.clock]);
-    // An army that is still to be set up is in a tray, and its owner needs to see the whole map.
-    const isInTray = page.game.position.clock?.turn === 0 && (overview?.picks.length ?? 0) > 0 && overview?.menus.some((menu) => !menu.title);
-    if (overview && this.framed !== phase && !isInTray) table.bring(overview.ready);
-    if (overview) this.framed = phase;
+    if (!overview || this.framed === phase) return;
+    const onMap = overview.ready.filter((unit) => !table.drawing.isInTray(unit));
+    // While an army is being set up from its tray, its owner needs the whole map.
+    if (page.game.position.clock?.turn === 0 && onMap.length < overview.ready.length) return;
+    table.bring(onMap);
+    this.framed = phase;
   }
 
   /** @param {string[]} units @param {boolean} [withCompany] Whether its stack or group comes with a piece. */
@@ -83,7 +85,8 @@ export class Hand {
   async fetch(units) {
     await this.pick(units);
     this.table.bring(units);
-    if (!this.table.cornersOf(units).length) this.table.bringMark("reach");
+    // Pieces in a tray are far from where they can go, and that matters more.
+    this.table.bringMark("reach");
   }
 
   /** @param {string[]} units */
@@ -142,9 +145,7 @@ export class Hand {
 
   /** @param {Touched | null} touch */
   hover(touch) {
-    const picksUp = touch !== null && this.grabs(touch);
-    this.table.root.classList.toggle("over-piece", picksUp);
-    this.preview(touch && !picksUp ? { from: null, to: touch } : null);
+    this.preview(touch && !this.grabs(touch) ? { from: null, to: touch } : null);
   }
 
   /** @param {Touched} from @param {Touched} to */

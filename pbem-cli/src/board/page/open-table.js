@@ -1,5 +1,6 @@
 // A turn at the open table: words, dice, tables, cups and sealed notes.
 
+import { upload } from "./api.js";
 import { checkbox, choice, field, formDialog, input } from "./forms.js";
 import { box, button, element, paragraph } from "./viewer/dom.js";
 
@@ -38,16 +39,10 @@ function say(page) {
   const [text, files] = [element("textarea", { rows: 8 }), input({ type: "file", multiple: true })];
   text.required = true;
   files.onchange = () => (text.required = !files.files?.length);
-  const help = "Such as a VASSAL log or a photo. The record keeps its fingerprint; send the file itself with your turn.";
+  const help = "Such as a VASSAL log or a photo. Send by mail and a ready mail take up to 7 MB with them. Otherwise, attach them yourself.";
   formDialog("Write my moves", [field("Your moves or comments", text), field("Files that go with them", files, help)], {
-    "Add to my turn": async () => page.step({ do: "say", text: text.value, files: await Promise.all([...(files.files ?? [])].map(attachment)) }),
+    "Add to my turn": async () => page.step({ do: "say", text: text.value, files: await Promise.all([...(files.files ?? [])].map(upload)) }),
   });
-}
-
-/** @param {File} file */
-async function attachment(file) {
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer()));
-  return { name: file.name, sha256: [...hash].map((byte) => byte.toString(16).padStart(2, "0")).join("") };
 }
 
 /** @param {GamePage} page @param {string} typed @param {string} [about] What a named table or cup is. */

@@ -19,11 +19,9 @@ export function ordersPanel(page) {
   const heading = hand.held && box("heading", element("h3", {}, handling.title), button("Put down", () => hand.cancel(), { title: "Esc" }));
   const member = (/** @type {Pieces} */ { title, units }) =>
     button(title, () => hand.toggle(units), { ariaPressed: String(hand.holds(units[0])) });
-  const pick = (/** @type {Pieces} */ { title, units }) =>
-    pointing(page, units, button(capital(title), () => hand.fetch(units)));
   const menus = handling.menus.filter((menu) => !menu.is_standing && menu.choices.length);
   const titled = menus.filter((menu) => menu.title).map((menu) => menuOf(page, menu));
-  const picks = handling.picks.length > 0 && box("chips picks", element("span", { className: "quiet" }, "Pick up:"), handling.picks.map(pick));
+  const picks = handling.picks.length > 0 && picksOf(page, handling.picks);
   return box(
     "orders",
     heading,
@@ -34,25 +32,38 @@ export function ordersPanel(page) {
   );
 }
 
+/** Several that are titled "Owner: kind" share a row, under their owner's name. @param {GamePage} page @param {Pieces[]} picks */
+function picksOf(page, picks) {
+  const ownerOf = (/** @type {Pieces} */ { title }) => title.slice(0, title.indexOf(": ") + 1);
+  /** @type {Map<string, HTMLElement[]>} */
+  const rows = new Map([["", []]]);
+  for (const pick of picks) {
+    const owner = picks.some((other) => other !== pick && ownerOf(other) === ownerOf(pick)) ? ownerOf(pick) : "";
+    const chip = button(capital(pick.title.slice(owner.length).trim()), () => page.hand.fetch(pick.units));
+    rows.set(owner, [...(rows.get(owner) ?? []), pointing(page, pick.units, chip)]);
+  }
+  return box("picks", [...rows].map(([owner, chips]) => box("chips", element("span", { className: "quiet" }, capital(owner) || "Pick up:"), chips)));
+}
+
 /** @param {GamePage} page */
 export function standingPanel(page) {
   const menus = page.isPresent ? page.hand.overview?.menus.filter((menu) => menu.is_standing) : null;
   const about = "These make your choices while the dice are falling, which saves a mail each time.";
-  if (menus?.length) return [paragraph(about, "quiet"), ...menus.map((menu) => menuOf(page, menu))];
+  if (menus?.length) return [paragraph(about, "quiet"), ...menus.map((menu, place) => menuOf(page, menu, menu.title === menus[place - 1]?.title))];
   const inForce = page.game.standingOrders.map((choice) => paragraph(sentence(choice.about)));
   return [paragraph(`${about} You can change them while you are giving orders.`, "quiet"), ...inForce];
 }
 
-/** @param {GamePage} page @param {Menu} menu */
-function menuOf(page, { title, choices, chosen }) {
+/** @param {GamePage} page @param {Menu} menu @param {boolean} [isTitled] Whether the menu before it has shown its title. */
+function menuOf(page, { title, choices, chosen }, isTitled = false) {
   const give = (/** @type {Choice} */ { order }) => page.step({ do: "order", order }).catch((error) => {
     complain(error);
     page.refresh();
   });
   if (chosen !== null) {
-    const setting = element("select", { ariaLabel: title }, choices.map((choice, place) => new Option(label(choice), choice.order, false, place === chosen)));
+    const setting = element("select", { ariaLabel: title, title: label(choices[chosen]) }, choices.map((choice, place) => new Option(label(choice), choice.order, false, place === chosen)));
     setting.onchange = () => give(choices[setting.selectedIndex]);
-    return element("label", { className: "setting" }, element("span", {}, title), setting);
+    return element("label", { className: "setting" }, !isTitled && element("span", {}, title), setting);
   }
   const buttons = choices.map((choice) => {
     const words = [element("span", {}, label(choice)), choice.cost && element("span", { className: "cost" }, choice.cost)];

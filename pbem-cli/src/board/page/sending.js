@@ -6,41 +6,51 @@ import { box, button, dialog, download, element, paragraph } from "./viewer/dom.
 
 /** @import { GamePage } from "./game.js" */
 
+const WITHOUT_MAIL =
+  "Download the file and attach it to a mail of your own. A ready mail opens in a program such as Outlook or Thunderbird, and text can be pasted anywhere. " +
+  "With mail set up on the home page, this is one click.";
+
 /** @param {GamePage} page */
 export function send(page) {
   const { turn, isOpenTable, isSolo, seats, seat, events } = page.game;
-  const others = seats.filter(({ name }) => name !== seat);
+  const isInvitation = events === 1 && !turn;
   const next = choice([["", "The next player"], ...seats.map(({ name, title }) => /** @type {[string, string]} */ ([name, name === seat ? "I keep the move" : title]))]);
   const isDeciding = turn?.stage === "orders";
   const fields = [
     isDeciding && !isOpenTable && paragraph("Whatever you have left undecided is done in the usual way, and pieces that have no orders stay where they are."),
     turn && paragraph("Sending signs your turn, and then it cannot be undone. Any dice fall afterwards."),
-    !turn && paragraph(`${events === 1 ? "The invitation" : "Your turn"} is ready for ${others.map(({ name }) => name).join(", ")}.`),
+    !turn && paragraph(`${isInvitation ? "The invitation" : "Your turn"} is ready for ${othersIn(page.game)}.`),
+    isInvitation && paragraph("To join, a player needs pbem too. He drops the invitation on his own board, and sends you his answer."),
     isDeciding && isOpenTable && field("Who moves next, after any dice", next),
   ];
   const details = () => ({ to: next.value || null, signs: true });
   if (isSolo) formDialog("End your turn", fields, { "End my turn": () => deliver(page, "file", details()) });
-  else offerCarriers(page, events === 1 ? "Send the invitation" : "Send your turn", fields, details);
+  else offerCarriers(page, isInvitation ? "Send the invitation" : "Send your turn", fields, details);
+}
+
+/** @param {Game} game */
+function othersIn({ seats, seat }) {
+  return new Intl.ListFormat("en").format(seats.map(({ name }) => name).filter((name) => name !== seat));
 }
 
 /** Signs nothing, and gives the same log again. @param {GamePage} page @param {string} [carrier] */
 export function sendAgain(page, carrier) {
-  const details = () => ({ to: null, signs: false });
+  const whole = checkbox("As text, give the whole game and not just what is new");
+  const details = () => ({ to: null, signs: false, whole: whole.control.checked });
   if (carrier) deliver(page, carrier, details()).catch(complain);
-  else offerCarriers(page, "Send again", [paragraph("This signs nothing new. It is the same turn as before.")], details);
+  else offerCarriers(page, "Send again", [paragraph("This signs nothing new. It is the same turn as before."), whole.node], details);
 }
 
 /** @param {GamePage} page @param {string} title @param {import("./viewer/dom.js").Child[]} fields @param {() => object} details */
 function offerCarriers(page, title, fields, details) {
   const addresses = Object.entries(page.game.mail ?? {}).map(([seat, value]) => ({ seat, address: input({ value, inputMode: "email" }) }));
-  const whole = checkbox("As text, give the whole game and not just what is new");
   const by = (/** @type {string} */ carrier) => () =>
-    deliver(page, carrier, { ...details(), whole: whole.control.checked, addresses: Object.fromEntries(addresses.map(({ seat, address }) => [seat, address.value])) });
+    deliver(page, carrier, { ...details(), addresses: Object.fromEntries(addresses.map(({ seat, address }) => [seat, address.value])) });
   const carriers = { "Download the file": by("file"), "Download a ready mail": by("eml"), "Copy as text": by("text") };
-  const advice = !page.game.mail && paragraph("Attach the file to a mail of your own. With mail set up on the home page, this is one click.", "quiet");
+  const advice = !page.game.mail && paragraph(WITHOUT_MAIL, "quiet");
   formDialog(
     title,
-    [fields, addresses.map(({ seat, address }) => field(`${seat}'s address`, address)), advice, title === "Send again" && whole.node],
+    [fields, addresses.map(({ seat, address }) => field(`${seat}'s address`, address)), advice],
     page.game.mail ? { "Send by mail": () => withLogin(by("mail")), ...carriers } : carriers,
   );
 }
@@ -48,23 +58,24 @@ function offerCarriers(page, title, fields, details) {
 /** @param {GamePage} page @param {string} carrier @param {object} details */
 function deliver(page, carrier, details) {
   return page.change("send", { by: carrier, ...details }, async ({ parcel, signed, game }) => {
-    if (parcel) handOver(parcel);
+    if (parcel) handOver(parcel, othersIn(game));
     await page.show(game, signed);
   });
 }
 
-/** @param {Parcel} parcel */
-function handOver({ name, text, mailed, trouble }) {
+/** @param {Parcel} parcel @param {string} others */
+function handOver({ name, text, mailed, notes, trouble }, others) {
   if (trouble) dialog("Your turn is signed, but has not gone", troubleBox(trouble), paragraph("Press Send to try again, or to download it instead."));
+  else if (mailed && notes?.length) dialog(`Mailed to ${mailed.join(", ")}`, notes.map((note) => paragraph(note, "warning")));
   else if (mailed) toast(`Mailed to ${mailed.join(", ")}.`);
-  else if (name && text) saveParcel(name, text);
+  else if (name && text) saveParcel(name, text, others);
   else if (text) showText(text);
 }
 
-/** @param {string} name @param {string} text */
-function saveParcel(name, text) {
+/** @param {string} name @param {string} text @param {string} others */
+function saveParcel(name, text, others) {
   download(name, text);
-  toast(`${name} is in your downloads. ${name.endsWith(".eml") ? "Open it in your mail program, and send it." : "Attach it to a mail."}`);
+  toast(`${name} is in your downloads. ${name.endsWith(".eml") ? "Open it in your mail program, and send it" : "Attach it to a mail"} to ${others}.`);
 }
 
 /** @param {string} text */

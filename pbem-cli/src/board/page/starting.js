@@ -2,7 +2,7 @@
 
 import { ask, troubleOf, upload } from "./api.js";
 import { checkbox, choice, complain, field, fileButton, formDialog, input, troubleBox } from "./forms.js";
-import { box, button, element, fill, paragraph } from "./viewer/dom.js";
+import { box, button, capital, element, fill, paragraph } from "./viewer/dom.js";
 
 /** @param {Home} home */
 export function startGame(home) {
@@ -81,7 +81,7 @@ class Starting {
     const left = [...this.usual];
     const dealt = [...left.splice(Math.max(0, left.indexOf(wanted)), 1), ...left];
     this.players.forEach(({ side }, place) => {
-      fill(side, [...new Set(this.usual)].map((name) => new Option(name, name, false, name === dealt[place])));
+      fill(side, [...new Set(this.usual)].map((name) => new Option(capital(name), name, false, name === dealt[place])));
     });
   }
 
@@ -90,7 +90,9 @@ class Starting {
     const rows = this.players.map(({ name, side, team }, place) => {
       const who = place ? `Player ${place + 1}` : "You";
       name.disabled = againstBots && place > 0;
-      name.placeholder = name.disabled ? "The computer" : "";
+      name.placeholder = name.disabled ? "The computer" : place ? "Name" : "";
+      // Between two, the one's side settles the other's.
+      side.disabled = place > 0 && this.players.length === 2;
       const sideField = field(place ? `${who}'s side` : "Your side", this.usual.length ? side : team);
       return box("pair", field(place ? who : "Your name", name), sideField);
     });

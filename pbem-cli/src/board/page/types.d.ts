@@ -138,4 +138,4 @@ interface Post {
   notes: string[];
   failures: (Trouble & { canSettle: boolean })[];
 }
-interface Parcel { name?: string; text?: string; mailed?: string[]; trouble?: Trouble }
+interface Parcel { name?: string; text?: string; mailed?: string[]; notes?: string[]; trouble?: Trouble }

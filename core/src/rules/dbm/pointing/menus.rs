@@ -125,17 +125,20 @@ impl Board<'_> {
                 .book
                 .commands_of(Side::Romans)
                 .filter(|&it| battle.listed(it).senior == senior);
-            let Some(active) = sector.find(|&it| battle.command(it).active) else { continue };
+            let is_active = |&it: &CommandId| battle.command(it).active;
+            let Some(active) = Some(senior).filter(is_active).or_else(|| sector.find(is_active))
+            else {
+                continue;
+            };
             let (key, name) = (&battle.listed(active).key, &battle.listed(active).name);
             let order = |die: i64| format!("allot {key} {die}");
-            let choices =
-                self.legal(dice.iter().map(|&die| Choice::new(order(die), format!("The {die}"))));
+            let own = battle.command(senior).die;
+            let about = |die| {
+                if die == own { format!("Has the {die}") } else { format!("Swap for the {die}") }
+            };
+            let choices = self.legal(dice.iter().map(|&die| Choice::new(order(die), about(die))));
             if choices.len() > 1 {
-                menus.push(Menu::setting(
-                    format!("{name}: PIP die"),
-                    choices,
-                    &order(battle.command(senior).die),
-                ));
+                menus.push(Menu::setting(format!("{name}: PIP die"), choices, &order(own)));
             }
             gifts.push(Choice::new(format!("give 1 to {key}"), format!("Give a PIP to {name}")));
         }

@@ -85,6 +85,7 @@ impl Board<'_> {
         let commands = battle.own_commands();
         Handling {
             title: self.prompt(!ready.is_empty()),
+            notes: vec![format!("{}.", battle.weather_in_words())],
             ready,
             picks: commands.iter().flat_map(|&command| self.picks_of(command)).collect(),
             menus: self.decisions(&commands),

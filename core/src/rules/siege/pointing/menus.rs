@@ -28,6 +28,7 @@ pub fn labelled(choice: Choice) -> Choice {
         ["melee", "all"] => format!("Attack with everything: {about}"),
         ["fire", "at", hex] => format!("Fire at {hex} with all that can\n{about}"),
         ["melee" | "press", hex] => format!("Attack {hex} with all that can\n{about}"),
+        ["deploy", _] => format!("Ready-made: {about}"),
         ["place", "all"] => "Place every reserve near the fighting".to_owned(),
         ["face", unit, way] => format!("Turn {unit} to face {}", way.to_uppercase()),
         ["move", unit, "to", hex, "up"] => format!("{unit} climbs at {hex}"),

@@ -105,11 +105,11 @@ impl Table<'_> {
         let game = self.game;
         let text = match game.task() {
             Some(Task::Deploy(_)) => {
-                "Set up: take a ready-made set-up, and drag any counter to adjust it."
+                "Set up: choose a ready-made set-up, or pick up counters and place them. Drag any counter to move it."
             }
             Some(Task::Muster) if !is_idle => {
                 return format!(
-                    "Place your reserves: {} left.",
+                    "Place your reserves, from the side panel: {} left.",
                     game.levies_in_words(&game.state.levies)
                 );
             }
@@ -149,20 +149,13 @@ impl Table<'_> {
         }
         let pick = |((_, kind), units): ((usize, Option<usize>), Vec<UnitId>)| {
             let (formation, title) = (&game.formation(units[0]).title, &game.kind(units[0]).title);
-            match (kind, game.place(units[0])) {
-                (None, _) => Pieces {
-                    title: format!("{formation} ({})", units.len()),
-                    units: game.names(&units),
-                },
-                (_, Place::Pool) => Pieces {
-                    title: format!("{formation}: {title}"),
-                    units: game.names(&units[..1]),
-                },
-                _ => Pieces {
-                    title: format!("{formation}: {title} ({})", units.len()),
-                    units: game.names(&units[..1]),
-                },
-            }
+            let (title, taken) = match (kind, game.place(units[0]), game.class(units[0])) {
+                (None, ..) => (format!("{formation} ({})", units.len()), units.len()),
+                (_, Place::Pool, _) => (format!("{formation}: {title}"), 1),
+                (.., Class::Commander) => (format!("{formation}: {}", game.name(units[0])), 1),
+                _ => (format!("{formation}: {title} ({})", units.len()), 1),
+            };
+            Pieces { title, units: game.names(&units[..taken]) }
         };
         let has_mine = game.scenario.file.special.mine
             && matches!(game.task(), Some(Task::Deploy(Side::Romans)));

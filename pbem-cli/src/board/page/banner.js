@@ -1,0 +1,50 @@
+// The band across the top: whose move it is, and what to do next.
+
+import { arrivalButtons } from "./arrivals.js";
+import { complain } from "./forms.js";
+import { send, sendAgain } from "./sending.js";
+import { button, element, fill, paragraph } from "./viewer/dom.js";
+
+/** @import { GamePage } from "./game.js" */
+
+/** @param {GamePage} page */
+export function showBanner(page) {
+  const { mood } = page.game.standing;
+  const isLookingBack = !page.isPresent && mood !== "over";
+  page.banner.className = `banner ${isLookingBack ? "past" : mood}`;
+  fill(page.banner, isLookingBack ? pastBanner(page) : presentBanner(page));
+}
+
+/** @param {GamePage} page */
+function pastBanner(page) {
+  const { viewer } = page;
+  const label = viewer.isPlaying ? "Skip to the present" : "Back to the present";
+  return [
+    element("strong", {}, viewer.isPlaying ? "What happened" : "Looking back"),
+    paragraph(viewer.isPlaying ? "The turn is being played back, step by step." : "This is an earlier position."),
+    button(label, () => viewer.goTo(Infinity), { className: "primary" }),
+  ];
+}
+
+/** @param {GamePage} page */
+function presentBanner(page) {
+  const { game, viewer } = page;
+  const { mood, text } = game.standing;
+  const hasNews = !game.isOpenTable && game.since > 0 && game.since < game.events && page.toldTo === game.head;
+  const again = !game.isSolo && button("Send again", () => sendAgain(page));
+  const { title: prompt, onward } = page.hand.overview ?? { title: game.turn?.prompt, onward: null };
+  const buttons = {
+    mine: () => [
+      hasNews && button("Replay their turn", () => viewer.play(game.since)),
+      button("Undo", () => page.undo(1), { disabled: !game.steps, title: "Ctrl+Z" }),
+      onward && button(onward.about, () => page.step({ do: "order", order: onward.order }).catch(complain), { className: "primary onward" }),
+      button("Send", () => send(page), { className: onward ? "" : "primary", disabled: !game.turn || game.turn.stage === "reply" }),
+    ],
+    unsent: () => [button("Send", () => send(page), { className: "primary" })],
+    waiting: () => [again, ...arrivalButtons(game.mail !== null)],
+    over: () => [again, button("Download the log", () => sendAgain(page, "file"))],
+  };
+  const unsent = game.events === 1 ? "The game begins once the others have joined." : "You have nothing to decide, and the others are waiting for it.";
+  const advice = { mine: prompt, unsent, waiting: "When the reply comes, drop or paste it on this page.", over: "" };
+  return [element("strong", { role: "status" }, text), paragraph(advice[mood] ?? ""), ...buttons[mood]()];
+}
