@@ -157,6 +157,10 @@ fn the_timeline_gives_what_a_replay_from_the_start_gives() {
     let alice = Club::new().player("alice");
     alice.ok("new solo --scenario rebellion --me alice:romans --seat bot");
     let board = board(&alice);
+    // A page is quick only if it never has to draw the ground again.
+    let ground =
+        board.ask(&json!({"ask": "position", "game": "solo", "at": 0}))["picture"][2].take();
+    assert!(ground.as_str().unwrap().starts_with("<g data-ground"));
     for round in 0..3 {
         alice.ok("bot --seat bot");
         alice.ok("bot");
@@ -167,6 +171,7 @@ fn the_timeline_gives_what_a_replay_from_the_start_gives() {
         assert_eq!(events, alice.log("solo").lines().count());
         for at in [round, events / 2, events - 1] {
             let position = board.ask(&json!({"ask": "position", "game": "solo", "at": at}));
+            assert!(position["picture"][2] == ground, "the ground has changed by event {at}");
             let shown = alice.ok(&format!("show --at {at} --json")).json();
             assert_eq!(
                 (&position["sections"], &position["clock"]),

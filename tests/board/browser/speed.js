@@ -68,12 +68,14 @@ async function selections(player) {
   return times;
 }
 
-/** Steps back through the whole game, and forward again. The table pans and zooms to each event. */
+/** Steps through the whole game. The table pans and zooms to each event. */
 async function steps(page) {
   const last = Number(await page.locator(".viewer").getAttribute("data-at"));
   const times = [];
-  for (const key of ["ArrowLeft", "ArrowRight"].flatMap((key) => Array(last).fill(key))) {
-    times.push(await time(page, [".viewer", "data-at"], () => page.keyboard.press(key)));
+  await page.keyboard.press("Home");
+  await page.locator(".viewer[data-at='0']").waitFor();
+  for (let at = 0; at < last; at += 1) {
+    times.push(await time(page, [".viewer", "data-at"], () => page.keyboard.press("ArrowRight")));
   }
   return times;
 }

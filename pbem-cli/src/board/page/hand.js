@@ -60,7 +60,7 @@ export class Hand {
     this.showAim(null, null);
     const phase = JSON.stringify([page.game.head, page.game.position.clock]);
     if (!overview || this.framed === phase) return;
-    const onMap = overview.ready.filter((unit) => !table.drawing.isInTray(unit));
+    const onMap = overview.ready.filter((unit) => !table.pieces.byUnit.get(unit)?.isInTray);
     // While an army is being set up from its tray, its owner needs the whole map.
     if (page.game.position.clock?.turn === 0 && onMap.length < overview.ready.length) return;
     table.bring(onMap);

@@ -1,6 +1,6 @@
 //! The city as it was built: the ground, the roads, the walls and their names. No event changes it.
 
-use super::put;
+use super::{ground, put};
 use crate::rules::kit::svg::escape;
 use crate::rules::siege::Siege;
 use crate::rules::siege::hex::{Facing, Hex, Hexsides};
@@ -9,13 +9,6 @@ use crate::rules::siege::scenario::Terrain;
 /// Each is drawn around the centre of a hex, and faces north if it faces anywhere.
 pub(super) const SHAPES: &str = r##"
 <path id="hex" d="M-40 0l20-35h40l20 35-20 35h-40z"/>
-<g id="slope"><use href="#hex" fill="#c9ac74"/><path d="M-22 6l5-11 5 11M-3 22l5-11 5 11M10 0l5-11 5 11" fill="none" stroke="#a3854e" stroke-width="2"/></g>
-<g id="valley"><use href="#hex" fill="#a9bd80"/><g fill="#7f9a5b"><circle cx="-14" cy="4" r="5"/><circle cx="12" cy="16" r="4"/><circle cx="14" cy="-6" r="3"/></g></g>
-<g id="houses0"><use href="#hex" fill="#e2cfab"/><path d="M-26-14h20v16h-20zM0-16h22v12H0zM-18 8h16v18h-16zM4 2h22v18H4z" fill="#cdb08a" stroke="#957655" stroke-width="1.5"/></g>
-<g id="houses1"><use href="#hex" fill="#e2cfab"/><path d="M-22-16h28v13h-28zM11-12h15v22H11zM-28 2h17v15h-17zM-6 4H7v24H-6z" fill="#d3b993" stroke="#957655" stroke-width="1.5"/></g>
-<g id="houses2"><use href="#hex" fill="#e2cfab"/><path d="M-25-12h14v24h-14zM-6-17h24v19H-6zM-6 8h12v18H-6zM11 7h15v13H11z" fill="#c7a780" stroke="#957655" stroke-width="1.5"/></g>
-<g id="edifice"><use href="#hex" fill="#e7c765"/><path d="M-26-3L0-17 26-3zM-26 20h52v6h-52zM-22-1h7v20h-7zM-10-1h7v20h-7zM3-1h7v20H3zM15-1h7v20h-7z" fill="#fffaf0" stroke="#7a6428" stroke-width="1.5"/></g>
-<use id="stone" href="#hex" fill="#b9b3a5"/>
 <circle id="bastion" r="24" fill="#9a9485" stroke="#3f3a31" stroke-width="4"/>
 <path id="fort" d="M-25-25h50v50h-50z" fill="#8b8577" stroke="#3f3a31" stroke-width="4"/>
 <g id="fortress" fill="#777163" stroke="#2b2721" stroke-width="4"><path d="M-25-24h50v48h-50z"/><path d="M-32-31h16v16h-16zM16-31h16v16H16zM-32 15h16v16h-16zM16 15h16v16H16z"/></g>
@@ -69,7 +62,7 @@ fn network(game: &Siege, joined: impl Fn(Hex, Facing, Hex) -> bool) -> String {
 pub(super) fn draw(svg: &mut String, game: &Siege) {
     let (map, size) = (game.map(), size(game));
     put!(svg, "<rect {size} fill=\"#dfd6a6\"/>\n");
-    ground(svg, game);
+    ground::draw(svg, game);
     let roads = network(game, |hex, way, _| map.cells[hex].roads.has(way));
     put!(
         svg,
@@ -82,33 +75,6 @@ pub(super) fn draw(svg: &mut String, game: &Siege) {
     walls(svg, game);
     hex_names(svg, game);
     place_names(svg, game);
-}
-
-fn ground(svg: &mut String, game: &Siege) {
-    let map = game.map();
-    let (mut streets, mut courts) = (String::new(), String::new());
-    for &hex in
-        map.hexes.iter().filter(|&&hex| !map.is_outside(hex) && built(game, hex) == Terrain::Clear)
-    {
-        let (x, y) = hex.centre();
-        let paving = if game.is_in_temple(hex) { &mut courts } else { &mut streets };
-        put!(paving, "M{} {y}l20-35h40l20 35-20 35h-40z", x - 40);
-    }
-    put!(svg, r##"<path d="{streets}" fill="#eee1bf"/><path d="{courts}" fill="#fcf7ea"/>"##);
-    for &hex in &map.hexes {
-        let shape = match built(game, hex) {
-            Terrain::Clear => continue,
-            Terrain::Slope => "slope",
-            Terrain::Valley => "valley",
-            Terrain::BuiltUp => {
-                ["houses0", "houses1", "houses2"][((hex.column() * 2 + hex.row()) % 3) as usize]
-            }
-            Terrain::Edifice => "edifice",
-            _ => "stone",
-        };
-        stamp(svg, shape, hex);
-    }
-    svg.push('\n');
 }
 
 fn walls(svg: &mut String, game: &Siege) {

@@ -30,16 +30,12 @@ pub(super) const SHAPES: &str = r##"
 const BANDS: [&str; 8] =
     ["#ffe08a", "#b7e6a5", "#ffffff", "#f7bfe0", "#a5e8ea", "#ffc08f", "#d6c8ff", "#d9d9d9"];
 
-/// What lies under a hex's counters: a plate that binds a stack, and an engine's front.
+/// A plate under a stack, which binds it together.
 pub(super) fn plate(svg: &mut String, game: &Siege, hex: Hex) {
     let (x, y) = hex.centre();
     if let Some(second) = game.stack(hex).nth(1) {
         let colour = if game.side_of(second) == Side::Romans { "#b3231a" } else { "#1b4f9c" };
         put!(svg, r##"<use href="#plate" x="{x}" y="{y}" fill="{colour}" stroke="{colour}"/>"##);
-    }
-    if let Some(engine) = game.engine_at(hex) {
-        let angle = 60 * game.state.units[engine].facing as i32;
-        put!(svg, r##"<use href="#front" transform="translate({x} {y})rotate({angle})"/>"##);
     }
 }
 
@@ -52,6 +48,10 @@ pub(super) fn stack(svg: &mut String, game: &Siege, hex: Hex) {
         _ => (3, 44),
     };
     let (pitch, (x, y)) = (percent / 2, hex.centre());
+    if let Some(engine) = game.engine_at(hex) {
+        let angle = 60 * game.state.units[engine].facing as i32;
+        put!(svg, r##"<use href="#front" transform="translate({x} {y})rotate({angle})"/>"##);
+    }
     let rows = units.chunks(across);
     let top = y + 2 - (rows.len() as i32 - 1) * pitch / 2;
     for (row, units) in (0..).zip(rows) {
@@ -116,7 +116,7 @@ pub(super) fn counter(
         svg,
         r#"<rect x="-22" y="-22" width="44" height="12" rx="4" fill="{band}"/><text y="-12" font-size="{size}">{name}</text>"#
     );
-    put!(svg, r##"<use href="#{}" y="1" stroke="{ink}"/>"##, emblem(game, unit));
+    put!(svg, r##"<use href="#{}" stroke="{ink}"/>"##, emblem(game, unit));
     put!(
         svg,
         r#"<text y="22" font-size="14" font-weight="bold" fill="{ink}">{}</text>"#,

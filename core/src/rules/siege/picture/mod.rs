@@ -2,6 +2,7 @@
 
 mod city;
 mod counters;
+mod ground;
 mod scars;
 
 use super::Siege;
@@ -141,28 +142,24 @@ fn arrows(svg: &mut String, game: &Siege) {
 }
 
 fn key(svg: &mut String, top: i32) {
-    let terrains = [
-        ("slope", "slope"),
-        ("valley", "valley"),
-        ("houses0", "built-up"),
-        ("edifice", "edifice"),
-        ("stone", "wall"),
-        ("bastion", "bastion"),
-        ("fort", "fort"),
-        ("fortress", "fortress"),
-        ("gate", "gate"),
-        ("stairs", "stairs"),
-        ("breach", "breach"),
+    let grounds = [
+        (&ground::SLOPE, "slope"),
+        (&ground::VALLEY, "valley"),
+        (&ground::HOUSES[0], "built-up"),
+        (&ground::EDIFICE, "edifice"),
+        (&ground::STONE, "wall"),
     ];
+    let shapes = ["bastion", "fort", "fortress", "gate", "stairs", "breach"];
+    let entries = grounds.into_iter().chain(shapes.map(|shape| (&ground::STONE, shape)));
     *svg += r##"<g fill="#f3e7c9" font-size="24">"##;
-    for (at, (shape, name)) in (0..).zip(terrains) {
+    for (at, (ground, name)) in (0..).zip(entries) {
         let (x, y) = (70 + at * 210, top + 50);
-        // Stairs are drawn on a hexside.
-        let middle = if shape == "stairs" { y + 35 } else { y };
-        put!(
-            svg,
-            r##"<use href="#hex" x="{x}" y="{y}" fill="#e9dcb4"/><use href="#{shape}" x="{x}" y="{middle}"/>"##
-        );
+        ground.lay(svg, &[(x, y)]);
+        if shapes.contains(&name) {
+            // Stairs are drawn on a hexside.
+            let middle = if name == "stairs" { y + 35 } else { y };
+            put!(svg, r##"<use href="#{name}" x="{x}" y="{middle}"/>"##);
+        }
         put!(svg, r#"<text x="{}" y="{}">{name}</text>"#, x + 48, y + 8);
     }
     put!(

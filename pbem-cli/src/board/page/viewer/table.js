@@ -14,6 +14,7 @@ const LEGIBLE = 34;
 export class Table {
   picture = element("div", { className: "picture", role: "img", ariaLabel: "The table" });
   drawing = new Drawing();
+  pieces = this.drawing.pieces;
   marks = Object.fromEntries(MARKS.map((name) => [name, shape("path", { class: `mark ${name}` })]));
   grips = shape("g", { class: "grips" });
   under = fill(shape("svg", { class: "marks under" }), this.marks.ready);
@@ -23,8 +24,8 @@ export class Table {
   gestures = null;
 
   constructor() {
-    const { ground, scenery, troops } = this.drawing;
-    fill(this.picture, ground.svg, scenery.svg, this.under, troops.svg, this.over);
+    const [ground, scenery, pieces] = this.drawing.layers;
+    fill(this.picture, ground, scenery, this.under, pieces, this.over);
     const zoom = box(
       "zoom",
       iconButton("Zoom in", "M3 8H13M8 3V13", () => this.camera.zoom(1.6)),
@@ -44,7 +45,7 @@ export class Table {
   follow() {
     const { scale, seen } = this.camera;
     const transform = `scale(${scale}) translate(${-seen.x}px, ${-seen.y}px)`;
-    for (const { svg } of this.drawing.layers) svg.style.transform = transform;
+    for (const layer of this.drawing.layers) layer.style.transform = transform;
     for (const svg of [this.under, this.over]) svg.setAttribute("viewBox", `${seen.x} ${seen.y} ${seen.width} ${seen.height}`);
     this.over.style.setProperty("--scale", String(scale));
     this.sizeGrips();
@@ -57,24 +58,23 @@ export class Table {
 
   /** @param {typeof MARKS[number]} mark @param {string[]} units */
   ring(mark, units) {
-    const outline = (/** @type {string} */ unit) => this.drawing.cornersOf([unit]).map((corners) => (this.drawing.isRound(unit) ? rounded(corners) : corners));
-    this.draw(mark, units.flatMap(outline).map((corners) => `M${corners.join("L")}Z`).join(""));
+    this.draw(mark, this.pieces.named(units).map((piece) => piece.outline).join(""));
   }
 
   /** Brings pieces into view, at a size that can be read. @param {string[]} units */
   bring(units) {
-    const pieces = this.drawing.cornersOf(units);
+    const pieces = this.pieces.named(units);
     if (!pieces.length) return;
-    const side = Math.min(...pieces.map(widthOf));
-    const [xs, ys] = [0, 1].map((axis) => pieces.flat().map((corner) => corner[axis]));
+    const side = Math.min(...pieces.map((piece) => piece.width));
+    const corners = pieces.flatMap((piece) => piece.corners);
+    const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
     const [x, y] = [Math.min(...xs) - side, Math.min(...ys) - side];
     this.camera.bring({ x, y, width: Math.max(...xs) + side - x, height: Math.max(...ys) + side - y }, LEGIBLE / side);
   }
 
   /** Comes closer to a piece that is too small to read, keeping it under the pointer. @param {string} unit @param {Spot} spot */
   approach(unit, spot) {
-    const [corners] = this.drawing.cornersOf([unit]);
-    const pixels = corners ? widthOf(corners) * this.camera.scale : Infinity;
+    const pixels = (this.pieces.byUnit.get(unit)?.width ?? Infinity) * this.camera.scale;
     if (pixels < LEGIBLE / 2) this.camera.zoom((LEGIBLE * 0.7) / pixels, spot);
   }
 
@@ -86,12 +86,8 @@ export class Table {
 
   /** The pieces whose middles are in a rectangle. @param {Spot} from @param {Spot} to */
   unitsBetween(from, to) {
-    const isInside = (/** @type {Spot[]} */ corners) =>
-      [0, 1].every((axis) => {
-        const middle = (corners[0][axis] + corners[2][axis]) / 2;
-        return (middle - from[axis]) * (middle - to[axis]) <= 0;
-      });
-    return [...this.drawing.pieces.keys()].filter((unit) => this.drawing.cornersOf([unit]).some(isInside));
+    const isInside = (/** @type {Spot} */ spot) => [0, 1].every((axis) => (spot[axis] - from[axis]) * (spot[axis] - to[axis]) <= 0);
+    return [...this.pieces.byUnit.values()].filter((piece) => isInside(piece.middle)).map((piece) => piece.unit);
   }
 
   /** @param {Handling["grips"]} grips */
@@ -105,16 +101,4 @@ export class Table {
   sizeGrips() {
     for (const grip of this.grips.children) grip.setAttribute("r", String(7 / this.camera.scale));
   }
-}
-
-/** @param {Spot[]} corners */
-function widthOf([first, second]) {
-  return Math.max(1, Math.hypot(second[0] - first[0], second[1] - first[1]));
-}
-
-/** The circle in a square, as a polygon. @param {Spot[]} square */
-function rounded(square) {
-  const [x, y] = [0, 1].map((axis) => (square[0][axis] + square[2][axis]) / 2);
-  const angles = Array.from({ length: 24 }, (_, step) => (step * Math.PI) / 12);
-  return angles.map((angle) => [x + (Math.cos(angle) * widthOf(square)) / 2, y + (Math.sin(angle) * widthOf(square)) / 2].map(Math.round));
 }
