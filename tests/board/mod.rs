@@ -5,11 +5,15 @@ mod server;
 
 use std::process::Command;
 
+use crate::mail::office::{Office, PASSWORD};
 use crate::support::project;
 
-/// Runs one file of browser tests against the real program.
-pub fn in_a_browser(file: &str) {
-    let mut node = Command::new("node");
+/// Runs one file of browser tests against the real program, with a post office to hand.
+fn in_a_browser(file: &str) {
+    let (office, mut node) = (Office::open(), Command::new("node"));
+    let server = |port| format!("plain://127.0.0.1:{port}");
+    node.env("OFFICE_SMTP", server(office.smtp)).env("OFFICE_IMAP", server(office.imap));
+    node.env("OFFICE_PASSWORD", PASSWORD);
     node.arg(file).current_dir(project().join("tests/board/browser"));
     let status = node.env("PBEM", env!("CARGO_BIN_EXE_pbem")).status().expect("Node.js is needed");
     assert!(status.success(), "{file} failed");
@@ -29,6 +33,7 @@ browser_tests! {
     in_a_browser_blood_on_the_snow_is_played: "snow.test.js",
     in_a_browser_the_sieges_are_played: "siege.test.js",
     in_a_browser_the_open_table_is_played: "open-table.test.js",
+    in_a_browser_keys_and_mail_are_managed: "home.test.js",
     in_a_browser_secrets_and_markup_stay_put: "safety.test.js",
     in_a_browser_archived_games_replay: "archive.test.js",
 }

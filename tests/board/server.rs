@@ -131,7 +131,7 @@ fn a_fork_is_refused_until_the_player_chooses_it() {
     twin.ok("send --file fork.pbem");
     let (board, mut request) = (board(&alice), dropped("fork.pbem", &twin.log("ice")));
     let failure = &board.ask(&request)["failures"][0];
-    assert_eq!((&failure["isEvidence"], &failure["canSettle"]), (&json!(true), &json!(true)));
+    assert_eq!(failure["canSettle"], true);
     assert_eq!(alice.log("ice"), bob.log("ice"));
     request["settle"] = json!(true);
     board.ask(&request);

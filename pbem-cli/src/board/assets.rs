@@ -44,6 +44,7 @@ const BOARD: &[Asset] = assets![
     "help.js",
     "orders.js",
     "open-table.js",
+    "review.js",
     "sending.js",
 ];
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::failure::{Exit, Failure};
+use crate::failure::Failure;
 
 /// The buttons that stand for commands.
 const BUTTONS: [(&str, &str); 11] = [
@@ -26,7 +26,6 @@ pub fn failure(failure: &Failure) -> Value {
     json!({
         "reason": for_the_page(&failure.reason),
         "hints": hints.collect::<Vec<_>>(),
-        "isEvidence": failure.exit == Exit::Evidence,
     })
 }
 

@@ -5,10 +5,12 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, delimiter, join } from "node:path";
+import { basename, delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { chromium } from "playwright-core";
+
+const PBEM = resolve(process.env.PBEM ?? assert.fail("name the pbem program in PBEM"));
 
 function findChromium() {
   const folders = process.env.PATH.split(delimiter);
@@ -58,7 +60,7 @@ export class Club {
 
   /** Runs a command in a player's home, and gives what it prints. */
   run(name, ...words) {
-    return execFileSync(process.env.PBEM, words, { cwd: this.folder, env: this.environment(name), encoding: "utf8", stdio: "pipe" });
+    return execFileSync(PBEM, words, { cwd: this.folder, env: this.environment(name), encoding: "utf8", stdio: "pipe" });
   }
 
   verify(file) {
@@ -76,13 +78,32 @@ export class Club {
 
   /** Starts a player's board, and opens its home page. */
   async player(name, options) {
-    const board = spawn(process.env.PBEM, ["board", "--no-open", "--port", "0"], { env: this.environment(name), stdio: ["ignore", "pipe", "ignore"] });
+    const board = spawn(PBEM, ["board", "--no-open", "--port", "0"], { env: this.environment(name), stdio: ["ignore", "pipe", "ignore"] });
     this.boards.push(board);
     const [address] = await once(createInterface(board.stdout), "line");
     const player = new Player(this, name, await this.page(options), address);
     await player.page.goto(address);
     await player.page.locator(".home").waitFor();
     return player;
+  }
+
+  /**
+   * Has two players take turns until `isEnough`, and gives the game's name. The dice are real and
+   * may end a game too soon, and then they start another.
+   */
+  async playUntil(isEnough, [host, guest], invitation, takeTurn) {
+    for (const title of ["first", "second", "third"]) {
+      await host.invite(guest, { ...invitation, title });
+      for (let [mover, other] = [guest, host]; !(await mover.has(".banner.over")); [mover, other] = [other, mover]) {
+        assert.ok(await mover.has(".banner:is(.mine, .unsent)"));
+        if (await mover.has(".banner.mine")) await takeTurn(mover);
+        await mover.sendTo(other);
+        assert.ok(await mover.has(".banner:is(.waiting, .over)"));
+        if (await isEnough()) return title;
+      }
+      for (const { page } of [host, guest]) await page.getByRole("link", { name: "My games" }).click();
+    }
+    return assert.fail("three whole games were not enough");
   }
 }
 
@@ -222,9 +243,13 @@ export class Player {
   /** Points at a spot, and gives what the tip says that a click would do. */
   async pointAt(spot) {
     await this.page.mouse.move(...(await this.onScreen(spot)));
-    await this.page.locator(".tip").waitFor();
+    return this.tip();
+  }
+
+  /** Empty where there is none, as over one of the player's own pieces. */
+  async tip() {
     await this.settle();
-    return this.text(".tip");
+    return (await this.page.locator(".tip").isVisible()) ? this.text(".tip") : "";
   }
 
   /** Drags from one place on the screen to another, and gives what the tip said before the drop. */
@@ -233,9 +258,7 @@ export class Player {
     await mouse.move(...from);
     await mouse.down();
     await mouse.move(...to, { steps: 3 });
-    await this.page.locator(".tip").waitFor();
-    await this.settle();
-    const tip = await this.text(".tip");
+    const tip = await this.tip();
     await mouse.up();
     await this.settle();
     return tip;

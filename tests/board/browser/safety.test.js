@@ -19,7 +19,8 @@ clubTest("no Barbarian secret, and no key, is in anything sent to a Roman's page
   club.run("alice", "send", "--file", "turn.pbem");
   club.run("bob", "join", "turn.pbem");
   const show = (name) => JSON.parse(club.run(name, "show", "--json"));
-  for (let [from, to] = ["bob", "alice"]; show("alice").clock.phase !== "Roman bound"; [from, to] = [to, from]) {
+  // Play stops with the first dice, before any of them could bring a counter into sight.
+  for (let [from, to] = ["bob", "alice"]; show("alice").clock.turn === 0; [from, to] = [to, from]) {
     club.run(from, "send", "--file", "turn.pbem");
     club.run(to, "receive", "turn.pbem");
   }

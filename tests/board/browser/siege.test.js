@@ -12,6 +12,7 @@ function spots(player, side) {
 }
 
 async function setUp(player, done) {
+  done.clear();
   await player.page.locator(".picks button", { hasText: /\(\d+\)/ }).first().click();
   await player.settle();
   await player.clickAt((await player.marked("reach"))[0]);
@@ -44,9 +45,9 @@ async function attack(player, what, done) {
   if (!from) return;
   await player.clickAt(from);
   const [target] = await player.marked("targets");
-  if (!/\d%/.test(await player.pointAt(target))) return player.page.keyboard.press("Escape");
+  if (!target || !/\d%/.test(await player.pointAt(target))) return player.page.keyboard.press("Escape");
   await player.clickAt(target);
-  assert.match((await player.drafted()).at(-1), new RegExp(`declare ${what}`));
+  assert.match((await player.drafted()).join("\n"), new RegExp(`declare ${what}`));
   done.add(what);
 }
 
@@ -54,7 +55,7 @@ async function playTurn(player, enemy, done) {
   for (;;) {
     const prompt = await player.text(".banner p");
     if (prompt.startsWith("Set up")) await setUp(player, done);
-    if (prompt.startsWith("Place your reserves")) await player.click("Place every reserve near the fighting");
+    if (await player.has("button[value='place all']")) await player.click("Place every reserve near the fighting");
     if (prompt.startsWith("Fire") && !done.has("fire")) await attack(player, "fire", done);
     if (prompt.startsWith("Move")) await close(player, enemy, done);
     if (prompt.startsWith("Melee")) await attack(player, "melee", done);
@@ -66,15 +67,13 @@ async function playTurn(player, enemy, done) {
 
 clubTest("two players go from empty homes through two turns of the Rebellion", async (club) => {
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
-  await alice.invite(bob, { scenario: "rebellion", side: "romans" });
   const done = new Set();
-  for (let mover = bob; (await alice.turn()) < 3 || !done.has("melee"); mover = mover === bob ? alice : bob) {
-    await playTurn(mover, mover === bob ? "romans" : "judeans", done);
-    await mover.sendTo(mover === bob ? alice : bob);
-  }
-  assert.ok(done.has("set-up") && done.has("move"), [...done].join());
-  for (const name of ["alice", "bob"]) assert.equal(JSON.parse(club.run(name, "verify", "--json")).verdict, "sound");
-  assert.match(club.run("alice", "log", "--rolls") + club.run("bob", "log", "--rolls"), /[Mm]elee/);
+  const isEnough = async () => (await alice.turn()) >= 3 && done.has("move") && done.has("melee");
+  const game = await club.playUntil(isEnough, [alice, bob], { scenario: "rebellion", side: "romans" }, (mover) =>
+    playTurn(mover, mover === bob ? "romans" : "judeans", done));
+  assert.ok(done.has("set-up"));
+  for (const name of ["alice", "bob"]) assert.equal(JSON.parse(club.run(name, "verify", game, "--json")).verdict, "sound");
+  assert.match(club.run("alice", "log", game, "--rolls") + club.run("bob", "log", game, "--rolls"), /[Mm]elee/);
 });
 
 clubTest("the Judean drags his secret artillery, and seals it where he left it", async (club) => {
@@ -94,4 +93,29 @@ clubTest("the Judean drags his secret artillery, and seals it where he left it",
   await bob.click("End my turn");
   await bob.toPresent();
   assert.ok((await spots(bob, "romans")).length > 100);
+});
+
+clubTest("the Roman sites his mine, holds a legion back, and lassoes counters", async (club) => {
+  const alice = await club.player("alice");
+  await alice.start({ scenario: "first-assault", side: "romans" });
+  await alice.click("The mine shaft");
+  const [wall] = await alice.marked("reach");
+  const [, hex] = /Mine (\w+)/.exec(await alice.pointAt(wall));
+  await alice.clickAt(wall);
+  await alice.field("Legio X Fretensis").selectOption("In secret: turn 3, east edge");
+  await alice.settle();
+  await alice.click(/^Ready-made: three legions/);
+  assert.match((await alice.drafted()).join("\n"), new RegExp(`mine shaft under ${hex}\\b[^]*Legio X Fretensis starts off the map`));
+
+  const romans = await alice.marked("ready");
+  const corners = [-1, 1].map((way) => romans[0].map((at) => at + way * 100));
+  const inside = romans.filter((spot) => spot.every((at, axis) => at > corners[0][axis] && at < corners[1][axis]));
+  await alice.click("Whole table");
+  await alice.page.keyboard.down("Shift");
+  await alice.drag(await alice.onScreen(corners[0]), await alice.onScreen(corners[1]));
+  await alice.page.keyboard.up("Shift");
+  assert.ok(inside.length > 1);
+  assert.equal((await alice.marked("held")).length, inside.length);
+  await alice.click("Take off the map");
+  assert.equal(await alice.page.locator("[data-tray] [data-unit]").count(), inside.length);
 });

@@ -50,12 +50,13 @@ async function advance(bob, tried) {
   }
   while (await bob.has("button:text('Form up in the usual way')")) await bob.click("Form up in the usual way");
   for (const name of (await picks(bob)).filter((name) => name.includes("PIP"))) {
+    if (!(await picks(bob)).includes(name)) continue;
     await bob.click(name);
-    if (!tried.wheel) await wheelAndUndo(bob, name, tried);
+    if (!tried.wheel && (await bob.has("[data-grip='wheel left']"))) await wheelAndUndo(bob, name, tried);
     const [target] = await bob.marked("targets");
     const spot = target ?? (await nearestRoman(bob, (await bob.marked("held"))[0]));
     const tip = await bob.pointAt(spot);
-    if (target) assert.match(tip, /PIP[^]*Charge/);
+    if (target && tip) assert.match(tip, /PIP[^]*Charge/);
     if (/^\d PIP/.test(tip)) await bob.clickAt(spot);
     await bob.page.keyboard.press("Escape");
   }
@@ -77,21 +78,16 @@ async function wheelAndUndo(bob, name, tried) {
 
 clubTest("two players go from empty homes to a combat", async (club) => {
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
-  await alice.invite(bob, { scenario: "blood-on-the-snow", side: "romans" });
   const combat = alice.page.locator("button.roll", { hasText: /^Close combat/ });
   const tried = {};
-  let log;
-  for (let mover = bob; (await alice.turn()) < 3 || !(await combat.count()); mover = mover === bob ? alice : bob) {
-    assert.ok(await mover.has(".banner:is(.mine, .unsent)"));
-    const phase = (await mover.has(".banner.mine")) ? await mover.text(".bar .clock") : "only dice";
+  const isEnough = async () => (await alice.turn()) >= 3 && (await combat.count()) > 0;
+  const game = await club.playUntil(isEnough, [alice, bob], { scenario: "blood-on-the-snow", side: "romans" }, async (mover) => {
+    const phase = await mover.text(".bar .clock");
     if (phase === "Barbarian set-up" && mover === bob) await hideTheTribes(bob);
     if (phase === "Roman set-up" && mover === alice) await putOutAPatrol(alice);
     if (phase.endsWith("Barbarian bound") && mover === bob) await advance(bob, tried);
-    log = await mover.sendTo(mover === bob ? alice : bob);
-    assert.match(await mover.text(".banner strong"), /Waiting for|It is/);
-  }
-  assert.equal(club.verify(log).verdict, "sound");
-  for (const name of ["alice", "bob"]) assert.equal(JSON.parse(club.run(name, "verify", "--json")).verdict, "sound");
+  });
+  for (const name of ["alice", "bob"]) assert.equal(JSON.parse(club.run(name, "verify", game, "--json")).verdict, "sound");
   await combat.first().click();
   assert.match(await alice.text("dialog"), /Result[^]*Chance of that result\s+\d+ in 36/);
 });

@@ -29,7 +29,7 @@ async function post(body) {
   const response = await fetch("api", { method: "POST", body }).catch(() => null);
   if (!response?.ok) {
     const hint = "Start pbem board again, and use the page that it opens. Your unsent turn is kept.";
-    throw new Refusal({ reason: "the board has been closed", hints: [hint], isEvidence: false });
+    throw new Refusal({ reason: "the board has been closed", hints: [hint] });
   }
   const answer = await response.json();
   if (answer.refused) throw new Refusal(answer.refused);
@@ -38,7 +38,7 @@ async function post(body) {
 
 /** @param {unknown} error @returns {Trouble} */
 export function troubleOf(error) {
-  return error instanceof Refusal ? error.trouble : { reason: String(error), hints: [], isEvidence: false };
+  return error instanceof Refusal ? error.trouble : { reason: String(error), hints: [] };
 }
 
 /** No log is larger, so anything that is can be refused unread. */
@@ -47,7 +47,7 @@ const LARGEST_FILE = 180 * 2 ** 20;
 /** @param {File} file @returns {Promise<Upload>} */
 export function upload(file) {
   return new Promise((resolve, reject) => {
-    const refuse = (/** @type {string} */ why) => reject(new Refusal({ reason: `${file.name} ${why}`, hints: [], isEvidence: false }));
+    const refuse = (/** @type {string} */ why) => reject(new Refusal({ reason: `${file.name} ${why}`, hints: [] }));
     if (file.size > LARGEST_FILE) return refuse("is too large for the board, which takes 180 MB at most");
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split("base64,")[1] ?? "" });

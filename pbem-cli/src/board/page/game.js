@@ -9,6 +9,7 @@ import { showHelp } from "./help.js";
 import { comment, offerOrResign } from "./offers.js";
 import { openTableTools } from "./open-table.js";
 import { ordersPanel, standingPanel } from "./orders.js";
+import { Review } from "./review.js";
 import { box, button, element, fill, paragraph } from "./viewer/dom.js";
 import { wordsOf } from "./viewer/story.js";
 import { Viewer, isTyping } from "./viewer/viewer.js";
@@ -26,13 +27,7 @@ export class GamePage {
   /** @param {Game} game */
   constructor(game) {
     this.game = game;
-    /** @type {Source} */
-    const source = {
-      position: async (at, view) =>
-        at === this.game.events - 1 && view === null ? this.game.position : ask("position", { game: game.name, at, view }),
-      explain: (at) => ask("explain", { game: game.name, at }),
-    };
-    this.viewer = new Viewer(source, !game.isOpenTable);
+    this.viewer = new Viewer(new Review(this), !game.isOpenTable);
     this.viewer.onError = complain;
     this.viewer.onShow = () => this.refresh();
     if (!game.isOpenTable) this.viewer.addTab("Standing orders", this.standingOrders);

@@ -69,7 +69,7 @@ function setPassphrase(refresh) {
   const fields = [field("New passphrase", first, "Leave both empty to have none. Your 24 words restore the key without it."), field("The same again", second)];
   formDialog("Passphrase", fields, {
     Save: () => {
-      if (first.value !== second.value) throw new Refusal({ reason: "the two are not the same", hints: [], isEvidence: false });
+      if (first.value !== second.value) throw new Refusal({ reason: "the two are not the same", hints: [] });
       return ask("key", { what: "passphrase", passphrase: first.value }).then(refresh);
     },
   });

@@ -85,7 +85,7 @@ interface Handling {
 }
 interface Aim { choice: Choice; outline: string; is_attack: boolean; is_sketch: boolean; next: string[] }
 
-interface Trouble { reason: string; hints: string[]; isEvidence: boolean }
+interface Trouble { reason: string; hints: string[] }
 interface Standing { mood: "mine" | "unsent" | "waiting" | "over"; text: string }
 interface Seat { name: string; side: string; title: string; words: string | null; isPlaying: boolean }
 interface Turn {

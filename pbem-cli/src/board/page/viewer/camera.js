@@ -85,7 +85,9 @@ export class Camera {
       (Math.abs(middle[0] - this.centre[0]) * 2 + area.width) * this.scale < this.size.width * 0.9 &&
       (Math.abs(middle[1] - this.centre[1]) * 2 + area.height) * this.scale < this.size.height * 0.9;
     const isTooFar = this.scale < wanted * (this.isWhole ? 1 : 0.7);
-    if (!isSeen || isTooFar) this.move(middle, wanted);
+    // A pan shows what is drawn already, and a zoom has it all drawn again.
+    const mustZoom = isTooFar || this.scale > this.fit(area) * 0.9;
+    if (!isSeen || mustZoom) this.move(middle, mustZoom ? wanted : this.scale);
   }
 
   /** @param {number} factor @param {Spot} [fixed] The spot that stays where it is on the screen. */

@@ -1,6 +1,6 @@
 // A picture as elements of the page, kept from one position to the next.
 
-import { fill, shape } from "./dom.js";
+import { box, shape } from "./dom.js";
 
 /** Past this many, pieces jump to their places and do not slide. */
 const MOST_SLIDING = 40;
@@ -19,7 +19,7 @@ export class Drawing {
   pieces = new Pieces();
   /** What lies on the pieces, such as the arrows of attacks. */
   signs = new Parts();
-  layers = [[this.ground], [this.scenery], [this.pieces, this.signs]].map((all) => fill(shape("svg", { class: "layer" }), all.map(({ root }) => root)));
+  layers = [box("layer", this.ground.root), box("layer", this.scenery.root), box("layer", this.pieces.root, this.signs.root)];
 
   /** Draws only what the last picture lacked, and gives the bounds. @param {string[]} picture @returns {Box} */
   show([rootTag, ...parts]) {
@@ -39,7 +39,7 @@ export class Drawing {
 
 /** Parts of a picture, in their order. */
 class Parts {
-  root = shape("g");
+  root = shape("svg");
   /** The elements of each part that is shown, by its text. @type {Map<string, Element[]>} */
   shown = new Map();
 
@@ -61,7 +61,9 @@ class Parts {
 
 /** Pieces do not overlap, so they keep no order. One that looks the same is moved, which costs a fifth of drawing it. */
 class Pieces {
-  root = shape("g");
+  root = box("");
+  /** A browser repaints all of an SVG if any of it changes, so each formation has its own. @type {Map<string, SVGSVGElement>} */
+  formations = new Map();
   /** @type {Map<string, Piece>} */
   byLook = new Map();
   /** @type {Map<string, Piece>} */
@@ -73,7 +75,7 @@ class Pieces {
     const { byLook, byUnit } = this;
     for (const [look, { part }] of byLook) if (!placings.has(look) && byLook.delete(look)) part.remove();
     const fresh = [...placings.keys()].filter((look) => !byLook.has(look));
-    parseParts(fresh).forEach((part, place) => byLook.set(fresh[place], new Piece(this.root.appendChild(part))));
+    parseParts(fresh).forEach((part, place) => byLook.set(fresh[place], this.add(new Piece(part))));
     const moves = [...byLook].flatMap(([look, piece]) => {
       const [from, placing] = [byUnit.get(piece.unit)?.placing, placings.get(look) ?? ""];
       piece.place(placing);
@@ -82,6 +84,15 @@ class Pieces {
     this.byUnit = new Map([...byLook.values()].map((piece) => [piece.unit, piece]));
     if (moves.length > MOST_SLIDING || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     for (const { piece, from } of moves) piece.slideFrom(from);
+  }
+
+  /** @param {Piece} piece */
+  add(piece) {
+    const initials = piece.unit.replace(/[^a-z].*/i, "");
+    const formation = this.formations.get(initials) ?? this.root.appendChild(shape("svg"));
+    this.formations.set(initials, formation);
+    formation.append(piece.part);
+    return piece;
   }
 
   /** Those of these units that are in the picture. @param {string[]} units */

@@ -1,0 +1,63 @@
+// The home page's dialogs: the key, and mail through the post office that the caller has opened.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { clubTest } from "./club.js";
+
+const { OFFICE_SMTP, OFFICE_IMAP, OFFICE_PASSWORD } = process.env;
+
+async function setUpMail(player, password) {
+  await player.click("Set up mail");
+  await player.field("Your address").fill(`${player.name}@club.test`);
+  await player.field("Password").fill(password);
+  await player.field("Outgoing server").fill(OFFICE_SMTP);
+  await player.field("Incoming server").fill(OFFICE_IMAP);
+  await player.click("Test and save");
+}
+
+clubTest("an invitation and a turn with a file go by mail", async (club) => {
+  const [alice, bob] = [await club.player("alice"), await club.player("bob")];
+  await setUpMail(alice, "wrong");
+  assert.match(await alice.text("dialog .trouble"), /rejected the login/);
+  await alice.field("Password").fill(OFFICE_PASSWORD);
+  await alice.click("Test and save");
+  await setUpMail(bob, OFFICE_PASSWORD);
+
+  await alice.start({ scenario: "open", opponent: "bob", title: "ice" });
+  await alice.click("Send");
+  await alice.field("bob's address").fill("bob@club.test");
+  await alice.click("Send by mail");
+  await bob.click("Fetch mail");
+  await bob.click("Join");
+  await bob.toPresent();
+  await bob.click("Write my moves");
+  const buffer = Buffer.from([0, 159, 146, 150]);
+  await bob.field("Files that go with them").setInputFiles({ name: "turn.vlog", mimeType: "application/octet-stream", buffer });
+  await bob.click("Add to my turn");
+  await bob.page.locator(".draft", { hasText: "turn.vlog" }).waitFor();
+  await bob.click("Send");
+  await bob.click("Send by mail");
+  await alice.click("Fetch mail");
+  assert.match(await alice.text("dialog"), /turn\.vlog matches/);
+  const [kept] = readdirSync(club.path("alice/files/ice"));
+  assert.deepEqual(readFileSync(club.path(`alice/files/ice/${kept}`)), buffer);
+});
+
+clubTest("a key is backed up, and restored on another computer", async (club) => {
+  const [desk, laptop] = [await club.player("desk"), await club.player("laptop")];
+  await desk.click("Make it now");
+  await desk.field("Your name").fill("Alice");
+  await desk.click("Make");
+  await desk.click("Back up my key");
+  await desk.field("Folder").fill(club.path("no stick"));
+  await desk.click("Write the backup");
+  assert.match(await desk.text("dialog .trouble"), /There is no folder/);
+  await desk.field("Folder").fill(club.folder);
+  await desk.click("Write the backup");
+
+  await laptop.click("Restore a key");
+  await laptop.field("Your name").fill("Alice");
+  await laptop.field("The 24 words, or the path of their file").fill(readFileSync(await desk.text("dialog code"), "utf8"));
+  await laptop.click("Restore");
+  assert.equal(await laptop.text(".words"), await desk.text(".words"));
+});
