@@ -68,7 +68,7 @@ async function selections(player) {
   return times;
 }
 
-/** Steps through the whole game. The table pans and zooms to each event. */
+/** Steps through the whole game. The table pans to an event that is out of sight. */
 async function steps(page) {
   const last = Number(await page.locator(".viewer").getAttribute("data-at"));
   const times = [];

@@ -123,7 +123,7 @@ export class Hand {
     const isAlone = this.held?.units.length === 1;
     if (unit && adding && this.isReady(unit)) this.toggle([unit]);
     else if (unit && this.holds(unit)) this.pick([unit], isAlone);
-    else if (unit && (this.isReady(unit) || !this.canOrder)) this.pick([unit], true).then(() => this.table.approach(unit, touch.spot));
+    else if (unit && (this.isReady(unit) || !this.canOrder)) this.pick([unit], true).then(() => this.table.approach(touch.spot));
     else if (this.canOrder) this.order(null, touch);
     else this.cancel();
   }

@@ -47,12 +47,12 @@ fn wall(svg: &mut String, game: &Siege, hex: Hex) {
         );
     }
     if let Some(damage) = game.state.damage.get(&hex).filter(|&&damage| damage > 0) {
-        let (left, top, strength) = (x - 22, y + 21, game.going(hex).breach);
-        put!(svg, r##"<rect x="{left}" y="{top}" width="44" height="15" fill="#d2480f"/>"##);
+        let (left, top, strength) = (x - 22, y + 25, game.going(hex).breach);
+        put!(svg, r##"<rect x="{left}" y="{top}" width="44" height="13" fill="#d2480f"/>"##);
         put!(
             svg,
-            r##"<text x="{x}" y="{}" font-size="13" fill="#fff" text-anchor="middle">{damage}/{strength}</text>"##,
-            top + 12
+            r##"<text x="{x}" y="{}" font-size="12" fill="#fff" text-anchor="middle">{damage}/{strength}</text>"##,
+            top + 11
         );
     }
 }

@@ -81,13 +81,16 @@ export class Camera {
     const wanted = Math.min(scale, this.fit(area) * 0.85);
     /** @type {Spot} */
     const middle = [area.x + area.width / 2, area.y + area.height / 2];
-    const isSeen =
-      (Math.abs(middle[0] - this.centre[0]) * 2 + area.width) * this.scale < this.size.width * 0.9 &&
-      (Math.abs(middle[1] - this.centre[1]) * 2 + area.height) * this.scale < this.size.height * 0.9;
+    const isSeen = this.sees([area.x, area.y]) && this.sees([area.x + area.width, area.y + area.height]);
     const isTooFar = this.scale < wanted * (this.isWhole ? 1 : 0.7);
     // A pan shows what is drawn already, and a zoom has it all drawn again.
     const mustZoom = isTooFar || this.scale > this.fit(area) * 0.9;
     if (!isSeen || mustZoom) this.move(middle, mustZoom ? wanted : this.scale);
+  }
+
+  /** Whether a spot is on the screen, and clear of its edges. @param {Spot} spot */
+  sees([x, y]) {
+    return Math.abs(x - this.centre[0]) < this.seen.width * 0.45 && Math.abs(y - this.centre[1]) < this.seen.height * 0.45;
   }
 
   /** @param {number} factor @param {Spot} [fixed] The spot that stays where it is on the screen. */

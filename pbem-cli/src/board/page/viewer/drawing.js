@@ -127,8 +127,8 @@ class Piece {
   /** @param {string} before An earlier placing. Each starts with a translation. */
   slideFrom(before) {
     const [from, to] = [before, this.placing].map((placing) => placing.split(/[(, )]/).slice(1, 3).map(Number));
-    const start = `translate(${from[0] - to[0]}px, ${from[1] - to[1]}px)`;
-    this.part.animate({ transform: [start, "none"] }, { duration: 350, easing: "ease-in-out" });
+    // Animating `transform` would give each piece a layer, and have all those round it drawn again.
+    this.part.animate({ translate: [`${from[0] - to[0]}px ${from[1] - to[1]}px`, "0 0"] }, { duration: 350, easing: "ease-in-out" });
   }
 
   /** However it is turned, from its front left. @returns {Spot[]} */

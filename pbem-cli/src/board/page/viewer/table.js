@@ -5,11 +5,11 @@ import { box, element, fill, iconButton, shape } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { Pointer } from "./pointer.js";
 
-/** From the bottom up. Each is one path, styled by its name. The first lies under the pieces, and hides none of them. */
-const MARKS = /** @type {const} */ (["ready", "reach", "targets", "told", "held", "ghost", "strike", "lasso"]);
+/** From the bottom up. Each is one path, styled by its name. The first two lie under the pieces, and hide none of them. */
+const MARKS = /** @type {const} */ (["reach", "ready", "targets", "told", "held", "ghost", "strike", "lasso"]);
 
-/** The width in pixels at which a piece can be read. */
-const LEGIBLE = 34;
+/** The width in pixels of the largest piece, at which they can all be read. */
+const LEGIBLE = 44;
 
 export class Table {
   picture = element("div", { className: "picture", role: "img", ariaLabel: "The table" });
@@ -17,11 +17,12 @@ export class Table {
   pieces = this.drawing.pieces;
   marks = Object.fromEntries(MARKS.map((name) => [name, shape("path", { class: `mark ${name}` })]));
   grips = shape("g", { class: "grips" });
-  under = fill(shape("svg", { class: "marks under" }), this.marks.ready);
-  over = fill(shape("svg", { class: "marks over" }), MARKS.slice(1).map((name) => this.marks[name]), this.grips);
+  under = fill(shape("svg", { class: "marks under" }), this.marks.reach, this.marks.ready);
+  over = fill(shape("svg", { class: "marks over" }), MARKS.slice(2).map((name) => this.marks[name]), this.grips);
   camera = new Camera(this.picture, () => this.follow());
   /** @type {Gestures | null} */
   gestures = null;
+  widest = 0;
 
   constructor() {
     const [ground, scenery, pieces] = this.drawing.layers;
@@ -61,21 +62,32 @@ export class Table {
     this.draw(mark, this.pieces.named(units).map((piece) => piece.outline).join(""));
   }
 
+  /** The scale at which pieces are read. It is the same for all, so that the table seldom has to zoom. */
+  get legible() {
+    this.widest ||= Math.max(0, ...[...this.pieces.byUnit.values()].map((piece) => piece.width));
+    return LEGIBLE / this.widest;
+  }
+
   /** Brings pieces into view, at a size that can be read. @param {string[]} units */
   bring(units) {
     const pieces = this.pieces.named(units);
     if (!pieces.length) return;
-    const side = Math.min(...pieces.map((piece) => piece.width));
+    const side = pieces[0].width;
     const corners = pieces.flatMap((piece) => piece.corners);
     const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
     const [x, y] = [Math.min(...xs) - side, Math.min(...ys) - side];
-    this.camera.bring({ x, y, width: Math.max(...xs) + side - x, height: Math.max(...ys) + side - y }, LEGIBLE / side);
+    this.camera.bring({ x, y, width: Math.max(...xs) + side - x, height: Math.max(...ys) + side - y }, this.legible);
   }
 
-  /** Comes closer to a piece that is too small to read, keeping it under the pointer. @param {string} unit @param {Spot} spot */
-  approach(unit, spot) {
-    const pixels = (this.pieces.byUnit.get(unit)?.width ?? Infinity) * this.camera.scale;
-    if (pixels < LEGIBLE / 2) this.camera.zoom((LEGIBLE * 0.7) / pixels, spot);
+  /** Pans to the first of these pieces, unless one of them is in view. @param {string[]} units */
+  panTo(units) {
+    const pieces = this.pieces.named(units);
+    if (pieces.length && !pieces.some((piece) => this.camera.sees(piece.middle))) this.camera.move(pieces[0].middle, this.camera.scale);
+  }
+
+  /** Comes closer if pieces are too small to read, keeping a spot under the pointer. @param {Spot} spot */
+  approach(spot) {
+    if (this.camera.scale < this.legible / 2) this.camera.zoom((this.legible * 0.8) / this.camera.scale, spot);
   }
 
   /** Brings a mark into view without coming any closer. @param {typeof MARKS[number]} mark */

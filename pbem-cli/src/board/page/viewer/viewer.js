@@ -92,7 +92,10 @@ export class Viewer {
     const course = this.course;
     if (!(await this.showPosition(clamp(at, 0, this.last), course))) return;
     const lines = line ? [line] : this.at < this.last ? this.story.events[this.at]?.lines : [];
-    this.announce(lines ?? []);
+    const units = this.announce(lines ?? []);
+    // Stepping leaves the player his own zoom.
+    if (line) this.table.bring(units);
+    else this.table.panTo(units);
   }
 
   /** Gives whether it was still wanted when it came. @param {number} at @param {number} course */
@@ -112,14 +115,14 @@ export class Viewer {
     return true;
   }
 
-  /** Captions the table, and points out the pieces concerned. @param {Line[]} lines */
+  /** Captions the table, and rings the pieces concerned, which it gives. @param {Line[]} lines */
   announce(lines) {
     const more = lines.length - MOST_CAPTIONED;
     const shown = lines.slice(0, MOST_CAPTIONED).map((line) => element("p", {}, wordsOf(line)));
     fill(this.caption, shown, more > 0 && paragraph(`and ${more} more, in the story`, "quiet"));
     const units = lines.flatMap((line) => line.units ?? []);
     this.table.ring("told", units);
-    this.table.bring(units);
+    return units;
   }
 
   /** Plays on from the event shown, or from `from`; at the latest event, from what is new. @param {number} [from] */
@@ -143,7 +146,7 @@ export class Viewer {
     }
     for (const line of event.lines) {
       if (course !== this.course) return;
-      this.announce([line]);
+      this.table.bring(this.announce([line]));
       const letters = line.text.length + (line.quote?.length ?? 0);
       await new Promise((wake) => setTimeout(wake, Math.min(DWELL.most, DWELL.least + DWELL.letter * letters)));
     }
