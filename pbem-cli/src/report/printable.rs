@@ -9,11 +9,11 @@ use super::{position, standing, story};
 use crate::console::{count, inert};
 use crate::home::cards::NamedCard;
 
-const STYLE: &str = "@page{margin:14mm}body{font:10pt/1.35 Georgia,serif;color:#111;max-width:46em;margin:1.5em auto;padding:0 1em}\
+const STYLE: &str = "@page{margin:14mm}body{font:9.5pt/1.3 Georgia,serif;color:#111;max-width:46em;margin:1.5em auto;padding:0 1em}\
     h1{font-size:17pt;margin:0 0 .3em}h2{font-size:11.5pt;margin:1em 0 .3em}p{margin:.3em 0}\
     .verdict{border:2px solid #274;padding:.4em .8em;margin:.6em 0}.against{border-color:#922}.against p:first-child{font-weight:bold}\
-    table{border-collapse:collapse;width:100%;font-size:8.5pt}th,td{border-bottom:1px solid #bbb;padding:.15em 1em .15em 0;text-align:left;vertical-align:top}\
-    code{font-size:7.5pt}td,p{overflow-wrap:anywhere}td:first-child{min-width:8em}tr{break-inside:avoid}footer{margin-top:1em;font-size:8pt;color:#444}@media print{body{margin:0;max-width:none}}";
+    table{border-collapse:collapse;width:100%;font-size:8pt}th,td{border-bottom:1px solid #bbb;padding:.15em 1em .15em 0;text-align:left;vertical-align:top}\
+    code{font-size:7pt}td code,time{white-space:nowrap}td,p{overflow-wrap:anywhere}td:first-child{min-width:8em}tr{break-inside:avoid}footer{margin-top:1em;font-size:8pt;color:#444}@media print{body{margin:0;max-width:none}}";
 
 pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard]>) -> String {
     let before = judged.as_ref().err().and_then(|fault| before(fault, file));
@@ -77,7 +77,7 @@ fn record(log: &Log, roster: Option<&[NamedCard]>) -> Markup {
                 tr {
                     td { (inert(&position::seat(seat))) @if let Some(roster) = roster { br; b { (Listing::of(seat, roster).sentence(&seat.name)) } } }
                     td { @if let Some(card) = seat.card { (card.words()) br; code { (card.fingerprint()) } } }
-                    td { @if let Some(last) = log.last_by(&seat.name) { "event " (last.seq) br; (last.at) } }
+                    td { @if let Some(last) = log.last_by(&seat.name) { "event " (last.seq) br; time { (last.at) } } }
                 }
             }
         }
@@ -117,5 +117,18 @@ fn shortened(text: &str) -> String {
         format!("{text:.LONGEST$}\u{2026}")
     } else {
         text.to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_fouled_log_is_named_by_the_events_before_the_foul() {
+        let file = include_bytes!("../../../tests/vectors/foul-secret-changed.pbem");
+        let page = super::page(&pbem_core::Log::verify(file), file, None);
+        for words in ["Finding: Ice on the Dubius", "a foul by alice", "as far as event 10", "bob"]
+        {
+            assert!(page.contains(words), "{words}");
+        }
     }
 }

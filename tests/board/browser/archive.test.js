@@ -9,7 +9,7 @@ const SCENARIOS = ["blood-on-the-snow", "rebellion", "delayed-rebellion", "first
 
 /** Each piece and where it stands, in a picture's text or on the page. */
 function piecesIn(svg) {
-  return [...svg.matchAll(/data-unit="([^"]+)" transform="([^"]+)"/g)].map(([, unit, place]) => `${unit} ${place}`).sort();
+  return [...svg.matchAll(/data-unit="([^"]+)"[^>]* transform="([^"]+)"/g)].map(([, unit, place]) => `${unit} ${place}`).sort();
 }
 
 async function piecesOn(page, at) {

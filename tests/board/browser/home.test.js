@@ -41,6 +41,10 @@ clubTest("an invitation and a turn with a file go by mail", async (club) => {
   assert.match(await alice.text("dialog"), /turn\.vlog matches/);
   const [kept] = readdirSync(club.path("alice/files/ice"));
   assert.deepEqual(readFileSync(club.path(`alice/files/ice/${kept}`)), buffer);
+
+  await bob.page.getByRole("link", { name: "My games" }).click();
+  await bob.click("Turn mail off");
+  await bob.button("Set up mail").waitFor();
 });
 
 clubTest("a key is backed up, and restored on another computer", async (club) => {

@@ -55,7 +55,6 @@ async function playTurn(player, enemy, done) {
   for (;;) {
     const prompt = await player.text(".banner p");
     if (prompt.startsWith("Set up")) await setUp(player, done);
-    if (await player.has("button[value='place all']")) await player.click("Place every reserve near the fighting");
     if (prompt.startsWith("Fire") && !done.has("fire")) await attack(player, "fire", done);
     if (prompt.startsWith("Move")) await close(player, enemy, done);
     if (prompt.startsWith("Melee")) await attack(player, "melee", done);
@@ -72,6 +71,7 @@ clubTest("two players go from empty homes through two turns of the Rebellion", a
   const game = await club.playUntil(isEnough, [alice, bob], { scenario: "rebellion", side: "romans" }, (mover) =>
     playTurn(mover, mover === bob ? "romans" : "judeans", done));
   assert.ok(done.has("set-up"));
+  assert.match(club.run("bob", "log", game), /The Judeans raise/, "the green button places the reserves");
   for (const name of ["alice", "bob"]) assert.equal(JSON.parse(club.run(name, "verify", game, "--json")).verdict, "sound");
   assert.match(club.run("alice", "log", game, "--rolls") + club.run("bob", "log", game, "--rolls"), /[Mm]elee/);
 });
@@ -108,7 +108,7 @@ clubTest("the Roman sites his mine, holds a legion back, and lassoes counters", 
   assert.match((await alice.drafted()).join("\n"), new RegExp(`mine shaft under ${hex}\\b[^]*Legio X Fretensis starts off the map`));
 
   const romans = await alice.marked("ready");
-  const corners = [-1, 1].map((way) => romans[0].map((at) => at + way * 100));
+  const corners = [-1, 1].map((way) => romans.at(-1).map((at) => at + way * 100));
   const inside = romans.filter((spot) => spot.every((at, axis) => at > corners[0][axis] && at < corners[1][axis]));
   await alice.click("Whole table");
   await alice.page.keyboard.down("Shift");

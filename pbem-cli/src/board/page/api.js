@@ -32,7 +32,7 @@ async function post(body) {
     throw new Refusal({ reason: "the board has been closed", hints: [hint] });
   }
   const answer = await response.json();
-  if (answer.refused) throw new Refusal(answer.refused);
+  if (answer?.refused) throw new Refusal(answer.refused);
   return answer;
 }
 

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::{Table, verb};
 use crate::game::pointing::Menu;
 use crate::game::ruleset::Choice;
+use crate::rules::siege::Siege;
 use crate::rules::siege::hex::Facing;
 use crate::rules::siege::scenario::Edge;
 use crate::rules::siege::secrets::Arrival;
@@ -29,7 +30,6 @@ pub fn labelled(choice: Choice) -> Choice {
         ["fire", "at", hex] => format!("Fire at {hex} with all that can\n{about}"),
         ["melee" | "press", hex] => format!("Attack {hex} with all that can\n{about}"),
         ["deploy", _] => format!("Ready-made: {about}"),
-        ["place", "all"] => "Place every reserve near the fighting".to_owned(),
         ["face", unit, way] => format!("Turn {unit} to face {}", way.to_uppercase()),
         ["move", unit, "to", hex, "up"] => format!("{unit} climbs at {hex}"),
         ["lose" | "ladder" | "unladder" | "leave", unit] => format!("{unit}: {about}"),
@@ -65,6 +65,9 @@ impl Table<'_> {
 
     /// Ends the phase, where that leads to another of the player's own or is a choice in itself.
     pub(super) fn onward(&self) -> Option<Choice> {
+        if self.has_reserves_to_place() {
+            return Some(Choice::new("place all", "Place the rest near the fighting"));
+        }
         let (game, after) = (self.game, self.after("done").ok()?);
         let about = match (game.task()?, after.state.need == game.state.need) {
             (Task::Suffer(_) | Task::Advance(_) | Task::Press(_), _) => "Do the usual".to_owned(),
@@ -75,12 +78,17 @@ impl Table<'_> {
         Some(Choice::new("done", about))
     }
 
+    /// Ending the phase would lose them, so that must not be the obvious thing to press.
+    fn has_reserves_to_place(&self) -> bool {
+        let game = self.game;
+        let places_any =
+            |after: Siege| game.units_of(self.side()).any(|it| after.place(it) != game.place(it));
+        matches!(game.task(), Some(Task::Muster)) && self.after("place all").is_ok_and(places_any)
+    }
+
     pub(super) fn decisions(&self, listed: Vec<Choice>) -> Vec<Menu> {
-        let is_pointed = |choice: &Choice| match verb(choice) {
-            "done" | "mine" | "hold" | "assign" => true,
-            "place" => choice.order != "place all",
-            _ => false,
-        };
+        let is_pointed =
+            |choice: &Choice| matches!(verb(choice), "done" | "mine" | "hold" | "assign" | "place");
         let listed = listed.into_iter().filter(|choice| !is_pointed(choice));
         let (attacks, general): (Vec<_>, Vec<_>) = listed
             .map(labelled)
@@ -89,6 +97,12 @@ impl Table<'_> {
         match self.game.task() {
             Some(Task::Deploy(Side::Romans)) => menus.extend(self.legions_held_back()),
             Some(Task::Deploy(Side::Judeans)) => menus.extend(self.faction_zones()),
+            _ if self.has_reserves_to_place() => {
+                menus.push(Menu::new(
+                    "",
+                    vec![Choice::new("done", "Place no more, and lose the rest")],
+                ));
+            }
             _ => {}
         }
         if matches!(self.game.state.need, Need::Orders(_)) {

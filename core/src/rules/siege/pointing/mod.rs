@@ -109,7 +109,7 @@ impl Table<'_> {
             }
             Some(Task::Muster) if !is_idle => {
                 return format!(
-                    "Place your reserves, from the side panel: {} left.",
+                    "Place your reserves: {} left.",
                     game.levies_in_words(&game.state.levies)
                 );
             }
