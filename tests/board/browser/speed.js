@@ -8,7 +8,7 @@ import { Club } from "./club.js";
 const GAME = "assault";
 
 /** So many stacks are selected. */
-const SELECTIONS = 30;
+const SELECTIONS = 20;
 
 /** A pause between gestures, in milliseconds, in which a slide ends. */
 const REST = 450;
@@ -56,16 +56,19 @@ async function time(page, watched, gesture) {
   return page.evaluate(() => window.watch);
 }
 
-/** Clicks stacks from all over the army, and puts each down again. */
+/** Clicks stacks from all over the army: on the whole table, which also zooms in, and then from close by. */
 async function selections(player) {
   const { page } = player;
-  const [ready, times] = [await player.marked("ready"), []];
+  const [ready, afar, near] = [await player.marked("ready"), [], []];
   for (let place = 0; place < SELECTIONS; place += 1) {
-    const spot = await player.onScreen(ready[Math.floor((place * ready.length) / SELECTIONS)]);
-    times.push(await time(page, [".mark.held", "d"], () => page.mouse.click(...spot)));
-    await page.keyboard.press("Escape");
+    await player.click("Whole table");
+    for (const times of [afar, near]) {
+      const spot = await player.onScreen(ready[Math.floor((place * ready.length) / SELECTIONS)]);
+      times.push(await time(page, [".mark.held", "d"], () => page.mouse.click(...spot)));
+      await page.keyboard.press("Escape");
+    }
   }
-  return times;
+  return { afar, near };
 }
 
 /** Steps through the whole game. The table pans to an event that is out of sight. */
@@ -92,7 +95,9 @@ try {
   const alice = await club.player("alice", { reducedMotion: "no-preference" });
   await alice.open(GAME);
   console.log(`The First Assault at ${(await alice.text(".timeline output")).toLowerCase()}, with ${await alice.page.locator("[data-unit]").count()} counters on the table`);
-  report("select a stack", await selections(alice));
+  const { afar, near } = await selections(alice);
+  report("select a stack", near);
+  report("select, and zoom in", afar);
   report("step the timeline", await steps(alice.page));
   await alice.page.close();
 
