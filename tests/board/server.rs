@@ -131,7 +131,7 @@ fn a_fork_is_refused_until_the_player_chooses_it() {
     twin.ok("send --file fork.pbem");
     let (board, mut request) = (board(&alice), dropped("fork.pbem", &twin.log("ice")));
     let failure = &board.ask(&request)["failures"][0];
-    assert_eq!((&failure["isEvidence"], &failure["canSettle"]), (&json!(true), &json!(true)));
+    assert_eq!(failure["canSettle"], true);
     assert_eq!(alice.log("ice"), bob.log("ice"));
     request["settle"] = json!(true);
     board.ask(&request);
@@ -157,6 +157,10 @@ fn the_timeline_gives_what_a_replay_from_the_start_gives() {
     let alice = Club::new().player("alice");
     alice.ok("new solo --scenario rebellion --me alice:romans --seat bot");
     let board = board(&alice);
+    // A page is quick only if it never has to draw the ground again.
+    let ground =
+        board.ask(&json!({"ask": "position", "game": "solo", "at": 0}))["picture"][2].take();
+    assert!(ground.as_str().unwrap().starts_with("<g data-ground"));
     for round in 0..3 {
         alice.ok("bot --seat bot");
         alice.ok("bot");
@@ -167,6 +171,7 @@ fn the_timeline_gives_what_a_replay_from_the_start_gives() {
         assert_eq!(events, alice.log("solo").lines().count());
         for at in [round, events / 2, events - 1] {
             let position = board.ask(&json!({"ask": "position", "game": "solo", "at": at}));
+            assert!(position["picture"][2] == ground, "the ground has changed by event {at}");
             let shown = alice.ok(&format!("show --at {at} --json")).json();
             assert_eq!(
                 (&position["sections"], &position["clock"]),
@@ -202,10 +207,14 @@ fn mail_is_set_up_sent_and_fetched_with_a_password_that_is_never_stored() {
 
     let invitation = &bob.ask(&json!({"ask": "fetch"}))["invitations"][0];
     bob.ask(&json!({"ask": "join", "file": invitation["file"], "seat": "bob"}));
+    let file = json!({"name": "turn 1.vlog", "base64": BASE64_STANDARD.encode([0, 159, 146, 150])});
+    bob.ask(&json!({"ask": "step", "on": bob.seen("ice"), "step": {"do": "say", "text": "", "files": [file]}}));
     // Bob has Alice's address from her invitation.
     assert_eq!(mail(&bob, json!({}))["game"]["standing"]["mood"], "waiting");
     assert_eq!(alice.ask(&json!({"ask": "fetch"}))["arrivals"][0]["isFresh"], true);
     assert_eq!(club.player("alice").log("ice"), club.player("bob").log("ice"));
+    let kept = std::fs::read_dir(club.path("homes/alice/files/ice")).unwrap().next().unwrap();
+    assert_eq!(std::fs::read(kept.unwrap().path()).unwrap(), [0, 159, 146, 150]);
 
     let restarted = board(&club.player("alice"));
     assert_refused(&restarted.try_ask(&json!({"ask": "fetch"})), "password is needed");

@@ -16,6 +16,7 @@ pub const VIEWER: &[Asset] = assets![
     "viewer/viewer.css",
     "viewer/dom.js",
     "viewer/camera.js",
+    "viewer/drawing.js",
     "viewer/pointer.js",
     "viewer/table.js",
     "viewer/rolls.js",
@@ -37,10 +38,13 @@ const BOARD: &[Asset] = assets![
     "mail.js",
     "offers.js",
     "arrivals.js",
+    "banner.js",
     "game.js",
     "hand.js",
+    "help.js",
     "orders.js",
     "open-table.js",
+    "review.js",
     "sending.js",
 ];
 

@@ -85,7 +85,7 @@ interface Handling {
 }
 interface Aim { choice: Choice; outline: string; is_attack: boolean; is_sketch: boolean; next: string[] }
 
-interface Trouble { reason: string; hints: string[]; isEvidence: boolean }
+interface Trouble { reason: string; hints: string[] }
 interface Standing { mood: "mine" | "unsent" | "waiting" | "over"; text: string }
 interface Seat { name: string; side: string; title: string; words: string | null; isPlaying: boolean }
 interface Turn {
@@ -138,4 +138,4 @@ interface Post {
   notes: string[];
   failures: (Trouble & { canSettle: boolean })[];
 }
-interface Parcel { name?: string; text?: string; mailed?: string[]; trouble?: Trouble }
+interface Parcel { name?: string; text?: string; mailed?: string[]; notes?: string[]; trouble?: Trouble }
