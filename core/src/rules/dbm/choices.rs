@@ -22,7 +22,7 @@ struct Menu<'a> {
     choices: Vec<Choice>,
 }
 
-fn spot(point: Point) -> (i32, i32) {
+pub(super) fn spot(point: Point) -> (i32, i32) {
     (paces(point.0) as i32, paces(point.1) as i32)
 }
 

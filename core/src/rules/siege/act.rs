@@ -195,6 +195,12 @@ impl Siege {
                 self.next(attacks.into_iter().map(Task::Attack));
             }
             (Act::Done {}, Task::DeclareFire(_)) => {}
+            (Act::Done {}, Task::Muster) => {
+                let lost = std::mem::take(&mut self.state.levies);
+                story.tell(|| {
+                    format!("The Judeans place no more, and lose {}.", self.levies_in_words(&lost))
+                });
+            }
             (Act::Done {}, task) => self.perform(task, story),
             (Act::Suffer { first, stand, to }, Task::Suffer(blow)) => {
                 let first =

@@ -22,7 +22,7 @@ impl Siege {
         match self.scenario.file.map.gates.iter().find(|(_, gate)| gate.hex == hex) {
             Some((name, gate)) => match &gate.title {
                 Some(title) => format!("the {title} ({hex})"),
-                None => format!("the gate {name} ({hex})"),
+                None => format!("the {name} gate ({hex})"),
             },
             None => hex.to_string(),
         }

@@ -125,15 +125,14 @@ impl Siege {
         }
     }
 
-    /// "3 Militia and 1 Regulars".
+    /// "3 Militia and 1 Regular".
     pub(super) fn levies_in_words(&self, levies: &[Levy]) -> String {
         let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
         levies.iter().for_each(|levy| *counts.entry(levy.kind).or_default() += 1);
-        list(
-            counts
-                .iter()
-                .map(|(&kind, count)| format!("{count} {}", self.scenario.kinds[kind].title)),
-        )
+        list(counts.iter().map(|(&kind, &count)| {
+            let title = &*self.scenario.kinds[kind].title;
+            format!("{count} {}", title.strip_suffix('s').filter(|_| count == 1).unwrap_or(title))
+        }))
     }
 
     pub(super) fn answers_levy(&self, unit: UnitId, levy: &Levy) -> bool {

@@ -6,6 +6,7 @@ mod menus;
 
 use super::Battle;
 use super::book::{CommandId, Id};
+use super::choices::spot;
 use super::data::Going;
 use super::geometry::{Base, PACE, Point, WIDTH, paces};
 use super::state::{Phase, Side};
@@ -24,10 +25,6 @@ const CHARGES_TRIED: usize = 8;
 pub(super) struct Board<'a> {
     pub battle: &'a Battle,
     pub secrets: &'a Secrets,
-}
-
-fn spot(point: Point) -> (i32, i32) {
-    (paces(point.0) as i32, paces(point.1) as i32)
 }
 
 fn footprint(base: &Base) -> String {

@@ -103,8 +103,9 @@ fn judean_setup_1_2_each_area_with_romans_rolls_unmodified() {
     // Romans on the Sheep Gate trouble the New City alone.
     let mut table = at(1, "RR21 g-f1").phase(Judeans, Rally);
     table.roll(&[6, 1, 2, 3, 4, 5, 6]);
-    table.told("New City: rolls 6, then 1 2 3 4 5 6: 3 Militia, 2 Regulars and 1 Zealots.");
+    table.told("New City: rolls 6, then 1 2 3 4 5 6: 3 Militia, 2 Regulars and 1 Zealot.");
     assert_eq!(table.game().state.levies.len(), 6);
+    table.order("done").told("place no more, and lose 3 Militia, 2 Regulars and 1 Zealot.");
     at(1, "P57 g-f1").phase(Judeans, Rally).roll(&[1, 2]).told("Upper City: rolls 1+2 = 3");
 }
 
