@@ -15,9 +15,8 @@ const EVENTS: usize = 20_000;
 fn main() {
     let folder = TempDir::new().unwrap();
     let bench = Bench { folder: folder.path().to_owned() };
-    let bare = bare_signatures();
-    println!("{EVENTS} bare verify_strict on one core: {bare:.3} s");
-    bench.against_git(bench.open_table(bare));
+    let (bare, whole) = bench.open_table();
+    bench.against_git(whole);
     let finished = bench.scenarios(bare);
     bench.late_commands();
     bench.doubled_armies();
@@ -36,6 +35,12 @@ fn least(runs: usize, mut run: impl FnMut()) -> f64 {
         started.elapsed().as_secs_f64()
     };
     (0..runs).map(timed).fold(f64::MAX, f64::min)
+}
+
+/// The least of each of two, taken in turn, since a shared machine's speed drifts.
+fn in_turn(runs: usize, mut one: impl FnMut(), mut other: impl FnMut()) -> (f64, f64) {
+    let times = (0..runs).map(|_| (least(1, &mut one), least(1, &mut other)));
+    times.fold((f64::MAX, f64::MAX), |best, time| (best.0.min(time.0), best.1.min(time.1)))
 }
 
 fn run(command: &mut Command) {
@@ -62,18 +67,18 @@ fn peak_memory(command: &mut Command) -> f64 {
     peak
 }
 
-fn bare_signatures() -> f64 {
+fn bare_loop() -> impl Fn() {
     let key = SigningKey::from_bytes(&[1; 32]);
     let signed: Vec<_> = (0..EVENTS)
         .map(|n| format!("{n:076}"))
         .map(|text| (key.sign(text.as_bytes()), text))
         .collect();
     let public = key.verifying_key();
-    least(5, || {
+    move || {
         signed
             .iter()
             .for_each(|(signature, text)| public.verify_strict(text.as_bytes(), signature).unwrap())
-    })
+    }
 }
 
 fn key(seat: &str) -> Key {
@@ -146,26 +151,32 @@ impl Bench {
         least(runs, || run(&mut self.pbem(&["verify", "game.pbem"])))
     }
 
-    fn open_table(&self, bare: f64) -> f64 {
+    /// Gives the times of the bare loop and of `verify`.
+    fn open_table(&self) -> (f64, f64) {
         let long = open_game("long", 10 * EVENTS);
-        let whole = self.verify(&long.split_inclusive('\n').take(EVENTS).collect::<String>(), 5);
+        let short: String = long.split_inclusive('\n').take(EVENTS).collect();
+        std::fs::write(self.folder.join("short.pbem"), short).unwrap();
+        std::fs::write(self.folder.join("long.pbem"), &long).unwrap();
+        let verify = |file| run(&mut self.pbem(&["verify", file]));
+        let (bare, whole) = in_turn(15, bare_loop(), || verify("short.pbem"));
         report(
             "Open table, verify against the bare loop",
             whole / bare,
             "0.75",
-            format!("{whole:.3} s"),
+            format!("{whole:.3} s against {bare:.3} s"),
         );
-        let longer = self.verify(&long, 2);
-        report("Ten times the events, time", longer / whole, "11", format!("{longer:.2} s"));
+        let (ten, longer) =
+            in_turn(3, || (0..10).for_each(|_| verify("short.pbem")), || verify("long.pbem"));
+        report("Ten times the events, time", 10.0 * longer / ten, "11", format!("{longer:.2} s"));
         let (peak, size) =
-            (peak_memory(&mut self.pbem(&["verify", "game.pbem"])), long.len() as f64 / 1e6);
+            (peak_memory(&mut self.pbem(&["verify", "long.pbem"])), long.len() as f64 / 1e6);
         report(
             "Ten times the events, memory against 50 MB + 4 x the file",
             peak / (50.0 + 4.0 * size),
             "1",
             format!("{peak:.0} MB for {size:.0} MB"),
         );
-        whole
+        (bare, whole)
     }
 
     /// Gives the finished games' files.
@@ -289,8 +300,11 @@ impl Bench {
         }
         let peak = peak_memory(&mut self.pbem(&["verify", "games"]));
         let pinned = ["-c", "0", env!("CARGO_BIN_EXE_pbem"), "verify", "games"];
-        let both = least(2, || run(&mut self.pbem(&["verify", "games"])));
-        let one = least(2, || run(&mut self.command("taskset", &pinned)));
+        let (both, one) = in_turn(
+            2,
+            || run(&mut self.pbem(&["verify", "games"])),
+            || run(&mut self.command("taskset", &pinned)),
+        );
         report(
             "1,000 games, all cores against one",
             both / one,

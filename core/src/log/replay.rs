@@ -127,7 +127,8 @@ fn precheck<'a>(
         .iter()
         .filter_map(|seat| Some((seat.name.as_str(), seat.card?.signatory()?)))
         .collect();
-    batch.into_par_iter().map(|line| Prechecked::new(line, &seats)).collect()
+    // In small lots, so that no core waits long for another at the end of a batch.
+    batch.into_par_iter().with_max_len(4).map(|line| Prechecked::new(line, &seats)).collect()
 }
 
 /// Reads leniently, since a later format need not keep this one's rules for lines.
