@@ -84,9 +84,9 @@ fn scenarios() {
             ),
             "700",
         ),
-        (snow.replace("count = 34,", "count = 301,"), "from 1 to 300"),
-        (snow.replace("count = 5,", "count = 300,"), "from 1 to 200"),
-        (format!("cups.fate.chits = [{}]", "'a',".repeat(900_000)), "from 1 to 10000"),
+        (snow.replace("count = 34,", "count = 201,"), "from 1 to 200"),
+        (snow.replace("count = 5,", "count = 300,"), "from 2 to 1000"),
+        (format!("cups.fate.chits = [{}]", "'a',".repeat(900_000)), "from 0 to 10000"),
         (format!("about = {}", "[".repeat(MIB)), "line 1"),
         (format!("about = '{}'", "x".repeat(4 * MIB)), "limit of 4 MiB"),
     ];

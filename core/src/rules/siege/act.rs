@@ -196,10 +196,12 @@ impl Siege {
             }
             (Act::Done {}, Task::DeclareFire(_)) => {}
             (Act::Done {}, Task::Muster) => {
-                let lost = std::mem::take(&mut self.state.levies);
-                story.tell(|| {
-                    format!("The Judeans place no more, and lose {}.", self.levies_in_words(&lost))
-                });
+                let mut lost = std::mem::take(&mut self.state.levies);
+                lost.retain(|levy| self.can_meet(levy));
+                if !lost.is_empty() {
+                    let lost = self.levies_in_words(&lost);
+                    story.tell(|| format!("The Judeans place no more, and lose {lost}."));
+                }
             }
             (Act::Done {}, task) => self.perform(task, story),
             (Act::Suffer { first, stand, to }, Task::Suffer(blow)) => {
