@@ -35,5 +35,6 @@ browser_tests! {
     in_a_browser_the_open_table_is_played: "open-table.test.js",
     in_a_browser_keys_and_mail_are_managed: "home.test.js",
     in_a_browser_secrets_and_markup_stay_put: "safety.test.js",
+    in_a_browser_a_crowded_table_is_drawn_whole: "table.test.js",
     in_a_browser_archived_games_replay: "archive.test.js",
 }

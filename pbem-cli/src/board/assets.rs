@@ -16,6 +16,8 @@ pub const VIEWER: &[Asset] = assets![
     "viewer/viewer.css",
     "viewer/dom.js",
     "viewer/camera.js",
+    "viewer/layers.js",
+    "viewer/pieces.js",
     "viewer/drawing.js",
     "viewer/pointer.js",
     "viewer/table.js",

@@ -65,3 +65,26 @@ clubTest("a key is backed up, and restored on another computer", async (club) =>
   await laptop.click("Restore");
   assert.equal(await laptop.text(".words"), await desk.text(".words"));
 });
+
+clubTest("a passphrase locks the key until it is typed", async (club) => {
+  const first = await club.player("alice");
+  await first.click("Make it now");
+  await first.field("Your name").fill("Alice");
+  await first.click("Make");
+  const fingerprint = await first.text(".words");
+  await first.click("Set a passphrase");
+  await first.field("New passphrase").fill("thin ice");
+  await first.field("The same again").fill("thin ace");
+  await first.click("Save");
+  assert.match(await first.text("dialog .trouble"), /not the same/);
+  await first.field("The same again").fill("thin ice");
+  await first.click("Save");
+
+  const later = await club.player("alice");
+  await later.field("Passphrase").fill("thin ace");
+  await later.click("Unlock");
+  assert.match(await later.text(".trouble"), /passphrase/);
+  await later.field("Passphrase").fill("thin ice");
+  await later.click("Unlock");
+  assert.equal(await later.text(".words"), fingerprint);
+});

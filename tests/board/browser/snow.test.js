@@ -91,3 +91,33 @@ clubTest("two players go from empty homes to a combat", async (club) => {
   await combat.first().click();
   assert.match(await alice.text("dialog"), /Result[^]*Chance of that result\s+\d+ in 36/);
 });
+
+/** Has bots play both sides until the Roman may rearrange his dice, which takes clear weather, and gives the game's name. */
+function playToPipDice(club) {
+  for (const game of ["first", "second", "third"]) {
+    const run = (line) => club.run("alice", ...line.split(" "), "--game", game);
+    club.run("alice", "new", game, "--scenario", "blood-on-the-snow", "--me", "alice:romans", "--seat", "bot");
+    for (run("bot --seat bot"); !JSON.parse(run("show --json")).outcome; run("bot --seat bot")) {
+      if (run("moves").includes("allot")) return game;
+      run("bot");
+      run("send --file turn.pbem");
+    }
+  }
+  return assert.fail("three whole games had no clear weather");
+}
+
+clubTest("the Roman swaps two PIP dice", async (club) => {
+  const game = playToPipDice(club);
+  const alice = await club.player("alice");
+  await alice.open(game);
+  const settings = alice.page.locator(".orders select[aria-label$='PIP die']");
+  const dice = () => settings.evaluateAll((all) => all.map((it) => it.selectedOptions[0].text.at(-1)));
+  const before = await dice();
+  const swap = await settings.first().locator("option", { hasText: "Swap" }).first().textContent();
+  await settings.first().selectOption(swap);
+  await alice.settle();
+  assert.equal((await dice())[0], swap.at(-1));
+  assert.equal((await alice.drafted()).length, 1);
+  await alice.click("Undo");
+  assert.deepEqual(await dice(), before);
+});

@@ -59,26 +59,25 @@ async function time(page, watched, gesture) {
 /** Clicks stacks from all over the army: on the whole table, which also zooms in, and then from close by. */
 async function selections(player) {
   const { page } = player;
-  const [ready, afar, near] = [await player.marked("ready"), [], []];
+  const [ready, afar, sharp, near] = [await player.marked("ready"), [], [], []];
+  const [marks, painting] = [[".mark.held", "d"], [".layer > div", "style"]];
   for (let place = 0; place < SELECTIONS; place += 1) {
-    await player.click("Whole table");
-    for (const times of [afar, near]) {
+    for (const [times, watched] of [[sharp, painting], [afar, marks], [near, marks]]) {
+      if (times !== near) await player.click("Whole table");
       const spot = await player.onScreen(ready[Math.floor((place * ready.length) / SELECTIONS)]);
-      times.push(await time(page, [".mark.held", "d"], () => page.mouse.click(...spot)));
+      times.push(await time(page, watched, () => page.mouse.click(...spot)));
       await page.keyboard.press("Escape");
     }
   }
-  return { afar, near };
+  return { afar, sharp, near };
 }
 
-/** Steps through the whole game. The table pans to an event that is out of sight. */
+/** Steps back through the whole game, and then forward. The table pans to an event that is out of sight. */
 async function steps(page) {
   const last = Number(await page.locator(".viewer").getAttribute("data-at"));
   const times = [];
-  await page.keyboard.press("Home");
-  await page.locator(".viewer[data-at='0']").waitFor();
-  for (let at = 0; at < last; at += 1) {
-    times.push(await time(page, [".viewer", "data-at"], () => page.keyboard.press("ArrowRight")));
+  for (const key of ["ArrowLeft", "ArrowRight"].flatMap((key) => Array(last).fill(key))) {
+    times.push(await time(page, [".viewer", "data-at"], () => page.keyboard.press(key)));
   }
   return times;
 }
@@ -95,9 +94,10 @@ try {
   const alice = await club.player("alice", { reducedMotion: "no-preference" });
   await alice.open(GAME);
   console.log(`The First Assault at ${(await alice.text(".timeline output")).toLowerCase()}, with ${await alice.page.locator("[data-unit]").count()} counters on the table`);
-  const { afar, near } = await selections(alice);
+  const { afar, sharp, near } = await selections(alice);
   report("select a stack", near);
   report("select, and zoom in", afar);
+  report("  until sharp again", sharp);
   report("step the timeline", await steps(alice.page));
   await alice.page.close();
 

@@ -1,5 +1,6 @@
 //! The city as it was built: the ground, the roads, the walls and their names. No event changes it.
 
+use super::patchwork::Patchwork;
 use super::{ground, put};
 use crate::rules::kit::svg::escape;
 use crate::rules::siege::Siege;
@@ -18,7 +19,6 @@ pub(super) const SHAPES: &str = r##"
 <g id="breach"><use href="#hex" fill="#8f7a63"/><path d="M-28-4l12-9 7 11-10 7zM2-20l14 3-3 12-12-3zM-8 10l13-3 5 14-14 4zM16 2l12 2-2 11-10-2z" fill="#cfc8b8" stroke="#3f3a31" stroke-width="2"/></g>
 <path id="wreck" d="M-22-14l44 32M22-14l-44 32M-24 4h48" stroke="#4a2c12" stroke-width="7"/>
 <g id="shaft"><circle r="27" fill="#2b2721" stroke="#ffb400" stroke-width="6"/><path d="M-13 15L9-9M-5-17Q13-13 17 5" fill="none" stroke="#ffb400" stroke-width="5"/></g>
-<pattern id="grid" width="120" height="70" patternUnits="userSpaceOnUse"><path d="M0 35L20 0h40l20 35-20 35H20zM80 35h40" fill="none" stroke="#5a4a2a" stroke-opacity=".3" stroke-width="1.2"/></pattern>
 "##;
 
 pub(super) fn stamp(svg: &mut String, shape: &str, hex: Hex) {
@@ -45,18 +45,18 @@ pub(super) fn size(game: &Siege) -> String {
     format!(r#"width="{}" height="{}""#, 60 * game.map().columns + 20, 70 * game.map().rows + 35)
 }
 
-/// A path of the lines between the centres of the adjacent hexes that `joined` picks.
+/// Paths of the lines between the centres of the adjacent hexes that `joined` picks.
 fn network(game: &Siege, joined: impl Fn(Hex, Facing, Hex) -> bool) -> String {
-    let mut path = String::new();
+    let mut lines = Patchwork::default();
     for &hex in &game.map().hexes {
         for next in game.map().around(hex).filter(|&next| next > hex) {
             if hex.facing(next).is_some_and(|way| joined(hex, way, next)) {
                 let ((x, y), (next_x, next_y)) = (hex.centre(), next.centre());
-                put!(path, "M{x} {y}l{} {}", next_x - x, next_y - y);
+                lines.add((x, y), &format!("l{} {}", next_x - x, next_y - y));
             }
         }
     }
-    path
+    lines.paths()
 }
 
 pub(super) fn draw(svg: &mut String, game: &Siege) {
@@ -64,17 +64,37 @@ pub(super) fn draw(svg: &mut String, game: &Siege) {
     put!(svg, "<rect {size} fill=\"#dfd6a6\"/>\n");
     ground::draw(svg, game);
     let roads = network(game, |hex, way, _| map.cells[hex].roads.has(way));
-    put!(
-        svg,
-        r##"<g fill="none" stroke-linecap="round"><path d="{roads}" stroke="#9c7b4a" stroke-width="13"/>"##
-    );
-    put!(
-        svg,
-        "<path d=\"{roads}\" stroke=\"#fbf3dc\" stroke-width=\"8\"/></g>\n<rect {size} fill=\"url(#grid)\"/>\n"
-    );
+    edged(svg, &roads, [("#9c7b4a", 13), ("#fbf3dc", 8)]);
+    grid(svg, game);
     walls(svg, game);
     hex_names(svg, game);
     place_names(svg, game);
+}
+
+/// Lines drawn twice, the narrower on the wider.
+fn edged(svg: &mut String, paths: &str, strokes: [(&str, i32); 2]) {
+    for (colour, width) in strokes {
+        put!(
+            svg,
+            r#"<g fill="none" stroke-linecap="round" stroke="{colour}" stroke-width="{width}">{paths}</g>"#
+        );
+    }
+}
+
+fn top_row(game: &Siege) -> Vec<Hex> {
+    (0..game.map().columns).filter_map(|column| Hex::new(column, 0)).collect()
+}
+
+/// The upper sides of one row of hexes, repeated. A pattern would be shorter, but is slow to paint.
+fn grid(svg: &mut String, game: &Siege) {
+    let mut row = Patchwork::default();
+    for (x, y) in top_row(game).into_iter().map(Hex::centre) {
+        row.add((x - 40, y), "l20-35h40l20 35");
+    }
+    *svg += r##"<g fill="none" stroke="#5a4a2a" stroke-opacity=".3" stroke-width="1.2">"##;
+    put!(svg, r#"<g id="grid">{}</g>"#, row.paths());
+    (1..=game.map().rows).for_each(|row| put!(svg, r##"<use href="#grid" y="{}"/>"##, 70 * row));
+    *svg += "</g>\n";
 }
 
 fn walls(svg: &mut String, game: &Siege) {
@@ -91,21 +111,14 @@ fn walls(svg: &mut String, game: &Siege) {
             .into_iter()
             .find(|it| styles.iter().any(|style| style.0 == *it))
     };
-    *svg += r#"<g fill="none" stroke-linecap="round">"#;
-    for (at, (terrain, width, colour)) in styles.into_iter().enumerate() {
-        let path = network(game, |hex, _, next| {
+    for (terrain, width, colour) in styles {
+        let paths = network(game, |hex, _, next| {
             built(game, hex).is_elevated()
                 && built(game, next).is_elevated()
                 && look(hex, next).unwrap_or(Terrain::Wall) == terrain
         });
-        put!(
-            svg,
-            r##"<g stroke="#3f3a31" stroke-width="{}"><path id="wall{at}" d="{path}"/></g>"##,
-            width + 7
-        );
-        put!(svg, r##"<use href="#wall{at}" stroke="{colour}" stroke-width="{width}"/>"##);
+        edged(svg, &paths, [("#3f3a31", width + 7), (colour, width)]);
     }
-    *svg += "</g>\n";
     for &hex in map.hexes.iter().filter(|&&hex| built(game, hex).is_elevated()) {
         stamp_sides(svg, "stairs", hex, map.cells[hex].stairs);
         if let Terrain::Bastion | Terrain::Fort | Terrain::Fortress = built(game, hex) {
@@ -121,8 +134,7 @@ fn walls(svg: &mut String, game: &Siege) {
 
 /// One row of letters and one column of numbers, repeated, name every hex in few bytes.
 fn hex_names(svg: &mut String, game: &Siege) {
-    let map = game.map();
-    let tops: Vec<Hex> = (0..map.columns).filter_map(|column| Hex::new(column, 0)).collect();
+    let (map, tops) = (game.map(), top_row(game));
     *svg += r##"<g font-size="11" fill="#3b3020" fill-opacity=".8"><g id="letters" text-anchor="end">"##;
     for hex in &tops {
         let (x, y) = hex.centre();

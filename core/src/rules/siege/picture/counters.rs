@@ -7,24 +7,21 @@ use crate::rules::siege::hex::Hex;
 use crate::rules::siege::scenario::Class;
 use crate::rules::siege::state::{Morale, Side, Stance, UnitId};
 
-/// The two sides' outlines, and an emblem for each class, drawn in the counter's ink.
-pub(super) const SHAPES: &str = r##"
-<rect id="romans" x="-24" y="-24" width="48" height="48" stroke="#200" stroke-width="1.5"/>
-<rect id="judeans" x="-24" y="-24" width="48" height="48" rx="13" stroke="#012" stroke-width="1.5"/>
-<path id="shield" d="M-6-9H6V7H-6zM0-9V7M-6-1H6M11 7V-9" fill="none" stroke-width="2"/>
-<path id="javelins" d="M-9 7L3-9M-2 7L10-9M-2-8l5-1v5M5-8l5-1v5" fill="none" stroke-width="2"/>
-<path id="bow" d="M-3-9q12 8 0 16zM-10-1H11M7-4l4 3-4 3" fill="none" stroke-width="1.8"/>
-<path id="swords" d="M-8 7L8-9M8 7L-8-9M-9 1l6 6M9 1L3 7" fill="none" stroke-width="2"/>
-<path id="sling" d="M-9 7L0-3M4-8a3 3 0 1 0 .1 0M8 2a2 2 0 1 0 .1 0" fill="none" stroke-width="2"/>
-<path id="horse" d="M-10 7V-2H4L7-9l5 4-4 2-1 10M-10 2H7" fill="none" stroke-width="2"/>
-<path id="standard" d="M-5 8V-9H10L6-5l4 4H-5" fill="none" stroke-width="2"/>
-<path id="catapult" d="M-11 6H11M-6 6L7-8M2 6V-2M6-8h5" fill="none" stroke-width="2"/>
-<path id="cauldron" d="M-10-6H10M-8-6q0 12 8 12t8-12" fill="none" stroke-width="2"/>
-<path id="ram" d="M-10 6V-3L0-9l10 6v9M-14 1H14" fill="none" stroke-width="2"/>
-<path id="tower" d="M-8 7L-5-9H5L8 7zM-6-3H6M-7 2H7" fill="none" stroke-width="2"/>
-<path id="plate" d="M-37 0l18-32h38l18 32-18 32h-38z" fill-opacity=".2" stroke-width="2"/>
-<path id="front" d="M-15-30L0-48l15 18z" fill="#ffb400" stroke="#200" stroke-width="1.5"/>
-"##;
+/// Points the way that an engine faces.
+pub(super) const SHAPES: &str = r##"<path id="front" d="M-15-30L0-48l15 18z" fill="#ffb400" stroke="#200" stroke-width="1.5"/>"##;
+
+// The emblems. Each counter has its own copy, which a browser draws faster than a `<use>`.
+const SHIELD: &str = "M-6-9H6V7H-6zM0-9V7M-6-1H6M11 7V-9";
+const JAVELINS: &str = "M-9 7L3-9M-2 7L10-9M-2-8l5-1v5M5-8l5-1v5";
+const BOW: &str = "M-3-9q12 8 0 16zM-10-1H11M7-4l4 3-4 3";
+const SWORDS: &str = "M-8 7L8-9M8 7L-8-9M-9 1l6 6M9 1L3 7";
+const SLING: &str = "M-9 7L0-3M4-8a3 3 0 1 0 .1 0M8 2a2 2 0 1 0 .1 0";
+const HORSE: &str = "M-10 7V-2H4L7-9l5 4-4 2-1 10M-10 2H7";
+const STANDARD: &str = "M-5 8V-9H10L6-5l4 4H-5";
+const CATAPULT: &str = "M-11 6H11M-6 6L7-8M2 6V-2M6-8h5";
+const CAULDRON: &str = "M-10-6H10M-8-6q0 12 8 12t8-12";
+const RAM: &str = "M-10 6V-3L0-9l10 6v9M-14 1H14";
+const TOWER: &str = "M-8 7L-5-9H5L8 7zM-6-3H6M-7 2H7";
 
 /// Behind the name, to tell legions and factions apart.
 const BANDS: [&str; 8] =
@@ -35,7 +32,11 @@ pub(super) fn plate(svg: &mut String, game: &Siege, hex: Hex) {
     let (x, y) = hex.centre();
     if let Some(second) = game.stack(hex).nth(1) {
         let colour = if game.side_of(second) == Side::Romans { "#b3231a" } else { "#1b4f9c" };
-        put!(svg, r##"<use href="#plate" x="{x}" y="{y}" fill="{colour}" stroke="{colour}"/>"##);
+        put!(
+            svg,
+            r#"<path d="M{} {y}l18-32h38l18 32-18 32h-38z" fill="{colour}" fill-opacity=".2" stroke="{colour}" stroke-width="2"/>"#,
+            x - 37
+        );
     }
 }
 
@@ -65,19 +66,19 @@ pub(super) fn stack(svg: &mut String, game: &Siege, hex: Hex) {
 fn emblem(game: &Siege, unit: UnitId) -> &'static str {
     let fire = &game.kind(unit).fire;
     match game.class(unit) {
-        Class::Heavy => "shield",
+        Class::Heavy => SHIELD,
         Class::Light | Class::Auxiliary | Class::Infantry => match fire.first() {
-            Some([_, 3..=u8::MAX]) => "bow",
-            Some(_) => "javelins",
-            None => "swords",
+            Some([_, 3..=u8::MAX]) => BOW,
+            Some(_) => JAVELINS,
+            None => SWORDS,
         },
-        Class::Militia => "sling",
-        Class::Cavalry => "horse",
-        Class::Leader | Class::Commander => "standard",
-        Class::Artillery => "catapult",
-        Class::Cauldron => "cauldron",
-        Class::Ram => "ram",
-        Class::Tower | Class::ArmoredTower => "tower",
+        Class::Militia => SLING,
+        Class::Cavalry => HORSE,
+        Class::Leader | Class::Commander => STANDARD,
+        Class::Artillery => CATAPULT,
+        Class::Cauldron => CAULDRON,
+        Class::Ram => RAM,
+        Class::Tower | Class::ArmoredTower => TOWER,
     }
 }
 
@@ -107,7 +108,14 @@ pub(super) fn counter(
         escape(&game.kind(unit).title),
         escape(&game.unit_in_words(unit))
     );
-    put!(svg, r##"<use href="#{}" fill="{fill}"/>"##, side.name());
+    let edge = match side {
+        Side::Romans => r##"class="romans" stroke="#200""##,
+        Side::Judeans => r##"class="judeans" stroke="#012" rx="13""##,
+    };
+    put!(
+        svg,
+        r#"<rect {edge} x="-24" y="-24" width="48" height="48" fill="{fill}" stroke-width="1.5"/>"#
+    );
     let fellows =
         game.formations()[..game.counter(unit).formation].iter().filter(|it| it.side == side);
     let (band, size) =
@@ -116,7 +124,7 @@ pub(super) fn counter(
         svg,
         r#"<rect x="-22" y="-22" width="44" height="12" rx="4" fill="{band}"/><text y="-12" font-size="{size}">{name}</text>"#
     );
-    put!(svg, r##"<use href="#{}" stroke="{ink}"/>"##, emblem(game, unit));
+    put!(svg, r#"<path d="{}" fill="none" stroke="{ink}" stroke-width="2"/>"#, emblem(game, unit));
     put!(
         svg,
         r#"<text y="22" font-size="14" font-weight="bold" fill="{ink}">{}</text>"#,

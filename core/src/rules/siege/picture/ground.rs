@@ -1,6 +1,7 @@
 //! What covers each hex. It is all plain paths, which a browser handles far faster than a placed
 //! shape for each of two thousand hexes.
 
+use super::patchwork::Patchwork;
 use super::put;
 use crate::rules::siege::Siege;
 use crate::rules::siege::hex::Hex;
@@ -53,13 +54,15 @@ pub(super) const EDIFICE: Ground = Ground {
 
 impl Ground {
     pub(super) fn lay(&self, svg: &mut String, centres: &[(i32, i32)]) {
-        put!(svg, r#"<path fill="{}" d=""#, self.colour);
-        centres.iter().for_each(|(x, y)| put!(svg, "M{} {y}l20-35h40l20 35-20 35h-40z", x - 40));
-        put!(svg, r#""/><g {}>"#, self.style);
-        for (x, y) in centres.iter().filter(|_| !self.art.is_empty()) {
-            put!(svg, r#"<path d="M{x} {y}{}"/>"#, self.art);
+        let (mut hexes, mut art) = (Patchwork::default(), Patchwork::default());
+        for &(x, y) in centres {
+            hexes.add((x - 40, y), "l20-35h40l20 35-20 35h-40z");
+            if !self.art.is_empty() {
+                art.add((x, y), self.art);
+            }
         }
-        *svg += "</g>\n";
+        put!(svg, r#"<g fill="{}">{}</g>"#, self.colour, hexes.paths());
+        put!(svg, "<g {}>{}</g>\n", self.style, art.paths());
     }
 }
 

@@ -3,6 +3,7 @@
 mod city;
 mod counters;
 mod ground;
+mod patchwork;
 mod scars;
 
 use super::Siege;
@@ -54,12 +55,13 @@ pub(super) fn draw(game: &Siege, secrets: &Secrets) -> String {
         counters::counter(&mut svg, game, unit, hex.centre(), 100);
         svg += "</g>";
     }
-    svg += "<g data-tray=\"\">";
+    // The tray inherits just what the map does, so the board can move a counter from one to the other.
+    svg += "</g><g data-tray=\"\" text-anchor=\"middle\">";
     for (at, &unit) in (0..).zip(&tray) {
         let spot = (46 + at % across * TRAY_PITCH, height + KEY + 20 + at / across * TRAY_PITCH);
         counters::counter(&mut svg, game, unit, spot, 100);
     }
-    svg += "</g></g>\n";
+    svg += "</g>\n";
     arrows(&mut svg, game);
     svg + "</svg>\n"
 }

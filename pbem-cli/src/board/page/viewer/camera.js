@@ -88,9 +88,9 @@ export class Camera {
     if (!isSeen || mustZoom) this.move(middle, mustZoom ? wanted : this.scale);
   }
 
-  /** Whether a spot is on the screen, and clear of its edges. @param {Spot} spot */
-  sees([x, y]) {
-    return Math.abs(x - this.centre[0]) < this.seen.width * 0.45 && Math.abs(y - this.centre[1]) < this.seen.height * 0.45;
+  /** Whether a spot is on the screen, and by default clear of its edges. @param {Spot} spot @param {number} reach From the centre, in screens. */
+  sees([x, y], reach = 0.45) {
+    return Math.abs(x - this.centre[0]) < this.seen.width * reach && Math.abs(y - this.centre[1]) < this.seen.height * reach;
   }
 
   /** @param {number} factor @param {Spot} [fixed] The spot that stays where it is on the screen. */

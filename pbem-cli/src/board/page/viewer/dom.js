@@ -86,3 +86,13 @@ export function capital(text) {
 export function clamp(value, least, most) {
   return Math.min(Math.max(value, least), most);
 }
+
+/** For a ruleset's picture, in which the program has escaped all text. @param {string} text */
+export function parseSvg(text) {
+  return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+}
+
+/** Each text is one element. @param {string[]} texts */
+export function parseParts(texts) {
+  return texts.length ? [...parseSvg(`<svg xmlns="http://www.w3.org/2000/svg">${texts.join("")}</svg>`).children] : [];
+}

@@ -25,7 +25,7 @@ export class Table {
   widest = 0;
 
   constructor() {
-    const [ground, scenery, pieces] = this.drawing.layers;
+    const [ground, scenery, pieces] = this.drawing.layers.roots;
     fill(this.picture, ground, scenery, this.under, pieces, this.over);
     const zoom = box(
       "zoom",
@@ -40,13 +40,13 @@ export class Table {
   /** @param {string[]} picture */
   show(picture) {
     this.camera.frame(this.drawing.show(picture));
+    // By the time of the frame, the camera has turned to whatever is to be seen.
+    requestAnimationFrame(() => this.pieces.showFaces((spot) => this.camera.sees(spot, 0.55) && this.camera.scale > this.legible / 4));
   }
 
-  /** The picture follows the camera by a transform, which costs it no layout and no painting. */
   follow() {
     const { scale, seen } = this.camera;
-    const transform = `scale(${scale}) translate(${-seen.x}px, ${-seen.y}px)`;
-    for (const layer of this.drawing.layers) layer.style.transform = transform;
+    this.drawing.layers.follow(this.camera);
     for (const svg of [this.under, this.over]) svg.setAttribute("viewBox", `${seen.x} ${seen.y} ${seen.width} ${seen.height}`);
     this.over.style.setProperty("--scale", String(scale));
     this.sizeGrips();

@@ -12,6 +12,9 @@ const DWELL = { least: 550, letter: 12, most: 2600 };
 /** A caption has room for so many lines. The story has the rest. */
 const MOST_CAPTIONED = 3;
 
+/** Rings round a whole army would point out nothing, and hide its colours. */
+const MOST_RINGED = 100;
+
 export class Viewer {
   table = new Table();
   timeline = new Timeline(this);
@@ -121,7 +124,7 @@ export class Viewer {
     const shown = lines.slice(0, MOST_CAPTIONED).map((line) => element("p", {}, wordsOf(line)));
     fill(this.caption, shown, more > 0 && paragraph(`and ${more} more, in the story`, "quiet"));
     const units = lines.flatMap((line) => line.units ?? []);
-    this.table.ring("told", units);
+    this.table.ring("told", new Set(units).size > MOST_RINGED ? [] : units);
     return units;
   }
 

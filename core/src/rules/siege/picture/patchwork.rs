@@ -1,0 +1,24 @@
+//! Outlines that run across the whole map, cut up by district. A browser paints the screen in
+//! tiles, and for each tile works through every path whose bounds touch it.
+
+use std::collections::BTreeMap;
+
+use super::put;
+
+/// A district's side, in the picture's units.
+const DISTRICT: i32 = 360;
+
+#[derive(Default)]
+pub(super) struct Patchwork(BTreeMap<(i32, i32), String>);
+
+impl Patchwork {
+    /// `outline` is relative path data.
+    pub(super) fn add(&mut self, (x, y): (i32, i32), outline: &str) {
+        let district = self.0.entry((x / DISTRICT, y / DISTRICT)).or_default();
+        put!(district, "M{x} {y}{outline}");
+    }
+
+    pub(super) fn paths(&self) -> String {
+        self.0.values().map(|outline| format!(r#"<path d="{outline}"/>"#)).collect()
+    }
+}
