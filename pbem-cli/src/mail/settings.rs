@@ -108,11 +108,11 @@ impl Settings {
     }
 
     pub fn user(&self) -> &str {
-        self.user.as_deref().unwrap_or(self.address.as_str())
+        filled_in(&self.user).unwrap_or(self.address.as_str())
     }
 
     pub fn folder(&self) -> &str {
-        self.folder.as_deref().unwrap_or("INBOX")
+        filled_in(&self.folder).unwrap_or("INBOX")
     }
 
     /// How to get a password that this account will take.
@@ -136,5 +136,26 @@ impl Settings {
                 .hint("`--ca` takes a PEM file, with a line BEGIN CERTIFICATE."));
         }
         Ok(found)
+    }
+}
+
+/// A setting left blank is one left out.
+fn filled_in(setting: &Option<String>) -> Option<&str> {
+    setting.as_deref().filter(|text| !text.trim().is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_blank_user_or_folder_is_the_usual_one() {
+        let text = r#"
+            address = "alice@example.org"
+            smtp = "smtp.example.org:465"
+            imap = "imap.example.org:993"
+            user = " "
+            folder = ""
+        "#;
+        let settings = super::Settings::parse(text).unwrap();
+        assert_eq!((settings.user(), settings.folder()), ("alice@example.org", "INBOX"));
     }
 }
