@@ -38,6 +38,8 @@ pub(super) fn draw(game: &Siege, secrets: &Secrets) -> String {
     svg += "<g data-ground=\"\">";
     margin(&mut svg, -HEADING, width, HEADING + height + KEY);
     city::draw(&mut svg, game);
+    // The grid's last row runs over the edge of the map.
+    margin(&mut svg, height, width, KEY);
     key(&mut svg, height);
     svg += "</g>\n";
     heading(&mut svg, game, width);
@@ -47,6 +49,7 @@ pub(super) fn draw(game: &Siege, secrets: &Secrets) -> String {
     }
     let occupied = || Side::BOTH.into_iter().flat_map(|side| game.occupied_hexes(side));
     occupied().for_each(|hex| counters::plate(&mut svg, game, hex));
+    scars::damage(&mut svg, game);
     svg += "<g text-anchor=\"middle\">\n";
     occupied().for_each(|hex| counters::stack(&mut svg, game, hex));
     let sites = secrets.get(ARTILLERY).and_then(|secret| game.check_sites(&secret.value).ok());

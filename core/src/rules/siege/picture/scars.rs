@@ -15,8 +15,8 @@ pub(super) fn draw(svg: &mut String, game: &Siege) {
     for &hex in &game.map().hexes {
         if game.terrain(hex) == Terrain::Breach {
             breach(svg, hex);
-        } else if game.is_elevated(hex) {
-            wall(svg, game, hex);
+        } else if game.is_gate(hex) {
+            gate(svg, game, hex);
         }
     }
     game.state.wrecks.iter().for_each(|&hex| stamp(svg, "wreck", hex));
@@ -37,16 +37,20 @@ fn breach(svg: &mut String, hex: Hex) {
     );
 }
 
-fn wall(svg: &mut String, game: &Siege, hex: Hex) {
+fn gate(svg: &mut String, game: &Siege, hex: Hex) {
     let (x, y) = hex.centre();
-    if game.is_gate(hex) {
-        let colour = if game.holder(hex) == Side::Romans { "#c0261c" } else { "#1d56a8" };
-        put!(
-            svg,
-            r##"<use href="#hex" x="{x}" y="{y}" fill="none" stroke="{colour}" stroke-width="5"/>"##
-        );
-    }
-    if let Some(damage) = game.state.damage.get(&hex).filter(|&&damage| damage > 0) {
+    let colour = if game.holder(hex) == Side::Romans { "#c0261c" } else { "#1d56a8" };
+    put!(
+        svg,
+        r##"<use href="#hex" x="{x}" y="{y}" fill="none" stroke="{colour}" stroke-width="5"/>"##
+    );
+}
+
+/// A label under each battered wall that still stands.
+pub(super) fn damage(svg: &mut String, game: &Siege) {
+    let battered = game.state.damage.iter().filter(|&(_, &damage)| damage > 0);
+    for (&hex, damage) in battered.filter(|&(&hex, _)| game.terrain(hex) != Terrain::Breach) {
+        let (x, y) = hex.centre();
         let (left, top, strength) = (x - 22, y + 25, game.going(hex).breach);
         put!(svg, r##"<rect x="{left}" y="{top}" width="44" height="13" fill="#d2480f"/>"##);
         put!(

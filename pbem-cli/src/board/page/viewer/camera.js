@@ -78,7 +78,9 @@ export class Camera {
    */
   bring(area, scale) {
     this.measure();
-    const wanted = Math.min(scale, this.fit(area) * 0.85);
+    const [close, across] = [Math.min(scale, this.fit(area) * 0.85), this.size.width / this.whole.width];
+    // A little more size is not worth shaving the picture's edges.
+    const wanted = close < across * 1.25 ? Math.min(close, across) : close;
     /** @type {Spot} */
     const middle = [area.x + area.width / 2, area.y + area.height / 2];
     const isSeen = this.sees([area.x, area.y]) && this.sees([area.x + area.width, area.y + area.height]);
