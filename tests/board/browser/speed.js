@@ -7,6 +7,9 @@ import { Club } from "./club.js";
 
 const GAME = "assault";
 
+/** In milliseconds. */
+const TARGET = 100;
+
 /** So many stacks are selected. */
 const SELECTIONS = 20;
 
@@ -85,7 +88,8 @@ async function steps(page) {
 function report(what, times) {
   const sorted = times.toSorted((a, b) => a - b);
   const at = (percent) => `${sorted[Math.floor(((sorted.length - 1) * percent) / 100)].toFixed(0).padStart(4)} ms`;
-  console.log(`${what.padEnd(24)} ${String(times.length).padStart(3)} times: median ${at(50)}, 95% ${at(95)}, most ${at(100)}`);
+  const late = times.filter((time) => time >= TARGET).length;
+  console.log(`${what.padEnd(24)} ${String(times.length).padStart(3)} times: median ${at(50)}, 95% ${at(95)}, most ${at(100)}; ${late} took ${TARGET} or more`);
 }
 
 const club = await Club.open();
