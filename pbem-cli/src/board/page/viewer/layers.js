@@ -28,7 +28,7 @@ export class Layers {
   /** Takes the picture's width and lettering. @param {number} width @param {string} fontFamily */
   fit(width, fontFamily) {
     // Without a box behind them all, Chromium splits scattered shapes into a hundred layers of its own.
-    // The box is square, since the picture's height changes with its tray, and a new size is painted anew.
+    // Its height is not the picture's, which changes with the tray, since a new size is painted anew.
     for (const { style } of this.sheets) Object.assign(style, { width: `${width}px`, height: `${2 * width}px`, fontFamily });
   }
 

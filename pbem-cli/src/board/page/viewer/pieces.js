@@ -20,7 +20,7 @@ const TRAY = ' data-tray=""';
 /** A piece as far as its first shape, which is its base. */
 const BASE = /^.*? data-unit=.*?\/>/s;
 
-/** Pieces do not overlap, so they keep no order. One that looks the same is moved, which costs a fifth of drawing it. */
+/** Pieces do not overlap, so they keep no order. One that looks the same is moved, which costs far less than drawing it. */
 export class Pieces {
   root = box("");
   /** A browser repaints all of an SVG if any of it changes, so each formation has its own. @type {Map<string, SVGSVGElement>} */
