@@ -92,16 +92,23 @@ clubTest("two players go from empty homes to a combat", async (club) => {
   assert.match(await alice.text("dialog"), /Result[^]*Chance of that result\s+\d+ in 36/);
 });
 
-/** Has bots play both sides until the Roman may rearrange his dice, which takes clear weather, and gives the game's name. */
+/** Has bots play both sides until the player may give the order, or the game ends. No page may show the game, since it would move the bot too. */
+function playUntil(club, player, game, order) {
+  const run = (line) => club.run(player, ...line.split(" "), "--game", game);
+  for (;;) {
+    const { next } = JSON.parse(run(`verify ${game} --json`));
+    if (!next) return false;
+    if (next === player && order.test(run("moves"))) return true;
+    run("bot");
+    if (next === player) run("send --file turn.pbem");
+  }
+}
+
+/** The name of a game in which the Roman may rearrange his dice, which takes clear weather. */
 function playToPipDice(club) {
   for (const game of ["first", "second", "third"]) {
-    const run = (line) => club.run("alice", ...line.split(" "), "--game", game);
     club.run("alice", "new", game, "--scenario", "blood-on-the-snow", "--me", "alice:romans", "--seat", "bot");
-    for (run("bot --seat bot"); !JSON.parse(run("show --json")).outcome; run("bot --seat bot")) {
-      if (run("moves").includes("allot")) return game;
-      run("bot");
-      run("send --file turn.pbem");
-    }
+    if (playUntil(club, "alice", game, /allot/)) return game;
   }
   return assert.fail("three whole games had no clear weather");
 }
@@ -135,31 +142,22 @@ clubTest("the Roman posts a defender on a wall", async (club) => {
 clubTest("a tribe comes out of hiding, and its chief picks a combat", async (club) => {
   const bob = await club.player("bob");
   const first = (menu) => bob.page.locator(`.menu:has(summary:text-is("${menu}")) button`).first().dispatchEvent("click").then(() => bob.settle());
-  for (const game of ["first", "second", "third"]) {
-    const run = (line) => club.run("bob", ...line.split(" "), "--game", game);
-    const playUntil = (order) => {
-      for (; !JSON.parse(run("show --json")).outcome; run("bot --seat bot")) {
-        if (order.test(run("moves"))) return true;
-        run("bot");
-        run("send --file turn.pbem");
-      }
-      return false;
-    };
+  for (const game of "abcdefgh") {
     club.run("bob", "new", game, "--scenario", "blood-on-the-snow", "--me", "bob:barbarians", "--seat", "bot");
-    run("bot --seat bot");
-    playUntil(/^ +show /m);
+    // Tribes that cross after the fog may all be seen at once.
+    if (!playUntil(club, "bob", game, /^ +show /m)) continue;
     await bob.open(game);
     await first("Come out of hiding");
     assert.ok(await bob.has("button:has-text('Form up in the usual way')"));
     await bob.page.getByRole("tab", { name: "Standing orders" }).click();
     await bob.page.locator(".pages select:has(option[value$='combats ask'])").selectOption({ index: 3 });
     await bob.settle();
-    if (!playUntil(/^ +fight all/m)) continue;
-    await bob.page.reload();
-    await bob.toPresent();
+    await bob.page.goto("about:blank");
+    if (!playUntil(club, "bob", game, /^ +fight all/m)) continue;
+    await bob.open(game);
     await first("The next combat");
     assert.match((await bob.drafted()).join(), /will fight next/);
     return;
   }
-  assert.fail("three whole games had no two combats in the open");
+  assert.fail("eight whole games had no tribe in hiding and then two combats in the open");
 });
