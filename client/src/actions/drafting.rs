@@ -81,7 +81,16 @@ impl LockedHome<'_> {
         game: &MyGame,
         add: impl FnOnce(&mut Turn) -> Result<()>,
     ) -> Result<(Turn, Vec<Line>)> {
-        let mut turn = self.turn(game)?;
+        self.add_to_turn(game, self.turn(game)?, add)
+    }
+
+    /// The same, for a caller who has the turn as the draft has it.
+    pub fn add_to_turn(
+        &self,
+        game: &MyGame,
+        mut turn: Turn,
+        add: impl FnOnce(&mut Turn) -> Result<()>,
+    ) -> Result<(Turn, Vec<Line>)> {
         let before = turn.lines().len();
         add(&mut turn)?;
         self.store_draft(game, &turn.draft())?;

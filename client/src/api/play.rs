@@ -175,7 +175,9 @@ impl Api {
     pub(super) fn step(&self, seen: &Seen, step: Step) -> Result<Response> {
         self.change(seen, |locked, game| {
             step.keep_files(locked, &game.name)?;
-            let (turn, _) = locked.add_to_draft(&game, |turn| step.take(turn))?;
+            let held = kept(&self.in_hand).take_if(|held| held.stamp == seen.stamp);
+            let turn = held.map_or_else(|| locked.turn(&game), |held| Ok(held.turn))?;
+            let (turn, _) = locked.add_to_turn(&game, turn, |turn| step.take(turn))?;
             self.show(locked, &game, Some(turn)).map(Response::Game)
         })
     }

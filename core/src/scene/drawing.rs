@@ -1,6 +1,6 @@
 //! The one renderer: a scene as SVG, whole or in the parts that a page keeps and moves.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
@@ -53,7 +53,7 @@ impl Scene {
             .maps
             .iter()
             .map(|map| format!(r#"<g data-ground="{}">{}</g>"#, Escaped(&map.name), map.ground));
-        let mut pieces: Vec<DrawnPiece> = self.pieces.iter().map(DrawnPiece::of).collect();
+        let mut pieces: Vec<&Piece> = self.pieces.iter().collect();
         pieces.sort_by_key(|piece| piece.level);
         Drawing {
             bounds: self.bounds,
@@ -61,7 +61,7 @@ impl Scene {
             font: FONT,
             ground: std::iter::once(self.symbols.trim().to_owned()).chain(maps).collect(),
             marks: self.marks.iter().map(Shape::to_string).collect(),
-            pieces,
+            pieces: pieces.into_iter().map(DrawnPiece::of).collect(),
             signs: self.signs.iter().map(Shape::to_string).collect(),
             victory: self.victory.clone(),
         }
@@ -170,6 +170,7 @@ impl Display for Shape {
                 write!(f, r#"<g data-art="{sha256} {x} {y} {width} {height}""#)
             }
             Form::Group(_) => f.write_str("<g"),
+            Form::Fixed(written) => return f.write_str(written),
         }?;
         self.styles.iter().try_for_each(|style| style.fmt(f))?;
         match &self.form {
@@ -231,14 +232,20 @@ struct Escaped<'a>(&'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '"' => f.write_str("&quot;"),
-            c if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => f.write_char(' '),
-            c => f.write_char(c),
-        })
+        let mut written = 0;
+        for (at, letter) in self.0.char_indices() {
+            let escape = match letter {
+                '&' => "&amp;",
+                '<' => "&lt;",
+                '>' => "&gt;",
+                '"' => "&quot;",
+                _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => " ",
+                _ => continue,
+            };
+            write!(f, "{}{escape}", &self.0[written..at])?;
+            written = at + letter.len_utf8();
+        }
+        f.write_str(&self.0[written..])
     }
 }
 

@@ -131,6 +131,8 @@ pub(super) enum Form {
         stand_in: Vec<Shape>,
     },
     Group(Vec<Shape>),
+    /// Another shape, already written out.
+    Fixed(Arc<str>),
 }
 
 /// A group hands its styles down to what is in it. Opacities are in hundredths.
@@ -215,6 +217,12 @@ impl Shape {
             }
             _ => {}
         }
+    }
+
+    /// For what is large and never changes: it costs nothing to copy or draw again. It takes no
+    /// more styles or art.
+    pub(crate) fn fixed(&self) -> Self {
+        shape(Form::Fixed(self.to_string().into()))
     }
 
     pub fn with(mut self, style: Style) -> Self {

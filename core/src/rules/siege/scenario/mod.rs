@@ -12,6 +12,7 @@ mod text;
 mod zone;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -29,6 +30,7 @@ use self::text::{Hexes, Name, Title};
 pub use self::zone::Zone;
 use crate::Refusal;
 use crate::data::{read, within};
+use crate::scene::Shape;
 
 pub struct Scenario {
     pub revision: Revision,
@@ -48,6 +50,8 @@ pub struct Scenario {
     pub barred: (Areas, Areas),
     pub confined_until: Option<usize>,
     pub sealed_zone: Option<usize>,
+    /// The city as it was built, once it has been drawn.
+    pub picture: OnceLock<Shape>,
 }
 
 /// The place of `name` in a table of `what`s.
@@ -80,6 +84,7 @@ impl Scenario {
         let formation = |name| place_of("formation", &file.formations, name);
         let zone = |name| place_of("zone", &file.zones, name);
         let scenario = Self {
+            picture: OnceLock::new(),
             revision: Revision::numbered(revision),
             roster: Roster::load(&file, &map)?,
             zones: zone::load(&file.zones, &map)?,

@@ -39,9 +39,13 @@ impl Siege {
         let start = self.spot_of(mover.units[0]);
         let mut seen = Grid::filled([false; 3]);
         let mut open = BinaryHeap::new();
-        let offer = |open: &mut BinaryHeap<_>, spent: i32, to: Spot, step: Toll, previous| {
-            if spent + step.cost <= mover.left {
-                open.push(Reverse((spent + step.cost, to, step.halts, previous)));
+        let mut best = Grid::filled([(mover.left.saturating_add(1), false); 3]);
+        let mut offer = |open: &mut BinaryHeap<_>, spent: i32, to: Spot, step: Toll, previous| {
+            let (way, best) =
+                ((spent + step.cost, step.halts), &mut best[to.hex][to.level as usize]);
+            if way < *best {
+                *best = way;
+                open.push(Reverse((way.0, to, step.halts, previous)));
             }
         };
         if let Some(start) = start {

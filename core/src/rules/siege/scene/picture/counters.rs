@@ -1,5 +1,7 @@
 //! Counters. Those of a stack lie one above another as strips, so that each can be read and clicked.
 
+use std::sync::OnceLock;
+
 use crate::rules::siege::scenario::hex::Hex;
 use crate::rules::siege::scenario::{Class, Side, UnitId};
 use crate::rules::siege::state::{Morale, Siege, Stance};
@@ -7,20 +9,46 @@ use crate::scene::shape::Style::{Bold, Corners};
 use crate::scene::shape::{at, circle, path, rect, symbol, text};
 use crate::scene::{Piece, Shape};
 
-// The emblems, as relative steps from their middles. Each counter has its own copy, sized here,
-// which a browser draws faster than a symbol or a transform.
-const SHIELD: &str = "m -6 -9 h 12 v 16 h -12 z m 6 0 v 16 m -6 -8 h 12 m 5 8 v -16";
-const JAVELINS: &str = "m -9 7 l 12 -16 m -5 16 l 12 -16 m -12 1 l 5 -1 v 5 m 2 -4 l 5 -1 v 5";
-const BOW: &str = "m -3 -9 q 12 8 0 16 z m -7 8 h 21 m -4 -3 l 4 3 -4 3";
-const SWORDS: &str = "m -8 7 l 16 -16 m 0 16 l -16 -16 m -1 10 l 6 6 m 12 -6 l -6 6";
-const SLING: &str =
-    "m -9 7 l 9 -10 m 4 -5 c -4 0 -4 6 0 6 s 4 -6 0 -6 m 4 10 c -3 0 -3 4 0 4 s 3 -4 0 -4";
-const HORSE: &str = "m -10 7 v -9 h 14 l 3 -7 5 4 -4 2 -1 10 m -17 -5 h 17";
-const STANDARD: &str = "m -5 8 v -17 h 15 l -4 4 4 4 h -15";
-const CATAPULT: &str = "m -11 6 h 22 m -17 0 l 13 -14 m -5 14 v -8 m 4 -6 h 5";
-const CAULDRON: &str = "m -10 -6 h 20 m -18 0 q 0 12 8 12 t 8 -12";
-const RAM: &str = "m -10 6 v -9 l 10 -6 10 6 v 9 m -24 -5 h 28";
-const TOWER: &str = "m -8 7 l 3 -16 h 10 l 3 16 z m 2 -10 h 12 m -13 5 h 14";
+/// Each counter has its own copy, sized here, which a browser draws faster than a symbol or a
+/// transform.
+struct Emblem {
+    /// From its middle.
+    steps: &'static str,
+    /// For a stack of one, two and three.
+    sizes: OnceLock<[String; 3]>,
+}
+
+impl Emblem {
+    const fn of(steps: &'static str) -> Self {
+        Self { steps, sizes: OnceLock::new() }
+    }
+
+    fn among(&self, stack: i32) -> &str {
+        let sized = |percent: i32| {
+            let step = |word: &str| match word.parse::<i32>() {
+                Ok(length) => format!(" {}", f64::from(length * percent) / 100.0),
+                Err(_) => word.to_owned(),
+            };
+            self.steps.split(' ').map(step).collect()
+        };
+        &self.sizes.get_or_init(|| [100, 75, 55].map(sized))[stack as usize - 1]
+    }
+}
+
+static SHIELD: Emblem = Emblem::of("m -6 -9 h 12 v 16 h -12 z m 6 0 v 16 m -6 -8 h 12 m 5 8 v -16");
+static JAVELINS: Emblem =
+    Emblem::of("m -9 7 l 12 -16 m -5 16 l 12 -16 m -12 1 l 5 -1 v 5 m 2 -4 l 5 -1 v 5");
+static BOW: Emblem = Emblem::of("m -3 -9 q 12 8 0 16 z m -7 8 h 21 m -4 -3 l 4 3 -4 3");
+static SWORDS: Emblem = Emblem::of("m -8 7 l 16 -16 m 0 16 l -16 -16 m -1 10 l 6 6 m 12 -6 l -6 6");
+static SLING: Emblem = Emblem::of(
+    "m -9 7 l 9 -10 m 4 -5 c -4 0 -4 6 0 6 s 4 -6 0 -6 m 4 10 c -3 0 -3 4 0 4 s 3 -4 0 -4",
+);
+static HORSE: Emblem = Emblem::of("m -10 7 v -9 h 14 l 3 -7 5 4 -4 2 -1 10 m -17 -5 h 17");
+static STANDARD: Emblem = Emblem::of("m -5 8 v -17 h 15 l -4 4 4 4 h -15");
+static CATAPULT: Emblem = Emblem::of("m -11 6 h 22 m -17 0 l 13 -14 m -5 14 v -8 m 4 -6 h 5");
+static CAULDRON: Emblem = Emblem::of("m -10 -6 h 20 m -18 0 q 0 12 8 12 t 8 -12");
+static RAM: Emblem = Emblem::of("m -10 6 v -9 l 10 -6 10 6 v 9 m -24 -5 h 28");
+static TOWER: Emblem = Emblem::of("m -8 7 l 3 -16 h 10 l 3 16 z m 2 -10 h 12 m -13 5 h 14");
 
 /// Behind the name, to tell legions and factions apart.
 const BANDS: [&str; 8] =
@@ -45,31 +73,23 @@ pub(super) fn stack(game: &Siege, hex: Hex, units: &[UnitId]) -> Vec<Piece> {
     (0..).zip(units).map(piece).collect()
 }
 
-fn emblem(game: &Siege, unit: UnitId) -> &'static str {
+fn emblem(game: &Siege, unit: UnitId) -> &'static Emblem {
     let fire = &game.kind(unit).fire;
     match game.class(unit) {
-        Class::Heavy => SHIELD,
+        Class::Heavy => &SHIELD,
         Class::Light | Class::Auxiliary | Class::Infantry => match fire.first() {
-            Some([_, 3..=u8::MAX]) => BOW,
-            Some(_) => JAVELINS,
-            None => SWORDS,
+            Some([_, 3..=u8::MAX]) => &BOW,
+            Some(_) => &JAVELINS,
+            None => &SWORDS,
         },
-        Class::Militia => SLING,
-        Class::Cavalry => HORSE,
-        Class::Leader | Class::Commander => STANDARD,
-        Class::Artillery => CATAPULT,
-        Class::Cauldron => CAULDRON,
-        Class::Ram => RAM,
-        Class::Tower | Class::ArmoredTower => TOWER,
+        Class::Militia => &SLING,
+        Class::Cavalry => &HORSE,
+        Class::Leader | Class::Commander => &STANDARD,
+        Class::Artillery => &CATAPULT,
+        Class::Cauldron => &CAULDRON,
+        Class::Ram => &RAM,
+        Class::Tower | Class::ArmoredTower => &TOWER,
     }
-}
-
-fn sized(steps: &str, percent: i32) -> String {
-    let step = |word: &str| match word.parse::<i32>() {
-        Ok(length) => format!(" {}", f64::from(length * percent) / 100.0),
-        Err(_) => word.to_owned(),
-    };
-    steps.split(' ').map(step).collect()
 }
 
 /// One of a stack of so many.
@@ -97,24 +117,17 @@ pub(super) fn counter(game: &Siege, unit: UnitId, (x, y): (i32, i32), among: i32
         [strip, text(left + 2 + width / 2, top + (height + size) / 2 - 1, size, words)]
     };
     let values = |x: i32, y: i32, size| text(x, y, size, &game.values(unit)).fill(ink).with(Bold);
-    let emblem = |x: i32, y: i32, percent| {
-        path(format!("M{x} {y}{}", sized(emblem(game, unit), percent))).line(ink, 2)
-    };
+    let emblem =
+        |x: i32, y: i32| path(format!("M{x} {y}{}", emblem(game, unit).among(among))).line(ink, 2);
     // Past three there is one line, and the band's colour stands for the formation's part of the name.
     let short = name.rsplit('-').next().unwrap_or(name);
-    let (mut face, badges) = match among {
-        1 => ([&band(44, 13, name)[..], &[emblem(0, 0, 100), values(0, 22, 14)]].concat(), (18, 0)),
-        2 => (
-            [&band(54, 13, name)[..], &[emblem(-18, 8, 75), values(10, 13, 15)]].concat(),
-            (27, -9),
-        ),
-        3 => {
-            ([&band(54, 9, name)[..], &[emblem(-18, 6, 55), values(9, 10, 13)]].concat(), (27, -4))
-        }
-        _ => {
-            ([&band(24, height - 2, short)[..], &[values(13, 4, height.min(12))]].concat(), (32, 0))
-        }
+    let (band, under, badges) = match among {
+        1 => (band(44, 13, name), vec![emblem(0, 0), values(0, 22, 14)], (18, 0)),
+        2 => (band(54, 13, name), vec![emblem(-18, 8), values(10, 13, 15)], (27, -9)),
+        3 => (band(54, 9, name), vec![emblem(-18, 6), values(9, 10, 13)], (27, -4)),
+        _ => (band(24, height - 2, short), vec![values(13, 4, height.min(12))], (32, 0)),
     };
+    let mut face = Vec::from_iter(band.into_iter().chain(under));
     let morale = match status.morale {
         _ if game.is_inactive(unit) => "Z",
         Morale::Fresh if status.commanded => "",

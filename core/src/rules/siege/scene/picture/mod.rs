@@ -33,7 +33,7 @@ pub fn scene(game: &Siege, secrets: &Secrets) -> Scene {
     // The grid's last row runs over the edge of the map, so the key has a margin of its own.
     let ground = [
         margin(-HEADING, HEADING + height + KEY),
-        city::draw(game),
+        game.scenario.picture.get_or_init(|| city::draw(game).fixed()).clone(),
         margin(height, KEY),
         key(height),
     ];
