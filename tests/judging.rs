@@ -90,7 +90,7 @@ fn status_shows_who_is_late_by_the_signers_own_claims() {
     let mut invitation =
         pbem_core::Invitation::new("slow", pbem_core::Scenario::bare(), seats.into());
     invitation.days_per_move = Some(7);
-    let ten_days_ago = jiff::Timestamp::now().as_second() - 10 * 86_400;
+    let ten_days_ago = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() as i64 - 10 * 86_400;
     club.write(
         "1.pbem",
         invitation.sign(&key, ten_days_ago, &mut pbem_core::Chance::new([0; 32])).unwrap().text(),

@@ -4,16 +4,16 @@ use std::fmt::Display;
 
 /// "a", "a and b", "a, b and c".
 pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    join(items, "and")
+    join(&mut items.into_iter(), "and")
 }
 
 /// "a", "a or b", "a, b or c".
 pub(crate) fn either<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    join(items, "or")
+    join(&mut items.into_iter(), "or")
 }
 
-fn join<T: Display>(items: impl IntoIterator<Item = T>, word: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+fn join<T: Display>(items: &mut dyn Iterator<Item = T>, word: &str) -> String {
+    let items: Vec<String> = items.map(|item| item.to_string()).collect();
     match items.split_last() {
         None => "none".to_owned(),
         Some((only, [])) => only.clone(),

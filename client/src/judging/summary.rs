@@ -47,7 +47,7 @@ impl Found {
         // A zip of a whole round is a backup, and no fault.
         let is_zip = bytes.as_ref().is_ok_and(|bytes| bytes.starts_with(b"PK"));
         let harmless = &[carrier::NO_TURN, carrier::SEVERAL_GAMES][..1 + usize::from(is_zip)];
-        let bytes = match bytes.map(|bytes| carrier::one_log(bytes, None, |_| true)) {
+        let bytes = match bytes.map(|bytes| carrier::one_log(bytes, None, &|_| true)) {
             Ok(Ok(carried)) => carried.log,
             Ok(Err(failure)) if !is_named_so && harmless.contains(&&*failure.reason) => {
                 return Self::NotALog;

@@ -151,7 +151,7 @@ pub struct Carried {
 pub fn one_log(
     file: Vec<u8>,
     home: Option<&Home>,
-    wanted: impl Fn(Hash) -> bool,
+    wanted: &dyn Fn(Hash) -> bool,
 ) -> Result<Carried> {
     let Contents { mut logs, tails, files, mut damage, no_turn, mut envelopes } = unwrap(file);
     if logs.len() == 1 && tails.is_empty() && damage.is_empty() && envelopes.is_empty() {

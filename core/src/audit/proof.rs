@@ -32,8 +32,8 @@ pub fn judge(file: &[u8], replay: Replay) -> Result<Log, Fault> {
         return replay.read(&text);
     };
     let lines = || text::lines(&text).skip(1);
-    let a = Replay::default().read_lines(lines().take(events))?;
-    let b = Replay::default().read_lines(lines().take(at).chain(lines().skip(events)))?;
+    let a = Replay::default().read_lines(&mut lines().take(events))?;
+    let b = Replay::default().read_lines(&mut lines().take(at).chain(lines().skip(events)))?;
     if let Relation::Forked(Fork { at, by, signed: [x, y], race }) = compare(&a, &b)
         && let Some(card) = a.game().seat(&by).and_then(|seat| seat.card_at(x))
     {

@@ -1,7 +1,7 @@
 //! The randomness that a caller lends to the core.
 
-use rand_chacha::ChaCha20Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha20Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// The source of nonces, salts, keys and bots' whims. It never makes a die roll.
 pub struct Chance(ChaCha20Rng);

@@ -19,6 +19,8 @@ use crate::{json, rules};
 /// How much text is checked ahead of the replay at a time. It bounds the memory in use.
 const BATCH_BYTES: usize = 256 << 10;
 
+type Lines<'a, 'b> = &'b mut (dyn Iterator<Item = &'a [u8]> + Send + 'b);
+
 /// How to replay a log. Every way checks every event that it reads.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Replay {
@@ -35,7 +37,7 @@ impl Log {
     /// This log with further lines, each of which is checked.
     #[doc(hidden)]
     pub fn extended(&self, lines: &str) -> Result<Self, Fault> {
-        Replay::default().extend(self.clone(), text::lines(lines.as_bytes()))
+        Replay::default().extend(self.clone(), &mut text::lines(lines.as_bytes()))
     }
 
     /// Verifies another copy of this game and tells what is new in it. Where it starts with the
@@ -47,7 +49,7 @@ impl Log {
         let replay = Replay::default().telling_from(0);
         let same = |entry: &Entry| lines.next() == Some(entry.line.as_bytes());
         match text.len() <= LARGEST_LOG && self.entries.iter().all(same) {
-            true => replay.extend(self.clone(), lines),
+            true => replay.extend(self.clone(), &mut lines),
             false => replay.read(&text),
         }
         .and_then(|log| replay.refuse_early_slips(log, &text))
@@ -71,7 +73,7 @@ impl Replay {
         if text.len() > LARGEST_LOG && json::least_length(&text) > LARGEST_LOG {
             return Err(Fault::unreadable("it is larger than the limit of 128 MiB"));
         }
-        self.refuse_early_slips(self.read_lines(text::lines(&text))?, &text)
+        self.refuse_early_slips(self.read_lines(&mut text::lines(&text))?, &text)
     }
 
     /// In format 1 a slip is only a line that is no event.
@@ -83,10 +85,7 @@ impl Replay {
         Err(Fault::at(Verdict::Unreadable, log.entries().len(), reason).in_game(log.game().id()))
     }
 
-    pub(crate) fn read_lines<'a>(
-        self,
-        mut lines: impl Iterator<Item = &'a [u8]> + Send,
-    ) -> Result<Log, Fault> {
+    pub(crate) fn read_lines(self, lines: Lines) -> Result<Log, Fault> {
         let first = lines.next().ok_or_else(|| Fault::unreadable("the file is empty"))?;
         refuse_too_new(first)?;
         let first =
@@ -95,15 +94,11 @@ impl Replay {
                 false => Fault::at(Verdict::Unreadable, 0, "this is not a pbem log".to_owned()),
             })?;
         let log = Log::begin(first, self.story(0))?;
-        self.extend(log, lines.take(self.until.unwrap_or(usize::MAX)))
+        self.extend(log, &mut lines.take(self.until.unwrap_or(usize::MAX)))
     }
 
     /// Checks further lines onto a sound log.
-    pub(crate) fn extend<'a>(
-        self,
-        mut log: Log,
-        lines: impl Iterator<Item = &'a [u8]> + Send,
-    ) -> Result<Log, Fault> {
+    pub(crate) fn extend(self, mut log: Log, lines: Lines) -> Result<Log, Fault> {
         let mut lines = lines.peekable();
         let mut batch = Vec::new();
         while !batch.is_empty() || lines.peek().is_some() {
@@ -129,10 +124,7 @@ impl Replay {
     }
 }
 
-fn precheck<'a>(
-    lines: &mut Peekable<impl Iterator<Item = &'a [u8]>>,
-    seats: &[Seat],
-) -> Vec<Result<Prechecked, String>> {
+fn precheck(lines: &mut Peekable<Lines>, seats: &[Seat]) -> Vec<Result<Prechecked, String>> {
     // Until everyone has joined, the cards to check against are still to come.
     let most =
         if seats.iter().all(|seat| seat.card.is_some() || seat.resigned) { BATCH_BYTES } else { 1 };

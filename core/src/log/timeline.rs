@@ -42,7 +42,7 @@ impl Timeline {
         let Self { log: mut told, mut checkpoints } = match earlier {
             Some(earlier) => earlier,
             None => {
-                let log = replay.read_lines(lines.iter().copied().take(1))?;
+                let log = replay.read_lines(&mut lines.iter().copied().take(1))?;
                 Self { checkpoints: vec![log.game.clone()], log }
             }
         };
@@ -51,7 +51,7 @@ impl Timeline {
             let roll = rest.iter().take(LONGEST_STRETCH).position(is_roll);
             let stretch =
                 roll.map_or(LONGEST_STRETCH, |place| place + 1).max(lines.len() / MOST_CHECKPOINTS);
-            told = replay.extend(told, rest.iter().copied().take(stretch))?;
+            told = replay.extend(told, &mut rest.iter().copied().take(stretch))?;
             checkpoints.push(told.game.clone());
         }
         Ok(Self { log: told, checkpoints })
@@ -70,8 +70,8 @@ impl Timeline {
             return Some(game);
         }
         let log = Log { entries: self.log.entries[..done].to_vec(), game, size: 0 };
-        let rest = lines(&self.log, done).take(seq + 1 - done);
-        Replay::default().extend(log, rest).ok().map(|log| log.game)
+        let mut rest = lines(&self.log, done).take(seq + 1 - done);
+        Replay::default().extend(log, &mut rest).ok().map(|log| log.game)
     }
 }
 
@@ -79,8 +79,8 @@ impl Log {
     /// Replays the log once with its whole story told, and shows `visit` each event with the game
     /// just after it.
     #[doc(hidden)]
-    pub fn retell(&self, mut visit: impl FnMut(&Entry, &Game)) -> Result<Self, Fault> {
-        let mut told = Replay::default().telling_from(0).read_lines(lines(self, 0).take(1))?;
+    pub fn retell(&self, visit: &mut dyn FnMut(&Entry, &Game)) -> Result<Self, Fault> {
+        let mut told = Replay::default().telling_from(0).read_lines(&mut lines(self, 0).take(1))?;
         visit(&told.entries[0], &told.game);
         for (seq, line) in (1..).zip(lines(self, 1)) {
             let checked = Prechecked::new(line, &[])

@@ -59,7 +59,7 @@ fn every_released_log_passes_through_its_recorded_positions() {
         let mut log = Replay::default().until(0).read(text.as_bytes()).unwrap();
         let mut found = vec![digest(log.game())];
         for line in text.lines().skip(1) {
-            log = Replay::default().extend(log, [line.as_bytes()].into_iter()).unwrap();
+            log = Replay::default().extend(log, &mut [line.as_bytes()].into_iter()).unwrap();
             found.push(digest(log.game()));
         }
         let pins = project.join("tests/positions").join(path.file_name().unwrap());

@@ -145,7 +145,7 @@ static MOMENTS: LazyLock<Vec<Log>> = LazyLock::new(|| {
     let entries = EVENTFUL.log.entries();
     let next = |log: &Log| {
         let line = entries[..entries.len() - 1].get(log.entries().len())?.line.as_bytes();
-        Replay::default().extend(log.clone(), [line].into_iter()).ok()
+        Replay::default().extend(log.clone(), &mut [line].into_iter()).ok()
     };
     std::iter::successors(Log::verify(entries[0].line.as_bytes()).ok(), next).collect()
 });

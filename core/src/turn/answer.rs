@@ -98,8 +98,9 @@ impl Log {
             lines.push(line);
             prev = id;
         }
-        let signed =
-            Replay::default().telling_from(first).extend(self, lines.iter().map(String::as_bytes));
+        let signed = Replay::default()
+            .telling_from(first)
+            .extend(self, &mut lines.iter().map(String::as_bytes));
         signed.map_err(|fault| Refusal::new(format!("nothing was signed, because {fault}")))
     }
 }

@@ -251,7 +251,7 @@ fn read_log(typed: &Path) -> Result<Vec<u8>> {
 /// `wanted` chooses, where the file holds several games.
 fn read_carried(typed: &Path, wanted: impl Fn(Hash) -> bool) -> Result<Carried> {
     let path = game_named(typed).map_or(typed.to_owned(), |(home, name)| home.log_place(&name));
-    let carried = carrier::one_log(read_or_follow(&path)?, disk::home().ok().as_ref(), wanted)
+    let carried = carrier::one_log(read_or_follow(&path)?, disk::home().ok().as_ref(), &wanted)
         .map_err(|failure| failure.about(typed.display()))?;
     carried
         .damage

@@ -35,7 +35,7 @@ pub fn invitations(home: &Home) -> Result<Vec<Invitation>> {
     let card = home.identity()?.map(|me| me.card);
     let me = Settings::load(home)?.map(|settings| settings.address);
     let read = |path: PathBuf| {
-        let carried = carrier::one_log(input::read(&path).ok()?, None, |_| true).ok()?;
+        let carried = carrier::one_log(input::read(&path).ok()?, None, &|_| true).ok()?;
         let (log, envelope) = (Log::verify(&carried.log).ok()?, carried.envelope?);
         let game = log.game();
         home.game_with_id(game.id()).is_none().then(|| Invitation {

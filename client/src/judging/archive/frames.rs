@@ -64,7 +64,7 @@ impl Frames {
     pub fn of(log: &Log, viewers: &[Viewer]) -> Result<(Self, Log)> {
         let views = vec![View::default(); viewers.len()];
         let mut camera = Camera { viewers, views, places: HashMap::new(), undrawn: Vec::new() };
-        let told = log.retell(|entry, game| camera.shoot(entry, game))?;
+        let told = log.retell(&mut |entry, game| camera.shoot(entry, game))?;
         camera.draw();
         let mut strings = vec![String::new(); camera.places.len()];
         camera.places.into_iter().for_each(|(string, place)| strings[place] = string);

@@ -32,7 +32,7 @@ impl Addresses {
     pub fn run(self, locked: &LockedHome, game: &MyGame) -> Result<()> {
         if let Some(path) = &self.from {
             let id = game.record.game;
-            let carried = carrier::one_log(input::read(path)?, Some(locked), |it| it == id);
+            let carried = carrier::one_log(input::read(path)?, Some(locked), &|it| it == id);
             let carried = carried.map_err(|failure| failure.about(path.display()))?;
             if !locked.learn_addresses(game, &carried)? {
                 return Err(Failure::new(format!(

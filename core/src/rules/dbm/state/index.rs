@@ -73,14 +73,15 @@ impl Index {
         let (left, top) = self.cell(Point(at.0 - reach, at.1 - reach));
         let (right, bottom) = self.cell(Point(at.0 + reach, at.1 + reach));
         let cells = &self.cells[side as usize];
-        (top..=bottom)
+        let mut ids = (top..=bottom)
             .flat_map(move |row| {
                 let first = row * self.columns;
                 &cells[(first + left) as usize..(first + right + 1).max(first + left) as usize]
             })
-            .flatten()
-            .filter_map(|&id| Some((id, self.base(id)?)))
-            .filter(move |(_, base)| base.centre.within(reach, at))
+            .flatten();
+        let near = move |&id| Some((id, self.base(id).filter(|it| it.centre.within(reach, at))?));
+        // So that the chain above is compiled once, and not for each of its many callers.
+        std::iter::from_fn(move || ids.find_map(near))
     }
 
     /// The same for both sides.

@@ -15,17 +15,18 @@ pub struct Danger {
 }
 
 /// The hexes of the map within `range` of `centre`, without it.
-pub fn within(game: &Siege, centre: Hex, range: i32) -> impl Iterator<Item = Hex> {
+pub fn within(game: &Siege, centre: Hex, range: i32) -> std::vec::IntoIter<Hex> {
     let near = (-range..=range).flat_map(move |across| {
         (-range..=range)
             .filter_map(move |down| Hex::new(centre.column() + across, centre.row() + down))
     });
     let map = game.map();
-    near.filter(move |hex| {
+    let on_map = near.filter(|hex| {
         (1..=range).contains(&hex.distance(centre))
             && hex.column() < map.columns
             && hex.row() < map.rows
-    })
+    });
+    Vec::from_iter(on_map).into_iter()
 }
 
 impl Danger {
