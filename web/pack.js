@@ -4,7 +4,7 @@ import { Resvg } from "@resvg/resvg-js";
 import { buildSync, transformSync } from "esbuild";
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 const MOST_COMPRESSED = 3_500_000;
@@ -28,7 +28,7 @@ const client = readFileSync(`${BOUND}/pbem_web_bg.wasm`);
 writeFileSync(`${BOUND}/pbem_web.gz`, gzipSync(client, { level: 9 }));
 const program = bundle("main.js", { WORKER_SOURCE: bundle("worker.js", { BUILD: hash(client) }) });
 const style = transformSync(read("client/page/viewer/viewer.css") + read("client/page/board.css"), { loader: "css", minify: true }).code;
-const format = ["format", "format-dbm", "format-siege", "format-table"].map((name) => read(`docs/${name}.md`)).join("\n");
+const format = ["format.md", ...readdirSync("docs").filter((name) => name.startsWith("format-")).sort()].map((name) => read(`docs/${name}`)).join("\n");
 const icon = read("client/page/icon.svg");
 assert.doesNotMatch(program + format, /<\/script|<!--/i);
 

@@ -25,7 +25,7 @@ clubTest("the verdict, the result and the pictures come from the log", async (cl
   await tab({ page }, "Verdict");
   assert.match(await page.locator(".pages").innerText(), /Sound: every event holds[^]*on the roster/);
   assert.deepEqual(await page.evaluate(() => indexedDB.databases()), []);
-  assert.match(club.read("site/format.txt"), /pbem\/1\/die/);
+  assert.match(club.read("site/format.txt"), /^# The log, format 1$[^]*pbem\/1\/die[^]*^# The log, format 2$/m);
 
   const whole = club.read(file);
   writeFileSync(club.path(file), whole.replaceAll(outcome.text, "Nobody won."));
