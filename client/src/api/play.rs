@@ -333,12 +333,7 @@ impl ShownTurn {
             }
             Awaited::Turn { prompt } if turn.is_deciding() => {
                 let open = "Write your moves, ask for dice or seal a note. Then press Send.";
-                (
-                    Stage::Orders,
-                    prompt.map_or(open.to_owned(), |it| {
-                        it.replace("`done`", "Send").replace('`', "")
-                    }),
-                )
+                (Stage::Orders, prompt.unwrap_or_else(|| open.to_owned()))
             }
             _ if mine.unsettled_race().is_some() => complete("Press Send, to settle it."),
             _ if mine.log.game().awaited() == Awaited::Reveals && mine.has_move() => {

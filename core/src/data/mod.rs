@@ -102,7 +102,10 @@ mod tests {
             (json!({"chits": [[1, 2], [3, 256]]}), "`red[1].chits[1][1]`: invalid value: integer"),
             (json!({"chits": [[1, "2"]]}), "`red[1].chits[0][1]`: invalid type: string"),
             (json!({"chits": [[1]]}), "`red[1].chits[0]`: invalid length 1"),
-            (json!({"chits": [[1, 2, 3]]}), "`red[1].chits[0]`: invalid length 3"),
+            (
+                json!({"chits": [[1, 2, 3]]}),
+                "`red[1].chits[0]`: invalid length 3, expected 2 elements in sequence",
+            ),
             (json!({"chits": null}), "`red[1].chits`: invalid type: null"),
             (json!({"chits": [], "lid": 1}), "`red[1].lid`: unknown field"),
             (json!({}), "`red[1]`: missing field"),

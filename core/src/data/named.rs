@@ -11,6 +11,8 @@ use serde::de::{
 };
 use serde_json::{Error, Value, map};
 
+use crate::prose;
+
 /// A value whose members must go by name. Serde alone would take a list for a struct, by the order
 /// of its fields, which no other verifier could know.
 #[derive(Clone, Copy)]
@@ -134,7 +136,8 @@ impl<'a> Items<'a> {
         if self.taken == self.all.len() {
             return Ok(());
         }
-        Err(Error::invalid_length(self.all.len(), &format!("a list of {}", self.taken).as_str()))
+        let wanted = format!("{} in sequence", prose::count(self.taken, "element"));
+        Err(Error::invalid_length(self.all.len(), &wanted.as_str()))
     }
 }
 
