@@ -179,8 +179,7 @@ impl Source {
 
     fn read(&self) -> Result<Scenario> {
         match self {
-            Self::Shipped(name) if name == "open" => Ok(Scenario::bare()),
-            Self::Shipped(name) => Scenario::shipped(name)
+            Self::Shipped(name) => Scenario::named(name)
                 .ok_or_else(|| Failure::new(format!("there is no scenario `{name:.64}`"))),
             Self::File(file) | Self::Pictured { file, .. } => {
                 Scenario::parse(&text_of(&file.bytes()?, file.name.as_ref())?)

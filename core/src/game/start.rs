@@ -54,16 +54,18 @@ impl Game {
         if start.format < 2 && (keys.is_some() || private_hands) {
             return Err(Refusal::new("format 1 has no deputies and no decks"));
         }
-        if start.format < 2 && rules::needs_format_2(&start.rules) {
-            return Err(Refusal::new("format 1 has no table with pieces")
-                .hint("Start the game in format 2."));
+        let rulebook = rules::rulebook(&start.rules)?;
+        if start.format < rulebook.first_format {
+            let Start { format, rules, .. } = start;
+            return Err(Refusal::new(format!("format {format} has no `{rules}` rules"))
+                .hint(format!("Start the game in format {}.", rulebook.first_format)));
         }
-        let has_decks = start.format > 1 && rules::takes_decks(&start.rules);
-        let decks = has_decks.then(|| rules::open::read_decks(&start.scenario)).transpose()?;
+        let read_decks = rulebook.decks.filter(|_| start.format > 1);
+        let decks = read_decks.map(|read| read(&start.scenario)).transpose()?;
         let pack = Pack::new(decks.unwrap_or_default(), private_hands);
         let players = players(&seats, commands.unwrap_or_default())?;
         let setup = Setup { scenario: &start.scenario, revision: start.revision, players };
-        let rules = (rules::edition(&start.rules)?.start)(&setup)?;
+        let rules = (rulebook.start)(&setup)?;
         let table = Table { rules, hidden: BTreeMap::new() };
         let mut game = Self {
             id,

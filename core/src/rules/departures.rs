@@ -4,7 +4,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::edition;
+use super::rulebook;
 use crate::ruleset::Departure;
 use crate::{Refusal, Scenario, prose};
 
@@ -22,7 +22,7 @@ pub struct HouseRule {
 impl Scenario {
     /// Those in which it follows one way or the other, and not some third of its own.
     fn departures(&self) -> Vec<Departure> {
-        let mut all = edition(self.rules()).map(|it| (it.departures)(&self.0)).unwrap_or_default();
+        let mut all = rulebook(self.rules()).map(|it| (it.departures)(&self.0)).unwrap_or_default();
         all.retain(|it| {
             self.0.pointer(it.member).is_some_and(|now| *now == it.ours.1 || *now == it.printed.1)
         });

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{edition, open, shipped, table};
+use super::{open, rulebook, shipped};
 use crate::Refusal;
 use crate::crypto::{Hash, hash};
 use crate::format::event::LARGEST_EVENT;
@@ -57,6 +57,12 @@ impl Scenario {
         Self::parse(Self::shipped_text(name)?).ok()
     }
 
+    /// The same, where `open` is the open table with dice alone.
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Option<Self> {
+        if name == open::RULEBOOK.rules { Some(Self::bare()) } else { Self::shipped(name) }
+    }
+
     /// Reads TOML, or the JSON that a log embeds. Starting a game checks the rest.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
         if text.len() > LARGEST_EVENT {
@@ -78,8 +84,8 @@ impl Scenario {
             data = base.0;
         }
         let mut scenario = Self(data);
-        if let Ok(edition) = edition(scenario.rules()) {
-            (edition.read_file)(&mut scenario.0, !is_json)?;
+        if let Ok(rulebook) = rulebook(scenario.rules()) {
+            (rulebook.read_file)(&mut scenario.0, !is_json)?;
         }
         Ok(scenario)
     }
@@ -106,7 +112,7 @@ impl Scenario {
 
     /// The ruleset that it is written for.
     pub fn rules(&self) -> &str {
-        self.0["rules"].as_str().unwrap_or(open::EDITION.rules)
+        self.0["rules"].as_str().unwrap_or(open::RULEBOOK.rules)
     }
 
     fn text(&self, member: &str) -> &str {
@@ -116,19 +122,19 @@ impl Scenario {
     /// What in it is allowed, but most likely not what its author meant.
     #[doc(hidden)]
     pub fn doubts(&self) -> Vec<String> {
-        edition(self.rules()).map(|edition| (edition.doubts)(&self.0)).unwrap_or_default()
+        rulebook(self.rules()).map(|rulebook| (rulebook.doubts)(&self.0)).unwrap_or_default()
     }
 
     /// The side that each of so many players takes unless he names one. The open table has none.
     #[doc(hidden)]
     pub fn usual_sides(&self, players: usize) -> Result<Vec<String>, Refusal> {
-        (edition(self.rules())?.sides)(&self.0, players)
+        (rulebook(self.rules())?.sides)(&self.0, players)
     }
 
     /// The name of each picture that it uses, and the hash if it lists one.
     #[doc(hidden)]
     pub fn pictures(&self) -> Vec<(String, Option<Hash>)> {
-        if self.rules() == table::EDITION.rules { table::pictures(&self.0) } else { Vec::new() }
+        rulebook(self.rules()).map(|rulebook| (rulebook.pictures)(&self.0)).unwrap_or_default()
     }
 
     #[doc(hidden)]
@@ -148,7 +154,7 @@ impl Scenario {
     /// Whether its rules are enforced, so that a bot can play by them.
     #[doc(hidden)]
     pub fn is_enforced(&self) -> bool {
-        ![open::EDITION.rules, table::EDITION.rules].contains(&self.rules())
+        rulebook(self.rules()).map_or(true, |rulebook| rulebook.is_enforced)
     }
 
     /// The SHA-256 of its canonical JSON.

@@ -3,11 +3,13 @@
 //! A ruleset is a pure state machine that holds public state only. It never sees events, keys,
 //! offers or resignations: when a seat has resigned, the engine lets a team-mate stand in for it.
 
+pub(crate) mod deck;
 pub(crate) mod dice;
 mod jobs;
 #[doc(hidden)]
 pub(crate) mod pointing;
 mod ranking;
+mod rulebook;
 mod story;
 pub(crate) mod tabletop;
 pub(crate) mod words;
@@ -20,6 +22,7 @@ use serde_json::Value;
 pub(crate) use self::dice::{Dice, Throw};
 pub(crate) use self::jobs::{Bot, Orders, Rules, Ruleset, Scenery};
 pub(crate) use self::ranking::Rank;
+pub(crate) use self::rulebook::{Departure, Rulebook, Shipped};
 pub use self::story::{Line, Losses, Working};
 pub(crate) use self::story::{Story, Thrown};
 use crate::Refusal;
@@ -46,36 +49,6 @@ pub(crate) struct Player {
     pub commands: Vec<String>,
 }
 
-/// A ruleset as this version has it.
-pub(crate) struct Edition {
-    /// Its name in event 0.
-    pub rules: &'static str,
-    /// The revision that a new game takes. Every earlier one replays and plays on.
-    pub revision: i64,
-    /// The usual side of each of `players` seats, or why the scenario does not seat so many.
-    pub sides: fn(scenario: &Value, players: usize) -> Result<Vec<String>, Refusal>,
-    /// Validates and bounds the set-up, then lays out the game.
-    pub start: fn(&Setup) -> Result<Box<dyn Ruleset>, Refusal>,
-    /// Turns a scenario file into what a log embeds. Only TOML `is_typed`: JSON came from a log.
-    pub read_file: fn(scenario: &mut Value, is_typed: bool) -> Result<(), Refusal>,
-    /// What in a scenario is allowed, but most likely not what its author meant.
-    pub doubts: fn(scenario: &Value) -> Vec<String>,
-    /// Where a scenario may follow either the printed text or us.
-    pub departures: fn(scenario: &Value) -> Vec<Departure>,
-    pub shipped: &'static [Shipped],
-}
-
-/// A rule of ours that departs from the printed text. Players choose between the two at the start.
-pub(crate) struct Departure {
-    /// What a player types, such as `game-length`.
-    pub name: &'static str,
-    /// The member of the scenario that it sets, as a JSON pointer. A shipped scenario has it.
-    pub member: &'static str,
-    /// Each way in a short sentence, with that member's value.
-    pub ours: (&'static str, Value),
-    pub printed: (&'static str, Value),
-}
-
 /// How well a bot plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
@@ -89,15 +62,6 @@ pub enum Level {
     Easy,
     /// It plays for the victory conditions.
     Strong,
-}
-
-/// A scenario that comes with the program.
-pub(crate) struct Shipped {
-    pub name: &'static str,
-    pub text: &'static str,
-    /// The hash of each of its editions, oldest first, so that a log of an earlier one is not called
-    /// changed. A correction adds one, and none is ever removed.
-    pub hashes: &'static [&'static str],
 }
 
 /// What the rules need next.

@@ -35,7 +35,7 @@ fn an_earlier_edition_is_not_called_changed() {
 #[test]
 fn every_house_rule_can_be_played_either_way_and_is_no_change() {
     for listed in shipped().filter_map(|it| Scenario::shipped(it.name)) {
-        let offered = (crate::rules::edition(listed.rules()).unwrap().departures)(&listed.0).len();
+        let offered = (crate::rules::rulebook(listed.rules()).unwrap().departures)(&listed.0).len();
         assert_eq!(listed.house_rules().len(), offered, "{}", listed.name());
         for as_printed in [true, false] {
             let mut chosen = listed.clone();

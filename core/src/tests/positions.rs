@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::crypto::hash;
 use crate::json::canonical;
-use crate::rules::edition;
+use crate::rules::rulebook;
 use crate::rules::testing::setup;
 use crate::ruleset::{Story, Waiting};
 use crate::{Game, Replay, Scenario};
@@ -87,8 +87,8 @@ fn every_released_act_keeps_its_name() {
     ];
     for (scenario, acts) in released {
         let scenario = Scenario::shipped(scenario).unwrap();
-        let edition = edition(scenario.rules()).unwrap();
-        let mut rules = (edition.start)(&setup(edition, &scenario.0, 2)).unwrap();
+        let rulebook = rulebook(scenario.rules()).unwrap();
+        let mut rules = (rulebook.start)(&setup(rulebook, &scenario.0, 2)).unwrap();
         let known = rules.act(&json!({"do": "?"}), &mut Story::untold()).unwrap_err().reason;
         acts.split(' ')
             .for_each(|act| assert!(known.contains(&format!("`{act}`")), "{act}: {known}"));

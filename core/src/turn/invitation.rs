@@ -84,7 +84,7 @@ impl Invitation {
         let creator = self.seats.iter().find(|seat| seat.card == Some(key.card()));
         let by =
             creator.ok_or_else(|| Refusal::new("no seat has the creator's card"))?.name.clone();
-        let edition = rules::edition(self.scenario.rules())?;
+        let rulebook = rules::rulebook(self.scenario.rules())?;
         let dealt = self.seats.iter().filter(|seat| !seat.commands.is_empty());
         let commands: BTreeMap<_, _> =
             dealt.map(|seat| (seat.name.clone(), seat.commands.clone())).collect();
@@ -94,8 +94,7 @@ impl Invitation {
             days_per_move: self.days_per_move,
             private_hands: self.private_hands,
         };
-        let decks =
-            self.scenario.0["decks"].as_object().filter(|_| rules::takes_decks(edition.rules));
+        let decks = self.scenario.0["decks"].as_object().filter(|_| rulebook.decks.is_some());
         let has_decks = decks.is_some_and(|decks| !decks.is_empty());
         data::within("the format", self.format, 1..=FORMAT)?;
         if self.format < 2 && (has_decks || self.together || self.deputy) {
@@ -111,8 +110,8 @@ impl Invitation {
         let start = Start {
             format: self.format,
             nonce,
-            rules: edition.rules.to_owned(),
-            revision: if self.format < 2 { 1 } else { edition.revision },
+            rules: rulebook.rules.to_owned(),
+            revision: if self.format < 2 { 1 } else { rulebook.revision },
             dice: self.dice.unwrap_or(DiceFrom::Opponent),
             seats,
             options: Some(options).filter(|options| *options != Options::default()),

@@ -88,9 +88,11 @@ impl HouseRules {
 
 /// A shipped scenario by its name, or a scenario file.
 pub fn load(typed: &str) -> Result<Scenario> {
-    match (Scenario::shipped(&typed.to_lowercase()), Path::new(typed)) {
+    match (
+        Scenario::named(typed).or_else(|| Scenario::shipped(&typed.to_lowercase())),
+        Path::new(typed),
+    ) {
         (Some(shipped), _) => Ok(shipped),
-        _ if typed == "open" => Ok(Scenario::bare()),
         (None, path) if path.exists() || input::is_stdin(path) => {
             let text = input::read_text(path)?;
             if text.trim().is_empty() {

@@ -44,8 +44,7 @@ pub struct Terms {
 
 impl Terms {
     pub fn scenario(&self) -> Result<Scenario> {
-        let shipped =
-            Scenario::shipped(&self.scenario).or((self.scenario == "open").then(Scenario::bare));
+        let shipped = Scenario::named(&self.scenario);
         let mut scenario = shipped.map_or_else(|| Scenario::parse(&self.scenario), Ok)?;
         self.as_printed
             .iter()

@@ -7,7 +7,7 @@ use super::layout::{DISCARD, FACE_DOWN, Lying, Order, Shift, hand_of, owner_of};
 use crate::format::body::Roll;
 use crate::format::cards::{Deal, Route};
 use crate::game::Game;
-use crate::rules::open::check_name;
+use crate::ruleset::deck::check_name;
 use crate::ruleset::{SeatId, Story};
 use crate::{Refusal, data, prose};
 

@@ -19,8 +19,8 @@ pub use view::{CardRecord, CardTable, CardView, PileView};
 
 use crate::crypto::Hex;
 use crate::crypto::deck::{self, Locked, Word};
-use crate::rules::open::Deck;
 use crate::ruleset::SeatId;
+use crate::ruleset::deck::Deck;
 use layout::{Layout, Shift};
 
 /// The cards as the scenario lists them.

@@ -11,15 +11,11 @@ mod tests;
 
 use self::scenario::{departures, sides};
 use self::state::Battle;
-use crate::ruleset::{Edition, Shipped};
+use crate::ruleset::{Rulebook, Shipped};
 
-pub(crate) const EDITION: Edition = Edition {
-    rules: "dbm",
-    revision: 2,
+pub(crate) const RULEBOOK: Rulebook = Rulebook {
+    first_format: 1,
     sides,
-    start: |setup| Ok(Box::new(Battle::new(setup)?)),
-    read_file: |_, _| Ok(()),
-    doubts: |_| Vec::new(),
     departures,
     shipped: &[Shipped {
         name: "blood-on-the-snow",
@@ -29,4 +25,5 @@ pub(crate) const EDITION: Edition = Edition {
             "86337eebfb5bdba553bbcfee7620d9b9bc3d804a9c09ef72fb122c189259bb57",
         ],
     }],
+    ..Rulebook::new("dbm", 2, |setup| Ok(Box::new(Battle::new(setup)?)))
 };

@@ -8,18 +8,16 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::scenario::{Deck, Scenario, check_name, read_decks, translate};
+pub(crate) use self::scenario::{Scenario, read_decks, translate};
 pub(crate) use self::state::OpenTable;
-use crate::ruleset::{Bot, Edition, Shipped};
+use crate::ruleset::{Bot, Rulebook, Shipped};
 
-pub(crate) const EDITION: Edition = Edition {
-    rules: "open",
-    revision: 1,
-    sides: |_, _| Ok(Vec::new()),
-    start: |setup| Ok(Box::new(OpenTable::start(setup)?)),
+pub(crate) const RULEBOOK: Rulebook = Rulebook {
+    first_format: 1,
+    is_enforced: false,
+    decks: Some(read_decks),
     read_file: scenario::read_file,
     doubts: |data| Scenario::read(data).map(|scenario| scenario.doubts()).unwrap_or_default(),
-    departures: |_| Vec::new(),
     shipped: &[
         Shipped {
             name: "snow-tables",
@@ -32,6 +30,7 @@ pub(crate) const EDITION: Edition = Edition {
             hashes: &["6100a12cf276f6de492f41bd7ee35934509b67a5b5c804e702781d9b3507dd8c"],
         },
     ],
+    ..Rulebook::new("open", 1, |setup| Ok(Box::new(OpenTable::start(setup)?)))
 };
 
 /// A bot needs rules to play by.

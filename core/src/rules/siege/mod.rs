@@ -12,18 +12,14 @@ mod tests;
 use self::rules::two_players;
 use self::scenario::Side;
 use self::state::Siege;
-use crate::ruleset::{Edition, Shipped};
+use crate::ruleset::{Rulebook, Shipped};
 
-pub(crate) const EDITION: Edition = Edition {
-    rules: "siege",
-    revision: 2,
+pub(crate) const RULEBOOK: Rulebook = Rulebook {
+    first_format: 1,
     sides: |_, players| match players {
         2 => Ok(Side::BOTH.map(|side| side.name().to_owned()).to_vec()),
         _ => Err(two_players()),
     },
-    start: |setup| Ok(Box::new(Siege::start(setup)?)),
-    read_file: |_, _| Ok(()),
-    doubts: |_| Vec::new(),
     departures: scenario::departures,
     shipped: &[
         Shipped {
@@ -51,4 +47,5 @@ pub(crate) const EDITION: Edition = Edition {
             ],
         },
     ],
+    ..Rulebook::new("siege", 2, |setup| Ok(Box::new(Siege::start(setup)?)))
 };

@@ -10,29 +10,27 @@ mod state;
 use serde_json::Value;
 
 use self::scenario::Scenario;
-pub(crate) use self::scenario::pictures;
 use self::state::Table;
 use crate::Refusal;
 use crate::ruleset::pointing::{Aim, Hand, Handling, Pointer};
 use crate::ruleset::tabletop::{Outlook, Tabletop};
-use crate::ruleset::{Bot, Chance, Choice, Edition, OrderError, Planned, SeatId, Shipped, Story};
+use crate::ruleset::{Bot, Chance, Choice, OrderError, Planned, Rulebook, SeatId, Shipped, Story};
 use crate::scene::Scene;
 
-pub(crate) const EDITION: Edition = Edition {
-    rules: "table",
-    revision: 1,
+pub(crate) const RULEBOOK: Rulebook = Rulebook {
+    is_enforced: false,
+    decks: Some(super::open::read_decks),
+    pictures: scenario::pictures,
     sides: |data, players| {
         Ok(Scenario::read(data)?.sides.iter().cycle().take(players).cloned().collect())
     },
-    start: |setup| Ok(Box::new(Table::start(setup)?)),
     read_file: scenario::read_file,
-    doubts: |_| Vec::new(),
-    departures: |_| Vec::new(),
     shipped: &[Shipped {
         name: "mill-ford",
         text: include_str!("scenario/mill-ford.toml"),
         hashes: &["cf7c5be01a97608968ad7d1a2fd8db7eb8ad277e5f4d10e98211219a7f6e1540"],
     }],
+    ..Rulebook::new("table", 1, |setup| Ok(Box::new(Table::start(setup)?)))
 };
 
 impl Tabletop for Table {

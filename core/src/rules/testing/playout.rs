@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::{Sandbox, setup};
-use crate::ruleset::{Chance, Dice, Edition, Ruleset, SeatId, Secrets, Waiting};
+use crate::ruleset::{Chance, Dice, Rulebook, Ruleset, SeatId, Secrets, Waiting};
 use crate::{Level, Refusal, Scenario};
 
 /// Far more than any real game takes, so that a dead end fails and does not hang.
@@ -36,31 +36,31 @@ pub(crate) struct Spread {
 }
 
 /// The bots' benchmark: each pairing's results, over 50 seeds. `PBEM_MATCH=3` plays just the fourth.
-pub(crate) fn matches(edition: &Edition, scenario: &str) {
+pub(crate) fn matches(rulebook: &Rulebook, scenario: &str) {
     use Level::{Easy, Idle, Strong};
     let only = std::env::var("PBEM_MATCH").unwrap_or_default();
     let all = [[Strong, Easy], [Easy, Strong], [Strong, Strong], [Idle, Strong], [Strong, Idle]];
     for (place, levels) in all.into_iter().enumerate() {
         if only.is_empty() || only.contains(&place.to_string()) {
-            playouts(edition, scenario, &[2], Style::Match(levels), 50);
+            playouts(rulebook, scenario, &[2], Style::Match(levels), 50);
         }
     }
 }
 
 /// Plays `games` games, taking the numbers of players in turn, and prints the spread.
 pub(crate) fn playouts(
-    edition: &Edition,
+    rulebook: &Rulebook,
     scenario: &str,
     players: &[usize],
     style: Style,
     games: u64,
 ) -> Spread {
-    playouts_of(edition, &Scenario::shipped(scenario).unwrap().0, players, style, games)
+    playouts_of(rulebook, &Scenario::shipped(scenario).unwrap().0, players, style, games)
 }
 
 /// The same for a scenario that is not shipped, such as an earlier edition.
 pub(crate) fn playouts_of(
-    edition: &Edition,
+    rulebook: &Rulebook,
     data: &serde_json::Value,
     players: &[usize],
     style: Style,
@@ -72,8 +72,8 @@ pub(crate) fn playouts_of(
     let played: Vec<_> = (first..first + games)
         .into_par_iter()
         .map(|seed| {
-            let setup = setup(edition, data, players[seed as usize % players.len()]);
-            let fresh = (edition.start)(&setup).unwrap();
+            let setup = setup(rulebook, data, players[seed as usize % players.len()]);
+            let fresh = (rulebook.start)(&setup).unwrap();
             let mut game = Playout {
                 name: format!("{scenario}-{style:?}-{seed}"),
                 table: Sandbox::new(fresh.clone(), &setup),

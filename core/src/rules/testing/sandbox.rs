@@ -6,15 +6,15 @@ use serde_json::Value;
 
 use crate::Refusal;
 use crate::ruleset::{
-    Dice, Edition, Line, Planned, Player, Ruleset, SeatId, Secret, Secrets, Setup, Story, Waiting,
+    Dice, Line, Planned, Player, Rulebook, Ruleset, SeatId, Secret, Secrets, Setup, Story, Waiting,
 };
 
 /// The usual set-up of `scenario` for so many players, named p0, p1 and so on.
-pub(crate) fn setup<'a>(edition: &Edition, scenario: &'a Value, players: usize) -> Setup<'a> {
-    let sides = (edition.sides)(scenario, players).unwrap();
+pub(crate) fn setup<'a>(rulebook: &Rulebook, scenario: &'a Value, players: usize) -> Setup<'a> {
+    let sides = (rulebook.sides)(scenario, players).unwrap();
     let player = |(seat, side)| Player { seat, name: format!("p{seat}"), side, commands: vec![] };
     let players = sides.into_iter().enumerate().map(player).collect();
-    Setup { scenario, revision: edition.revision, players }
+    Setup { scenario, revision: rulebook.revision, players }
 }
 
 /// Dice that fall as listed, and then always as `rest`.

@@ -75,8 +75,7 @@ impl New {
             );
         }
         scenarios::load(&self.scenario)?;
-        let shipped = Some(self.scenario.to_lowercase())
-            .filter(|it| it == "open" || Scenario::shipped_text(it).is_some());
+        let shipped = Some(self.scenario.to_lowercase()).filter(|it| Scenario::named(it).is_some());
         let terms = Terms {
             title: self.name,
             system: self.system,

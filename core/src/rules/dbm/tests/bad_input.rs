@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{EDITION, Game, NORTH, SOUTH, amended, check_overlaps, scenario};
+use super::{Game, NORTH, RULEBOOK, SOUTH, amended, check_overlaps, scenario};
 use crate::Refusal;
 use crate::rules::dbm::scenario::Side::{Barbarians, Romans};
 use crate::rules::dbm::state::{Battle, Place};
@@ -84,7 +84,7 @@ pub fn play_on(table: &mut Sandbox<Battle>, level: Level, steps: usize, chance: 
 #[test]
 fn a_mutated_scenario_is_refused_or_playable() {
     let (data, oddities, mut chance) = (scenario(), oddities(), Chance::new([1; 32]));
-    let (mut setup, parts) = (setup(&EDITION, &data, 2), parts(&data, String::new()));
+    let (mut setup, parts) = (setup(&RULEBOOK, &data, 2), parts(&data, String::new()));
     let mut mutate =
         |_| amended(&[(chance.pick(&parts).unwrap(), chance.pick(&oddities).unwrap().clone())]);
     let (mutants, mut played) = ((0..300).map(&mut mutate).collect::<Vec<_>>(), 0);
@@ -141,7 +141,7 @@ fn a_scenario_is_told_its_fault() {
         ),
     ];
     for (pointer, value, fault) in faults {
-        let reason = (EDITION.sides)(&amended(&[(pointer, value)]), 2).unwrap_err().reason;
+        let reason = (RULEBOOK.sides)(&amended(&[(pointer, value)]), 2).unwrap_err().reason;
         assert!(reason.contains(fault), "{reason}");
     }
 }

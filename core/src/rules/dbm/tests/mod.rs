@@ -16,7 +16,7 @@ mod victory;
 use serde_json::Value;
 
 pub use self::playouts::{check_position, tally};
-use crate::rules::dbm::EDITION;
+use crate::rules::dbm::RULEBOOK;
 use crate::rules::dbm::scenario::geometry::{Point, Pose, paces};
 use crate::rules::dbm::scenario::{CommandId, Id, Side};
 use crate::rules::dbm::state::{Battle, Command, Phase, Place, Weather};
@@ -47,7 +47,7 @@ struct Game(Sandbox<Battle>);
 
 impl Game {
     fn new(data: &Value, players: usize) -> Self {
-        Self::seated(&setup(&EDITION, data, players))
+        Self::seated(&setup(&RULEBOOK, data, players))
     }
 
     fn seated(setup: &Setup) -> Self {
@@ -56,11 +56,11 @@ impl Game {
 
     /// Two players, up to the ask for the first bound. Each tribe is under counter `real`.
     fn set_up(data: &Value, objective_die: u32, real: usize) -> Self {
-        Self::set_up_under(EDITION.revision, data, objective_die, real)
+        Self::set_up_under(RULEBOOK.revision, data, objective_die, real)
     }
 
     fn set_up_under(revision: i64, data: &Value, objective_die: u32, real: usize) -> Self {
-        let mut game = Self::seated(&Setup { revision, ..setup(&EDITION, data, 2) });
+        let mut game = Self::seated(&Setup { revision, ..setup(&RULEBOOK, data, 2) });
         game.orders(&["objective"]);
         game.0.roll(loaded(&[], 1), |_| objective_die);
         game.orders(&["done"]);
@@ -98,14 +98,14 @@ impl Game {
 
     /// The same with every command active, and these elements placed by their front edges.
     fn field(side: Side, elements: &[(&str, i64, i64, i64)]) -> Self {
-        Self::field_under(EDITION.revision, side, elements)
+        Self::field_under(RULEBOOK.revision, side, elements)
     }
 
     /// The same under any revision of the rules.
     fn field_under(revision: i64, side: Side, elements: &[(&str, i64, i64, i64)]) -> Self {
         let data = scenario();
         let mut game =
-            Self::seated(&Setup { revision, ..setup(&EDITION, &data, 2) }).at_turn_five(side);
+            Self::seated(&Setup { revision, ..setup(&RULEBOOK, &data, 2) }).at_turn_five(side);
         game.0.rules.state.commands.iter_mut().for_each(|command| command.active = true);
         game.place(elements);
         game

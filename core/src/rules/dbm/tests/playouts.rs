@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use crate::rules::dbm::EDITION;
+use crate::rules::dbm::RULEBOOK;
 use crate::rules::dbm::rules::morale::in_wholes;
 use crate::rules::dbm::scenario::geometry::PACE;
 use crate::rules::dbm::scenario::{Class, Role, Side, WorksKind};
 use crate::rules::dbm::state::{Battle, Place};
 use crate::rules::testing::{Style, playouts, playouts_of};
-use crate::ruleset::{Edition, Level};
+use crate::ruleset::{Level, Rulebook};
 
 const PLAYERS: [usize; 7] = [2, 7, 3, 2, 4, 5, 6];
 
@@ -92,7 +92,7 @@ pub fn tally(battle: &Battle) -> Vec<(String, u32)> {
 
 #[test]
 fn playouts_by_bots_are_battles() {
-    let spread = playouts(&EDITION, "blood-on-the-snow", &PLAYERS, Style::Bots, 4);
+    let spread = playouts(&RULEBOOK, "blood-on-the-snow", &PLAYERS, Style::Bots, 4);
     assert!(spread.most_mails <= 53, "{} mails", spread.most_mails);
     for what in [
         "tribes across",
@@ -107,14 +107,14 @@ fn playouts_by_bots_are_battles() {
 
 #[test]
 fn playouts_by_random_orders_end() {
-    let spread = playouts(&EDITION, "blood-on-the-snow", &PLAYERS, Style::Random, 2);
+    let spread = playouts(&RULEBOOK, "blood-on-the-snow", &PLAYERS, Style::Random, 2);
     assert!(spread.tally["All: tribes across"] > 0);
 }
 
 /// With the scenario as the first release embedded it.
 #[test]
 fn playouts_under_the_first_revision_end() {
-    let first = Edition { revision: 1, ..EDITION };
+    let first = Rulebook { revision: 1, ..RULEBOOK };
     let released = include_str!("../../../../../logs/snow-unfinished.pbem");
     let opening: Value = serde_json::from_str(released.lines().next().unwrap()).unwrap();
     for (style, games) in [(Style::Bots, 2), (Style::Random, 1)] {
@@ -127,7 +127,7 @@ fn playouts_under_the_first_revision_end() {
 #[test]
 #[ignore = "a benchmark"]
 fn bots_matched_in_the_snow() {
-    crate::rules::testing::matches(&EDITION, "blood-on-the-snow");
+    crate::rules::testing::matches(&RULEBOOK, "blood-on-the-snow");
 }
 
 /// Why the house rule is on by default.
@@ -136,6 +136,6 @@ fn bots_matched_in_the_snow() {
 fn bots_matched_with_the_legion_free_to_stay() {
     let printed = super::amended(&[("/response/idle_bounds", 0.into())]);
     for romans in [Level::Strong, Level::Idle] {
-        playouts_of(&EDITION, &printed, &[2], Style::Match([Level::Strong, romans]), 50);
+        playouts_of(&RULEBOOK, &printed, &[2], Style::Match([Level::Strong, romans]), 50);
     }
 }

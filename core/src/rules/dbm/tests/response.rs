@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{EDITION, Game, NORTH, SOUTH, amended, scenario};
+use super::{Game, NORTH, RULEBOOK, SOUTH, amended, scenario};
 use crate::rules::dbm::scenario::Side::{Barbarians, Romans};
 use crate::rules::dbm::state::{Battle, Place, Weather};
 use crate::rules::testing::setup;
@@ -218,13 +218,13 @@ fn every_listed_split_is_dealt() {
         assert_eq!(seats(["c", "r", "b", "x", "y", "z", "v"]), expected);
         assert_eq!(seats(["c", "r", "b", "p", "s", "t", "m"]), expected);
     }
-    assert!((EDITION.sides)(&scenario(), 8).is_err() && (EDITION.sides)(&scenario(), 1).is_err());
+    assert!((RULEBOOK.sides)(&scenario(), 8).is_err() && (RULEBOOK.sides)(&scenario(), 1).is_err());
 }
 
 #[test]
 fn seats_may_come_in_any_order_and_ask_for_commands() {
     let data = scenario();
-    let mut setup = setup(&EDITION, &data, 3);
+    let mut setup = setup(&RULEBOOK, &data, 3);
     (setup.players[0].side, setup.players[2].side) = ("romans".into(), "barbarians".into());
     setup.players[1].commands = vec!["vexillatio".into(), "tertius".into()];
     let battle = Battle::new(&setup).unwrap();

@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use super::{EAST, EDITION, Game, NORTH, SOUTH, WEST, amended, scenario};
+use super::{EAST, Game, NORTH, RULEBOOK, SOUTH, WEST, amended, scenario};
 use crate::rules::dbm::scenario::Side::{Barbarians, Romans};
 use crate::rules::dbm::scenario::geometry::Point;
 use crate::rules::dbm::state::{Place, Weather};
@@ -242,7 +242,7 @@ fn the_printed_fog_lasts_three_single_bounds() {
 #[test]
 fn the_shipped_scenario_takes_our_side_of_each_departure_and_plays_as_printed_too() {
     let (ours, mut printed) = (scenario(), scenario());
-    let departures = (EDITION.departures)(&ours);
+    let departures = (RULEBOOK.departures)(&ours);
     assert_eq!(departures.len(), 8);
     for departure in departures {
         assert_eq!(ours.pointer(departure.member), Some(&departure.ours.1), "{}", departure.name);

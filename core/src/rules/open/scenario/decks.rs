@@ -2,27 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::{MOST_NAMES, check_headings, check_name, check_texts};
+use super::{MOST_NAMES, check_headings, check_texts};
+use crate::ruleset::deck::{Deck, check_name};
 use crate::{Refusal, data};
 
-pub const MOST_CARDS: usize = 1000;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Deck {
-    pub cards: Vec<String>,
-    /// What a card says, by its name.
-    #[serde(default)]
-    pub text: BTreeMap<String, String>,
-    /// The most cards that a program unlocks for one draw without asking its player.
-    pub draw: Option<usize>,
-    /// Whether it starts face up, and is not shuffled.
-    #[serde(default)]
-    pub aside: bool,
-}
+const MOST_CARDS: usize = 1000;
 
 /// Format 1 ignores a scenario's `decks`, so they are read apart from the rest.
 pub fn read_decks(scenario: &Value) -> Result<BTreeMap<String, Deck>, Refusal> {

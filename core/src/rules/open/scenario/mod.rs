@@ -8,12 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use self::decks::{Deck, read_decks};
+pub use self::decks::read_decks;
 use self::translation::Scale;
 pub use self::translation::{read_file, translate};
 use crate::format::body::Roll;
 use crate::rolls::typed::parse_dice;
 use crate::rolls::{MOST_DICE, MOST_SIDES};
+use crate::ruleset::deck::check_name;
 use crate::{Refusal, data, prose};
 
 /// In all the cups together, since every copy of the game lists those that are left.
@@ -109,15 +110,6 @@ impl Scenario {
             }
         }
     }
-}
-
-pub fn check_name(name: &str) -> Result<(), Refusal> {
-    let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
-    if (1..=64).contains(&name.len()) && name.chars().all(allowed) {
-        return Ok(());
-    }
-    Err(Refusal::new(format!("`{name:.80}` cannot name a table, a cup or a pile"))
-        .hint("Use up to 64 letters, digits, `-` and `_`, with no spaces."))
 }
 
 /// Headings are typed in either case, so no two may differ only in that.

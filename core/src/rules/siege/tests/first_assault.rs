@@ -122,7 +122,7 @@ fn setup_2_a_legion_is_never_led_into_missing_its_sealed_arrival() {
     let mut scenario = data("first-assault");
     scenario["sequence"]["first_side"] = json!("judeans");
     scenario["formations"]["x"]["arrives"] = json!({"north": 1});
-    let mut table = Game::new(&Arc::new(Scenario::load(&scenario, EDITION.revision).unwrap()));
+    let mut table = Game::new(&Arc::new(Scenario::load(&scenario, RULEBOOK.revision).unwrap()));
     table.order("artillery seed one").refuses("hold x turn 1 east", "from 2 to 10");
     table.order("hold x turn 3 east").0.rules.state.turn = 2;
     let by_the_table = json!({"do": "arrive", "formation": "x", "edge": "north"});

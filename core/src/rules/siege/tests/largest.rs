@@ -27,7 +27,7 @@ fn largest() -> Arc<Scenario> {
     scenario["special"]["acting_leaders"] = json!(["archers"]);
     scenario["terrain"]["clear"]["cost"] = json!([1, 1, 1, 1, 1]);
     scenario["fire"]["blockers"][3][3] = json!("");
-    Arc::new(Scenario::load(&scenario, EDITION.revision).unwrap())
+    Arc::new(Scenario::load(&scenario, RULEBOOK.revision).unwrap())
 }
 
 /// The armies in alternate columns of the open ground, 28 wide and 25 deep.

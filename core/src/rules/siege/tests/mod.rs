@@ -25,7 +25,7 @@ use std::sync::{Arc, LazyLock};
 use serde_json::Value;
 
 pub use self::playouts::check_position;
-use crate::rules::siege::EDITION;
+use crate::rules::siege::RULEBOOK;
 use crate::rules::siege::scenario::hex::Hex;
 use crate::rules::siege::scenario::{Phase, Scenario, Side, UnitId};
 use crate::rules::siege::state::{DefensiveFire, Morale, Place, Pressing, Siege, Stance, Task};
@@ -47,7 +47,7 @@ fn data(name: &str) -> Value {
 }
 
 fn load(name: &str) -> Arc<Scenario> {
-    Arc::new(Scenario::load(&data(name), EDITION.revision).unwrap())
+    Arc::new(Scenario::load(&data(name), RULEBOOK.revision).unwrap())
 }
 
 /// A scenario as it was first shipped, which the released log of its name embeds.
@@ -67,10 +67,10 @@ fn both(name: &str) -> [Arc<Scenario>; 2] {
 fn chosen(name: &str, departure: &str) -> Arc<Scenario> {
     let mut scenario = data(name);
     let found =
-        (EDITION.departures)(&scenario).into_iter().find(|it| it.name == departure).unwrap();
+        (RULEBOOK.departures)(&scenario).into_iter().find(|it| it.name == departure).unwrap();
     let member = scenario.pointer_mut(found.member).unwrap();
     *member = if *member == found.ours.1 { found.printed.1 } else { found.ours.1 };
-    Arc::new(Scenario::load(&scenario, EDITION.revision).unwrap())
+    Arc::new(Scenario::load(&scenario, RULEBOOK.revision).unwrap())
 }
 
 fn hex(name: &str) -> Hex {
@@ -83,7 +83,7 @@ impl Game {
     /// The game as it starts.
     fn new(scenario: &Arc<Scenario>) -> Self {
         let game = Siege::new(scenario.clone(), [0, 1]);
-        Self(Sandbox::new(Box::new(game), &setup(&EDITION, &Value::Null, 2)))
+        Self(Sandbox::new(Box::new(game), &setup(&RULEBOOK, &Value::Null, 2)))
     }
 
     /// A position such as "K4 g-v1 g-l1 disrupted, K5 gu-r1", where a word for morale or stance

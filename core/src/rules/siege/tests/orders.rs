@@ -8,11 +8,11 @@ use crate::ruleset::{OrderError, Orders, Scenery, Waiting};
 #[test]
 fn either_seat_may_be_the_roman() {
     let scenario = data("rebellion");
-    let mut setup = setup(&EDITION, &scenario, 2);
+    let mut setup = setup(&RULEBOOK, &scenario, 2);
     (setup.players[0].side, setup.players[1].side) = ("judeans".into(), "romans".into());
-    assert_eq!((EDITION.start)(&setup).unwrap().waiting(), Waiting::Orders { seat: 1 });
+    assert_eq!((RULEBOOK.start)(&setup).unwrap().waiting(), Waiting::Orders { seat: 1 });
     setup.players[1].side = "judeans".into();
-    assert!((EDITION.start)(&setup).is_err() && (EDITION.sides)(&scenario, 3).is_err());
+    assert!((RULEBOOK.start)(&setup).is_err() && (RULEBOOK.sides)(&scenario, 3).is_err());
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn sending_never_skips_a_movement_phase_unawares() {
     table.0.rules.state.agenda.clear();
     table.0.rules.begin(Romans, Fire);
     table.0.rules.proceed(None, &mut Story::untold());
-    let mut hasty = Game(Sandbox::new(table.0.rules.clone(), &setup(&EDITION, &Value::Null, 2)));
+    let mut hasty = Game(Sandbox::new(table.0.rules.clone(), &setup(&RULEBOOK, &Value::Null, 2)));
     hasty.order("move g-v1 to K2");
     assert_eq!(hasty.game().closing(&Secrets::new(), &mut Chance::new([0; 32])).unwrap(), ["done"]);
     assert!(table.send().game().closing(&Secrets::new(), &mut Chance::new([0; 32])).is_err());
@@ -97,7 +97,7 @@ fn every_choice_for_a_stack_a_hex_or_standing_orders_is_legal() {
         let choices = about.map(|it| table.game().choices(Some(it), &Secrets::new()).unwrap());
         assert!(phase == Melee || choices.concat().len() > 14);
         for choice in choices.concat() {
-            Game(Sandbox::new(table.0.rules.clone(), &setup(&EDITION, &Value::Null, 2)))
+            Game(Sandbox::new(table.0.rules.clone(), &setup(&RULEBOOK, &Value::Null, 2)))
                 .order(&choice.order);
         }
     }
@@ -134,7 +134,7 @@ fn the_picture_has_every_counter_and_keeps_a_scenarios_words_inert() {
     let mut scenario = data("rebellion");
     scenario["map"]["areas"]["david"]["title"] = json!("<script>");
     scenario["kinds"]["veteran"]["title"] = json!("<script>");
-    let mut table = Game::new(&Arc::new(Scenario::load(&scenario, EDITION.revision).unwrap()));
+    let mut table = Game::new(&Arc::new(Scenario::load(&scenario, RULEBOOK.revision).unwrap()));
     let picture = table.order("deploy").game().scene(&Secrets::new()).unwrap().svg();
     assert_eq!(picture.matches("data-unit=").count(), 46);
     assert!(!picture.to_lowercase().contains("<script"));

@@ -1,11 +1,11 @@
 //! Whole games, and what must hold at every point of them.
 
 use crate::Level;
-use crate::rules::siege::EDITION;
+use crate::rules::siege::RULEBOOK;
 use crate::rules::siege::scenario::Class;
 use crate::rules::siege::state::{Morale, Pace, Place, Siege, Stance};
 use crate::rules::testing::{Style, playouts};
-use crate::ruleset::{Edition, Setup};
+use crate::ruleset::{Rulebook, Setup};
 
 pub fn check_position(game: &Siege) -> Result<(), String> {
     let stacked: usize = game.map().hexes.iter().map(|&hex| game.stack(hex).count()).sum();
@@ -53,7 +53,7 @@ pub fn check_position(game: &Siege) -> Result<(), String> {
 
 /// The limits are those of a whole game, less the invitation, the join and the closing reveals.
 fn play(scenario: &str, style: Style, games: u64, most_mails: u32, wanted: &[&str]) {
-    let spread = playouts(&EDITION, scenario, &[2], style, games);
+    let spread = playouts(&RULEBOOK, scenario, &[2], style, games);
     assert!(spread.most_mails <= most_mails - 3, "{} mails", spread.most_mails);
     for what in wanted {
         assert!(spread.tally.contains_key(*what), "no {what}");
@@ -92,13 +92,13 @@ fn first_assault_random() {
 
 #[test]
 fn revision_1_plays_on_with_its_own_scenarios() {
-    const FIRST: Edition = Edition {
+    const FIRST: Rulebook = Rulebook {
         revision: 1,
         start: |setup| {
             let scenario = &super::first_edition(setup.scenario["name"].as_str().unwrap());
-            (EDITION.start)(&Setup { scenario, players: setup.players.clone(), ..*setup })
+            (RULEBOOK.start)(&Setup { scenario, players: setup.players.clone(), ..*setup })
         },
-        ..EDITION
+        ..RULEBOOK
     };
     for scenario in ["rebellion", "delayed-rebellion", "first-assault"] {
         for style in [Style::Bots, Style::Random] {
@@ -109,13 +109,13 @@ fn revision_1_plays_on_with_its_own_scenarios() {
 
 #[test]
 fn bots_finish_a_game_at_the_veterans_pace() {
-    const VETERANS: Edition = Edition {
+    const VETERANS: Rulebook = Rulebook {
         start: |setup| {
             let mut game = Siege::start(setup)?;
             game.state.standing.iter_mut().for_each(|it| it.pace = Pace::Veteran);
             Ok(Box::new(game))
         },
-        ..EDITION
+        ..RULEBOOK
     };
     for style in [Style::Match([Level::Easy, Level::Strong]), Style::Random] {
         assert!(playouts(&VETERANS, "rebellion", &[2], style, 1).tally.contains_key("volleys"));
@@ -125,17 +125,17 @@ fn bots_finish_a_game_at_the_veterans_pace() {
 #[test]
 #[ignore = "a benchmark"]
 fn bots_matched_in_the_rebellion() {
-    crate::rules::testing::matches(&EDITION, "rebellion");
+    crate::rules::testing::matches(&RULEBOOK, "rebellion");
 }
 
 #[test]
 #[ignore = "a benchmark"]
 fn bots_matched_in_the_delayed_rebellion() {
-    crate::rules::testing::matches(&EDITION, "delayed-rebellion");
+    crate::rules::testing::matches(&RULEBOOK, "delayed-rebellion");
 }
 
 #[test]
 #[ignore = "a benchmark"]
 fn bots_matched_in_the_first_assault() {
-    crate::rules::testing::matches(&EDITION, "first-assault");
+    crate::rules::testing::matches(&RULEBOOK, "first-assault");
 }

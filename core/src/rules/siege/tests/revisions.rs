@@ -147,7 +147,7 @@ fn as_printed_a_fort_need_not_be_manned() {
 #[test]
 fn each_scenario_offers_the_departures_that_bear_on_it() {
     let offered =
-        |name| (EDITION.departures)(&data(name)).iter().map(|it| it.name).collect::<Vec<_>>();
+        |name| (RULEBOOK.departures)(&data(name)).iter().map(|it| it.name).collect::<Vec<_>>();
     assert_eq!(offered("rebellion"), ["gates", "line-of-fire"]);
     assert_eq!(offered("delayed-rebellion"), ["gates", "line-of-fire"]);
     assert_eq!(offered("first-assault"), ["forts", "roman-losses"]);

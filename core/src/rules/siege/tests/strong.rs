@@ -68,7 +68,7 @@ fn it_plays_each_scenario_to_the_end_within_the_usual_mails() {
     for (scenario, most_mails) in
         [("rebellion", 33), ("delayed-rebellion", 45), ("first-assault", 65)]
     {
-        let spread = playouts(&EDITION, scenario, &[2], Style::Match([Level::Strong; 2]), 1);
+        let spread = playouts(&RULEBOOK, scenario, &[2], Style::Match([Level::Strong; 2]), 1);
         assert!(
             spread.most_mails <= most_mails && spread.tally.contains_key("walls climbed"),
             "{spread:?}"

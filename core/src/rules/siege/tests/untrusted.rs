@@ -82,7 +82,7 @@ fn an_endless_order_or_hex_is_refused_in_a_few_words() {
 fn refusal(change: impl FnOnce(&mut Value)) -> String {
     let mut scenario = data("rebellion");
     change(&mut scenario);
-    Scenario::load(&scenario, EDITION.revision).err().expect("a refusal").reason
+    Scenario::load(&scenario, RULEBOOK.revision).err().expect("a refusal").reason
 }
 
 fn repaint(at: &'static str, letter: &'static str) -> impl FnOnce(&mut Value) {
@@ -231,7 +231,7 @@ fn mutated_scenarios_are_refused_or_playable() {
     for round in 0..rounds {
         let mut scenario = shipped[round % 3].clone();
         (0..2).for_each(|_| mutate(&mut scenario, &mut chance));
-        let Ok(scenario) = Scenario::load(&scenario, EDITION.revision) else { continue };
+        let Ok(scenario) = Scenario::load(&scenario, RULEBOOK.revision) else { continue };
         let mut table = Game::new(&Arc::new(scenario));
         play_on(&mut table, 24, &mut chance, |_, _, _| {});
         assert!(table.game().scene(&Secrets::new()).unwrap().svg().ends_with("</svg>\n"));

@@ -14,6 +14,7 @@ pub use self::counter::{Caption, Counter, Layer};
 pub use self::map::{Area, Map};
 use crate::crypto::Hash;
 use crate::rules::open;
+use crate::ruleset::deck::check_name;
 use crate::{Refusal, data};
 
 pub const MOST_PIECES: usize = 10_000;
@@ -193,7 +194,7 @@ impl Scenario {
         }
         for (name, pile) in &it.piles {
             let checked = it.spot(&pile.map, &pile.at).and(pile.size.map_or(Ok(()), check_size));
-            open::check_name(name).and(checked).map_err(about("pile", name))?;
+            check_name(name).and(checked).map_err(about("pile", name))?;
         }
         let listed = it.tray.iter().flat_map(|it| &it.counters).chain(it.cards.values());
         listed

@@ -1,0 +1,31 @@
+//! A deck as a scenario lists it. The game deals it, and no ruleset does.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::Refusal;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Deck {
+    pub cards: Vec<String>,
+    /// What a card says, by its name.
+    #[serde(default)]
+    pub text: BTreeMap<String, String>,
+    /// The most cards that a program unlocks for one draw without asking its player.
+    pub draw: Option<usize>,
+    /// Whether it starts face up, and is not shuffled.
+    #[serde(default)]
+    pub aside: bool,
+}
+
+/// A deck is a pile, and these are typed just where tables and cups are.
+pub fn check_name(name: &str) -> Result<(), Refusal> {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    if (1..=64).contains(&name.len()) && name.chars().all(allowed) {
+        return Ok(());
+    }
+    Err(Refusal::new(format!("`{name:.80}` cannot name a table, a cup or a pile"))
+        .hint("Use up to 64 letters, digits, `-` and `_`, with no spaces."))
+}
