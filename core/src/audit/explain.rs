@@ -147,7 +147,7 @@ pub(super) fn rolls(log: &Log, entry: &Entry) -> Vec<ExplainedRoll> {
     let game = log.game();
     let is_own = |seal: usize| !game.seals[seal].is_ruled();
     let secret = handfuls(&listed).filter(|handful| handful.rolls[0].seal.is_some_and(is_own));
-    let revealed = secret.map(|handful| game.table.rules.tell_roll(&handful));
+    let revealed = secret.map(|handful| game.position.rules.tell_roll(&handful));
     for line in entry.lines.iter().cloned().chain(revealed) {
         for &place in line.working.iter().flat_map(|working| &working.rolls) {
             rolls.get_mut(place).into_iter().for_each(|roll| roll.lines.push(line.clone()));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Game;
 use super::ledger::SecretRoll;
-use super::table::Change;
+use super::position::Change;
 use crate::Refusal;
 use crate::crypto::{Hash, faces};
 use crate::format::body::{Answer, Ask, DiceFrom, Roll};
@@ -91,7 +91,7 @@ impl Game {
 
     /// Refuses an ask of `size` bytes that could not be answered.
     pub(crate) fn check_rolls(&self, rolls: &[Roll], size: usize) -> Result<(), Refusal> {
-        self.table.rules.check_rolls(&self.check_takes(rolls)?)?;
+        self.position.rules.check_rolls(&self.check_takes(rolls)?)?;
         let room: usize = rolls.iter().map(|roll| 12 + 8 * roll.count as usize).sum();
         if size + room + 512 > LARGEST_EVENT {
             return Err(Refusal::new("the answer to this ask could pass the limit of 4 MiB"));
@@ -185,7 +185,8 @@ impl Game {
         }
         for handful in handfuls(&rolls) {
             story.tell(|| {
-                let (asker, line) = (self.seats.name(asker), self.table.rules.tell_roll(&handful));
+                let (asker, line) =
+                    (self.seats.name(asker), self.position.rules.tell_roll(&handful));
                 Line { text: format!("{asker}'s {}: {}", handful.name(), line.text), ..line }
             });
             for draw in handful.rolls.iter().filter(|roll| roll.cup.is_some()) {
@@ -199,7 +200,7 @@ impl Game {
     fn list_called(&mut self, called: Called, place: usize, seed: Hash) -> Roll {
         let Called { purpose, count, sides, faces, secret, .. } = called;
         let mut roll = Roll { purpose, count, sides, ..Roll::default() };
-        match secret.and_then(|label| self.table.hidden.get(&label).copied()) {
+        match secret.and_then(|label| self.position.hidden.get(&label).copied()) {
             None => roll.faces = Some(faces),
             // A takeback has left its seal public, so it is rolled in the open.
             Some(seal) if self.seals[seal].revealed.is_some() => {

@@ -26,7 +26,7 @@ pub(super) enum Ending {
 impl Game {
     /// Whether play has ended. The game is finished only once its secrets are revealed too.
     pub fn has_ended(&self) -> bool {
-        self.ending.is_some() || self.table.waiting() == Waiting::Nothing
+        self.ending.is_some() || self.position.waiting() == Waiting::Nothing
     }
 
     /// The result, once play has ended and the secrets that decide it are out.
@@ -46,13 +46,15 @@ impl Game {
             Some(Ending::Awarded(side)) => Some(won(side, "agreement")),
             Some(Ending::Conceded(side)) => Some(won(side, "resignation")),
             Some(Ending::Forfeited(side)) => Some(won(side, "forfeit")),
-            Some(Ending::Scored) | None => self.has_ended().then(|| self.table.rules.outcome())?,
+            Some(Ending::Scored) | None => {
+                self.has_ended().then(|| self.position.rules.outcome())?
+            }
         }
     }
 
     pub(super) fn end(&mut self, ending: Ending) {
         self.ending = Some(ending);
-        self.table.rules.stop();
+        self.position.rules.stop();
     }
 
     /// Those who play on could read no card without his deck key.

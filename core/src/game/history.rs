@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::table::{Change, Table};
+use super::position::{Change, Position};
 use super::{Game, Remark, Viewer};
 use crate::Refusal;
 use crate::ruleset::{Chance, SeatId, Story, Waiting};
@@ -94,7 +94,7 @@ impl Game {
         if game.take_back(to, story).is_err() || game.feed_public_secrets(story).is_err() {
             return false;
         }
-        let rules = &game.table.rules;
+        let rules = &game.position.rules;
         if !matches!(rules.waiting(), Waiting::Orders { .. } | Waiting::Seal { .. }) {
             return true;
         }
@@ -115,9 +115,9 @@ impl Game {
         changes.truncate(mark.changes);
         *takebacks += 1;
         self.seals.void_rolls_after(to);
-        self.table = Table::clone(&self.fresh);
+        self.position = Position::clone(&self.fresh);
         for change in changes {
-            self.table.take(change, &self.seals, &mut Story::untold())?;
+            self.position.take(change, &self.seals, &mut Story::untold())?;
         }
         story.tell(|| format!("Play returns to just after event {to}. Later dice are void; what was revealed stays known."));
         self.remarks.push(Remark::Takeback { at: self.events, to });

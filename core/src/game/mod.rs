@@ -8,6 +8,7 @@ mod joining;
 mod ledger;
 mod offers;
 mod play;
+mod position;
 mod rounds;
 mod rulings;
 mod saved;
@@ -16,13 +17,12 @@ mod seats;
 mod slips;
 mod start;
 mod substitutes;
-mod table;
 mod view;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub(crate) use play::{Breach, Move};
+pub(crate) use play::{Breach, GameEvent};
 pub(crate) use rounds::orders_label;
 pub use rulings::Remark;
 pub(crate) use saved::Saved;
@@ -56,9 +56,9 @@ pub struct Game {
     ending: Option<ending::Ending>,
     /// The event that ended play.
     pub(crate) ended: Option<usize>,
-    pub(crate) table: table::Table,
-    /// The table as it was laid out.
-    fresh: Arc<table::Table>,
+    pub(crate) position: position::Position,
+    /// The position as it was laid out.
+    fresh: Arc<position::Position>,
     history: history::History,
     rolled: usize,
     remarks: Vec<Remark>,
@@ -122,13 +122,13 @@ impl Game {
 
     /// Whether no rules are enforced.
     pub fn is_open_table(&self) -> bool {
-        self.table.waiting() == Waiting::Anything
+        self.position.waiting() == Waiting::Anything
     }
 
     /// Whether it has pieces that the players handle as they like.
     #[doc(hidden)]
     pub fn has_pieces(&self) -> bool {
-        self.table.rules.tabletop().is_some()
+        self.position.rules.tabletop().is_some()
     }
 
     /// How many rolls have been derived from their proofs. A secret one counts once revealed.

@@ -1,7 +1,7 @@
 //! Playing one event, and passing the move.
 
 use super::Game;
-use super::table::Change;
+use super::position::Change;
 use crate::Refusal;
 use crate::crypto::{Hash, KeyCard};
 use crate::format::body::{Body, Decision, Ruling, Say};
@@ -9,7 +9,7 @@ use crate::prose;
 use crate::ruleset::{Line, SeatId, Story, Waiting};
 
 /// An event whose signer is known.
-pub(crate) struct Move {
+pub(crate) struct GameEvent {
     pub by: SeatId,
     pub body: Body,
     /// The length of its canonical form.
@@ -23,7 +23,7 @@ pub(crate) struct Move {
     pub by_deputy: bool,
 }
 
-impl Move {
+impl GameEvent {
     /// One that the player himself has made, and has yet to sign.
     pub fn drafted(by: SeatId, body: Body) -> Self {
         Self { by, body, size: 0, seed: None, prev: None, on: None, by_deputy: false }
@@ -61,8 +61,12 @@ impl From<Breach> for Refusal {
 impl Game {
     /// Plays an event, and gives the seats that its `next` may name, the usual one first.
     /// [`Game::pass`] must follow. After a breach the game is spoilt.
-    pub(crate) fn play(&mut self, event: Move, story: &mut Story) -> Result<Vec<SeatId>, Breach> {
-        let Move { by, body, size, seed, prev, on, by_deputy } = event;
+    pub(crate) fn play(
+        &mut self,
+        event: GameEvent,
+        story: &mut Story,
+    ) -> Result<Vec<SeatId>, Breach> {
+        let GameEvent { by, body, size, seed, prev, on, by_deputy } = event;
         self.check_format(&body)?;
         self.check_turn(by, &body)?;
         let mut bound = None;
@@ -221,7 +225,7 @@ impl Game {
         offered: &str,
         wanted: impl Fn(&Waiting) -> bool,
     ) -> Result<Waiting, Refusal> {
-        let awaited = match self.table.waiting() {
+        let awaited = match self.position.waiting() {
             waiting if wanted(&waiting) => return Ok(waiting),
             Waiting::Anything => return Err(Refusal::new("the open table has no `act`")),
             Waiting::Orders { .. } => "orders".to_owned(),
@@ -250,7 +254,7 @@ impl Game {
         }
         let mut seats: Vec<SeatId> = self.seats.round_from(by).collect();
         seats.sort_by_key(|&seat| !self.seats[seat].is_playing());
-        match self.table.waiting().seat() {
+        match self.position.waiting().seat() {
             _ if self.has_ended() => seats.retain(|&seat| self.seals.is_held_by(seat)),
             Some(seat) => return vec![self.seats.stand_in(seat)],
             None => seats.retain(|&seat| !self.seats[seat].resigned),

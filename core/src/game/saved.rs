@@ -23,7 +23,7 @@ macro_rules! saved {
         #[derive(Serialize, Deserialize)]
         pub(crate) struct Saved {
             $($member: $type,)+
-            table: Value,
+            position: Value,
             hidden: BTreeMap<String, usize>,
         }
 
@@ -31,16 +31,16 @@ macro_rules! saved {
             pub(crate) fn save(&self) -> Saved {
                 // Every member is named, so that a new one cannot be forgotten.
                 let Self {
-                    $($member,)+ table, fresh: _, title: _, scenario: _, dice_from: _, days_per_move: _,
+                    $($member,)+ position, fresh: _, title: _, scenario: _, dice_from: _, days_per_move: _,
                     format: _, pack: _,
                 } = self.clone();
-                Saved { $($member,)+ table: table.rules.save(), hidden: table.hidden }
+                Saved { $($member,)+ position: position.rules.save(), hidden: position.hidden }
             }
 
             /// Brings a game that has just started to where `saved` was taken.
             pub(crate) fn restore(mut self, saved: Saved) -> Option<Self> {
-                self.table.rules.restore(saved.table).ok()?;
-                self.table.hidden = saved.hidden;
+                self.position.rules.restore(saved.position).ok()?;
+                self.position.hidden = saved.hidden;
                 Some(Self { $($member: saved.$member,)+ ..self })
             }
         }

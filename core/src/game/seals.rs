@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::ledger::{HeldBox, Seal};
-use super::table::Change;
+use super::position::Change;
 use super::{Breach, Game};
 use crate::Refusal;
 use crate::crypto::KeyCard;
@@ -129,7 +129,7 @@ impl Game {
         }
         if seal.is_ruled() && !self.has_ended() {
             self.expect("that reveal", |waiting| {
-                matches!(waiting, Waiting::Reveal { label, .. } if self.table.hidden.get(label).copied() == Some(seq))
+                matches!(waiting, Waiting::Reveal { label, .. } if self.position.hidden.get(label).copied() == Some(seq))
             })?;
         }
         if opening.commit(self.id, self.seats.name(seal.by), &seal.label) != seal.commit {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Game;
 use super::decks::{Decks, Pack};
 use super::history::History;
+use super::position::Position;
 use super::seats::Seats;
-use super::table::Table;
 use crate::crypto::Hash;
 use crate::format::body::{DiceFrom, Options, Start};
 use crate::ruleset::{Line, Player, Setup, Story};
@@ -66,7 +66,7 @@ impl Game {
         let players = players(&seats, commands.unwrap_or_default())?;
         let setup = Setup { scenario: &start.scenario, revision: start.revision, players };
         let rules = (rulebook.start)(&setup)?;
-        let table = Table { rules, hidden: BTreeMap::new() };
+        let position = Position { rules, hidden: BTreeMap::new() };
         let mut game = Self {
             id,
             format: start.format,
@@ -88,8 +88,8 @@ impl Game {
             ending: None,
             ended: None,
             history: History::default(),
-            fresh: Arc::new(table.clone()),
-            table,
+            fresh: Arc::new(position.clone()),
+            position,
             rolled: 0,
             remarks: Vec::new(),
         };

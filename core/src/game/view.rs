@@ -180,14 +180,14 @@ impl Game {
             (_, Some(offer)) => Awaited::Reply { by: name(offer.by), terms: offer.terms.clone() },
             _ if self.has_ended() => Awaited::Reveals,
             _ => Awaited::Turn {
-                prompt: Some(self.table.rules.prompt()).filter(|it| !it.is_empty()),
+                prompt: Some(self.position.rules.prompt()).filter(|it| !it.is_empty()),
             },
         }
     }
 
     /// The turn and phase, under enforced rules.
     pub fn clock(&self) -> Option<Clock> {
-        self.table.rules.clock()
+        self.position.rules.clock()
     }
 
     /// Every secret so far, in the order sealed.
@@ -222,7 +222,7 @@ impl Game {
 
     /// The position in words.
     pub fn describe(&self, viewer: &Viewer) -> Vec<Section> {
-        self.table.rules.describe(&self.known_secrets(viewer))
+        self.position.rules.describe(&self.known_secrets(viewer))
     }
 
     /// The position as an SVG document. The open table has none.
@@ -233,9 +233,9 @@ impl Game {
     /// What that picture shows, as data.
     #[doc(hidden)]
     pub fn scene(&self, viewer: &Viewer) -> Option<Scene> {
-        match self.table.rules.tabletop() {
+        match self.position.rules.tabletop() {
             Some(table) => Some(table.scene_for(&self.outlook(viewer))),
-            None => self.table.rules.scene(&self.known_secrets(viewer)),
+            None => self.position.rules.scene(&self.known_secrets(viewer)),
         }
     }
 
@@ -246,7 +246,7 @@ impl Game {
     #[doc(hidden)]
     pub fn sight(&self, viewer: &Viewer) -> Sight {
         Sight {
-            rules: self.table.rules.clone(),
+            rules: self.position.rules.clone(),
             known: self.known_secrets(viewer),
             cards: self.cards(viewer),
         }
@@ -255,7 +255,7 @@ impl Game {
     /// The standing orders of a playing seat.
     pub fn standing_orders(&self, seat: &str) -> Vec<Choice> {
         let seat = self.seats.named(seat).ok().filter(|&seat| !self.seats[seat].is_referee());
-        seat.map(|seat| self.table.rules.standing_orders(seat)).unwrap_or_default()
+        seat.map(|seat| self.position.rules.standing_orders(seat)).unwrap_or_default()
     }
 
     pub(crate) fn opening<'a>(&'a self, seal: usize, viewer: &'a Viewer) -> Option<&'a Opening> {
@@ -268,11 +268,11 @@ impl Game {
         let known = |(label, &seal): (&String, &usize)| {
             Some((label.to_owned(), self.seals[seal].secret(self.opening(seal, viewer)?)))
         };
-        self.table.hidden.iter().filter_map(known).collect()
+        self.position.hidden.iter().filter_map(known).collect()
     }
 
     pub(super) fn spell_secret(&self, seal: &Seal, opening: &Opening) -> String {
-        let rules = &self.table.rules;
+        let rules = &self.position.rules;
         match seal.purpose {
             Purpose::Card(card) => return format!("the last unlock of card #{card}"),
             Purpose::DeckKey => return format!("the key to {}'s cards", self.seats.name(seal.by)),

@@ -14,7 +14,7 @@ use crate::format::cards::is_false;
 use crate::format::event::Members;
 use crate::format::time;
 use crate::format::{Fault, Verdict};
-use crate::game::{Breach, Game, Move};
+use crate::game::{Breach, Game, GameEvent};
 use crate::ruleset::{Line, Story, Thrown};
 
 /// The limit on the canonical forms of a log's events together.
@@ -199,8 +199,9 @@ impl Log {
                 None
             };
             let (discloses, size) = (body.discloses(), checked.event.size);
-            let mut onward =
-                self.game.play(Move { by, body, size, seed, prev, on, by_deputy }, &mut story)?;
+            let mut onward = self
+                .game
+                .play(GameEvent { by, body, size, seed, prev, on, by_deputy }, &mut story)?;
             if by_deputy {
                 onward = onward.into_iter().min().into_iter().collect();
             }

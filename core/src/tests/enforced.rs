@@ -22,7 +22,7 @@ fn act(kind: &str, member: &str, value: Value) -> Value {
 
 /// The seal that the rules call `label`.
 fn seal_of(club: &Club, label: &str) -> usize {
-    club.game().table.hidden.get(label).copied().unwrap()
+    club.game().position.hidden.get(label).copied().unwrap()
 }
 
 /// Bob is about to set up the Barbarians, and Alice has done so for the Romans.
@@ -35,7 +35,7 @@ fn snow_set_up() -> Club {
 /// Bob has just answered an ask, and owes the reveal of a sighted counter.
 static SIGHTED: LazyLock<Club> = LazyLock::new(|| {
     let awaits_reveal =
-        |club: &Club| matches!(club.game().table.waiting(), ruleset::Waiting::Reveal { .. });
+        |club: &Club| matches!(club.game().position.waiting(), ruleset::Waiting::Reveal { .. });
     snow_set_up().bots_until(|club| awaits_reveal(club) || club.game().has_ended()).clone()
 });
 
@@ -176,7 +176,7 @@ fn signed_cheats_at_the_siege_are_fouls_that_name_the_rule() {
 #[test]
 fn an_illegal_sealed_artillery_list_loses_the_game_at_the_reveal() {
     let mut club = seated("first-assault", "bob:judeans alice:romans");
-    let ruleset::Waiting::Seal { blocks, .. } = club.game().table.waiting() else { panic!() };
+    let ruleset::Waiting::Seal { blocks, .. } = club.game().position.waiting() else { panic!() };
     let mut honest = club.clone();
     honest.send("bob", None, pass);
     let mut list = Value::from(honest.viewer("bob").openings[&2].value.clone());
@@ -250,7 +250,7 @@ fn a_takeback_over_a_roll_restores_the_table_and_needs_a_new_ask() {
     for mut club in open_asks() {
         let to = club.last() - 1;
         let before = Replay::default().until(to).read(club.log.text().as_bytes()).unwrap();
-        let table = |log: &Log| log.game().table.rules.save();
+        let table = |log: &Log| log.game().position.rules.save();
         club.answer().turn("bob", Turn::play_as_bot);
         assert_ne!(table(&club.log), table(&before));
         club.send("judge", None, rule(Decision::Takeback { to }));

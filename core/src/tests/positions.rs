@@ -15,7 +15,7 @@ use crate::{Game, Replay, Scenario};
 /// All that the rules keep, and no sentence. A member at its default is left out, so that a later
 /// revision can add one; to rename one, keep its old name for serde.
 fn digest(game: &Game) -> String {
-    let waiting = match game.table.waiting() {
+    let waiting = match game.position.waiting() {
         Waiting::Orders { seat } => json!(["orders", seat]),
         Waiting::Dice { seat, answerer } => json!(["dice", seat, answerer]),
         Waiting::Seal { seat, label, blocks } => json!(["seal", seat, label, blocks]),
@@ -23,7 +23,7 @@ fn digest(game: &Game) -> String {
         Waiting::Anything => Value::Null,
         Waiting::Nothing => json!(["nothing"]),
     };
-    let mut table = json!(game.save())["table"].take();
+    let mut table = json!(game.save())["position"].take();
     // The siege keeps its result as a sentence, and in tests a tally for the playouts.
     table
         .as_object_mut()

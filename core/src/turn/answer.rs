@@ -1,11 +1,10 @@
-//! Signing events onto a log, and the one event that needs no decision: the dice.
+//! The one event that needs no decision: the dice.
 
 use crate::crypto::{Deputy, Key, faces};
 use crate::format::body::{Answer, Body};
-use crate::format::event::Members;
-use crate::game::Move;
+use crate::game::GameEvent;
 use crate::ruleset::Story;
-use crate::{Log, Refusal, Replay};
+use crate::{Log, Refusal};
 
 impl Log {
     /// Whether `seat` has to answer an ask.
@@ -48,7 +47,8 @@ impl Log {
         let rolls = game.clone().throw(seed, &mut Story::untold())?;
         let (body, by_deputy) = (Body::Dice(Answer { proof, rolls }), seat.deputy().is_some());
         let mut after = game.clone();
-        let answer = Move { seed: Some(seed), by_deputy, ..Move::drafted(by, body.clone()) };
+        let answer =
+            GameEvent { seed: Some(seed), by_deputy, ..GameEvent::drafted(by, body.clone()) };
         let onward = after.play(answer, &mut Story::untold())?;
         let next = match by_deputy {
             true => onward.iter().min(),
@@ -61,46 +61,5 @@ impl Log {
             &at,
             [(&body, next.map(|&seat| after.seats.name(seat)))],
         )
-    }
-
-    /// Signs events, each with its `next`, and has the verifier check them: a foul is never stored.
-    pub(crate) fn sign<'a>(
-        self,
-        by: &str,
-        key: &Key,
-        at: &str,
-        events: impl IntoIterator<Item = (&'a Body, Option<&'a str>)>,
-    ) -> Result<Self, Refusal> {
-        let (first, mut prev) = (self.entries().len(), self.head());
-        let has_deputy = self.game().seat(by).is_some_and(|seat| seat.deputy().is_some());
-        let mut lines = Vec::new();
-        for (seq, (body, next)) in (first as i64..).zip(events) {
-            let (kind, mut spelt) = body.spell();
-            if let Body::Shuffle(shuffle) = body
-                && let Some(shuffler) = &shuffle.shuffler
-            {
-                spelt["proof"] = shuffler.prove(&prev.to_string()).into();
-            }
-            let members = Members {
-                seq,
-                by: by.to_owned(),
-                kind: kind.to_owned(),
-                body: spelt,
-                next: next.map(str::to_owned),
-                at: at.to_owned(),
-                prev: Some(prev.to_string()),
-                sig: String::new(),
-            };
-            let (line, id) = match has_deputy.then(|| members.deputy_id()).flatten() {
-                Some(id) => members.sign_id(id, key),
-                None => members.sign(key),
-            };
-            lines.push(line);
-            prev = id;
-        }
-        let signed = Replay::default()
-            .telling_from(first)
-            .extend(self, &mut lines.iter().map(String::as_bytes));
-        signed.map_err(|fault| Refusal::new(format!("nothing was signed, because {fault}")))
     }
 }

@@ -5,7 +5,7 @@ use super::{Turn, Unsigned};
 use crate::crypto::{Hex, Key};
 use crate::format::body::{Ask, Body, Decision, Offer, Say, Terms};
 use crate::format::time;
-use crate::game::Move;
+use crate::game::GameEvent;
 use crate::ruleset::{Line, SeatId, Story, Waiting};
 use crate::{Hint, advice};
 use crate::{Log, Refusal};
@@ -73,7 +73,7 @@ impl Turn {
             return Ok(());
         }
         self.give_orders(crate::Level::Idle)?;
-        match self.game.table.waiting() {
+        match self.game.position.waiting() {
             Waiting::Dice { .. } if self.has_move() && !self.game.is_joining() => {
                 let nonce = Hex(self.chance.bytes());
                 self.write(Body::Ask(Ask { nonce, rolls: None, then: None }))
@@ -125,7 +125,7 @@ impl Turn {
         if let Terms::Takeback { to } = terms {
             self.game.check_takeback(to)?;
         }
-        let trial = Move::drafted(self.me, self.offer_body(terms.clone(), self.me));
+        let trial = GameEvent::drafted(self.me, self.offer_body(terms.clone(), self.me));
         self.game.clone().play(trial, &mut Story::untold())?;
         self.lines.push(Line::new(format!("{} offers {terms}.", self.game.seats.name(self.me))));
         self.share_before_leaving(&terms)?;

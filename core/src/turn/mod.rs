@@ -23,7 +23,7 @@ use crate::crypto::{Hash, Hex, KeyCard};
 use crate::format::Slip;
 use crate::format::body::{Attachment, Body, Dropped, Reply, Roll, Say, Terms};
 use crate::format::event::LARGEST_EVENT;
-use crate::game::{Awaited, Game, Move, Viewer};
+use crate::game::{Awaited, Game, GameEvent, Viewer};
 use crate::ruleset::{Chance, Line, SeatId, Story};
 use crate::{Hint, advice};
 use crate::{Log, Refusal};
@@ -266,7 +266,7 @@ impl Turn {
         self.write_on(body, None)
     }
 
-    /// `on` is as in a [`Move`].
+    /// `on` is as in a [`GameEvent`].
     fn write_on(&mut self, body: Body, on: Option<usize>) -> Result<(), Refusal> {
         check_size(&body)?;
         if self.aside.is_some() {
@@ -276,8 +276,9 @@ impl Turn {
             self.check_move()?;
         }
         let mut story = Story::told();
-        let onward =
-            self.game.play(Move { on, ..Move::drafted(self.me, body.clone()) }, &mut story)?;
+        let onward = self
+            .game
+            .play(GameEvent { on, ..GameEvent::drafted(self.me, body.clone()) }, &mut story)?;
         let next = onward.iter().copied().find(|&seat| seat == self.me).or(onward.first().copied());
         let name = next.map(|seat| self.game.seats.name(seat).to_owned());
         // The id is not known until signing, and nothing later in the same turn depends on it.

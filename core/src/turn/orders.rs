@@ -18,10 +18,10 @@ const MOST_ROUNDS: usize = 10_000;
 impl Turn {
     /// Gives one order. At the open table an order is text for the others to read.
     pub fn order(&mut self, text: &str) -> Result<(), Refusal> {
-        if let Some(table) = self.game.table.rules.tabletop() {
+        if let Some(tabletop) = self.game.position.rules.tabletop() {
             self.check_free_hand("moves")?;
             let outlook = self.game.outlook(&self.viewer);
-            let planned = table.plan_for(self.me, text, &outlook, &mut self.chance)?;
+            let planned = tabletop.plan_for(self.me, text, &outlook, &mut self.chance)?;
             return self.take(Step::Order { text: text.to_owned(), planned });
         }
         if self.game.is_open_table() {
@@ -33,11 +33,11 @@ impl Turn {
 
     /// Legal orders: an overview, or all for one piece or place. At the open table, the named rolls.
     pub fn choices(&self, about: Option<&str>) -> Result<Vec<Choice>, Refusal> {
-        if let Some(table) = self.game.table.rules.tabletop() {
-            return Ok(table.choices_for(self.me, about, &self.game.outlook(&self.viewer))?);
+        if let Some(tabletop) = self.game.position.rules.tabletop() {
+            return Ok(tabletop.choices_for(self.me, about, &self.game.outlook(&self.viewer))?);
         }
         let rules =
-            if self.game.is_open_table() { &*self.game.table.rules } else { self.deciding()? };
+            if self.game.is_open_table() { &*self.game.position.rules } else { self.deciding()? };
         Ok(rules.choices(about, &self.game.known_secrets(&self.viewer))?)
     }
 
@@ -63,7 +63,8 @@ impl Turn {
             if self.deciding().is_err() {
                 return Ok(());
             }
-            let (rules, secrets) = (&self.game.table.rules, self.game.known_secrets(&self.viewer));
+            let (rules, secrets) =
+                (&self.game.position.rules, self.game.known_secrets(&self.viewer));
             let mut orders = rules.orders_at(level, &secrets, &mut self.chance);
             if orders.is_empty() {
                 orders = rules.closing_orders(&secrets, &mut self.chance)?;
@@ -85,7 +86,7 @@ impl Turn {
         if self.game.open_offer().is_some() {
             return Err(self.reply_first());
         }
-        Some(&*self.game.table.rules)
+        Some(&*self.game.position.rules)
             .filter(|rules| {
                 matches!(rules.waiting(), Waiting::Orders { .. } | Waiting::Seal { .. })
             })
@@ -120,7 +121,7 @@ impl Turn {
     }
 
     pub(super) fn write_planned(&mut self, event: Planned) -> Result<(), Refusal> {
-        match (event, self.game.table.waiting()) {
+        match (event, self.game.position.waiting()) {
             (Planned::Seal(value), Waiting::Seal { label, blocks, .. }) => self
                 .write_seal(&label, value, self.game.seats.confidants(self.me), Some(blocks))
                 .map(drop),
@@ -157,7 +158,7 @@ impl Turn {
         self.game.check_asker(self.me)?;
         let comment = purpose.map(|purpose| format!("{COMMENT}{purpose}"));
         let typed = format!("{typed}{}", comment.unwrap_or_default());
-        let mut rolls = self.game.table.rules.read_rolls(&typed, refill, &self.rolls)?;
+        let mut rolls = self.game.position.rules.read_rolls(&typed, refill, &self.rolls)?;
         if secret && let Some(first) = rolls.first() {
             let seal = self.write_seal(
                 &seal_label(&first.purpose),

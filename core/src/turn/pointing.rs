@@ -16,9 +16,9 @@ impl Turn {
     #[doc(hidden)]
     pub fn handle(&self, hand: &Hand) -> Result<Handling, Refusal> {
         let hand = self.take_up(hand)?;
-        if let Some(table) = self.game.table.rules.tabletop() {
+        if let Some(tabletop) = self.game.position.rules.tabletop() {
             self.check_free_hand("moves")?;
-            return Ok(table.handle_for(self.me, &hand, &self.game.outlook(&self.viewer))?);
+            return Ok(tabletop.handle_for(self.me, &hand, &self.game.outlook(&self.viewer))?);
         }
         Ok(self.deciding()?.handle(&hand, &self.game.known_secrets(&self.viewer))?)
     }
@@ -33,9 +33,9 @@ impl Turn {
         } else if spots.any(|(x, y)| x.unsigned_abs().max(y.unsigned_abs()) > FURTHEST) {
             return Err(Refusal::new("that is off the table"));
         }
-        if let Some(table) = self.game.table.rules.tabletop() {
+        if let Some(tabletop) = self.game.position.rules.tabletop() {
             self.check_free_hand("moves")?;
-            return Ok(table.point_for(
+            return Ok(tabletop.point_for(
                 self.me,
                 &hand,
                 pointer,

@@ -125,9 +125,9 @@ impl Turn {
             let game = &self.game;
             let mut readable =
                 game.seals.held_by(self.me).filter(|seal| self.viewer.openings.contains_key(seal));
-            let owed = match game.table.waiting() {
+            let owed = match game.position.waiting() {
                 _ if game.has_ended() => readable.next(),
-                Waiting::Reveal { label, .. } => game.table.hidden.get(&label).copied(),
+                Waiting::Reveal { label, .. } => game.position.hidden.get(&label).copied(),
                 _ => None,
             };
             drop(readable);

@@ -1,4 +1,4 @@
-//! The table that a game is played on, and what changes it.
+//! The position as the rules have it, and what changes it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,13 +14,13 @@ use crate::ruleset::dice::Called;
 use crate::ruleset::{Dice, Ruleset, SeatId, Story, Waiting};
 
 #[derive(Clone)]
-pub(crate) struct Table {
+pub(crate) struct Position {
     pub rules: Box<dyn Ruleset>,
     /// The seal behind each secret that the rules have yet to learn, by their label for it.
     pub hidden: BTreeMap<String, usize>,
 }
 
-/// A change to the table. A takeback plays the earlier ones again.
+/// A change to the position. A takeback plays the earlier ones again.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Change {
     /// An order as JSON text, which takes a fraction of a parsed value's memory.
@@ -33,7 +33,7 @@ pub(super) enum Change {
     Drew(Arc<Roll>),
 }
 
-impl Table {
+impl Position {
     pub fn waiting(&self) -> Waiting {
         self.rules.waiting()
     }
@@ -82,7 +82,7 @@ impl Game {
         change: Change,
         story: &mut Story,
     ) -> Result<Vec<Called>, Refusal> {
-        let called = self.table.take(&change, &self.seals, story)?;
+        let called = self.position.take(&change, &self.seals, story)?;
         self.history.push(change);
         Ok(called)
     }
@@ -91,8 +91,8 @@ impl Game {
     /// played; one that a takeback left public needs no second reveal.
     pub(super) fn feed_public_secrets(&mut self, story: &mut Story) -> Result<(), Breach> {
         loop {
-            let waiting = self.table.waiting();
-            let due = self.table.hidden.iter().find(|&(label, &seal)| {
+            let waiting = self.position.waiting();
+            let due = self.position.hidden.iter().find(|&(label, &seal)| {
                 self.seals[seal].revealed.is_some()
                     && match &waiting {
                         Waiting::Reveal { label: awaited, .. } => awaited == label,
