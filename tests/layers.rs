@@ -1,10 +1,12 @@
-//! The shape of the source: no two folders import each other, and a ruleset's folders keep their order.
+//! The shape of the source: no two folders import each other, and they keep their documented order.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use syn::visit::{self, Visit};
 use syn::{Item, UseTree};
+
+use crate::support::project;
 
 /// A module, or an item in one, from the crate's root.
 type Name = Vec<String>;
@@ -54,7 +56,7 @@ struct Crate {
 impl Crate {
     fn read(name: &str) -> Self {
         let mut read = Self::default();
-        read.folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src"), &[]);
+        read.folder(&project().join(name).join("src"), &[]);
         read
     }
 
@@ -137,6 +139,27 @@ fn no_folder_imports_another_that_leads_back_to_it() {
         }
     }
     assert!(circles.is_empty(), "{circles:#?}");
+}
+
+#[test]
+fn the_architecture_page_lists_every_folder_after_those_that_it_uses() {
+    let page = std::fs::read_to_string(project().join("docs/architecture.md")).unwrap();
+    let rows = page.lines().skip_while(|row| !row.starts_with("| `core/src/`")).skip(2);
+    let rows: Vec<_> = rows.take_while(|row| !row.is_empty()).collect();
+    for (name, column) in [("core", 1), ("client", 3)] {
+        let cells = rows.iter().map(|row| row.split('|').nth(column).unwrap());
+        let listed: Vec<_> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+        let read = Crate::read(name);
+        let is_top = |name: &Name| name.len() == 1 && read.folders.contains(name);
+        assert_eq!(listed.len(), read.folders.iter().filter(|it| is_top(it)).count(), "{listed:?}");
+        let place = |name: &Name| {
+            let place = listed.iter().position(|it| it.strip_suffix('/') == Some(&name[0]));
+            place.unwrap_or_else(|| panic!("{name:?} is not listed"))
+        };
+        for (from, to) in read.arrows().iter().filter(|(from, to)| is_top(from) && is_top(to)) {
+            assert!(place(to) < place(from), "in {name}, {from:?} imports {to:?}");
+        }
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ import { complain, showPage, toast, troubleBox } from "./forms.js";
 import { GamePage } from "./game.js";
 import { showHome } from "./home.js";
 import { INSPECTED, inspected } from "./inspection.js";
-import { guardDoubleClicks } from "./slips.js";
+import { guardDoubleClicks } from "./fumbles.js";
 import { TOURNAMENT, showTournament } from "./tournament.js";
 
 /** @import { Viewer } from "./viewer/viewer.js" */

@@ -1,7 +1,7 @@
 // Fields, forms and messages.
 
 import { troubleOf } from "./api.js";
-import { guardTyping } from "./slips.js";
+import { guardTyping } from "./fumbles.js";
 import { box, button, dialog, element, fill, option, paragraph } from "./viewer/dom.js";
 
 /** @import { Child } from "./viewer/dom.js" */

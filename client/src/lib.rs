@@ -1,4 +1,4 @@
-//! All that a pbem player does, over a [`host::Host`]. It has no files, network, clock, threads or
+//! All that a pbem player does, over a [`host::Host`]. It has no files, network, clock or
 //! terminal of its own, so that it runs in a browser as it does in the `pbem` program.
 //!
 //! It is internal, and changes with every version: other programs use `pbem-core`.

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 use pbem_client::failure::{Failure, Result};
 use pbem_client::judging::summary::Found;
 use pbem_client::judging::survey::Survey;
-use pbem_client::parcels::carrier;
+use pbem_client::parcels::wrapping;
 
 use crate::input;
 
@@ -64,7 +64,7 @@ fn examine(file: &Path) -> Found {
     let is_named_so = name.to_lowercase().contains(".pbem");
     let bytes = input::peek(file);
     let start = pbem_core::decode(&bytes);
-    let is_like_one = carrier::may_hold_a_turn(&start, file.metadata().map_or(0, |it| it.len()))
+    let is_like_one = wrapping::may_hold_a_turn(&start, file.metadata().map_or(0, |it| it.len()))
         && !start.windows(9).any(|word| word == b"pbem_card");
     if !is_named_so && !is_like_one {
         return Found::passed_over(&bytes, &name);

@@ -44,5 +44,5 @@ pub fn run() -> ExitCode {
 
 #[doc(hidden)]
 pub fn log_carried_by(file: Vec<u8>) -> Option<Vec<u8>> {
-    pbem_client::parcels::carrier::one_log(file, None, &|_| true).ok().map(|carried| carried.log)
+    pbem_client::parcels::wrapping::one_log(file, None, &|_| true).ok().map(|carried| carried.log)
 }

@@ -7,7 +7,7 @@ import { Viewer } from "../viewer/viewer.js";
  * @typedef {(number | [from: number, length: number])[]} Frame
  * @typedef {[at: number, seal: number, string: number]} SecretChange
  * @typedef {object} Replay
- * @property {boolean} isOpenTable
+ * @property {boolean} hasTable
  * @property {{ title: string }[]} views
  * @property {Told[]} events
  * @property {Record<number, Explanation>} explanations
@@ -74,7 +74,7 @@ const archived = new Viewer(
     },
     explain: async (at) => replay.explanations[at],
   },
-  !replay.isOpenTable,
+  replay.hasTable,
 );
 
 const logText = byId("pbem-log").textContent ?? "";

@@ -3,7 +3,7 @@
 use pbem_core::Log;
 
 use crate::failure::{Failure, Result};
-use crate::parcels::carrier::Carried;
+use crate::parcels::wrapping::Carried;
 use crate::records::{Address, LockedHome, MyGame};
 use crate::text::slug;
 

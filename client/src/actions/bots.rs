@@ -2,8 +2,8 @@
 
 use pbem_core::Level;
 
-use super::Parcel;
 use crate::failure::{Failure, Result};
+use crate::parcels::Parcel;
 use crate::records::{Home, LockedHome, MyGame};
 
 impl LockedHome<'_> {

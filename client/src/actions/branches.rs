@@ -3,7 +3,7 @@
 use pbem_core::{Fork, Hint, Log, Relation, advice, compare};
 
 use super::races::is_closed;
-use super::receiving::{Copy, Received};
+use super::receiving::{Received, SoundCopy};
 use crate::failure::{Failure, Result};
 use crate::records::{LockedHome, MyGame};
 
@@ -13,7 +13,7 @@ impl LockedHome<'_> {
     pub(super) fn choose_branch(
         &self,
         stored: MyGame,
-        mut copies: Vec<Copy>,
+        mut copies: Vec<SoundCopy>,
         settle: bool,
         received: &mut Received,
     ) -> Result<MyGame> {
@@ -137,7 +137,7 @@ impl LockedHome<'_> {
         Ok(path.display().to_string())
     }
 
-    fn settle_on(&self, game: &mut MyGame, copy: Copy, received: &mut Received) -> Result<()> {
+    fn settle_on(&self, game: &mut MyGame, copy: SoundCopy, received: &mut Received) -> Result<()> {
         let signed = |log: &Log| log.last_by(&game.record.seat).map(|entry| entry.seq);
         let further = self.furthest(game, &copy.log).filter(|it| signed(it) > signed(&copy.log));
         let log = further.unwrap_or(copy.log);
@@ -166,7 +166,7 @@ impl LockedHome<'_> {
     pub(super) fn refuse_fork(
         &self,
         game: &MyGame,
-        copy: &Copy,
+        copy: &SoundCopy,
         fork: &Fork,
     ) -> Result<Option<Failure>> {
         let branches = self.branches(&game.name);
@@ -199,7 +199,7 @@ impl LockedHome<'_> {
         ))
     }
 
-    fn refuse_rivals(&self, game: &MyGame, taken: &str, other: &Copy) -> Result<Failure> {
+    fn refuse_rivals(&self, game: &MyGame, taken: &str, other: &SoundCopy) -> Result<Failure> {
         let both = format!("{taken} and {}", other.label);
         let play_on = advice!(
             "To play on, agree which one stands, and give that file alone to ",
@@ -221,7 +221,7 @@ impl LockedHome<'_> {
 }
 
 /// Whether `log` has all of `part`.
-fn holds(log: &Log, part: &Log) -> bool {
+pub(super) fn holds(log: &Log, part: &Log) -> bool {
     matches!(compare(log, part), Relation::Same | Relation::Ahead)
 }
 
@@ -248,7 +248,7 @@ fn last_shared(log: &Log, parting: usize) -> String {
     )
 }
 
-fn other_taker(copy: &Copy, seat: &str) -> Failure {
+fn other_taker(copy: &SoundCopy, seat: &str) -> Failure {
     Failure::new(format!(
         "in {}, another key has taken {seat}, so it is a different game",
         copy.label

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Deputy, Line, Replay};
+use pbem_core::{Deputy, Line, Log};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
@@ -62,7 +62,7 @@ impl LockedHome<'_> {
     /// Takes up a game only to answer for one seat's dice.
     pub fn serve_as_deputy(&self, commission: Commission) -> Result<MyGame> {
         let Commission { seat, deputy, addresses, log, .. } = commission;
-        let log = Replay::default().telling_from(0).read(log.as_bytes())?;
+        let log = Log::told(log.as_bytes())?;
         if log
             .game()
             .seat(&seat)

@@ -81,21 +81,17 @@ impl LockedHome<'_> {
         game: &MyGame,
         add: impl FnOnce(&mut Turn) -> Result<()>,
     ) -> Result<(Turn, Vec<Line>)> {
-        self.add_to_turn(game, self.turn(game)?, add)
-    }
-
-    /// The same, for a caller who has the turn as the draft has it.
-    pub fn add_to_turn(
-        &self,
-        game: &MyGame,
-        mut turn: Turn,
-        add: impl FnOnce(&mut Turn) -> Result<()>,
-    ) -> Result<(Turn, Vec<Line>)> {
+        let mut turn = self.turn(game)?;
         let before = turn.lines().len();
         add(&mut turn)?;
-        self.store_draft(game, &turn.draft())?;
+        self.keep_turn(game, &turn)?;
         let added = turn.lines()[before..].to_vec();
         Ok((turn, added))
+    }
+
+    /// Stores the turn as the draft, which must come before anyone sees it.
+    pub fn keep_turn(&self, game: &MyGame, turn: &Turn) -> Result<()> {
+        self.store_draft(game, &turn.draft())
     }
 
     /// Takes back the draft's last steps, and says what they were.

@@ -2,9 +2,9 @@
 
 use pbem_core::Attachment;
 
-use super::{Parcel, Unwrapped};
 use crate::failure::Result;
-use crate::parcels::carrier::{Contents, opens_as_json};
+use crate::parcels::wrapping::{Contents, opens_as_json};
+use crate::parcels::{Parcel, Unwrapped};
 use crate::records::{LockedHome, MyGame, attachment, enclosure_name, is_the_file};
 
 impl LockedHome<'_> {

@@ -1,7 +1,8 @@
 //! Bringing in a whole home. It only adds: whatever is here already stays, unless it is behind.
 
-use super::{Arrival, Parcel, Received};
+use super::{Arrival, Received};
 use crate::failure::Result;
+use crate::parcels::Parcel;
 use crate::records::{Home, LockedHome, MyGame};
 
 impl LockedHome<'_> {

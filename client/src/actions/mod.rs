@@ -21,7 +21,6 @@ mod tests;
 mod unpacking;
 
 pub use deputies::Commission;
-pub use receiving::{Arrival, Parcel, Received};
+pub use receiving::{Arrival, Received};
 pub use sending::{Carrier, Sending, Sent};
 pub use starting::{Started, invite};
-pub use unpacking::Unwrapped;

@@ -4,7 +4,7 @@
 use pbem_core::{Advice, Hint, Log, Race, Relation, advice, compare};
 
 use super::branches::two_versions;
-use super::receiving::{Copy, Received};
+use super::receiving::{Received, SoundCopy};
 use crate::failure::{Failure, Result};
 use crate::records::{LockedHome, MyGame};
 
@@ -27,7 +27,7 @@ impl LockedHome<'_> {
     pub(super) fn weigh_race(
         &self,
         game: &mut MyGame,
-        mut copy: Copy,
+        mut copy: SoundCopy,
         settle: bool,
         received: &mut Received,
     ) -> Result<()> {
@@ -90,7 +90,7 @@ impl LockedHome<'_> {
     fn follow(
         &self,
         game: &MyGame,
-        copy: &Copy,
+        copy: &SoundCopy,
         race: &Race,
         is_fork: bool,
         settle: bool,
@@ -142,7 +142,7 @@ impl LockedHome<'_> {
 }
 
 /// The referee's choice, and whether he has to put it in a ruling.
-fn judge(mine: &Log, copy: &Copy, race: &Race, is_fork: bool, settle: bool) -> (Choice, bool) {
+fn judge(mine: &Log, copy: &SoundCopy, race: &Race, is_fork: bool, settle: bool) -> (Choice, bool) {
     let choose = |theirs| if theirs { Choice::Cross } else { Choice::Stay(None) };
     if is_closed(race) && (race.keep_a || !settle) {
         return (choose(race.keep_a), false);

@@ -2,27 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Advice, Fault, Hash, Hint, Log, Relation, Replay, Skim, Slip, advice, compare};
+use pbem_core::{Advice, Fault, Hash, Hint, Log, Replay, Skim, Slip, advice};
 
+use super::branches::holds;
 use super::keys::NAMELESS;
 use crate::failure::{Failure, Result};
+use crate::parcels::Parcel;
 use crate::records::{LockedHome, MyGame};
-
-/// A file that may be a log, or hold one.
-pub struct Parcel {
-    /// What to call it in a message.
-    pub label: String,
-    pub bytes: Vec<u8>,
-    /// Whether the player pointed at it. What is merely found in a folder is passed over quietly
-    /// when it is old, or none of his business.
-    pub named: bool,
-}
-
-impl Parcel {
-    pub fn named(label: &str, bytes: Vec<u8>) -> Self {
-        Self { label: label.to_owned(), bytes, named: true }
-    }
-}
 
 /// All that came of some parcels.
 #[derive(Default)]
@@ -60,7 +46,7 @@ pub struct Arrival {
 }
 
 /// A parcel that holds.
-pub(super) struct Copy {
+pub(super) struct SoundCopy {
     pub label: String,
     pub named: bool,
     pub log: Log,
@@ -166,7 +152,7 @@ impl LockedHome<'_> {
     ) -> Result<Option<MyGame>> {
         let card = self.identity()?.map(|me| me.card);
         for (parcel, _) in parcels {
-            let log = match Replay::default().telling_from(0).read(&parcel.bytes) {
+            let log = match Log::told(&parcel.bytes) {
                 Ok(log) => log,
                 Err(fault) if parcel.named => return Err(Failure::from(fault).about(&parcel.label)),
                 Err(_) => continue,
@@ -220,7 +206,7 @@ impl LockedHome<'_> {
         let kept = self.keep_evidence(&game.name, skim.head.unwrap_or(skim.game), &parcel.bytes)?;
         if fault.ends_game
             && let Ok(sound) = Replay::default().until(at.saturating_sub(1)).read(&parcel.bytes)
-            && matches!(compare(&sound, &game.log), Relation::Same | Relation::Ahead)
+            && holds(&sound, &game.log)
         {
             game.record.foul = Some(format!("{fault}, which loses the game for that side"));
             self.store_record(game)?;
@@ -230,8 +216,8 @@ impl LockedHome<'_> {
 }
 
 /// Verifies the parcels, which come longest first, and leaves out those found that add nothing.
-fn check(mine: &Log, parcels: Vec<(Parcel, Skim)>) -> (Vec<Copy>, Vec<(Parcel, Skim, Fault)>) {
-    let (mut copies, mut faults) = (Vec::<Copy>::new(), Vec::new());
+fn check(mine: &Log, parcels: Vec<(Parcel, Skim)>) -> (Vec<SoundCopy>, Vec<(Parcel, Skim, Fault)>) {
+    let (mut copies, mut faults) = (Vec::<SoundCopy>::new(), Vec::new());
     for (parcel, skim) in parcels {
         let has_it = |log: &Log| {
             log.entries().get(skim.events - 1).is_some_and(|entry| Some(entry.id) == skim.head)
@@ -240,7 +226,7 @@ fn check(mine: &Log, parcels: Vec<(Parcel, Skim)>) -> (Vec<Copy>, Vec<(Parcel, S
             continue;
         }
         match mine.verify_copy(&parcel.bytes) {
-            Ok(log) => copies.push(Copy { label: parcel.label, named: parcel.named, log }),
+            Ok(log) => copies.push(SoundCopy { label: parcel.label, named: parcel.named, log }),
             Err(fault) => faults.push((parcel, skim, fault)),
         }
     }

@@ -2,13 +2,13 @@
 
 use pbem_core::{Hash, Log, Skim, Slip, decode};
 
-use crate::parcels::carrier;
+use crate::parcels::wrapping;
 use crate::records::{Home, MyGame};
 
 impl Home {
     /// Whether a file is a log or a mail, and this home has every event in it.
     pub fn holds_all_of(&self, file: Vec<u8>) -> bool {
-        let found = carrier::unwrap(file);
+        let found = wrapping::unwrap(file);
         let logs = found.logs.iter().map(|log| (Skim::of(log).map(|it| it.game), 0, log));
         let tails = found.tails.iter().map(|tail| (Some(tail.game), tail.first, &tail.text));
         let mut runs = logs.chain(tails).peekable();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pbem_core::{Game, Hint, Invitation, Invited, Key, KeyCard, Log, Replay, Seat, advice};
+use pbem_core::{Game, Hint, Invitation, Invited, Key, KeyCard, Log, Seat, advice};
 
 use crate::failure::{Failure, Result};
 use crate::records::{LockedHome, MyGame};
@@ -46,7 +46,7 @@ impl LockedHome<'_> {
 
     /// Takes a seat. The `join` itself is signed with the player's first turn.
     pub fn join(&self, file: &[u8], me: Option<&str>, name: Option<&str>) -> Result<Started> {
-        let log = Replay::default().telling_from(0).read(file)?;
+        let log = Log::told(file)?;
         if let Some(name) = self.game_with_id(log.game().id()) {
             let seat = self.game(&name)?.record.seat;
             return Err(Failure::new(format!(

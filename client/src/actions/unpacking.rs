@@ -1,16 +1,15 @@
 //! Taking in turns that came wrapped: in mail, or as pasted text.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use pbem_core::{Hash, Skim};
+use pbem_core::Skim;
 
-use super::{Parcel, Received};
+use super::Received;
 use crate::failure::Failure;
 use crate::parcels::block::Tail;
-use crate::parcels::carrier::{self, Contents};
-use crate::parcels::stitch;
 use crate::parcels::unread::{Claim, Odds, Unread, note};
+use crate::parcels::{Parcel, Unwrapped, stitch, wrapping};
 use crate::records::LockedHome;
 
 /// The folder of pasted blocks that came before the events that they follow.
@@ -19,13 +18,6 @@ const EARLY: &str = "mail/early";
 const MOST_EARLY: usize = 100;
 /// Of one file's unread parts, and of a folder's archives.
 const MOST_TOLD: usize = 5;
-
-/// A [`Parcel`] with its wrapping off.
-pub struct Unwrapped {
-    pub label: String,
-    pub named: bool,
-    pub contents: Contents,
-}
 
 impl LockedHome<'_> {
     /// Takes in logs, mail and pasted text. With `settle`, play goes on from the branch given, even
@@ -109,7 +101,7 @@ impl LockedHome<'_> {
 
     fn early_blocks(&self) -> Vec<Unwrapped> {
         let read = |label: String| {
-            let contents = carrier::unwrap(self.read(&label).ok()??);
+            let contents = wrapping::unwrap(self.read(&label).ok()??);
             Some(Unwrapped { label, named: false, contents })
         };
         self.list(EARLY).into_iter().filter_map(read).collect()
@@ -155,40 +147,5 @@ impl LockedHome<'_> {
         self.game_with_id(tail.game).is_some()
             && self.list(EARLY).len() < MOST_EARLY
             && self.write(&name, tail.block().as_bytes()).is_ok()
-    }
-}
-
-impl From<Parcel> for Unwrapped {
-    fn from(Parcel { label, bytes, named }: Parcel) -> Self {
-        let mut contents = carrier::unwrap(bytes);
-        if !named {
-            contents.set_aside_broken_logs();
-        }
-        Self { label, named, contents }
-    }
-}
-
-impl Unwrapped {
-    /// Of a thread or a mailbox, the player points only at each game's latest log. The rest are like
-    /// old downloads in a folder.
-    fn take_logs(&mut self) -> Vec<Parcel> {
-        let logs = std::mem::take(&mut self.contents.logs);
-        let parcel = |bytes, named| Parcel { label: self.label.clone(), bytes, named };
-        if logs.len() < 2 {
-            return logs.into_iter().map(|log| parcel(log, self.named)).collect();
-        }
-        let skims: Vec<_> = logs.iter().map(|log| Skim::of(log)).collect();
-        let mut longest = BTreeMap::<Hash, usize>::new();
-        for skim in skims.iter().flatten() {
-            let events = longest.entry(skim.game).or_default();
-            *events = skim.events.max(*events);
-        }
-        let is_meant = |skim: Option<Skim>| {
-            skim.is_none_or(|skim| longest.len() == 1 && longest[&skim.game] == skim.events)
-        };
-        logs.into_iter()
-            .zip(skims)
-            .map(|(log, skim)| parcel(log, self.named && is_meant(skim)))
-            .collect()
     }
 }

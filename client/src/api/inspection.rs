@@ -9,7 +9,7 @@ use super::review::Reviewed;
 use super::{Api, Response, Upload, kept};
 use crate::failure::Result;
 use crate::parcels::archived::Papers;
-use crate::parcels::carrier;
+use crate::parcels::wrapping;
 use crate::records::{attachment, enclosure_name};
 use crate::views::shown::{ShownFile, Standpoint, standpoints};
 use crate::views::{self, finding, status};
@@ -38,7 +38,7 @@ impl Api {
         let link = str::from_utf8(&bytes).ok().filter(|text| crate::club::is_link(text));
         let bytes = link.map(|link| self.home.follow(link)).transpose()?.flatten().unwrap_or(bytes);
         let Papers { mut files, roster } = Papers::in_page(&bytes);
-        let carried = carrier::one_log(bytes, Some(&self.home), &|_| true)
+        let carried = wrapping::one_log(bytes, Some(&self.home), &|_| true)
             .map_err(|it| it.about(&file.name))?;
         let timeline = match Timeline::read(&carried.log) {
             Ok(timeline) => timeline,

@@ -47,7 +47,7 @@ pub enum Request {
     Stamp { game: String },
     Handle { on: Seen, hand: Hand },
     Aim { on: Seen, hand: Hand, pointer: Pointer },
-    Step { on: Seen, step: steps::Step },
+    Step { on: Seen, step: steps::StepRequest },
     Undo { on: Seen, steps: usize },
     Redo { on: Seen, steps: usize },
     Deputy { on: Seen, what: deputies::DeputyRequest },

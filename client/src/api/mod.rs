@@ -1,7 +1,7 @@
 //! The one door for the page, whether it is served or stands alone.
 //!
-//! The page holds no rules and no key. It sends a [`Request`], and shows the [`Response`]. Each
-//! request reads the home afresh and locks it no longer than it must, so commands can run alongside.
+//! The page holds no rules and no key. It sends a [`Request`], and shows the [`Response`]. A
+//! change reads the home afresh and locks it no longer than it must, so commands can run alongside.
 
 mod club;
 mod deputies;

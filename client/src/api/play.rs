@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::club::ShownPost;
 use super::lobby::{self, ShownSeat};
 use super::messages::Seen;
-use super::steps::Step;
+use super::steps::StepRequest;
 use super::wording::Trouble;
 use super::{Api, Response, kept};
 use crate::failure::{Failure, Result};
@@ -172,12 +172,13 @@ impl Api {
         })
     }
 
-    pub(super) fn step(&self, seen: &Seen, step: Step) -> Result<Response> {
+    pub(super) fn step(&self, seen: &Seen, step: StepRequest) -> Result<Response> {
         self.change(seen, |locked, game| {
             step.keep_files(locked, &game.name)?;
             let held = kept(&self.in_hand).take_if(|held| held.stamp == seen.stamp);
-            let turn = held.map_or_else(|| locked.turn(&game), |held| Ok(held.turn))?;
-            let (turn, _) = locked.add_to_turn(&game, turn, |turn| step.take(turn))?;
+            let mut turn = held.map_or_else(|| locked.turn(&game), |held| Ok(held.turn))?;
+            step.add_to(&mut turn)?;
+            locked.keep_turn(&game, &turn)?;
             self.show(locked, &game, Some(turn)).map(Response::Game)
         })
     }

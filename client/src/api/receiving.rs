@@ -6,10 +6,10 @@ use serde::Serialize;
 use super::lobby::{self, ShownSeat};
 use super::wording::{self, Trouble};
 use super::{Api, Response, Upload};
-use crate::actions::{Parcel, Received};
+use crate::actions::Received;
 use crate::club;
 use crate::failure::{Exit, Failure, Result};
-use crate::parcels::carrier;
+use crate::parcels::{Parcel, wrapping};
 use crate::records::cards::NamedCard;
 use crate::records::{Home, enclosure_name};
 use crate::text::slug;
@@ -127,7 +127,7 @@ fn card_in(file: &[u8]) -> Option<NamedCard> {
 
 /// Describes the file, if it is a game that the home lacks and the player could join.
 fn invitation(home: &Home, file: &Upload) -> Result<Option<Invitation>> {
-    let Ok(carried) = carrier::one_log(file.bytes()?, None, &|_| true) else { return Ok(None) };
+    let Ok(carried) = wrapping::one_log(file.bytes()?, None, &|_| true) else { return Ok(None) };
     let is_new =
         pbem_core::Skim::of(&carried.log).is_some_and(|it| home.game_with_id(it.game).is_none());
     let Some(log) = is_new.then(|| Log::verify(&carried.log).ok()).flatten() else {
@@ -156,7 +156,7 @@ fn invitation(home: &Home, file: &Upload) -> Result<Option<Invitation>> {
 }
 
 pub fn join(home: &Home, file: &Upload, seat: &str) -> Result<Response> {
-    let carried = carrier::one_log(file.bytes()?, None, &|_| true)?;
+    let carried = wrapping::one_log(file.bytes()?, None, &|_| true)?;
     let locked = home.lock()?;
     let game = locked.join(&carried.log, Some(seat), None)?.game;
     locked.learn_addresses(&game, &carried)?;

@@ -9,7 +9,7 @@ use crate::records::{self, LockedHome, MOST_ATTACHED};
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
-pub enum Step {
+pub enum StepRequest {
     Order {
         order: String,
     },
@@ -73,7 +73,7 @@ pub enum Step {
     },
 }
 
-impl Step {
+impl StepRequest {
     /// Keeps each attached file that a mail can take, to go with the turn later.
     pub fn keep_files(&self, home: &LockedHome, game: &str) -> Result<()> {
         let Self::Say { files, .. } = self else { return Ok(()) };
@@ -86,7 +86,7 @@ impl Step {
         Ok(())
     }
 
-    pub fn take(self, turn: &mut Turn) -> Result<()> {
+    pub fn add_to(self, turn: &mut Turn) -> Result<()> {
         let taken = match self {
             Self::Order { order } => order.split(';').try_for_each(|one| turn.order(one.trim())),
             Self::Label { pieces, text } if text.trim().is_empty() => {

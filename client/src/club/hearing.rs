@@ -3,8 +3,9 @@
 use pbem_core::{Log, Skim};
 
 use super::wire::{News, Reply};
-use crate::actions::{Arrival, Parcel, Received};
+use crate::actions::{Arrival, Received};
 use crate::failure::{Failure, Result};
+use crate::parcels::Parcel;
 use crate::records::{Club, LockedHome, MyGame, Post};
 
 const LABEL: &str = "the club's copy";

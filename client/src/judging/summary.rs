@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use pbem_core::{Fault, Hash, Log, Outcome, Replay, Seat, Verdict, judge};
 
 use crate::failure::{Failure, Result};
-use crate::parcels::carrier::{self, Contents};
 use crate::parcels::unread::Odds;
+use crate::parcels::wrapping::{self, Contents};
 use crate::views::status;
 
 /// As much of a sound log as is kept, so that a thousand fit in memory.
@@ -46,8 +46,8 @@ impl Found {
     pub fn of(file: &Path, bytes: Result<Vec<u8>>, is_named_so: bool) -> Self {
         // A zip of a whole round is a backup, and no fault.
         let is_zip = bytes.as_ref().is_ok_and(|bytes| bytes.starts_with(b"PK"));
-        let harmless = &[carrier::NO_TURN, carrier::SEVERAL_GAMES][..1 + usize::from(is_zip)];
-        let bytes = match bytes.map(|bytes| carrier::one_log(bytes, None, &|_| true)) {
+        let harmless = &[wrapping::NO_TURN, wrapping::SEVERAL_GAMES][..1 + usize::from(is_zip)];
+        let bytes = match bytes.map(|bytes| wrapping::one_log(bytes, None, &|_| true)) {
             Ok(Ok(carried)) => carried.log,
             Ok(Err(failure)) if !is_named_so && harmless.contains(&&*failure.reason) => {
                 return Self::NotALog;

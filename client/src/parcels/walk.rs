@@ -7,13 +7,13 @@ use mail_parser::mailbox::mbox::MessageIterator;
 use pbem_core::{Hash, Skim, decode};
 
 use super::block::{self, LARGEST_PASTE};
-use super::carrier::Contents;
 use super::containers::{Container, ENCRYPTED, WINMAIL, ZIP, mentions_a_log};
 use super::kinds::{is_binary, is_log, is_mbox, is_message, is_resource_fork, without_length};
 use super::mime::{Part, lines, text_of_html, with_line_feeds};
 use super::pasted_log;
 use super::unread::{Odds, Unread};
 use super::unzip::Unzipper;
+use super::wrapping::Contents;
 use crate::failure::{Failure, Result};
 
 /// Marks the files of `say --attach`, so that none is taken for the turn itself.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use pbem_core::{Draft, Hash, Hint, Log, Relation, Replay, Skim, advice, compare};
+use pbem_core::{Draft, Hash, Hint, Log, Relation, Skim, advice, compare};
 
 use super::{Home, MyGame, Record, json};
 use crate::failure::{Failure, Result};
@@ -26,10 +26,6 @@ fn draft_of(game: &str) -> String {
 fn game_of(file: &str, named: fn(&str) -> String) -> Option<String> {
     let (name, _) = file.split_once('/')?.1.rsplit_once('.')?;
     Some(slug(name)).filter(|name| named(name) == file)
-}
-
-fn told(file: &[u8]) -> std::result::Result<Log, pbem_core::Fault> {
-    Replay::default().telling_from(0).read(file)
 }
 
 impl Home {
@@ -161,7 +157,7 @@ impl Home {
             _ => (self.free_name(name), Record::new(id, seat)),
         };
         let left = (self.strays(id).into_iter())
-            .find_map(|(file, bytes)| Some((game_of(&file, log_of)?, told(&bytes).ok()?)));
+            .find_map(|(file, bytes)| Some((game_of(&file, log_of)?, Log::told(&bytes).ok()?)));
         let (name, log) = left.unwrap_or((name, log));
         self.caught_up(MyGame { name, record, log })
     }
@@ -189,7 +185,7 @@ impl Home {
         if let Some(log) = Log::from_snapshot(&file, &self.host.build(), &cache) {
             return Ok(self.caught_up(MyGame { name: name.to_owned(), record, log }));
         }
-        let log = told(&file).map_err(|fault| {
+        let log = Log::told(&file).map_err(|fault| {
             Failure::new(format!(
                 "your own copy, {}, is damaged: {fault}",
                 self.log_place(name).display()
@@ -221,7 +217,7 @@ impl Home {
     /// The sound branches that are kept as evidence.
     pub fn branches(&self, name: &str) -> Vec<Log> {
         let files = self.list(&format!("evidence/{name}"));
-        files.iter().filter_map(|file| told(&self.read(file).ok()??).ok()).collect()
+        files.iter().filter_map(|file| Log::told(&self.read(file).ok()??).ok()).collect()
     }
 }
 

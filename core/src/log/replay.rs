@@ -34,6 +34,12 @@ impl Log {
         Replay::default().read(file)
     }
 
+    /// The same, with every event put into words.
+    #[doc(hidden)]
+    pub fn told(file: &[u8]) -> Result<Self, Fault> {
+        Replay::default().telling_from(0).read(file)
+    }
+
     /// This log with further lines, each of which is checked.
     #[doc(hidden)]
     pub fn extended(&self, lines: &str) -> Result<Self, Fault> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::text::count;
 use pbem_client::views::{finding, parting};
-use pbem_core::{Log, Relation, Replay, compare, proof};
+use pbem_core::{Log, Relation, compare, proof};
 use serde_json::json;
 
 use super::read_log;
@@ -61,7 +61,7 @@ impl Compare {
     }
 
     fn read(&self, path: &Path) -> Result<Log> {
-        Replay::default().telling_from(0).read(&read_log(path)?).map_err(|fault| {
+        Log::told(&read_log(path)?).map_err(|fault| {
             if self.json {
                 let mut json = finding::fault_json(&fault);
                 (json["relation"], json["file"]) = (json!(null), json!(path.display().to_string()));

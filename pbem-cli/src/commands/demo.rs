@@ -8,7 +8,7 @@ use pbem_client::host::Memory;
 use pbem_client::records::{Home, LockedHome, MyGame};
 use pbem_client::text::{count, slug};
 use pbem_client::views::{finding, status, story};
-use pbem_core::{Game, Invitation, Invited, Level, Log, Refusal, Replay, Scenario, Terms, Turn};
+use pbem_core::{Game, Invitation, Invited, Level, Log, Refusal, Scenario, Terms, Turn};
 use serde_json::Value;
 
 use super::{bot, scenarios};
@@ -131,9 +131,7 @@ impl Demo {
             }
         }
         if sent.log.game().is_open_table() {
-            print_lines(&story::numbered(
-                Replay::default().telling_from(0).read(sent.log.text().as_bytes())?.entries(),
-            ));
+            print_lines(&story::numbered(Log::told(sent.log.text().as_bytes())?.entries()));
         }
         out!("{}", status::state(sent.log.game()));
         Ok((sent.log, mails))

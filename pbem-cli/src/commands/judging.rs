@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::text::slug;
 use pbem_client::views::{self, explanation, status, story};
-use pbem_core::{Entry, Line, Log, Replay, explain, luck};
+use pbem_core::{Entry, Line, Log, explain, luck};
 use serde_json::json;
 
 use super::Which;
 use crate::console::{print_json, print_lines};
 
 fn told(which: &Which, log: Option<&Path>) -> Result<Log> {
-    Ok(Replay::default().telling_from(0).read(&which.read_log(log)?)?)
+    Ok(Log::told(&which.read_log(log)?)?)
 }
 
 /// Tell a game as a numbered story

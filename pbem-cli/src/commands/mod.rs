@@ -48,7 +48,7 @@ pub use help::grouped;
 use crate::console::print_lines;
 use pbem_client::club::is_link;
 use pbem_client::failure::{Exit, Failure, Result};
-use pbem_client::parcels::carrier::{self, Carried};
+use pbem_client::parcels::wrapping::{self, Carried};
 use pbem_client::records::{Home, MyGame};
 use pbem_client::views::story;
 
@@ -251,7 +251,7 @@ fn read_log(typed: &Path) -> Result<Vec<u8>> {
 /// `wanted` chooses, where the file holds several games.
 fn read_carried(typed: &Path, wanted: impl Fn(Hash) -> bool) -> Result<Carried> {
     let path = game_named(typed).map_or(typed.to_owned(), |(home, name)| home.log_place(&name));
-    let carried = carrier::one_log(read_or_follow(&path)?, disk::home().ok().as_ref(), &wanted)
+    let carried = wrapping::one_log(read_or_follow(&path)?, disk::home().ok().as_ref(), &wanted)
         .map_err(|failure| failure.about(typed.display()))?;
     carried
         .damage

@@ -3,9 +3,10 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use pbem_client::actions::{Arrival, Parcel, Received, Unwrapped};
+use pbem_client::actions::{Arrival, Received};
 use pbem_client::failure::{Exit, Failure, Result};
-use pbem_client::parcels::carrier::{self, Contents};
+use pbem_client::parcels::wrapping::{self, Contents};
+use pbem_client::parcels::{Parcel, Unwrapped};
 use pbem_client::records::Home;
 use pbem_client::views::status;
 use serde_json::{Value, json};
@@ -71,7 +72,7 @@ pub fn take_in(home: &Home, paths: &[PathBuf], settle: bool) -> Result<Received>
 /// Looks at the first bytes, so that a folder of films costs nothing.
 fn found(path: &Path) -> Option<Unwrapped> {
     let (label, start) = (path.display().to_string(), input::peek(path));
-    if carrier::may_hold_a_turn(&start, path.metadata().ok()?.len()) {
+    if wrapping::may_hold_a_turn(&start, path.metadata().ok()?.len()) {
         return Some(Parcel { label, bytes: input::read(path).ok()?, named: false }.into());
     }
     let contents = Contents::passed_over(&start, &path.file_name()?.to_string_lossy())?;

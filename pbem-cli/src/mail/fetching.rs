@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pbem_client::actions::{Received, Unwrapped};
+use pbem_client::actions::Received;
 use pbem_client::failure::Result;
-use pbem_client::parcels::carrier::{self, Contents};
+use pbem_client::parcels::Unwrapped;
 use pbem_client::parcels::letter::{FILES_HEADER, GAME_HEADER, HEAD_HEADER};
 use pbem_client::parcels::mime::Part;
+use pbem_client::parcels::wrapping::{self, Contents};
 use pbem_client::records::{Address, Home};
 use pbem_client::text::slug;
 use pbem_core::{Hash, Hex, Hint, KeyCard, Skim, advice};
@@ -191,7 +192,7 @@ impl<'a> Round<'a> {
         if headers.is_automatic_reply() {
             return Ok(());
         }
-        let contents = self.own_games(carrier::unwrap_mail(&mail), &mail, from.as_ref());
+        let contents = self.own_games(wrapping::unwrap_mail(&mail), &mail, from.as_ref());
         self.batch.push((Unwrapped { label, named: true, contents }, (file, mail)));
         let sizes =
             self.batch.iter().map(|(parcel, (_, mail))| mail.len() + parcel.contents.size());

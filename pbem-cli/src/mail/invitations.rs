@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use pbem_client::failure::Result;
-use pbem_client::parcels::carrier;
+use pbem_client::parcels::wrapping;
 use pbem_client::records::{Address, Home};
 use pbem_core::{Game, Hash, KeyCard, Log};
 
@@ -35,7 +35,7 @@ pub fn invitations(home: &Home) -> Result<Vec<Invitation>> {
     let card = home.identity()?.map(|me| me.card);
     let me = Settings::load(home)?.map(|settings| settings.address);
     let read = |path: PathBuf| {
-        let carried = carrier::one_log(input::read(&path).ok()?, None, &|_| true).ok()?;
+        let carried = wrapping::one_log(input::read(&path).ok()?, None, &|_| true).ok()?;
         let (log, envelope) = (Log::verify(&carried.log).ok()?, carried.envelope?);
         let game = log.game();
         home.game_with_id(game.id()).is_none().then(|| Invitation {

@@ -11,9 +11,9 @@ use pbem_core::{
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use crate::actions::Parcel;
 use crate::failure::Exit;
 use crate::host::Memory;
+use crate::parcels::Parcel;
 use crate::records::{Home, MyGame};
 
 const GAME: &str = "ice";

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use pbem_core::{Decision, Invitation, Invited, Log, Relation, Scenario, Turn, compare};
 
-use crate::actions::{Carrier, Parcel, Sending};
+use crate::actions::{Carrier, Sending};
 use crate::failure::Result;
 use crate::host::Memory;
+use crate::parcels::Parcel;
 use crate::records::Home;
 
 const GAME: &str = "ice";

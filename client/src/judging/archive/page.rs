@@ -54,9 +54,8 @@ pub fn write(log: &Log, has_index: bool) -> Result<String> {
 /// All that the page's script shows.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Replay {
-    /// Whether it has no board.
-    is_open_table: bool,
+struct Playback {
+    has_table: bool,
     views: Vec<Standpoint>,
     events: Vec<Told>,
     explanations: BTreeMap<usize, Explanation>,
@@ -73,8 +72,8 @@ fn replay(log: &Log) -> Result<(String, Log)> {
     let (positions, told) = Frames::of(log, &viewers)?;
     let dice = told.entries().iter().filter(|entry| entry.kind == "dice");
     let explained = dice.filter_map(|entry| Some((entry.seq, explanation(&told, entry.seq).ok()?)));
-    let replay = Replay {
-        is_open_table: game.is_open_table() && !game.has_pieces(),
+    let replay = Playback {
+        has_table: !game.is_open_table() || game.has_pieces(),
         views,
         events: Told::all(&told),
         explanations: explained.collect(),
@@ -83,7 +82,7 @@ fn replay(log: &Log) -> Result<(String, Log)> {
     Ok((packed(&replay)?, told))
 }
 
-fn packed(replay: &Replay) -> Result<String> {
+fn packed(replay: &Playback) -> Result<String> {
     // JSON has escaped the line breaks, so only what would reorder the text is changed.
     let data = inert(&serde_json::to_string(replay).unwrap_or_default());
     let mut packer = GzEncoder::new(Vec::new(), Compression::default());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pbem_client::failure::{Failure, Result};
-use pbem_client::parcels::carrier::{self, Carried};
+use pbem_client::parcels::wrapping::{self, Carried};
 use pbem_client::records::{Address, Home, LockedHome, MyGame};
 use pbem_client::text::slug;
 use pbem_core::{Invited, Log};
@@ -32,7 +32,7 @@ impl Addresses {
     pub fn run(self, locked: &LockedHome, game: &MyGame) -> Result<()> {
         if let Some(path) = &self.from {
             let id = game.record.game;
-            let carried = carrier::one_log(input::read(path)?, Some(locked), &|it| it == id);
+            let carried = wrapping::one_log(input::read(path)?, Some(locked), &|it| it == id);
             let carried = carried.map_err(|failure| failure.about(path.display()))?;
             if !locked.learn_addresses(game, &carried)? {
                 return Err(Failure::new(format!(

@@ -1,4 +1,4 @@
-// Slips of the hand that must cost nothing: a double click, and closing a dialog that has typing in it.
+// Fumbles that must cost nothing: a double click, and closing a dialog that has typing in it.
 
 import { box, button, element } from "./viewer/dom.js";
 
