@@ -21,6 +21,8 @@ export class Hand {
   /** What the player points at now, and whether an answer about it is awaited. @type {{ from: Touched | null, to: Touched } | null} */
   wanted = null;
   isAiming = false;
+  /** The last aim, since an order is mostly given just where it was previewed. @type {{ asked: string, answer: Promise<Aim> } | null} */
+  aimed = null;
   /** How far the player has turned what he holds, in degrees. */
   twist = 0;
   /** The log and phase in which the table was last turned to the player's pieces. */
@@ -184,7 +186,10 @@ export class Hand {
   /** @param {Touched | null} from @param {Touched} to @returns {Promise<Aim>} */
   aim(from, to) {
     const pointer = { to: to.spot, over: to.unit, from: from?.spot, grip: from?.grip, twist: this.twist };
-    return ask("aim", { on: this.page.seen, hand: { units: this.held?.units, sketch: this.lot }, pointer });
+    const details = { on: this.page.seen, hand: { units: this.held?.units, sketch: this.lot }, pointer };
+    const asked = JSON.stringify(details);
+    if (this.aimed?.asked !== asked) this.aimed = { asked, answer: ask("aim", details) };
+    return this.aimed.answer;
   }
 
   /** @param {number} degrees */

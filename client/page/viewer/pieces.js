@@ -47,7 +47,8 @@ export class Pieces {
   /** @param {Piece} piece */
   add(piece) {
     const { unit, level } = piece.drawn;
-    const name = `${level} ${unit.replace(/[^a-z].*/i, "")}`;
+    // Pieces that are only numbered go by the hundred.
+    const name = `${level} ${unit.match(/^[a-z]*(\d+(?=\d\d))?/i)?.[0]}`;
     const formation = this.formations.get(name) ?? this.root.appendChild(shape("svg", { "text-anchor": "middle" }));
     formation.style.zIndex = level ? String(level) : "";
     this.formations.set(name, formation);

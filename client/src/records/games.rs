@@ -7,6 +7,7 @@ use pbem_core::{Draft, Hash, Hint, Log, Relation, Skim, advice, compare};
 
 use super::{Home, MyGame, Record, json};
 use crate::failure::{Failure, Result};
+use crate::kept;
 use crate::records::LockedHome;
 use crate::text::{portable, slug};
 
@@ -26,6 +27,13 @@ fn draft_of(game: &str) -> String {
 fn game_of(file: &str, named: fn(&str) -> String) -> Option<String> {
     let (name, _) = file.split_once('/')?.1.rsplit_once('.')?;
     Some(slug(name)).filter(|name| named(name) == file)
+}
+
+/// A log, and the very bytes that it was made from.
+pub(super) struct Restored {
+    file: Vec<u8>,
+    cache: Vec<u8>,
+    log: Log,
 }
 
 impl Home {
@@ -182,7 +190,7 @@ impl Home {
     pub fn game(&self, name: &str) -> Result<MyGame> {
         let (record, file) = (self.record(name)?, self.log_file(name)?);
         let cache = self.read(&format!("cache/{name}")).ok().flatten().unwrap_or_default();
-        if let Some(log) = Log::from_snapshot(&file, &self.host.build(), &cache) {
+        if let Some(log) = self.restore(&file, cache) {
             return Ok(self.caught_up(MyGame { name: name.to_owned(), record, log }));
         }
         let log = Log::told(&file).map_err(|fault| {
@@ -199,6 +207,15 @@ impl Home {
         let game = MyGame { name: name.to_owned(), record, log };
         self.cache(&game);
         Ok(self.caught_up(game))
+    }
+
+    fn restore(&self, file: &[u8], cache: Vec<u8>) -> Option<Log> {
+        let mut last = kept(&self.restored);
+        if last.as_ref().is_none_or(|last| last.file != file || last.cache != cache) {
+            let log = Log::from_snapshot(file, &self.host.build(), &cache)?;
+            *last = Some(Restored { file: file.to_vec(), cache, log });
+        }
+        last.as_ref().map(|last| last.log.clone())
     }
 
     /// A cache that is missing or half written fails its own check.
@@ -266,4 +283,20 @@ impl LockedHome<'_> {
 
 fn no_game(name: &str) -> Failure {
     Failure::new(format!("you have no game called `{name}`"))
+}
+
+#[cfg(test)]
+#[test]
+fn a_log_that_was_just_loaded_is_read_again_once_its_file_changes() {
+    use pbem_core::{Invitation, Invited, Scenario};
+
+    let home = Home::on(std::sync::Arc::new(crate::host::Memory::new("alice")));
+    let (locked, seats) = (home.lock().unwrap(), ["alice", "bob"].map(Invited::new));
+    let game =
+        locked.start("ice", Invitation::new("Ice", Scenario::bare(), seats.into())).unwrap().game;
+    locked.write("cache/ice", &game.log.snapshot(&home.host.build(), 0)).unwrap();
+    assert_eq!(home.game("ice").unwrap().log.head(), game.log.head());
+    assert!(kept(&home.restored).is_some());
+    locked.write("logs/ice.pbem", game.log.text().replace("Ice", "Fog").as_bytes()).unwrap();
+    assert!(home.again().game("ice").is_err_and(|it| it.reason.contains("is damaged")));
 }

@@ -49,6 +49,8 @@ pub struct Home {
     key: OnceLock<Key>,
     /// A key whose passphrase has been given, so that it is asked for once.
     unlocked: Arc<Mutex<Option<Key>>>,
+    /// The log last made from a cache, which a page needs again at its next request.
+    restored: Arc<Mutex<Option<games::Restored>>>,
 }
 
 /// A home that nobody else can change meanwhile, and the only way to change one. That is half of a
@@ -61,12 +63,13 @@ pub struct LockedHome<'a> {
 impl Home {
     /// Nothing is made until something is stored.
     pub fn on(host: Arc<dyn Host>) -> Self {
-        Self { host, folder: String::new(), key: OnceLock::new(), unlocked: Arc::default() }
+        let (folder, key, unlocked, restored) = Default::default();
+        Self { host, folder, key, unlocked, restored }
     }
 
     /// The same home, to read its key afresh. One that has been unlocked stays so.
     pub fn again(&self) -> Self {
-        Self { unlocked: self.unlocked.clone(), ..self.within("") }
+        Self { unlocked: self.unlocked.clone(), restored: self.restored.clone(), ..self.within("") }
     }
 
     /// The home in one of this one's folders.
