@@ -51,3 +51,23 @@ fn every_house_rule_can_be_played_either_way_and_is_no_change() {
         }
     }
 }
+
+#[test]
+fn a_rulebook_says_truly_whether_it_is_enforced_and_what_the_first_release_can_play() {
+    for listed in shipped() {
+        let scenario = Scenario::shipped(listed.name).unwrap();
+        let sides = scenario.usual_sides(2).unwrap();
+        let start = |format| {
+            let (mut chance, mut seats) = (Chance::new([0; 32]), ["a", "b"].map(Invited::new));
+            let key = Key::generate(&mut chance);
+            seats.iter_mut().zip(&sides).for_each(|(seat, side)| seat.side = Some(side.clone()));
+            seats[0].card = Some(key.card());
+            let mut invitation = Invitation::new("Ice", scenario.clone(), seats.into());
+            invitation.format = format;
+            invitation.sign(&key, 0, &mut chance)
+        };
+        assert_ne!(start(2).unwrap().game().is_open_table(), scenario.is_enforced());
+        let is_released = ["dbm", "siege", "open"].contains(&scenario.rules());
+        assert_eq!(start(1).is_ok(), is_released, "{}", listed.name);
+    }
+}

@@ -88,7 +88,8 @@ mod tests {
 
     #[test]
     fn each_file_is_the_edition_that_was_released() {
-        for shipped in crate::rules::shipped() {
+        for (name, _) in FILES {
+            let shipped = crate::rules::shipped().find(|it| it.name == name).unwrap();
             let first = Scenario::shipped(shipped.name).unwrap().for_first_release().unwrap();
             assert_eq!(first.hash(), shipped.hashes[0], "{}", shipped.name);
         }
