@@ -44,7 +44,7 @@ impl Api {
     /// With no `desktop`, the page stands alone.
     pub fn new(home: Home, desktop: Option<Box<dyn Desktop>>) -> Self {
         let (in_hand, reviewed, inspected) = Default::default();
-        Self { home, desktop, in_hand, reviewed, inspected }
+        Self { home: home.remembering(), desktop, in_hand, reviewed, inspected }
     }
 
     /// A refusal is an answer like any other, which keeps it out of the browser's list of errors.

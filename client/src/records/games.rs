@@ -210,9 +210,10 @@ impl Home {
     }
 
     fn restore(&self, file: &[u8], cache: Vec<u8>) -> Option<Log> {
-        let mut last = kept(&self.restored);
+        let restore = |cache| Log::from_snapshot(file, &self.host.build(), cache);
+        let Some(mut last) = self.restored.as_deref().map(kept) else { return restore(&cache) };
         if last.as_ref().is_none_or(|last| last.file != file || last.cache != cache) {
-            let log = Log::from_snapshot(file, &self.host.build(), &cache)?;
+            let log = restore(&cache)?;
             *last = Some(Restored { file: file.to_vec(), cache, log });
         }
         last.as_ref().map(|last| last.log.clone())
@@ -290,13 +291,13 @@ fn no_game(name: &str) -> Failure {
 fn a_log_that_was_just_loaded_is_read_again_once_its_file_changes() {
     use pbem_core::{Invitation, Invited, Scenario};
 
-    let home = Home::on(std::sync::Arc::new(crate::host::Memory::new("alice")));
+    let home = Home::on(std::sync::Arc::new(crate::host::Memory::new("alice"))).remembering();
     let (locked, seats) = (home.lock().unwrap(), ["alice", "bob"].map(Invited::new));
     let game =
         locked.start("ice", Invitation::new("Ice", Scenario::bare(), seats.into())).unwrap().game;
     locked.write("cache/ice", &game.log.snapshot(&home.host.build(), 0)).unwrap();
     assert_eq!(home.game("ice").unwrap().log.head(), game.log.head());
-    assert!(kept(&home.restored).is_some());
+    assert!(kept(home.restored.as_ref().unwrap()).is_some());
     locked.write("logs/ice.pbem", game.log.text().replace("Ice", "Fog").as_bytes()).unwrap();
     assert!(home.again().game("ice").is_err_and(|it| it.reason.contains("is damaged")));
 }

@@ -49,8 +49,8 @@ pub struct Home {
     key: OnceLock<Key>,
     /// A key whose passphrase has been given, so that it is asked for once.
     unlocked: Arc<Mutex<Option<Key>>>,
-    /// The log last made from a cache, which a page needs again at its next request.
-    restored: Arc<Mutex<Option<games::Restored>>>,
+    /// The log last made from a cache, if this home is `remembering`.
+    restored: Option<Arc<Mutex<Option<games::Restored>>>>,
 }
 
 /// A home that nobody else can change meanwhile, and the only way to change one. That is half of a
@@ -65,6 +65,11 @@ impl Home {
     pub fn on(host: Arc<dyn Host>) -> Self {
         let (folder, key, unlocked, restored) = Default::default();
         Self { host, folder, key, unlocked, restored }
+    }
+
+    /// For a page, which loads one game at request after request. A command would only pay for the copy.
+    pub(crate) fn remembering(self) -> Self {
+        Self { restored: Some(Arc::default()), ..self }
     }
 
     /// The same home, to read its key afresh. One that has been unlocked stays so.
