@@ -181,3 +181,19 @@ fn a_rulesets_folders_use_only_those_before_them() {
         assert!(place(to) < place(from), "{from:?} imports {to:?}");
     }
 }
+
+/// Players on the page have no commands, so the core gives a `Hint` for each client to word.
+#[test]
+fn no_text_in_the_core_names_a_command() {
+    let mut paths = vec![project().join("core/src")];
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let text = std::fs::read_to_string(&path).unwrap();
+        for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
+            assert!(!line.contains("`pbem ") && !line.contains(": pbem "), "{path:?}: {line}");
+        }
+    }
+}

@@ -28,7 +28,10 @@ pub(crate) const RULEBOOK: Rulebook = Rulebook {
     shipped: &[Shipped {
         name: "mill-ford",
         text: include_str!("scenario/mill-ford.toml"),
-        hashes: &["cf7c5be01a97608968ad7d1a2fd8db7eb8ad277e5f4d10e98211219a7f6e1540"],
+        hashes: &[
+            "cf7c5be01a97608968ad7d1a2fd8db7eb8ad277e5f4d10e98211219a7f6e1540",
+            "c2006bc2e81d4633db48365cab17bbfdaf2b2a8e4531dfad1bec76a0526a7fd2",
+        ],
     }],
     ..Rulebook::new("table", 1, |setup| Ok(Box::new(Table::start(setup)?)))
 };
