@@ -27,7 +27,8 @@ pub fn home() -> Result<Home> {
         Failure::new("this account has no data folder")
             .hint("Set PBEM_HOME to a folder for your key and games.")
     })?;
-    Ok(Home::on(Arc::new(Disk { root })))
+    let home = Home::on(Arc::new(Disk { root }));
+    home.check_version().map(|()| home)
 }
 
 impl Host for Disk {

@@ -11,6 +11,7 @@ use crate::records::{Address, Home, LockedHome, MyGame};
 /// All that a deputy is given. It holds a secret, though not one that can read or order anything.
 #[derive(Serialize, Deserialize)]
 pub struct Commission {
+    #[serde(default)]
     pbem_deputy: u8,
     pub seat: String,
     pub deputy: Deputy,
@@ -19,6 +20,14 @@ pub struct Commission {
 }
 
 impl Commission {
+    pub fn read(file: &[u8]) -> Result<Self> {
+        crate::records::versions::check(file)?;
+        serde_json::from_slice(&pbem_core::decode(file)).map_err(|_| {
+            Failure::new("it is not a deputy's file, or is damaged")
+                .hint("The player writes one with `pbem deputy export FILE`.")
+        })
+    }
+
     pub fn file(&self) -> Vec<u8> {
         serde_json::to_vec(self).expect("a commission is plain data")
     }

@@ -60,6 +60,7 @@ impl Api {
     }
 
     pub fn answer(&self, request: Request) -> Result<Response> {
+        self.home.check_version()?;
         match request {
             Request::Home => self.lobby(),
             Request::Unlock { passphrase } => self.unlock(passphrase),

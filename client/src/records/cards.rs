@@ -33,6 +33,7 @@ impl NamedCard {
                 "."
             ))
         };
+        super::versions::check(text.as_bytes()).map_err(|it| it.about(path.display()))?;
         let file: Value = serde_json::from_str(text).map_err(|_| refuse("is not a card"))?;
         if file.get("pbem_key").is_some() {
             return Err(refuse("is a secret key, not a card, and should not be passed around"));

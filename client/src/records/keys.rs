@@ -180,10 +180,9 @@ pub fn open(
             ))
         })?;
     }
+    super::versions::check(&bytes).map_err(|failure| failure.about(path.display()))?;
     match serde_json::from_slice(&bytes) {
-        Ok(KeyFile { pbem_key: 1, name, seed }) => Ok((name, Key::from_seed(seed))),
-        Ok(_) => Err(Failure::new(format!("{} was written by a newer pbem", path.display()))
-            .hint("Install a newer pbem.")),
+        Ok(KeyFile { name, seed, .. }) => Ok((name, Key::from_seed(seed))),
         Err(_) => Err(Failure::new(format!("{} is not a key file, or is damaged", path.display()))
             .hint(advice!("Restore it from your 24 words with ", Hint::RestoreKey, "."))),
     }

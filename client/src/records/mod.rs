@@ -13,6 +13,8 @@
 //! | `files/` | the files that turns attach |
 //! | `art/` | imported pictures, by their hashes |
 //! | `cache/` | replays, which can be deleted |
+//!
+//! `home.json` has the version of them all.
 
 mod address;
 pub mod art;
@@ -24,6 +26,7 @@ mod games;
 pub mod keys;
 mod mail;
 mod record;
+pub mod versions;
 
 use std::ops::Deref;
 use std::path::PathBuf;
@@ -39,6 +42,7 @@ pub use enclosures::{MOST_ATTACHED, attachment, enclosure_name, is_the_file};
 pub use mail::Outgoing;
 pub use record::{MyGame, Record};
 
+use self::versions::MARKER;
 use crate::failure::{Failure, Result};
 use crate::host::{Change, Host, Lock};
 
@@ -88,7 +92,14 @@ impl Home {
 
     /// Waits for anything else that is changing this home to finish.
     pub fn lock(&self) -> Result<LockedHome<'_>> {
-        Ok(LockedHome { home: self, _lock: self.host.lock(&self.folder)? })
+        let lock = self.host.lock(&self.folder)?;
+        self.check_version().map(|()| LockedHome { home: self, _lock: lock })
+    }
+
+    /// Refuses a home that a later pbem has written in.
+    pub fn check_version(&self) -> Result<()> {
+        versions::check(&self.host.read(MARKER.0)?.unwrap_or_default())
+            .map_err(|failure| failure.about("the home with your key and games"))
     }
 
     pub fn host(&self) -> &dyn Host {
@@ -145,7 +156,8 @@ impl LockedHome<'_> {
     /// As [`Host::commit`].
     pub fn commit<'a>(&self, changes: impl IntoIterator<Item = Change<'a>>) -> Result<()> {
         let named = changes.into_iter().map(|(file, bytes)| (self.name(&file), bytes));
-        self.host.commit(&named.collect::<Vec<_>>())
+        let marker = (!self.host.has(MARKER.0)).then(|| (MARKER.0.to_owned(), Some(MARKER.1)));
+        self.host.commit(&marker.into_iter().chain(named).collect::<Vec<_>>())
     }
 
     pub fn write(&self, file: &str, bytes: &[u8]) -> Result<()> {

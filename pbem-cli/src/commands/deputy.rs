@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use pbem_client::failure::{Exit, Failure, Result};
+use pbem_client::actions::Commission;
+use pbem_client::failure::{Exit, Result};
 use pbem_client::views::story;
 
 use super::Which;
@@ -56,14 +57,8 @@ impl Deputy {
                 );
             }
             Action::Import { file } => {
-                let commission = serde_json::from_slice(&pbem_core::decode(&input::read(&file)?))
-                    .map_err(|_| {
-                    Failure::new(format!(
-                        "{} is not a deputy's file, or is damaged",
-                        file.display()
-                    ))
-                    .hint("The player writes one with `pbem deputy export FILE`.")
-                })?;
+                let commission = Commission::read(&input::read(&file)?)
+                    .map_err(|it| it.about(file.display()))?;
                 let game = disk::home()?
                     .lock()?
                     .serve_as_deputy(commission)
