@@ -13,7 +13,7 @@ use crate::door::{Caller, IN_SECONDS, MOST_CALLS};
 use crate::reading::readable;
 use crate::sheets::use_sheet;
 use crate::store::Tables;
-use crate::{Club, MOST_GAMES, MOST_MEMBERS, now};
+use crate::{Club, MOST_GAMES, MOST_MEMBERS};
 
 /// Of the games that a new device is given at one call.
 const MOST_LISTED: usize = 10;
@@ -29,7 +29,18 @@ pub struct Visit {
 }
 
 impl Club {
-    pub(crate) fn admit(&self, body: &[u8]) -> Result<Visit> {
+    /// Answers a call at once, whatever its `wait`. A failure's reason is what goes with status 400.
+    pub fn call(&self, body: &[u8]) -> Result<String> {
+        self.receive(body, false).map(|(_, reply)| serde_json::json!(reply).to_string())
+    }
+
+    /// Makes a call's writes, and replies. With `may_wait`, one that asks to wait gets its bell rung.
+    pub(crate) fn receive(&self, body: &[u8], may_wait: bool) -> Result<(Visit, Reply)> {
+        let visit = self.admit(body)?;
+        self.reply(&visit, may_wait && visit.call.wait > 0).map(|reply| (visit, reply))
+    }
+
+    fn admit(&self, body: &[u8]) -> Result<Visit> {
         let signed = serde_json::from_slice::<Signed>(body).ok();
         let (call, card): (Call, _) = (signed.and_then(|it| it.open(Call::PURPOSE)))
             .ok_or_else(|| Failure::new("the call is damaged, or its signature is false"))?;
@@ -38,7 +49,7 @@ impl Club {
                 "another club is at this address now, and needs its own link",
             ));
         }
-        if card.is_some() && call.at.abs_diff(now()) > DAY.cast_unsigned() {
+        if card.is_some() && call.at.abs_diff(self.world.now()) > DAY.cast_unsigned() {
             return Err(Failure::new("your clock and the club's differ by more than a day"));
         }
         if call.games.len() > MOST_GAMES {
@@ -92,7 +103,7 @@ impl Club {
             None if has_code => Caller::Invited,
             None => Caller::Stranger,
         };
-        if !self.door.admits(caller) {
+        if !self.door.admits(caller, tables.now) {
             return Err(Failure::new(format!(
                 "that is past the limit of {MOST_CALLS} calls in {IN_SECONDS} seconds"
             )));
@@ -138,6 +149,7 @@ impl Club {
         }
         Ok(Reply {
             club: self.key.card(),
+            run: self.run,
             is_member: *is_member,
             games,
             refusals: refusals.clone(),

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, Weak};
 use pbem_core::Hash;
 use tokio::sync::Notify;
 
-use crate::{held, now};
+use crate::held;
 
 pub const MOST_CALLS: u32 = 200;
 pub const IN_SECONDS: i64 = 10;
@@ -28,9 +28,9 @@ pub struct Door {
 }
 
 impl Door {
-    pub fn admits(&self, caller: Caller) -> bool {
+    pub fn admits(&self, caller: Caller, now: i64) -> bool {
         let (span, calls) = &mut *held(&self.calls);
-        if std::mem::replace(span, now() / IN_SECONDS) != *span {
+        if std::mem::replace(span, now / IN_SECONDS) != *span {
             calls.clear();
             held(&self.waiting).retain(|_, bells| {
                 bells.retain(|bell| bell.strong_count() > 0);

@@ -1,7 +1,7 @@
 //! The games last written to, verified, so that an ask costs one event and not a replay.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use lru::LruCache;
 use pbem_client::failure::{Failure, Result};
@@ -24,7 +24,8 @@ type Slots = LruCache<[u8; 32], (Slot, usize)>;
 pub struct Logs {
     /// With the sum of their weights.
     slots: Mutex<(Slots, usize)>,
-    apart: rayon::ThreadPool,
+    /// It is started when it is first needed.
+    apart: OnceLock<rayon::ThreadPool>,
     waiting: AtomicUsize,
 }
 
@@ -33,16 +34,22 @@ fn weight(bytes: usize) -> usize {
     8_000 + 4 * bytes
 }
 
+impl Default for Logs {
+    fn default() -> Self {
+        let slots = Mutex::new((LruCache::unbounded(), 0));
+        Self { slots, apart: OnceLock::new(), waiting: AtomicUsize::new(0) }
+    }
+}
+
 impl Logs {
-    pub fn new() -> Result<Self> {
+    fn apart(&self) -> Result<&rayon::ThreadPool> {
+        if let Some(apart) = self.apart.get() {
+            return Ok(apart);
+        }
         let apart = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         let apart =
             apart.map_err(|error| Failure::new(format!("cannot start a thread: {error}")))?;
-        Ok(Self {
-            slots: Mutex::new((LruCache::unbounded(), 0)),
-            apart,
-            waiting: AtomicUsize::new(0),
-        })
+        Ok(self.apart.get_or_init(|| apart))
     }
 
     /// A game may lose its slot while it is written to. The store then refuses the second writer.
@@ -69,7 +76,7 @@ impl Logs {
             return work();
         }
         let done = match self.waiting.fetch_add(1, Relaxed) < MOST_HEAVY_WAITING {
-            true => self.apart.install(work),
+            true => self.apart().and_then(|apart| apart.install(work)),
             false => Err(Failure::new("it is busy with other long games; try again in a minute")),
         };
         self.waiting.fetch_sub(1, Relaxed);

@@ -14,7 +14,7 @@ use pbem_client::views::clock::{self, DAY};
 use pbem_client::views::status;
 use pbem_core::{Hash, Hex, KeyCard};
 
-use crate::{Club, now, random};
+use crate::{Club, token};
 
 /// The pause doubles from a minute, so the last try comes after about three days.
 const MOST_TRIES: u32 = 12;
@@ -57,7 +57,7 @@ struct Notice {
 impl Club {
     /// Asks the address's owner to confirm it. An empty one stops the notices.
     pub(crate) fn note_address(&self, card: KeyCard, typed: &str) -> Result<()> {
-        let (key, now) = (card.fingerprint().0, now());
+        let (key, now) = (card.fingerprint().0, self.world.now());
         self.store.transact(|tables| {
             if typed.is_empty() {
                 return tables.run("UPDATE addresses SET is_confirmed = 0 WHERE card = ?", [key]).map(drop);
@@ -71,7 +71,7 @@ impl Club {
             if is_repeat || asked >= MOST_ASKED {
                 return Err(Failure::new("it has asked for a confirmation within the hour; look for that mail, or try later"));
             }
-            tables.run("REPLACE INTO addresses (card, address, token, asked) VALUES (?, ?, ?, ?)", (key, address.as_str(), random::<16>()?.0, now))?;
+            tables.run("REPLACE INTO addresses (card, address, token, asked) VALUES (?, ?, ?, ?)", (key, address.as_str(), token(&*self.world)?.0, now))?;
             tables.run("INSERT INTO notices (card, due) VALUES (?, ?)", (key, now)).map(drop)
         })
     }
@@ -102,12 +102,12 @@ impl Club {
         self.store.transact(|tables| {
             let sql = "INSERT INTO notices (card, game, is_reminder, due) SELECT card, games.id, 1, ?1 FROM games
                 JOIN turns ON turns.game = games.id AND passed IS NULL JOIN seats USING (game, seat) WHERE remind_at <= ?1";
-            tables.run(sql, [now()])?;
-            tables.run("UPDATE games SET remind_at = NULL WHERE remind_at <= ?", [now()])?;
+            tables.run(sql, [tables.now])?;
+            tables.run("UPDATE games SET remind_at = NULL WHERE remind_at <= ?", [tables.now])?;
             let sql = "DELETE FROM notices WHERE tries >= ? OR game != x'' AND card NOT IN (SELECT card FROM addresses WHERE is_confirmed)";
             tables.run(sql, [MOST_TRIES])?;
             let sql = "SELECT notices.rowid, card, nullif(game, x''), is_reminder, address, token FROM notices JOIN addresses USING (card) WHERE due <= ? LIMIT 100";
-            tables.all(sql, [now()], |row| {
+            tables.all(sql, [tables.now], |row| {
                 let (row, card, game, is_reminder, address, token): (_, _, Option<_>, _, _, _) = row.try_into()?;
                 Ok(Notice { row, card, game: game.map(Hex), is_reminder, address, token: Hex(token) })
             })
@@ -125,7 +125,7 @@ impl Club {
             Ok(_) => tables.run("DELETE FROM notices WHERE rowid = ?", [notice.row]),
             Err(_) => tables.run(
                 "UPDATE notices SET due = ? + (60 << tries), tries = tries + 1 WHERE rowid = ?",
-                (now(), notice.row),
+                (tables.now, notice.row),
             ),
         })?;
         sent.map(drop)

@@ -6,7 +6,7 @@ use pbem_client::failure::Result;
 use pbem_core::{Hash, Hex};
 
 use crate::store::Tables;
-use crate::{Club, now};
+use crate::{Club, held};
 
 /// The game that a posting names, if it has that game's link, or `key` has a seat there.
 pub fn readable(tables: &Tables, posting: &Posting, key: Option<Hash>) -> Result<Option<Hash>> {
@@ -39,6 +39,14 @@ impl Club {
         let sql = "SELECT link, version, seq + 1, events.id FROM games JOIN events ON game = games.id WHERE games.id = ? ORDER BY seq DESC LIMIT 1";
         let (link, version, events, head) =
             tables.all(sql, [game.0], |row| <(_, i64, usize, _)>::try_from(row))?[0];
+        let sql = "SELECT 1 FROM seats WHERE game = ? AND card = ?";
+        if posting.vouches
+            && posting.head == Some(Hex(head))
+            && tables.one::<bool>(sql, (game.0, key.map(|it| it.0)))?.is_some()
+        {
+            held(&self.vouched).insert(game.0);
+        }
+        let version = self.run + version;
         if version == posting.version {
             return Ok(None);
         }
@@ -48,7 +56,7 @@ impl Club {
             .map(Hex);
         let after = posting.head.filter(|head| Some(*head) == there);
         let from = if after.is_some() { last + 1 } else { 0 };
-        let sql = "SELECT seat, holiday FROM seats WHERE game = ? AND is_present";
+        let sql = "SELECT seat, holiday FROM seats WHERE game = ? AND is_present = 1";
         let present = tables.all(sql, [game.0], |row| row.try_into())?.into_iter().collect();
         let sql = "SELECT 1 FROM seats WHERE game = ? AND card = ? AND deputy NOT NULL";
         let is_deputy = tables.one(sql, (game.0, key.map(|it| it.0)))?.unwrap_or(false);
@@ -64,6 +72,9 @@ impl Club {
             slips: slips_of(tables, game)?,
             branches: tables.column(sql, (game.0, posting.branches.min(crate::MOST_BRANCHES)))?,
             present,
+            left: tables
+                .column("SELECT seat FROM seats WHERE game = ? AND is_present = -1", [game.0])?,
+            is_vouched: held(&self.vouched).contains(&game.0),
             is_deputy,
             receipts: self.receipts(
                 tables,
@@ -86,7 +97,7 @@ impl Club {
                 id: Hex(id),
                 seat,
                 arrived,
-                until: passed.unwrap_or_else(now),
+                until: passed.unwrap_or(tables.now),
                 holiday,
             };
             Ok(Signed::new(Receipt::PURPOSE, &receipt, Some(&self.key)))

@@ -89,11 +89,7 @@ async fn answer(club: Arc<Club>, request: Request) -> Result<Reply> {
     let body = body
         .map_err(|_| Failure::new("the call was too slow in coming"))?
         .map_err(|_| too_large())?;
-    let (visit, reply) = blocking(&club, move |club| {
-        let visit = club.admit(&body)?;
-        club.reply(&visit, visit.call.wait > 0).map(|reply| (visit, reply))
-    })
-    .await?;
+    let (visit, reply) = blocking(&club, move |club| club.receive(&body, true)).await?;
     drop(permit);
     if visit.call.wait == 0
         || !(reply.games.is_empty() && reply.refusals.is_empty() && reply.lacks.is_empty())

@@ -1,26 +1,30 @@
 //! The club's one file. A change is on the disk before anyone hears of it.
 
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use pbem_client::club::wire::Token;
 use pbem_client::failure::{Failure, Result};
 use pbem_core::Hex;
 use rusqlite::types::FromSql;
-use rusqlite::{Connection, OpenFlags, Params, Row};
+use rusqlite::{Connection, MAIN_DB, OpenFlags, Params, Row};
 
-use crate::held;
+use crate::{World, held};
 
 const FILE: &str = "club.sqlite";
 
 pub struct Store {
     connection: Mutex<Connection>,
     /// Two clubs on one folder would each trust a memory that the other had outdated.
-    _only_one: std::fs::File,
+    _only_one: Option<std::fs::File>,
+    world: Arc<dyn World>,
 }
 
 /// The store, within one transaction.
-pub struct Tables<'a>(&'a Connection);
+pub struct Tables<'a> {
+    connection: &'a Connection,
+    pub now: i64,
+}
 
 fn failed(error: rusqlite::Error) -> Failure {
     Failure::new(format!("its store has failed: {error}"))
@@ -28,7 +32,7 @@ fn failed(error: rusqlite::Error) -> Failure {
 }
 
 impl Store {
-    pub fn open(folder: &Path) -> Result<Self> {
+    pub fn open(folder: &Path, world: Arc<dyn World>) -> Result<Self> {
         let mut builder = std::fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -49,14 +53,28 @@ impl Store {
             .execute_batch(set_up)
             .map_err(|error| failed(error).about(folder.join(FILE).display()))?;
         connection.set_prepared_statement_cache_capacity(64);
-        Ok(Self { connection: Mutex::new(connection), _only_one: lock })
+        Ok(Self { connection: Mutex::new(connection), _only_one: Some(lock), world })
+    }
+
+    pub fn in_memory(file: Option<&[u8]>, world: Arc<dyn World>) -> Result<Self> {
+        let mut connection = Connection::open_in_memory().map_err(failed)?;
+        if let Some(file) = file {
+            connection.deserialize_read_exact(MAIN_DB, file, file.len(), false).map_err(failed)?;
+        }
+        connection.execute_batch(include_str!("schema.sql")).map_err(failed)?;
+        connection.set_prepared_statement_cache_capacity(64);
+        Ok(Self { connection: Mutex::new(connection), _only_one: None, world })
+    }
+
+    pub fn file(&self) -> Result<Vec<u8>> {
+        held(&self.connection).serialize(MAIN_DB).map(|data| data.to_vec()).map_err(failed)
     }
 
     /// All of the work is done, or none.
     pub fn transact<T>(&self, work: impl FnOnce(&Tables) -> Result<T>) -> Result<T> {
         let mut connection = held(&self.connection);
         let transaction = connection.transaction().map_err(failed)?;
-        let done = work(&Tables(&transaction))?;
+        let done = work(&Tables { connection: &transaction, now: self.world.now() })?;
         transaction.commit().map(|()| done).map_err(failed)
     }
 
@@ -78,7 +96,7 @@ impl Store {
 impl Tables<'_> {
     /// Gives whether it changed anything.
     pub fn run(&self, sql: &str, values: impl Params) -> Result<bool> {
-        self.0
+        self.connection
             .prepare_cached(sql)
             .and_then(|mut it| it.execute(values))
             .map(|rows| rows > 0)
@@ -91,7 +109,7 @@ impl Tables<'_> {
         values: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        self.0
+        self.connection
             .prepare_cached(sql)
             .and_then(|mut it| it.query_map(values, read)?.collect())
             .map_err(failed)

@@ -4,7 +4,6 @@ use pbem_client::failure::Result;
 use pbem_client::views::clock::DAY;
 use pbem_core::{Game, Hash, Log, Slip};
 
-use crate::now;
 use crate::store::Tables;
 
 /// Notes the time if the move has passed, and has whoever is newly awaited told, but for the caller.
@@ -15,7 +14,7 @@ pub fn pass_the_move(
     caller: &str,
     has_events: bool,
 ) -> Result<()> {
-    let (game, next, now) = (log.game().id().0, log.game().next(), now());
+    let (game, next, now) = (log.game().id().0, log.game().next(), tables.now);
     let last =
         tables.one::<String>("SELECT seat FROM turns WHERE game = ? AND passed IS NULL", [game])?;
     let has_passed = last.as_deref() != next;
@@ -53,5 +52,5 @@ pub fn set_the_clock(tables: &Tables, game: Hash) -> Result<()> {
     tables.run(sql, [game.0])?;
     let sql = "UPDATE games SET remind_at = (SELECT max(arrived, coalesce(holiday, 0)) + days * ?2 - min(?2, days * ?2 / 2) AS at
         FROM turns WHERE game = ?1 AND passed IS NULL AND at > ?3) WHERE id = ?1 AND days NOT NULL";
-    tables.run(sql, (game.0, DAY, now())).map(drop)
+    tables.run(sql, (game.0, DAY, tables.now)).map(drop)
 }

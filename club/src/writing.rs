@@ -10,7 +10,7 @@ use crate::store::Tables;
 use crate::turns::{pass_the_move, set_the_clock};
 use crate::{
     Club, LARGEST_LOG, LARGEST_SLIP, MOST_BRANCHES, MOST_BYTES_A_MEMBER, MOST_GAMES, MOST_SLIPS,
-    held, now, random,
+    held, token,
 };
 
 const LONGEST_HOLIDAY: i64 = 366 * DAY;
@@ -52,7 +52,7 @@ impl Club {
         self.store.transact(|tables| {
             tables.run(
                 "INSERT OR IGNORE INTO games (id, link, owner, days) VALUES (?, ?, ?, ?)",
-                (game.0, random::<16>()?.0, key.0, written.log.game().days_per_move()),
+                (game.0, token(&*self.world)?.0, key.0, written.log.game().days_per_move()),
             )?;
             let (has_events, lines) =
                 (store_events(tables, &written)?, Vec::from_iter(slips.iter().map(Slip::line)));
@@ -74,6 +74,9 @@ impl Club {
                 .for_each(|(_, card)| self.door.ring(card.fingerprint()));
             Ok(())
         })?;
+        if written.log.entries().len() > written.stored {
+            held(&self.vouched).insert(game.0);
+        }
         *slot = Some(written.log);
         self.door.ring(game);
         Ok(())
@@ -237,22 +240,22 @@ fn store_seats(
         let sql = "INSERT INTO seats (game, seat, card, is_playing) VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET is_playing = ?4 WHERE is_playing != ?4";
         tables.run(sql, (game, seat, card.fingerprint().0, is_playing))?;
     }
-    if posting.holiday.is_some_and(|end| end > now() + LONGEST_HOLIDAY) {
+    if posting.holiday.is_some_and(|end| end > tables.now + LONGEST_HOLIDAY) {
         return Err(Failure::new("a holiday lasts a year at most"));
     }
-    let sql = "UPDATE seats SET deputy = iif(?3, NULL, coalesce(?4, deputy)), holiday = coalesce(?5, holiday) WHERE game = ?1 AND seat = ?2";
+    // A seat that has left stays so until it says that it arrives.
+    let sql = "UPDATE seats SET is_present = new FROM (SELECT iif(?3, -1, 1) AS new)
+        WHERE game = ?1 AND seat = ?2 AND is_present != new AND (is_present != -1 OR ?4)";
+    let has_changed = tables.run(sql, (game, caller, posting.leaves, posting.arrives))?;
+    let sql = "UPDATE seats SET deputy = iif(is_present = -1, NULL, coalesce(?3, deputy)), holiday = coalesce(?4, holiday) WHERE game = ?1 AND seat = ?2";
     tables.run(
         sql,
         (
             game,
             caller,
-            posting.leaves,
             posting.deputy.as_ref().map(|it| serde_json::json!(it).to_string()),
             posting.holiday,
         ),
     )?;
-    tables.run(
-        "UPDATE seats SET is_present = NOT ?3 WHERE game = ?1 AND seat = ?2 AND is_present = ?3",
-        (game, caller, posting.leaves),
-    )
+    Ok(has_changed)
 }

@@ -224,6 +224,7 @@ impl Home {
             arrives: is_seated && !errand.leaves && !is_present,
             holiday: errand.holiday,
             leaves: errand.leaves && is_present,
+            vouches: true,
         })
     }
 

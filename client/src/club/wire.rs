@@ -91,9 +91,11 @@ pub struct Posting {
     pub deputy: Option<Deputy>,
     /// Until when the caller agrees to stop the clock.
     pub holiday: Option<i64>,
-    /// Whether he starts to look here for this game, or stops. Any other write starts it too.
+    /// Whether he starts to look here for this game, or stops. Any other write starts it too, unless he has left.
     pub arrives: bool,
     pub leaves: bool,
+    /// Whether he has no reason to think that the game has gone on beyond `head`. It is no write.
+    pub vouches: bool,
 }
 
 impl Posting {
@@ -110,6 +112,9 @@ impl Posting {
 #[derive(Serialize, Deserialize)]
 pub struct Reply {
     pub club: KeyCard,
+    /// It changes whenever the club starts, after which it may have lost what it once had.
+    #[serde(default)]
+    pub run: i64,
     pub is_member: bool,
     /// Those that have changed since the caller heard of them.
     pub games: Vec<News>,
@@ -126,6 +131,7 @@ pub struct Reply {
 pub struct News {
     pub game: Hash,
     pub link: Token,
+    /// It differs after every change. Versions have no order.
     pub version: i64,
     pub events: usize,
     pub head: Hash,
@@ -137,6 +143,12 @@ pub struct News {
     pub branches: Vec<String>,
     /// The seats that look here for their turns, each with the end of any holiday that it agrees to.
     pub present: BTreeMap<String, Option<i64>>,
+    /// The seats that have gone back to mail. One that has never come is in neither list.
+    #[serde(default)]
+    pub left: Vec<String>,
+    /// Whether, since the club last started, a seat has vouched for its log or extended it.
+    #[serde(default)]
+    pub is_vouched: bool,
     /// Whether the club has the keys of the caller's deputy.
     pub is_deputy: bool,
     /// Each a [`Receipt`].
