@@ -27,7 +27,7 @@ impl Api {
             return Err(Failure::new("your key is locked")
                 .hint("Reload the page, and give your passphrase."));
         }
-        Ok(self.home.again())
+        self.home.open_vault().map(|()| self.home.again())
     }
 
     pub(super) fn unlock(&self, passphrase: String) -> Result<Response> {
@@ -64,7 +64,13 @@ impl Api {
                     None => (None, pbem_core::Key::from_words(&backup)?),
                 };
                 let name = Some(name).filter(|name| !slug(name).is_empty()).or(own_name);
-                self.home.again().lock()?.restore_key(&key, name.as_deref())?;
+                let (is_trusted, home) = (self.home.open_vault_with(&key)?, self.home.again());
+                let locked = home.lock()?;
+                locked.restore_key(&key, name.as_deref())?;
+                // Another page may have taken the key away and written these, so they wait for Redo.
+                for name in home.all_game_names().iter().filter(|_| !is_trusted) {
+                    _ = home.game(name).and_then(|game| locked.undo(&game, usize::MAX));
+                }
             }
             KeyRequest::Passphrase { passphrase } => {
                 let (home, passphrase) = (self.home()?, Zeroizing::new(passphrase));

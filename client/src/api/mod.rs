@@ -19,6 +19,8 @@ mod steps;
 mod tournaments;
 #[cfg(test)]
 mod types;
+#[cfg(test)]
+mod vault_tests;
 mod wording;
 
 use std::sync::Mutex;

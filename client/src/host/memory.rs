@@ -34,6 +34,10 @@ impl Memory {
         Self(Mutex::new(State { seed: seed.to_owned(), ..self.state().clone() }))
     }
 
+    pub fn names(&self) -> Vec<String> {
+        self.state().files.keys().cloned().collect()
+    }
+
     pub fn set_time(&self, now: i64) {
         self.state().now = now;
     }

@@ -9,6 +9,7 @@ use zeroize::Zeroizing;
 
 use super::Home;
 use super::cards::NamedCard;
+use super::vault::Vault;
 use crate::failure::{Failure, Result};
 use crate::kept;
 use crate::records::LockedHome;
@@ -51,8 +52,51 @@ impl Home {
     }
 
     pub fn unlock(&self, ask: impl FnOnce() -> Result<Zeroizing<String>>) -> Result<Key> {
-        let (_, key) = self.open_key(ask)?;
+        let key = match &self.vault {
+            Some(vault) if vault.is_shut() || self.has_passphrase() => {
+                self.unlock_vault(vault, ask()?)?
+            }
+            _ => self.open_key(ask)?.1,
+        };
         Ok(kept(&self.unlocked).insert(key).clone())
+    }
+
+    /// A key that an older page stored, or that has just been imported, has yet to guard the store.
+    fn unlock_vault(&self, vault: &Vault, passphrase: Zeroizing<String>) -> Result<Key> {
+        match vault.open(&passphrase) {
+            Ok(Some(key)) if key.card() == self.me()?.card => return Ok(key),
+            Err(failure) if vault.is_shut() => return Err(failure),
+            _ => {}
+        }
+        let (_, key) = self.open_key(|| Ok(passphrase.clone()))?;
+        vault.guard(&key, Some(&passphrase)).map(|()| key)
+    }
+
+    /// Asks for the passphrase, if the store is not to be read or trusted without it.
+    pub fn open_vault(&self) -> Result<()> {
+        let is_shut = self.vault.as_ref().is_some_and(|vault| vault.is_shut());
+        if is_shut { self.unlock(|| self.host.passphrase()).map(drop) } else { Ok(()) }
+    }
+
+    /// The same for a key that is being restored, which needs no passphrase. Gives whether what is
+    /// stored is known to be the player's own work.
+    pub fn open_vault_with(&self, key: &Key) -> Result<bool> {
+        let Some(vault) = &self.vault else { return Ok(true) };
+        if !vault.is_guarded() {
+            let is_open_to_him = self.has_key() && !self.has_passphrase();
+            return Ok(is_open_to_him);
+        }
+        if vault.is_shut() && !vault.open_with(key) {
+            if !self.list("logs").is_empty() || !self.list("tournaments").is_empty() {
+                return Err(Failure::new("this home has games under another key").hint(advice!(
+                    "A second key needs a home of its own: use ",
+                    Hint::AnotherHome,
+                    "."
+                )));
+            }
+            vault.empty()?;
+        }
+        Ok(true)
     }
 
     /// Whether using the key would ask for its passphrase.
@@ -141,22 +185,17 @@ impl LockedHome<'_> {
         let needed =
             (passphrase.is_none() && self.folder.is_empty()).then(|| self.host.new_passphrase());
         let needed = needed.transpose()?.flatten();
-        if let Some(passphrase) = passphrase.or(needed.as_deref().map(String::as_str)) {
-            let mut recipient = age::scrypt::Recipient::new(SecretString::from(passphrase));
-            if cfg!(target_family = "wasm") {
-                // It takes 128 MB, which is about as much as a phone gives a page.
-                recipient.set_work_factor(17);
-            }
-            let encrypted = age::encrypt_and_armor(&recipient, text.as_bytes());
-            *text = encrypted
-                .map_err(|error| Failure::new(format!("cannot encrypt the key: {error}")))?;
+        let passphrase = passphrase.or(needed.as_deref().map(String::as_str));
+        if let Some(passphrase) = passphrase {
+            *text = encrypt(text.as_bytes(), passphrase)?;
         }
         *kept(&self.unlocked) = Some(key.clone());
         let card = NamedCard::new(name, key.card()).text();
         self.commit([
             (CARD.to_owned(), Some(card.as_bytes())),
             (KEY.to_owned(), Some(text.as_bytes())),
-        ])
+        ])?;
+        self.vault.iter().try_for_each(|vault| vault.guard(key, passphrase))
     }
 }
 
@@ -168,17 +207,7 @@ pub fn open(
 ) -> Result<(String, Key)> {
     let mut bytes = Zeroizing::new(pbem_core::decode(file).into_owned());
     if is_encrypted(&bytes) {
-        let passphrase = ask()?;
-        let mut identity = age::scrypt::Identity::new(SecretString::from(passphrase.as_str()));
-        // The default depends on this computer's speed, and would lock out a slower one.
-        identity.set_max_work_factor(22);
-        *bytes = age::decrypt(&identity, &bytes).map_err(|_| {
-            Failure::new("that passphrase does not open the key").hint(advice!(
-                "If it is forgotten, ",
-                Hint::RestoreKey,
-                " takes your 24 words."
-            ))
-        })?;
+        bytes = decrypt(&bytes, &ask()?)?;
     }
     super::versions::check(&bytes).map_err(|failure| failure.about(path.display()))?;
     match serde_json::from_slice(&bytes) {
@@ -186,6 +215,29 @@ pub fn open(
         Err(_) => Err(Failure::new(format!("{} is not a key file, or is damaged", path.display()))
             .hint(advice!("Restore it from your 24 words with ", Hint::RestoreKey, "."))),
     }
+}
+
+pub(super) fn encrypt(secret: &[u8], passphrase: &str) -> Result<String> {
+    let mut recipient = age::scrypt::Recipient::new(SecretString::from(passphrase));
+    if cfg!(target_family = "wasm") {
+        // It takes 128 MB, which is about as much as a phone gives a page.
+        recipient.set_work_factor(17);
+    }
+    age::encrypt_and_armor(&recipient, secret)
+        .map_err(|error| Failure::new(format!("cannot encrypt the key: {error}")))
+}
+
+pub(super) fn decrypt(file: &[u8], passphrase: &str) -> Result<Zeroizing<Vec<u8>>> {
+    let mut identity = age::scrypt::Identity::new(SecretString::from(passphrase));
+    // The default depends on this computer's speed, and would lock out a slower one.
+    identity.set_max_work_factor(22);
+    age::decrypt(&identity, file).map(Zeroizing::new).map_err(|_| {
+        Failure::new("that passphrase does not open the key").hint(advice!(
+            "If it is forgotten, ",
+            Hint::RestoreKey,
+            " takes your 24 words."
+        ))
+    })
 }
 
 pub fn is_key_file(bytes: &[u8]) -> bool {

@@ -26,6 +26,7 @@ mod games;
 pub mod keys;
 mod mail;
 mod record;
+mod vault;
 pub mod versions;
 
 use std::ops::Deref;
@@ -55,6 +56,8 @@ pub struct Home {
     unlocked: Arc<Mutex<Option<Key>>>,
     /// The log last made from a cache, if this home is `remembering`.
     restored: Option<Arc<Mutex<Option<games::Restored>>>>,
+    /// The same as `host`, where strangers can get at the store.
+    vault: Option<Arc<vault::Vault>>,
 }
 
 /// A home that nobody else can change meanwhile, and the only way to change one. That is half of a
@@ -67,8 +70,17 @@ pub struct LockedHome<'a> {
 impl Home {
     /// Nothing is made until something is stored.
     pub fn on(host: Arc<dyn Host>) -> Self {
-        let (folder, key, unlocked, restored) = Default::default();
-        Self { host, folder, key, unlocked, restored }
+        let (folder, key, unlocked, restored, vault) = Default::default();
+        Self { host, folder, key, unlocked, restored, vault }
+    }
+
+    /// A home whose key's passphrase guards all of it. `names` gives every file in the store.
+    pub fn guarded(
+        host: Arc<dyn Host>,
+        names: impl Fn() -> Vec<String> + Send + Sync + 'static,
+    ) -> Self {
+        let vault = Arc::new(vault::Vault::new(host, names));
+        Self { vault: Some(vault.clone()), ..Self::on(vault) }
     }
 
     /// For a page, which loads one game at request after request. A command would only pay for the copy.
@@ -78,7 +90,8 @@ impl Home {
 
     /// The same home, to read its key afresh. One that has been unlocked stays so.
     pub fn again(&self) -> Self {
-        Self { unlocked: self.unlocked.clone(), restored: self.restored.clone(), ..self.within("") }
+        let (unlocked, restored) = (self.unlocked.clone(), self.restored.clone());
+        Self { unlocked, restored, vault: self.vault.clone(), ..self.within("") }
     }
 
     /// The home in one of this one's folders.
