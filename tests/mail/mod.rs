@@ -2,6 +2,7 @@
 
 mod certificates;
 mod fetching;
+mod gaps;
 mod killed;
 mod letters;
 mod limits;

@@ -8,6 +8,7 @@ mod branches;
 mod deputies;
 mod drafting;
 mod enclosures;
+mod gaps;
 mod importing;
 mod keys;
 mod races;

@@ -1,6 +1,6 @@
 //! Taking in logs. The chain decides what is new, never a file's name or date.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pbem_core::{Advice, Fault, Hash, Hint, Log, Replay, Skim, Slip, advice};
 
@@ -14,6 +14,10 @@ use crate::records::{LockedHome, MyGame};
 #[derive(Default)]
 pub struct Received {
     pub arrivals: Vec<Arrival>,
+    /// The games of which the player should ask for the rest.
+    pub lacking: BTreeSet<Hash>,
+    /// The names of the games whose whole log another player asks for.
+    pub asked_for: BTreeSet<String>,
     pub notes: Vec<Advice>,
     pub failures: Vec<Failure>,
     /// Whether the home itself failed, so that the same parcels are worth another try.
@@ -32,6 +36,8 @@ impl Received {
             arrival.fresh |= self.arrivals.extract_if(.., same).any(|earlier| earlier.fresh);
             self.arrivals.push(arrival);
         }
+        self.lacking.extend(later.lacking);
+        self.asked_for.extend(later.asked_for);
         self.notes.extend(later.notes);
         self.failures.extend(later.failures);
         self.unfinished |= later.unfinished;
@@ -117,6 +123,10 @@ impl LockedHome<'_> {
                 self.rename_key(&game.record.seat)?;
             }
         }
+        if settle && any_sound {
+            self.overrule_early(id)?;
+        }
+        self.heed_early(&mut game);
         for (parcel, skim, fault) in faults {
             if parcel.named || skim.events > game.log.entries().len() {
                 received.failures.push(self.refuse(&mut game, &parcel, skim, fault)?);

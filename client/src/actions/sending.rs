@@ -99,7 +99,8 @@ impl LockedHome<'_> {
             automatic,
             is_reminder: false,
         };
-        let from = from.unwrap_or(letter::first_new(&game));
+        // Whoever needs it again may have lost all the rest too.
+        let from = from.unwrap_or(if sending.again { 0 } else { letter::first_new(&game) });
         let plain = |text: String| Written { bytes: text.into_bytes(), notes: left_behind(&game) };
         let (extension, Written { bytes, notes }) = match carrier {
             Carrier::Mail => {

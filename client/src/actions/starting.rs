@@ -80,7 +80,9 @@ impl LockedHome<'_> {
         game.record.sent = game.record.sent.max(given);
         self.enrol(game.record.game)?;
         self.store(&game)?;
-        Ok(Started { game, new_key })
+        // Later events may have come before the invitation did.
+        self.receive(Vec::new(), false);
+        Ok(Started { game: self.game(&game.name)?, new_key })
     }
 
     /// Puts a game away, and gives the path of its log. A join that was never signed is withdrawn.

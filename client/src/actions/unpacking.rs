@@ -1,21 +1,17 @@
 //! Taking in turns that came wrapped: in mail, or as pasted text.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use pbem_core::Skim;
+use pbem_core::{Hash, Skim};
 
 use super::Received;
 use crate::failure::Failure;
 use crate::parcels::block::Tail;
 use crate::parcels::unread::{Claim, Odds, Unread, note};
-use crate::parcels::{Parcel, Unwrapped, stitch, wrapping};
+use crate::parcels::{Parcel, Unwrapped, stitch};
 use crate::records::LockedHome;
 
-/// The folder of pasted blocks that came before the events that they follow.
-const EARLY: &str = "mail/early";
-/// Anyone who has seen a game can make up blocks for it, so only so many are kept.
-const MOST_EARLY: usize = 100;
 /// Of one file's unread parts, and of a folder's archives.
 const MOST_TOLD: usize = 5;
 
@@ -30,12 +26,21 @@ impl LockedHome<'_> {
         let given = parcels.len();
         // Settling takes the one branch that the player names, and nothing kept from before.
         if !settle {
-            parcels.extend(self.early_blocks());
+            parcels.extend(self.early_blocks(None));
         }
         let (gaps, still_early) = self.join_tails(&mut parcels, given);
         let logs = parcels.iter_mut().flat_map(Unwrapped::take_logs).collect();
         let mut received = self.receive_logs(logs, settle);
-        received.failures.extend(gaps);
+        received.lacking.extend(gaps.keys());
+        received.failures.extend(gaps.into_values());
+        for game in BTreeSet::from_iter(still_early.iter().map(|(_, game)| game)) {
+            received.failures.extend(self.heed_early_in(*game).err());
+        }
+        self.tell_of_gaps(&mut received);
+        for parcel in parcels[..given].iter().filter(|parcel| parcel.named) {
+            let requests = parcel.contents.requests.iter();
+            requests.for_each(|game| self.hear_request(*game, parcel, &mut received));
+        }
         self.tell_of_unread(&parcels[..given], &mut received);
         let enclosed: Vec<_> = parcels.iter().flat_map(|parcel| &parcel.contents.files).collect();
         let games = self.game_names().into_iter().filter(|_| !enclosed.is_empty());
@@ -48,7 +53,8 @@ impl LockedHome<'_> {
                 }
             }
         }
-        let used = parcels[given..].iter().filter(|early| !still_early.contains(&early.label));
+        let is_early = |label: &String| still_early.iter().any(|(it, _)| it == label);
+        let used = parcels[given..].iter().filter(|early| !is_early(&early.label));
         if !received.unfinished {
             _ = self.remove(used.map(|early| early.label.clone()));
         }
@@ -65,6 +71,7 @@ impl LockedHome<'_> {
         for Unwrapped { label, named, contents } in parcels {
             if let Some(failure) = contents.no_turn.as_ref().filter(|_| *named) {
                 match moved_on {
+                    _ if !contents.requests.is_empty() => {}
                     true => received.note(note(label, failure)),
                     false => received.failures.push(failure.clone().about(label)),
                 }
@@ -99,32 +106,23 @@ impl LockedHome<'_> {
         self.game_names().into_iter().filter_map(skim).collect()
     }
 
-    fn early_blocks(&self) -> Vec<Unwrapped> {
-        let read = |label: String| {
-            let contents = wrapping::unwrap(self.read(&label).ok()??);
-            Some(Unwrapped { label, named: false, contents })
-        };
-        self.list(EARLY).into_iter().filter_map(read).collect()
-    }
-
-    /// Turns tails into whole logs. Gives what to say of those that do not fit, and the labels of
-    /// the parcels past the first `given` that are still early.
+    /// Turns tails into whole logs. Gives what to say of those that do not fit, by their games, and
+    /// the game of each parcel that is still early, by its label. Those past `given` are kept already.
     fn join_tails(
         &self,
         parcels: &mut [Unwrapped],
         given: usize,
-    ) -> (Vec<Failure>, BTreeSet<String>) {
+    ) -> (BTreeMap<Hash, Failure>, BTreeSet<(String, Hash)>) {
         let (owners, tails): (Vec<usize>, Vec<&Tail>) = (parcels.iter().enumerate())
             .flat_map(|(at, parcel)| parcel.contents.tails.iter().map(move |tail| (at, tail)))
             .unzip();
         let logs = parcels.iter().flat_map(|parcel| &parcel.contents.logs).map(Vec::as_slice);
         let joined = stitch::join(&tails, logs, Some(self));
-        let (mut failures, mut still_early) = (Vec::new(), BTreeSet::new());
-        let mut told = BTreeSet::new();
+        let (mut failures, mut still_early) = (BTreeMap::new(), BTreeSet::new());
         for gap in joined.gaps {
             let (owner, tail) = (&parcels[owners[gap.tail]], tails[gap.tail]);
-            if owners[gap.tail] >= given {
-                still_early.extend(gap.early.then(|| owner.label.clone()));
+            still_early.extend(gap.early.then(|| (owner.label.clone(), tail.game)));
+            if owners[gap.tail] >= given || !(owner.named || gap.early && gap.is_of_a_known_game) {
                 continue;
             }
             let mut failure = gap.failure.about(&owner.label);
@@ -132,20 +130,11 @@ impl LockedHome<'_> {
                 failure = failure.hint("This block is kept, and will be taken in when they come.");
             }
             // The gaps come in order, and only a game's first says rightly what is missing.
-            if (owner.named || gap.early) && told.insert(tail.game) {
-                failures.push(failure);
-            }
+            failures.entry(tail.game).or_insert(failure);
         }
         for (tail, log) in joined.logs {
             parcels[owners[tail]].contents.logs.push(log);
         }
         (failures, still_early)
-    }
-
-    fn keep_early(&self, tail: &Tail) -> bool {
-        let name = format!("{EARLY}/{:08}-{:.16}.txt", tail.first, tail.head);
-        self.game_with_id(tail.game).is_some()
-            && self.list(EARLY).len() < MOST_EARLY
-            && self.write(&name, tail.block().as_bytes()).is_ok()
     }
 }

@@ -11,11 +11,12 @@ use pbem_core::{Hash, Hex, Skim, Slip};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use super::link;
+use super::club_link::ClubLink;
 use super::readings::READINGS;
 use super::unread::{Claim, Odds, Unread};
+use super::{link, request, scanners};
 use crate::failure::{Failure, Result};
-use crate::records::MyGame;
+use crate::records::{MyGame, Token};
 
 /// The markers as they stand once all but letters and digits is gone. Base32 has no `1`, so the
 /// data cannot spell them.
@@ -130,6 +131,9 @@ pub(super) type Block = std::result::Result<Tail, Unread>;
 /// Reads the blocks of one file, each once however often it is quoted.
 #[derive(Default)]
 pub(super) struct Reader {
+    /// What else the text had, besides blocks.
+    pub requests: BTreeSet<Token>,
+    pub club_link: Option<ClubLink>,
     seen: BTreeSet<[u8; 32]>,
     read: usize,
     unpacked: usize,
@@ -149,7 +153,10 @@ impl Reader {
         ascii.retain(u8::is_ascii);
         let ascii = str::from_utf8(&ascii).unwrap_or_default();
         let mut payloads = best_reading(ascii)?;
-        payloads.extend(link::payloads(ascii));
+        let plain = scanners::undone(ascii);
+        payloads.extend(link::payloads(&plain));
+        self.requests.extend(request::all_in(&plain));
+        self.club_link = self.club_link.take().or_else(|| ClubLink::in_plain(&plain));
         if payloads.is_empty() {
             return Ok(None);
         }

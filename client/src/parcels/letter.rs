@@ -72,7 +72,7 @@ impl Letter {
         } else {
             ""
         };
-        let text = reminder.to_owned() + &words(home, game, from, &name, &notes)?;
+        let text = reminder.to_owned() + &words(home, game, from, self.again, &name, &notes)?;
 
         let mut message = self.headers(home, game, me)?;
         if !files.is_empty() {

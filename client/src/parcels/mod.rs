@@ -5,6 +5,7 @@
 
 pub mod archived;
 pub mod block;
+pub mod club_link;
 mod containers;
 mod envelope;
 mod kinds;
@@ -15,6 +16,8 @@ mod parcel;
 mod pasted_log;
 pub mod plain;
 mod readings;
+pub mod request;
+mod scanners;
 pub mod stitch;
 pub mod unread;
 mod unzip;

@@ -8,6 +8,7 @@ use pbem_core::{Hash, Hint, Skim, Slip, advice, decode};
 
 use super::block::{Tail, span};
 use super::mime::lines;
+use super::request;
 use crate::failure::Failure;
 use crate::records::Home;
 
@@ -28,6 +29,7 @@ pub struct Gap {
     pub tail: usize,
     /// Whether the events before it may yet arrive and make it fit.
     pub early: bool,
+    pub is_of_a_known_game: bool,
     pub failure: Failure,
 }
 
@@ -65,7 +67,7 @@ pub fn join<'a>(
                 outgrown.extend(tree.is_an_end(joint).then_some(joint.run));
                 made.push((at, tree.add(tail.game, tail.first, &tail.text, Some(joint))));
             }
-            None => joined.gaps.push(gap(at, tail, tree.held.get(&tail.game).copied())),
+            None => joined.gaps.push(gap(at, tail, tree.held.get(&tail.game).copied(), home)),
         }
     }
 
@@ -148,7 +150,7 @@ fn events(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
 }
 
 /// `held` is how many events of the game there are to hand.
-fn gap(at: usize, tail: &Tail, held: Option<usize>) -> Gap {
+fn gap(at: usize, tail: &Tail, held: Option<usize>, home: Option<&Home>) -> Gap {
     let (events, from) = (tail.span(), held.unwrap_or(0));
     let early = from < tail.first;
     let failure = if early {
@@ -166,5 +168,12 @@ fn gap(at: usize, tail: &Tail, held: Option<usize>) -> Gap {
         ))
         .hint("Ask for the whole log, as a file: that will show where the two copies part.")
     };
-    Gap { tail: at, early: early && held.is_some(), failure }
+    let request = home.map(|home| Hint::Typed.with(request::link(home, tail.game)));
+    let ready = request.map(|it| advice!("To ask for all of it, just mail this back: ", it));
+    Gap {
+        tail: at,
+        early,
+        is_of_a_known_game: held.is_some(),
+        failure: ready.into_iter().fold(failure, Failure::hint),
+    }
 }

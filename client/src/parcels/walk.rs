@@ -50,7 +50,10 @@ impl Walk {
     /// `None` if the file is of no kind that is known to carry turns.
     pub fn through_file(file: &[u8]) -> Result<Option<Contents>> {
         let mut walk = Self::default();
-        Ok(walk.file(file, "", 0)?.then(|| walk.finish()))
+        let is_known = walk.file(file, "", 0)?
+            || walk.blocks.club_link.is_some()
+            || !walk.blocks.requests.is_empty();
+        Ok(is_known.then(|| walk.finish()))
     }
 
     pub fn through_message(mail: &[u8]) -> Result<Contents> {
@@ -71,6 +74,7 @@ impl Walk {
         self.found.damage.sort_by_key(|unread| std::cmp::Reverse(unread.odds));
         let mut told = BTreeSet::new();
         self.found.damage.retain(|it| told.insert((it.failure.reason.clone(), it.claim.clone())));
+        (self.found.requests, self.found.club_link) = (self.blocks.requests, self.blocks.club_link);
         self.found
     }
 

@@ -40,6 +40,7 @@ pub fn words(
     home: &Home,
     game: &MyGame,
     from: usize,
+    is_again: bool,
     file: &str,
     notes: &[String],
 ) -> Result<String> {
@@ -57,7 +58,7 @@ pub fn words(
     }
     lines.extend(clock::allowed(played));
     if let Some(page) = &page {
-        let from = if waiting.is_empty() { from } else { 0 };
+        let from = if waiting.is_empty() && !is_again { from } else { 0 };
         let too_long = || format!("This is too long for a link. Give the attached file to {page}");
         lines.extend([String::new(), link::write(page, game, from).unwrap_or_else(too_long)]);
     }

@@ -1,10 +1,11 @@
 //! Unwrapping whatever a turn came in: a plain log, a saved message, an mbox, a zip or pasted text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pbem_core::{Hash, Hint, Skim, advice};
 
 use super::block::Tail;
+use super::club_link::ClubLink;
 use super::containers::{Container, ZIP};
 use super::envelope::Envelope;
 
@@ -14,7 +15,7 @@ use super::stitch;
 use super::unread::{Claim, Odds, Unread, note};
 use super::walk::Walk;
 use crate::failure::{Failure, Result};
-use crate::records::Home;
+use crate::records::{Home, Token};
 
 /// The reason given for a mail that is only talk, or a zip of other things.
 pub const NO_TURN: &str = "it holds no log and no pasted turn that pbem can read";
@@ -29,6 +30,9 @@ pub struct Contents {
     pub logs: Vec<Vec<u8>>,
     /// Runs of events that do not start at event 0.
     pub tails: Vec<Tail>,
+    /// The start of the id of each game whose whole log it asks for.
+    pub requests: BTreeSet<Token>,
+    pub club_link: Option<ClubLink>,
     /// A message's other attachments, by name.
     pub files: Vec<(String, Vec<u8>)>,
     /// What could not be unwrapped, with the likeliest to be a turn first.
@@ -107,9 +111,25 @@ pub fn unwrap(file: Vec<u8>) -> Contents {
         Err(failure) => return Contents::refused(failure),
     };
     if found.is_empty() && found.damage.iter().all(|unread| unread.odds < Odds::Strong) {
-        found.no_turn = Some(no_turn(&found.damage, Container::of(&file, "")));
+        found.no_turn = Some(match &found.club_link {
+            _ if !found.requests.is_empty() => Failure::new(
+                "it asks for a game's log, and has none",
+            )
+            .hint(advice!("Give it to ", Hint::Receive, ".")),
+            // Reading a file must not make pbem call an address that a stranger chose.
+            Some(link) => Failure::new("it holds a club's link, and no log")
+                .hint(format!("Give the link itself in place of the file's name: '{link}'")),
+            None => no_turn(&found.damage, Container::of(&file, "")),
+        });
     }
     found
+}
+
+/// The club's link in a mail or text that has no turn and no request in it.
+pub fn club_link(file: &[u8]) -> Option<ClubLink> {
+    let is_worth_it = file.len() <= LARGEST_WRAPPING && !opens_as_json(file);
+    let found = is_worth_it.then(|| Walk::through_file(file))?.ok()??;
+    found.club_link.clone().filter(|_| found.is_empty() && found.requests.is_empty())
 }
 
 /// `container` is what the whole file is.
@@ -153,7 +173,7 @@ pub fn one_log(
     home: Option<&Home>,
     wanted: &dyn Fn(Hash) -> bool,
 ) -> Result<Carried> {
-    let Contents { mut logs, tails, files, mut damage, no_turn, mut envelopes } = unwrap(file);
+    let Contents { mut logs, tails, files, mut damage, no_turn, mut envelopes, .. } = unwrap(file);
     if logs.len() == 1 && tails.is_empty() && damage.is_empty() && envelopes.is_empty() {
         return Ok(Carried { log: logs.remove(0), envelope: None, files, damage: Vec::new() });
     }

@@ -3,6 +3,7 @@
 mod chain;
 mod precheck;
 mod replay;
+mod sighting;
 mod signing;
 mod snapshot;
 mod timeline;

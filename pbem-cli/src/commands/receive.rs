@@ -91,7 +91,7 @@ pub fn json(home: &Home, received: &Received) -> Result<Value> {
         (json["fresh"], json["news"]) = (json!(arrival.fresh), json!(news(home, arrival)?));
         listed.push(json);
     }
-    Ok(json!({"games": listed}))
+    Ok(json!({"games": listed, "asked_for": received.asked_for}))
 }
 
 pub fn report(home: &Home, received: &Received, as_json: bool) -> Result<Exit> {
@@ -110,10 +110,20 @@ pub fn report(home: &Home, received: &Received, as_json: bool) -> Result<Exit> {
         print_lines(&news);
         print_lines(&advice(&arrival.game));
     }
-    if received.arrivals.is_empty() && received.failures.is_empty() {
+    for name in &received.asked_for {
+        out!("{name}: a player asks for its whole log, and this gives it:");
+        out!("  pbem send --again --game {name}{}", by_hand(home, name)?);
+    }
+    if received.arrivals.is_empty() && received.failures.is_empty() && received.asked_for.is_empty()
+    {
         out!("Nothing new for any of your games.");
     }
     Ok(report_trouble(received))
+}
+
+/// A club cannot answer for the player: whoever asks by mail may not be able to reach it.
+fn by_hand(home: &Home, name: &str) -> Result<&'static str> {
+    Ok(if home.post(home.game(name)?.record.game)?.is_some() { " --file" } else { "" })
 }
 
 /// Prints the notes and the failures.
