@@ -17,7 +17,7 @@ export function areImports(files) {
 export async function importModule(files, onArt) {
   toast("Importing. A large module takes a little while.");
   /** @type {ImportedModule} */
-  const { scenarios, leftOut, pictures } = await ask("module", { files: await Promise.all(files.map(upload)) });
+  const { scenarios, secrets, leftOut, pictures } = await ask("module", { files: await Promise.all(files.map(upload)) });
   toast(`Took in ${pictures} ${pictures === 1 ? "picture" : "pictures"}.`);
   lookForArtAgain();
   onArt();
@@ -28,7 +28,7 @@ export async function importModule(files, onArt) {
   };
   const offered = scenarios.map(({ title, pieces, file }) => button(`${title} (${pieces} pieces)`, () => start(file).catch(complain), { className: "choice" }));
   const omitted = leftOut.length > 0 && element("details", {}, element("summary", {}, "Left out, for the players to do by hand"), leftOut.map((line) => paragraph(line, "quiet")));
-  const shown = dialog("Imported", paragraph("Its art now shows in every game of it here. To start a game, choose a set-up."), box("menu", offered), omitted);
+  const shown = dialog("Imported", secrets.map((line) => paragraph(line, "warning")), paragraph("Its art now shows in every game of it here. To start a game, choose a set-up."), box("menu", offered), omitted);
 }
 
 /** @param {GamePage} page */

@@ -91,6 +91,7 @@ impl LockedHome<'_> {
 
     /// Stores the turn as the draft, which must come before anyone sees it.
     pub fn keep_turn(&self, game: &MyGame, turn: &Turn) -> Result<()> {
+        self.check_windows(game, turn)?;
         self.store_draft(game, &turn.draft())
     }
 

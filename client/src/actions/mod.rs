@@ -20,6 +20,7 @@ mod starting;
 #[cfg(test)]
 mod tests;
 mod unpacking;
+mod windows;
 
 pub use deputies::Commission;
 pub use receiving::{Arrival, Received};

@@ -13,6 +13,7 @@ use crate::vassal;
 #[serde(rename_all = "camelCase")]
 pub struct ImportedModule {
     scenarios: Vec<ImportedScenario>,
+    secrets: Vec<String>,
     left_out: Vec<String>,
     pictures: usize,
 }
@@ -27,7 +28,7 @@ struct ImportedScenario {
 
 pub fn import(home: &Home, files: Vec<Upload>) -> Result<Response> {
     let files = files.into_iter().map(|file| Ok((file.name.clone(), file.bytes()?)));
-    let vassal::Imported { scenarios, left_out, pictures, .. } =
+    let vassal::Imported { scenarios, secrets, left_out, pictures, .. } =
         vassal::import(home, &files.collect::<Result<Vec<_>>>()?)?;
     let shown = |vassal::Made { name, title, toml, pieces, .. }| ImportedScenario {
         title,
@@ -35,7 +36,7 @@ pub fn import(home: &Home, files: Vec<Upload>) -> Result<Response> {
         file: Upload::of(&format!("{name}.toml"), toml.as_bytes()),
     };
     let scenarios = scenarios.into_iter().map(shown).collect();
-    Ok(Response::Module(ImportedModule { scenarios, left_out, pictures }))
+    Ok(Response::Module(ImportedModule { scenarios, secrets, left_out, pictures }))
 }
 
 pub fn art(home: &Home, hashes: &[Hash]) -> Response {

@@ -24,6 +24,11 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// Where a home keeps it.
+    pub fn file(&self) -> String {
+        format!("art/{}", self.sha256)
+    }
+
     /// Or else what is wrong with the file, in words that follow its name.
     pub fn of(file: &[u8]) -> std::result::Result<Self, &'static str> {
         let size = match media_type(file).ok_or("is no PNG, JPEG, GIF or SVG picture")? {
@@ -85,13 +90,28 @@ pub fn module_file(name: &str) -> String {
 }
 
 impl Home {
-    /// What can be imported again is kept with no lock. A file cut short fails its hash.
-    pub fn keep_art(&self, name: &str, bytes: &[u8]) {
+    /// What can be imported again is kept with no lock, and read back since that promises nothing.
+    pub fn keep_art(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let is_kept = || self.read(name).is_ok_and(|kept| kept.as_deref() == Some(bytes));
+        if is_kept() {
+            return Ok(());
+        }
         self.host.cache(&self.name(name), bytes);
+        if is_kept() {
+            return Ok(());
+        }
+        _ = self.host.commit(&[(self.name(name), None)]);
+        Err(Failure::new(format!(
+            "the pictures could not be kept in {}",
+            self.place("art").display()
+        ))
+        .hint("Free some space, or check that you may write there, and import them again."))
     }
 
-    pub fn keep_picture(&self, file: &[u8]) -> std::result::Result<Picture, &'static str> {
-        Picture::of(file).inspect(|it| self.keep_art(&format!("art/{}", it.sha256), file))
+    /// `name` is what to call the file, if it is no picture.
+    pub fn keep_picture(&self, name: &str, file: &[u8]) -> Result<Picture> {
+        let picture = Picture::of(file).map_err(|fault| Failure::new(format!("{name} {fault}")))?;
+        self.keep_art(&picture.file(), file).map(|()| picture)
     }
 
     pub fn picture(&self, sha256: Hash) -> Option<(&'static str, Arc<[u8]>)> {
@@ -131,8 +151,7 @@ impl Home {
                 })?;
                 continue;
             };
-            let picture = self.keep_picture(&file);
-            let picture = picture.map_err(|fault| Failure::new(format!("`{name}` {fault}")))?;
+            let picture = self.keep_picture(&format!("`{name}`"), &file)?;
             if listed.is_none() {
                 scenario.list_picture(&name, picture.sha256, picture.size);
             }

@@ -19,7 +19,7 @@ pub struct Look {
     pub faces: Vec<usize>,
     pub facing: i32,
     pub label: String,
-    /// Whether it was masked or invisible.
+    /// Whether it was masked, concealed or invisible.
     pub was_secret: bool,
     pub can_be_masked: bool,
 }
@@ -200,7 +200,10 @@ pub fn look(
         faces: layers.iter().map(|layer| layer.shown).collect(),
         facing: turned.sum::<i32>().rem_euclid(360),
         label,
-        was_secret: piece.traits("obs").chain(piece.traits("hide")).any(is_taken),
+        was_secret: ["obs", "conceal", "hide"]
+            .into_iter()
+            .flat_map(|id| piece.traits(id))
+            .any(is_taken),
         can_be_masked: mask.is_some(),
     })
 }

@@ -9,8 +9,10 @@ mod package;
 mod pieces;
 mod saved;
 mod scenario;
+mod secrets;
 mod sequence;
 mod symbols;
+mod windows;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -25,7 +27,7 @@ pub use self::scenario::Made;
 use self::xml::{Component, plain, slug};
 use crate::failure::{Failure, Result};
 use crate::records::Home;
-use crate::records::art::{media_type, module_file};
+use crate::records::art::{Picture, media_type, module_file};
 use crate::text::portable;
 
 const MOST_SCENARIOS: usize = 500;
@@ -33,6 +35,8 @@ const MOST_SCENARIOS: usize = 500;
 #[derive(Default)]
 pub struct Imported {
     pub scenarios: Vec<Made>,
+    /// The secrets of saved games that were left out, which the player is told before anything else.
+    pub secrets: Vec<String>,
     /// What the players do by hand, or do without.
     pub left_out: Vec<String>,
     /// How many pictures the home has taken in.
@@ -63,7 +67,7 @@ pub fn import(home: &Home, files: &[(String, Vec<u8>)]) -> Result<Imported> {
     for (name, bytes) in files {
         let about = |failure: Failure| failure.about(name);
         if media_type(bytes).is_some() {
-            home.keep_picture(bytes).map_err(|fault| Failure::new(format!("{name} {fault}")))?;
+            home.keep_picture(name, bytes)?;
             imported.pictures += 1;
         } else if bytes.starts_with(b"!VCSK") || bytes.starts_with(b"begin_save") {
             saves.push((name, bytes));
@@ -142,9 +146,10 @@ impl Imported {
             self.add(&mut module, "", None).map_err(|failure| first_failure.unwrap_or(failure))?;
         }
         self.note(&module);
+        windows::list_private(home, &module);
         let file = module_file(&module.name());
         let kept = Kept { build_file, gallery };
-        home.keep_art(&file, &serde_json::to_vec(&kept).unwrap_or_default());
+        home.keep_art(&file, &serde_json::to_vec(&kept).unwrap_or_default())?;
         Ok(kept)
     }
 
@@ -164,8 +169,11 @@ impl Imported {
         for (is_stray, _, name, at) in found {
             let file = package.read(at, &mut self.allowance)?;
             let file = symbols.complete(file, package, &mut self.allowance)?;
-            match home.keep_picture(&file) {
-                Ok(picture) => gallery.add(&name, picture),
+            match Picture::of(&file) {
+                Ok(picture) => {
+                    home.keep_art(&picture.file(), &file)?;
+                    gallery.add(&name, picture);
+                }
                 Err(fault)
                     if media_type(&file).is_some() && self.left_out.len() < 20 && !is_stray =>
                 {
@@ -185,7 +193,8 @@ impl Imported {
         name: &str,
         file: &[u8],
     ) -> Result<()> {
-        let saved = Saved::read(file, &mut self.allowance)?;
+        let mut saved = Saved::read(file, &mut self.allowance)?;
+        saved.is_played = true;
         let files = match &saved.module {
             Some(module) => vec![module_file(&plain(module))],
             None => home.list("art/modules"),
@@ -220,7 +229,9 @@ impl Imported {
         if saved.is_some_and(Saved::has_moves) {
             self.left_out.push(format!("The moves that \"{title}\" logs. Step to its end in VASSAL, and save the game there."));
         }
-        self.scenarios.push(module.scenario(name, title, saved)?);
+        let (made, secrets) = module.scenario(name, title, saved)?;
+        self.secrets.extend(secrets.sentences(title));
+        self.scenarios.push(made);
         Ok(())
     }
 

@@ -159,10 +159,12 @@ impl<'a> Module<'a> {
         let mut maps: Vec<_> = windows.enumerate().map(lay).collect();
         // The main map goes first: the first that is public, and not small beside the others.
         let area = |map: &Map| {
-            if map.window.has_attribute("side") { 0 } else { map.size[0] * map.size[1] }
+            if map.is_private() { 0 } else { map.size[0] * map.size[1] }
         };
         let largest = maps.iter().map(area).max().unwrap_or(0);
-        if let Some(main) = maps.iter().position(|map| area(map) >= largest / 4) {
+        if let Some(main) =
+            maps.iter().position(|map| !map.is_private() && area(map) >= largest / 4)
+        {
             maps[..=main].rotate_right(1);
         }
         maps

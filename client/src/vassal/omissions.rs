@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::module::Module;
+use super::windows::is_private;
 use super::xml::Component;
 
 /// By a trait's id, or the end of a component's class.
@@ -63,12 +64,11 @@ impl Module<'_> {
         if self.reader.has_loop {
             said.push("Prototypes that use themselves, or lie more than 50 deep.".to_owned());
         }
-        let private =
-            elements().filter(|it| it.has_attribute("side") && it.has_attribute("mapName"));
+        let private = elements().filter(|it| it.has_attribute("mapName") && is_private(*it));
         let private: Vec<&str> = private.map(|it| it.word("mapName")).collect();
         if !private.is_empty() {
             said.push(format!(
-                "The privacy of its windows {}. Everyone sees those maps: keep cards in your hand, and `conceal` pieces.",
+                "Its hands and private windows, since everyone would see them: {}. Keep cards in your own hand, and `hide` pieces.",
                 some_of(private.into_iter())
             ));
         }

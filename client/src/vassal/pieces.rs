@@ -12,11 +12,12 @@ const MOST_TRAITS: usize = 5000;
 const MOST_TRAITS_IN_ALL: usize = 5_000_000;
 
 /// Those that say what a piece looks like and who sees it, and the values that those can follow.
-const READ: [&str; 11] = [
+const READ: [&str; 12] = [
     "piece",
     "emb",
     "emb2",
     "obs",
+    "conceal",
     "hide",
     "rotate",
     "label",

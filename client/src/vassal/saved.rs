@@ -20,6 +20,7 @@ pub struct Heap {
 /// A piece, with the name and size that its slot gives it.
 pub type Placed = (Piece, String, Option<[i32; 2]>);
 
+#[derive(Clone)]
 pub struct Deck {
     pub name: String,
     pub size: [i32; 2],
@@ -30,6 +31,8 @@ pub struct Saved {
     commands: String,
     /// The name of the module that it was made with, which old ones do not say.
     pub module: Option<String>,
+    /// Whether it is somebody's game. A module's own set-ups have no secret from anyone who has the module.
+    pub is_played: bool,
 }
 
 impl Saved {
@@ -50,7 +53,11 @@ impl Saved {
             bytes = unmasked(digits.trim_ascii_end()).ok_or_else(unsaved)?;
         }
         let commands = text_of(bytes);
-        if commands.contains("begin_save") { Ok(Self { commands, module }) } else { Err(unsaved()) }
+        if commands.contains("begin_save") {
+            Ok(Self { commands, module, is_played: false })
+        } else {
+            Err(unsaved())
+        }
     }
 
     /// Commands nest, but only their order matters.

@@ -9,6 +9,7 @@ use super::boards::Map;
 use super::counters::{Look, look};
 use super::module::{Module, unique};
 use super::saved::{Deck, Heap, MOST_PIECES, Placed, Saved, too_many_pieces};
+use super::secrets::{self, Withheld};
 use super::xml::{Component, plain, slug};
 use crate::failure::{Failure, Result};
 use crate::records::art::Picture;
@@ -26,12 +27,24 @@ pub struct Made {
     pub pictures: BTreeMap<String, Picture>,
 }
 
+/// A heap as it looks.
+pub struct Lot {
+    /// Its map, by its place among the module's.
+    pub map: usize,
+    pub is_private: bool,
+    pub at: [i32; 2],
+    pub deck: Option<Deck>,
+    pub looks: Vec<Look>,
+}
+
 #[derive(Default)]
 struct Table {
     counters: Vec<Value>,
     /// The place of each counter, by its JSON.
     known: BTreeMap<String, usize>,
     pieces: Vec<Value>,
+    /// Each compartment's name and counters.
+    tray: Vec<(String, Vec<usize>)>,
     decks: BTreeMap<String, Value>,
     piles: BTreeMap<String, Value>,
     cards: usize,
@@ -60,7 +73,14 @@ impl Table {
         self.counter(&counter)
     }
 
+    /// A private window is no map of the table, so what starts in one waits in the tray.
     fn put(&mut self, look: &Look, map: &Map, at: [i32; 2], is_first_map: bool) {
+        if map.is_private() {
+            if look.counter["fixed"] != true {
+                self.stock(&map.name, look);
+            }
+            return;
+        }
         let faces: Vec<_> = look.faces.iter().map(|face| face + 1).collect();
         let piece = json!({
             "counter": self.counter(&look.counter),
@@ -73,8 +93,16 @@ impl Table {
         self.pieces.push(piece);
     }
 
+    fn stock(&mut self, compartment: &str, look: &Look) {
+        let counter = self.counter_as_it_lies(look);
+        match self.tray.last_mut().filter(|last| last.0 == compartment) {
+            Some((_, counters)) => counters.push(counter),
+            None => self.tray.push((compartment.to_owned(), vec![counter])),
+        }
+    }
+
     fn has_room(&self, cards: usize) -> bool {
-        self.cards + cards <= MOST_CARDS && self.piles.len() < MOST_PILES
+        self.cards + cards <= MOST_CARDS && self.taken_piles.len() < MOST_PILES
     }
 
     fn pile(&mut self, deck: &Deck, looks: &[Look], map: &Map, at: [i32; 2]) {
@@ -101,6 +129,9 @@ impl Table {
         if !cards.is_empty() {
             self.decks.insert(name.clone(), json!({"cards": cards, "aside": !deck.is_face_down}));
         }
+        if map.is_private() {
+            return;
+        }
         let top = looks.last().map_or(&Value::Null, |look| &look.counter);
         let size = top
             .get("size")
@@ -117,9 +148,14 @@ impl Module<'_> {
     }
 
     /// From a saved game, or else from the module's own start.
-    pub fn scenario(&mut self, name: String, title: &str, saved: Option<&Saved>) -> Result<Made> {
+    pub fn scenario(
+        &mut self,
+        name: String,
+        title: &str,
+        saved: Option<&Saved>,
+    ) -> Result<(Made, Withheld)> {
         let mut maps = self.maps(saved);
-        if maps.is_empty() {
+        if maps.iter().all(Map::is_private) {
             return Err(Failure::new("it has no map"));
         }
         let heaps = match saved {
@@ -129,15 +165,27 @@ impl Module<'_> {
         if heaps.iter().map(|heap| heap.pieces.len()).sum::<usize>() > MOST_PIECES {
             return Err(too_many_pieces());
         }
-        let mut table = self.lay(&mut maps, heaps, saved.is_some());
-        let mut tray: Vec<(&str, Vec<usize>)> = Vec::new();
-        for (tabs, look) in self.tray.iter().filter_map(|(tabs, it)| Some((tabs, self.look(it)?))) {
-            if tray.last().is_none_or(|last| last.0 != tabs) {
-                tray.push((tabs, Vec::new()));
-            }
-            let last = tray.len() - 1;
-            tray[last].1.push(table.counter_as_it_lies(&look));
+        let (mut lots, mut withheld) =
+            (self.lots(&mut maps, heaps, saved.is_some()), Withheld::default());
+        let mut spares = Vec::new();
+        if saved.is_some_and(|saved| saved.is_played) {
+            let start = self.own_start(&maps)?;
+            let decks = start.iter().filter_map(|it| Some((it.deck.as_ref()?, self.looks(it))));
+            withheld = secrets::withhold(&mut lots, &decks.collect::<Vec<_>>());
+            // A secret piece may be in no palette. All are offered, so that the tray betrays none.
+            spares.extend(start.iter().flat_map(|heap| self.looks(heap)));
         }
+        let mut table = self.lay(&maps, &lots);
+        for (tabs, look) in self.tray.iter().filter_map(|(tabs, it)| Some((tabs, self.look(it)?))) {
+            table.stock(tabs, &look);
+        }
+        let mut stocked = BTreeSet::from_iter(table.tray.iter().flat_map(|it| it.1.clone()));
+        for look in spares.iter().filter(|look| look.counter["fixed"] != true) {
+            if stocked.insert(table.counter_as_it_lies(look)) {
+                table.stock("From the set-up", look);
+            }
+        }
+        maps.retain(|map| !map.is_private());
         let (module, version, (dice, tables)) =
             (self.name(), plain(self.root.word("version")), self.dice());
         let title =
@@ -156,7 +204,7 @@ impl Module<'_> {
             "maps": maps.iter().map(|map| map.json(self.gallery)).collect::<Value>(),
             "counters": table.counters,
             "pieces": table.pieces,
-            "tray": tray.iter().map(|(name, counters)| json!({"name": name, "counters": counters})).collect::<Value>(),
+            "tray": table.tray.iter().map(|(name, counters)| json!({"name": name, "counters": counters})).collect::<Value>(),
             "decks": table.decks,
             "piles": table.piles,
             "cards": table.card_counters,
@@ -169,34 +217,43 @@ impl Module<'_> {
         data["art"] = json!(pictures);
         let toml = to_toml(&data);
         Scenario::parse(&toml)?.usual_sides(2)?;
-        Ok(Made { name, title, toml, pieces, pictures })
+        Ok((Made { name, title, toml, pieces, pictures }, withheld))
     }
 
-    fn lay(&mut self, maps: &mut [Map], heaps: Vec<Heap>, is_saved: bool) -> Table {
+    fn looks(&self, heap: &Heap) -> Vec<Look> {
+        heap.pieces.iter().filter_map(|it| self.look(it)).collect()
+    }
+
+    fn lots(&mut self, maps: &mut [Map], heaps: Vec<Heap>, is_saved: bool) -> Vec<Lot> {
+        let mut lots = Vec::new();
+        for heap in heaps {
+            let looks = self.looks(&heap);
+            let mut note = |text: &str| _ = self.left_out.insert(text.to_owned());
+            let named =
+                maps.iter().position(|map| is_saved && map.window.word("mapName") == heap.map);
+            let numbered = || maps.iter().position(|map| map.id == heap.map);
+            let Some(map) = named.or_else(numbered) else {
+                note("Pieces on a map that the module lacks, such as an extension's.");
+                continue;
+            };
+            if looks.len() < heap.pieces.len() {
+                note("Fixed pieces that show nothing, and only serve the module's scripts.");
+            }
+            let (at, is_private) = (maps[map].admit(heap.at), maps[map].is_private());
+            lots.push(Lot { map, is_private, at, deck: heap.deck, looks });
+        }
+        lots
+    }
+
+    fn lay(&mut self, maps: &[Map], lots: &[Lot]) -> Table {
         let mut table = Table::default();
-        let looked =
-            heaps.iter().map(|heap| heap.pieces.iter().filter_map(|it| self.look(it)).collect());
-        let looked: Vec<Vec<Look>> = looked.collect();
-        let in_decks =
-            heaps.iter().zip(&looked).filter(|(heap, _)| heap.deck.is_some()).flat_map(|it| it.1);
+        let in_decks = lots.iter().filter(|lot| lot.deck.is_some()).flat_map(|lot| &lot.looks);
         let backs: BTreeSet<_> =
             in_decks.filter_map(|look| look.counter["back"].as_str()).collect();
         let mut hands = BTreeMap::<usize, ([i32; 2], Vec<Look>)>::new();
         let mut note = |text: &str| _ = self.left_out.insert(text.to_owned());
-        for (heap, looks) in heaps.iter().zip(&looked) {
-            let named =
-                maps.iter().position(|map| is_saved && map.window.word("mapName") == heap.map);
-            let numbered = || maps.iter().position(|map| map.id == heap.map);
-            let Some(place) = named.or_else(numbered) else {
-                note("Pieces on a map that the module lacks, such as an extension's.");
-                continue;
-            };
-            let at = maps[place].admit(heap.at);
-            let is_private = maps[place].window.attribute("side").is_some();
-            if looks.len() < heap.pieces.len() {
-                note("Fixed pieces that show nothing, and only serve the module's scripts.");
-            }
-            if let Some(deck) = &heap.deck {
+        for &Lot { map: place, is_private, at, ref deck, ref looks } in lots {
+            if let Some(deck) = deck {
                 // A face-up pile of counters is only a handy stack.
                 let is_deck = deck.is_face_down || looks.iter().all(|look| look.can_be_masked);
                 if is_private && looks.is_empty() {
@@ -216,9 +273,13 @@ impl Module<'_> {
                 if is_private && is_card && look.counter["fixed"] != true {
                     hands.entry(place).or_insert((at, Vec::new())).1.push(look.clone());
                     continue;
+                } else if is_private {
+                    note(
+                        "The places of pieces that start in a private window. They are in the tray, under that window's name.",
+                    );
                 } else if look.was_secret {
                     note(
-                        "The secrecy of masked and invisible pieces, since everyone reads a scenario. They start face up, for their owners to `conceal` or `hide`.",
+                        "The masks on pieces in the module's own set-ups, which everyone who has it can read. They start face up, for their owners to `conceal` or `hide`.",
                     );
                 }
                 table.put(look, &maps[place], at, place == 0);

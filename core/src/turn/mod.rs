@@ -4,6 +4,7 @@ mod answer;
 mod cards;
 mod closing;
 mod draft;
+mod exposing;
 mod invitation;
 mod joining;
 mod orders;

@@ -72,9 +72,11 @@ impl Import {
         if self.json {
             let listed = |it: &Made| json!({"name": it.name, "title": it.title, "file": file(it).map(|it| it.display().to_string()), "pieces": it.pieces});
             let scenarios: Vec<_> = imported.scenarios.iter().map(listed).collect();
-            print_json(&json!({"scenarios": scenarios, "left_out": imported.left_out}));
+            let left_out = [&imported.secrets[..], &imported.left_out].concat();
+            print_json(&json!({"scenarios": scenarios, "left_out": left_out}));
             return Ok(Exit::Fine);
         }
+        imported.secrets.iter().for_each(|line| out!("{line}"));
         for made in &imported.scenarios {
             let file =
                 file(made).map(|path| format!(", in {}", path.display())).unwrap_or_default();
@@ -107,11 +109,13 @@ impl Import {
         let pictures: BTreeMap<_, _> = scenarios.iter().flat_map(|made| &made.pictures).collect();
         for (name, picture) in pictures {
             let (_, bytes) = home.picture(picture.sha256).ok_or_else(|| {
-                Failure::new(format!("the pictures could not be kept in {}", home.place("art").display()))
-                    .hint("Free some space, or check that you may write there, and run the command again.")
+                Failure::new(format!("{name} is not in {}", home.place("art").display()))
+                    .hint("Import the module again.")
             })?;
             let path = folder.join(name);
-            if self.force || path.symlink_metadata().is_err() {
+            // One that a full disk or a crash cut short is written again.
+            let is_cut = |old: Vec<u8>| old.len() < bytes.len() && bytes.starts_with(&old);
+            if self.force || path.symlink_metadata().is_err() || read(&path).is_ok_and(is_cut) {
                 _ = std::fs::remove_file(&path);
                 std::fs::write(&path, bytes).map_err(Failure::io("write", &path))?;
             }
