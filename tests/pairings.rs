@@ -128,12 +128,12 @@ fn a_round_is_refused_when_its_sides_scenario_or_referee_are_in_doubt() {
 }
 
 #[test]
-fn standings_point_out_the_games_that_the_director_never_refereed() {
+fn standings_leave_out_the_games_that_nobody_on_the_roster_refereed() {
     let club = Club::new();
     let (director, [alice, bob, carol, jose]) = tournament(&club);
     let stranger = club.player("stranger");
     std::fs::create_dir(club.path("games")).unwrap();
-    // Alice beats Bob four times, and only the first counts.
+    // Alice beats Bob four times, and only the first is the director's.
     for (game, starter, seats) in [
         ("official", &director, "--me director:referee --seat alice"),
         ("crony", &carol, "--me carol:referee --seat alice"),
@@ -158,7 +158,11 @@ fn standings_point_out_the_games_that_the_director_never_refereed() {
         .says("forged.pbem: its referee is not on the roster")
         .says("friendly.pbem: no referee has signed it")
         .never("official.pbem");
-    assert_eq!(counted.json()["players"][0]["won"], 4);
+    assert_eq!(counted.json()["players"][0]["won"], 2);
+    assert_eq!(counted.json()["left_out"].as_array().unwrap().len(), 2);
+    assert_eq!(jose.ok(command).json()["players"][0]["won"], 2);
+    club.write("friends/friendly.pbem", club.read("games/friendly.pbem"));
+    assert_eq!(jose.ok("standings friends --keys roster --json").json()["players"][0]["won"], 1);
     jose.ok(command).says("several referees: carol (1 game), director (1 game)");
 
     let strict = jose.ok(&format!("{command} --referee Director")).json();

@@ -8,7 +8,7 @@ use crate::mail::Watch;
 use crate::mail::office::Office;
 use crate::support::{Club, Player, copy_folder};
 
-fn roster(club: &Club, players: usize) -> Vec<String> {
+pub fn roster(club: &Club, players: usize) -> Vec<String> {
     std::fs::create_dir(club.path("roster")).unwrap();
     let names: Vec<_> = (1..=players).map(|number| format!("p{number:02}")).collect();
     for name in &names {

@@ -15,7 +15,7 @@ use crate::support::{Club, Player};
 pub const BUILD_FILE: &str = include_str!("modules/buildFile.xml");
 const SAVED: &str = include_str!("modules/saved.txt");
 
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -34,7 +34,7 @@ fn saved_game() -> Vec<u8> {
     zip(&[("savedGame", format!("!VCSK5a{}", hex::encode(masked)).as_bytes())])
 }
 
-fn module(build_file: &str, map_colour: &str) -> Vec<u8> {
+pub fn module(build_file: &str, map_colour: &str) -> Vec<u8> {
     zip(&[
         ("buildFile.xml", build_file.as_bytes()),
         ("images/map.svg", br#"<svg xmlns="http://www.w3.org/2000/svg" width="600" height="400"><use href="parts.svg#land"/></svg>"#),

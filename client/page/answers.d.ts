@@ -207,7 +207,7 @@ seed: string | null, };
 
 type HouseRule = { name: string, ours: string, printed: string, is_printed: boolean, };
 
-type ImportedModule = { scenarios: Array<ImportedScenario>, leftOut: Array<string>, pictures: number, };
+type ImportedModule = { scenarios: Array<ImportedScenario>, secrets: Array<string>, leftOut: Array<string>, pictures: number, };
 
 type ImportedScenario = { title: string, pieces: number, file: Upload, };
 
@@ -336,6 +336,10 @@ type Progress = { game: string, round: number, players: [string, string],
  * Such as `1-0`.
  */
 result: string | null, state: string,
+/**
+ * Why it has no result, though play has ended.
+ */
+unscored: string | null,
 /**
  * The players whom it waits for, and those of them who are past their time by the log's own dates.
  */

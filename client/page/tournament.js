@@ -107,8 +107,8 @@ function draw({ name, title, round, signUp, standings, games, byes, notes }) {
 }
 
 /** @param {string} name @param {Progress} progress */
-function gameRow(name, { game, players, result, state, late, forked_by: forker, is_owed: isOwed }) {
-  const troubles = [...late.map((seat) => `${seat} is late.`), forker && `In dispute: ${forker} has signed two versions of a turn.`, isOwed && "It waits for you to send."];
+function gameRow(name, { game, players, result, state, unscored, late, forked_by: forker, is_owed: isOwed }) {
+  const troubles = [unscored, ...late.map((seat) => `${seat} is late.`), forker && `In dispute: ${forker} has signed two versions of a turn.`, isOwed && "It waits for you to send."];
   const award = () => {
     const [winner, why] = [people(players, "Nobody"), input({ required: true })];
     formDialog("Award the game", [field("Winner", winner), field("Your reasons", why, "They are published. To end the game itself, open it and rule.")], {

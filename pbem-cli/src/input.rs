@@ -24,7 +24,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_up_to(path, LARGEST_FILE)
 }
 
-fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
+pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let too_large = || {
         Failure::new(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20))
     };

@@ -1,4 +1,6 @@
-//! Bringing in a whole home. It only adds: whatever is here already stays, unless it is behind.
+//! Bringing in another home's key, cards and games.
+
+use pbem_core::Slip;
 
 use super::{Arrival, Received};
 use crate::failure::Result;
@@ -6,16 +8,18 @@ use crate::parcels::Parcel;
 use crate::records::{Home, LockedHome, MyGame};
 
 impl LockedHome<'_> {
-    pub fn import(&self, theirs: &Home) -> Result<Received> {
+    pub(crate) fn import_games(&self, theirs: &Home) -> Result<Received> {
         let card = theirs.me()?.card;
         if self.identity()?.is_none_or(|me| me.card != card) {
             self.make_way_for(card)?;
             self.copy_key(theirs)?;
         }
         let (mut received, friends) = (Received::default(), self.friends()?);
-        for friend in
-            theirs.friends()?.iter().filter(|it| friends.iter().all(|own| own.name != it.name))
-        {
+        let cards = theirs.friends().unwrap_or_else(|failure| {
+            received.failures.push(failure);
+            Vec::new()
+        });
+        for friend in cards.iter().filter(|it| friends.iter().all(|own| own.name != it.name)) {
             self.store_friend(friend)?;
         }
         self.copy_clubs(theirs)?;
@@ -26,7 +30,7 @@ impl LockedHome<'_> {
             }
         }
         for seat in theirs.bots() {
-            if self.bot_home(&seat).lock()?.import(&theirs.bot_home(&seat)).is_err() {
+            if self.bot_home(&seat).lock()?.import_games(&theirs.bot_home(&seat)).is_err() {
                 received.note(format!("Another bot is called {seat} here, so the imported games against {seat} cannot go on."));
             }
         }
@@ -37,14 +41,13 @@ impl LockedHome<'_> {
         let copy = theirs.game(name)?;
         let Some(own) = self.game_with_id(copy.record.game) else {
             let game = MyGame { name: self.free_name(name), ..copy.clone() };
-            self.copy_papers(&game, theirs, &copy)?;
             self.store(&game)?;
-            return Ok(Received {
-                arrivals: vec![Arrival { game, fresh: true }],
-                ..Received::default()
-            });
+            let failures = Vec::from_iter(self.copy_papers(&game, theirs, &copy).err());
+            let arrivals = vec![Arrival { game, fresh: true }];
+            return Ok(Received { arrivals, failures, ..Received::default() });
         };
-        let received = self.receive(vec![Parcel::named(name, copy.log.text().into_bytes())], false);
+        let text = copy.log.text() + &copy.slips().map(Slip::line).collect::<String>();
+        let received = self.receive(vec![Parcel::named(name, text.into_bytes())], false);
         let mut game = self.game(&own)?;
         if received.failures.is_empty() {
             game.record.sent = game.record.sent.max(copy.record.sent);

@@ -37,11 +37,16 @@ impl LockedHome<'_> {
     }
 
     /// The same for a game against people, which goes through the player's club if he has one.
-    pub fn start_by_post(&self, name: &str, mut invitation: Invitation) -> Result<Started> {
+    pub fn start_by_post(&self, name: &str, invitation: Invitation) -> Result<Started> {
+        let started = self.start(name, self.fit_for_post(invitation)?)?;
+        self.enrol(started.game.record.game).map(|()| started)
+    }
+
+    /// Has a start name a deputy, if the player's club is to be one.
+    pub fn fit_for_post(&self, mut invitation: Invitation) -> Result<Invitation> {
         invitation.deputy |=
             invitation.format > 1 && self.club()?.is_some_and(|club| club.code.is_some());
-        let started = self.start(name, invitation)?;
-        self.enrol(started.game.record.game).map(|()| started)
+        Ok(invitation)
     }
 
     /// Takes a seat. The `join` itself is signed with the player's first turn.

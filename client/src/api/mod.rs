@@ -79,7 +79,9 @@ impl Api {
             Request::Start(start) => start.run(&self.home()?),
             Request::Join { file, seat } => receiving::join(&self.home()?, &file, &seat),
             Request::Forget { game } => lobby::forget(&self.home()?, &game),
-            Request::Receive { files, settle } => receiving::receive(&self.home()?, &files, settle),
+            Request::Receive { files, settle } => {
+                tournaments::receive(&self.home()?, &files, settle)
+            }
             // The zip has the key in it, and a served page is never sent that.
             Request::Export if self.desktop.is_some() => {
                 Err(Failure::new("this page cannot be given your key")

@@ -1,17 +1,17 @@
 //! The director's page.
 
-use pbem_core::Hex;
+use pbem_core::{Hex, Hint, advice};
 use serde::{Deserialize, Serialize};
 
-use super::{Api, Response, Upload};
-use crate::actions::{Carrier, Sending};
+use super::{Api, Response, Upload, receiving};
+use crate::actions::{Carrier, Received, Sending};
 use crate::club::Errand;
-use crate::failure::{Failure, Result};
+use crate::failure::{Exit, Failure, Result};
 use crate::judging::tournament::progress::Progress;
 use crate::judging::tournament::standings::Placed;
-use crate::judging::tournament::{Decision, Papers, System, Terms, Wishes, zipped};
-use crate::records::Home;
+use crate::judging::tournament::{Decision, Papers, Remains, System, Terms, Wishes};
 use crate::records::cards::NamedCard;
+use crate::records::{Home, zips};
 
 #[derive(Deserialize)]
 #[serde(tag = "what", rename_all = "kebab-case", rename_all_fields = "camelCase")]
@@ -88,9 +88,13 @@ fn card_of(home: &Home, name: &str) -> Result<NamedCard> {
 impl Api {
     pub(super) fn direct(&self, request: TournamentRequest) -> Result<Response> {
         let (home, mut notes) = (self.home()?, Vec::new());
-        let pick = |name: &str| home.pick_tournament(Some(name));
+        let pick = |name: &str| {
+            let name = home.pick_tournament(Some(name))?;
+            home.complete_round(&name).map(|()| name)
+        };
         let decide = |name: &str, decision| {
-            home.lock()?.decide(&pick(name)?, decision).and_then(|_| pick(name))
+            let name = pick(name)?;
+            home.lock()?.decide(&name, decision).map(|_| name)
         };
         let name = match request {
             TournamentRequest::Open {
@@ -144,13 +148,16 @@ impl Api {
             TournamentRequest::Award { name, game, winner, why } => decide(
                 &name,
                 Decision::Award {
-                    game: home.game(&home.pick(Some(&game))?)?.record.game,
+                    game: home.pick_game_of(&home.tournament(&pick(&name)?)?, Some(&game))?,
                     winner,
                     why,
                 },
             )?,
             TournamentRequest::Next { name, wishes } => {
-                home.lock()?.start_round(&pick(&name)?, &wishes).and_then(|_| pick(&name))?
+                let (name, locked) = (pick(&name)?, home.lock()?);
+                locked.start_round(&name, &wishes)?;
+                // From here the page shows each invitation as owed.
+                locked.note_round_sent(&name).map(|()| name)?
             }
             TournamentRequest::Sign { name } => {
                 send_all(&home, &pick(&name)?, Carrier::Club).and_then(|_| pick(&name))?
@@ -159,7 +166,8 @@ impl Api {
                 return zip(&name, send_all(&home, &pick(&name)?, Carrier::File)?);
             }
             TournamentRequest::Publish { name } => {
-                return zip(&format!("{name}-site"), home.lock()?.publish(&pick(&name)?, None)?);
+                let name = pick(&name)?;
+                return zip(&format!("{name}-site"), home.lock()?.publish(&name, None)?);
             }
         };
         let tournament = home.tournament(&name)?;
@@ -182,6 +190,29 @@ impl Api {
     }
 }
 
+/// Takes in whatever is dropped on the page, which may be the director's own record or site.
+pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> {
+    let named = files.iter().map(|file| Ok((file.name.clone(), file.bytes()?)));
+    let named = named.collect::<Result<Vec<_>>>()?;
+    let has_record = named.iter().any(|(_, bytes)| Remains::are_in(bytes));
+    let remains = has_record.then(|| Remains::of(named)).transpose()?;
+    let received = match remains {
+        Some(remains) if !remains.are_anothers(home)? => {
+            home.lock()?.restore_tournaments(remains, settle)
+        }
+        _ => return receiving::receive(home, files, settle),
+    };
+    let received = match received {
+        Ok((_, received)) => Received { arrivals: Vec::new(), ..received },
+        Err(parted) if parted.exit == Exit::Evidence => Received {
+            failures: vec![parted.hint(advice!(Hint::Settle, " takes the other."))],
+            ..Received::default()
+        },
+        Err(failure) => return Err(failure),
+    };
+    Ok(receiving::arrivals(received, Vec::new()))
+}
+
 fn send_all(home: &Home, name: &str, carrier: Carrier) -> Result<Vec<(String, Vec<u8>)>> {
     let (locked, mut files) = (home.lock()?, Vec::new());
     for game in home.games_of(&home.tournament(name)?)? {
@@ -193,9 +224,9 @@ fn send_all(home: &Home, name: &str, carrier: Carrier) -> Result<Vec<(String, Ve
             })?;
         }
     }
-    Ok(files)
+    locked.note_round_sent(name).map(|()| files)
 }
 
 fn zip(name: &str, files: Vec<(String, Vec<u8>)>) -> Result<Response> {
-    Ok(Response::File(Upload::of(&format!("{name}.zip"), &zipped(files)?)))
+    Ok(Response::File(Upload::of(&format!("{name}.zip"), &zips::pack(files, 0o644)?)))
 }

@@ -1,8 +1,9 @@
 //! What one file of a folder is found to be.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use pbem_core::{Fault, Hash, Log, Outcome, Replay, Seat, Verdict, judge};
+use pbem_core::{Fault, Hash, Log, Outcome, Replay, Seat, Verdict, Viewer, judge};
 
 use crate::failure::{Failure, Result};
 use crate::parcels::unread::Odds;
@@ -20,6 +21,8 @@ pub struct Summary {
     pub state: String,
     pub finished: bool,
     pub outcome: Option<Outcome>,
+    /// Once play has ended, the sides that have a seal which is neither revealed nor waived.
+    pub sealed: BTreeSet<String>,
     /// The seat whose foul secret ended the game just after this.
     pub fouled: Option<String>,
 }
@@ -80,6 +83,9 @@ impl Found {
 
 pub fn summarise(file: &Path, log: &Log) -> Summary {
     let game = log.game();
+    let secrets = if game.has_ended() { game.secrets(&Viewer::default()) } else { Vec::new() };
+    // One that is lost went with a key that the others agreed to replace, and cannot be waived.
+    let unchecked = secrets.iter().filter(|it| it.revealed.or(it.waived).is_none() && !it.lost);
     Summary {
         file: file.to_owned(),
         game: game.id(),
@@ -89,6 +95,7 @@ pub fn summarise(file: &Path, log: &Log) -> Summary {
         state: status::state(game),
         finished: game.next().is_none(),
         outcome: game.outcome(),
+        sealed: unchecked.filter_map(|it| Some(game.seat(&it.by)?.side.clone())).collect(),
         fouled: None,
     }
 }

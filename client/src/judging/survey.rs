@@ -10,6 +10,7 @@ use super::summary::{Found, Summary};
 use crate::failure::{Exit, Failure, Result};
 use crate::parcels::unread::note;
 use crate::records::cards::NamedCard;
+use crate::records::versions;
 use crate::text::count;
 use crate::views::finding::{self, Listing};
 
@@ -76,6 +77,12 @@ impl Survey {
             format!("{}: {}: {}", file.display(), finding::verdict(*verdict), failure.reason)
         });
         faults.chain(self.games.iter().flat_map(Group::troubles)).collect()
+    }
+
+    /// Refuses to judge the whole where a part is a later pbem's.
+    pub fn check_version(&self) -> Result<()> {
+        let later = self.faults.iter().find(|(_, _, verdict)| *verdict == Verdict::TooNew);
+        later.map_or(Ok(()), |(file, ..)| Err(versions::too_new().about(file.display())))
     }
 
     pub fn lines(&self, roster: Option<&[NamedCard]>) -> Vec<String> {

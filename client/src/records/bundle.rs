@@ -2,22 +2,15 @@
 //!
 //! It has no mail account, whose settings can name a program to run, and no cache, which is trusted.
 
-use std::io::{Cursor, Read, Write};
 use std::sync::Arc;
-
-use zip::result::ZipResult;
-use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
 
 use super::club::POSTS;
 use super::keys::{CARD, KEY};
-use super::{Home, LockedHome, MyGame};
+use super::versions::MARKER;
+use super::{Home, LockedHome, MyGame, zips};
 use crate::failure::{Failure, Result};
 use crate::host::{Host, Memory};
 use crate::text::portable;
-
-const MOST_BYTES: u64 = 500 << 20;
-const MOST_FILES: usize = 20_000;
 
 impl Home {
     pub fn bot_home(&self, seat: &str) -> Self {
@@ -26,16 +19,19 @@ impl Home {
 
     pub fn export(&self) -> Result<Vec<u8>> {
         self.me()?;
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let unwritten =
-            |error: zip::result::ZipError| Failure::new(format!("cannot pack the home: {error}"));
-        for file in self.files() {
-            let bytes = self.host.read(&file)?.unwrap_or_default();
-            zip.start_file(file, SimpleFileOptions::default().unix_permissions(0o600))
-                .map_err(unwritten)?;
-            zip.write_all(&bytes).map_err(|error| unwritten(error.into()))?;
+        let (names, mut total) = (self.files(), MARKER.1.len() as u64);
+        let mut files = vec![(MARKER.0.to_owned(), MARKER.1.to_vec())];
+        for name in &names {
+            let bytes = self.host.read(name)?.unwrap_or_default();
+            total += bytes.len() as u64;
+            zips::check_limits(names.len() + 1, total).map_err(|failure| {
+                failure.about("the home cannot be exported, since no import would take it").hint(
+                    "To move it to another computer, copy the home's folder itself. Or first move old attachments out of its `files`.",
+                )
+            })?;
+            files.push((name.clone(), bytes));
         }
-        Ok(zip.finish().map_err(unwritten)?.into_inner())
+        zips::pack(files, 0o600)
     }
 
     fn files(&self) -> Vec<String> {
@@ -71,39 +67,34 @@ impl Home {
 
     /// An exported home, opened in memory. Nothing in it is trusted yet.
     pub fn unpacked(zip: &[u8]) -> Result<Self> {
+        let again =
+            "Export the home again, and choose that zip file as it is, without unpacking it.";
         let host = Arc::new(Memory::new(""));
-        let home = Self::on(host.clone());
-        match unpack(zip, &host) {
-            Ok(true) if home.has_key() => Ok(home),
-            Ok(false) => Err(Failure::new("it is past the limit of 500 MiB or 20,000 files")),
-            _ => Err(Failure::new("it is not an exported home, or is damaged").hint(
-                "Export the home again, and choose that zip file as it is, without unpacking it.",
-            )),
+        for (name, bytes) in zips::unpack(zip).map_err(|failure| failure.hint(again))? {
+            if !matches!(
+                Vec::from_iter(name.split('/'))[..],
+                ["cache", ..] | ["bots", _, "cache", ..]
+            ) {
+                host.cache(&name, &bytes);
+            }
+        }
+        let home = Self::on(host);
+        super::versions::check(&home.read(MARKER.0)?.unwrap_or_default())?;
+        match home.has_key() {
+            true => Ok(home),
+            false => Err(Failure::new("it is not an exported home").hint(again)),
         }
     }
-}
 
-/// Gives whether it is within the limits.
-fn unpack(zip: &[u8], host: &Memory) -> ZipResult<bool> {
-    let (mut archive, mut room) = (ZipArchive::new(Cursor::new(zip))?, MOST_BYTES);
-    for at in 0..archive.len() {
-        let file = archive.by_index(at)?;
-        let (name, size, mut bytes) = (file.name().to_owned(), file.size(), Vec::new());
-        let Some(left) = room.checked_sub(size).filter(|_| at < MOST_FILES) else {
-            return Ok(false);
+    /// The files in a folder of a home that is not trusted, whose names are safe on any disk.
+    fn plain_files(&self, folder: &str) -> impl Iterator<Item = String> + use<> {
+        let is_plain = |name: &str| {
+            name.bytes().all(|it| it.is_ascii_alphanumeric() || b"._-".contains(&it))
+                && !name.is_empty()
+                && !name.starts_with('.')
         };
-        room = left;
-        let is_plain = |part: &str| {
-            part.bytes().all(|it| it.is_ascii_alphanumeric() || b"._-".contains(&it))
-                && !part.starts_with('.')
-        };
-        if name.split('/').all(is_plain) && !name.contains("cache/") {
-            // Asking for more than its size has the checksum checked.
-            file.take(size + 1).read_to_end(&mut bytes)?;
-            host.cache(&name, &bytes);
-        }
+        self.list(folder).into_iter().filter(move |file| file.split('/').all(is_plain))
     }
-    Ok(true)
 }
 
 impl LockedHome<'_> {
@@ -117,11 +108,11 @@ impl LockedHome<'_> {
         self.commit([(CARD.to_owned(), Some(card.as_bytes())), (KEY.to_owned(), key.as_deref())])
     }
 
-    /// Takes another home's club, its games' boxes and its tournaments, where this one has none.
+    /// Takes another home's club and its games' boxes, where this one has none.
     pub fn copy_clubs(&self, theirs: &Home) -> Result<()> {
-        let files = ["club", POSTS, "club/receipts", "tournaments"]
+        let files = ["club", POSTS, "club/receipts"]
             .into_iter()
-            .flat_map(|folder| theirs.list(folder));
+            .flat_map(|folder| theirs.plain_files(folder));
         files
             .filter(|file| !self.has(file))
             .try_for_each(|file| self.write(&file, &theirs.read(&file)?.unwrap_or_default()))
@@ -130,7 +121,7 @@ impl LockedHome<'_> {
     /// Takes what another home keeps beside its copy of `game`, where this one has none of its own.
     pub fn copy_papers(&self, game: &MyGame, theirs: &Home, copy: &MyGame) -> Result<()> {
         for folder in ["files", "evidence"] {
-            for file in theirs.list(&format!("{folder}/{}", copy.name)) {
+            for file in theirs.plain_files(&format!("{folder}/{}", copy.name)) {
                 let name = format!(
                     "{folder}/{}/{}",
                     game.name,

@@ -28,6 +28,7 @@ mod mail;
 mod record;
 mod vault;
 pub mod versions;
+pub mod zips;
 
 use std::ops::Deref;
 use std::path::PathBuf;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pbem_client::failure::{Exit, Failure, Result};
-use pbem_client::records::Home;
+use pbem_client::records::{Home, zips};
 use pbem_client::text::count;
 
 use super::receive::report_trouble;
@@ -49,8 +49,8 @@ impl HomeCommand {
                 Ok(Exit::Fine)
             }
             Action::Import { file } => {
-                let theirs =
-                    Home::unpacked(&input::read(&file)?).map_err(|it| it.about(file.display()))?;
+                let theirs = Home::unpacked(&input::read_up_to(&file, zips::LARGEST)?)
+                    .map_err(|it| it.about(file.display()))?;
                 let received = home.lock()?.import(&theirs)?;
                 let fresh = received.arrivals.iter().filter(|arrival| arrival.fresh).count();
                 out!(

@@ -45,13 +45,21 @@ impl Standings {
         let mut remarks = Vec::new();
         if let Some(roster) = &roster {
             let directors = self.directors(&games, roster)?;
-            let unofficial = |game: &&Summary| standings::unofficial(game, &directors, roster);
-            remarks.extend(games.iter().filter_map(unofficial));
+            let mut official = directors.clone();
+            if self.referees.is_empty() {
+                official.extend(roster.iter().map(|listed| listed.card));
+            }
+            let unofficial = |game: &&Summary| standings::unofficial(game, &official, roster);
+            // Friends who have no referee at all still get their table.
+            if !self.referees.is_empty() || games.iter().any(|game| unofficial(game).is_none()) {
+                left_out.extend(games.iter().filter_map(unofficial));
+                games.retain(|game| unofficial(game).is_none());
+            }
+            remarks.extend(
+                games.iter().filter_map(|it| standings::unofficial(it, &directors, roster)),
+            );
             if directors.is_empty() {
                 remarks.extend(standings::several_referees(&games, roster));
-            } else if !self.referees.is_empty() {
-                games.retain(|game| unofficial(game).is_none());
-                left_out.append(&mut remarks);
             }
         }
         let table = standings::add_up(&games, roster.as_deref());

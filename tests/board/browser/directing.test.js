@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { clubTest } from "./club.js";
 
 clubTest("a director pairs a round, awards a game, and publishes a site that verifies", async (club) => {
@@ -30,9 +31,20 @@ clubTest("a director pairs a round, awards a game, and publishes a site that ver
   const rows = await dora.page.locator("main tr").allInnerTexts();
   assert.deepEqual(rows.slice(1).map((row) => row.split("\t").slice(1, 3).join(" ")), ["ann 1", "cy 1", "ben 0"]);
 
-  unpack(await dora.download("Publish"), "site");
+  const site = await dora.download("Publish");
+  unpack(site, "site");
   assert.deepEqual(club.verify("site").players.map(({ points }) => points), [1, 1, 0]);
   const stranger = await club.page();
   await stranger.goto(`file://${club.path("site/index.html")}`);
   assert.equal(await stranger.locator("q").innerText(), "Ben <b>never</b> came.");
+
+  // Dora loses her home, and keeps her words.
+  writeFileSync(club.path("words.txt"), club.run("dora", "key", "backup"));
+  club.run("again", "key", "restore", "words.txt");
+  const again = await club.player("again");
+  await again.drop(site);
+  await again.page.getByText("You direct `spring`, with 1 round and 1 of its 1 game.").waitFor();
+  await again.click("Close");
+  await again.page.getByRole("link", { name: "spring", exact: true }).click();
+  await again.page.getByText("Bye: cy").waitFor();
 });

@@ -17,7 +17,7 @@ pub struct Finding {
     pub players: Vec<Placed>,
     /// What does not agree with the record.
     pub faults: Vec<String>,
-    /// What the director decided by himself.
+    /// What the director decided by himself, and the results that rest on a secret still sealed.
     pub remarks: Vec<String>,
     #[serde(skip)]
     pub meetings: Vec<Meeting>,
@@ -39,6 +39,8 @@ pub fn check(tournament: &Tournament, survey: Option<&Survey>, front: &str) -> F
         for (id, players) in &round.games {
             let (game, head) = (games.get(id), edition.and_then(|it| it.heads.get(id)));
             let fault = match game {
+                // The director had lost it, and said so by signing for no page of it.
+                None if head.is_none() && tournament.awards.contains_key(id) => None,
                 None => Some("has been left out"),
                 Some(game) if !is_between(tournament, game, players) => {
                     Some("is not between those players' keys, with the right referee")
@@ -67,7 +69,23 @@ pub fn check(tournament: &Tournament, survey: Option<&Survey>, front: &str) -> F
         format!("{} has been added: it is no game of this tournament.", game.file.display())
     }));
     let meetings = tournament.meetings(&games);
-    let players = tournament.standings(&meetings);
+    let mut published = meetings.clone();
+    for meeting in &mut published {
+        let Some((halves, scorer)) = meeting.unchecked else { continue };
+        let why = match edition.is_some_and(|it| it.counts_unchecked) {
+            true => {
+                meeting.halves = Some(halves);
+                let name = &tournament.entrants[scorer].name;
+                format!(
+                    "{name} has a secret still sealed. An earlier pbem published this, and scored the game unchecked."
+                )
+            }
+            false => tournament.why_unscored(meeting).unwrap_or_default(),
+        };
+        let players = meeting.players.map(|player| tournament.entrants[player].name.as_str());
+        remarks.push(format!("Round {}, {}: {why}", meeting.round, players.join(" v ")));
+    }
+    let players = tournament.standings(&published);
     let worked_out: Vec<_> =
         players.iter().map(|it| (it.name.clone(), it.points.to_string())).collect();
     if cells(front, "name").into_iter().zip(cells(front, "points")).ne(worked_out) {

@@ -1,12 +1,12 @@
 //! What a director does. His record is kept in his home, beside the games.
 
-use pbem_core::{Hint, Invitation, Invited, Key, advice};
+use pbem_core::{Hash, Hint, Key, advice};
 use serde::{Deserialize, Serialize};
 
 use super::addresses::Addresses;
 use super::pairing::Pairings;
 use super::standings::Meeting;
-use super::{Decision, Round, System, Terms, Tournament};
+use super::{Decision, System, Terms, Tournament};
 use crate::failure::{Failure, Result};
 use crate::judging::summary::{Summary, summarise};
 use crate::records::cards::NamedCard;
@@ -30,7 +30,7 @@ pub struct Wishes {
     pub byes: Vec<String>,
 }
 
-fn record_of(name: &str) -> String {
+pub(super) fn record_of(name: &str) -> String {
     format!("tournaments/{name}.jsonl")
 }
 
@@ -66,8 +66,7 @@ impl Home {
 
     pub fn tournament(&self, name: &str) -> Result<Tournament> {
         let file = self.read(&record_of(name))?.unwrap_or_default();
-        Tournament::read(&String::from_utf8_lossy(&pbem_core::decode(&file)))
-            .map_err(|it| it.about(self.place(&record_of(name)).display()))
+        Tournament::in_file(&file).map_err(|it| it.about(self.place(&record_of(name)).display()))
     }
 
     pub fn papers(&self, name: &str) -> Result<Papers> {
@@ -83,6 +82,16 @@ impl Home {
     pub fn games_of(&self, tournament: &Tournament) -> Result<Vec<MyGame>> {
         let names = self.names_by_id();
         tournament.games().filter_map(|(id, _)| names.get(id)).map(|name| self.game(name)).collect()
+    }
+
+    /// The game that the director means, though its log may be lost.
+    pub fn pick_game_of(&self, tournament: &Tournament, typed: Option<&str>) -> Result<Hash> {
+        let here = self.pick(typed).and_then(|name| self.game(&name)).map(|it| it.record.game);
+        let is_ours = |id: &Hash| tournament.games().any(|(game, _)| game == id);
+        match tournament.titles().find(|(title, _)| Some(title) == typed.map(slug).as_ref()) {
+            Some((_, id)) if !here.as_ref().is_ok_and(is_ours) => Ok(id),
+            _ => here,
+        }
     }
 }
 
@@ -132,7 +141,11 @@ impl Tournament {
             .iter()
             .filter(|it| it.halves.is_none() && self.terms.system != System::RoundRobin);
         let open: Vec<_> = open
-            .map(|it| it.players.map(|player| self.entrants[player].name.as_str()).join(" v "))
+            .map(|it| {
+                let players = it.players.map(|player| self.entrants[player].name.as_str());
+                let why = if it.unchecked.is_some() { " (a secret is still sealed)" } else { "" };
+                players.join(" v ") + why
+            })
             .collect();
         if !open.is_empty() {
             return Err(Failure::new(format!(
@@ -168,8 +181,7 @@ impl LockedHome<'_> {
         roster: Vec<NamedCard>,
         papers: &Papers,
     ) -> Result<String> {
-        let name =
-            Some(format!("{:.30}", portable(&slug(&terms.title)))).filter(|name| !name.is_empty());
+        let name = Some(terms.name()).filter(|name| !name.is_empty());
         let name =
             name.ok_or_else(|| Failure::new("a tournament's name needs a letter or a digit"))?;
         if self.has(&record_of(&name)) {
@@ -202,58 +214,5 @@ impl LockedHome<'_> {
     pub fn decide(&self, name: &str, decision: Decision) -> Result<Tournament> {
         let tournament = self.decided(self.tournament(name)?, decision, self.key()?)?;
         self.write(&record_of(name), tournament.text.as_bytes()).map(|()| tournament)
-    }
-
-    /// Pairs a round and starts its games. The record is stored last, so a game counts only once they all do.
-    pub fn start_round(&self, name: &str, wishes: &Wishes) -> Result<(Tournament, Vec<MyGame>)> {
-        let (tournament, addresses) = (self.tournament(name)?, self.papers(name)?.addresses);
-        let (pairs, byes) = tournament.next_round(&self.games_of(&tournament)?, wishes)?;
-        let (scenario, me) = (tournament.terms.scenario()?, self.me()?);
-        let (sides, mut games) = (scenario.usual_sides(2)?, Vec::new());
-        for (board, players) in (1..).zip(&pairs) {
-            let seat = |name: &str, card, side: Option<&str>| {
-                let mut seat = Invited::new(name);
-                (seat.card, seat.side) = (Some(card), side.map(str::to_owned));
-                seat
-            };
-            let player = |(place, name): (usize, &String)| {
-                Ok(seat(
-                    name,
-                    tournament.entrants[tournament.place_of(name)?].card,
-                    sides.get(place).map(String::as_str),
-                ))
-            };
-            let mut seats = players.iter().enumerate().map(player).collect::<Result<Vec<_>>>()?;
-            let assistant = tournament
-                .terms
-                .assistant
-                .as_ref()
-                .filter(|_| seats.iter().any(|it| it.card == Some(me.card)));
-            let referee = assistant.unwrap_or(&me);
-            seats.push(seat(
-                if players.contains(&referee.name) { "referee" } else { &referee.name },
-                referee.card,
-                Some("referee"),
-            ));
-            seats.sort_by_key(|seat| seat.card != Some(me.card));
-            let title = format!("{name}-r{}-{board}", tournament.rounds.len() + 1);
-            let mut invitation = Invitation::new(&title, scenario.clone(), seats);
-            (invitation.days_per_move, invitation.together) = (tournament.terms.days, true);
-            let game = self.start_by_post(&self.free_name(&title), invitation)?.game;
-            let known =
-                game.log.game().seats().iter().filter_map(|it| {
-                    Some((it.name.clone(), Some(addresses.get(&it.name)?.clone())))
-                });
-            self.note_addresses(&game, known)?;
-            games.push(game);
-        }
-        let chosen =
-            wishes.pairs.iter().flatten().chain(&wishes.byes).map(|typed| slug(typed)).collect();
-        let round = Round {
-            games: games.iter().map(|game| game.record.game).zip(pairs).collect(),
-            byes,
-            chosen,
-        };
-        Ok((self.decide(name, Decision::Round(round))?, games))
     }
 }

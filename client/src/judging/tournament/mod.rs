@@ -7,6 +7,8 @@ mod pairing;
 pub mod progress;
 pub mod ratings;
 mod record;
+mod restoring;
+mod rounds;
 mod site;
 pub mod standings;
 #[cfg(test)]
@@ -14,4 +16,4 @@ mod tests;
 
 pub use directing::{Papers, Wishes};
 pub use record::{Decision, RECORD, Round, System, Terms, Tournament};
-pub use site::zipped;
+pub use restoring::Remains;

@@ -11,7 +11,7 @@ use crate::records::{Home, LockedHome, MyGame};
 use crate::views::clock::{Claimed, DAY};
 use crate::views::status;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Progress {
     pub game: String,
@@ -20,6 +20,8 @@ pub struct Progress {
     /// Such as `1-0`.
     pub result: Option<String>,
     pub state: String,
+    /// Why it has no result, though play has ended.
+    pub unscored: Option<String>,
     /// The players whom it waits for, and those of them who are past their time by the log's own dates.
     pub awaited: Vec<String>,
     pub late: Vec<String>,
@@ -37,6 +39,7 @@ impl Progress {
     pub fn line(&self) -> String {
         let mut line = format!("{}: {}. ", self.game, self.players.join(" v "));
         line += self.result.as_ref().unwrap_or(&self.state);
+        line.extend(self.unscored.iter().map(|why| format!(" {why}")));
         line.extend(self.late.iter().map(|seat| format!(" {seat} is LATE.")));
         line.extend(
             self.forked_by
@@ -50,8 +53,20 @@ impl Progress {
 impl Home {
     pub fn progress(&self, tournament: &Tournament, games: &[MyGame]) -> Result<Vec<Progress>> {
         let mut all = Vec::new();
-        for meeting in tournament.meetings_in(games) {
+        for (meeting, (title, _)) in
+            tournament.meetings_in(games).into_iter().zip(tournament.titles())
+        {
+            let listed = Progress {
+                game: title,
+                round: meeting.round,
+                players: meeting.players.map(|player| tournament.entrants[player].name.clone()),
+                result: meeting.halves.map(|halves| halves.map(score).join("-")),
+                state: "Its log is not here. Ask a player for it.".to_owned(),
+                unscored: tournament.why_unscored(&meeting),
+                ..Progress::default()
+            };
             let Some(game) = games.iter().find(|game| game.record.game == meeting.game) else {
+                all.push(listed);
                 continue;
             };
             let awaited =
@@ -73,9 +88,6 @@ impl Home {
                 .any(|seat| awaited.contains(&seat.name) && !seat.joined);
             all.push(Progress {
                 game: game.name.clone(),
-                round: meeting.round,
-                players: meeting.players.map(|player| tournament.entrants[player].name.clone()),
-                result: meeting.halves.map(|halves| halves.map(score).join("-")),
                 state: if is_joining {
                     format!("Waiting for {} to join.", awaited.join(" and "))
                 } else {
@@ -85,6 +97,11 @@ impl Home {
                 awaited,
                 forked_by: self.branches(&game.name).into_iter().find_map(forker),
                 is_owed: self.owes_as_referee(game)?,
+                unscored: match game.record.foul.as_ref().filter(|_| listed.result.is_none()) {
+                    Some(foul) => Some(format!("A foul ended it: {foul}. Award the game.")),
+                    None => listed.unscored,
+                },
+                ..listed
             });
         }
         Ok(all)

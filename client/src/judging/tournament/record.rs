@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use pbem_core::{Hash, Hex, Key, KeyCard, Scenario};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::club::wire::Signed;
 use crate::failure::{Failure, Result};
 use crate::records::cards::NamedCard;
+use crate::records::versions;
+use crate::text::{portable, slug};
 
 /// What the record is called on a published site.
 pub const RECORD: &str = "tournament.jsonl";
@@ -43,6 +45,11 @@ pub struct Terms {
 }
 
 impl Terms {
+    /// What the tournament is called in a home, and its games after it.
+    pub fn name(&self) -> String {
+        format!("{:.30}", portable(&slug(&self.title)))
+    }
+
     pub fn scenario(&self) -> Result<Scenario> {
         let shipped = Scenario::named(&self.scenario);
         let mut scenario = shipped.map_or_else(|| Scenario::parse(&self.scenario), Ok)?;
@@ -69,6 +76,9 @@ pub struct Edition {
     pub heads: BTreeMap<Hash, Hex<16>>,
     /// The hash of its front page.
     pub page: Hash,
+    /// Whether a result counted there even if he who scored had a secret still sealed, as in version 1.
+    #[serde(skip)]
+    pub counts_unchecked: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,9 +99,15 @@ pub enum Decision {
 
 #[derive(Serialize, Deserialize)]
 struct Line {
+    pbem_tournament: Option<u64>,
     prev: Option<Hash>,
     at: i64,
     decision: Decision,
+}
+
+fn sign(prev: Option<Hash>, decision: Decision, key: &Key, at: i64) -> Signed {
+    let line = Line { pbem_tournament: Some(versions::TOURNAMENT), prev, at, decision };
+    Signed::new(PURPOSE, &line, Some(key))
 }
 
 pub struct Entrant {
@@ -110,6 +126,8 @@ pub struct Tournament {
     pub awards: BTreeMap<Hash, (Option<String>, String)>,
     /// Unless something has been decided since.
     pub edition: Option<Edition>,
+    /// The hash of each line but those that only publish. The first tells it from any other tournament.
+    pub decisions: Vec<Hash>,
     pub head: Hash,
     pub text: String,
 }
@@ -121,8 +139,23 @@ pub fn hash(text: &str) -> Hash {
 
 impl Tournament {
     pub fn open(terms: Terms, key: &Key, at: i64) -> Result<Self> {
-        let first = Line { prev: None, at, decision: Decision::Open(terms) };
-        Self::read(&json!(Signed::new(PURPOSE, &first, Some(key))).to_string())
+        Self::extend(None, &sign(None, Decision::Open(terms), key, at))
+    }
+
+    pub fn in_file(file: &[u8]) -> Result<Self> {
+        Self::read(&String::from_utf8_lossy(&pbem_core::decode(file)))
+    }
+
+    /// Whether a file starts as a record does, sound or not.
+    pub fn is_record(file: &[u8]) -> bool {
+        let text = pbem_core::decode(file);
+        let first = serde_json::Deserializer::from_slice(&text).into_iter::<Signed>().next();
+        first.and_then(|it| it.ok()).is_some_and(|it| it.text.contains("\"decision\":"))
+    }
+
+    /// Whether it has every decision of the other.
+    pub fn holds(&self, other: &Self) -> bool {
+        self.decisions.starts_with(&other.decisions)
     }
 
     pub fn read(text: &str) -> Result<Self> {
@@ -139,39 +172,53 @@ impl Tournament {
     }
 
     pub fn decide(self, decision: Decision, key: &Key, at: i64) -> Result<Self> {
-        let signed = Signed::new(PURPOSE, &Line { prev: Some(self.head), at, decision }, Some(key));
+        let signed = sign(Some(self.head), decision, key, at);
         Self::extend(Some(self), &signed)
     }
 
     fn extend(before: Option<Self>, signed: &Signed) -> Result<Self> {
+        let opened = signed.open::<Value>(PURPOSE);
+        let follows = |prev: &Value, by| match &before {
+            Some(before) => *prev == json!(before.head) && by == before.director,
+            None => prev.is_null(),
+        };
         let altered = || {
             Failure::evidence("it is not what the director signed, or a line before it is missing")
         };
-        let Some((Line { prev, at, decision }, Some(by))) = signed.open(PURPOSE) else {
-            return Err(altered());
+        let (line, by) = match opened {
+            Some((line, Some(by))) if follows(&line["prev"], by) => (line, by),
+            _ => return Err(altered()),
         };
-        let (head, line) = (hash(&signed.text), json!(signed).to_string() + "\n");
+        // He did sign it, so what cannot be read in it is a later pbem's.
+        versions::check(signed.text.as_bytes())?;
+        let Line { pbem_tournament, at, mut decision, .. } =
+            Line::deserialize(line).map_err(|_| versions::too_new())?;
+        if let Decision::Publish(edition) = &mut decision {
+            edition.counts_unchecked = pbem_tournament.is_none();
+        }
+        let (head, decides) = (hash(&signed.text), !matches!(decision, Decision::Publish(_)));
         let mut tournament = match (before, decision) {
-            (None, Decision::Open(terms)) if prev.is_none() => {
-                let (entrants, rounds, awards, edition, text) = Default::default();
+            (Some(before), decision) => before.take(decision)?,
+            (None, Decision::Open(terms)) => {
+                let (entrants, rounds, awards, edition, decisions, text) = Default::default();
+                let (director, opened) = (by, at);
                 Self {
-                    director: by,
+                    director,
                     terms,
-                    opened: at,
+                    opened,
                     entrants,
                     rounds,
                     awards,
                     edition,
+                    decisions,
                     head,
                     text,
                 }
             }
-            (Some(before), decision) if prev == Some(before.head) && by == before.director => {
-                before.take(decision)?
-            }
-            _ => return Err(altered()),
+            (None, _) => return Err(altered()),
         };
-        tournament.text += &line;
+        tournament.decisions.extend(decides.then_some(head));
+        tournament.text += &(json!(signed).to_string() + "\n");
         Ok(Self { head, ..tournament })
     }
 
@@ -233,6 +280,17 @@ impl Tournament {
 
     pub fn games(&self) -> impl Iterator<Item = &(Hash, [String; 2])> {
         self.rounds.iter().flat_map(|round| &round.games)
+    }
+
+    /// Each game's title and id.
+    pub fn titles(&self) -> impl Iterator<Item = (String, Hash)> {
+        (1..).zip(&self.rounds).flat_map(move |(number, round)| {
+            (1..).zip(&round.games).map(move |(board, (id, _))| (self.title(number, board), *id))
+        })
+    }
+
+    pub(super) fn title(&self, round: usize, board: usize) -> String {
+        format!("{}-r{round}-{board}", self.terms.name())
     }
 
     pub fn place_of(&self, name: &str) -> Result<usize> {

@@ -1,11 +1,9 @@
 //! A tournament's published site: its front page, the record, and a page for each game.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
 
 use maud::{Markup, html};
 use pbem_core::{Hash, Hex};
-use zip::write::SimpleFileOptions;
 
 use super::progress::score;
 use super::record::{Edition, hash};
@@ -26,11 +24,21 @@ impl LockedHome<'_> {
         let games = self.games_of(&tournament)?;
         let pages: BTreeMap<_, _> =
             games.iter().map(|game| (game.record.game, archive::page_name(&game.log))).collect();
+        let is_lacking = |id: &Hash| !pages.contains_key(id) && !tournament.awards.contains_key(id);
+        if let Some((title, _)) = tournament.titles().find(|(_, id)| is_lacking(id)) {
+            return Err(Failure::new(format!(
+                "the log of {title} is not here, so the site would leave it out"
+            ))
+            .hint(
+                "Ask one of its players for it, and take it in. If nobody has it, award the game.",
+            ));
+        }
         let front = front_page(&tournament, &tournament.meetings_in(&games), &pages);
         let heads = games
             .iter()
             .map(|game| (game.record.game, Hex(std::array::from_fn(|at| game.log.head().0[at]))));
-        let edition = Edition { heads: heads.collect(), page: hash(&front) };
+        let edition =
+            Edition { heads: heads.collect(), page: hash(&front), counts_unchecked: false };
         if tournament.edition.as_ref() != Some(&edition) {
             tournament = self.decide(name, Decision::Publish(edition))?;
         }
@@ -55,18 +63,6 @@ impl LockedHome<'_> {
         }
         Ok(files.into_iter().map(|(name, text)| (name, text.into_bytes())).collect())
     }
-}
-
-pub fn zipped(files: Vec<(String, Vec<u8>)>) -> Result<Vec<u8>> {
-    let pack = || -> zip::result::ZipResult<_> {
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, bytes) in files {
-            zip.start_file(name, SimpleFileOptions::default())?;
-            zip.write_all(&bytes)?;
-        }
-        zip.finish().map(Cursor::into_inner)
-    };
-    pack().map_err(|error| Failure::new(format!("cannot pack the files: {error}")))
 }
 
 fn front_page(
@@ -117,7 +113,8 @@ fn front_page(
                     h3 { "Round " (number) }
                     @for meeting in meetings.iter().filter(|it| it.round == number) { p {
                         (name(meeting.players[0])) " v " (name(meeting.players[1])) ": "
-                        (linked(meeting, meeting.halves.map_or("being played".to_owned(), |halves| halves.map(score).join("-"))))
+                        (linked(meeting, meeting.halves.map_or(if meeting.unchecked.is_some() { "ended" } else { "being played" }.to_owned(), |halves| halves.map(score).join("-"))))
+                        @if let Some(why) = tournament.why_unscored(meeting) { ". " (why) }
                         @if let Some((_, why)) = tournament.awards.get(&meeting.game) { ", awarded by the director: " q { (why) } }
                     } }
                     @if !round.byes.is_empty() { p { "Bye: " (round.byes.join(", ")) } }

@@ -18,6 +18,9 @@ pub struct Meeting {
     pub players: [usize; 2],
     /// `None` until it has a result.
     pub halves: Option<[u32; 2]>,
+    /// A result that does not count yet, and the player who would score by it but has a secret still
+    /// sealed. That secret could be a foul, which would lose him the game.
+    pub unchecked: Option<([u32; 2], usize)>,
     /// Whether it was decided by a forfeit or an award.
     pub is_unplayed: bool,
 }
@@ -50,13 +53,22 @@ impl Tournament {
                 names.each_ref().map(|name| 2 * u32::from(winner.as_ref() == Some(name)))
             });
             let halves = awarded.or_else(|| played.and_then(|played| halves_in(played, names)));
+            let players = names.each_ref().map(|name| places[name]);
+            let unchecked =
+                halves.zip(played).filter(|_| award.is_none()).and_then(|(halves, played)| {
+                    let is_sealed =
+                        |name| side_of(played, name).is_some_and(|it| played.sealed.contains(it));
+                    let scorer = (0..2).find(|&at| halves[at] > 0 && is_sealed(&names[at]))?;
+                    Some((halves, players[scorer]))
+                });
             let is_unplayed = award.is_some()
                 || played.is_some_and(|it| it.seats.iter().any(|seat| seat.forfeited));
             Meeting {
                 round,
                 game: *game,
-                players: names.each_ref().map(|name| places[name]),
-                halves,
+                players,
+                halves: halves.filter(|_| unchecked.is_none()),
+                unchecked,
                 is_unplayed,
             }
         };
@@ -65,6 +77,14 @@ impl Tournament {
             .flat_map(|(place, round)| round.games.iter().map(move |game| (place + 1, game)))
             .map(|(round, game)| meeting(round, game))
             .collect()
+    }
+
+    /// Why a game that has ended has no score yet.
+    pub fn why_unscored(&self, meeting: &Meeting) -> Option<String> {
+        let name = &self.entrants[meeting.unchecked?.1].name;
+        Some(format!(
+            "{name} has a secret still sealed, and scores nothing until it is revealed or waived."
+        ))
     }
 
     /// Each entrant's, so far. A bye is worth as much as winning the round.
@@ -100,12 +120,16 @@ impl Tournament {
     }
 }
 
+fn side_of<'a>(game: &'a Summary, name: &str) -> Option<&'a String> {
+    game.seats.iter().find(|seat| seat.name == name).map(|seat| &seat.side)
+}
+
 fn halves_in(game: &Summary, names: &[String; 2]) -> Option<[u32; 2]> {
-    let side =
-        |name: &String| game.seats.iter().find(|seat| seat.name == *name).map(|seat| &seat.side);
     Some(match &game.outcome.as_ref()?.winner {
         None => [1, 1],
-        Some(winner) => names.each_ref().map(|name| 2 * u32::from(side(name) == Some(winner))),
+        Some(winner) => {
+            names.each_ref().map(|name| 2 * u32::from(side_of(game, name) == Some(winner)))
+        }
     })
 }
 

@@ -14,6 +14,7 @@ fn meeting(round: usize, players: [usize; 2], to_first: u32) -> Meeting {
         game: Hex([0; 32]),
         players,
         halves: Some([to_first, 2 - to_first]),
+        unchecked: None,
         is_unplayed: false,
     }
 }

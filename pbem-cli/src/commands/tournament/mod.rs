@@ -32,6 +32,7 @@ pub struct TournamentCommand {
 #[derive(clap::Subcommand)]
 enum Action {
     New(opening::New),
+    Restore(opening::Restore),
     Next(rounds::Next),
     Send(rounds::Send),
     /// Show each open game, and who is late or in dispute
@@ -83,14 +84,19 @@ enum Action {
 impl TournamentCommand {
     pub fn run(self, game: &super::Which) -> Result<Exit> {
         let home = disk::home()?;
-        let name = || home.pick_tournament(self.which.as_deref());
+        let name = || {
+            let name = home.pick_tournament(self.which.as_deref())?;
+            home.complete_round(&name).map(|()| name)
+        };
         let decide = |decision, done: String| {
-            home.lock()?.decide(&name()?, decision)?;
+            let name = name()?;
+            home.lock()?.decide(&name, decision)?;
             out!("{done}");
             Ok(Exit::Fine)
         };
         match self.action {
             Action::New(new) => new.run(&home),
+            Action::Restore(restore) => restore.run(&home),
             Action::Next(next) => next.run(&home, &name()?),
             Action::Send(send) => send.run(&home, &name()?),
             Action::Status { json } => showing::status(&home, &name()?, json),
@@ -106,7 +112,8 @@ impl TournamentCommand {
                     player.card.words()
                 );
                 decide(Decision::Enter(player), done)?;
-                home.lock()?.store_papers(&name()?, &papers).map(|()| Exit::Fine)
+                let name = name()?;
+                home.lock()?.store_papers(&name, &papers).map(|()| Exit::Fine)
             }
             Action::Withdraw { player } => decide(
                 Decision::Withdraw(slug(&player)),
@@ -115,17 +122,15 @@ impl TournamentCommand {
                 ),
             ),
             Action::Award { winner, why } => {
-                let (_, game) = game.look()?;
-                let done =
-                    format!("{} goes to {}.", game.name, winner.as_deref().unwrap_or("nobody"));
-                decide(
-                    Decision::Award {
-                        game: game.record.game,
-                        winner: winner.as_deref().map(slug),
-                        why,
-                    },
-                    done,
-                )
+                let tournament = home.tournament(&name()?)?;
+                let game = home.pick_game_of(&tournament, game.0.as_deref())?;
+                let title = tournament
+                    .titles()
+                    .find(|(_, id)| *id == game)
+                    .map(|it| it.0)
+                    .unwrap_or_default();
+                let done = format!("{title} goes to {}.", winner.as_deref().unwrap_or("nobody"));
+                decide(Decision::Award { game, winner: winner.as_deref().map(slug), why }, done)
             }
             Action::Standings { json } => showing::standings(&home, &name()?, json),
             Action::Ratings { sites, json } => showing::ratings(&home, &sites, json),

@@ -1,17 +1,17 @@
-//! `pbem tournament new`
+//! `pbem tournament new` and `restore`
 
 use std::path::{Path, PathBuf};
 
 use pbem_client::club::is_link;
 use pbem_client::failure::{Exit, Failure, Result};
-use pbem_client::judging::tournament::{Papers, System, Terms, addresses};
+use pbem_client::judging::tournament::{Papers, Remains, System, Terms, addresses};
 use pbem_client::records::Home;
 use pbem_client::records::cards::NamedCard;
 use pbem_client::text::{count, slug};
 use pbem_core::Scenario;
 
-use crate::commands::key;
 use crate::commands::scenarios::{self, HouseRules};
+use crate::commands::{key, receive};
 use crate::{disk, input};
 
 /// Open a tournament
@@ -126,5 +126,47 @@ impl New {
             }
         }
         Ok(papers)
+    }
+}
+
+/// Take up your tournament again from its published site or signed record, after `pbem key restore`
+#[derive(clap::Args)]
+pub struct Restore {
+    /// The site's folder or zip, or its tournament.jsonl and any logs of its games
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// A spreadsheet of names and mail addresses, as CSV, since no site has them
+    #[arg(long, value_name = "FILE")]
+    addresses: Option<PathBuf>,
+    /// Go on from this record, even where it parts from the one that is here
+    #[arg(long)]
+    settle: bool,
+}
+
+impl Restore {
+    pub fn run(self, home: &Home) -> Result<Exit> {
+        let mut files = Vec::new();
+        for path in &self.files {
+            for path in if path.is_dir() { input::files_in(path)? } else { vec![path.clone()] } {
+                files.push((path.display().to_string(), input::read(&path)?));
+            }
+        }
+        let sheet = self.addresses.as_deref().map(input::read_text).transpose()?;
+        let (remains, locked) = (Remains::of(files)?, home.lock()?);
+        let (names, received) = locked.restore_tournaments(remains, self.settle)?;
+        for (name, sheet) in names.iter().filter_map(|name| Some((name, sheet.as_ref()?))) {
+            let (tournament, mut papers) = (home.tournament(name)?, home.papers(name)?);
+            let people = tournament.entrants.iter().map(|it| &it.name);
+            let people = people.chain(tournament.terms.assistant.iter().map(|it| &it.name));
+            let (found, unknown) =
+                addresses::read(sheet, &Vec::from_iter(people.map(String::as_str)))?;
+            unknown.iter().for_each(|line| note!("{line}"));
+            papers.addresses.extend(found);
+            locked.store_papers(name, &papers)?;
+            for game in home.games_of(&tournament)? {
+                locked.address_players(&game, &papers.addresses)?;
+            }
+        }
+        Ok(receive::report_trouble(&received))
     }
 }

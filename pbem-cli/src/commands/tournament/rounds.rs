@@ -146,6 +146,11 @@ impl Next {
             return Ok(Exit::Fine);
         }
         std::fs::create_dir_all(&self.out).map_err(Failure::io("write", &self.out))?;
+        if home.is_half_started(name)? {
+            note!(
+                "The last round was cut short as it began. It keeps its pairings, and is sent out now."
+            );
+        }
         let (mut tournament, games) = home.lock()?.start_round(name, &wishes)?;
         let (number, round) =
             (tournament.rounds.len(), tournament.rounds.pop().unwrap_or_default());
@@ -158,6 +163,7 @@ impl Next {
             }
             listed.push(json!({"game": game.name, "players": players, "file": self.out.join(format!("{}.pbem", game.name)).display().to_string()}));
         }
+        home.lock()?.note_round_sent(name)?;
         match self.json {
             true => print_json(
                 &json!({"round": number, "games": listed, "bye": round.byes.first(), "byes": round.byes}),
@@ -185,6 +191,7 @@ impl Send {
                 }
             }
         }
+        home.lock()?.note_round_sent(name)?;
         exits.push(showing::status(home, name, false)?);
         Ok(Exit::worst(exits))
     }
@@ -195,6 +202,9 @@ pub fn remind(home: &Home, name: &str) -> Result<Exit> {
     receive::report_trouble(&courier.collect(name)?);
     let tournament = home.tournament(name)?;
     for progress in home.progress(&tournament, &home.games_of(&tournament)?)? {
+        if progress.awaited.is_empty() {
+            continue;
+        }
         let (game, addresses) = (home.game(&progress.game)?, home.addresses(&progress.game)?);
         for player in if tournament.terms.days.is_some() { progress.late } else { progress.awaited }
         {

@@ -25,6 +25,11 @@ pub fn status(home: &Home, name: &str, as_json: bool) -> Result<Exit> {
     let open = games.iter().filter(|game| game.result.is_none()).count();
     out!("{name}, round {round}: {open} of {} games are open.", games.len());
     games.iter().for_each(|game| out!("  {}", game.line()));
+    if games.iter().any(|game| game.unscored.is_some()) {
+        note!(
+            "Ask him to send once more, which reveals it. `pbem rule waive SECRET --game GAME` scores the game unchecked."
+        );
+    }
     if games.iter().any(|game| !game.late.is_empty()) {
         note!(
             "Those times rest on the players' own dates. Ask before you rule, or see `pbem club receipts`."
@@ -35,11 +40,13 @@ pub fn status(home: &Home, name: &str, as_json: bool) -> Result<Exit> {
 
 pub fn standings(home: &Home, name: &str, as_json: bool) -> Result<Exit> {
     let tournament = home.tournament(name)?;
-    let table = tournament.standings(&tournament.meetings_in(&home.games_of(&tournament)?));
+    let meetings = tournament.meetings_in(&home.games_of(&tournament)?);
+    let table = tournament.standings(&meetings);
     match as_json {
         true => print_json(&json!({"round": tournament.rounds.len(), "players": table})),
         false => print_lines(&standings::lines(&table)),
     }
+    meetings.iter().filter_map(|it| tournament.why_unscored(it)).for_each(|why| note!("{why}"));
     Ok(Exit::Fine)
 }
 
@@ -57,8 +64,7 @@ pub fn ratings(home: &Home, sites: &[PathBuf], as_json: bool) -> Result<Exit> {
                 .about(site.display())
                 .hint("`pbem verify` on that folder says more."));
         }
-        let first_line = |it: &Tournament| it.text.lines().next().map(str::to_owned);
-        if all.iter().all(|(known, _)| first_line(known) != first_line(&tournament)) {
+        if all.iter().all(|(known, _)| known.decisions[0] != tournament.decisions[0]) {
             all.push((tournament, meetings));
         }
     }
@@ -80,9 +86,17 @@ pub fn ratings(home: &Home, sites: &[PathBuf], as_json: bool) -> Result<Exit> {
 }
 
 pub fn publish(home: &Home, name: &str, folder: &Path) -> Result<Exit> {
-    let first_line =
-        home.tournament(name)?.text.lines().next().map(str::to_owned).unwrap_or_default();
-    files::check_spare(&folder.join(RECORD), |old| old.starts_with(first_line.as_bytes()))?;
+    let (tournament, record) = (home.tournament(name)?, folder.join(RECORD));
+    let first_line = tournament.text.lines().next().unwrap_or_default();
+    files::check_spare(&record, |old| old.starts_with(first_line.as_bytes()))?;
+    let published = files::load(&record)?.and_then(|old| Tournament::in_file(&old).ok());
+    if published.is_some_and(|published| !tournament.holds(&published)) {
+        return Err(Failure::new(format!(
+            "{} has decisions that this home lacks",
+            record.display()
+        ))
+        .hint("`pbem tournament restore` on that folder takes them in."));
+    }
     files::check_spare(&folder.join(FRONT), |old| is_ours(&old) && folder.join(RECORD).exists())?;
     std::fs::create_dir_all(folder).map_err(Failure::io("write", folder))?;
     let page = page::at_hand()?;
@@ -96,9 +110,10 @@ pub fn publish(home: &Home, name: &str, folder: &Path) -> Result<Exit> {
 }
 
 fn check(site: &Path) -> Result<(Tournament, Finding)> {
-    let tournament = Tournament::read(&input::read_text(&site.join(RECORD))?)?;
+    let tournament = Tournament::in_file(&input::read(&site.join(RECORD))?)?;
     let (survey, front) =
         (folders::survey(site).ok(), input::read_text(&site.join(FRONT)).unwrap_or_default());
+    survey.iter().try_for_each(|survey| survey.check_version())?;
     let mut finding = checking::check(&tournament, survey.as_ref(), &front);
     finding.faults.extend(survey.iter().flat_map(|survey| survey.troubles()));
     Ok((tournament, finding))
