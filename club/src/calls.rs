@@ -1,5 +1,6 @@
 //! A whole call: who makes it, what he may write, and what he is told.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use pbem_client::club::wire::{Call, Posting, Reply, Signed};
@@ -9,14 +10,17 @@ use pbem_client::views::clock::DAY;
 use pbem_core::{Hash, Hex, KeyCard};
 use tokio::sync::Notify;
 
+use crate::Club;
 use crate::door::{Caller, IN_SECONDS, MOST_CALLS};
 use crate::reading::readable;
 use crate::sheets::use_sheet;
 use crate::store::Tables;
-use crate::{Club, MOST_GAMES, MOST_MEMBERS};
 
-/// Of the games that a new device is given at one call.
-const MOST_LISTED: usize = 10;
+const MOST_MEMBERS: usize = 10_000;
+/// That one call may name. A player also has games that are idle, or that others have stored.
+const MOST_GAMES: usize = 5_000;
+/// A new device is given games at one call until they come to so many bytes.
+const MOST_LISTED: usize = 4 << 20;
 
 /// A call whose writes have been made.
 pub struct Visit {
@@ -44,18 +48,13 @@ impl Club {
         let signed = serde_json::from_slice::<Signed>(body).ok();
         let (call, card): (Call, _) = (signed.and_then(|it| it.open(Call::PURPOSE)))
             .ok_or_else(|| Failure::new("the call is damaged, or its signature is false"))?;
-        if card.is_some() && call.club != Some(self.key.card()) {
-            return Err(Failure::new(
-                "another club is at this address now, and needs its own link",
-            ));
-        }
-        if card.is_some() && call.at.abs_diff(self.world.now()) > DAY.cast_unsigned() {
-            return Err(Failure::new("your clock and the club's differ by more than a day"));
-        }
-        if call.games.len() > MOST_GAMES {
-            return Err(Failure::new(format!("a call may name {MOST_GAMES} games at most")));
-        }
-        let is_member = self.store.transact(|tables| self.let_in(tables, &call, card))?;
+        let note_refused = |posting: &Posting| {
+            if let Some((game, card)) = posting.game.zip(card).filter(|_| posting.is_a_write()) {
+                self.run.note_refused(game, card.fingerprint());
+            }
+        };
+        let is_member = (self.store.transact(|tables| self.let_in(tables, &call, card)))
+            .inspect_err(|_| call.games.iter().for_each(note_refused))?;
         let mut visit = Visit {
             call,
             card,
@@ -67,6 +66,7 @@ impl Club {
         for posting in visit.call.games.iter().filter(|posting| posting.is_a_write()) {
             let written = card.ok_or_else(|| Failure::new("a write must be signed"));
             if let Err(failure) = written.and_then(|card| self.write(posting, card, is_member)) {
+                note_refused(posting);
                 visit.refusals.push((posting.game, failure.reason));
             }
         }
@@ -84,6 +84,17 @@ impl Club {
 
     /// Counts the call, and gives whether its maker is a member.
     fn let_in(&self, tables: &Tables, call: &Call, card: Option<KeyCard>) -> Result<bool> {
+        if card.is_some() && call.club != Some(self.key.card()) {
+            return Err(Failure::new(
+                "another club is at this address now, and needs its own link",
+            ));
+        }
+        if card.is_some() && call.at.abs_diff(tables.now) > DAY.cast_unsigned() {
+            return Err(Failure::new("your clock and the club's differ by more than a day"));
+        }
+        if call.games.len() > MOST_GAMES {
+            return Err(Failure::new(format!("a call may name {MOST_GAMES} games at most")));
+        }
         let key = card.map(|card| card.fingerprint().0);
         // As one number, the time that it takes to compare says nothing of the code.
         let has_code = call
@@ -123,16 +134,12 @@ impl Club {
         let key = card.map(|card| card.fingerprint());
         let (mut games, mut lacks) = (Vec::new(), Vec::new());
         key.iter().filter(|_| listens).for_each(|key| self.door.listen(*key, bell));
-        let listed = self.store.transact(|tables| {
-            let (Some(known), Some(key)) = (&call.all_but, key) else { return Ok(Vec::new()) };
-            let all = tables.all(
-                "SELECT game FROM seats WHERE card = ? ORDER BY rowid DESC",
-                [key.0],
-                |row| row.get(0).map(Hex),
-            )?;
-            let unknown = all.into_iter().filter(|game| !known.contains(game)).take(MOST_LISTED);
-            Ok(unknown.map(|game| Posting { game: Some(game), ..Posting::default() }).collect())
-        })?;
+        let listed = match call.all_but.as_ref().zip(key) {
+            Some((known, key)) => {
+                self.store.transact(|tables| unknown_games(tables, key, known))?
+            }
+            None => Vec::new(),
+        };
         for posting in call.games.iter().chain(&listed) {
             self.store.transact(|tables| {
                 match readable(tables, posting, key)? {
@@ -149,7 +156,7 @@ impl Club {
         }
         Ok(Reply {
             club: self.key.card(),
-            run: self.run,
+            run: self.run.id,
             is_member: *is_member,
             games,
             refusals: refusals.clone(),
@@ -157,4 +164,16 @@ impl Club {
             sheet: sheet.clone(),
         })
     }
+}
+
+/// Games in which `key` has a seat, newest first, as he would name them if he had nothing of them.
+fn unknown_games(tables: &Tables, key: Hash, known: &[Hash]) -> Result<Vec<Posting>> {
+    let known: HashSet<_> = known.iter().map(|game| game.0).collect();
+    let sql = "SELECT game, games.bytes FROM seats JOIN games ON game = id WHERE card = ? ORDER BY seats.rowid DESC";
+    let all: Vec<([u8; 32], usize)> = tables.all(sql, [key.0], |row| row.try_into())?;
+    let unknown = all.into_iter().filter(|(game, _)| !known.contains(game));
+    let listed = unknown.scan(0, |listed, (game, bytes)| {
+        (std::mem::replace(listed, *listed + bytes) < MOST_LISTED).then_some(game)
+    });
+    Ok(listed.map(|game| Posting { game: Some(Hex(game)), ..Posting::default() }).collect())
 }

@@ -4,26 +4,32 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `world`, `store` | The time and randomness; SQLite |
-//! | `logs` | Verified logs, kept in memory |
-//! | `writing`, `turns`, `reading` | One game of a call |
+//! | `world`, `store`, `backup` | The time and randomness; SQLite; a copy of it |
+//! | `run`, `logs` | What it has learnt since it started; verified logs, kept in memory |
+//! | `writing`, `reading` | One game of a call |
+//! | `limits`, `slips`, `seats`, `turns` | The parts of a write |
 //! | `calls`, `door` | A whole call; who may make one, and who waits |
 //! | `notices`, `sheets` | Mail; signing up for tournaments |
-//! | `server` | HTTP |
+//! | `server`, `page` | HTTP |
 
+mod backup;
 mod calls;
 mod door;
+mod limits;
 mod logs;
 mod notices;
+mod page;
 mod reading;
+mod run;
+mod seats;
 mod server;
 mod sheets;
+mod slips;
 mod store;
 mod turns;
 mod world;
 mod writing;
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -31,37 +37,26 @@ use pbem_client::club::wire::Token;
 use pbem_client::failure::Result;
 use pbem_core::{Hex, Key};
 
+pub use backup::back_up;
+pub use limits::Limits;
 pub use notices::Office;
 use store::Store;
-pub use store::back_up;
 pub use world::World;
-
-/// Of a game's log, and again of each branch that is kept beside it.
-const LARGEST_LOG: usize = 16 << 20;
-const MOST_BRANCHES: usize = 4;
-const MOST_SLIPS: usize = 256;
-const LARGEST_SLIP: usize = 256 << 10;
-const MOST_MEMBERS: usize = 10_000;
-/// That one member may store, and that one call may name.
-const MOST_GAMES: usize = 500;
-const MOST_BYTES_A_MEMBER: usize = 256 << 20;
 
 pub struct Club {
     world: Arc<dyn World>,
     store: Store,
+    run: run::Run,
     logs: logs::Logs,
     door: door::Door,
-    /// The games that a seat has vouched for, or extended, since the start.
-    vouched: Mutex<HashSet<[u8; 32]>>,
+    limits: Limits,
     /// It signs receipts.
     key: Key,
     code: Token,
-    /// Drawn at each start, and added to every version, so that none comes round again after a restore.
-    run: i64,
     /// Where members find it. It ends with a slash.
     address: String,
     office: Option<Office>,
-    page: Option<String>,
+    page: Option<page::Page>,
 }
 
 impl Club {
@@ -73,10 +68,7 @@ impl Club {
         office: Option<Office>,
     ) -> Result<Self> {
         let world = Arc::new(world::System);
-        // Nothing else is served from here, so the page need not ask for a passphrase.
-        let page = page.map(|page| {
-            page.replacen(" data-pbem=\"page\"", " data-pbem=\"page\" data-origin=\"own\"", 1)
-        });
+        let page = page.map(|page| page::Page::new(&page, address));
         Ok(Self {
             page,
             office,
@@ -89,20 +81,22 @@ impl Club {
         Self::start(Store::in_memory(file, world.clone())?, world, address)
     }
 
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
     fn start(store: Store, world: Arc<dyn World>, address: &str) -> Result<Self> {
-        let (seed, code) = store.secrets(Hex(world.random()?), token(&*world)?)?;
+        let (seed, code) = store.secrets(Hex(world.random()?), Hex(random(&*world)?))?;
+        let run = store.transact(|tables| run::Run::start(tables, random(&*world)?))?;
         Ok(Self {
+            world,
             store,
+            run,
             logs: logs::Logs::default(),
             door: door::Door::default(),
+            limits: Limits::default(),
             key: Key::from_seed(seed),
             code,
-            vouched: Mutex::default(),
-            run: i64::from_le_bytes(std::array::from_fn({
-                let random = world.random()?;
-                move |at| random[at]
-            })) & ((1 << 52) - 1),
-            world,
             address: format!("{}/", address.trim_end_matches('/')),
             office: None,
             page: None,
@@ -111,17 +105,13 @@ impl Club {
 
     /// What `club.sqlite` would hold if the club stopped now.
     pub fn file(&self) -> Result<Vec<u8>> {
-        self.store.file()
-    }
-
-    /// What [`back_up`] would write.
-    pub fn backup(&self) -> Result<Vec<u8>> {
+        self.store.transact(run::note_alive)?;
         self.store.file()
     }
 
     /// Lets nobody else in by the old link. Those who are members stay so.
     pub fn change_code(&mut self) -> Result<()> {
-        self.code = token(&*self.world)?;
+        self.code = Hex(random(&*self.world)?);
         self.store.set_code(self.code)
     }
 
@@ -134,8 +124,9 @@ impl Club {
     }
 }
 
-fn token(world: &dyn World) -> Result<Token> {
-    world.random().map(|random| Hex(std::array::from_fn(|at| random[at])))
+/// At most 32 bytes.
+fn random<const N: usize>(world: &dyn World) -> Result<[u8; N]> {
+    world.random().map(|random| std::array::from_fn(|at| random[at]))
 }
 
 /// What a lock guards is replaced whole or rolled back, so a panic cannot have spoilt it.

@@ -1,9 +1,11 @@
 //! The club's mail. It goes only to an address whose owner has followed a link that was sent there.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use lettre::message::header::{ContentType, HeaderName, HeaderValue};
 use lettre::message::{Attachment, Mailbox, MessageBuilder, MultiPart, SinglePart};
+use lettre::transport::smtp::client::{Tls, TlsParameters};
 use lettre::{Message, SmtpTransport, Transport};
 use pbem_client::club::wire::Token;
 use pbem_client::failure::{Failure, Result};
@@ -13,8 +15,9 @@ use pbem_client::text::{inert, slug};
 use pbem_client::views::clock::{self, DAY};
 use pbem_client::views::status;
 use pbem_core::{Hash, Hex, KeyCard};
+use url::Url;
 
-use crate::{Club, token};
+use crate::{Club, random};
 
 /// The pause doubles from a minute, so the last try comes after about three days.
 const MOST_TRIES: u32 = 12;
@@ -30,9 +33,17 @@ pub struct Office {
 impl Office {
     pub fn new(smtp: &str, from: &str) -> Result<Self> {
         // The cause is left out, since it may quote a password.
-        let smtp = SmtpTransport::from_url(smtp).map_err(|_| {
+        let unread = || {
             Failure::new("the mail server is not written as a URL").hint("Write it like smtps://USER:PASSWORD@smtp.example.org, with %40 for an @ in either.")
-        })?;
+        };
+        let url = Url::parse(smtp).map_err(|_| unread())?;
+        let mut smtp = SmtpTransport::from_url(smtp).map_err(|_| unread())?;
+        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        let is_local = host == "localhost" || host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
+        if url.scheme() == "smtp" && url.password().is_some() && !is_local {
+            smtp =
+                smtp.tls(Tls::Required(TlsParameters::new(host.to_owned()).map_err(|_| unread())?));
+        }
         Ok(Self { smtp: smtp.build(), from: mailbox(from)? })
     }
 }
@@ -66,12 +77,15 @@ impl Club {
             self.office.as_ref().ok_or_else(|| Failure::new("it sends no mail"))?;
             tables.one::<bool>("SELECT 1 FROM members WHERE card = ?1 UNION SELECT 1 FROM seats WHERE card = ?1 UNION SELECT 1 FROM entries WHERE card = ?1", [key])?
                 .ok_or_else(|| Failure::new("it mails only its members, and those who play here"))?;
-            let sql = "SELECT count(*), total(card = ? OR address = ?) > 0 FROM addresses WHERE asked > ?";
-            let (asked, is_repeat): (usize, bool) = tables.all(sql, (key, address.as_str(), now - DAY / 24), |row| row.try_into())?[0];
+            let sql = "SELECT count(*), total((card = ?1 OR address = ?2) AND NOT is_refused) > 0, total(address = ?2 AND is_refused) > 0 FROM addresses WHERE asked > ?3";
+            let (asked, is_repeat, is_refused): (usize, bool, bool) = tables.all(sql, (key, address.as_str(), now - DAY / 24), |row| row.try_into())?[0];
+            if is_refused {
+                return Err(Failure::new("its mail to that address did not go through; give another, or try in an hour"));
+            }
             if is_repeat || asked >= MOST_ASKED {
                 return Err(Failure::new("it has asked for a confirmation within the hour; look for that mail, or try later"));
             }
-            tables.run("REPLACE INTO addresses (card, address, token, asked) VALUES (?, ?, ?, ?)", (key, address.as_str(), token(&*self.world)?.0, now))?;
+            tables.run("REPLACE INTO addresses (card, address, token, asked) VALUES (?, ?, ?, ?)", (key, address.as_str(), random::<16>(&*self.world)?, now))?;
             tables.run("INSERT INTO notices (card, due) VALUES (?, ?)", (key, now)).map(drop)
         })
     }
@@ -121,12 +135,18 @@ impl Club {
                 .send(&letter)
                 .map_err(|error| Failure::new(format!("cannot mail {}: {error}", notice.address)))
         });
-        self.store.transact(|tables| match sent {
-            Ok(_) => tables.run("DELETE FROM notices WHERE rowid = ?", [notice.row]),
-            Err(_) => tables.run(
-                "UPDATE notices SET due = ? + (60 << tries), tries = tries + 1 WHERE rowid = ?",
-                (tables.now, notice.row),
-            ),
+        self.store.transact(|tables| {
+            tables.run(
+                "UPDATE addresses SET is_refused = ? WHERE token = ?",
+                (sent.is_err(), notice.token.0),
+            )?;
+            match sent {
+                Ok(_) => tables.run("DELETE FROM notices WHERE rowid = ?", [notice.row]),
+                Err(_) => tables.run(
+                    "UPDATE notices SET due = ? + (60 << tries), tries = tries + 1 WHERE rowid = ?",
+                    (tables.now, notice.row),
+                ),
+            }
         })?;
         sent.map(drop)
     }
@@ -135,7 +155,9 @@ impl Club {
         let header = |name, value: &str| {
             HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned())
         };
+        let id = format!("<{}@{}>", Hex::<16>(random(&*self.world)?), office.from.email.domain());
         let letter = Message::builder()
+            .message_id(Some(id))
             .from(office.from.clone())
             .to(mailbox(&notice.address)?)
             .raw_header(header("Auto-Submitted", "auto-generated"));

@@ -5,8 +5,10 @@ use pbem_client::club::wire::{News, Posting, Signed};
 use pbem_client::failure::Result;
 use pbem_core::{Hash, Hex};
 
+use crate::Club;
+use crate::seats::excused;
+use crate::slips::slips_of;
 use crate::store::Tables;
-use crate::{Club, held};
 
 /// The game that a posting names, if it has that game's link, or `key` has a seat there.
 pub fn readable(tables: &Tables, posting: &Posting, key: Option<Hash>) -> Result<Option<Hash>> {
@@ -21,10 +23,6 @@ pub fn lines_from(tables: &Tables, game: Hash, seq: usize) -> Result<String> {
         (game.0, seq),
     )?;
     Ok(lines.concat())
-}
-
-pub fn slips_of(tables: &Tables, game: Hash) -> Result<Vec<String>> {
-    tables.column("SELECT line FROM slips WHERE game = ? ORDER BY rowid", [game.0])
 }
 
 impl Club {
@@ -44,10 +42,12 @@ impl Club {
             && posting.head == Some(Hex(head))
             && tables.one::<bool>(sql, (game.0, key.map(|it| it.0)))?.is_some()
         {
-            held(&self.vouched).insert(game.0);
+            self.run.vouch(game);
         }
-        let version = self.run + version;
-        if version == posting.version {
+        // A version from another run says nothing of what he has heard.
+        let heard =
+            posting.version.checked_sub(self.run.id).filter(|it| (0..=version).contains(it));
+        if heard == Some(version) {
             return Ok(None);
         }
         let last = posting.events.min(events + 1).saturating_sub(1);
@@ -56,25 +56,24 @@ impl Club {
             .map(Hex);
         let after = posting.head.filter(|head| Some(*head) == there);
         let from = if after.is_some() { last + 1 } else { 0 };
-        let sql = "SELECT seat, holiday FROM seats WHERE game = ? AND is_present = 1";
+        let sql = "SELECT seat, holiday FROM seats WHERE game = ? AND is_present";
         let present = tables.all(sql, [game.0], |row| row.try_into())?.into_iter().collect();
         let sql = "SELECT 1 FROM seats WHERE game = ? AND card = ? AND deputy NOT NULL";
         let is_deputy = tables.one(sql, (game.0, key.map(|it| it.0)))?.unwrap_or(false);
-        let sql = "SELECT log FROM branches WHERE game = ? ORDER BY rowid LIMIT -1 OFFSET ?";
+        let sql = "SELECT log FROM branches WHERE game = ? AND version >= ? ORDER BY rowid";
         Ok(Some(News {
             game,
             link: Hex(link),
-            version,
+            version: self.run.id + version,
             events,
             head: Hex(head),
             lines: lines_from(tables, game, from)?,
             after,
             slips: slips_of(tables, game)?,
-            branches: tables.column(sql, (game.0, posting.branches.min(crate::MOST_BRANCHES)))?,
+            branches: tables.column(sql, (game.0, heard.unwrap_or(-1)))?,
             present,
-            left: tables
-                .column("SELECT seat FROM seats WHERE game = ? AND is_present = -1", [game.0])?,
-            is_vouched: held(&self.vouched).contains(&game.0),
+            left: tables.column("SELECT seat FROM seats WHERE game = ? AND has_left", [game.0])?,
+            is_vouched: self.run.is_vouched(game),
             is_deputy,
             receipts: self.receipts(
                 tables,
@@ -86,17 +85,32 @@ impl Club {
 
     /// For the turn in which event `seq` came, and all since.
     fn receipts(&self, tables: &Tables, game: Hash, seq: usize) -> Result<Vec<Signed>> {
-        let sql = "SELECT seq, id, seat, arrived, passed, holiday FROM turns WHERE game = ?1
+        let excused = excused(tables, &self.run, game)?;
+        let sql = "SELECT seq, id, seat, arrived, restarted, passed, holiday, is_excused FROM turns WHERE game = ?1
             AND seq >= coalesce((SELECT max(seq) FROM turns WHERE game = ?1 AND seq < ?2), 0) ORDER BY seq DESC LIMIT 1000";
         tables.all(sql, (game.0, seq), |row| {
-            let (seq, id, seat, arrived, passed, holiday): (_, _, _, _, Option<i64>, _) =
-                row.try_into()?;
+            let (seq, id, seat, arrived, restarted, passed, holiday, is_excused): (
+                _,
+                _,
+                String,
+                _,
+                _,
+                Option<i64>,
+                _,
+                bool,
+            ) = row.try_into()?;
             let receipt = Receipt {
+                version: Receipt::VERSION,
                 game,
                 seq,
                 id: Hex(id),
+                excused: match passed {
+                    Some(_) => Vec::from_iter(is_excused.then(|| seat.clone())),
+                    None => excused.clone(),
+                },
                 seat,
                 arrived,
+                restarted,
                 until: passed.unwrap_or(tables.now),
                 holiday,
             };

@@ -1,22 +1,26 @@
 //! The club's one file. A change is on the disk before anyone hears of it.
 
+use std::fs::{File, OpenOptions};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use pbem_client::club::wire::Token;
 use pbem_client::failure::{Failure, Result};
+use pbem_client::records::versions::too_new;
 use pbem_core::Hex;
 use rusqlite::types::FromSql;
-use rusqlite::{Connection, MAIN_DB, OpenFlags, Params, Row};
+use rusqlite::{Connection, MAIN_DB, Params, Row};
 
 use crate::{World, held};
 
-const FILE: &str = "club.sqlite";
+pub const FILE: &str = "club.sqlite";
+/// The file's version is how many of these it has been through. A released step is never changed.
+const STEPS: [&str; 2] = [include_str!("schema/1.sql"), include_str!("schema/2.sql")];
 
 pub struct Store {
     connection: Mutex<Connection>,
     /// Two clubs on one folder would each trust a memory that the other had outdated.
-    _only_one: Option<std::fs::File>,
+    _only_one: Option<File>,
     world: Arc<dyn World>,
 }
 
@@ -36,24 +40,27 @@ impl Store {
         let mut builder = std::fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        let lock = builder
-            .recursive(true)
-            .create(folder)
-            .and_then(|()| std::fs::File::create(folder.join("lock")));
+        let lock =
+            builder.recursive(true).create(folder).and_then(|()| File::create(folder.join("lock")));
         let lock = lock.map_err(Failure::io("write in", folder))?;
         lock.try_lock().map_err(|_| {
             Failure::new(format!("another club is being served from {}", folder.display()))
         })?;
-        let connection = Connection::open(folder.join(FILE)).map_err(failed)?;
-        let set_up = concat!(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;",
-            include_str!("schema.sql")
-        );
-        connection
-            .execute_batch(set_up)
-            .map_err(|error| failed(error).about(folder.join(FILE).display()))?;
-        connection.set_prepared_statement_cache_capacity(64);
-        Ok(Self { connection: Mutex::new(connection), _only_one: Some(lock), world })
+        let file = folder.join(FILE);
+        owner_only().create(true).open(&file).map_err(Failure::io("write", &file))?;
+        let open = || {
+            let store = Self::new(Connection::open(&file).map_err(failed)?, Some(lock), world)?;
+            // A backup, by any release, differs from a file that has been served in having no such journal.
+            let journal =
+                store.transact(|tables| tables.one::<String>("PRAGMA journal_mode", ()))?;
+            if journal.as_deref() != Some("wal") {
+                store.note_restored()?;
+            }
+            let set_up = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+            held(&store.connection).execute_batch(set_up).map_err(failed)?;
+            Ok(store)
+        };
+        open().map_err(|failure: Failure| failure.about(file.display()))
     }
 
     pub fn in_memory(file: Option<&[u8]>, world: Arc<dyn World>) -> Result<Self> {
@@ -61,9 +68,29 @@ impl Store {
         if let Some(file) = file {
             connection.deserialize_read_exact(MAIN_DB, file, file.len(), false).map_err(failed)?;
         }
-        connection.execute_batch(include_str!("schema.sql")).map_err(failed)?;
+        Self::new(connection, None, world)
+    }
+
+    /// Brings the file up to this program's version, or else leaves it as it was.
+    fn new(connection: Connection, lock: Option<File>, world: Arc<dyn World>) -> Result<Self> {
         connection.set_prepared_statement_cache_capacity(64);
-        Ok(Self { connection: Mutex::new(connection), _only_one: None, world })
+        let store = Self { connection: Mutex::new(connection), _only_one: lock, world };
+        store.transact(|tables| {
+            let version = tables.one::<usize>("PRAGMA user_version", ())?.unwrap_or(0);
+            for (step, version) in
+                STEPS.get(version..).ok_or_else(too_new)?.iter().zip(version + 1..)
+            {
+                let step = format!("{step} PRAGMA user_version = {version};");
+                tables.connection.execute_batch(&step).map_err(failed)?;
+            }
+            Ok(())
+        })?;
+        Ok(store)
+    }
+
+    /// However new the copy is, the next start is then taken to end an outage.
+    pub fn note_restored(&self) -> Result<()> {
+        self.transact(|tables| tables.run("UPDATE club SET alive = 0", ()).map(drop))
     }
 
     pub fn file(&self) -> Result<Vec<u8>> {
@@ -81,7 +108,10 @@ impl Store {
     /// The club's seed and code, which are these if it is new.
     pub fn secrets(&self, seed: Hex<32>, code: Token) -> Result<(Hex<32>, Token)> {
         self.transact(|tables| {
-            tables.run("INSERT OR IGNORE INTO club VALUES (1, ?, ?)", (seed.0, code.0))?;
+            tables.run(
+                "INSERT OR IGNORE INTO club (one, seed, code) VALUES (1, ?, ?)",
+                (seed.0, code.0),
+            )?;
             Ok(tables.all("SELECT seed, code FROM club", (), |row| {
                 Ok((Hex(row.get(0)?), Hex(row.get(1)?)))
             })?[0])
@@ -125,16 +155,11 @@ impl Tables<'_> {
     }
 }
 
-/// Copies a club, even while it is being served.
-pub fn back_up(folder: &Path, to: &Path) -> Result<()> {
-    let copy = Connection::open_with_flags(folder.join(FILE), OpenFlags::SQLITE_OPEN_READ_ONLY)
-        .and_then(|connection| connection.execute("VACUUM INTO ?", [to.to_string_lossy()]));
-    copy.map(drop).map_err(|error| {
-        Failure::new(format!(
-            "cannot copy the club in {} to {}: {error}",
-            folder.display(),
-            to.display()
-        ))
-        .hint("Name the folder that it is served from, and a file that does not exist yet.")
-    })
+/// For writing a file that has keys in it.
+pub fn owner_only() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true);
+    options
 }

@@ -1,11 +1,18 @@
 //! The club, run as its keeper would, with players at their shells.
 
+mod clock;
+mod forfeits;
 mod games;
 mod killed;
+mod local;
 mod notices;
 mod playing;
+mod quotas;
 mod refusing;
+mod released;
+mod restoring;
 pub mod server;
+mod serving;
 
 use server::Server;
 

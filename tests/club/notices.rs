@@ -5,7 +5,7 @@ use mail_parser::{Message, MessageParser};
 use super::server::Server;
 use super::{let_days_pass, sit_down};
 use crate::mail::eventually;
-use crate::mail::office::Office;
+use crate::mail::office::{Office, PASSWORD};
 use crate::support::{Club, Player};
 
 const ALICE: &str = "alice@club.test";
@@ -84,4 +84,38 @@ fn twenty_rolls_take_one_sitting_and_one_notice() {
     bob.ok("say 'The last word.'");
     bob.ok("send");
     assert!(mail(&office, 3).body_text(0).unwrap().contains("The last word."));
+}
+
+#[test]
+fn an_address_that_is_refused_can_be_changed_at_once() {
+    let (folder, office) = (Club::new(), Office::open());
+    let server = mailing_club(&folder, &office);
+    let (alice, _) = sit_down(&folder, &server, "");
+    alice.ok("club notify nobody@club.test");
+    eventually("she is told", || {
+        alice.exits(2, "club notify nobody@club.test").has("give another")
+    });
+    alice.ok(&format!("club notify {ALICE}"));
+    assert!(mail(&office, 1).message_id().unwrap().ends_with("@club.test"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_password_goes_in_clear_only_to_this_computer() {
+    // The second is the same office, by a name that the club does not know for loopback.
+    for (host, signs_in) in [("127.0.0.1", true), ("127.1", false)] {
+        let (folder, office) = (Club::new(), Office::open());
+        let smtp = format!("smtp://club:{PASSWORD}@{host}:{}", office.smtp);
+        let keeper = folder.player("keeper").with_env("PBEM_CLUB_SMTP", &smtp);
+        let server =
+            Server::start(keeper.command("club serve --dir club --port 0 --from club@club.test"));
+        let (alice, _) = sit_down(&folder, &server, "");
+        let again = format!("club notify {ALICE}");
+        alice.ok(&again);
+        eventually("it has tried", || {
+            !office.mailbox("alice").is_empty() || alice.exits(2, &again).has("give another")
+        });
+        let has_heard = |word| office.state().heard.iter().any(|line| line.starts_with(word));
+        assert_eq!((has_heard("EHLO"), has_heard("AUTH")), (true, signs_in));
+    }
 }

@@ -95,8 +95,8 @@ fn a_link_that_is_wrong_or_a_call_past_a_limit_is_refused_with_its_cause() {
     folder.write("link.txt", format!("{link}\r\n"));
     carol.exits(2, "join link.txt").says("holds a club's link").says("the link itself");
     carol.exits(2, "club serve --dir club --port 0").says("another club");
-    let many = (0..501).map(|_| Posting::default()).collect();
-    assert!(server.call(None, many, 0).err().unwrap().contains("500 games"));
+    let many = (0..5001).map(|_| Posting::default()).collect();
+    assert!(server.call(None, many, 0).err().unwrap().contains("5000 games"));
     let stranger = server.sign(None, Call::default());
     assert!(
         (0..5000)
@@ -119,6 +119,8 @@ fn a_backup_serves_as_the_club_did_and_is_brought_up_to_date_by_the_players() {
     let line = format!("club serve --dir restored --port {}", server.port());
     drop(server);
     let _server = Server::start(alice.command(&line));
+    // Her program learns that the club has lost her deputy, and gives it again.
+    (0..2).for_each(|_| _ = alice.ok("fetch"));
     bob.ok("roll d8");
     bob.ok("send --wait").says("1d8: ");
     alice.ok("fetch");

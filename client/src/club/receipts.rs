@@ -4,69 +4,105 @@ use std::collections::BTreeMap;
 
 use pbem_core::{Hash, KeyCard, Log, spell_time};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::wire::{News, Signed};
 use crate::failure::{Failure, Result};
+use crate::records::versions::too_new;
 use crate::records::{Home, LockedHome, MyGame, Post};
 use crate::views::clock::{DAY, span};
 
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
+    /// The first release's have none, which reads as 0.
+    #[serde(default)]
+    pub version: u64,
     pub game: Hash,
     /// The event with which the move reached `seat`, and when that reached the club.
     pub seq: usize,
     pub id: Hash,
     pub seat: String,
     pub arrived: i64,
+    /// When the clock last started afresh: after an outage, or when the game came to wait for another.
+    pub restarted: Option<i64>,
     /// When the move passed on, or else when this was signed.
     pub until: i64,
     /// The end of a holiday that all the players agreed on meanwhile.
     pub holiday: Option<i64>,
+    /// The seats that may have played by mail: they are not at the club, or it has been down or has
+    /// refused them since they last played there.
+    #[serde(default)]
+    pub excused: Vec<String>,
 }
 
 impl Receipt {
     pub const PURPOSE: &str = "club-receipt";
+    pub const VERSION: u64 = 1;
 
-    /// By how many seconds the seat overran its time, if it did.
+    /// When the time for the move runs out, if it is limited.
+    pub fn due(&self, log: &Log) -> Option<i64> {
+        let start = self.holiday.max(self.restarted).unwrap_or(0).max(self.arrived);
+        Some(start.saturating_add(i64::from(log.game().days_per_move()?) * DAY))
+    }
+
+    /// By how many seconds the club's clock was overrun, if it was.
+    pub fn overrun(&self, log: &Log) -> Option<i64> {
+        Some(self.until.saturating_sub(self.due(log)?)).filter(|late| *late > 0)
+    }
+
+    /// The same, if the seat is to blame.
     pub fn late_by(&self, log: &Log) -> Option<i64> {
-        let start = self.holiday.unwrap_or(0).max(self.arrived);
-        let due = start.saturating_add(i64::from(log.game().days_per_move()?) * DAY);
-        Some(self.until.saturating_sub(due)).filter(|late| *late > 0)
+        self.overrun(log).filter(|_| !self.excused.contains(&self.seat))
     }
 
     pub fn line(&self, log: &Log) -> String {
+        let restart = self
+            .restarted
+            .map(|at| format!(", with the clock restarted on {:.10}", spell_time(at)));
         let holiday =
             self.holiday.map(|end| format!(", with a holiday until {:.10}", spell_time(end)));
-        let late = self.late_by(log).map(|late| format!(": LATE by {}", span(late)));
+        let late = self.overrun(log).map(|over| match self.late_by(log) {
+            Some(late) => format!(": LATE by {}", span(late)),
+            None => format!(": {} over, but the turn may have gone by mail in time", span(over)),
+        });
         format!(
-            "Event {} arrived at {}, and {} had the move for {}{}{}.",
+            "Event {} arrived at {}, and {} had the move for {}{}.",
             self.seq,
             spell_time(self.arrived),
             self.seat,
             span(self.until.saturating_sub(self.arrived)),
-            holiday.unwrap_or_default(),
-            late.unwrap_or_default()
+            [restart, holiday, late].into_iter().flatten().collect::<String>()
         )
+    }
+
+    /// What a club has signed about just this log, and which club.
+    pub fn check(signed: &Signed, log: &Log) -> Result<(KeyCard, Self)> {
+        let Some((said, Some(club))) = signed.open::<Value>(Self::PURPOSE) else {
+            return Err(Failure::evidence("a receipt has been changed since the club signed it"));
+        };
+        if said["version"].as_u64() > Some(Self::VERSION) {
+            return Err(too_new());
+        }
+        let receipt: Self = serde_json::from_value(said)
+            .map_err(|_| Failure::new("it has something signed that is no receipt"))?;
+        match log.entries().get(receipt.seq).is_some_and(|it| it.id == receipt.id) {
+            true => Ok((club, receipt)),
+            false => Err(Failure::new("a receipt is for an event that this log lacks")),
+        }
     }
 }
 
-/// The receipts, and the one club that signed them all about just this log.
-pub fn check(receipts: &[Signed], log: &Log) -> Result<(KeyCard, Vec<Receipt>)> {
-    let club = receipts
-        .first()
-        .and_then(|it| it.by)
-        .ok_or_else(|| Failure::new("it has no signed receipt"))?
-        .0;
-    let open = |signed: &Signed| match signed.open::<Receipt>(Receipt::PURPOSE) {
-        Some((receipt, by)) if by == Some(club) => {
-            let is_ours = log.entries().get(receipt.seq).is_some_and(|it| it.id == receipt.id);
-            is_ours
-                .then_some(receipt)
-                .ok_or_else(|| Failure::new("a receipt is for an event that this log lacks"))
-        }
-        _ => Err(Failure::evidence("a receipt has been changed since the club signed it")),
-    };
-    Ok((club, receipts.iter().map(open).collect::<Result<_>>()?))
+/// The receipts by the club that signed them, with the last one's club last. A game may have been at several.
+pub fn check(receipts: &[Signed], log: &Log) -> Result<Vec<(KeyCard, Vec<Receipt>)>> {
+    let mut clubs: Vec<(KeyCard, Vec<Receipt>)> = Vec::new();
+    for signed in receipts {
+        let (club, receipt) = Receipt::check(signed, log)?;
+        let place = clubs.iter().position(|(it, _)| *it == club);
+        let mut its = place.map(|at| clubs.remove(at).1).unwrap_or_default();
+        its.push(receipt);
+        clubs.push((club, its));
+    }
+    if clubs.is_empty() { Err(Failure::new("it has no signed receipt")) } else { Ok(clubs) }
 }
 
 /// Where a game stands at its club, in words.
@@ -84,13 +120,7 @@ pub fn standing(home: &Home, game: &MyGame, post: &Post) -> Result<Vec<String>> 
             format!("{seat} agrees to a holiday until {:.10}.", spell_time(end))
         }),
     );
-    let last = home
-        .receipts_by_event(post.game)?
-        .pop_last()
-        .and_then(|(_, it)| check(&[it], &game.log).ok());
-    lines.extend(
-        last.iter().flat_map(|(_, receipts)| receipts).map(|receipt| receipt.line(&game.log)),
-    );
+    lines.extend(home.last_receipt(&game.log)?.map(|(_, receipt)| receipt.line(&game.log)));
     Ok(lines)
 }
 
@@ -106,7 +136,12 @@ impl Home {
     /// Those that are about this very log, oldest first.
     pub fn receipts(&self, log: &Log) -> Result<Vec<Signed>> {
         let all = self.receipts_by_event(log.game().id())?.into_values();
-        Ok(all.filter(|it| check(std::slice::from_ref(it), log).is_ok()).collect())
+        Ok(all.filter(|it| Receipt::check(it, log).is_ok()).collect())
+    }
+
+    pub fn last_receipt(&self, log: &Log) -> Result<Option<(KeyCard, Receipt)>> {
+        let mut all = self.receipts_by_event(log.game().id())?.into_values().rev();
+        Ok(all.find_map(|it| Receipt::check(&it, log).ok()))
     }
 }
 

@@ -111,16 +111,20 @@ impl Verify {
             let signed = serde_json::from_str::<Vec<_>>(&input::read_text(path)?);
             let signed =
                 signed.map_err(|_| Failure::new("it is not a file of receipts, or is damaged"));
-            let (club, receipts) = signed
+            let clubs = signed
                 .and_then(|it| receipts::check(&it, log))
                 .map_err(|it| it.about(path.display()))?;
-            lines.push(format!("The club with the key \"{}\" has signed that:", club.words()));
-            lines.extend(receipts.iter().map(|receipt| format!("  {}", receipt.line(log))));
-            let late = receipts.iter().filter_map(|it| {
-                Some(json!({"seat": it.seat, "seq": it.seq, "seconds": it.late_by(log)?}))
-            });
-            json["receipts"] =
-                json!({"club": club.fingerprint(), "late": late.collect::<Vec<_>>()});
+            let mut told = Vec::new();
+            for (club, receipts) in clubs {
+                lines.push(format!("The club with the key \"{}\" has signed that:", club.words()));
+                lines.extend(receipts.iter().map(|receipt| format!("  {}", receipt.line(log))));
+                let late = receipts.iter().filter_map(|it| {
+                    Some(json!({"seat": it.seat, "seq": it.seq, "seconds": it.late_by(log)?}))
+                });
+                told.push(json!({"club": club.fingerprint(), "late": late.collect::<Vec<_>>()}));
+            }
+            json["receipts"] = json!(told.pop());
+            json["receipts"]["earlier"] = json!(told);
         }
         if self.json {
             print_json(&json)

@@ -10,7 +10,7 @@ use pbem_client::failure::{Exit, Result};
 use pbem_client::records::Home;
 use pbem_client::views::status;
 
-use super::{club, fetch, receive, tournament};
+use super::{club, fetch, receive};
 use crate::mail::{self, News};
 use crate::{console, disk};
 
@@ -67,8 +67,13 @@ fn tell_of(home: &Home, mut received: Received) {
 
 fn watch_the_club(home: &Home) -> ! {
     note!("Watching the club. Ctrl-C stops.");
-    let (mut invitations, mut pause) = (Vec::new(), 1);
+    let (mut invitations, mut troubles, mut pause) = (Vec::new(), BTreeSet::new(), 1);
     loop {
+        let (forfeits, failures) = home.referee_unattended();
+        forfeits.iter().for_each(|forfeit| out!("{forfeit}"));
+        // A game's trouble lasts until the director mends it, and is told once.
+        let new = failures.iter().filter(|failure| troubles.insert(failure.reason.clone()));
+        new.for_each(|failure| _ = console::report(failure));
         let received = hear_from_the_club(home)
             .unwrap_or_else(|failure| Received { failures: vec![failure], ..Received::default() });
         pause = if received.failures.is_empty() { 1 } else { (2 * pause).min(120) };
@@ -81,7 +86,6 @@ fn watch_the_club(home: &Home) -> ! {
 }
 
 fn hear_from_the_club(home: &Home) -> Result<Received> {
-    tournament::referee_unattended(home)?;
     let mut received = home.sync(Errand { wait: LONGEST_WAIT, ..Errand::default() })?;
     // Dice that have just been answered go back at once.
     if received.arrivals.iter().any(|it| it.game.has_unsent()) {

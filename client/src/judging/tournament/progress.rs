@@ -4,11 +4,11 @@ use pbem_core::{Decision, Relation, compare, spell_time};
 use serde::Serialize;
 
 use super::Tournament;
-use crate::club::{Errand, receipts};
-use crate::failure::Result;
+use crate::club::Errand;
+use crate::failure::{Failure, Result};
 use crate::records::cards::NamedCard;
-use crate::records::{Home, LockedHome, MyGame};
-use crate::views::clock::{Claimed, DAY};
+use crate::records::{Home, MyGame};
+use crate::views::clock::Claimed;
 use crate::views::status;
 
 #[derive(Default, Serialize)]
@@ -146,62 +146,80 @@ impl Home {
         Ok(told)
     }
 
-    /// A player whom the club's own clock shows to be late, and the reason to give. One who plays by
-    /// mail is never that: his opponent could have kept his turn from the club.
-    pub fn overdue(&self, game: &MyGame) -> Result<Option<(String, String)>> {
-        let Some(days) = game
-            .log
-            .game()
-            .days_per_move()
-            .filter(|_| game.is_referee() && !game.log.game().has_ended())
-        else {
-            return Ok(None);
-        };
-        let last = || {
-            Ok::<_, crate::failure::Failure>(
-                receipts::check(&self.receipts(&game.log)?, &game.log)
-                    .ok()
-                    .and_then(|(_, mut all)| all.pop()),
-            )
-        };
-        if last()?.is_none_or(|it| {
-            self.now() < it.holiday.unwrap_or(0).max(it.arrived) + i64::from(days) * DAY
-        }) {
+    /// What a director's `watch` does at his club: it seats those who have answered, and rules a forfeit
+    /// on the club's receipts. It gives a sentence for each forfeit, and what went wrong in any game.
+    pub fn referee_unattended(&self) -> (Vec<String>, Vec<Failure>) {
+        let (mut told, mut failures, names) = (Vec::new(), Vec::new(), self.names_by_id());
+        for tournament in self.tournament_names() {
+            let Ok(tournament) = self.tournament(&tournament).map_err(|it| failures.push(it))
+            else {
+                continue;
+            };
+            for name in tournament.games().filter_map(|(id, _)| names.get(id)) {
+                match self.referee_one(name) {
+                    Ok(forfeit) => told.extend(forfeit),
+                    Err(failure) => failures.push(failure.about(name)),
+                }
+            }
+        }
+        (told, failures)
+    }
+
+    fn referee_one(&self, name: &str) -> Result<Option<String>> {
+        let game = self.game(name)?;
+        if game.log.game().has_ended() || self.post(game.record.game)?.is_none() {
             return Ok(None);
         }
-        let news =
-            self.sync(Errand { game: Some(game.record.game), afresh: true, ..Errand::default() })?;
-        let (game, post) = (self.game(&game.name)?, self.post(game.record.game)?);
-        let post =
-            post.filter(|post| news.failures.is_empty() && post.head == Some(game.log.head()));
-        let receipt = last()?.filter(|it| {
-            it.late_by(&game.log).is_some() && game.log.game().next() == Some(&it.seat)
-        });
-        let Some((post, receipt)) = post.zip(receipt) else { return Ok(None) };
-        let is_proved = |seat: &String| {
-            post.present.contains_key(seat)
-                || game.log.game().seat(seat).is_some_and(|it| !it.joined)
+        // The club is called with no lock. The judging and the signing are then done under one.
+        let is_heard = self.may_be_overdue(&game)? && self.hear_afresh(&game)?;
+        let (locked, game) = (self.lock()?, self.game(name)?);
+        // The director is at work in it.
+        if self.draft(&game)?.is_some_and(|draft| !draft.steps().is_empty()) {
+            return Ok(None);
+        }
+        let Some((seat, why)) = is_heard.then(|| self.overdue(&game)).transpose()?.flatten() else {
+            if self.owes_as_referee(&game)? {
+                locked.sign(game, None)?;
+            }
+            return Ok(None);
+        };
+        let forfeit = Decision::Forfeit { seat: seat.clone() };
+        locked.add_to_draft(&game, |turn| Ok(turn.rule(forfeit, &why)?))?;
+        // Left in the draft, it would be signed later, when it might no longer be true.
+        locked.sign(self.game(name)?, None).inspect_err(|_| _ = locked.undo(&game, usize::MAX))?;
+        Ok(Some(format!("{name}: {seat} forfeits. {why}")))
+    }
+
+    fn may_be_overdue(&self, game: &MyGame) -> Result<bool> {
+        let due = self.last_receipt(&game.log)?.and_then(|(_, receipt)| receipt.due(&game.log));
+        Ok(game.is_referee() && due.is_some_and(|due| due <= self.now()))
+    }
+
+    /// Gives whether the club has just said how the game stands, with no trouble.
+    fn hear_afresh(&self, game: &MyGame) -> Result<bool> {
+        let errand = Errand { game: Some(game.record.game), afresh: true, ..Errand::default() };
+        Ok(self.sync(errand)?.failures.is_empty())
+    }
+
+    /// A player whom the club's last receipt shows to be late, and the reason to give. One who may have
+    /// played by mail is never that: his opponent could have kept his turn from the club.
+    fn overdue(&self, game: &MyGame) -> Result<Option<(String, String)>> {
+        let (log, post) = (&game.log, self.post(game.record.game)?);
+        let Some((post, (club, receipt))) = post.zip(self.last_receipt(log)?) else {
+            return Ok(None);
         };
         // Where nobody has come, there is no winner, and the director must decide.
-        let only = <[String; 1]>::try_from(self.awaited_in(&game)?)
-            .ok()
-            .map(|[seat]| seat)
-            .filter(is_proved);
-        Ok(only.map(|seat| {
-            (
-                seat,
-                format!(
-                    "By the club's receipt, nothing came between {} and {}.",
-                    spell_time(receipt.arrived),
-                    spell_time(receipt.until)
-                ),
-            )
-        }))
-    }
-}
-
-impl LockedHome<'_> {
-    pub fn draft_forfeit(&self, game: &MyGame, seat: String, why: &str) -> Result<()> {
-        self.add_to_draft(game, |turn| Ok(turn.rule(Decision::Forfeit { seat }, why)?)).map(drop)
+        let Ok([seat]) = <[String; 1]>::try_from(self.awaited_in(game)?) else { return Ok(None) };
+        let is_of_now = club == post.club.card
+            && post.head == Some(log.head())
+            && log.game().next() == Some(&receipt.seat);
+        // A receipt with no version cannot say who is excused.
+        let is_to_blame = receipt.version > 0 && !receipt.excused.contains(&seat);
+        let (from, to) = (
+            spell_time(receipt.arrived.max(receipt.restarted.unwrap_or(0))),
+            spell_time(receipt.until),
+        );
+        let why = format!("By the club's receipt, nothing came between {from} and {to}.");
+        Ok((is_of_now && is_to_blame && receipt.overrun(log).is_some()).then_some((seat, why)))
     }
 }

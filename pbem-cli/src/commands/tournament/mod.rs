@@ -10,7 +10,6 @@ use pbem_client::failure::{Exit, Result};
 use pbem_client::judging::tournament::Decision;
 use pbem_client::text::slug;
 
-pub use rounds::referee_unattended;
 pub use showing::verify_site;
 
 use crate::{disk, input};

@@ -225,26 +225,3 @@ pub fn remind(home: &Home, name: &str) -> Result<Exit> {
     }
     Ok(Exit::worst(exits))
 }
-
-/// What a director's `watch` does at his club: it seats those who have answered, and rules a forfeit
-/// on the club's receipts. It leaves a game alone while he is drafting in it.
-pub fn referee_unattended(home: &Home) -> Result<()> {
-    for name in home.tournament_names() {
-        for game in home.games_of(&home.tournament(&name)?)? {
-            let is_drafting = home.draft(&game)?.is_some_and(|draft| !draft.steps().is_empty());
-            if is_drafting || game.log.game().has_ended() || home.post(game.record.game)?.is_none()
-            {
-                continue;
-            }
-            let overdue = home.overdue(&game)?;
-            let (locked, game) = (home.lock()?, home.game(&game.name)?);
-            if let Some((seat, why)) = overdue {
-                locked.draft_forfeit(&game, seat.clone(), &why)?;
-                out!("{}: {seat} forfeits. {why}", locked.sign(game, None)?.name);
-            } else if home.owes_as_referee(&game)? {
-                locked.sign(game, None)?;
-            }
-        }
-    }
-    Ok(())
-}

@@ -1,3 +1,4 @@
+-- The first release's file has these tables already, though its version is 0.
 CREATE TABLE IF NOT EXISTS club (one INTEGER PRIMARY KEY CHECK (one = 1), seed BLOB NOT NULL, code BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS members (card BLOB PRIMARY KEY);
 
