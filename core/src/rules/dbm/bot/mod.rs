@@ -16,7 +16,7 @@ impl ruleset::Bot for Battle {
         easy::orders(self, secrets, chance)
     }
 
-    fn strong_orders(&self, secrets: &Secrets, _: &mut Chance) -> Vec<String> {
-        strong::orders(self, secrets)
+    fn strong_orders(&self, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
+        strong::orders(self, secrets, chance)
     }
 }

@@ -1,5 +1,7 @@
 //! The strong bot: what it knows, and what it makes of positions with one right answer.
 
+use std::collections::BTreeSet;
+
 use super::bad_input::play_on;
 use super::{EAST, Game, NORTH, SOUTH, scenario};
 use crate::rules::dbm::rules::contact::Edge;
@@ -79,4 +81,37 @@ fn it_plays_every_seat_of_seven() {
     super::check_position(battle).unwrap();
     assert!(matches!(battle.state.phase, Phase::Bound(_)) && battle.state.turn >= 8);
     assert!(battle.in_field(Romans).count() > 40 && game.0.story().contains("wall"));
+}
+
+#[test]
+fn its_real_counters_are_drawn_by_lot_whatever_the_objective() {
+    let mut game = Game::new(&scenario(), 2);
+    while game.0.rules.state.phase != Phase::SetUp(Barbarians) {
+        play_on(&mut game.0, Level::Strong, 1, &mut Chance::new([0; 32]));
+    }
+    let mut choices = BTreeSet::new();
+    for seed in 0..40 {
+        let [raid, migration] = [4, 10].map(|objective| {
+            game.battle().state.objective = Some(objective);
+            game.0.rules.strong_orders(&Secrets::new(), &mut Chance::new([seed; 32]))
+        });
+        assert_eq!(raid, migration);
+        choices.extend(raid.into_iter().filter(|order| order.starts_with("hide")));
+    }
+    assert_eq!(choices.len(), 3 * 3, "each counter of each tribe: {choices:?}");
+}
+
+#[test]
+fn no_bot_moves_a_real_counter_otherwise_than_a_dummy() {
+    for (level, objective) in
+        [Level::Easy, Level::Strong].into_iter().flat_map(|it| [(it, 1), (it, 6)])
+    {
+        let [first, third] = [1, 3].map(|real| {
+            let mut game = Game::set_up(&scenario(), objective, real);
+            game.roll(&[4, 3, 3, 5, 5]);
+            game.0.rules.orders_at(level, &game.0.held_by(0), &mut Chance::new([0; 32]))
+        });
+        assert!(first.iter().any(|order| order.contains("march")), "{first:?}");
+        assert_eq!(first, third);
+    }
 }

@@ -4,14 +4,14 @@ use super::Bot;
 use crate::rules::dbm::bot::coordinates;
 use crate::rules::dbm::scenario::geometry::{PACE, Point};
 use crate::rules::dbm::scenario::{Class, CommandId, Id, WorksKind};
-use crate::ruleset::Rank;
+use crate::ruleset::{Chance, Rank};
 
 /// A hidden tribe this near its goal comes into the open.
 const ARRIVING: i64 = 250 * PACE;
 
 impl Bot<'_> {
     /// The tribe with most foot crosses opposite the town, whatever the objective.
-    pub(super) fn choose_crossings(&mut self) {
+    pub(super) fn set_up(&mut self, chance: &mut Chance) {
         let (battle, scenario) = (self.battle.clone(), self.battle.scenario.clone());
         let punch = |tribe: CommandId| {
             let warbands = battle
@@ -28,15 +28,8 @@ impl Bot<'_> {
         if let (Some(tribe), Some(town), true) = (tribe, town, is_unsealed) {
             self.order(format!("cross {} at {}", battle.listed(tribe).key, town.key));
         }
-        for tribe in
-            battle.own_commands().into_iter().filter(|&it| battle.counter_to_seal(it).is_some())
-        {
-            let counters = self.battle.counters_of(tribe).map(|it| &self.battle.state.counters[it]);
-            let real = counters
-                .min_by_key(|it| self.hidden_goal(it.at).squared(it.at))
-                .map_or(1, |it| it.number);
-            self.order(format!("hide {} {real}", battle.listed(tribe).key));
-        }
+        // By lot: whoever knew how it chose could tell its real counters from the dummies.
+        self.orders.extend(self.battle.usual_orders(chance));
     }
 
     fn hidden_goal(&self, from: Point) -> Point {

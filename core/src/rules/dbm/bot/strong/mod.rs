@@ -14,7 +14,7 @@ use self::worth::Worth;
 use crate::rules::dbm::scenario::geometry::Pose;
 use crate::rules::dbm::scenario::{CommandId, Id, Side};
 use crate::rules::dbm::state::{Battle, Phase, Place};
-use crate::ruleset::{Rank, Secrets, Story, Waiting};
+use crate::ruleset::{Chance, Rank, Secrets, Story, Waiting};
 
 /// The most plans that are tried for one command in one bound.
 const BUDGET: usize = 160;
@@ -36,7 +36,7 @@ struct Bot<'a> {
     orders: Vec<String>,
 }
 
-pub fn orders(battle: &Battle, secrets: &Secrets) -> Vec<String> {
+pub fn orders(battle: &Battle, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
     let mut bot = Bot {
         battle: battle.clone(),
         secrets,
@@ -48,7 +48,7 @@ pub fn orders(battle: &Battle, secrets: &Secrets) -> Vec<String> {
     };
     match (battle.awaited(), battle.state.phase) {
         _ if battle.state.melee.is_some() => drop(bot.order("fight all".to_owned())),
-        (Waiting::Orders { .. }, Phase::SetUp(Side::Barbarians)) => bot.choose_crossings(),
+        (Waiting::Orders { .. }, Phase::SetUp(Side::Barbarians)) => bot.set_up(chance),
         (Waiting::Orders { .. }, Phase::Bound(_)) => bot.play_bound(),
         _ => {}
     }
