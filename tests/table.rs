@@ -52,3 +52,33 @@ fn format_1_has_no_table() {
         .exits(2, "new old --scenario plain.toml --me alice --seat bob --format 1");
     said.says("format 1 has no `table` rules").says("Start the game in format 2.");
 }
+
+fn is_drawn_in_mail(club: &Club, scenario: &str) -> bool {
+    let alice = club.player("alice");
+    alice.ok(&format!("new ice --scenario {scenario} --me alice --seat bob"));
+    alice.ok("send --eml ice.eml");
+    club.read("ice.eml").contains("image/png")
+}
+
+fn is_table_drawn_in_mail(counter: &str, pieces: usize) -> bool {
+    let piece = |at| format!("{{counter=1,at=[{},{}]}}", 20 + at % 100 * 29, 20 + at / 100 * 29);
+    let (club, pieces) = (Club::new(), Vec::from_iter((0..pieces).map(piece)).join(","));
+    let table = "rules='table'\nmaps=[{name='m',size=[3000,3000]}]";
+    club.write("table.toml", format!("{table}\ncounters=[{counter}]\npieces=[{pieces}]"));
+    is_drawn_in_mail(&club, "table.toml")
+}
+
+#[test]
+fn a_mail_shows_each_shipped_board_and_a_large_table() {
+    for name in ["blood-on-the-snow", "rebellion", "first-assault", "mill-ford"] {
+        assert!(is_drawn_in_mail(&Club::new(), name), "{name}");
+    }
+    assert!(is_table_drawn_in_mail("{name='2nd Guards',faces=['4-3-6']}", 1000));
+}
+
+#[test]
+fn a_mail_goes_without_a_picture_of_too_many_letters_or_too_much_paint() {
+    let layers = vec![format!("{{faces=[{{text='{}'}}]}}", "W".repeat(120)); 32].join(",");
+    assert!(!is_table_drawn_in_mail(&format!("{{name='I',layers=[{layers}]}}"), 200));
+    assert!(!is_table_drawn_in_mail("{name='I',size=[3000,3000]}", 1000));
+}

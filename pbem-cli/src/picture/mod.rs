@@ -1,5 +1,7 @@
 //! The board as a file.
 
+mod effort;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
@@ -27,9 +29,12 @@ pub fn png(svg: &str, width: Option<u32>) -> Result<Vec<u8>> {
     draw(svg, width)?.encode_png().map_err(|error| failure(error.to_string()))
 }
 
-/// In 128 colours, since every player keeps a copy of every turn's picture.
+/// In 128 colours, since every player keeps a copy of every turn's picture. Nobody has asked for it,
+/// and a stranger may have written its scenario, so there is none if it would take long to draw.
 pub fn for_mail(svg: &str) -> Option<Vec<u8>> {
-    let canvas = draw(svg, Some(1000)).ok()?;
+    let tree = effort::is_quick_to_read(svg).then(|| read(svg))?.ok()?;
+    let scale = (1000.0 / tree.size().width()).min(2000.0 / tree.size().height());
+    let canvas = effort::is_quick_to_paint(&tree, scale).then(|| paint(&tree, scale))?.ok()?;
     let palette = color_quant::NeuQuant::new(10, 128, canvas.data());
     let indexed: Vec<u8> = canvas.data().chunks(4).map(|it| palette.index_of(it) as u8).collect();
     let mut file = Vec::new();
@@ -58,6 +63,13 @@ fn flattened(image: usvg::ImageKind) -> Option<usvg::ImageKind> {
 
 pub fn draw(svg: &str, width: Option<u32>) -> Result<tiny_skia::Pixmap> {
     const LONGEST_SIDE: f32 = 8000.0;
+    let tree = read(svg)?;
+    let size = tree.size();
+    let scale = width.map_or(1.0, |width| width as f32 / size.width());
+    paint(&tree, scale.min(LONGEST_SIDE / size.width().max(size.height())))
+}
+
+fn read(svg: &str) -> Result<usvg::Tree> {
     let mut options = usvg::Options::default();
     for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
         options.fontdb_mut().load_font_data(font.to_vec());
@@ -76,14 +88,15 @@ pub fn draw(svg: &str, width: Option<u32>) -> Result<tiny_skia::Pixmap> {
         }),
         resolve_string: Box::new(|_, _| None),
     };
-    let tree = usvg::Tree::from_str(svg, &options).map_err(|error| failure(error.to_string()))?;
+    usvg::Tree::from_str(svg, &options).map_err(|error| failure(error.to_string()))
+}
+
+fn paint(tree: &usvg::Tree, scale: f32) -> Result<tiny_skia::Pixmap> {
     let size = tree.size();
-    let scale = width.map_or(1.0, |width| width as f32 / size.width());
-    let scale = scale.min(LONGEST_SIDE / size.width().max(size.height()));
     let canvas =
         tiny_skia::Pixmap::new((size.width() * scale) as u32, (size.height() * scale) as u32);
     let mut canvas = canvas.ok_or_else(|| failure("it has no size".to_owned()))?;
     canvas.fill(tiny_skia::Color::WHITE);
-    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut canvas.as_mut());
+    resvg::render(tree, tiny_skia::Transform::from_scale(scale, scale), &mut canvas.as_mut());
     Ok(canvas)
 }
