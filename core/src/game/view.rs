@@ -1,5 +1,6 @@
 //! A game as one viewer may see it: the public state, and the secrets that he holds.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -13,7 +14,7 @@ use crate::crypto::seal::Opening;
 use crate::format::body::{Purpose, Roll, Terms};
 use crate::rolls::handfuls;
 use crate::ruleset::tabletop::{Card, Outlook, Pile};
-use crate::ruleset::{Choice, Clock, Ruleset, Secrets, Section};
+use crate::ruleset::{Choice, Clock, Outcome, Ruleset, Secrets, Section};
 use crate::scene::Scene;
 
 /// What one person can open. The default is the public, who can open nothing.
@@ -72,6 +73,7 @@ pub struct SecretView {
 pub struct Sight {
     rules: Box<dyn Ruleset>,
     known: Secrets,
+    outcome: Option<Outcome>,
     pub cards: Option<CardTable>,
 }
 
@@ -87,11 +89,16 @@ impl Sight {
     }
 
     pub fn scene(&self) -> Option<Scene> {
-        match self.rules.tabletop() {
-            Some(table) => Some(table.scene_for(&outlook(self.known.clone(), self.cards.clone()))),
-            None => self.rules.scene(&self.known),
-        }
+        let outlook = outlook(self.known.clone(), self.cards.clone());
+        scene(&*self.rules, &outlook, self.outcome.clone())
     }
+}
+
+fn scene(rules: &dyn Ruleset, outlook: &Outlook, outcome: Option<Outcome>) -> Option<Scene> {
+    let Some(table) = rules.tabletop() else { return rules.scene(&outlook.secrets) };
+    // A table keeps no score, so it has only the result to give.
+    let victory = Vec::from_iter(outcome.map(|it| it.text.trim_end_matches('.').to_owned()));
+    Some(Scene { victory, ..table.scene_for(outlook) })
 }
 
 fn outlook(secrets: Secrets, cards: Option<CardTable>) -> Outlook {
@@ -222,7 +229,7 @@ impl Game {
 
     /// The position in words.
     pub fn describe(&self, viewer: &Viewer) -> Vec<Section> {
-        self.position.rules.describe(&self.known_secrets(viewer))
+        self.shown().describe(&self.known_secrets(viewer))
     }
 
     /// The position as an SVG document. The open table has none.
@@ -233,10 +240,16 @@ impl Game {
     /// What that picture shows, as data.
     #[doc(hidden)]
     pub fn scene(&self, viewer: &Viewer) -> Option<Scene> {
-        match self.position.rules.tabletop() {
-            Some(table) => Some(table.scene_for(&self.outlook(viewer))),
-            None => self.position.rules.scene(&self.known_secrets(viewer)),
+        scene(&**self.shown(), &self.outlook(viewer), self.outcome())
+    }
+
+    /// The rules as they are shown. They know only the score, which may not be what ended the game.
+    fn shown(&self) -> Cow<'_, Box<dyn Ruleset>> {
+        let mut rules = Cow::Borrowed(&self.position.rules);
+        if let Some(outcome) = self.outcome().filter(|it| rules.outcome().as_ref() != Some(it)) {
+            rules.to_mut().declare(&outcome);
         }
+        rules
     }
 
     pub(crate) fn outlook(&self, viewer: &Viewer) -> Outlook {
@@ -246,8 +259,9 @@ impl Game {
     #[doc(hidden)]
     pub fn sight(&self, viewer: &Viewer) -> Sight {
         Sight {
-            rules: self.position.rules.clone(),
+            rules: self.shown().into_owned(),
             known: self.known_secrets(viewer),
+            outcome: self.outcome(),
             cards: self.cards(viewer),
         }
     }

@@ -141,6 +141,9 @@ pub(crate) trait Orders {
 
 /// The position, for one viewer.
 pub(crate) trait Scenery {
+    /// Has a copy that is only for showing give this result, such as a resignation, for the score's.
+    fn declare(&mut self, _result: &Outcome) {}
+
     /// The game in words, for a viewer who holds `secrets`.
     fn describe(&self, secrets: &Secrets) -> Vec<Section>;
 
@@ -156,6 +159,11 @@ pub(crate) trait Scenery {
 }
 
 pub(crate) trait Bot {
+    /// What a bot that does nothing says, where the closing orders would ask a player if he means that.
+    fn idle_orders(&self, _: &Secrets) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The easy bot's next orders for the awaited seat, legal in sequence. It is asked again until
     /// it gives none, and the closing orders follow.
     fn bot_orders(&self, _: &Secrets, _: &mut Chance) -> Vec<String> {
@@ -169,7 +177,7 @@ pub(crate) trait Bot {
 
     fn orders_at(&self, level: Level, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
         match level {
-            Level::Idle => Vec::new(),
+            Level::Idle => self.idle_orders(secrets),
             Level::Easy => self.bot_orders(secrets, chance),
             Level::Strong => self.strong_orders(secrets, chance),
         }

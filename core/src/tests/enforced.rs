@@ -282,3 +282,46 @@ fn an_agreed_end_is_scored_once_the_objective_is_out() {
     // No points at all is a Roman victory, whatever the objective.
     assert_eq!(club.turn("bob", pass).game().outcome().unwrap().winner.as_deref(), Some("romans"));
 }
+
+#[test]
+fn the_scene_gives_the_result_that_ended_the_game() {
+    for (scenario, bobs, alices) in [
+        ("blood-on-the-snow", "barbarians", "romans"),
+        ("rebellion", "judeans", "romans"),
+        ("mill-ford", "red", "blue"),
+    ] {
+        let mut start = seated(scenario, &format!("bob:{bobs} alice:{alices} judge:referee"));
+        while start.next() != "alice" {
+            let to = start.game().is_open_table().then_some("alice");
+            start.send(&start.next(), to, pass).answer();
+        }
+        let shows = |club: &mut Club, result: &str| {
+            let (game, public) = (club.game(), Viewer::default());
+            assert_eq!(game.scene(&public).unwrap().victory[0], result);
+            assert_eq!(game.sight(&public).scene().unwrap().victory[0], result);
+            let sections = game.describe(&public);
+            assert!(sections.iter().all(|it| it.title != "Victory" || it.lines[0] == result));
+            assert!(!game.picture(&public).unwrap().contains("Play stopped"));
+        };
+        let won = |how| format!("A win for {bobs}, by {how}");
+        shows(start.clone().turn("alice", Turn::resign), &won("resignation"));
+        let forfeit = Decision::Forfeit { seat: "alice".to_owned() };
+        shows(start.clone().turn("judge", rule(forfeit)), &won("forfeit"));
+        start.turn("alice", |turn| turn.offer(Terms::Draw));
+        while !start.game().has_ended() {
+            start.turn(&start.next(), accept);
+        }
+        shows(&mut start, "A draw, by agreement");
+    }
+}
+
+#[test]
+fn idle_bots_finish_every_siege() {
+    for scenario in ["rebellion", "delayed-rebellion", "first-assault"] {
+        let mut club = seated(scenario, "bob:judeans alice:romans");
+        while !club.game().has_ended() {
+            club.turn(&club.next(), |turn| turn.play_at(Level::Idle));
+        }
+        assert!(!club.log.text().contains(r#""do":"move""#), "{scenario}");
+    }
+}

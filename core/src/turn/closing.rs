@@ -72,7 +72,7 @@ impl Turn {
         {
             return Ok(());
         }
-        self.give_orders(crate::Level::Idle)?;
+        self.give_orders(None)?;
         match self.game.position.waiting() {
             Waiting::Dice { .. } if self.has_move() && !self.game.is_joining() => {
                 let nonce = Hex(self.chance.bytes());

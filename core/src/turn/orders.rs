@@ -51,11 +51,11 @@ impl Turn {
         if self.game.is_open_table() {
             return Err(Refusal::new("a bot needs rules to play by, and the open table has none"));
         }
-        self.give_orders(level)
+        self.give_orders(Some(level))
     }
 
     /// Gives a bot's orders or the closing ones, until the player has nothing left to decide.
-    pub(super) fn give_orders(&mut self, level: Level) -> Result<(), Refusal> {
+    pub(super) fn give_orders(&mut self, bot: Option<Level>) -> Result<(), Refusal> {
         if let Some(sketch) = self.sketched().map(str::to_owned) {
             self.order(&sketch)?;
         }
@@ -65,7 +65,8 @@ impl Turn {
             }
             let (rules, secrets) =
                 (&self.game.position.rules, self.game.known_secrets(&self.viewer));
-            let mut orders = rules.orders_at(level, &secrets, &mut self.chance);
+            let orders = bot.map(|level| rules.orders_at(level, &secrets, &mut self.chance));
+            let mut orders = orders.unwrap_or_default();
             if orders.is_empty() {
                 orders = rules.closing_orders(&secrets, &mut self.chance)?;
             }

@@ -37,7 +37,7 @@ impl Battle {
     }
 
     pub fn from_state(scenario: Arc<Scenario>, state: State) -> Self {
-        let mut battle = Self { index: Index::new(&scenario), scenario, state };
+        let mut battle = Self { index: Index::new(&scenario), scenario, state, declared: None };
         for id in 0..battle.scenario.roll.len() {
             battle.put(id, battle.place(id));
         }

@@ -5,10 +5,14 @@ mod picture;
 mod victory;
 
 use crate::rules::dbm::state::Battle;
-use crate::ruleset::{self, Secret, Secrets, Section};
+use crate::ruleset::{self, Outcome, Secret, Secrets, Section};
 use crate::scene::Scene;
 
 impl ruleset::Scenery for Battle {
+    fn declare(&mut self, result: &Outcome) {
+        self.declared = Some(result.text.clone());
+    }
+
     fn describe(&self, secrets: &Secrets) -> Vec<Section> {
         self.sections(secrets)
     }

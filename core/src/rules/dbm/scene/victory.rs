@@ -37,6 +37,9 @@ impl Battle {
     }
 
     fn standing_in_words(&self, possible: &[&Objective]) -> String {
+        if let Some(result) = &self.declared {
+            return result.trim_end_matches('.').to_owned();
+        }
         let scoring = &self.scenario.file.scoring;
         let scores = || possible.iter().map(|it| self.score(it));
         let (least, most) = (scores().min().unwrap_or(0), scores().max().unwrap_or(0));

@@ -274,4 +274,6 @@ pub struct Battle {
     pub scenario: Arc<Scenario>,
     pub state: State,
     pub index: Index,
+    /// A result that the score did not decide. Only a copy that is being shown has one.
+    pub declared: Option<String>,
 }

@@ -3,10 +3,16 @@
 mod easy;
 mod strong;
 
-use crate::rules::siege::state::Siege;
+use crate::rules::siege::state::{Siege, Task};
 use crate::ruleset::{self, Chance, Secrets};
 
 impl ruleset::Bot for Siege {
+    fn idle_orders(&self, secrets: &Secrets) -> Vec<String> {
+        let stands_fast =
+            matches!(self.task(), Some(Task::Move)) && self.arrivals_due(secrets).is_empty();
+        Vec::from_iter(stands_fast.then(|| "done".to_owned()))
+    }
+
     fn bot_orders(&self, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
         self.bot(secrets, chance)
     }
