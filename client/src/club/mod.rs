@@ -6,6 +6,7 @@ mod calling;
 mod hearing;
 pub mod receipts;
 mod sheets;
+mod silence;
 pub mod wire;
 
 pub use calling::{Errand, is_link};

@@ -1,5 +1,7 @@
 //! How a tournament's games are getting on, and what their referee owes them.
 
+use std::collections::BTreeMap;
+
 use pbem_core::{Decision, Relation, compare, spell_time};
 use serde::Serialize;
 
@@ -150,13 +152,14 @@ impl Home {
     /// on the club's receipts. It gives a sentence for each forfeit, and what went wrong in any game.
     pub fn referee_unattended(&self) -> (Vec<String>, Vec<Failure>) {
         let (mut told, mut failures, names) = (Vec::new(), Vec::new(), self.names_by_id());
+        let mut clubs = BTreeMap::new();
         for tournament in self.tournament_names() {
             let Ok(tournament) = self.tournament(&tournament).map_err(|it| failures.push(it))
             else {
                 continue;
             };
             for name in tournament.games().filter_map(|(id, _)| names.get(id)) {
-                match self.referee_one(name) {
+                match self.referee_one(name, &mut clubs) {
                     Ok(forfeit) => told.extend(forfeit),
                     Err(failure) => failures.push(failure.about(name)),
                 }
@@ -165,13 +168,23 @@ impl Home {
         (told, failures)
     }
 
-    fn referee_one(&self, name: &str) -> Result<Option<String>> {
+    /// `clubs` has whether each address answers, so that one that is down is waited for only once.
+    fn referee_one(
+        &self,
+        name: &str,
+        clubs: &mut BTreeMap<String, bool>,
+    ) -> Result<Option<String>> {
         let game = self.game(name)?;
-        if game.log.game().has_ended() || self.post(game.record.game)?.is_none() {
+        let Some(post) = self.post(game.record.game)?.filter(|_| !game.log.game().has_ended())
+        else {
             return Ok(None);
+        };
+        let address = &post.club.address;
+        if !clubs.contains_key(address) {
+            clubs.insert(address.clone(), self.try_club(&post.club)?);
         }
         // The club is called with no lock. The judging and the signing are then done under one.
-        let is_heard = self.may_be_overdue(&game)? && self.hear_afresh(&game)?;
+        let is_heard = clubs[address] && self.may_be_overdue(&game)? && self.hear_afresh(&game)?;
         let (locked, game) = (self.lock()?, self.game(name)?);
         // The director is at work in it.
         if self.draft(&game)?.is_some_and(|draft| !draft.steps().is_empty()) {
@@ -214,7 +227,9 @@ impl Home {
             && post.head == Some(log.head())
             && log.game().next() == Some(&receipt.seat);
         // A receipt with no version cannot say who is excused.
-        let is_to_blame = receipt.version > 0 && !receipt.excused.contains(&seat);
+        let is_to_blame = receipt.version > 0
+            && !receipt.excused.contains(&seat)
+            && !self.has_missed_club_since(&post.club, receipt.arrived)?;
         let (from, to) = (
             spell_time(receipt.arrived.max(receipt.restarted.unwrap_or(0))),
             spell_time(receipt.until),
