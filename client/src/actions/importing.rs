@@ -29,6 +29,8 @@ impl LockedHome<'_> {
                 Err(failure) => received.failures.push(failure.about(&name)),
             }
         }
+        // Links that came early may be later than the games that have just come.
+        received.absorb(self.receive(Vec::new(), false));
         for seat in theirs.bots() {
             if self.bot_home(&seat).lock()?.import_games(&theirs.bot_home(&seat)).is_err() {
                 received.note(format!("Another bot is called {seat} here, so the imported games against {seat} cannot go on."));

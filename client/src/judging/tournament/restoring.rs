@@ -43,8 +43,10 @@ impl Remains {
             }
         }
         if remains.records.is_empty() {
-            return Err(Failure::new("there is no director's record there")
-                .hint(format!("It is {RECORD}, in the published site.")));
+            return Err(Failure::new(
+                "there is no director's record there, or its first line is damaged",
+            )
+            .hint(format!("It is {RECORD}, in the published site.")));
         }
         Ok(remains)
     }
