@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::support::{Club, Player};
 
-fn hand(player: &Player) -> Vec<String> {
+pub fn hand(player: &Player) -> Vec<String> {
     serde_json::from_value(player.ok("hand --json").json()["hand"].take()).unwrap()
 }
 
@@ -99,6 +99,10 @@ fn three_turns_with_headlines_a_random_discard_and_new_cards() {
         alice.ok("draw war 2");
         alice.ok("deal war 1 --to bob");
         table.mail(0);
+        if turn == 1 {
+            bob.ok("hand").says("moved by alice");
+            bob.ok("allow war 4");
+        }
         table.mail(1);
         table.mail(0);
         let all: BTreeSet<_> = hand(&alice).into_iter().chain(hand(&bob)).collect();
@@ -125,7 +129,7 @@ fn three_turns_with_headlines_a_random_discard_and_new_cards() {
 #[test]
 fn a_draw_in_mid_turn_comes_back_as_a_slip() {
     let club = Club::new();
-    club.write("bag.toml", "decks.bag.cards = [1, 2, 3]");
+    club.write("bag.toml", "decks.bag = { cards = [1, 2, 3], draw = 1 }");
     let (alice, bob) = club.pair("bag.toml");
     bob.mail("turn.pbem", &alice);
     alice.ok("draw bag");

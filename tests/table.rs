@@ -7,7 +7,7 @@ const SCENARIO: &str = r#"
 rules = "table"
 counters = [{ name = "Knight", faces = ["3", "1"] }, { name = "Chit" }]
 pieces = [{ counter = "Knight", at = "B2" }]
-decks.cup.cards = ["Chit", "Chit"]
+decks.cup = { cards = ["Chit", "Chit"], draw = 1 }
 
 [[maps]]
 name = "Board"

@@ -44,7 +44,11 @@ piles: Array<PileView>,
 /**
  * What is waiting on whom, in sentences.
  */
-waiting: Array<string>, };
+waiting: Array<string>,
+/**
+ * What the viewer has to unlock.
+ */
+requests?: Array<UnlockRequest>, };
 
 type CardView = { number: number,
 /**
@@ -224,6 +228,8 @@ type Invitation = { file: Upload, heading: Array<string>, seats: Array<ShownSeat
 open: Array<string>, };
 
 type KeyCard = { sign: string, dice: string, seal: string, };
+
+type Leave = "asked" | "usual" | "refused";
 
 type Length = number;
 
@@ -556,6 +562,24 @@ type Told = { seq: number, by: string, kind: string, at: string, turn: number, l
 throws: Array<[number, Array<number>]>, };
 
 type Trouble = { reason: string, hints: Array<string>, };
+
+type UnlockRequest = {
+/**
+ * Any of them names the request. There are none if it is for the deck key.
+ */
+cards: Array<number>,
+/**
+ * "2 cards from deck to bob's hand".
+ */
+what: string,
+/**
+ * A sentence on why it is not unlocked unasked.
+ */
+why: string | null, leave: Leave,
+/**
+ * The pile and the cards a turn that the player would have to allow, to make such a draw usual.
+ */
+always: [string, number] | null, };
 
 type Upload = { name: string, base64: string, };
 

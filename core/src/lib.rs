@@ -79,9 +79,9 @@ pub use {
     crypto::{Deputy, DeputyCard},
     format::{Slip, text::decode, time::spell as spell_time},
     game::Sight,
-    game::decks::{CardRecord, CardTable, CardView, PileView},
+    game::decks::{CardRecord, CardTable, CardView, Leave, PileView, UnlockRequest},
     log::{Skim, Timeline},
     rules::departures::HouseRule,
     ruleset::pointing::{Aim, Hand, Handling, Menu, Pieces, Pointer},
-    turn::{CardOrder, Draft},
+    turn::{CardOrder, Draft, FoulProof},
 };

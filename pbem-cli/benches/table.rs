@@ -1,4 +1,4 @@
-//! `cargo bench --bench table`: a module of 150 MB, a table of 2,000 pieces, and 5,000 moves.
+//! `cargo bench --bench table`: a module of 150 MB, a table of 2,000 pieces, 5,000 moves, and 500 blocks.
 
 #[path = "../../tests/board/client.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -77,6 +77,29 @@ fn measure(what: &str, mut ask: impl FnMut(usize) -> Value) {
     println!("{what}: median {:.0} ms, most {:.0} ms (target 100 ms)", times[10], times[20]);
 }
 
+/// The seconds to draft, send and verify so many blocks, each of which is sealed 20 times.
+fn time_blocks(folder: &Path, blocks: usize) -> [f64; 3] {
+    let run = |home: &str, line: &str| run(pbem(folder, &format!("{home}-{blocks}"), line)).0;
+    let pieces =
+        (0..blocks).map(|n| format!("{{counter=1,at=[{},{}]}},", n % 40 * 70, n / 40 * 70));
+    let scenario = format!(
+        "rules='table'\ncounters=[{{name='Foot',faces=['4','3']}}]\nmaps=[{{name='m',size=[3000,3000]}}]\npieces=[{}]",
+        String::from_iter(pieces)
+    );
+    let conceal = (1..=blocks).map(|n| format!("conceal p{n}\n"));
+    let flip = (0..19 * blocks).map(|n| format!("flip p{}\n", blocks + 1 + n % blocks));
+    std::fs::write(folder.join("blocks.toml"), scenario).unwrap();
+    std::fs::write(folder.join("flips.txt"), String::from_iter(conceal.chain(flip))).unwrap();
+    run("alice", "new blocks --scenario blocks.toml --me alice --seat bob");
+    run("alice", "send --force --file b.pbem");
+    run("bob", "join b.pbem --me bob");
+    [
+        run("bob", "do --file flips.txt"),
+        run("bob", "send --file b.pbem"),
+        run("judge", "verify b.pbem"),
+    ]
+}
+
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, module) = (folder.path(), folder.path().join("large.vmod"));
@@ -118,4 +141,12 @@ fn main() {
     run("alice", "send --file 3.pbem");
     let seconds = (0..3).map(|_| run("judge", "verify 3.pbem").0).fold(f64::MAX, f64::min);
     println!("verify 5,000 moves: {seconds:.2} s (target 1 s)");
+
+    let (few, many) = (time_blocks(folder, 50), time_blocks(folder, 500));
+    for (what, (few, many)) in ["do", "send", "verify"].iter().zip(few.into_iter().zip(many)) {
+        println!(
+            "{what} with 500 blocks: {many:.2} s, {:.1} times that with 50 (target 12)",
+            many / few
+        );
+    }
 }

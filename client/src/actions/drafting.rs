@@ -18,7 +18,9 @@ impl Home {
     pub fn turn(&self, game: &MyGame) -> Result<Turn> {
         let MyGame { record, log, .. } = game;
         game.check_whole()?;
-        if let Some(foul) = &record.foul {
+        // A referee who has proved the foul himself may still have a note or a waiver to give.
+        let may_rule = record.proof.is_some() && game.is_referee();
+        if let Some(foul) = record.foul.as_ref().filter(|_| !may_rule) {
             return Err(Failure::new(format!("the game is over: {foul}")));
         }
         if record.deputy.is_some() {
@@ -64,7 +66,7 @@ impl LockedHome<'_> {
 
     pub(super) fn answer_and_store(&self, mut game: MyGame) -> Result<MyGame> {
         let (seat, is_own) = (&game.record.seat, !game.record.replaced && game.is_whole());
-        let publishes = is_own && game.log.game().next_to_publish() == Some(seat);
+        let publishes = is_own && game.log.owes_deck_key_alone(seat);
         game.log = match &game.record.deputy {
             Some(deputy) if game.owes_dice() => game.log.answer_as_deputy(deputy)?,
             None if game.owes_dice() => game.log.answer(self.key()?, 0)?,
@@ -72,6 +74,24 @@ impl LockedHome<'_> {
             _ => game.log,
         };
         self.store(&game)?;
+        Ok(game)
+    }
+
+    /// Signs a turn onto the log, which the caller stores. The proof of a foul is kept beside that.
+    pub(super) fn sign_turn(
+        &self,
+        mut game: MyGame,
+        turn: Turn,
+        to: Option<&str>,
+    ) -> Result<MyGame> {
+        let (log, proof) = turn.sign_and_prove(game.log, self.key()?, to, self.now())?;
+        game.log = log;
+        if let Some(proof) = proof {
+            self.keep_evidence(&game.name, proof.on, (game.log.text() + &proof.line).as_bytes())?;
+            game.record.foul =
+                Some(format!("{}, which loses the game for that side", proof.finding));
+            game.record.proof = Some(proof);
+        }
         Ok(game)
     }
 

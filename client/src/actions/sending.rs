@@ -168,7 +168,8 @@ impl LockedHome<'_> {
         let is_due = drafted
             || game.unsettled_race().is_some()
             || game.has_move() && !undelivered
-            || game.owes_slip();
+            || game.owes_slip()
+            || game.owes_deck_key();
         if !is_due {
             return Ok(game);
         }
@@ -187,7 +188,7 @@ impl LockedHome<'_> {
         } else if turn.is_waiting() && to.is_none() {
             return Ok(game);
         }
-        game.log = turn.sign(game.log, self.key()?, to, self.now())?;
+        game = self.sign_turn(game, turn, to)?;
         self.store(&game)?;
         // Only now, since a record is stored before its log, and a crash must lose no slip.
         if !game.record.slips.is_empty() {

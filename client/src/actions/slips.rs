@@ -5,6 +5,7 @@ use pbem_core::{Slip, Turn};
 use super::Received;
 use crate::failure::{Failure, Result};
 use crate::records::{LockedHome, MyGame};
+use crate::views::cards;
 use crate::views::status::slip_name;
 
 /// A seat can sign any number that hold, and only a few are ever needed.
@@ -61,6 +62,9 @@ impl MyGame {
                 Ok(()) => self.record.slips.push(slip),
                 Err(why) if slip.by == self.record.seat && slip.kind == "seal" => {
                     lost.push(format!("The slip with {} was left out: {why}.", slip_name(&slip)))
+                }
+                Err(_) if slip.by == self.record.seat => {
+                    lost.extend(cards::dropped_unlock(self.log.game(), &slip))
                 }
                 Err(_) => {}
             }

@@ -1,6 +1,6 @@
 //! What a home knows about a game that its log does not say.
 
-use pbem_core::{Deputy, Dropped, Hash, Hint, Level, Log, Remark, Slip, advice};
+use pbem_core::{Deputy, Dropped, FoulProof, Hash, Hint, Level, Log, Remark, Slip, advice};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
@@ -21,6 +21,9 @@ pub struct Record {
     /// The foul secret that ended the game, if one did.
     #[serde(default)]
     pub foul: Option<String>,
+    /// The event that shows it, if the player signed that. It goes out after the log that it follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<FoulProof>,
     /// Whether the seat has passed to a substitute.
     #[serde(default)]
     pub replaced: bool,
@@ -56,6 +59,7 @@ impl Record {
             sent: 0,
             signed: None,
             foul: None,
+            proof: None,
             replaced: false,
             dropped: None,
             away: false,
@@ -102,6 +106,11 @@ impl MyGame {
             && self.log.game().owes_slip(&self.record.seat, &Vec::from_iter(self.slips().cloned()))
     }
 
+    /// Whether the game is finished, and his next send opens his cards.
+    pub fn owes_deck_key(&self) -> bool {
+        self.may_play() && self.log.owes_deck_key(&self.record.seat)
+    }
+
     pub fn owes_dice(&self) -> bool {
         match &self.record.deputy {
             Some(deputy) => self.log.deputy_owes_dice(deputy) && self.is_whole(),
@@ -118,9 +127,12 @@ impl MyGame {
         self.slips().filter(|slip| slip.by == self.record.seat)
     }
 
-    /// What the player hands on: the events from `seq`, and then his slips that are not yet in.
+    /// What the player hands on: the events from `seq`, and then the proof of a foul or his slips that
+    /// are not yet in.
     pub fn text_from(&self, seq: usize) -> String {
-        self.log.text_from(seq) + &self.own_slips().map(Slip::line).collect::<String>()
+        let proof = self.record.proof.as_ref().filter(|proof| proof.on == self.log.head());
+        let slips = || self.own_slips().map(Slip::line).collect();
+        self.log.text_from(seq) + &proof.map_or_else(slips, |proof| proof.line.clone())
     }
 
     /// The seats whose deputies may hold what the player should see before he signs.

@@ -1,6 +1,6 @@
 //! Hands and piles, and who could read each card.
 
-use pbem_core::{CardRecord, CardTable, Entry, Game, PileView};
+use pbem_core::{CardRecord, CardTable, Entry, Game, PileView, Slip};
 
 use super::story;
 use crate::text::count;
@@ -39,10 +39,23 @@ pub fn record(card: &CardRecord) -> String {
     let readers: Vec<_> =
         readers.chain(card.public.map(|from| format!("by everyone from event {from}"))).collect();
     let name = card.name.as_deref().unwrap_or("(face down)");
-    match readers.is_empty() {
-        true => format!("  #{} {name}: readable by nobody yet", card.number),
-        false => format!("  #{} {name}: readable {}", card.number, readers.join("; ")),
-    }
+    let readers = match readers.is_empty() {
+        true => "by nobody yet, as far as the log shows".to_owned(),
+        false => readers.join("; "),
+    };
+    let perhaps = card.perhaps.iter().map(|(seat, from)| {
+        format!("; and by {seat} from event {from}, if it was unlocked in a slip")
+    });
+    format!("  #{} {name}: readable {readers}{}", card.number, String::from_iter(perhaps))
+}
+
+/// What its signer must be told of a slip that can no longer be carried, if it unlocked anything.
+pub fn dropped_unlock(game: &Game, slip: &Slip) -> Option<String> {
+    let numbers = game.unlocked_only_in(slip);
+    let cards = game.card_records().into_iter().filter(|card| numbers.contains(&card.number));
+    let told: Vec<_> = cards.map(|card| record(&card).trim().to_owned()).collect();
+    let heading = "Your slip of unlocks was never carried, and now cannot be. Whoever had it could use it all the same:";
+    (!told.is_empty()).then(|| format!("{heading} {}.", told.join(". ")))
 }
 
 /// For a verifier's finding.

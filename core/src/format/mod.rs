@@ -4,6 +4,7 @@ pub(crate) mod body;
 pub(crate) mod cards;
 pub(crate) mod event;
 mod kinds;
+pub(crate) mod note;
 mod slip;
 pub(crate) mod text;
 pub(crate) mod time;

@@ -95,6 +95,8 @@ pub(crate) struct Seals {
     held: BTreeSet<(SeatId, usize)>,
     /// Those that the rules called for.
     pub ruled: BTreeSet<usize>,
+    /// The others, while they await their reveal.
+    unruled: BTreeSet<usize>,
     /// The seals that have changed since this was last emptied, for whoever follows every event.
     #[serde(skip)]
     pub changed: BTreeSet<usize>,
@@ -116,6 +118,11 @@ impl Seals {
     /// The unrevealed seals that `seat` has a box of.
     pub fn held_by(&self, seat: SeatId) -> impl Iterator<Item = usize> {
         self.held.range((seat, 0)..(seat + 1, 0)).map(|&(_, seal)| seal)
+    }
+
+    /// Those of them that the rules did not call for. A table may have thousands that they did.
+    pub fn unruled_held_by(&self, seat: SeatId) -> impl Iterator<Item = usize> {
+        self.unruled.iter().copied().filter(move |&seal| self.held.contains(&(seat, seal)))
     }
 
     pub fn is_held_by(&self, seat: SeatId) -> bool {
@@ -150,7 +157,7 @@ impl Seals {
             )));
         }
         self.held.extend(seal.boxes.iter().map(|held| (held.to, seal.seq)));
-        self.ruled.extend(seal.is_ruled().then_some(seal.seq));
+        if seal.is_ruled() { &mut self.ruled } else { &mut self.unruled }.insert(seal.seq);
         self.changed.insert(seal.seq);
         self.all.insert(seal.seq, seal);
         Ok(())
@@ -160,6 +167,7 @@ impl Seals {
     pub(super) fn close(&mut self, seq: usize, mark: impl FnOnce(&mut Seal)) {
         if let Some(seal) = self.all.get_mut(&seq) {
             seal.boxes.iter().for_each(|held| _ = self.held.remove(&(held.to, seq)));
+            self.unruled.remove(&seq);
             mark(seal);
             self.changed.insert(seq);
         }

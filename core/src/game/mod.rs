@@ -28,6 +28,7 @@ pub use rulings::Remark;
 pub(crate) use saved::Saved;
 pub(crate) use seats::REFEREE;
 pub use seats::Seat;
+pub(crate) use substitutes::MOST_BOXES;
 pub use view::{Awaited, SecretView, Sight, Viewer};
 
 use crate::crypto::Hash;

@@ -69,6 +69,7 @@ impl Game {
         let GameEvent { by, body, size, seed, prev, on, by_deputy } = event;
         self.check_format(&body)?;
         self.check_turn(by, &body)?;
+        self.note_consent(by, &body);
         let mut bound = None;
         let is_passed = matches!(
             body,

@@ -1,6 +1,6 @@
 //! The position as the rules have it, and what changes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,8 @@ pub(crate) struct Position {
     pub rules: Box<dyn Ruleset>,
     /// The seal behind each secret that the rules have yet to learn, by their label for it.
     pub hidden: BTreeMap<String, usize>,
+    /// Those of the labels whose seals have been revealed.
+    pub(super) public: BTreeSet<String>,
 }
 
 /// A change to the position. A takeback plays the earlier ones again.
@@ -45,7 +47,7 @@ impl Position {
         seals: &Seals,
         story: &mut Story,
     ) -> Result<Vec<Called>, Refusal> {
-        let Self { rules, hidden } = self;
+        let Self { rules, hidden, public } = self;
         match change {
             Change::Drew(draw) => rules.rolled(draw),
             Change::Act(order) => {
@@ -56,12 +58,18 @@ impl Position {
                 rules.tabletop_mut().map_or(Ok(()), |it| it.act_by(*by, &order, story))?
             }
             Change::Sealed(seal) => {
-                hidden.insert(seals[*seal].known_as.clone(), *seal);
+                let label = &seals[*seal].known_as;
+                hidden.insert(label.clone(), *seal);
+                match seals[*seal].revealed {
+                    Some(_) => public.insert(label.clone()),
+                    None => public.remove(label),
+                };
                 rules.sealed(story);
             }
             Change::Revealed(seal) => {
                 let seal = &seals[*seal];
                 hidden.remove(&seal.known_as);
+                public.remove(&seal.known_as);
                 if let Some((_, opening)) = &seal.revealed {
                     rules.reveal(&seal.known_as, &seal.secret(opening), story)?;
                 }
@@ -91,16 +99,14 @@ impl Game {
     /// played; one that a takeback left public needs no second reveal.
     pub(super) fn feed_public_secrets(&mut self, story: &mut Story) -> Result<(), Breach> {
         loop {
-            let waiting = self.position.waiting();
-            let due = self.position.hidden.iter().find(|&(label, &seal)| {
-                self.seals[seal].revealed.is_some()
-                    && match &waiting {
-                        Waiting::Reveal { label: awaited, .. } => awaited == label,
-                        Waiting::Anything => self.has_ended(),
-                        waiting => *waiting == Waiting::Nothing,
-                    }
-            });
-            let Some((_, &seal)) = due else { return Ok(()) };
+            let Position { hidden, public, .. } = &self.position;
+            let due = match self.position.waiting() {
+                Waiting::Reveal { label, .. } => public.get(&label),
+                Waiting::Anything if self.has_ended() => public.first(),
+                Waiting::Nothing => public.first(),
+                _ => None,
+            };
+            let Some(&seal) = due.and_then(|label| hidden.get(label)) else { return Ok(()) };
             self.advance(Change::Revealed(seal), story)
                 .map_err(|refusal| self.blame(self.seals[seal].by, seal, refusal))?;
         }

@@ -58,8 +58,9 @@ impl Game {
     /// The outstanding seals of rounds that are full, each under the seat that sealed it.
     pub(crate) fn orders_to_reveal(&self) -> impl Iterator<Item = usize> {
         let open = self.open_round();
-        let own =
-            move |seat| self.seals.held_by(seat).filter(move |&seal| self.seals[seal].by == seat);
+        let own = move |seat| {
+            self.seals.unruled_held_by(seat).filter(move |&seal| self.seals[seal].by == seat)
+        };
         let sealed = (0..self.seats.len()).flat_map(own);
         sealed.filter(move |&seal| self.round_of(seal).is_some_and(|round| round < open))
     }

@@ -11,6 +11,7 @@ use super::ending::Ending;
 use super::history::History;
 use super::ledger::Seals;
 use super::offers::OpenOffer;
+use super::position::Position;
 use super::rounds::Rounds;
 use super::seats::Seats;
 use super::{Game, Remark};
@@ -25,6 +26,7 @@ macro_rules! saved {
             $($member: $type,)+
             position: Value,
             hidden: BTreeMap<String, usize>,
+            public: BTreeSet<String>,
         }
 
         impl Game {
@@ -34,13 +36,14 @@ macro_rules! saved {
                     $($member,)+ position, fresh: _, title: _, scenario: _, dice_from: _, days_per_move: _,
                     format: _, pack: _,
                 } = self.clone();
-                Saved { $($member,)+ position: position.rules.save(), hidden: position.hidden }
+                let Position { rules, hidden, public } = position;
+                Saved { $($member,)+ position: rules.save(), hidden, public }
             }
 
             /// Brings a game that has just started to where `saved` was taken.
             pub(crate) fn restore(mut self, saved: Saved) -> Option<Self> {
                 self.position.rules.restore(saved.position).ok()?;
-                self.position.hidden = saved.hidden;
+                (self.position.hidden, self.position.public) = (saved.hidden, saved.public);
                 Some(Self { $($member: saved.$member,)+ ..self })
             }
         }

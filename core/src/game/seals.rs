@@ -152,6 +152,10 @@ impl Game {
         self.reveal_for_cards(sealer, purpose, &opening, story)
             .map_err(|refusal| self.blame(sealer, seq, refusal))?;
         self.seals.close(seq, |seal| seal.revealed = Some((at, opening.into())));
+        let label = &self.seals[seq].known_as;
+        if self.position.hidden.get(label) == Some(&seq) {
+            self.position.public.insert(label.clone());
+        }
         Ok(())
     }
 

@@ -66,7 +66,7 @@ impl Game {
         let players = players(&seats, commands.unwrap_or_default())?;
         let setup = Setup { scenario: &start.scenario, revision: start.revision, players };
         let rules = (rulebook.start)(&setup)?;
-        let position = Position { rules, hidden: BTreeMap::new() };
+        let position = Position { rules, hidden: BTreeMap::new(), public: Default::default() };
         let mut game = Self {
             id,
             format: start.format,

@@ -10,7 +10,7 @@ use crate::ruleset::{SeatId, Story};
 const MOST_SUBSTITUTES: usize = 100;
 
 /// Enough for every seat, and for every substitute that a game may have.
-const MOST_BOXES: usize = 256;
+pub(crate) const MOST_BOXES: usize = 256;
 
 impl std::fmt::Display for Substitute {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -1,7 +1,7 @@
 //! A game as one viewer may see it: the public state, and the secrets that he holds.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -12,6 +12,7 @@ use super::ledger::Seal;
 use crate::crypto::Key;
 use crate::crypto::seal::Opening;
 use crate::format::body::{Purpose, Roll, Terms};
+use crate::format::note;
 use crate::rolls::handfuls;
 use crate::ruleset::tabletop::{Card, Outlook, Pile};
 use crate::ruleset::{Choice, Clock, Outcome, Ruleset, Secrets, Section};
@@ -21,8 +22,10 @@ use crate::scene::Scene;
 #[derive(Clone, Default)]
 pub struct Viewer {
     /// The seals whose box for this viewer does not hold what was sealed.
-    spoilt: Vec<usize>,
+    pub(crate) spoilt: BTreeSet<usize>,
     pub(crate) openings: BTreeMap<usize, Opening>,
+    /// What was sealed in place of an unlock or a deck key. It serves only to prove the foul.
+    pub(crate) unfit: BTreeMap<usize, Opening>,
     pub(crate) eyes: Eyes,
     /// For what a turn comes to need: the boxes of slips that it carries, or a new deck key.
     pub(crate) key: Option<Key>,
@@ -146,11 +149,15 @@ impl Game {
             let Some(held) = seal.box_for(seat, Some(key.card())) else { continue };
             let is_true = |opening: &Opening| {
                 opening.commit(self.id, self.seats.name(seal.by), &seal.label) == seal.commit
-                    && self.is_fit_for_cards(seal.by, seal.purpose, opening)
             };
             match Opening::unbox(key, seal.commit, &held.bytes).filter(is_true) {
-                Some(opening) => _ = viewer.openings.insert(seal.seq, opening),
-                None => viewer.spoilt.push(seal.seq),
+                Some(opening) if self.is_fit_for_cards(seal.by, seal.purpose, &opening) => {
+                    viewer.openings.insert(seal.seq, opening);
+                }
+                opening => {
+                    viewer.unfit.extend(opening.map(|opening| (seal.seq, opening)));
+                    viewer.spoilt.insert(seal.seq);
+                }
             }
         }
         (viewer.eyes, viewer.key) = (self.eyes(seat, key, &viewer.openings), Some(key.clone()));
@@ -169,12 +176,7 @@ impl Game {
         let opened = later.seals.iter().filter(|(_, seal)| held(seal));
         let openings = opened
             .filter_map(|(seq, seal)| Some((seq, Opening::clone(&seal.revealed.as_ref()?.1))));
-        Viewer {
-            openings: openings.collect(),
-            spoilt: Vec::new(),
-            eyes: later.eyes_after(side),
-            key: None,
-        }
+        Viewer { openings: openings.collect(), eyes: later.eyes_after(side), ..Viewer::default() }
     }
 
     /// What the seat that has the move must do.
@@ -205,8 +207,10 @@ impl Game {
     /// During [`Log::retell`](crate::Log::retell), every secret that the last event may have changed.
     #[doc(hidden)]
     pub fn changed_secrets(&self, viewer: &Viewer) -> Vec<SecretView> {
-        // Rules have few secrets, and may word one by the position.
-        let changed = self.seals.changed.union(&self.seals.ruled);
+        // Enforced rules have few secrets, and may word one by the position.
+        let none = Default::default();
+        let changed =
+            self.seals.changed.union(if self.has_pieces() { &none } else { &self.seals.ruled });
         changed.map(|&seq| self.secret(&self.seals[seq], viewer)).collect()
     }
 
@@ -253,7 +257,12 @@ impl Game {
     }
 
     pub(crate) fn outlook(&self, viewer: &Viewer) -> Outlook {
-        outlook(self.known_secrets(viewer), self.cards(viewer))
+        self.outlook_with(self.known_secrets(viewer), viewer)
+    }
+
+    /// The same, for one who has his known secrets to hand.
+    pub(crate) fn outlook_with(&self, known: Secrets, viewer: &Viewer) -> Outlook {
+        outlook(known, self.cards(viewer))
     }
 
     #[doc(hidden)]
@@ -300,7 +309,7 @@ impl Game {
                 Some("nothing, until a roll is hidden behind it".to_owned())
             }
             Value::Null => None,
-            Value::String(text) => Some(text),
+            Value::String(text) => Some(note::unpadded(&text).to_owned()),
             value => Some(value.to_string()),
         };
         let thrown: Vec<Roll> = (seal.rolls.iter())

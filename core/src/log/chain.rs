@@ -21,7 +21,7 @@ use crate::ruleset::{Line, Story, Thrown};
 pub(super) const LARGEST_LOG: usize = 128 << 20;
 
 /// How far back a slip may have been signed, which bounds the search for that event.
-const OLDEST_SLIP: usize = 10_000;
+pub(crate) const OLDEST_SLIP: usize = 10_000;
 
 /// A sound log, and the game that it replays to.
 #[derive(Clone)]
@@ -132,6 +132,11 @@ impl Log {
             .take(OLDEST_SLIP)
             .find(|entry| entry.id == id)
             .map(|entry| entry.seq)
+    }
+
+    /// How many more bytes of events it can take.
+    pub(crate) fn room(&self) -> usize {
+        LARGEST_LOG.saturating_sub(self.size)
     }
 
     /// The ask that awaits its dice.

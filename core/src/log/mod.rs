@@ -8,6 +8,7 @@ mod signing;
 mod snapshot;
 mod timeline;
 
+pub(crate) use chain::OLDEST_SLIP;
 pub use chain::{Entry, Log};
 pub use replay::{Replay, Skim};
 pub use timeline::Timeline;

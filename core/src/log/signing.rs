@@ -15,6 +15,21 @@ impl Log {
         at: &str,
         events: impl IntoIterator<Item = (&'a Body, Option<&'a str>)>,
     ) -> Result<Self, Refusal> {
+        let (first, lines) = (self.entries().len(), self.signed_lines(by, key, at, events));
+        let signed = Replay::default()
+            .telling_from(first)
+            .extend(self, &mut lines.iter().map(String::as_bytes));
+        signed.map_err(|fault| Refusal::new(format!("nothing was signed, because {fault}")))
+    }
+
+    /// The lines that would follow this log, unchecked.
+    pub(crate) fn signed_lines<'a>(
+        &self,
+        by: &str,
+        key: &Key,
+        at: &str,
+        events: impl IntoIterator<Item = (&'a Body, Option<&'a str>)>,
+    ) -> Vec<String> {
         let (first, mut prev) = (self.entries().len(), self.head());
         let has_deputy = self.game().seat(by).is_some_and(|seat| seat.deputy().is_some());
         let mut lines = Vec::new();
@@ -42,9 +57,6 @@ impl Log {
             lines.push(line);
             prev = id;
         }
-        let signed = Replay::default()
-            .telling_from(first)
-            .extend(self, &mut lines.iter().map(String::as_bytes));
-        signed.map_err(|fault| Refusal::new(format!("nothing was signed, because {fault}")))
+        lines
     }
 }

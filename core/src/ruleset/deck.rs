@@ -13,7 +13,7 @@ pub struct Deck {
     /// What a card says, by its name.
     #[serde(default)]
     pub text: BTreeMap<String, String>,
-    /// The most cards that a program unlocks for one draw without asking its player.
+    /// The most cards a turn that a program unlocks for one hand without asking its player.
     pub draw: Option<usize>,
     /// Whether it starts face up, and is not shuffled.
     #[serde(default)]

@@ -2,11 +2,13 @@
 
 mod cards;
 mod club;
+mod consent;
 mod deputies;
 mod editions;
 mod enforced;
 mod fairness;
 mod formulas;
+mod foul_seals;
 mod fouls;
 mod offers;
 mod open_table;

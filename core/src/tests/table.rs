@@ -163,3 +163,34 @@ fn an_act_that_no_table_allows_is_a_foul() {
         club.foul("alice", "act", act, "alice", reason);
     }
 }
+
+#[test]
+fn a_block_takes_no_label() {
+    let mut club = mill_ford();
+    club.turn("alice", orders("conceal p1; hide p2"));
+    club.turn("bob", pass);
+    for order in ["label p8 as the flag", "label p3, p9 as the flag"] {
+        has(&club.refusal("alice", orders(order)), &["everyone would read"]);
+    }
+    club.turn("alice", orders("label p8; reveal p8; label p8 as the flag"));
+}
+
+/// What an event costs must not depend on how many seals there are. `benches/table.rs` times that.
+#[test]
+fn no_event_has_earlier_seals_to_go_through() {
+    let mut club = mill_ford();
+    let flips = ["flip p8"; 41].join("; ");
+    club.turn("alice", orders(&format!("conceal p1; {flips}")));
+    let game = club.game();
+    assert_eq!((game.position.hidden.len(), game.seals.unruled_held_by(0).count()), (42, 0));
+    let mut most_changed = 0;
+    let mut count = |_: &Entry, game: &Game| {
+        most_changed = most_changed.max(game.changed_secrets(&Viewer::default()).len())
+    };
+    club.log.retell(&mut count).unwrap();
+    assert_eq!(most_changed, 1);
+    club.turn("bob", pass)
+        .turn("alice", orders("flip p8; flip p8; reveal p8; conceal p8; flip p9"));
+    has(&club.story(), &["p8 is revealed at 0103: Grenadiers, 2-3."]);
+    has(&position(&club, "alice"), &["Grenadiers, 4-3"]);
+}

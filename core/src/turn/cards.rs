@@ -63,8 +63,21 @@ pub enum CardOrder {
         with: Vec<String>,
         cards: Vec<String>,
     },
-    /// Agrees to all that the player is asked to unlock.
-    Unlock,
+    /// Grants the requests that have any of these cards, or else all.
+    Unlock {
+        #[serde(default)]
+        cards: Vec<usize>,
+    },
+    /// Likewise refuses them, and says so.
+    Refuse {
+        #[serde(default)]
+        cards: Vec<usize>,
+    },
+    /// Makes so many cards a turn the usual draw from a pile as it now is, and says so.
+    Allow {
+        pile: String,
+        count: usize,
+    },
 }
 
 /// Much as it is typed.
@@ -81,7 +94,9 @@ impl fmt::Display for CardOrder {
             Self::TakeAtRandom { from, .. } => write!(f, "take --random {from}"),
             Self::TurnUp { pile, .. } => write!(f, "turn-up {pile}"),
             Self::Shuffle { pile, .. } => write!(f, "shuffle {pile}"),
-            Self::Unlock => f.write_str("unlock"),
+            Self::Unlock { .. } => f.write_str("unlock"),
+            Self::Refuse { .. } => f.write_str("refuse"),
+            Self::Allow { pile, count } => write!(f, "allow {pile} {count}"),
         }
     }
 }
@@ -89,7 +104,10 @@ impl fmt::Display for CardOrder {
 impl Turn {
     #[doc(hidden)]
     pub fn cards(&mut self, order: CardOrder) -> Result<(), Refusal> {
-        self.take(Step::Cards { order })
+        match order {
+            CardOrder::Unlock { cards } => self.take(Step::Unlock { cards: self.granted(&cards)? }),
+            order => self.take(Step::Cards { order }),
+        }
     }
 
     pub(super) fn write_cards(&mut self, order: CardOrder) -> Result<(), Refusal> {
@@ -97,8 +115,13 @@ impl Turn {
             return Err(Refusal::new("this game has no cards")
                 .hint("A scenario file gives them, under `[decks.NAME]`."));
         }
-        if !(matches!(order, CardOrder::Unlock) && self.aside.is_some()) {
-            self.check_free_hand("deals")?;
+        match order {
+            CardOrder::Unlock { .. } => {}
+            CardOrder::Refuse { .. } | CardOrder::Allow { .. } if self.aside.is_some() => {
+                return Err(Refusal::new("that is said in the log, so it must wait for your move")
+                    .hint("Until then, what you are asked to unlock stays locked."));
+            }
+            _ => self.check_free_hand("deals")?,
         }
         let hand = hand_of(self.game.seats.name(self.me));
         match order {
@@ -142,13 +165,11 @@ impl Turn {
             CardOrder::Shuffle { pile, with, cards } => {
                 self.gather(self.pile_named(&pile)?, &with, &cards, hand)
             }
-            CardOrder::Unlock => match self.pay(|debt| !debt.is_last)? {
-                true => Ok(()),
-                false if self.game.unlocks_asked(self.game.seats.name(self.me)).is_empty() => {
-                    Err(Refusal::new("you are asked to unlock nothing"))
-                }
-                false => self.check_move().and(Err(Refusal::new("this seat's deck key is lost"))),
-            },
+            CardOrder::Unlock { cards } => self.write_unlocks(&self.granted(&cards)?),
+            CardOrder::Refuse { cards } => self.write_refusal(&cards),
+            CardOrder::Allow { pile, count } => {
+                self.write_allowance(&self.pile_named(&pile)?, count)
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Closing a turn, and signing it.
 
 use super::draft::Step;
-use super::{Turn, Unsigned};
+use super::{FoulProof, Turn, Unsigned};
 use crate::crypto::{Hex, Key};
 use crate::format::body::{Ask, Body, Decision, Offer, Say, Terms};
 use crate::format::time;
@@ -17,14 +17,33 @@ impl Turn {
     /// the move passes to `to`, or else to the next player, after any dice. `now` is in seconds
     /// since 1970. The caller must store the log before anyone sees it, and never sign on the old
     /// one again: that would be a fork.
-    pub fn sign(mut self, log: Log, key: &Key, to: Option<&str>, now: i64) -> Result<Log, Refusal> {
+    pub fn sign(self, log: Log, key: &Key, to: Option<&str>, now: i64) -> Result<Log, Refusal> {
+        self.sign_and_prove(log, key, to, now).map(|(log, _)| log)
+    }
+
+    /// The same, with the proof if the turn has met a foul seal.
+    #[doc(hidden)]
+    pub fn sign_and_prove(
+        mut self,
+        log: Log,
+        key: &Key,
+        to: Option<&str>,
+        now: i64,
+    ) -> Result<(Log, Option<FoulProof>), Refusal> {
         if log.head() != self.head {
             return Err(Refusal::new("the turn was made on another position"));
         }
         if self.aside.is_some() {
             return Err(super::not_your_move(&self.game));
         }
-        self.close(to)?;
+        let name = self.game.seats.name(self.me).to_owned();
+        if log.game().next_to_publish() == Some(&name) {
+            return Ok((log.publish_deck_key(&name, key)?, None));
+        }
+        self.prove_withheld();
+        if self.proof.is_none() {
+            self.or_prove(|turn| turn.close(to))?;
+        }
         if self.game.mover.is_none() {
             self.publish()?;
         }
@@ -33,7 +52,10 @@ impl Turn {
             .unsigned
             .iter()
             .map(|Unsigned { body, next, .. }| (body, next.map(|seat| seats.name(seat))));
-        log.sign(seats.name(self.me), key, &time::spell(now), events)
+        let at = time::spell(now);
+        let log = log.sign(&name, key, &at, events)?;
+        let proof = self.proof.and_then(|(body, _)| log.prove(&name, key, &at, &body));
+        Ok((log, proof))
     }
 
     fn close(&mut self, to: Option<&str>) -> Result<(), Refusal> {
@@ -51,7 +73,12 @@ impl Turn {
             )));
         }
         let to = to.map(|name| self.game.seats.present(name)).transpose()?;
-        self.turn_up_together()?;
+        // One who asks to go back gives nothing for what he objects to.
+        if !matches!(self.offer, Some(Terms::Takeback { .. })) {
+            self.plays_on = true;
+            self.pay_for_cards()?;
+            self.turn_up_together()?;
+        }
         let to = to.or(self.keeps_the_move().then_some(self.me));
         let then = to.or(self.game.seats.others(self.me).next()).unwrap_or(self.me);
         if let Some(terms) = self.offer.take() {
@@ -77,6 +104,11 @@ impl Turn {
             Waiting::Dice { .. } if self.has_move() && !self.game.is_joining() => {
                 let nonce = Hex(self.chance.bytes());
                 self.write(Body::Ask(Ask { nonce, rolls: None, then: None }))
+            }
+            Waiting::Reveal { label, .. } if self.has_move() && self.game.is_in_play() => {
+                let seal = self.game.position.hidden.get(&label).copied();
+                seal.into_iter().try_for_each(|seal| self.write_reveal(seal))?;
+                self.pass_to(to)
             }
             _ if self.has_move() || to.is_some() => self.pass_to(to),
             _ => Ok(()),

@@ -1,5 +1,7 @@
 //! A turn as it is kept between commands.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{CardOrder, Turn};
@@ -69,9 +71,26 @@ pub(super) enum Step {
     Cards {
         order: CardOrder,
     },
+    /// Each card with the event that dealt it. In a finished game there are none, and the deck key goes.
+    Unlock {
+        cards: BTreeSet<(usize, usize)>,
+    },
 }
 
 impl Step {
+    /// Whether it does more than answer what the others have done.
+    pub fn is_play(&self) -> bool {
+        !matches!(
+            self,
+            Self::Say { .. }
+                | Self::Offer { .. }
+                | Self::Reply { .. }
+                | Self::Deputy { .. }
+                | Self::Unlock { .. }
+                | Self::Cards { order: CardOrder::Refuse { .. } | CardOrder::Allow { .. } }
+        )
+    }
+
     /// The step much as it was typed.
     fn summary(&self) -> String {
         match self {
@@ -88,6 +107,7 @@ impl Step {
             }
             Self::Close { .. } => "rule close".to_owned(),
             Self::Cards { order } => order.to_string(),
+            Self::Unlock { .. } => "unlock".to_owned(),
             Self::Resign => "resign".to_owned(),
             Self::Rule { decision, .. } => format!("rule {decision}"),
             Self::Offer { terms } => format!("offer {terms}"),

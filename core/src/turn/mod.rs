@@ -5,11 +5,14 @@ mod cards;
 mod closing;
 mod draft;
 mod exposing;
+mod fouls;
 mod invitation;
 mod joining;
+mod limits;
 mod orders;
 mod pointing;
 mod referee;
+mod requests;
 mod rolls;
 mod rounds;
 mod secrets;
@@ -18,17 +21,20 @@ mod unlocking;
 
 pub use cards::CardOrder;
 pub use draft::Draft;
+pub use fouls::FoulProof;
 pub use invitation::{Invitation, Invited};
+
+use std::collections::BTreeSet;
 
 use crate::crypto::{Hash, Hex, KeyCard};
 use crate::format::Slip;
 use crate::format::body::{Attachment, Body, Dropped, Reply, Roll, Say, Terms};
-use crate::format::event::LARGEST_EVENT;
-use crate::game::{Awaited, Game, GameEvent, Viewer};
-use crate::ruleset::{Chance, Line, SeatId, Story};
+use crate::game::{Awaited, Breach, Game, GameEvent, Viewer};
+use crate::ruleset::{Chance, Line, SeatId, Secrets, Story};
 use crate::{Hint, advice};
 use crate::{Log, Refusal};
 use draft::Step;
+use limits::check_limits;
 
 /// A turn being made on a log. After a refusal it is spoilt: start again from its last draft.
 pub struct Turn {
@@ -54,6 +60,16 @@ pub struct Turn {
     held: Vec<(Slip, usize)>,
     /// For a player who has not got the move, the slips that he is writing.
     aside: Option<Vec<Body>>,
+    /// Whether the player has gone on to play, and so has no objection to the others' usual draws.
+    plays_on: bool,
+    /// The seals that he was to reveal, and could not.
+    withheld: BTreeSet<usize>,
+    /// The event that shows a sealer's foul, and that foul in words. Nothing can follow it.
+    proof: Option<(Body, String)>,
+    /// How many more bytes of events the log can take.
+    room: usize,
+    /// The blocks that he knows, kept from one order to the next.
+    known: Option<Secrets>,
 }
 
 /// An event that lacks only its time and signature.
@@ -122,6 +138,7 @@ impl Turn {
         }
         let is_aside = match game.next() {
             _ if game.may_rule(me) => false,
+            None if game.next_to_publish() == Some(&player.seat) => false,
             None => return Err(Refusal::new("the game is over")),
             Some(next) if next == player.seat => false,
             Some(_) if slips.is_some() && game.lets_write_aside(&player.seat) => true,
@@ -144,9 +161,14 @@ impl Turn {
             lines: Vec::new(),
             held: log.to_carry(slips.unwrap_or_default()),
             aside: is_aside.then(Vec::new),
+            plays_on: is_aside,
+            withheld: BTreeSet::new(),
+            proof: None,
+            room: log.room(),
+            known: None,
         };
         turn.take_seat()?;
-        turn.pay_what_is_owed()?;
+        turn.or_prove(Self::pay_what_is_owed)?;
         Ok(turn)
     }
 
@@ -202,14 +224,26 @@ impl Turn {
     }
 
     fn take(&mut self, step: Step) -> Result<(), Refusal> {
-        if self.offer.is_some() && !matches!(step, Step::Say { .. }) {
+        self.check_no_proof()?;
+        let is_words =
+            matches!(step, Step::Say { .. } | Step::Cards { order: CardOrder::Refuse { .. } });
+        if self.offer.is_some() && !is_words {
             return Err(Refusal::new("your offer closes this turn").hint(advice!(
                 "Send it, or take it back with ",
                 Hint::Undo,
                 "."
             )));
         }
-        match step.clone() {
+        if step.is_play() && !std::mem::replace(&mut self.plays_on, true) {
+            self.pay_for_cards()?;
+        }
+        self.or_prove(|turn| turn.write_step(step.clone()).and_then(|()| turn.pay_what_is_owed()))?;
+        self.steps.push(step);
+        Ok(())
+    }
+
+    fn write_step(&mut self, step: Step) -> Result<(), Refusal> {
+        match step {
             Step::Say { text, files } => {
                 let text = self.after_rolls(text);
                 self.write_say(Say { text, files: Some(files).filter(|files| !files.is_empty()) })?
@@ -227,6 +261,7 @@ impl Turn {
             Step::Deputy { card } => self.write_appointment(card)?,
             Step::Close { text } => self.write_closing(text)?,
             Step::Cards { order } => self.write_cards(order)?,
+            Step::Unlock { cards } => self.write_unlocks(&cards)?,
             Step::Resign => self.write_resignation()?,
             Step::Offer { terms } => self.add_offer(terms)?,
             Step::Reply { accept } => {
@@ -247,8 +282,7 @@ impl Turn {
                 self.write(if accept { Body::Accept } else { Body::Decline }(Reply { offer }))?;
             }
         }
-        self.steps.push(step);
-        self.pay_what_is_owed()
+        Ok(())
     }
 
     /// Writes all that needs no decision.
@@ -269,7 +303,7 @@ impl Turn {
 
     /// `on` is as in a [`GameEvent`].
     fn write_on(&mut self, body: Body, on: Option<usize>) -> Result<(), Refusal> {
-        check_size(&body)?;
+        let size = check_limits(&body)?;
         if self.aside.is_some() {
             return self.write_slip(body);
         }
@@ -277,9 +311,15 @@ impl Turn {
             self.check_move()?;
         }
         let mut story = Story::told();
-        let onward = self
-            .game
-            .play(GameEvent { on, ..GameEvent::drafted(self.me, body.clone()) }, &mut story)?;
+        let event = GameEvent { on, ..GameEvent::drafted(self.me, body.clone()) };
+        let onward = self.game.play(event, &mut story).map_err(|breach| {
+            let is_sealers = matches!(breach, Breach::Sealer { .. });
+            let refusal = Refusal::from(breach);
+            self.proof = is_sealers.then(|| (body.clone(), refusal.reason.clone()));
+            refusal
+        })?;
+        self.room = self.room.saturating_sub(size);
+        self.keep_known(&body);
         let next = onward.iter().copied().find(|&seat| seat == self.me).or(onward.first().copied());
         let name = next.map(|seat| self.game.seats.name(seat).to_owned());
         // The id is not known until signing, and nothing later in the same turn depends on it.
@@ -318,7 +358,7 @@ impl Turn {
         else {
             return self.write(Body::Say(say));
         };
-        check_size(&Body::Say(say.clone()))?;
+        check_limits(&Body::Say(say.clone()))?;
         let mut story = Story::told();
         self.game.say(self.me, &say, &mut story);
         self.lines.extend(story.into_lines());
@@ -342,16 +382,4 @@ fn not_your_move(game: &Game) -> Refusal {
         Hint::Receive.with("FILE"),
         "."
     ))
-}
-
-/// Refuses at once what could never be signed, with room for the event's other members.
-fn check_size(body: &Body) -> Result<(), Refusal> {
-    if body.spell().1.to_string().len() + 512 <= LARGEST_EVENT {
-        return Ok(());
-    }
-    Err(Refusal::new("that would make an event larger than the limit of 4 MiB").hint(advice!(
-        "Send a long text as a file, with ",
-        Hint::Attach.with("FILE"),
-        "."
-    )))
 }

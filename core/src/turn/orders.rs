@@ -20,8 +20,10 @@ impl Turn {
     pub fn order(&mut self, text: &str) -> Result<(), Refusal> {
         if let Some(tabletop) = self.game.position.rules.tabletop() {
             self.check_free_hand("moves")?;
-            let outlook = self.game.outlook(&self.viewer);
+            let known = self.known.take().unwrap_or_else(|| self.game.known_secrets(&self.viewer));
+            let outlook = self.game.outlook_with(known, &self.viewer);
             let planned = tabletop.plan_for(self.me, text, &outlook, &mut self.chance)?;
+            self.known = Some(outlook.secrets);
             return self.take(Step::Order { text: text.to_owned(), planned });
         }
         if self.game.is_open_table() {
@@ -29,6 +31,17 @@ impl Turn {
         }
         let planned = self.deciding()?.plan(text, &self.game.known_secrets(&self.viewer))?;
         self.take(Step::Order { text: text.to_owned(), planned })
+    }
+
+    /// Keeps the known blocks in step with an event that has just been played.
+    pub(super) fn keep_known(&mut self, body: &Body) {
+        match (body, &mut self.known) {
+            (Body::Reveal(reveal), Some(known)) if self.game.seals[reveal.seal].is_ruled() => {
+                known.remove(&self.game.seals[reveal.seal].known_as);
+            }
+            (Body::Accept(_) | Body::Ruling(_), _) => self.known = None,
+            _ => {}
+        }
     }
 
     /// Legal orders: an overview, or all for one piece or place. At the open table, the named rolls.
@@ -78,7 +91,9 @@ impl Turn {
     /// Whether the player can still give orders in this turn.
     #[doc(hidden)]
     pub fn is_deciding(&self) -> bool {
-        self.offer.is_none() && (self.deciding().is_ok() || self.check_free_hand("").is_ok())
+        self.offer.is_none()
+            && self.proof.is_none()
+            && (self.deciding().is_ok() || self.check_free_hand("").is_ok())
     }
 
     /// The rules, if they wait for a decision of the player's.

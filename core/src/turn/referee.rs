@@ -7,6 +7,7 @@ use super::draft::Step;
 use crate::Refusal;
 use crate::crypto::KeyCard;
 use crate::format::body::{Body, Decision, Ruling, Share, Terms};
+use crate::game::MOST_BOXES;
 use crate::ruleset::SeatId;
 use crate::{Hint, advice};
 
@@ -67,9 +68,7 @@ impl Turn {
         let (had_ended, dropped) = (self.game.has_ended(), self.dropped.take());
         self.write(Body::Ruling(Ruling { decision: decision.clone(), text, dropped }))?;
         match decision {
-            _ if !had_ended && self.game.has_ended() => {
-                self.readable().into_iter().try_for_each(|seal| self.write_reveal(seal))?
-            }
+            _ if !had_ended && self.game.has_ended() => self.reveal_the_rest()?,
             Decision::Forfeit { seat } => self.publish_for(self.game.seats.named(&seat)?)?,
             Decision::Pass { seat, round: Some(_) } => {
                 self.finish_round()?;
@@ -112,19 +111,20 @@ impl Turn {
                 && let Some(bytes) =
                     self.viewer.openings[&seq].boxed(seal.commit, &to, &card, seal.blocks)
             {
-                self.write(Body::Share(Share {
-                    seal: seq,
-                    to,
-                    card,
-                    base64: BASE64_STANDARD.encode(bytes),
-                }))?;
+                let has_space = seal.boxes.len() < MOST_BOXES;
+                let base64 = BASE64_STANDARD.encode(bytes);
+                let share = Body::Share(Share { seal: seq, to, card, base64 });
+                // Its sealer can see to it that no share fits, and then only his own secret is lost.
+                if has_space && self.check_room(&share).is_ok() {
+                    self.write(share)?;
+                }
             }
         }
         Ok(())
     }
 
     /// The seals that the player still owes, and can open.
-    pub(super) fn readable(&self) -> Vec<usize> {
+    fn readable(&self) -> Vec<usize> {
         self.game
             .seals
             .held_by(self.me)

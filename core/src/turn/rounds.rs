@@ -1,7 +1,7 @@
 //! Simultaneous orders: sealing them, closing the round, and revealing.
 
-use super::Turn;
 use super::draft::Step;
+use super::{Turn, Unsigned};
 use crate::format::body::{Body, Close, Decision};
 use crate::game::orders_label;
 use crate::ruleset::SeatId;
@@ -99,13 +99,13 @@ impl Turn {
             (is_for_all || game.seals[*seal].by == self.me)
                 && game.round_of(*seal).is_some_and(|round| round < game.open_round())
         };
-        for seal in self.readable().into_iter().filter(is_owed).collect::<Vec<_>>() {
-            // One foul seal must not keep a referee from revealing the rest.
-            if !is_for_all || self.game.wrong_box(seal, &self.viewer.openings[&seal]).is_none() {
-                self.write_reveal(seal)?;
-            }
+        let mut owed = self.due_from_me(game.seals.unruled_held_by(self.me).filter(is_owed));
+        // What an earlier turn had to leave sealed is in the log already.
+        let closed = |it: &Unsigned| matches!(it.body, Body::Close(_));
+        if !owed.is_empty() && !self.unsigned.iter().any(closed) {
+            owed.retain(|&seal| self.check_opening(seal).is_ok());
         }
-        Ok(())
+        self.reveal_all(owed)
     }
 
     /// After a pass in a round, which may have been the last thing that it lacked.

@@ -9,7 +9,7 @@ use crate::Refusal;
 use crate::crypto::Hex;
 use crate::crypto::seal::Opening;
 use crate::format::body::{Body, Boxed, Purpose, Resign, Reveal, Seal};
-use crate::game::Game;
+use crate::game::{Game, Viewer};
 use crate::prose;
 use crate::ruleset::{SeatId, Waiting};
 
@@ -100,17 +100,44 @@ impl Turn {
             Seal { label, commit, boxes, round: None, counter: None, card: None, deck: false };
         mark(&mut seal);
         self.write(Body::Seal(seal))?;
+        if let (Some(known), true) = (&mut self.known, blocks.is_some()) {
+            let seal = &self.game.seals[seq];
+            known.insert(seal.known_as.clone(), seal.secret(&opening));
+        }
         self.viewer.openings.insert(seq, opening);
         Ok(seq)
     }
 
     pub(super) fn write_reveal(&mut self, seal: usize) -> Result<(), Refusal> {
-        let Opening { salt, value } =
-            self.viewer.openings.get(&seal).cloned().ok_or_else(|| {
-                Refusal::new(format!("your box in event {seal} does not hold what was sealed"))
-                    .hint("Its sealer wrote it wrongly, and his reveal will show that.")
-            })?;
-        self.write(Body::Reveal(Reveal { seal, salt, value: value.into() }))
+        self.write(self.reveal_of(seal)?)
+    }
+
+    /// Refuses if the player's box does not open, or no event could hold what is in it.
+    pub(super) fn reveal_of(&self, seal: usize) -> Result<Body, Refusal> {
+        let opening = self.viewer.openings.get(&seal).or(self.viewer.unfit.get(&seal));
+        let Opening { salt, value } = opening.cloned().ok_or_else(|| {
+            let name = self.game.seats.name(self.me);
+            Refusal::new(format!(
+                "the box for {name} in event {seal} does not hold what was sealed"
+            ))
+            .hint("Its sealer wrote it wrongly, and his reveal will show that.")
+        })?;
+        let reveal = Body::Reveal(Reveal { seal, salt, value: value.into() });
+        if self.game.seals[seal].by != self.me {
+            self.check_room(&reveal)?;
+        }
+        Ok(reveal)
+    }
+
+    /// Those of these seals whose boxes the player has tried to open.
+    pub(super) fn due_from_me(&self, seals: impl Iterator<Item = usize>) -> Vec<usize> {
+        let Viewer { openings, spoilt, .. } = &self.viewer;
+        seals.filter(|seal| openings.contains_key(seal) || spoilt.contains(seal)).collect()
+    }
+
+    /// Reveals all that the player holds, as he must once play has ended.
+    pub(super) fn reveal_the_rest(&mut self) -> Result<(), Refusal> {
+        self.reveal_all(self.due_from_me(self.game.seals.held_by(self.me)))
     }
 
     /// Makes the reveals that the rules, the end of play or a full round of orders call for.
@@ -120,18 +147,14 @@ impl Turn {
         {
             return self.reveal_orders();
         }
-        while self.has_move() && self.game.open_offer().is_none() && self.game.open_ask().is_none()
-        {
-            let game = &self.game;
-            let mut readable =
-                game.seals.held_by(self.me).filter(|seal| self.viewer.openings.contains_key(seal));
-            let owed = match game.position.waiting() {
-                _ if game.has_ended() => readable.next(),
-                Waiting::Reveal { label, .. } => game.position.hidden.get(&label).copied(),
+        while self.has_move() && self.game.check_nothing_open("").is_ok() {
+            let owed = match self.game.position.waiting() {
+                _ if self.game.has_ended() => return self.reveal_the_rest(),
+                Waiting::Reveal { label, .. } => self.game.position.hidden.get(&label).copied(),
                 _ => None,
             };
-            drop(readable);
-            let Some(seal) = owed else { break };
+            // One whose box does not open cannot play on, but can still resign or make an offer.
+            let Some(seal) = owed.filter(|&seal| self.reveal_of(seal).is_ok()) else { break };
             self.write_reveal(seal)?;
         }
         Ok(())
@@ -155,7 +178,7 @@ impl Turn {
                     .others(self.me)
                     .any(|other| game.seals[seal].holders().contains(&other))
         });
-        orphaned.collect::<Vec<_>>().into_iter().try_for_each(|seal| self.write_reveal(seal))?;
+        self.reveal_all(orphaned.collect())?;
         self.write(Body::Resign(Resign { secret: self.unpublished_secret() }))
     }
 }
@@ -163,7 +186,7 @@ impl Turn {
 pub(super) fn note(text: String) -> Result<Value, Refusal> {
     match text.len() > LONGEST_NOTE {
         true => Err(Refusal::new("a sealed note is at most 100,000 bytes long")),
-        false => Ok(text.into()),
+        false => Ok(crate::format::note::padded(&text).into()),
     }
 }
 

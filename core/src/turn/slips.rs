@@ -2,11 +2,14 @@
 
 use std::cmp::Reverse;
 
+use super::limits::check_limits;
 use super::{Turn, not_your_move};
 use crate::crypto::Key;
 use crate::format::Slip;
 use crate::format::body::{Body, Carry};
+use crate::format::cards::Unlocked;
 use crate::game::Game;
+use crate::log::OLDEST_SLIP;
 use crate::ruleset::Story;
 use crate::{Log, Refusal};
 
@@ -14,6 +17,7 @@ impl Log {
     /// Refuses a slip that could not be carried on this log, once no ask or offer is open.
     #[doc(hidden)]
     pub fn check_slip(&self, slip: &Slip) -> Result<(), Refusal> {
+        check_limits(&Body::Carry(Carry { slip: slip.clone() }))?;
         let on = self.place_for_slip(slip.on);
         Ok(self.game().clone().take_slip(slip, on, &mut Story::untold())?)
     }
@@ -59,13 +63,25 @@ impl Game {
                 || game
                     .debts()
                     .iter()
-                    .any(|it| it.debtor == id && it.is_usual && it.sealed_for.is_none())
+                    .any(|it| it.debtor == id && it.is_usual() && it.sealed_for.is_none())
         };
         owes(self) && {
             let mut game = self.clone();
             signed.for_each(|slip| game.assume(slip));
             owes(&game)
         }
+    }
+
+    /// The cards that a slip unlocks, where the log has no such unlock.
+    #[doc(hidden)]
+    pub fn unlocked_only_in(&self, slip: &Slip) -> Vec<usize> {
+        let Ok(Body::Unlock(body)) = Body::parse(&slip.kind, slip.body.clone()) else {
+            return Vec::new();
+        };
+        let is_lacking = |it: &Unlocked| {
+            self.seats.named(&it.seat).is_ok_and(|seat| self.decks.lacks(it.card, seat))
+        };
+        body.unlocks.into_iter().filter(is_lacking).map(|it| it.card).collect()
     }
 
     /// Takes a reveal or an unlock as carried. Orders may yet be revised.
@@ -90,6 +106,7 @@ impl Turn {
             && self.steps.is_empty()
             && self.dropped.is_none()
             && self.game.collects_slips()
+            && !self.game.debts().iter().any(|it| it.debtor == self.me && it.is_usual())
     }
 
     /// Signs a turn that is made aside. The caller must store the slips before anyone sees them, and
@@ -129,6 +146,12 @@ impl Turn {
         Ok(())
     }
 
+    fn can_carry(&self, slip: &Slip, on: usize) -> bool {
+        self.game.events - on <= OLDEST_SLIP
+            && self.check_room(&Body::Carry(Carry { slip: slip.clone() })).is_ok()
+            && self.game.clone().take_slip(slip, Some(on), &mut Story::untold()).is_ok()
+    }
+
     /// Carries each slip that holds. Other people's orders go in only `with_orders`.
     pub(super) fn carry_slips(&mut self, with_orders: bool) -> Result<(), Refusal> {
         let events = self.game.events;
@@ -141,13 +164,14 @@ impl Turn {
                 || slip.orders().is_some() && !with_orders && !is_mine
             {
                 self.held.push((slip, on));
-            } else if self.game.clone().take_slip(&slip, Some(on), &mut Story::untold()).is_ok() {
+            } else if self.can_carry(&slip, on) {
                 self.write_on(Body::Carry(Carry { slip }), Some(on))?;
             }
         }
         if let Some(key) = self.viewer.key.as_ref().filter(|_| self.game.events > events) {
-            let carried = self.game.viewer(self.game.seats.name(self.me), Some(key)).openings;
-            self.viewer.openings.extend(carried);
+            let carried = self.game.viewer(self.game.seats.name(self.me), Some(key));
+            self.viewer.openings.extend(carried.openings);
+            self.viewer.spoilt.extend(carried.spoilt);
         }
         Ok(())
     }

@@ -14,6 +14,29 @@ use crate::ruleset::SeatId;
 use crate::{Log, Refusal};
 
 impl Log {
+    /// Whether `seat` is to publish its deck key, on a branch that no ruling can have crossed. Were it to
+    /// do so on both, from two computers, it would have forked.
+    #[doc(hidden)]
+    pub fn owes_deck_key(&self, seat: &str) -> bool {
+        let game = self.game();
+        let has_seen_the_end = |referee| {
+            self.last_by(game.seats.name(referee)).is_some_and(|last| Some(last.seq) >= game.ended)
+        };
+        game.next_to_publish() == Some(seat) && game.seats.referee().is_none_or(has_seen_the_end)
+    }
+
+    /// Whether, besides, nobody else has been free to write since the game finished. Only then can no
+    /// other copy race with the key, so that it may be published on merely reading.
+    #[doc(hidden)]
+    pub fn owes_deck_key_alone(&self, seat: &str) -> bool {
+        let game = self.game();
+        let unpublished = (0..game.seats.len()).filter(|&seat| game.decks.is_secret(seat));
+        self.owes_deck_key(seat)
+            && game.seats.referee().is_none()
+            && unpublished.count() == 1
+            && self.entries().last().is_some_and(|last| last.kind != "publish")
+    }
+
     /// In a finished game, publishes the deck key of `seat` if it is the next to. That opens the cards.
     #[doc(hidden)]
     pub fn publish_deck_key(self, seat: &str, key: &Key) -> Result<Self, Refusal> {
@@ -47,7 +70,8 @@ impl Turn {
                 self.write_shuffle(pile)?;
             }
         }
-        self.pay(|debt| debt.is_usual).map(drop)
+        let plays_on = self.plays_on;
+        self.pay(|debt| debt.is_usual() && (plays_on || debt.is_own_order)).map(drop)
     }
 
     /// Gives those of the player's unlocks that are `wanted`, and says whether there were any.
@@ -110,14 +134,11 @@ impl Turn {
 
     /// Once every player has played a card face down, calls for them all to be turned up.
     pub(super) fn turn_up_together(&mut self) -> Result<(), Refusal> {
-        let game = &self.game;
-        let is_due = game.has_cards()
-            && game.all_have_played_face_down()
-            && !game.decks.layout.is_shuffling(DISCARD);
-        if !is_due || self.check_free_hand("").is_err() {
+        let is_free =
+            !self.game.decks.layout.is_shuffling(DISCARD) && self.check_free_hand("").is_ok();
+        let Some(cards) = self.game.showdown().filter(|it| is_free && !it.is_empty()) else {
             return Ok(());
-        }
-        let cards = game.decks.layout.cards_in(FACE_DOWN).iter().map(|lying| lying.card).collect();
+        };
         let route = Route { from: FACE_DOWN.to_owned(), to: DISCARD.to_owned(), up: true };
         self.write(Body::Deal(Deal { route, cards: Some(cards), ..Deal::default() }))?;
         self.pay_for_cards()
@@ -137,22 +158,22 @@ impl Turn {
         secret.map_or(Ok(()), |secret| self.write(Body::Publish(Publish { secret })))
     }
 
-    /// The seal of a seat's deck key that the player can open.
-    fn sealed_deck_key(&self, seat: SeatId) -> Option<usize> {
+    /// The seals of a seat's deck key that the player holds.
+    fn sealed_deck_keys(&self, seat: SeatId) -> Vec<usize> {
         let is_it = |&seal: &usize| {
             (self.game.seals[seal].by, self.game.seals[seal].purpose) == (seat, Purpose::DeckKey)
         };
-        self.readable().into_iter().find(is_it)
+        self.due_from_me(self.game.seals.unruled_held_by(self.me).filter(is_it))
     }
 
     /// As referee, publishes the deck key of a seat that has left, so that the others can play on.
     pub(super) fn publish_for(&mut self, seat: SeatId) -> Result<(), Refusal> {
-        self.sealed_deck_key(seat).map_or(Ok(()), |seal| self.write_reveal(seal))
+        self.reveal_all(self.sealed_deck_keys(seat))
     }
 
     /// Only what is sealed can be shared with a substitute.
     pub(super) fn seal_deck_key_to_share(&mut self) -> Result<(), Refusal> {
-        match self.unpublished_secret().is_some() && self.sealed_deck_key(self.me).is_none() {
+        match self.unpublished_secret().is_some() && self.sealed_deck_keys(self.me).is_empty() {
             true => self.seal_deck_key(vec![self.me]),
             false => Ok(()),
         }

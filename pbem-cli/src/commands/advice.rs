@@ -2,8 +2,9 @@
 
 use pbem_client::records::MyGame;
 use pbem_client::views::status::{self, Status, state};
-use pbem_core::{Awaited, Game};
+use pbem_core::Awaited;
 
+use super::cards::unlock_advice;
 use crate::console::typed;
 
 pub fn advice(game: &MyGame) -> Vec<String> {
@@ -11,22 +12,14 @@ pub fn advice(game: &MyGame) -> Vec<String> {
     if game.record.deputy.is_some() {
         return [vec![format!("This home is {seat}'s deputy.")], standing(game)].concat();
     }
-    let is_asked =
-        game.has_move() || game.writes_aside() && game.own_slips().all(|it| it.kind != "unlock");
+    let is_asked = game.has_move()
+        || played.next().is_none()
+        || game.writes_aside() && game.own_slips().all(|it| it.kind != "unlock");
     let asked = if is_asked { unlock_advice(played, seat) } else { Vec::new() };
     let is_due = game.writes_aside() && game.own_slips().all(|slip| slip.orders().is_none());
     let orders = orders_advice(game).filter(|_| is_due || game.has_move() || game.is_referee());
     [standing(game), status::waits(played), status::slips(game), asked, Vec::from_iter(orders)]
         .concat()
-}
-
-pub fn unlock_advice(game: &Game, seat: &str) -> Vec<String> {
-    let ask = |cards| {
-        format!(
-            "You are asked to unlock {cards}. If the game's rules allow that, run `pbem unlock`."
-        )
-    };
-    game.unlocks_asked(seat).into_iter().map(ask).collect()
 }
 
 fn orders_advice(game: &MyGame) -> Option<String> {

@@ -3,11 +3,10 @@
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::text::slug;
 use pbem_client::views::cards;
-use pbem_core::CardOrder;
+use pbem_core::{CardOrder, Game, Leave, UnlockRequest};
 use serde_json::json;
 
 use super::Which;
-use super::advice::unlock_advice;
 use crate::console::{print_json, print_lines};
 
 /// Show your cards, the piles, and what waits on whom
@@ -46,6 +45,38 @@ impl Hand {
         print_lines(&[cards::piles(&table), table.waiting, unlock_advice(game, seat)].concat());
         Ok(Exit::Fine)
     }
+}
+
+/// Each request that the player has to answer, with what to type.
+pub fn unlock_advice(game: &Game, seat: &str) -> Vec<String> {
+    let advise = |UnlockRequest { cards, what, why, leave, always }| {
+        let Some(number) = cards.first() else {
+            return vec![format!("To unlock {what}, run `pbem unlock` and `pbem send`.")];
+        };
+        let (grant, refuse) =
+            (format!("`pbem unlock {number}`"), format!("`pbem refuse {number}`"));
+        match leave {
+            Leave::Usual => {
+                vec![format!("Your turn will unlock {what}, as is usual. {refuse} stops that.")]
+            }
+            Leave::Refused => {
+                vec![format!("You have refused to unlock {what}. {grant} would still agree.")]
+            }
+            Leave::Asked => {
+                let always = always.map(|(pile, count)| {
+                    format!(" `pbem allow {pile} {count}` agrees to such draws from now on.")
+                });
+                vec![
+                    format!("You are asked to unlock {what}. {}", why.unwrap_or_default()),
+                    format!(
+                        "If the game's rules allow it, run {grant}, and if not, {refuse}.{}",
+                        always.unwrap_or_default()
+                    ),
+                ]
+            }
+        }
+    };
+    game.requests(seat).into_iter().flat_map(advise).collect()
 }
 
 #[derive(clap::Args)]
@@ -156,9 +187,29 @@ pub enum CardCommand {
     },
     /// Agree to the draws and turn-ups that you have been asked to unlock
     #[command(
-        after_help = "A usual draw from the top of a deck is unlocked without asking you.\n\nExample:\n  pbem unlock"
+        after_help = "A usual draw from the top of a deck is unlocked without asking you.\n\nExamples:\n  pbem unlock\n  pbem unlock 18"
     )]
-    Unlock,
+    Unlock(Requests),
+    /// Refuse to unlock them, and say so in the log
+    #[command(after_help = "Examples:\n  pbem refuse\n  pbem refuse 18")]
+    Refuse(Requests),
+    /// Always unlock so many cards a turn from a pile, without being asked
+    #[command(
+        after_help = "It takes the place of the scenario's usual draw, until somebody moves unseen cards into or out of the pile.\n\n\
+        Examples:\n  pbem allow events 2\n  pbem allow events 0"
+    )]
+    Allow {
+        pile: String,
+        /// For each hand; 0 has you asked every time
+        count: usize,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Requests {
+    /// The number of each request, from `pbem hand` [default: all]
+    #[arg(value_name = "NUMBER", value_parser = |it: &str| it.trim_start_matches('#').parse::<usize>())]
+    cards: Vec<usize>,
 }
 
 impl CardCommand {
@@ -183,7 +234,9 @@ impl CardCommand {
             }
             Self::TurnUp { pile, count, to } => CardOrder::TurnUp { pile, count, to },
             Self::Shuffle { pile, with, add } => CardOrder::Shuffle { pile, with, cards: add },
-            Self::Unlock => CardOrder::Unlock,
+            Self::Unlock(Requests { cards }) => CardOrder::Unlock { cards },
+            Self::Refuse(Requests { cards }) => CardOrder::Refuse { cards },
+            Self::Allow { pile, count } => CardOrder::Allow { pile, count },
         };
         game.draft(|turn| Ok(turn.cards(order)?))
     }

@@ -7,7 +7,10 @@ use super::Arguments;
 const JOBS: [(&str, &str); 9] = [
     ("Starting", "board demo scenarios import new join"),
     ("Taking a turn", "status show moves do orders say roll seal reveal bot undo redo"),
-    ("Playing cards", "hand draw deal play discard take give show-card turn-up shuffle unlock"),
+    (
+        "Playing cards",
+        "hand draw deal play discard take give show-card turn-up shuffle unlock refuse allow",
+    ),
     ("Sending and receiving", "send receive fetch watch mail club deputy"),
     ("Ending a game", "offer accept decline resign forget"),
     ("Checking and judging", "verify log explain compare luck rule"),

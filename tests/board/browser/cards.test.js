@@ -82,13 +82,25 @@ clubTest("three turns with headlines, a random discard and new cards", async (cl
     const lost = before.find((card) => !left.includes(card));
     assert.match(await alice.text(".waiting-on"), /asked to unlock 1 card/);
     await shoot(alice, "asked");
+    if (turn === 2) {
+      await alice.click("Refuse");
+      assert.match(await alice.text(".waiting-on"), /You have refused to unlock 1 card/);
+    }
     await alice.click("Unlock");
     assert.ok((await alice.drafted()).includes(`alice turns up ${lost}.`));
     [his, hers, lost].forEach((card) => shown.add(card));
     if (turn === 1) await add(alice, "Shuffle", { Pile: { option: "war" }, "Shuffle discard into it": true, "Shuffle late into it": true });
     await deal(alice, 2, alice);
     await deal(alice, 1, bob);
-    for (const [from, to] of [[alice, bob], [bob, alice], [alice, bob]]) await mail(from, to);
+    await mail(alice, bob);
+    await shoot(bob, `draw-${turn}`);
+    if (turn === 1) {
+      // Her draw waits for his shuffle, and she has put unseen cards into the deck.
+      assert.match(await bob.text(".waiting-on"), /moved by alice/);
+      await bob.click("Always allow 4 a turn");
+    }
+    await mail(bob, alice);
+    await mail(alice, bob);
     assert.equal(new Set([...(await hand(alice)), ...(await hand(bob))]).size, 8);
   }
 

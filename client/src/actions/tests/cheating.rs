@@ -266,7 +266,7 @@ fn anything_new(
         (_, 5) => turn.cards(CardOrder::Play { card, face_down: false, to: None }),
         (_, 6) => turn.cards(CardOrder::TakeAtRandom { from: other, to: None }),
         (_, 7) => turn.cards(CardOrder::Shuffle { pile: from, with: vec![], cards: vec![] }),
-        _ => turn.cards(CardOrder::Unlock),
+        _ => turn.cards(CardOrder::Unlock { cards: Vec::new() }),
     }
 }
 

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{DISCARD, FACE_DOWN, Lying, Order, Shift, hand_of, owner_of};
+use super::layout::{
+    Came, DISCARD, FACE_DOWN, Lying, Meddling, Order, Shift, Way, hand_of, owner_of,
+};
 use crate::format::body::Roll;
 use crate::format::cards::{Deal, Route};
 use crate::game::Game;
@@ -83,21 +85,20 @@ impl Game {
             (None, Some(_)) if pile.is_shuffling => return Err(being_shuffled(&order.route.from)),
             (None, Some(cards)) => {
                 let mut there: BTreeMap<_, _> = pile.cards.iter().map(|it| (it.card, it)).collect();
-                let is_showdown = order.route.from == FACE_DOWN
-                    && order.route.up
-                    && cards.len() == pile.cards.len()
-                    && self.all_have_played_face_down();
-                let picked = |card: &usize| {
-                    Some((*card, self.player_of(there.remove(card)?).is_some() && is_showdown))
-                };
-                let picked: Option<Vec<_>> = cards.iter().map(picked).collect();
+                let picked: Option<Vec<_>> =
+                    cards.iter().map(|card| there.remove(card).cloned()).collect();
                 let picked = picked.filter(|picked| !picked.is_empty()).ok_or_else(|| {
                     Refusal::new(format!(
                         "those are not different cards of {}",
                         spoken(&order.route.from)
                     ))
                 })?;
-                self.shift_cards(&order, picked)
+                let is_showdown = order.route.from == FACE_DOWN
+                    && order.route.up
+                    && self.has_one_from_each(&picked);
+                let way = |it: &Lying| self.player_of(it).filter(|_| is_showdown).map(Way::Shown);
+                let picked = picked.iter().map(|it| (it.clone(), way(it).unwrap_or(Way::Picked)));
+                self.shift_cards(&order, picked.collect())
             }
             _ => return Err(Refusal::new("a deal has either `count` or `cards`")),
         };
@@ -120,34 +121,62 @@ impl Game {
         self.holder_of(&came.from).filter(|&holder| holder == came.by)
     }
 
-    pub(crate) fn all_have_played_face_down(&self) -> bool {
+    fn has_one_from_each(&self, cards: &[Lying]) -> bool {
+        self.seats.playing().all(|seat| cards.iter().any(|it| self.player_of(it) == Some(seat)))
+    }
+
+    /// The cards that have been played face down, once every player has played one.
+    pub(crate) fn showdown(&self) -> Option<Vec<usize>> {
         let cards = self.decks.layout.cards_in(FACE_DOWN);
-        !self.decks.layout.is_shuffling(FACE_DOWN)
-            && self
-                .seats
-                .playing()
-                .all(|seat| cards.iter().any(|it| self.player_of(it) == Some(seat)))
+        let played = cards.iter().filter(|it| self.player_of(it).is_some()).map(|it| it.card);
+        (!self.decks.layout.is_shuffling(FACE_DOWN) && self.has_one_from_each(cards))
+            .then(|| played.collect())
     }
 
     pub(super) fn deal_from_top(&mut self, order: &Order, count: usize) -> Vec<usize> {
-        let is_deck = self.pack.decks.contains_key(&order.route.from);
         let top = self.decks.layout.cards_in(&order.route.from).iter().take(count);
-        self.shift_cards(order, top.map(|it| (it.card, is_deck && it.came.is_none())).collect())
+        let way = |it: &Lying| if it.came.is_none() { Way::Drawn } else { Way::Picked };
+        self.shift_cards(order, top.map(|it| (it.clone(), way(it))).collect())
     }
 
-    fn shift_cards(&mut self, order: &Order, cards: Vec<(usize, bool)>) -> Vec<usize> {
-        let (holder, numbers) =
-            (self.holder_of(&order.route.to), cards.iter().map(|it| it.0).collect());
-        for (card, _) in &cards {
-            let card = &mut self.decks.cards[*card];
-            card.events.push(self.events);
+    fn shift_cards(&mut self, order: &Order, cards: Vec<(Lying, Way)>) -> Vec<usize> {
+        let (Route { from, to, up }, at) = (&order.route, self.events);
+        let (holder, numbers) = (self.holder_of(to), cards.iter().map(|it| it.0.card).collect());
+        let is_secret = |it: &Lying| it.came.is_none() && self.decks.cards[it.card].face.is_none();
+        if holder.is_none() && !up && cards.iter().any(|(lying, _)| is_secret(lying)) {
+            self.decks.shift(at, Shift::Stripped(from.clone(), Meddling::by(order.by, at)));
+        }
+        let dealt: Vec<_> = cards.iter().map(|(it, way)| self.as_dealt(order, it, *way)).collect();
+        for &Lying { card: number, .. } in &dealt {
+            let card = &mut self.decks.cards[number];
+            card.events.push(at);
             card.keeper = card.keeper.or(holder);
-            if holder.is_some() || order.route.up {
-                card.seen = Some(self.events);
+            if holder.is_some() || *up {
+                card.seen = Some(at);
+            }
+            for seat in self.owing(to, number, *up) {
+                self.decks.cards[number].owed.entry(seat).or_insert(at);
             }
         }
-        self.decks.shift(self.events, Shift::Dealt(order.clone(), cards));
+        self.decks.shift(at, Shift::Dealt(order.clone(), dealt));
         numbers
+    }
+
+    /// To move a card is to meddle, unless it is public, or is the mover's own and stays out of the decks.
+    fn as_dealt(&self, Order { by, route }: &Order, lying: &Lying, way: Way) -> Lying {
+        let (card, at) = (lying.card, self.events);
+        let is_public = self.decks.cards[card].face.is_some();
+        let owner =
+            self.holder_of(&route.from).filter(|&it| self.readable_from(card, it).is_some());
+        let before =
+            if is_public || owner.is_some() { Meddling::default() } else { lying.meddling };
+        let is_fair = is_public || owner == Some(*by) && !self.pack.decks.contains_key(&route.to);
+        Lying {
+            card,
+            is_up: route.up,
+            came: Some(Came { by: *by, from: route.from.clone(), at, way, meddling: before }),
+            meddling: if is_fair { before } else { before.and(Meddling::by(*by, at)) },
+        }
     }
 
     /// Gives each die that picks a card as many sides as there will be cards to pick from.
@@ -209,7 +238,7 @@ impl Game {
             return;
         };
         let order = Order { by, route };
-        let cards = self.shift_cards(&order, vec![(lying.card, false)]);
+        let cards = self.shift_cards(&order, vec![(lying.clone(), Way::Picked)]);
         story.tell(|| self.tell_deal(&order, &cards, false));
     }
 

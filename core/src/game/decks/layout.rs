@@ -42,14 +42,51 @@ pub(crate) struct Lying {
     pub is_up: bool,
     /// `None` if it has lain here since a shuffle.
     pub came: Option<Came>,
+    pub meddling: Meddling,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Came {
     pub by: SeatId,
     pub from: String,
-    /// Whether it came in a way that needs nobody's leave, if not too many came with it.
-    pub is_usual: bool,
+    /// The event that dealt it.
+    pub at: usize,
+    pub way: Way,
+    /// As it was before this deal.
+    pub meddling: Meddling,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Way {
+    /// From the top of a pile, where it had lain since a shuffle.
+    Drawn,
+    /// Played face down by this seat, and turned up with one from every other.
+    Shown(SeatId),
+    Picked,
+}
+
+/// The seats that have moved a card unseen, or any that was shuffled with it. For all that the
+/// others know, it is one of their own secrets.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Meddling {
+    /// A bit for each.
+    seats: u32,
+    /// The last event in which one did.
+    pub last: usize,
+}
+
+impl Meddling {
+    pub fn by(seat: SeatId, event: usize) -> Self {
+        Self { seats: 1 << seat, last: event }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self { seats: self.seats | other.seats, last: self.last.max(other.last) }
+    }
+
+    pub fn has(self, seat: SeatId) -> bool {
+        self.seats & 1 << seat != 0
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -61,16 +98,18 @@ pub(crate) struct Order {
 /// A change to the layout. A takeback makes the earlier ones again.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Shift {
-    /// Each card, and whether that is usual for it.
-    Dealt(Order, Vec<(usize, bool)>),
+    /// Each card as it comes to lie.
+    Dealt(Order, Vec<Lying>),
+    /// Cards have been taken unseen out of a shuffled pile, and not drawn.
+    Stripped(String, Meddling),
     Waits(Order, usize),
     Shuffling(String),
     /// The pile's cards give way to new ones, numbered from this.
     Shuffled(String, usize),
 }
 
-fn afresh(cards: std::ops::Range<usize>, is_up: bool) -> Vec<Lying> {
-    cards.map(|card| Lying { card, is_up, came: None }).collect()
+fn afresh(cards: std::ops::Range<usize>, is_up: bool, meddling: Meddling) -> Vec<Lying> {
+    cards.map(|card| Lying { card, is_up, came: None, meddling }).collect()
 }
 
 impl Layout {
@@ -78,7 +117,7 @@ impl Layout {
         let mut end = 0;
         let piles = pack.decks.iter().map(|(name, deck)| {
             end += deck.cards.len();
-            let cards = afresh(end - deck.cards.len()..end, deck.aside);
+            let cards = afresh(end - deck.cards.len()..end, deck.aside, Meddling::default());
             (name.clone(), Pile { cards, is_shuffling: !deck.aside, waiting: Vec::new() })
         });
         Self { piles: piles.collect() }
@@ -104,17 +143,17 @@ impl Layout {
 
     pub(super) fn take(&mut self, shift: &Shift) {
         match shift {
-            Shift::Dealt(Order { by, route: Route { from, to, up } }, cards) => {
-                let gone: BTreeSet<_> = cards.iter().map(|(card, _)| *card).collect();
+            Shift::Dealt(Order { route: Route { from, to, .. }, .. }, cards) => {
+                let gone: BTreeSet<_> = cards.iter().map(|lying| lying.card).collect();
                 self.pile(from).cards.retain(|lying| !gone.contains(&lying.card));
-                let dealt = cards.iter().map(|&(card, is_usual)| Lying {
-                    card,
-                    is_up: *up,
-                    came: Some(Came { by: *by, from: from.clone(), is_usual }),
-                });
                 let pile = &mut self.pile(to).cards;
                 let at = if owner_of(to).is_some() { pile.len() } else { 0 };
-                pile.splice(at..at, dealt);
+                pile.splice(at..at, cards.iter().cloned());
+            }
+            Shift::Stripped(pile, meddling) => {
+                for lying in self.pile(pile).cards.iter_mut().filter(|it| it.came.is_none()) {
+                    lying.meddling = lying.meddling.and(*meddling);
+                }
             }
             Shift::Waits(order, count) => {
                 self.pile(&order.route.to);
@@ -123,7 +162,9 @@ impl Layout {
             Shift::Shuffling(pile) => self.pile(pile).is_shuffling = true,
             Shift::Shuffled(pile, first) => {
                 let pile = self.pile(pile);
-                let cards = afresh(*first..first + pile.cards.len(), false);
+                let each = pile.cards.iter().map(|lying| lying.meddling);
+                let meddling = each.fold(Meddling::default(), Meddling::and);
+                let cards = afresh(*first..first + pile.cards.len(), false, meddling);
                 *pile = Pile { cards, ..Pile::default() };
             }
         }

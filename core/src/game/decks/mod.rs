@@ -1,9 +1,11 @@
 //! Cards with no dealer. Where they lie can be taken back; what has been unlocked cannot.
 
+mod consent;
 mod dealing;
 mod debts;
 mod keys;
 mod layout;
+mod requests;
 mod shuffling;
 mod unlocking;
 mod view;
@@ -12,8 +14,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use consent::{allowance_words, refusal_words};
 pub(crate) use debts::Debt;
 pub(crate) use layout::{DISCARD, FACE_DOWN, hand_of};
+pub use requests::{Leave, UnlockRequest};
 pub(crate) use view::Eyes;
 pub use view::{CardRecord, CardTable, CardView, PileView};
 
@@ -53,6 +57,7 @@ pub(crate) struct Decks {
     shifts: Vec<(usize, Shift)>,
     /// For each pile that is being shuffled, who has added his shuffle, and what the last made.
     passes: BTreeMap<String, (Vec<SeatId>, Vec<Locked>)>,
+    consent: consent::Consent,
 }
 
 /// One player's lock on every card.
@@ -72,6 +77,8 @@ struct PlayingCard {
     locked: Locked,
     /// The public unlocks: the event of each, and its share.
     shares: BTreeMap<SeatId, (usize, Word)>,
+    /// The event from which each seat's unlock has been owed, and so could have been put in a slip.
+    owed: BTreeMap<SeatId, usize>,
     /// The first to have it in hand. His unlock is what keeps it from everyone else.
     keeper: Option<SeatId>,
     /// The seats that have been given that unlock, each with the seal that holds it.
@@ -86,8 +93,8 @@ struct PlayingCard {
 
 impl PlayingCard {
     fn new(locked: Locked) -> Self {
-        let (shares, told, events) = Default::default();
-        Self { locked, shares, keeper: None, told, seen: None, events, face: None }
+        let (shares, owed, told, events) = Default::default();
+        Self { locked, shares, owed, keeper: None, told, seen: None, events, face: None }
     }
 }
 
@@ -100,9 +107,9 @@ impl Decks {
             face: Some((0, face)),
             ..PlayingCard::new(Locked::known(point))
         };
-        let (cards, (locks, shifts, passes)) =
+        let (cards, (locks, shifts, passes, consent)) =
             (points.into_iter().map(known).collect(), Default::default());
-        Self { locks, cards, layout: Layout::new(pack), shifts, passes }
+        Self { locks, cards, layout: Layout::new(pack), shifts, passes, consent }
     }
 
     fn shift(&mut self, seq: usize, shift: Shift) {
@@ -120,6 +127,11 @@ impl Decks {
         let card = &self.cards[card];
         let is_lacking = |seat: &SeatId| self.is_secret(*seat) && !card.shares.contains_key(seat);
         self.locks.keys().copied().filter(|seat| card.face.is_none() && is_lacking(seat)).collect()
+    }
+
+    /// Whether there is such a card, and the log has no unlock of it by that seat.
+    pub fn lacks(&self, card: usize, seat: SeatId) -> bool {
+        self.cards.get(card).is_some_and(|card| !card.shares.contains_key(&seat))
     }
 
     /// Whether a seat has the unlock that the card's keeper holds back.

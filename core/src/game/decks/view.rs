@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::layout::{Lying, Pile, owner_of};
+use super::requests::{Leave, UnlockRequest};
 use super::unlocking::sealed_in;
 use crate::crypto::Key;
 use crate::crypto::deck::{DeckSecret, Unlock};
@@ -33,6 +34,10 @@ pub struct CardTable {
     pub piles: Vec<PileView>,
     /// What is waiting on whom, in sentences.
     pub waiting: Vec<String>,
+    /// What the viewer has to unlock.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "page-types", ts(as = "Option<Vec<UnlockRequest>>", optional))]
+    pub requests: Vec<UnlockRequest>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -68,6 +73,9 @@ pub struct CardRecord {
     pub name: Option<String>,
     /// The seats that could read it before everyone could.
     pub readers: Vec<(String, usize)>,
+    /// The seats that may have read it sooner, or at all, from a slip that the log lacks. Each has the
+    /// event after which such a slip could be signed.
+    pub perhaps: Vec<(String, usize)>,
     pub public: Option<usize>,
     /// The events that moved, unlocked or showed it.
     pub events: Vec<usize>,
@@ -115,14 +123,20 @@ impl Game {
     }
 
     /// The event from which a seat has had all that it needs to read a card.
-    fn readable_from(&self, card: usize, reader: SeatId) -> Option<usize> {
+    pub(super) fn readable_from(&self, card: usize, reader: SeatId) -> Option<usize> {
+        self.unlocked_from(card, reader, false)
+    }
+
+    /// `by_slips` takes each unlock as given from when it was owed.
+    fn unlocked_from(&self, card: usize, reader: SeatId, by_slips: bool) -> Option<usize> {
         let card = &self.decks.cards[card];
         let others = self.decks.locks.iter().filter(|(seat, _)| **seat != reader);
         let mut each = others.map(|(seat, lock)| {
             let sealed = card.told.get(&reader).copied().filter(|_| card.keeper == Some(*seat));
             let lodged = lock.lodged.filter(|_| self.seats[reader].is_referee());
             let public = [card.shares.get(seat).map(|it| it.0), lock.published.map(|it| it.0)];
-            public.into_iter().chain([sealed, lodged]).flatten().min()
+            let slipped = card.owed.get(seat).copied().filter(|_| by_slips);
+            public.into_iter().chain([sealed, lodged, slipped]).flatten().min()
         });
         each.try_fold(card.events.first().copied().unwrap_or(0), |latest, from| {
             Some(latest.max(from?))
@@ -205,6 +219,9 @@ impl Game {
         Some(CardTable {
             piles: names.map(|name| self.pile_for(&name, viewer)).collect(),
             waiting: self.card_waits(),
+            requests: (viewer.key.iter().flat_map(|_| &viewer.eyes.seats))
+                .flat_map(|&seat| self.requests(self.seats.name(seat)))
+                .collect(),
         })
     }
 
@@ -226,13 +243,28 @@ impl Game {
                 )
             });
         let mut debtors = BTreeMap::<_, Vec<_>>::new();
-        for (debtor, what) in self.tell_debts(self.debts().into_iter()) {
-            debtors.entry(what).or_default().push(self.seats.name(debtor));
+        for (debtor, UnlockRequest { what, leave, .. }) in
+            self.group_debts(self.debts().into_iter())
+        {
+            let who = debtors.entry((leave == Leave::Refused, what)).or_default();
+            who.push(self.seats.name(debtor));
+            who.dedup();
         }
-        let unlocks = debtors
-            .iter()
-            .map(|(what, who)| format!("Waiting for {} to unlock {what}.", prose::list(who)));
+        let unlocks = debtors.iter().map(|((is_refused, what), who)| match is_refused {
+            true => format!("Refused by {}: to unlock {what}.", prose::list(who)),
+            false => format!("Waiting for {} to unlock {what}.", prose::list(who)),
+        });
         shuffles.chain(unlocks).collect()
+    }
+
+    /// The event from which a seat may have read a card by slips, if the log shows no reading before
+    /// the end of his next turn.
+    fn slip_from(&self, card: usize, seat: SeatId) -> Option<usize> {
+        let from = self.unlocked_from(card, seat, true)?;
+        let public = self.decks.cards[card].face.map(|(seq, _)| seq);
+        let shown = self.readable_from(card, seat).into_iter().chain(public).min();
+        let next_turn = *self.decks.consent.turn_around(seat, from + 1).end();
+        shown.is_none_or(|shown| next_turn < shown).then_some(from)
     }
 
     /// Every card that has been in a hand or face up.
@@ -249,7 +281,17 @@ impl Game {
             let mut readers: Vec<_> = readers.collect();
             readers.sort_by_key(|(_, from)| *from);
             let name = self.public_name(number).map(str::to_owned);
-            CardRecord { number, name, readers, public, events: card.events.clone() }
+            let perhaps = (0..self.seats.len()).filter_map(|it| {
+                Some((self.seats.name(it).to_owned(), self.slip_from(number, it)?))
+            });
+            CardRecord {
+                number,
+                name,
+                readers,
+                perhaps: perhaps.collect(),
+                public,
+                events: card.events.clone(),
+            }
         });
         records.collect()
     }

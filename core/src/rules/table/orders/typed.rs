@@ -52,6 +52,14 @@ fn known<'s>(seen: &'s Seen) -> Result<(&'s Counter, Look), Refusal> {
     known.ok_or_else(|| Refusal::new(format!("p{} is concealed, and is not yours", seen.id)))
 }
 
+fn public_label(block: &Seen) -> Refusal {
+    Refusal::new(format!(
+        "everyone would read a label on p{}, though the piece is secret",
+        block.id
+    ))
+    .hint("Keep the words in a sealed note, or reveal the piece first.")
+}
+
 /// A block's changes all look alike to the others.
 fn reseal(seen: &Seen, look: Look, at: Option<Spot>) -> Vec<Planned> {
     vec![act(Act::Reseal { piece: seen.id, hidden: at.is_some() }), seal(look, at, None)]
@@ -133,7 +141,11 @@ impl Player<'_> {
             "turn" => self.turn(rest),
             "label" => {
                 let label = |pieces, text: &str| {
-                    each(&|piece| Act::Label { piece, text: text.to_owned() }, pieces)
+                    let is_secret = |it: &Seen| it.block.is_some() && self.may_touch(it);
+                    match self.pieces(pieces)?.into_iter().find(is_secret) {
+                        Some(block) if !text.is_empty() => Err(public_label(&block)),
+                        _ => each(&|piece| Act::Label { piece, text: text.to_owned() }, pieces),
+                    }
                 };
                 either_side(rest, " as ", label).or_else(|| Some(label(rest, "")))
             }
