@@ -1,6 +1,7 @@
 // Taking in what the others send: dropped, pasted, chosen or fetched.
 
 import { ask, awaiting, fileOf, upload } from "./api.js";
+import { offerClub } from "./club.js";
 import { choice, clearToast, complain, field, fileButton, formDialog, toast, troubleBox } from "./forms.js";
 import { checkGame } from "./inspection.js";
 import { withLogin } from "./mail.js";
@@ -80,7 +81,7 @@ export async function importHome(file) {
 }
 
 /** @param {Arrivals} post @param {Upload[]} files */
-function report({ arrivals, invitations, notes, failures }, files) {
+function report({ arrivals, invitations, clubs, notes, failures }, files) {
   const fresh = arrivals.filter((arrival) => arrival.isFresh);
   const said = [...notes.map((note) => paragraph(note)), ...failures.map(troubleBox)];
   const offers = (/** @type {"canSettle" | "canReplace" | "canInspect"} */ what) => files.length === 1 && failures.some((failure) => failure[what]);
@@ -102,9 +103,10 @@ function report({ arrivals, invitations, notes, failures }, files) {
     const shown = dialog(failures.length ? "That could not be taken in" : "Taken in", said, box("actions", ways));
   } else if (fresh.length > 1) {
     toast(`There is news in ${fresh.map((arrival) => arrival.title).join(" and in ")}.`);
-  } else if (!fresh.length && !invitations.length) {
+  } else if (!fresh.length && !invitations.length && !clubs.length) {
     toast("Nothing new for any of your games.");
   }
+  clubs.forEach((link) => offerClub(link, () => show(null)));
   if (invitations.length) ask("home").then(({ me }) => invitations.forEach((it) => offerSeat(it, me)), complain);
 }
 

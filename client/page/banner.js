@@ -1,6 +1,7 @@
 // The band across the top: whose move it is, and what to do next.
 
 import { arrivalButtons } from "./arrivals.js";
+import { isClubDown, leaveClubButton } from "./club.js";
 import { complain } from "./forms.js";
 import { leaveButton } from "./leaving.js";
 import { send, sendAgain } from "./sending.js";
@@ -54,5 +55,10 @@ function presentBanner(page) {
   const withdraw = game.isJoining && leaveButton(game, () => (location.hash = ""));
   const unsent = game.events === 1 ? "The game begins once the others have joined." : "You have nothing to decide, and the others are waiting for it.";
   const advice = { mine: prompt, unsent, waiting: game.club?.absent.length === 0 ? "The reply will appear here by itself." : "When the reply comes, drop or paste it on this page.", over: "" };
-  return [element("strong", { role: "status" }, text), element("p", {}, advice[mood], time && element("span", { className: "time" }, time)), box("actions", withdraw, buttons[mood]())];
+  const isDown = game.club && isClubDown && mood !== "over";
+  if (game.awaitsClub) advice.waiting = `It may have rolled them already. ${game.club ? "They will appear when it answers." : "Open the game's link at that club."}`;
+  else if (isDown) advice.waiting = "The others can send you their turns by hand: drop or paste them on this page.";
+  const note = isDown ? "The club is down." : time;
+  const leave = (game.awaitsClub || (isDown && mood === "waiting")) && leaveClubButton(game.name, () => page.reload(false));
+  return [element("strong", { role: "status" }, text), element("p", {}, advice[mood], note && element("span", { className: "time" }, note)), box("actions", withdraw, leave, buttons[mood]())];
 }

@@ -2,7 +2,7 @@
 
 import { ask, troubleOf } from "./api.js";
 import { GAMES_LINK, listenForArrivals, receiveText } from "./arrivals.js";
-import { callTheClub, listenToTheClub, signUp } from "./club.js";
+import { callTheClub, isClubDown, listenToTheClub, signUp } from "./club.js";
 import { box } from "./viewer/dom.js";
 import { complain, showPage, toast, troubleBox } from "./forms.js";
 import { GamePage } from "./game.js";
@@ -58,11 +58,15 @@ async function route() {
   callTheClub();
 }
 
+let wasClubDown = false;
+
 /** @param {Arrivals} news */
 async function showClubNews({ arrivals, failures }) {
   const elsewhere = arrivals.filter(({ isFresh, game }) => isFresh && page && game !== page.game.name);
   if (failures.length) toast(troubleBox(failures[0]));
   else if (elsewhere.length) toast(`There is news in ${elsewhere.map(({ title }) => title).join(" and in ")}.`);
+  if (page && wasClubDown !== isClubDown) page.refresh();
+  wasClubDown = isClubDown;
   await (page ? page.watch() : !viewer && showHome(true).catch(() => {}));
 }
 

@@ -22,6 +22,11 @@ import { wordsOf } from "./viewer/story.js";
 import { Viewer, isTyping } from "./viewer/viewer.js";
 import { waitingPanel } from "./waiting.js";
 
+/** What the player had typed for a turn that another overtook. @param {ShownGame} game */
+function setAside({ setAside: words }) {
+  return words.length > 0 && box("orders set-aside", element("h3", {}, "Not sent, since the game moved on"), words.map((line) => paragraph(line)));
+}
+
 export class GamePage {
   banner = box("banner");
   draft = box("draft");
@@ -171,7 +176,7 @@ export class GamePage {
   refresh() {
     const { game, viewer, isPresent } = this;
     showBanner(this);
-    keepingPlace(viewer.controls, () => fill(viewer.controls, game.trouble && troubleBox(game.trouble), game.missingArt && paragraph(game.missingArt, "missing-art quiet"), isPresent && waitingPanel(this), isPresent && this.turnPanel()));
+    keepingPlace(viewer.controls, () => fill(viewer.controls, game.trouble && troubleBox(game.trouble), setAside(game), game.missingArt && paragraph(game.missingArt, "missing-art quiet"), isPresent && waitingPanel(this), isPresent && this.turnPanel()));
     fill(this.standingOrders, standingPanel(this));
     const lines = game.turn?.lines ?? [];
     fill(this.draft, lines.length > 0 && [element("h3", {}, "Your turn, not yet sent"), ...lines.map((line) => element("p", { title: line.detail ?? "" }, wordsOf(line)))]);

@@ -2,7 +2,7 @@
 
 import { ask, fileOf } from "./api.js";
 import { arrivalButtons, importHome, receiveText, takeModule } from "./arrivals.js";
-import { callTheClub, clubCard } from "./club.js";
+import { callTheClub, clubCard, isClubDown } from "./club.js";
 import { complain, field, fileButton, form, input, showPage, toast, troubleBox } from "./forms.js";
 import { checkGame } from "./inspection.js";
 import { keyCard, restoreKey } from "./key.js";
@@ -22,8 +22,8 @@ let shown = "";
 export async function showHome(ifChanged) {
   /** @type {Lobby | {isLocked: boolean}} */
   const home = await ask("home");
-  if (ifChanged === true && (shown === JSON.stringify(home) || location.hash)) return;
-  shown = JSON.stringify(home);
+  if (ifChanged === true && (shown === JSON.stringify([home, isClubDown]) || location.hash)) return;
+  shown = JSON.stringify([home, isClubDown]);
   if (ifChanged !== true) callTheClub();
   const bar = element("header", { className: "bar" }, element("h1", {}, "pbem"), element("span", { className: "clock" }, "Wargames by email"));
   document.title = "pbem";

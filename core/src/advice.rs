@@ -45,6 +45,9 @@ pub enum Hint {
     Refill,
     ListCards,
     Unlock,
+    Fetch,
+    UseClub,
+    LeaveClub,
     /// Sending again as text, from the event in its detail.
     SendFrom,
     /// Whatever else one front end has: it gives the very words to type.

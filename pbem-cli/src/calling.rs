@@ -14,16 +14,23 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(provider);
-    let seconds = |seconds| Some(Duration::from_secs(seconds));
+
     let config = Agent::config_builder()
         .tls_config(tls.build())
         .http_status_as_error(false)
         .max_redirects(0);
-    config.timeout_connect(seconds(10)).timeout_global(seconds(120)).build().into()
+    config.timeout_global(Some(Duration::from_secs(120))).build().into()
 });
 
-pub fn call(address: &str, body: &str) -> Result<String, String> {
-    let mut response = AGENT.post(address).send(body).map_err(|error| error.to_string())?;
+pub fn call(address: &str, body: &str, seconds: u32) -> Result<String, String> {
+    let patience = Some(Duration::from_secs(seconds.into()));
+    let request =
+        AGENT.post(address).config().timeout_connect(patience).timeout_send_body(patience);
+    let request = request.timeout_recv_response(patience).build();
+    let mut response = request.send(body).map_err(|error| match error {
+        ureq::Error::Timeout(_) => "it does not answer".to_owned(),
+        error => error.to_string(),
+    })?;
     let text = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_string();
     match response.status().as_u16() {
         200 => text.map_err(|error| error.to_string()),

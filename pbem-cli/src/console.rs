@@ -107,6 +107,9 @@ fn command(hint: Hint) -> &'static str {
         Hint::Refill => "--refill",
         Hint::ListCards => "pbem hand",
         Hint::Unlock => "pbem unlock",
+        Hint::Fetch => "pbem fetch",
+        Hint::UseClub => "pbem club use",
+        Hint::LeaveClub => "pbem club leave",
         Hint::Typed => "",
     }
 }

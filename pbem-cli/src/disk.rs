@@ -113,8 +113,8 @@ impl Host for Disk {
         address.filter(|address| !address.is_empty())
     }
 
-    fn call(&self, address: &str, body: &str) -> std::result::Result<String, String> {
-        crate::calling::call(address, body)
+    fn call(&self, address: &str, body: &str, seconds: u32) -> std::result::Result<String, String> {
+        crate::calling::call(address, body, seconds)
     }
 
     fn draw(&self, svg: &str) -> Option<Vec<u8>> {

@@ -13,6 +13,7 @@ mod released;
 mod restoring;
 pub mod server;
 mod serving;
+mod trusting;
 
 use server::Server;
 

@@ -91,7 +91,7 @@ fn a_link_that_is_wrong_or_a_call_past_a_limit_is_refused_with_its_cause() {
     carol
         .exits(2, &format!("club use '{}#club={}'", server.address, "0".repeat(32)))
         .says("does not know that link");
-    carol.exits(2, &format!("club use '{link}'")).says("one game");
+    carol.exits(2, &format!("join '{}'", server.link)).says("not a game's");
     folder.write("link.txt", format!("{link}\r\n"));
     carol.exits(2, "join link.txt").says("holds a club's link").says("the link itself");
     carol.exits(2, "club serve --dir club --port 0").says("another club");

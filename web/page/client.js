@@ -62,5 +62,6 @@ export class Client {
 function whereabouts() {
   const { address, origin } = document.documentElement.dataset;
   if (!location.protocol.startsWith("http")) return { address, isShared: true };
-  return { address: location.origin + location.pathname, isShared: origin !== "own" };
+  const servedFrom = location.origin + location.pathname;
+  return { address: servedFrom, servedFrom, isShared: origin !== "own" };
 }

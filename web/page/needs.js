@@ -24,13 +24,19 @@ export function supplying(client) {
   };
 }
 
-/** @param {{ address: string, body: string }} call */
-async function call({ address, body }) {
+/** @param {{ address: string, body: string, seconds: number }} call */
+async function call({ address, body, seconds }) {
+  const silence = new AbortController();
+  let timer = setTimeout(() => silence.abort(), 1000 * seconds);
   try {
-    const response = await fetch(address, { method: "POST", body, credentials: "omit", redirect: "error", signal: AbortSignal.timeout(120_000) });
+    const response = await fetch(address, { method: "POST", body, credentials: "omit", redirect: "error", signal: silence.signal });
+    clearTimeout(timer);
+    timer = setTimeout(() => silence.abort(), 120_000);
     return { isOk: response.ok, text: response.ok || response.status === 400 ? await response.text() : `it answers ${response.status}` };
   } catch {
     return { isOk: false, text: "it does not answer" };
+  } finally {
+    clearTimeout(timer);
   }
 }
 

@@ -28,6 +28,7 @@ interface Job extends Given {
   /** The whole store, if the worker's copy is out of date. */
   files: Files | null;
   address: string | undefined;
+  servedFrom?: string;
   isShared: boolean;
 }
 
@@ -36,5 +37,5 @@ interface JobDone {
   changes: Files;
   caches: Files;
   /** The passphrase, or the call, for want of which the request was dropped. */
-  needs: "old" | "new" | { address: string; body: string } | null;
+  needs: "old" | "new" | { address: string; body: string; seconds: number } | null;
 }

@@ -11,7 +11,7 @@ const started = new Response(new Blob([packed]).stream().pipeThrough(new Decompr
   .then((module) => start({ module_or_path: module }));
 
 /** What `web/src/lib.rs` imports. @param {Job} job @param {JobDone} done */
-function hostFor({ newPassphrase, answers, address, isShared }, done) {
+function hostFor({ newPassphrase, answers, address, servedFrom, isShared }, done) {
   return {
     read: (/** @type {string} */ name) => files.get(name),
     has: (/** @type {string} */ name) => files.has(name),
@@ -32,16 +32,17 @@ function hostFor({ newPassphrase, answers, address, isShared }, done) {
       done.needs ??= isNew ? "new" : "old";
       return undefined;
     },
-    /** @param {string} address @param {string} body */
-    call(address, body) {
+    /** @param {string} address @param {string} body @param {number} seconds */
+    call(address, body, seconds) {
       const answer = answers.shift();
-      if (!answer) done.needs ??= { address, body };
+      if (!answer) done.needs ??= { address, body, seconds };
       if (!answer?.isOk) throw answer?.text;
       return answer.text;
     },
     now: () => Date.now() / 1000,
     build: () => BUILD,
     address: () => address,
+    servedFrom: () => servedFrom,
     isShared: () => isShared,
   };
 }

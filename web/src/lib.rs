@@ -28,7 +28,9 @@ extern "C" {
     fn passphrase(is_new: bool) -> Option<String>;
     /// Likewise, until the club has answered. It throws the cause of a failure.
     #[wasm_bindgen(catch)]
-    fn call(address: &str, body: &str) -> std::result::Result<String, JsValue>;
+    fn call(address: &str, body: &str, seconds: u32) -> std::result::Result<String, JsValue>;
+    #[wasm_bindgen(js_name = servedFrom)]
+    fn served_from() -> Option<String>;
 }
 
 #[wasm_bindgen]
@@ -96,8 +98,16 @@ impl Host for Browser {
         is_shared().then(|| ask(true)).transpose()
     }
 
-    fn call(&self, address: &str, body: &str) -> std::result::Result<String, String> {
-        call(address, body).map_err(|cause| cause.as_string().unwrap_or_default())
+    fn defers_commits(&self) -> bool {
+        true
+    }
+
+    fn served_from(&self) -> Option<String> {
+        served_from()
+    }
+
+    fn call(&self, address: &str, body: &str, seconds: u32) -> std::result::Result<String, String> {
+        call(address, body, seconds).map_err(|cause| cause.as_string().unwrap_or_default())
     }
 
     fn page_address(&self) -> Option<String> {

@@ -106,7 +106,7 @@ impl LockedHome<'_> {
     fn stand_by(&self, game: &mut MyGame) -> Result<()> {
         if !game.is_whole() {
             (game.record.sent, game.record.signed) = (given(&game.log, &game.record.seat), None);
-            game.record.bound = None;
+            (game.record.bound, game.record.doubted) = (None, None);
         }
         if game.is_referee() {
             let mut branches = self.branches(&game.name);

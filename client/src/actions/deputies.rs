@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Deputy, Line, Log};
+use pbem_core::{Deputy, DeputyCard, Line, Log, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
@@ -36,14 +36,62 @@ impl Commission {
 impl Home {
     /// The secret of the deputy that the player has named, in the log or in a slip that he has signed.
     pub fn deputy(&self, game: &MyGame) -> Result<Deputy> {
-        let named = game.log.game().seat(&game.record.seat).and_then(|seat| seat.deputy());
-        let card = named.or(game.own_slips().find_map(|slip| slip.deputy()));
-        let card = card.ok_or_else(|| {
+        let card = game.deputy().ok_or_else(|| {
             Failure::new("you have no deputy in this game")
                 .hint("Name one, and send that turn first.")
         })?;
         Deputy::of(self.key()?, &card)
             .ok_or_else(|| Failure::new("the seat's deputy was named by another key"))
+    }
+
+    /// A new deputy: the club's, if the game is at one that the player trusts.
+    fn new_deputy(&self, game: &MyGame) -> Result<DeputyCard> {
+        let (key, chance) = (self.key()?, &mut self.chance()?);
+        Ok(match &game.post {
+            Some(post) if self.trusts_club_of(game)? => {
+                Deputy::for_club(key, post.club.id(), chance)
+            }
+            _ => Deputy::generate(key, chance),
+        }
+        .card())
+    }
+
+    /// The deputy that the log should name instead, if it does not agree with where the game is.
+    fn deputy_due(&self, game: &MyGame) -> Result<Option<Option<DeputyCard>>> {
+        let Some(post) = &game.post else {
+            return Ok((game.record.has_left_club && game.deputy().is_some()).then_some(None));
+        };
+        if !self.trusts_club_of(game)? {
+            return Ok(game.has_club_as_deputy().then_some(None));
+        }
+        let is_settled = match game.deputy() {
+            Some(card) => post.has_deputy(card),
+            // He has ended one, and has not chosen the club again since.
+            None => {
+                !post.is_chosen
+                    && game
+                        .log
+                        .entries()
+                        .iter()
+                        .any(|it| it.by == game.record.seat && it.kind == "deputy")
+            }
+        };
+        (!is_settled).then(|| self.new_deputy(game).map(Some)).transpose()
+    }
+
+    /// The turn with any change of deputy that is due. One that cannot be made now waits for the next.
+    pub(super) fn with_deputy_due(&self, game: &MyGame, turn: Turn) -> Result<Turn> {
+        let (played, draft) = (game.log.game(), turn.draft());
+        let drafted = turn.game().seat(&game.record.seat).and_then(|seat| seat.deputy());
+        let has_room = game.is_joining() || !played.seats().iter().any(|seat| seat.is_awaited());
+        if drafted != game.deputy() || !has_room || draft.names_its_own_events(&game.log) {
+            return Ok(turn);
+        }
+        let Some(deputy) = self.deputy_due(game)? else { return Ok(turn) };
+        // It goes first, since the orders may pass the move.
+        let mut changed = self.begin_turn(game)?;
+        let is_made = changed.appoint(deputy).and_then(|()| changed.resume(draft)).is_ok();
+        Ok(if is_made { changed } else { turn })
     }
 
     /// `me` is the player's own address, where the deputy is to send him its answers.
@@ -64,7 +112,7 @@ impl Home {
 impl LockedHome<'_> {
     /// Adds a new deputy to the player's join, if that is yet to be signed, and else to his turn.
     pub fn appoint_deputy(&self, game: &MyGame) -> Result<Vec<Line>> {
-        let card = Deputy::generate(self.key()?, &mut self.chance()?).card();
+        let card = self.new_deputy(game)?;
         self.add_to_draft(game, |turn| Ok(turn.appoint(Some(card))?)).map(|(_, lines)| lines)
     }
 

@@ -16,8 +16,22 @@ impl Home {
 
     /// The player's turn as his draft has it.
     pub fn turn(&self, game: &MyGame) -> Result<Turn> {
+        let mut turn = self.begin_turn(game)?;
+        if let Some(draft) = self.draft(game)? {
+            turn.resume(draft).map_err(|refusal| {
+                let undo = advice!("Step back with ", Hint::Undo, ".");
+                Failure::from(refusal).about("your draft no longer holds").hint(undo)
+            })?;
+        }
+        Ok(turn)
+    }
+
+    pub(super) fn begin_turn(&self, game: &MyGame) -> Result<Turn> {
         let MyGame { record, log, .. } = game;
         game.check_whole()?;
+        if !game.is_referee() {
+            game.check_club_heard()?;
+        }
         // A referee who has proved the foul himself may still have a note or a waiver to give.
         let may_rule = record.proof.is_some() && game.is_referee();
         if let Some(foul) = record.foul.as_ref().filter(|_| !may_rule) {
@@ -37,18 +51,8 @@ impl Home {
         let mut player = Player::new(&record.seat, self.me()?.card, viewer);
         player.display.clone_from(&record.display);
         player.dropped = game.unsettled_race().cloned();
-        let mut turn =
-            Turn::begin_with(log, player, self.chance()?, &Vec::from_iter(game.slips().cloned()))?;
-        if let Some(draft) = self.draft(game)? {
-            turn.resume(draft).map_err(|refusal| {
-                Failure::from(refusal).about("your draft no longer holds").hint(advice!(
-                    "Step back with ",
-                    Hint::Undo,
-                    "."
-                ))
-            })?;
-        }
-        Ok(turn)
+        let slips = Vec::from_iter(game.slips().cloned());
+        Ok(Turn::begin_with(log, player, self.chance()?, &slips)?)
     }
 }
 
@@ -60,8 +64,13 @@ impl LockedHome<'_> {
         self.answer_if_owed(game)
     }
 
-    pub fn answer_if_owed(&self, game: MyGame) -> Result<MyGame> {
-        if game.owes_dice() { self.answer_and_store(game) } else { Ok(game) }
+    pub fn answer_if_owed(&self, mut game: MyGame) -> Result<MyGame> {
+        // A game against bots never goes to the club.
+        game.record.has_left_club |= game.awaits_club() && self.is_solo(&game);
+        match game.owes_dice() {
+            true => self.move_on(&game.clone(), game).map(|(game, _)| game),
+            false => Ok(game),
+        }
     }
 
     pub(super) fn answer_and_store(&self, mut game: MyGame) -> Result<MyGame> {

@@ -11,6 +11,7 @@ mod enclosures;
 mod gaps;
 mod importing;
 mod keys;
+mod overtaken;
 mod races;
 mod receiving;
 mod sending;
@@ -23,6 +24,6 @@ mod unpacking;
 mod windows;
 
 pub use deputies::Commission;
-pub use receiving::{Arrival, Received};
+pub use receiving::{Arrival, CLUBS_COPY, Received};
 pub use sending::{Carrier, Sending, Sent};
 pub use starting::{Started, invite};

@@ -10,6 +10,9 @@ use crate::failure::{Failure, Result};
 use crate::parcels::Parcel;
 use crate::records::{LockedHome, MyGame};
 
+/// What a log is called when it comes from a club.
+pub const CLUBS_COPY: &str = "the club's copy";
+
 /// All that came of some parcels.
 #[derive(Default)]
 pub struct Received {
@@ -22,6 +25,8 @@ pub struct Received {
     pub failures: Vec<Failure>,
     /// Whether the home itself failed, so that the same parcels are worth another try.
     pub unfinished: bool,
+    /// Whether a club that the player uses could not be reached.
+    pub is_club_down: bool,
 }
 
 impl Received {
@@ -29,18 +34,28 @@ impl Received {
         self.notes.push(note.into());
     }
 
-    /// Adds what came of later parcels, keeping one arrival a game.
+    /// Keeps one arrival a game.
+    pub fn add(&mut self, mut arrival: Arrival) {
+        let same = |earlier: &mut Arrival| earlier.game.name == arrival.game.name;
+        arrival.fresh |= self.arrivals.extract_if(.., same).any(|earlier| earlier.fresh);
+        self.arrivals.push(arrival);
+    }
+
+    /// Has any arrival of this game tell of it as it now is.
+    pub fn update(&mut self, game: &MyGame) {
+        let same = self.arrivals.iter_mut().filter(|it| it.game.name == game.name);
+        same.for_each(|arrival| arrival.game = game.clone());
+    }
+
+    /// Adds what came of later parcels.
     pub fn absorb(&mut self, later: Self) {
-        for mut arrival in later.arrivals {
-            let same = |earlier: &mut Arrival| earlier.game.name == arrival.game.name;
-            arrival.fresh |= self.arrivals.extract_if(.., same).any(|earlier| earlier.fresh);
-            self.arrivals.push(arrival);
-        }
+        later.arrivals.into_iter().for_each(|arrival| self.add(arrival));
         self.lacking.extend(later.lacking);
         self.asked_for.extend(later.asked_for);
         self.notes.extend(later.notes);
         self.failures.extend(later.failures);
         self.unfinished |= later.unfinished;
+        self.is_club_down |= later.is_club_down;
     }
 }
 
@@ -112,7 +127,13 @@ impl LockedHome<'_> {
             .map(|(it, _)| (it.named.then(|| it.label.clone()), Slip::all_in(&it.bytes)));
         let slips = slips.collect();
         let (copies, faults) = check(&game.log, parcels);
-        let (before, draft) = (game.log.head(), self.draft(&game)?);
+        let before = game.clone();
+        // His own last mail is as much as he can know.
+        let is_confirmed =
+            |it: &SoundCopy| it.label != CLUBS_COPY && Some(it.log.head()) == game.record.doubted;
+        if copies.iter().any(is_confirmed) {
+            (game.record.doubted, resumed) = (None, true);
+        }
         let (any_sound, earlier_failures) = (!copies.is_empty(), received.failures.len());
         let longest = copies.iter().map(|copy| copy.log.entries().len()).max().unwrap_or(0);
         let mut game = self.choose_branch(game, copies, settle, received)?;
@@ -132,21 +153,18 @@ impl LockedHome<'_> {
                 received.failures.push(self.refuse(&mut game, &parcel, skim, fault)?);
             }
         }
-        let has_moved = resumed || game.log.head() != before;
+        let has_moved = resumed || game.log.head() != before.log.head();
         let fresh = game.record.deputy.is_none() && game.take_slips(slips, received) || has_moved;
-        if game.owes_dice() && game.deputies_to_ask().contains(&&*game.record.seat) {
+        if game.owes_dice()
+            && !game.has_club_as_deputy()
+            && game.deputies_to_ask().contains(&&*game.record.seat)
+        {
             received.note("You answer for these dice in your deputy's place. Take in its log too, which would show any other version of this ask.");
         }
         if fresh || game.log.owes_dice(&game.record.seat) {
-            game = self.answer_and_store(game)?;
-        }
-        if let Some(steps) =
-            draft.map(|draft| draft.steps()).filter(|steps| has_moved && !steps.is_empty())
-        {
-            received.note(format!(
-                "The game has moved on, so your unsent draft is set aside. It was: {}.",
-                steps.join("; ")
-            ));
+            let (stored, note) = self.move_on(&before, game)?;
+            game = self.answer_if_owed(stored)?;
+            received.notes.extend(note.map(Into::into));
         }
         if any_sound || received.failures.len() == earlier_failures {
             received.arrivals.push(Arrival { game, fresh });

@@ -1,12 +1,12 @@
 //! Signing a turn, and handing it on. It is stored before it is wrapped, so whatever goes wrong the
 //! same events go next time.
 
-use pbem_core::Deputy;
+use pbem_core::Turn;
 
 use crate::failure::{Failure, Result};
 use crate::parcels::letter::{self, Letter, Written};
 use crate::parcels::{block, link};
-use crate::records::{Address, LockedHome, MyGame, Outgoing};
+use crate::records::{Address, LockedHome, MyGame, Outgoing, Post};
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -161,7 +161,7 @@ impl LockedHome<'_> {
 
     /// Signs the player's turn if one is due, and stores it. Otherwise it signs nothing, so that
     /// what is sent again is the same bytes.
-    pub fn sign(&self, mut game: MyGame, to: Option<&str>) -> Result<MyGame> {
+    pub fn sign(&self, game: MyGame, to: Option<&str>) -> Result<MyGame> {
         let drafted = self.draft(&game)?.is_some_and(|draft| !draft.steps().is_empty());
         // A turn that kept the move, and then failed to go out, must not be followed by a pass.
         let undelivered = game.since_last_turn() > game.record.sent;
@@ -171,24 +171,34 @@ impl LockedHome<'_> {
             || game.owes_slip()
             || game.owes_deck_key();
         if !is_due {
+            return game.check_club_heard().map(|()| game);
+        }
+        let turn = self.turn(&game)?;
+        if !turn.is_aside() && turn.is_waiting() && to.is_none() {
             return Ok(game);
         }
-        let mut turn = self.turn(&game)?;
-        let is_named =
-            turn.game().seat(&game.record.seat).is_some_and(|seat| seat.deputy().is_some());
-        if game.is_joining()
-            && turn.game().format() > 1
-            && !is_named
-            && self.post(game.record.game)?.is_some()
+        let turn = self.with_deputy_due(&game, turn)?;
+        let had_deputy = game.deputy().is_some();
+        let game = match turn.is_aside() {
+            true => self.sign_slips(game, turn)?,
+            false => self.sign_events(game, turn, to)?,
+        };
+        if drafted {
+            self.store_words_set_aside(&game, &[])?;
+        }
+        // One who ends his deputy does not want another named for him.
+        if let Some(post) =
+            game.post.clone().filter(|it| it.is_chosen && had_deputy && game.deputy().is_none())
         {
-            turn.appoint(Some(Deputy::generate(self.key()?, &mut self.chance()?).card()))?;
+            self.store_post(&Post { is_chosen: false, ..post })?;
         }
-        if turn.is_aside() {
-            return self.sign_slips(game, turn);
-        } else if turn.is_waiting() && to.is_none() {
-            return Ok(game);
-        }
+        Ok(game)
+    }
+
+    fn sign_events(&self, mut game: MyGame, turn: Turn, to: Option<&str>) -> Result<MyGame> {
         game = self.sign_turn(game, turn, to)?;
+        // Once he has no deputy, there is none that he has left.
+        game.record.has_left_club &= game.deputy().is_some();
         self.store(&game)?;
         // Only now, since a record is stored before its log, and a crash must lose no slip.
         if !game.record.slips.is_empty() {

@@ -38,14 +38,18 @@ impl LockedHome<'_> {
 
     /// The same for a game against people, which goes through the player's club if he has one.
     pub fn start_by_post(&self, name: &str, invitation: Invitation) -> Result<Started> {
-        let started = self.start(name, self.fit_for_post(invitation)?)?;
-        self.enrol(started.game.record.game).map(|()| started)
+        let mut started = self.start(name, self.fit_for_post(invitation)?)?;
+        self.enrol(started.game.record.game)?;
+        started.game.post = self.post(started.game.record.game)?;
+        Ok(started)
     }
 
     /// Has a start name a deputy, if the player's club is to be one.
     pub fn fit_for_post(&self, mut invitation: Invitation) -> Result<Invitation> {
-        invitation.deputy |=
-            invitation.format > 1 && self.club()?.is_some_and(|club| club.code.is_some());
+        let club =
+            self.club()?.filter(|it| it.code.is_some() && it.is_private() && invitation.format > 1);
+        invitation.club = club.map(|club| club.id());
+        invitation.deputy |= invitation.club.is_some();
         Ok(invitation)
     }
 
@@ -84,6 +88,7 @@ impl LockedHome<'_> {
         game.record.display = me.filter(|typed| *typed != seat).map(str::to_owned);
         game.record.sent = game.record.sent.max(given);
         self.enrol(game.record.game)?;
+        game.post = self.post(game.record.game)?;
         self.store(&game)?;
         // Later events may have come before the invitation did.
         self.receive(Vec::new(), false);

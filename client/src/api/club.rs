@@ -30,7 +30,14 @@ pub enum ClubRequest {
     SignUp {
         link: String,
     },
-    Leave,
+    /// The player trusts the club behind this link with his dice.
+    Use {
+        link: String,
+    },
+    /// In one game, or in all.
+    Leave {
+        game: Option<String>,
+    },
 }
 
 /// A game's box at its club.
@@ -43,19 +50,23 @@ pub struct ShownPost {
     is_posted: bool,
     /// The seats that do not look there for their turns.
     absent: Vec<String>,
+    /// Whether it would answer for the player's dice, if he chose it.
+    can_choose: bool,
     lines: Vec<String>,
 }
 
 impl ShownPost {
     pub fn of(home: &Home, game: &MyGame) -> Result<Option<Self>> {
-        let Some(post) = home.post(game.record.game)?.filter(|_| !home.is_solo(game)) else {
+        let Some(post) = game.post.as_ref().filter(|_| !home.is_solo(game)) else {
             return Ok(None);
         };
+        let has_ended_it = game.deputy().is_none() && !post.is_chosen && !game.is_joining();
         Ok(Some(Self {
             link: post.address(),
             is_posted: post.has_all_of(game),
             absent: post.absent(game),
-            lines: receipts::standing(home, game, &post)?,
+            can_choose: post.club.is_private() && (has_ended_it || !home.trusts_club_of(game)?),
+            lines: receipts::standing(home, game, post)?,
         }))
     }
 }
@@ -66,7 +77,9 @@ impl Api {
         let load = |name: &str| home.game(&home.pick(Some(name))?);
         let id = |name: &str| load(name).map(|game| Some(game.record.game));
         let received = match request {
-            ClubRequest::Sync { .. } if !home.uses_a_club() => return Ok(Response::Done {}),
+            ClubRequest::Sync { wait: 1.., .. } if !home.uses_a_club() => {
+                return Ok(Response::Done {});
+            }
             ClubRequest::Sync { game, wait } => {
                 let game = game.as_deref().map(id).transpose()?.flatten();
                 home.sync(Errand { game, wait, ..Errand::default() })?
@@ -93,7 +106,13 @@ impl Api {
                 );
                 Received { notes: vec![note.into()], ..Received::default() }
             }
-            ClubRequest::Leave => home.leave_club(None)?,
+            ClubRequest::Use { link } => Received {
+                notes: vec![home.choose_club(&link)?.welcome().into()],
+                ..Received::default()
+            },
+            ClubRequest::Leave { game } => {
+                home.leave_club(game.as_deref().map(id).transpose()?.flatten())?
+            }
         };
         Ok(receiving::arrivals(received, Vec::new()))
     }

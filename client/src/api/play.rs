@@ -47,6 +47,10 @@ pub struct ShownGame {
     /// Whether a turn can go as a link.
     has_link: bool,
     club: Option<ShownPost>,
+    /// Whether he owes dice that his club may have given already.
+    awaits_club: bool,
+    /// What he had typed for a turn that another overtook.
+    set_aside: Vec<String>,
     files: Vec<ShownFile>,
     /// Each other seat's address, or an empty one. `None` until mail is set up.
     mail: Option<BTreeMap<String, String>>,
@@ -252,6 +256,8 @@ impl Api {
             needs_words: self.needs_words(home),
             has_link: home.host().page_address().is_some(),
             club: ShownPost::of(home, game)?,
+            awaits_club: game.awaits_club(),
+            set_aside: home.words_set_aside(game)?,
             files: ShownFile::all(&game.log, |file| home.has_enclosure(&game.name, file)),
             is_solo: home.is_solo(game),
             mail: self.account(home).map(|_| addresses(home, game)),
@@ -286,8 +292,14 @@ fn addresses(home: &Home, game: &MyGame) -> BTreeMap<String, String> {
 
 fn stamp(home: &Home, game: &MyGame) -> Result<String> {
     let draft = home.draft(game)?.filter(|draft| !draft.steps().is_empty());
-    let state =
-        json!([game.log.head(), game.record.seat, game.record.foul, draft, game.record.slips]);
+    let state = json!([
+        game.log.head(),
+        game.record.seat,
+        game.record.foul,
+        draft,
+        game.record.slips,
+        game.is_whole()
+    ]);
     Ok(hex::encode(Sha256::digest(state.to_string())))
 }
 
@@ -296,6 +308,7 @@ impl Banner {
         let (mood, text) = match Status::of(game) {
             Status::Fouled(foul) => (Mood::Over, &*format!("The game is over: {foul}.")),
             Status::Behind(_) => (Mood::Waiting, "Your copy is older than one that has been sent"),
+            Status::AwaitsClub(_) => (Mood::Waiting, "The dice wait for your club"),
             Status::Replaced => (Mood::Over, "Your seat has passed to a substitute."),
             Status::Raced => (Mood::Mine, "A race awaits your ruling"),
             Status::ToMove if game.log.game().has_ended() => {

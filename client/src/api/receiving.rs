@@ -7,7 +7,7 @@ use super::lobby::{self, ShownSeat};
 use super::wording::{self, Trouble};
 use super::{Api, Response, Upload};
 use crate::actions::Received;
-use crate::club;
+use crate::club::{self, Linked};
 use crate::failure::{Exit, Failure, Result};
 use crate::parcels::{Parcel, wrapping};
 use crate::records::cards::NamedCard;
@@ -20,6 +20,8 @@ use crate::views::{clock, position};
 pub struct Arrivals {
     arrivals: Vec<Arrived>,
     invitations: Vec<Invitation>,
+    /// The links of clubs that the player could choose.
+    clubs: Vec<String>,
     notes: Vec<String>,
     failures: Vec<Rejection>,
 }
@@ -63,7 +65,8 @@ impl Api {
     pub(super) fn fetch(&self) -> Result<Response> {
         let home = self.home()?;
         let (received, mails) = self.desktop()?.fetch(&home)?;
-        let invitations = mails.iter().filter_map(|mail| invitation(&home, mail).transpose());
+        let invited = |mail: &Upload| invitation(&home, mail, mail.bytes()?);
+        let invitations = mails.iter().filter_map(|mail| invited(mail).transpose());
         Ok(arrivals(received, invitations.collect::<Result<_>>()?))
     }
 }
@@ -71,28 +74,30 @@ impl Api {
 /// Takes in turns and cards. An invitation is only described, for the player to decide on.
 pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> {
     let (mut parcels, mut invitations, mut cards) = (Vec::new(), Vec::new(), Vec::new());
-    let mut received = home.catch_up(None)?;
+    let (mut links, mut clubs, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for file in files {
-        let link = String::from_utf8(file.bytes()?).ok().filter(|text| club::is_link(text));
-        let file = &match link.map(|link| home.follow(&link)).transpose()? {
-            None => file.clone(),
-            Some(Some(log)) => Upload::of("the linked game", &log),
-            Some(None) => {
-                received.note("Your new games now go through that club.");
-                continue;
-            }
-        };
         let bytes = file.bytes()?;
-        if let Some(card) = card_in(&bytes) {
-            cards.push(card);
-        } else if let Some(invitation) = invitation(home, file)? {
-            invitations.push(invitation);
-        } else {
-            parcels.push(Parcel::named(&file.name, bytes));
+        match link_in(&bytes) {
+            Some(link) if home.is_served_by(link) => notes.push(home.choose_club(link)?.welcome()),
+            Some(link) if club::is_members_link(link) => clubs.push(link.trim().to_owned()),
+            Some(link) => {
+                let linked = home.follow(link)?;
+                match invitation(home, file, linked.log())? {
+                    Some(invitation) => invitations.push(invitation),
+                    None if settle => parcels.push(Parcel::named(&file.name, linked.log())),
+                    None => links.push(linked),
+                }
+            }
+            None if let Some(card) = card_in(&bytes) => cards.push(card),
+            None => match invitation(home, file, bytes.clone())? {
+                Some(invitation) => invitations.push(invitation),
+                None => parcels.push(Parcel::named(&file.name, bytes)),
+            },
         }
     }
+    let mut received = home.take_in(links, |it| it.receive(parcels, settle && files.len() == 1))?;
+    received.notes.extend(notes.into_iter().map(Into::into));
     let locked = home.lock()?;
-    received.absorb(locked.receive(parcels, settle && files.len() == 1));
     for card in cards {
         let (name, words) = (&card.name, card.card.words());
         let old =
@@ -116,7 +121,11 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> 
         received
             .note(format!("Kept the card of {}. Check these words by phone: {words}.", card.name));
     }
-    Ok(arrivals(received, invitations))
+    Ok(Response::Received(Arrivals { clubs, ..Arrivals::of(received, invitations) }))
+}
+
+fn link_in(file: &[u8]) -> Option<&str> {
+    str::from_utf8(file).ok().filter(|text| club::is_link(text))
 }
 
 fn card_in(file: &[u8]) -> Option<NamedCard> {
@@ -126,8 +135,8 @@ fn card_in(file: &[u8]) -> Option<NamedCard> {
 }
 
 /// Describes the file, if it is a game that the home lacks and the player could join.
-fn invitation(home: &Home, file: &Upload) -> Result<Option<Invitation>> {
-    let Ok(carried) = wrapping::one_log(file.bytes()?, None, &|_| true) else { return Ok(None) };
+fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<Invitation>> {
+    let Ok(carried) = wrapping::one_log(bytes, None, &|_| true) else { return Ok(None) };
     let is_new =
         pbem_core::Skim::of(&carried.log).is_some_and(|it| home.game_with_id(it.game).is_none());
     let Some(log) = is_new.then(|| Log::verify(&carried.log).ok()).flatten() else {
@@ -156,8 +165,11 @@ fn invitation(home: &Home, file: &Upload) -> Result<Option<Invitation>> {
 }
 
 pub fn join(home: &Home, file: &Upload, seat: &str) -> Result<Response> {
-    let carried = wrapping::one_log(file.bytes()?, None, &|_| true)?;
+    let bytes = file.bytes()?;
+    let linked = link_in(&bytes).map(|link| home.follow(link)).transpose()?;
+    let carried = wrapping::one_log(linked.as_ref().map_or(bytes, Linked::log), None, &|_| true)?;
     let locked = home.lock()?;
+    linked.iter().try_for_each(|linked| locked.keep_link(linked))?;
     let game = locked.join(&carried.log, Some(seat), None)?.game;
     locked.learn_addresses(&game, &carried)?;
     locked.keep_enclosed(&game, &carried.files.iter().collect::<Vec<_>>())?;
@@ -187,25 +199,32 @@ pub fn enclosure(home: &Home, name: &str, sha256: Hash) -> Result<Response> {
 }
 
 pub(super) fn arrivals(received: Received, invitations: Vec<Invitation>) -> Response {
-    let arrivals = received.arrivals.into_iter().map(|arrival| Arrived {
-        title: arrival.game.log.game().title().to_owned(),
-        game: arrival.game.name,
-        is_fresh: arrival.fresh,
-    });
-    let rejection = |failure: &Failure| {
-        let offers = |step| failure.hints.iter().any(|it| it.offers(step));
-        Rejection {
-            trouble: failure.into(),
-            can_settle: failure.exit == Exit::Evidence && offers(Hint::Settle),
-            can_replace: offers(Hint::ImportCard),
-            can_inspect: offers(Hint::Verify),
-            is_passing: received.unfinished,
+    Response::Received(Arrivals::of(received, invitations))
+}
+
+impl Arrivals {
+    fn of(received: Received, invitations: Vec<Invitation>) -> Self {
+        let arrivals = received.arrivals.into_iter().map(|arrival| Arrived {
+            title: arrival.game.log.game().title().to_owned(),
+            game: arrival.game.name,
+            is_fresh: arrival.fresh,
+        });
+        let rejection = |failure: &Failure| {
+            let offers = |step| failure.hints.iter().any(|it| it.offers(step));
+            Rejection {
+                trouble: failure.into(),
+                can_settle: failure.exit == Exit::Evidence && offers(Hint::Settle),
+                can_replace: offers(Hint::ImportCard),
+                can_inspect: offers(Hint::Verify),
+                is_passing: received.unfinished && failure.exit != Exit::Evidence,
+            }
+        };
+        Self {
+            arrivals: arrivals.collect(),
+            invitations,
+            clubs: Vec::new(),
+            notes: received.notes.iter().map(wording::note).collect(),
+            failures: received.failures.iter().map(rejection).collect(),
         }
-    };
-    Response::Received(Arrivals {
-        arrivals: arrivals.collect(),
-        invitations,
-        notes: received.notes.iter().map(wording::note).collect(),
-        failures: received.failures.iter().map(rejection).collect(),
-    })
+    }
 }

@@ -64,6 +64,10 @@ fn button(hint: Hint, detail: &str) -> Option<String> {
         Hint::Refill => "Refill",
         Hint::ListCards => "The table",
         Hint::Unlock => "Unlock",
+        Hint::Fetch => "Try again",
+        Hint::UseClub if detail.is_empty() => "Paste text",
+        Hint::UseClub => "Use this club",
+        Hint::LeaveClub => "Go on without the club",
         Hint::ListScenarios | Hint::Compare | Hint::Game | Hint::Typed => return None,
     };
     Some(label.to_owned())

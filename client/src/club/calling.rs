@@ -1,14 +1,15 @@
 //! Calling a club: with all that it lacks of the player's games, and for all that he lacks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pbem_core::{Hash, Hint, Slip, advice};
 use serde_json::json;
 
+use super::Linked;
 use super::wire::{Call, Posting, ROUTE, Reply, Signed};
 use crate::actions::Received;
-use crate::failure::{Failure, Result};
-use crate::records::{Club, Home, MyGame, Post, Token};
+use crate::failure::{Exit, Failure, Result};
+use crate::records::{Club, Home, LockedHome, MyGame, Post};
 
 /// What a call is for, besides bringing both sides up to date.
 #[derive(Clone, Copy, Default)]
@@ -20,136 +21,108 @@ pub struct Errand<'a> {
     /// Where he wants notices. Empty stops them.
     pub notify: Option<&'a str>,
     pub holiday: Option<i64>,
-    pub leaves: bool,
+
     /// Whether to be told how things stand, even if nothing has changed.
     pub afresh: bool,
 }
 
-pub fn is_link(text: &str) -> bool {
-    let text = text.trim().trim_start_matches('<');
-    text.starts_with("http")
-        && !text.contains('\n')
-        && ["#club=", "#game=", "#sign-up="].iter().any(|it| text.contains(it))
-}
-
-#[derive(PartialEq, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Kind {
-    Club,
-    Game,
-    SignUp,
-}
-
-/// The club's address, and what follows it.
-pub(super) fn read_link(typed: &str) -> Result<(String, Kind, Token)> {
-    let read = || {
-        let link = typed.trim().trim_matches(['<', '>', '"', '.', ',']);
-        let (address, fragment) = link.split_once('#').filter(|_| is_link(link))?;
-        let (kind, token) = fragment.split_once('=')?;
-        Some((
-            format!("{}/", address.trim_end_matches('/')),
-            serde_json::from_value(json!(kind)).ok()?,
-            serde_json::from_value(json!(token)).ok()?,
-        ))
-    };
-    read().ok_or_else(|| {
-        Failure::new(format!("`{typed:.200}` is not a club's link, or is cut short"))
-            .hint("Copy all of it. It ends with = and 32 letters and digits.")
-    })
-}
+/// In seconds, besides any wait: how long a club has to begin its answer.
+const PATIENCE: u32 = 6;
 
 impl Home {
-    /// A club's link makes it the player's own. A game's link gives its log.
-    pub fn follow(&self, link: &str) -> Result<Option<Vec<u8>>> {
-        let (address, kind, token) = read_link(link)?;
-        let call = match kind {
-            Kind::SignUp => {
-                return Err(Failure::new("that link is to sign up for a tournament")
-                    .hint(advice!("Give it to ", Hint::Typed.with("pbem club use"), ".")));
-            }
-            Kind::Game => Call {
-                games: vec![Posting { link: Some(token), ..Posting::default() }],
-                ..Call::default()
-            },
-            Kind::Club => Call { code: Some(token), ..Call::default() },
-        };
-        let mut reply = self.call(&address, &Signed::new(Call::PURPOSE, &call, None))?;
-        let (locked, club) = (self.lock()?, Club { address, card: reply.club, code: call.code });
-        match reply.games.pop() {
-            _ if reply.is_member => locked.store_club(Some(&club)).map(|()| None),
-            Some(news) => {
-                // A link cannot take a game away from where the player has it.
-                if self.game_with_id(news.game).is_none() || self.post(news.game)?.is_none() {
-                    locked.store_post(&Post { link: Some(token), ..Post::new(news.game, club) })?;
-                }
-                Ok(Some(news.lines.into_bytes()))
-            }
-            None => {
-                Err(Failure::new(format!("the club at {} does not know that link", club.address))
-                    .hint("Ask whoever sent it for a new one."))
-            }
-        }
-    }
-
     /// Calls each club that has any of the games. One that cannot be reached is among the failures.
     pub fn sync(&self, errand: Errand) -> Result<Received> {
-        let mut clubs: BTreeMap<String, (Club, Vec<Post>)> = BTreeMap::new();
+        let mut received =
+            if errand.wait == 0 { self.look_back(errand.game)? } else { Received::default() };
+        let mut clubs: BTreeMap<Hash, (Club, Vec<Post>)> = BTreeMap::new();
         let own = self.club()?;
-        clubs.extend(
-            own.iter()
-                .filter(|_| errand.game.is_none())
-                .map(|it| (it.address.clone(), (it.clone(), vec![]))),
-        );
-        let posts = errand
-            .game
-            .map_or_else(|| Ok(self.posts()), |game| self.post(game).map(Vec::from_iter))?;
-        for post in posts {
-            let club =
-                own.as_ref().filter(|it| it.address == post.club.address).unwrap_or(&post.club);
-            clubs.entry(club.address.clone()).or_insert((club.clone(), vec![])).1.push(post);
-        }
-        let mut received = Received::default();
-        let errand =
-            Errand { wait: errand.wait.div_ceil(clubs.len().max(1).pow(2) as u32), ..errand };
-        for (club, posts) in clubs.into_values() {
-            let Some(call) = self.call_for(&club, &posts, errand)? else { continue };
-            match self.call(&club.address, &call) {
-                Ok(reply) => received.absorb(self.lock()?.hear(&club, reply)?),
-                Err(failure) => {
-                    received.failures.push(failure);
-                    received.unfinished = true;
-                }
+        let posts = match errand.game {
+            Some(game) => Vec::from_iter(self.post(game)?),
+            None => {
+                clubs.extend(own.iter().map(|it| (it.id(), (it.clone(), vec![]))));
+                self.posts()
             }
+        };
+        for post in posts {
+            let club = own.as_ref().filter(|it| it.id() == post.club.id()).unwrap_or(&post.club);
+            clubs.entry(club.id()).or_insert((club.clone(), vec![])).1.push(post);
+        }
+        let wait = errand.wait.div_ceil(clubs.len().max(1).pow(2) as u32);
+        for (club, posts) in clubs.into_values() {
+            received.absorb(self.sync_with(&club, posts, Errand { wait, ..errand })?);
         }
         Ok(received)
     }
 
-    /// What a writer does before he answers or signs. He goes on if it fails, but is told.
+    fn sync_with(&self, club: &Club, posts: Vec<Post>, errand: Errand) -> Result<Received> {
+        let mut known = errand.game.is_none().then(|| {
+            let left = self.left_posts().into_iter().filter(|it| it.club.id() == club.id());
+            posts.iter().map(|it| it.game).chain(left.map(|it| it.game)).collect()
+        });
+        let (mut games, mut errand) = (self.postings(&posts, errand)?, errand);
+        let mut received = Received::default();
+        // An answer may show that the club lacks more than it was sent, or call for dice.
+        for _ in 0..if self.host().defers_commits() { 1 } else { 3 } {
+            let Some(call) = self.call_for(club, games, known.take(), errand)? else { break };
+            let reply = match self.call(&club.address, &call, errand.wait) {
+                Ok(reply) => reply,
+                Err(failure) => {
+                    received.failures.push(failure);
+                    (received.unfinished, received.is_club_down) = (true, true);
+                    break;
+                }
+            };
+            let has_restarted = self.run_of(club) != reply.run;
+            let unsure = posts.iter().map(|post| post.game).filter(|_| has_restarted);
+            let heard = reply.games.iter().map(|news| news.game).chain(reply.lacks.iter().copied());
+            let mut heard = BTreeSet::from_iter(heard.chain(unsure));
+            heard.retain(|game| reply.refusals.iter().all(|it| it.0 != Some(*game)));
+            received.absorb(self.lock()?.hear(club, reply)?);
+            if received.failures.iter().any(|it| it.exit == Exit::Evidence) {
+                break;
+            }
+            let posts = heard.into_iter().filter_map(|game| self.post(game).ok()?);
+            let posts: Vec<_> = posts.filter(|it| it.club.id() == club.id()).collect();
+            errand = Errand::default();
+            games = self.postings(&posts, errand)?;
+            games.retain(|it| it.is_a_write() || has_restarted && it.version == 0);
+        }
+        Ok(received)
+    }
+
+    /// What a writer does before he answers or signs. If it fails he is told, and only dice wait.
     pub fn catch_up(&self, game: Option<Hash>) -> Result<Received> {
         let mut received = self.sync(Errand { game, ..Errand::default() })?;
         if std::mem::take(&mut received.unfinished) {
-            let unchecked = received
-                .failures
-                .drain(..)
-                .map(|it| format!("Not checked against the club: {}.", it.reason));
+            let (passing, evidence): (Vec<_>, _) =
+                received.failures.into_iter().partition(|it| it.exit != Exit::Evidence);
+            let unchecked =
+                passing.iter().map(|it| format!("Not checked against the club: {}.", it.reason));
             received.notes.extend(unchecked.map(Into::into));
+            received.failures = evidence;
         }
         Ok(received)
     }
 
-    /// Takes one game away from its club, or all. It does not wait for a club that is down to agree.
-    pub fn leave_club(&self, game: Option<Hash>) -> Result<Received> {
-        let mut received = self.sync(Errand { game, leaves: true, ..Errand::default() })?;
-        received.failures.retain(|_| !received.unfinished);
+    /// Takes in links and mail between two calls: one to learn what the club has, and one to give it what came.
+    pub fn take_in(
+        &self,
+        links: Vec<Linked>,
+        mail: impl FnOnce(&LockedHome) -> Received,
+    ) -> Result<Received> {
+        let mut received = self.catch_up(None)?;
         let locked = self.lock()?;
-        let games = self
-            .posts()
-            .into_iter()
-            .map(|post| post.game)
-            .filter(|it| game.is_none_or(|game| game == *it));
-        games.into_iter().try_for_each(|game| locked.remove_post(game))?;
-        if game.is_none() {
-            locked.store_club(None)?;
+        for linked in links {
+            received.absorb(locked.receive_link(linked)?);
+        }
+        received.absorb(mail(&locked));
+        drop(locked);
+        if !received.is_club_down && self.uses_a_club() && !self.host().defers_commits() {
+            let mut later = self.catch_up(None)?;
+            later
+                .failures
+                .retain(|it| received.failures.iter().all(|told| told.reason != it.reason));
+            received.absorb(later);
         }
         Ok(received)
     }
@@ -168,36 +141,50 @@ impl Home {
     }
 
     /// `None` if there is nothing to say or ask. Only a write is worth asking for a passphrase.
-    fn call_for(&self, club: &Club, posts: &[Post], errand: Errand) -> Result<Option<Signed>> {
-        let names = self.game_names();
-        let mut games = Vec::new();
-        for post in posts {
-            let name = self.game_with_id(post.game).filter(|name| names.contains(name));
-            let Some(game) = name.and_then(|name| self.game(&name).ok()) else { continue };
-            let is_done = game.log.game().next().is_none() && post.head == Some(game.log.head());
-            if (!is_done || errand.game.is_some()) && !self.is_solo(&game) {
-                games.push(self.posting(&game, post, errand)?);
-            }
-        }
+    pub(super) fn call_for(
+        &self,
+        club: &Club,
+        games: Vec<Posting>,
+        known: Option<Vec<Hash>>,
+        errand: Errand,
+    ) -> Result<Option<Signed>> {
         let must_sign =
             errand.notify.is_some() || games.iter().any(|it| it.is_a_write() || it.link.is_none());
         let key =
             (must_sign || self.has_key() && !self.is_locked()).then(|| self.key()).transpose()?;
-        let all_but = (errand.game.is_none() && key.is_some())
-            .then(|| posts.iter().map(|it| it.game).collect());
+        let all_but = known.filter(|_| key.is_some());
         let is_needed = all_but.is_some() || !games.is_empty() || errand.notify.is_some();
-        let (notify, wait) = (errand.notify.map(str::to_owned), errand.wait);
         let call = Call {
             club: Some(club.card),
             at: self.now(),
             code: club.code,
             games,
             all_but,
-            wait,
-            notify,
-            sheet: None,
+            wait: errand.wait,
+            notify: errand.notify.map(str::to_owned),
+            ..Call::default()
         };
         Ok(is_needed.then(|| Signed::new(Call::PURPOSE, &call, key)))
+    }
+
+    fn postings(&self, posts: &[Post], errand: Errand) -> Result<Vec<Posting>> {
+        let names = if posts.is_empty() { BTreeMap::new() } else { self.names_by_id() };
+        let mut postings = Vec::new();
+        for post in posts {
+            let game = names.get(&post.game).and_then(|name| self.game(name).ok());
+            let Some(game) = game.filter(|game| !game.record.away) else { continue };
+            let is_done = game.log.game().next().is_none() && post.head == Some(game.log.head());
+            // A club that has started again may have been restored to a time before the end.
+            let is_unsure = is_done && post.run != self.run_of(&post.club);
+            if (!is_done || is_unsure || errand.game.is_some()) && !self.is_solo(&game) {
+                postings.push(self.posting(
+                    &game,
+                    post,
+                    Errand { afresh: errand.afresh || is_unsure, ..errand },
+                )?);
+            }
+        }
+        Ok(postings)
     }
 
     fn posting(&self, game: &MyGame, post: &Post, errand: Errand) -> Result<Posting> {
@@ -205,31 +192,26 @@ impl Home {
             game.own_slips().map(Slip::line).filter(|slip| !post.slips.contains(slip)).collect();
         // Until he has signed something, the club would not know him for a seat.
         let is_seated = !game.is_joining();
-        let is_present = post.present.contains_key(&game.record.seat);
-        let has_deputy =
-            game.log.game().seat(&game.record.seat).is_some_and(|seat| seat.deputy().is_some())
-                || game.own_slips().any(|slip| slip.deputy().is_some());
+        let is_its_deputy = game.deputy().is_some_and(|card| card.is_for(post.club.id()));
+        let gives_deputy = is_its_deputy && !post.is_deputy && post.club.is_private();
+        let is_doubted = game.record.doubted == Some(game.log.head());
         Ok(Posting {
-            game: Some(post.game),
-            link: post.link,
-            version: if errand.afresh { 0 } else { post.version },
-            branches: post.branches,
-            events: game.log.entries().len(),
-            head: Some(game.log.head()),
+            version: if errand.afresh || is_doubted && errand.wait == 0 { 0 } else { post.version },
             lines: if is_seated { game.log.text_from(post.held(game)) } else { String::new() },
             slips,
-            deputy: (has_deputy && !post.is_deputy && !errand.leaves)
-                .then(|| self.deputy(game))
-                .transpose()?,
-            arrives: is_seated && !errand.leaves && !is_present,
+            deputy: gives_deputy.then(|| self.deputy(game)).transpose()?,
+            arrives: is_seated && !post.present.contains_key(&game.record.seat),
             holiday: errand.holiday,
-            leaves: errand.leaves && is_present,
-            vouches: true,
+            vouches: game.is_whole(),
+            ..reading(game, post)
         })
     }
 
-    pub(super) fn call(&self, address: &str, call: &Signed) -> Result<Reply> {
-        let answer = self.host().call(&format!("{address}{ROUTE}"), &json!(call).to_string());
+    pub(super) fn call(&self, address: &str, call: &Signed, wait: u32) -> Result<Reply> {
+        let body = json!(call).to_string();
+        // A long log takes a while to carry and to check.
+        let seconds = PATIENCE + wait + u32::try_from(body.len() / 20_000).unwrap_or_default();
+        let answer = self.host().call(&format!("{address}{ROUTE}"), &body, seconds);
         let reply = answer.and_then(|text| {
             serde_json::from_str(&text).map_err(|_| "it does not answer as a club does".to_owned())
         });
@@ -241,5 +223,18 @@ impl Home {
                     " can pass the same turn on by mail."
                 ))
         })
+    }
+}
+
+/// A posting that only asks for news.
+pub(super) fn reading(game: &MyGame, post: &Post) -> Posting {
+    Posting {
+        game: Some(post.game),
+        link: post.link,
+        version: post.version,
+
+        events: game.log.entries().len(),
+        head: Some(game.log.head()),
+        ..Posting::default()
     }
 }

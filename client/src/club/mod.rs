@@ -4,10 +4,13 @@
 
 mod calling;
 mod hearing;
+mod leaving;
+mod links;
 pub mod receipts;
 mod sheets;
 mod silence;
 pub mod wire;
 
-pub use calling::{Errand, is_link};
+pub use calling::Errand;
+pub use links::{Linked, is_link, is_members_link};
 pub use sheets::is_sign_up;

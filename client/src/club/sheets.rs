@@ -1,6 +1,6 @@
 //! Signing up for a tournament at a club.
 
-use super::calling::{Kind, read_link};
+use super::links::{Kind, read_link};
 use super::wire::{Call, Sheet, Signed};
 use crate::failure::{Failure, Result};
 use crate::records::cards::NamedCard;
@@ -14,7 +14,8 @@ impl Home {
     /// Gives the tournament's title. The player's games will be offered to him at that club.
     pub fn sign_up(&self, link: &str) -> Result<String> {
         let (address, _, token) = read_link(link)?;
-        let card = self.call(&address, &Signed::new(Call::PURPOSE, &Call::default(), None))?.club;
+        let card =
+            self.call(&address, &Signed::new(Call::PURPOSE, &Call::default(), None), 0)?.club;
         let own = self.club()?;
         if own.as_ref().is_some_and(|own| own.address != address) {
             return Err(
@@ -51,7 +52,7 @@ impl Home {
             ..Call::default()
         };
         let mut reply =
-            self.call(&club.address, &Signed::new(Call::PURPOSE, &call, Some(self.key()?)))?;
+            self.call(&club.address, &Signed::new(Call::PURPOSE, &call, Some(self.key()?)), 0)?;
         reply.sheet.ok_or_else(|| {
             Failure::new(format!(
                 "the club refused: {:.300}",

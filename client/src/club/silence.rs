@@ -39,8 +39,9 @@ impl Home {
 
     /// Gives whether the club answers, and notes that.
     pub(crate) fn try_club(&self, club: &Club) -> Result<bool> {
-        let answers =
-            self.call(&club.address, &Signed::new(Call::PURPOSE, &Call::default(), None)).is_ok();
+        let answers = self
+            .call(&club.address, &Signed::new(Call::PURPOSE, &Call::default(), None), 0)
+            .is_ok();
         let before = self.silence(club)?;
         let after = before.after_calling(answers, self.now());
         if after != before {

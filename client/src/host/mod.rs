@@ -60,9 +60,24 @@ pub trait Host: Send + Sync {
         None
     }
 
-    /// Posts to a club, and gives its answer or why there is none. The caller holds no lock, and has
-    /// signed nothing since his last commit.
-    fn call(&self, _address: &str, _body: &str) -> std::result::Result<String, String> {
+    /// Whether commits last only once the whole request is done. What it signs cannot go to a club until then.
+    fn defers_commits(&self) -> bool {
+        false
+    }
+
+    /// The address that this very page came from, if it came over the web.
+    fn served_from(&self) -> Option<String> {
+        None
+    }
+
+    /// Posts to a club, and gives its answer or why there is none. The answer has `seconds` to begin.
+    /// The caller holds no lock, and has signed nothing since his last commit.
+    fn call(
+        &self,
+        _address: &str,
+        _body: &str,
+        _seconds: u32,
+    ) -> std::result::Result<String, String> {
         Err("there is no network".to_owned())
     }
 

@@ -135,6 +135,10 @@ impl LockedHome<'_> {
             addresses.extend(self.addresses(&game.name)?);
             self.store_addresses(&game.name, &addresses)?;
         }
+        let words = theirs.words_set_aside(copy)?;
+        if !words.is_empty() && self.words_set_aside(game)?.is_empty() {
+            self.store_words_set_aside(game, &words)?;
+        }
         let is_drafting = self.draft(game)?.is_some_and(|draft| !draft.steps().is_empty());
         let draft =
             theirs.draft(copy)?.filter(|draft| !is_drafting && draft.on() == game.log.head());

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Hash, Hex, KeyCard};
+use pbem_core::{DeputyCard, Hash, Hex, KeyCard};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::{Home, LockedHome, MyGame};
 use crate::failure::Result;
@@ -24,6 +25,24 @@ pub struct Club {
     pub code: Option<Token>,
 }
 
+impl Club {
+    /// Anyone can claim a card, so the address counts too.
+    pub fn id(&self) -> Hash {
+        Hex(Sha256::digest(format!("{} {}", self.card.fingerprint(), self.address)).into())
+    }
+
+    /// Whether nobody on the way can read a call.
+    pub fn is_private(&self) -> bool {
+        let host = self.address.strip_prefix("http://").and_then(|rest| rest.split('/').next());
+        let is_local = |host: &str| {
+            let port = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+            let name = port.map_or(host, |(name, _)| name).trim_matches(['[', ']']);
+            name == "localhost" || name.parse().is_ok_and(|it: std::net::IpAddr| it.is_loopback())
+        };
+        self.address.starts_with("https://") || host.is_some_and(is_local)
+    }
+}
+
 /// A game's box at a club.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Post {
@@ -32,10 +51,17 @@ pub struct Post {
     pub link: Option<Token>,
     /// The title of a game that has a seat kept for the player, until he joins.
     pub invited: Option<String>,
+    /// Whether the player has said that this club may answer for his dice in this game.
+    #[serde(default)]
+    pub is_chosen: bool,
+    /// When he left it, until the club has agreed that he has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leaving: Option<i64>,
     /// The rest is as the club last said.
     pub version: i64,
     pub head: Option<Hash>,
-    pub branches: usize,
+    #[serde(default)]
+    pub run: i64,
     pub slips: Vec<String>,
     pub is_deputy: bool,
     pub present: BTreeMap<String, Option<i64>>,
@@ -43,9 +69,27 @@ pub struct Post {
 
 impl Post {
     pub fn new(game: Hash, club: Club) -> Self {
-        let (link, invited, version, head, branches, slips, is_deputy, present) =
-            Default::default();
-        Self { game, club, link, invited, version, head, branches, slips, is_deputy, present }
+        let (link, invited, is_chosen, leaving) = Default::default();
+        let (version, head, run, slips, is_deputy, present) = Default::default();
+        Self {
+            game,
+            club,
+            link,
+            invited,
+            is_chosen,
+            leaving,
+            version,
+            head,
+            run,
+            slips,
+            is_deputy,
+            present,
+        }
+    }
+
+    /// Whether that deputy is this club's. One from the release before does not say whose it is.
+    pub fn has_deputy(&self, card: DeputyCard) -> bool {
+        card.is_for(self.club.id()) || self.is_deputy && !card.is_for_a_club()
     }
 
     /// What lets a friend read the game, or take a seat that is open.
@@ -83,6 +127,15 @@ fn post_of(game: Hash) -> String {
     format!("{POSTS}/{game:.32}.json")
 }
 
+fn run_file(club: &Club) -> String {
+    format!("club/run-{:.8}.json", club.id())
+}
+
+/// A box that the player has left is kept apart, so that nothing takes the game to be there.
+fn left_post_of(post: &Post) -> String {
+    format!("{POSTS}/{:.32}-left-{:.8}.json", post.game, post.club.id())
+}
+
 impl Home {
     /// Where the player's new games go.
     pub fn club(&self) -> Result<Option<Club>> {
@@ -93,12 +146,44 @@ impl Home {
         self.read_json(&post_of(game), REMEDY)
     }
 
-    /// One that is damaged, or a sync tool's copy, is passed over.
     pub fn posts(&self) -> Vec<Post> {
-        let read = |file: String| {
-            self.read_json(&file, REMEDY).ok()?.filter(|it: &Post| post_of(it.game) == file)
-        };
+        self.posts_named(|post| post_of(post.game))
+    }
+
+    /// The number by which a club last told one of its starts from the others.
+    pub fn run_of(&self, club: &Club) -> i64 {
+        self.read_json(&run_file(club), REMEDY).ok().flatten().unwrap_or_default()
+    }
+
+    pub fn has_left(&self, game: Hash, club: &Club) -> bool {
+        self.has(&left_post_of(&Post::new(game, club.clone())))
+    }
+
+    pub fn left_posts(&self) -> Vec<Post> {
+        self.posts_named(left_post_of)
+    }
+
+    /// One that is damaged, or a sync tool's copy, is passed over.
+    fn posts_named(&self, named: fn(&Post) -> String) -> Vec<Post> {
+        let read =
+            |file: String| self.read_json(&file, REMEDY).ok()?.filter(|it| named(it) == file);
         self.list(POSTS).into_iter().filter_map(read).collect()
+    }
+
+    /// Whether the player has picked this club himself, by its link or by keeping his key on its page.
+    pub fn has_chosen(&self, club: &Club) -> Result<bool> {
+        let is_own = self.club()?.is_some_and(|own| own.id() == club.id());
+        Ok(is_own || self.host.served_from().is_some_and(|page| page == club.address))
+    }
+
+    /// Whether the game's club may be given the keys to answer for the player's dice. Whoever has
+    /// them can try an ask as often as he likes.
+    pub fn trusts_club_of(&self, game: &MyGame) -> Result<bool> {
+        let Some(post) = game.post.as_ref().filter(|it| it.club.is_private()) else {
+            return Ok(false);
+        };
+        let has_named_it = game.deputy().is_some_and(|card| card.is_for(post.club.id()));
+        Ok(post.is_chosen || has_named_it || self.has_chosen(&post.club)?)
     }
 
     /// The title and link of each game that the player has yet to join.
@@ -111,7 +196,7 @@ impl Home {
     }
 
     pub fn uses_a_club(&self) -> bool {
-        self.has(CLUB) || !self.list(POSTS).is_empty()
+        self.has(CLUB) || self.list(POSTS).iter().any(|file| !file.contains("-left-"))
     }
 }
 
@@ -124,15 +209,53 @@ impl LockedHome<'_> {
         self.write_json(&post_of(post.game), post)
     }
 
-    pub fn remove_post(&self, game: Hash) -> Result<()> {
-        self.remove([post_of(game)])
+    pub fn store_run(&self, club: &Club, run: i64) -> Result<()> {
+        if self.run_of(club) == run { Ok(()) } else { self.write_json(&run_file(club), &run) }
+    }
+
+    /// Stores a box as one that the player has left.
+    pub fn store_left_post(&self, post: &Post) -> Result<()> {
+        let is_in_use = self.post(post.game)?.is_some_and(|it| it.club.id() == post.club.id());
+        let (left, in_use) = (super::json(post), is_in_use.then(|| (post_of(post.game), None)));
+        self.commit([(left_post_of(post), Some(&left[..]))].into_iter().chain(in_use))
+    }
+
+    /// Stores a box that the player has asked for, though he may have left it before.
+    pub fn open_post(&self, post: &Post) -> Result<()> {
+        let file = super::json(post);
+        self.commit([(post_of(post.game), Some(&file[..])), (left_post_of(post), None)])
     }
 
     /// Has a game go to the player's club, unless he has none or it goes to one already.
     pub fn enrol(&self, game: Hash) -> Result<()> {
         match (self.post(game)?, self.club()?) {
-            (None, Some(club)) if club.code.is_some() => self.store_post(&Post::new(game, club)),
+            (None, Some(club)) if club.code.is_some() => self.open_post(&Post::new(game, club)),
             _ => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn only_tls_and_loopback_are_private() {
+    let card = pbem_core::Key::from_seed(Hex([1; 32])).card();
+    let is_private =
+        |address: &str| Club { address: address.to_owned(), card, code: None }.is_private();
+    for address in [
+        "https://club.example/",
+        "http://127.0.0.1:8071/",
+        "http://localhost/a/",
+        "http://[::1]:80/",
+        "http://[::1]/",
+    ] {
+        assert!(is_private(address), "{address}");
+    }
+    for address in [
+        "http://club.example/",
+        "http://127.0.0.1.example/",
+        "http://localhost:1@club.example/",
+        "http://club.example/localhost",
+    ] {
+        assert!(!is_private(address), "{address}");
     }
 }

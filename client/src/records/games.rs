@@ -1,6 +1,5 @@
 //! The games in a home.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use pbem_core::{Draft, Hash, Hint, Log, Relation, Skim, advice, compare};
@@ -11,12 +10,20 @@ use crate::kept;
 use crate::records::LockedHome;
 use crate::text::{portable, slug};
 
-fn log_of(game: &str) -> String {
+pub(super) fn log_of(game: &str) -> String {
     format!("logs/{game}.pbem")
 }
 
-fn record_of(game: &str) -> String {
+pub(super) fn record_of(game: &str) -> String {
     format!("games/{game}.json")
+}
+
+fn evidence_of(game: &str, head: Hash) -> String {
+    format!("evidence/{game}/{head:.16}.pbem")
+}
+
+fn set_aside_of(game: &str) -> String {
+    format!("drafts/{game}.words.json")
 }
 
 fn draft_of(game: &str) -> String {
@@ -24,7 +31,7 @@ fn draft_of(game: &str) -> String {
 }
 
 /// The game that a file is named for, if the home itself could have named it so.
-fn game_of(file: &str, named: fn(&str) -> String) -> Option<String> {
+pub(super) fn game_of(file: &str, named: fn(&str) -> String) -> Option<String> {
     let (name, _) = file.split_once('/')?.1.rsplit_once('.')?;
     Some(slug(name)).filter(|name| named(name) == file)
 }
@@ -44,40 +51,6 @@ impl Home {
     /// A game's log as it is stored, unverified.
     pub fn log_file(&self, name: &str) -> Result<Vec<u8>> {
         self.read(&log_of(name))?.ok_or_else(|| no_game(name))
-    }
-
-    /// Each record under its name, with `None` for one that is damaged. A sync tool's copy of a
-    /// record has a longer name than the first, and is left out.
-    fn records(&self) -> Vec<(String, Option<Record>)> {
-        let files = self.list("games");
-        let mut names: Vec<_> = files.iter().filter_map(|file| game_of(file, record_of)).collect();
-        names.sort_by_cached_key(|name| (!self.has(&log_of(name)), name.len()));
-        let mut seen = BTreeSet::new();
-        let read = names.into_iter().map(|name| (name.clone(), self.record(&name).ok()));
-        read.filter(|(_, record)| record.as_ref().is_none_or(|it| seen.insert(it.game))).collect()
-    }
-
-    /// Those that have been put away count too.
-    pub fn has_games(&self) -> bool {
-        self.records().iter().any(|(name, _)| self.has(&log_of(name)))
-    }
-
-    /// Those that have been put away too.
-    pub fn all_game_names(&self) -> Vec<String> {
-        self.records()
-            .into_iter()
-            .map(|(name, _)| name)
-            .filter(|name| self.has(&log_of(name)))
-            .collect()
-    }
-
-    /// The games that have not been put away.
-    pub fn game_names(&self) -> Vec<String> {
-        let kept = self.records().into_iter().filter(|(name, record)| {
-            // The log is stored last, so a record without one may be from a start that never happened.
-            self.has(&log_of(name)) && record.as_ref().is_none_or(|record| !record.away)
-        });
-        kept.map(|(name, _)| name).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The game that the player means: the one named, or his only one, or his only unfinished one.
@@ -126,37 +99,6 @@ impl Home {
             .unwrap_or_default()
     }
 
-    /// The name of a game, even one that has been put away.
-    pub fn game_with_id(&self, id: Hash) -> Option<String> {
-        self.record_with_id(id).map(|(name, _)| name).filter(|name| self.has(&log_of(name)))
-    }
-
-    /// The same for them all at once.
-    pub fn names_by_id(&self) -> std::collections::BTreeMap<Hash, String> {
-        self.records()
-            .into_iter()
-            .filter(|(name, _)| self.has(&log_of(name)))
-            .filter_map(|(name, it)| Some((it?.game, name)))
-            .collect()
-    }
-
-    fn record_with_id(&self, id: Hash) -> Option<(String, Record)> {
-        let mut sound = self.records().into_iter().filter_map(|(name, it)| Some((name, it?)));
-        sound.find(|(_, record)| record.game == id)
-    }
-
-    /// The copies of a game in the folder of logs that no record of their own name claims: a sync
-    /// tool's, or one whose record is gone. They may have what the player signed.
-    fn strays(&self, id: Hash) -> Vec<(String, Vec<u8>)> {
-        let claimed: BTreeSet<_> =
-            self.records().into_iter().filter_map(|(name, it)| it.map(|_| log_of(&name))).collect();
-        (self.list("logs").into_iter())
-            .filter(|file| file.ends_with(".pbem") && !claimed.contains(file))
-            .filter_map(|file| self.read(&file).ok()?.map(|bytes| (file, bytes)))
-            .filter(|(_, bytes)| Skim::of(bytes).is_some_and(|skim| skim.game == id))
-            .collect()
-    }
-
     /// A seat at a game that the home does not list, with whatever it still has of that game.
     pub fn sit(&self, name: &str, seat: &str, log: Log) -> MyGame {
         let id = log.game().id();
@@ -167,7 +109,7 @@ impl Home {
         let left = (self.strays(id).into_iter())
             .find_map(|(file, bytes)| Some((game_of(&file, log_of)?, Log::told(&bytes).ok()?)));
         let (name, log) = left.unwrap_or((name, log));
-        self.caught_up(MyGame { name, record, log })
+        self.caught_up(MyGame { name, record, log, post: self.post(id).ok().flatten() })
     }
 
     fn caught_up(&self, mut game: MyGame) -> MyGame {
@@ -181,7 +123,7 @@ impl Home {
         game
     }
 
-    fn record(&self, name: &str) -> Result<Record> {
+    pub(super) fn record(&self, name: &str) -> Result<Record> {
         let remedy = advice!("Delete it, and ", Hint::Receive, " the game's latest log.");
         self.read_json(&record_of(name), remedy)?.ok_or_else(|| no_game(name))
     }
@@ -189,9 +131,10 @@ impl Home {
     /// Loads a game, with the story since the player's last turn.
     pub fn game(&self, name: &str) -> Result<MyGame> {
         let (record, file) = (self.record(name)?, self.log_file(name)?);
+        let post = self.post(record.game)?;
         let cache = self.read(&format!("cache/{name}")).ok().flatten().unwrap_or_default();
         if let Some(log) = self.restore(&file, cache) {
-            return Ok(self.caught_up(MyGame { name: name.to_owned(), record, log }));
+            return Ok(self.caught_up(MyGame { name: name.to_owned(), record, log, post }));
         }
         let log = Log::told(&file).map_err(|fault| {
             Failure::new(format!(
@@ -204,7 +147,7 @@ impl Home {
                 " the latest log, which may be one that you sent."
             ))
         })?;
-        let game = MyGame { name: name.to_owned(), record, log };
+        let game = MyGame { name: name.to_owned(), record, log, post };
         self.cache(&game);
         Ok(self.caught_up(game))
     }
@@ -230,6 +173,15 @@ impl Home {
         let remedy = "Delete it, and give this turn's orders again.";
         let draft = self.read_json(&draft_of(&game.name), remedy)?;
         Ok(draft.filter(|draft: &Draft| draft.on() == game.log.head()))
+    }
+
+    /// What the player had typed for turns that others overtook, until he sends his next.
+    pub fn words_set_aside(&self, game: &MyGame) -> Result<Vec<String>> {
+        Ok(self.read_json(&set_aside_of(&game.name), "Delete it.")?.unwrap_or_default())
+    }
+
+    pub fn has_evidence(&self, name: &str, log: &[u8]) -> bool {
+        Skim::of(log).and_then(|it| it.head).is_some_and(|head| self.has(&evidence_of(name, head)))
     }
 
     /// The sound branches that are kept as evidence.
@@ -259,6 +211,14 @@ impl LockedHome<'_> {
         self.write_json(&draft_of(&game.name), draft)
     }
 
+    pub fn store_words_set_aside(&self, game: &MyGame, words: &[String]) -> Result<()> {
+        match (set_aside_of(&game.name), words) {
+            (file, []) if self.has(&file) => self.remove([file]),
+            (_, []) => Ok(()),
+            (file, _) => self.write_json(&file, &words),
+        }
+    }
+
     /// Stores the slips that a draft has become, and drops that draft, though the log is as it was.
     pub fn store_slips(&self, game: &MyGame) -> Result<()> {
         let record = json(&game.marked_record());
@@ -272,12 +232,15 @@ impl LockedHome<'_> {
 
     /// Removes a game in which the player has signed nothing. Another may take its name.
     pub fn remove_game(&self, name: &str) -> Result<()> {
-        self.remove([log_of, record_of, draft_of, super::mail::addresses_of].map(|of| of(name)))
+        self.remove(
+            [log_of, record_of, draft_of, set_aside_of, super::mail::addresses_of]
+                .map(|of| of(name)),
+        )
     }
 
     /// Keeps a log that will not be played on, under the id of its last event.
     pub fn keep_evidence(&self, name: &str, head: Hash, log: &[u8]) -> Result<PathBuf> {
-        let file = format!("evidence/{name}/{head:.16}.pbem");
+        let file = evidence_of(name, head);
         self.write(&file, log).map(|()| self.place(&file))
     }
 }

@@ -23,6 +23,7 @@ pub mod cards;
 mod club;
 mod enclosures;
 mod games;
+mod index;
 pub mod keys;
 mod mail;
 mod record;
@@ -59,6 +60,7 @@ pub struct Home {
     restored: Option<Arc<Mutex<Option<games::Restored>>>>,
     /// The same as `host`, where strangers can get at the store.
     vault: Option<Arc<vault::Vault>>,
+    index: Mutex<Option<Arc<index::Index>>>,
 }
 
 /// A home that nobody else can change meanwhile, and the only way to change one. That is half of a
@@ -71,8 +73,8 @@ pub struct LockedHome<'a> {
 impl Home {
     /// Nothing is made until something is stored.
     pub fn on(host: Arc<dyn Host>) -> Self {
-        let (folder, key, unlocked, restored, vault) = Default::default();
-        Self { host, folder, key, unlocked, restored, vault }
+        let (folder, key, unlocked, restored, vault, index) = Default::default();
+        Self { host, folder, key, unlocked, restored, vault, index }
     }
 
     /// A home whose key's passphrase guards all of it. `names` gives every file in the store.
@@ -169,7 +171,9 @@ impl Deref for LockedHome<'_> {
 impl LockedHome<'_> {
     /// As [`Host::commit`].
     pub fn commit<'a>(&self, changes: impl IntoIterator<Item = Change<'a>>) -> Result<()> {
-        let named = changes.into_iter().map(|(file, bytes)| (self.name(&file), bytes));
+        let changes =
+            changes.into_iter().inspect(|(file, it)| self.note_change(file, it.is_none()));
+        let named = changes.map(|(file, bytes)| (self.name(&file), bytes));
         let marker = (!self.host.has(MARKER.0)).then(|| (MARKER.0.to_owned(), Some(MARKER.1)));
         self.host.commit(&marker.into_iter().chain(named).collect::<Vec<_>>())
     }

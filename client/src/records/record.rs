@@ -1,8 +1,11 @@
 //! What a home knows about a game that its log does not say.
 
-use pbem_core::{Deputy, Dropped, FoulProof, Hash, Hint, Level, Log, Remark, Slip, advice};
+use pbem_core::{
+    Deputy, DeputyCard, Dropped, FoulProof, Hash, Hint, Level, Log, Remark, Slip, advice,
+};
 use serde::{Deserialize, Serialize};
 
+use super::Post;
 use crate::failure::{Failure, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,6 +51,12 @@ pub struct Record {
     /// In a home that only answers for the seat's dice, the keys to do it with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deputy: Option<Deputy>,
+    /// Whether the player has left the game's club, and so answers for his own dice.
+    #[serde(default)]
+    pub has_left_club: bool,
+    /// The end of a club's copy that the game was taken up from, while turns may have gone past it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubted: Option<Hash>,
 }
 
 impl Record {
@@ -68,6 +77,8 @@ impl Record {
             has_unsent_slip: false,
             bound: None,
             deputy: None,
+            has_left_club: false,
+            doubted: None,
         }
     }
 }
@@ -79,11 +90,13 @@ pub struct MyGame {
     pub name: String,
     pub record: Record,
     pub log: Log,
+    /// Its box, if it is at a club.
+    pub post: Option<Post>,
 }
 
 impl MyGame {
     pub fn has_move(&self) -> bool {
-        self.log.game().next() == Some(&self.record.seat) && self.may_play()
+        self.log.game().next() == Some(&self.record.seat) && self.may_play() && !self.awaits_club()
     }
 
     fn may_play(&self) -> bool {
@@ -118,6 +131,43 @@ impl MyGame {
         }
     }
 
+    /// The deputy that the player has named, in the log or in a slip that he has signed.
+    pub fn deputy(&self) -> Option<DeputyCard> {
+        let named = self.log.game().seat(&self.record.seat).and_then(|seat| seat.deputy());
+        named.or_else(|| self.own_slips().find_map(Slip::deputy))
+    }
+
+    pub fn has_club_as_deputy(&self) -> bool {
+        let is_held = |card| self.post.as_ref().is_some_and(|post| post.has_deputy(card));
+        self.deputy().is_some_and(|card| card.is_for_a_club() || is_held(card))
+    }
+
+    /// Whether he owes dice that his club may have given already, for another version of the ask.
+    pub fn awaits_club(&self) -> bool {
+        let has_heard = |post: &Post| {
+            let is_his = post.is_chosen || self.deputy().is_some_and(|card| post.has_deputy(card));
+            is_his && post.head == Some(self.log.head())
+        };
+        self.log.owes_dice(&self.record.seat)
+            && self.may_play()
+            && self.has_club_as_deputy()
+            && !self.record.has_left_club
+            && !self.post.as_ref().is_some_and(has_heard)
+    }
+
+    pub fn check_club_heard(&self) -> Result<()> {
+        if !self.awaits_club() {
+            return Ok(());
+        }
+        let reach = match self.post {
+            Some(_) => advice!("When it is back, ", Hint::Fetch, " brings them."),
+            None => advice!("Give the game's link at that club to ", Hint::Receive, "."),
+        };
+        Err(Failure::new("the dice wait for your club, which may have rolled them already")
+            .hint(reach)
+            .hint(advice!("To play on by mail instead, use ", Hint::LeaveClub, ".")))
+    }
+
     /// Those to hand that the log lacks.
     pub fn slips(&self) -> impl Iterator<Item = &Slip> {
         self.record.slips.iter().filter(|slip| !self.log.game().has_carried(slip))
@@ -135,10 +185,12 @@ impl MyGame {
         self.log.text_from(seq) + &proof.map_or_else(slips, |proof| proof.line.clone())
     }
 
-    /// The seats whose deputies may hold what the player should see before he signs.
+    /// The seats whose deputies may have mail that the player should see before he signs.
     pub fn deputies_to_ask(&self) -> Vec<&str> {
         let seats =
-            self.log.game().seats().iter().filter(|it| it.deputy().is_some() && self.may_play());
+            self.log.game().seats().iter().filter(|it| {
+                it.deputy().is_some_and(|card| !card.is_for_a_club()) && self.may_play()
+            });
         let seats = seats.map(|seat| seat.name.as_str());
         seats.filter(|seat| self.is_referee() || *seat == self.record.seat).collect()
     }
@@ -170,6 +222,7 @@ impl MyGame {
     pub fn is_whole(&self) -> bool {
         let entries = self.log.entries();
         self.record.sent <= entries.len()
+            && self.record.doubted != Some(self.log.head())
             && [self.record.signed, self.record.bound]
                 .iter()
                 .flatten()
@@ -181,12 +234,16 @@ impl MyGame {
         if self.is_whole() {
             return Ok(());
         }
+        let (how, cause) = match self.record.doubted == Some(self.log.head()) {
+            true => ("may be", "It is the club's, and turns may have gone by mail since."),
+            false => ("is", "A restored backup or a sync tool can do that."),
+        };
         Err(Failure::new(format!(
-            "your copy of {} is older than one that has been sent, so nothing can be signed on it",
+            "your copy of {} {how} older than one that has been sent, so nothing can be signed on it",
             self.name
         ))
         .hint(advice!(
-            "A restored backup or a sync tool can do that. Give the latest log to ",
+            cause, " Give the latest log to ",
             Hint::Receive,
             ": look in your sent mail, or ask for it."
         ))

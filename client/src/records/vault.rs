@@ -285,8 +285,16 @@ impl Host for Vault {
         self.host.page_address()
     }
 
-    fn call(&self, address: &str, body: &str) -> std::result::Result<String, String> {
-        self.host.call(address, body)
+    fn defers_commits(&self) -> bool {
+        self.host.defers_commits()
+    }
+
+    fn served_from(&self) -> Option<String> {
+        self.host.served_from()
+    }
+
+    fn call(&self, address: &str, body: &str, seconds: u32) -> std::result::Result<String, String> {
+        self.host.call(address, body, seconds)
     }
 
     fn draw(&self, svg: &str) -> Option<Vec<u8>> {

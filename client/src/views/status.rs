@@ -80,6 +80,8 @@ pub enum Status<'a> {
     Fouled(&'a str),
     /// His log lacks something that has been sent.
     Behind(Failure),
+    /// He owes dice, and has yet to hear whether his club has given them.
+    AwaitsClub(Failure),
     /// His seat has passed to a substitute.
     Replaced,
     /// As referee, he has a race to settle.
@@ -107,6 +109,7 @@ impl<'a> Status<'a> {
             (_, Err(failure)) => Self::Behind(failure),
             _ if game.record.replaced => Self::Replaced,
             _ if game.unsettled_race().is_some() => Self::Raced,
+            _ if let Err(failure) = game.check_club_heard() => Self::AwaitsClub(failure),
             _ if game.has_move() && !game.is_collecting() => Self::ToMove,
             _ if game.owes_slip() => Self::ToSlip,
             _ if game.has_unsent() => Self::ToSend(match game.log.entries().len() {

@@ -4,8 +4,11 @@ use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use super::keys::is_prime_order_point;
-use super::{Hex, Key, KeyCard, hash};
+use super::{Hash, Hex, Key, KeyCard, hash};
 use crate::{Chance, Refusal};
+
+/// How the nonce of a club's deputy begins. It ends with the start of that club's id.
+const FOR_A_CLUB: &[u8] = b"club";
 
 /// A deputy's secret, which tells nothing of its player's.
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,6 +32,15 @@ pub struct DeputyCard {
 impl Deputy {
     pub fn generate(player: &Key, chance: &mut Chance) -> Self {
         Self::derive(player, Hex(chance.bytes()))
+    }
+
+    /// One whose nonce says which club it is for. The log then tells any computer of the player's
+    /// who holds it, with nothing stored.
+    pub fn for_club(player: &Key, club: Hash, chance: &mut Chance) -> Self {
+        let mut nonce: [u8; 16] = chance.bytes();
+        nonce[..4].copy_from_slice(FOR_A_CLUB);
+        nonce[8..].copy_from_slice(&club.0[..8]);
+        Self::derive(player, Hex(nonce))
     }
 
     /// The secret behind a card that `player` appointed.
@@ -58,6 +70,14 @@ impl std::fmt::Debug for Deputy {
 }
 
 impl DeputyCard {
+    pub fn is_for_a_club(&self) -> bool {
+        self.nonce.0.starts_with(FOR_A_CLUB)
+    }
+
+    pub fn is_for(&self, club: Hash) -> bool {
+        self.is_for_a_club() && self.nonce.0.ends_with(&club.0[..8])
+    }
+
     pub(crate) fn check(&self) -> Result<(), Refusal> {
         match is_prime_order_point(&self.sign.0) && is_prime_order_point(&self.dice.0) {
             true => Ok(()),

@@ -14,11 +14,11 @@ use crate::ruleset::Planned;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Draft {
     /// The id of the event that it follows.
-    on: Hash,
-    steps: Vec<Step>,
+    pub(super) on: Hash,
+    pub(super) steps: Vec<Step>,
     /// What undo has taken back, the latest last. Any new step starts without it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    undone: Vec<Step>,
+    pub(super) undone: Vec<Step>,
 }
 
 /// One thing that a player did, which one undo takes back.
@@ -92,7 +92,7 @@ impl Step {
     }
 
     /// The step much as it was typed.
-    fn summary(&self) -> String {
+    pub(super) fn summary(&self) -> String {
         match self {
             Self::Say { text, .. } => format!("say \"{text:.60}\""),
             Self::Order { text, .. } => format!("do {text:.200}"),

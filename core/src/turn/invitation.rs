@@ -35,6 +35,9 @@ pub struct Invitation {
     /// Whether the creator names a deputy.
     #[doc(hidden)]
     pub deputy: bool,
+    /// The id of the club that is to be that deputy.
+    #[doc(hidden)]
+    pub club: Option<crate::Hash>,
     /// Whether the players keep their deck keys from the referee.
     #[doc(hidden)]
     pub private_hands: bool,
@@ -75,6 +78,7 @@ impl Invitation {
             format: FORMAT,
             together: false,
             deputy: false,
+            club: None,
             private_hands: false,
         }
     }
@@ -103,7 +107,10 @@ impl Invitation {
         }
         let (nonce, mut seats) = (Hex(chance.bytes()), self.listed()?);
         for seat in seats.iter_mut().filter(|seat| seat.name == by) {
-            seat.deputy = self.deputy.then(|| Deputy::generate(key, chance).card());
+            seat.deputy = self.deputy.then(|| match self.club {
+                Some(club) => Deputy::for_club(key, club, chance).card(),
+                None => Deputy::generate(key, chance).card(),
+            });
             seat.deck = (has_decks && seat.side != REFEREE)
                 .then(|| DeckKey::new(key, Hex(chance.bytes()), &by));
         }

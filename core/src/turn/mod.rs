@@ -10,6 +10,7 @@ mod invitation;
 mod joining;
 mod limits;
 mod orders;
+mod overtaken;
 mod pointing;
 mod referee;
 mod requests;

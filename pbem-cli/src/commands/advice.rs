@@ -40,7 +40,7 @@ fn standing(game: &MyGame) -> Vec<String> {
     let state = state(game.log.game());
     match Status::of(game) {
         Status::Fouled(foul) => vec![format!("The game is over: {foul}.")],
-        Status::Behind(why) => [format!("Stopped: {}.", why.reason)]
+        Status::Behind(why) | Status::AwaitsClub(why) => [format!("Stopped: {}.", why.reason)]
             .into_iter()
             .chain(why.hints.iter().map(typed))
             .collect(),

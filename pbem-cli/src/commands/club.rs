@@ -3,6 +3,7 @@
 use std::net::{IpAddr, TcpListener};
 use std::path::PathBuf;
 
+use pbem_client::actions::Received;
 use pbem_client::club::{Errand, receipts};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::records::{Home, MyGame, Post};
@@ -13,7 +14,7 @@ use super::{Which, receive};
 use crate::console::{self, print_lines};
 use crate::{disk, files, page};
 
-/// Have turns carried, and dice answered at once, by a server that cannot cheat
+/// Have turns carried, and dice answered at once, by a server that you choose
 #[derive(clap::Args)]
 #[command(after_help = "Alone, it shows how your game stands at its club.\n\n\
     Examples:\n  pbem club use 'https://club.example.org/#club=CODE'\n  pbem club notify alice@example.org\n  pbem club serve --dir club")]
@@ -24,7 +25,7 @@ pub struct ClubCommand {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Have your new games go through a club; with --game, that running game too. It takes a sign-up link as well
+    /// Trust a club with your dice: by its members' link in new games, and in the one that --game names; by a game's link in that game. It takes a sign-up link as well
     Use { link: String },
     /// Have the club mail you when it is your move, or with no address stop that
     Notify { address: Option<String> },
@@ -76,6 +77,9 @@ impl ClubCommand {
             let (home, game) = which.look()?;
             let post = post_of(&home, &game)?;
             print_lines(&receipts::standing(&home, &game, &post)?);
+            print_lines(
+                Vec::from_iter(home.as_guest(&game)?.iter().map(console::typed)).as_slice(),
+            );
             post.address().iter().for_each(|link| {
                 out!("Its link, with which anyone can read it or take an open seat: {link}")
             });
@@ -121,11 +125,9 @@ impl ClubCommand {
                     .map(|_| which.look())
                     .transpose()?
                     .map(|(_, game)| game.record.game);
-                let exit = receive::report_trouble(&disk::home()?.leave_club(game)?);
+                let home = disk::home()?;
+                let exit = report_news(&home, home.leave_club(game)?)?;
                 out!("You now play by mail. Tell the others, and send them your turns as files.");
-                note!(
-                    "The club may have kept your deputy's keys. `pbem deputy end`, in your next turn, makes them useless."
-                );
                 Ok(exit)
             }
             Action::Serve(serve) => serve.run(),
@@ -160,24 +162,20 @@ fn join_the_club(link: &str, which: &Which) -> Result<Exit> {
         );
         return Ok(Exit::Fine);
     }
-    if home.follow(link)?.is_some() {
-        return Err(Failure::new("that is the link of one game, and not the members' link")
-            .hint("Give it to `pbem join`."));
+    let club = home.choose_club(link)?;
+    if club.code.is_some() && which.0.is_some() {
+        home.lock()?.take_to(Post::new(which.look()?.1.record.game, club.clone()))?;
     }
-    if which.0.is_some() {
-        home.lock()?.enrol(which.look()?.1.record.game)?;
-        note!(
-            "For the club to answer for your dice in that game, run `pbem deputy appoint` in your next turn."
-        );
-    }
-    out!(
-        "Your new games now go through that club, which answers for your dice. It can give no order, and read no secret."
-    );
+    out!("{}", club.welcome());
     let received = home.sync(Errand::default())?;
     announce_invitations(&home);
+    report_news(&home, received)
+}
+
+fn report_news(home: &Home, received: Received) -> Result<Exit> {
     match received.arrivals.is_empty() {
         true => Ok(receive::report_trouble(&received)),
-        false => receive::report(&home, &received, false),
+        false => receive::report(home, &received, false),
     }
 }
 

@@ -1,5 +1,7 @@
 //! `pbem fetch`
 
+use std::collections::BTreeSet;
+
 use pbem_client::actions::{Arrival, Received};
 use pbem_client::club::Errand;
 use pbem_client::failure::{Exit, Result};
@@ -35,12 +37,15 @@ impl Fetch {
         let mut received = home.sync(Errand::default())?;
         if let Some(login) = login {
             received.absorb(mail::fetch(&home, &login, self.all)?);
-            received.absorb(Received { notes: Vec::new(), ..home.catch_up(None)? });
+            if !received.is_club_down {
+                received.absorb(Received { notes: Vec::new(), ..home.catch_up(None)? });
+            }
         }
         // A watch may have taken a turn in already, and the player still wants to know of it.
-        for game in home.game_names().iter().filter_map(|name| home.game(name).ok()) {
-            let listed = received.arrivals.iter().any(|arrival| arrival.game.name == game.name);
-            if !listed && (game.log.game().next().is_some() || game.has_unsent()) {
+        let listed = BTreeSet::from_iter(received.arrivals.iter().map(|it| it.game.name.clone()));
+        let others = home.game_names().into_iter().filter(|name| !listed.contains(name));
+        for game in others.filter_map(|name| home.game(&name).ok()) {
+            if game.log.game().next().is_some() || game.has_unsent() {
                 received.arrivals.push(Arrival { game, fresh: false });
             }
         }

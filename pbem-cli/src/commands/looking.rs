@@ -42,6 +42,7 @@ impl Status {
             if self.json {
                 let mut json = status::json(&game);
                 json["draft"] = json!(steps);
+                json["set_aside"] = json!(home.words_set_aside(&game)?);
                 json["time"] = json!(clock::Claimed::of(&game.log, now));
                 listed.push(json);
                 continue;
@@ -54,6 +55,9 @@ impl Status {
             advice(&game).iter().for_each(|line| out!("  {line}"));
             clock::lines(&game.log, now).iter().for_each(|line| out!("  {line}"));
             steps.iter().for_each(|step| out!("  Drafted: {step}"));
+            home.words_set_aside(&game)?
+                .iter()
+                .for_each(|step| out!("  Set aside, and not sent: {step}"));
         }
         if self.json {
             print_json(&json!({"games": listed}));

@@ -260,9 +260,13 @@ fn read_carried(typed: &Path, wanted: impl Fn(Hash) -> bool) -> Result<Carried> 
     Ok(carried)
 }
 
+fn link_in(typed: &Path) -> Option<&str> {
+    typed.to_str().filter(|it| is_link(it))
+}
+
 /// A file's bytes, or the log behind a game's link at a club.
 fn read_or_follow(typed: &Path) -> Result<Vec<u8>> {
-    let Some(link) = typed.to_str().filter(|it| is_link(it)) else {
+    let Some(link) = link_in(typed) else {
         // Reading a file must not make pbem call an address that a stranger chose.
         let file = input::read(typed)?;
         if file.len() < 4096 && is_link(&String::from_utf8_lossy(&pbem_core::decode(&file))) {
@@ -274,8 +278,5 @@ fn read_or_follow(typed: &Path) -> Result<Vec<u8>> {
         }
         return Ok(file);
     };
-    disk::home()?.follow(link)?.ok_or_else(|| {
-        Failure::new("that is the club's own link, and not a game's")
-            .hint("Your new games now go through that club.")
-    })
+    Ok(disk::home()?.follow(link)?.log())
 }

@@ -18,19 +18,24 @@ pub struct Posting<'a> {
     pub wait: Option<u32>,
     /// Whether standard output is kept for the turn itself.
     pub is_quiet: bool,
+    /// A club that has just failed to answer is not waited for again.
+    pub is_down: bool,
 }
 
 impl Posting<'_> {
     /// Refuses if the club had news, which the player should see before he signs.
-    pub fn catch_up(&self, game: MyGame) -> Result<MyGame> {
+    pub fn catch_up(&mut self, game: MyGame) -> Result<MyGame> {
         let received = self.home.catch_up(Some(game.record.game))?;
+        self.is_down = received.is_club_down;
         let now = self.home.game(&game.name)?;
-        if now.log.head() == game.log.head() {
+        if now.log.head() == game.log.head()
+            && received.failures.iter().all(|it| it.exit != Exit::Evidence)
+        {
             receive::report_trouble(&received);
             return Ok(now);
         }
         receive::report(self.home, &received, false)?;
-        Err(Failure::new("the game has moved on, so nothing was signed")
+        Err(Failure::new("there is news of the game, so nothing was signed")
             .hint("Look at what has happened, and then send again."))
     }
 
@@ -48,6 +53,10 @@ impl Posting<'_> {
             print_lines(&story::numbered(&game.log.entries()[first..]));
         }
         notes.iter().for_each(|line| note!("{line}"));
+        if self.is_down {
+            note!("Not posted. The same turn goes by mail.");
+            return Ok(None);
+        }
         let mut received = home.sync(errand)?;
         // The club's copy may run on past what was signed, with the dice.
         let answered = home.game(&game.name)?;

@@ -49,24 +49,22 @@ impl Receive {
 }
 
 pub fn take_in(home: &Home, paths: &[PathBuf], settle: bool) -> Result<Received> {
-    let (mut parcels, mut named) = (Vec::new(), Vec::new());
+    let (mut parcels, mut named, mut links) = (Vec::new(), Vec::new(), Vec::new());
     for path in paths {
-        match path.is_dir() {
-            true => parcels.extend(input::files_in(path)?.iter().filter_map(|path| found(path))),
-            false => {
+        match super::link_in(path) {
+            Some(link) if !settle => links.push(home.follow(link)?),
+            _ if path.is_dir() => {
+                parcels.extend(input::files_in(path)?.iter().filter_map(|path| found(path)))
+            }
+            _ => {
                 named.push(Parcel::named(&path.display().to_string(), super::read_or_follow(path)?))
             }
         }
     }
-    let mut received = home.catch_up(None)?;
-    received.absorb({
-        let locked = home.lock()?;
+    home.take_in(links, |locked| {
         parcels.splice(..0, locked.unwrap_all(named));
         locked.receive_unwrapped(parcels, settle)
-    });
-    // The club learns of what came by mail. If it is down, that has just been said.
-    received.absorb(Received { notes: Vec::new(), ..home.catch_up(None)? });
-    Ok(received)
+    })
 }
 
 /// Looks at the first bytes, so that a folder of films costs nothing.

@@ -58,16 +58,11 @@ impl Send {
     pub fn run(mut self, which: &Which) -> Result<Exit> {
         let (home, mut game) = which.look()?;
         let is_by_hand = self.file.is_some() || self.eml.is_some() || self.text || self.link;
-        if home.post(game.record.game)?.is_some() && !home.is_solo(&game) {
-            self.file.iter().chain(&self.eml).try_for_each(|path| files::check_exportable(path))?;
-            let posting = Posting {
-                home: &home,
-                wait: self.wait,
-                is_quiet: self.text
-                    || self.link
-                    || self.file.as_deref().is_some_and(input::is_stdin),
-            };
-            game = posting.catch_up(game)?;
+        self.file.iter().chain(&self.eml).try_for_each(|path| files::check_exportable(path))?;
+        let is_quiet = self.text || self.link || self.file.as_deref().is_some_and(input::is_stdin);
+        let mut posting = Posting { home: &home, wait: self.wait, is_quiet, is_down: false };
+        game = posting.catch_up(game)?;
+        if game.post.is_some() && !home.is_solo(&game) {
             self.check(&game)?;
             let to = self.next_to_move(&home, &game)?;
             if let Some(exit) =

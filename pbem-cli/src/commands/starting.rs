@@ -6,15 +6,16 @@ use clap::ValueEnum;
 use pbem_client::actions::{Started, invite};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::pairings::{self, Pairing};
+use pbem_client::parcels::wrapping;
 use pbem_client::records::Home;
 use pbem_client::records::cards::{self, NamedCard};
 use pbem_client::text::slug;
 use pbem_client::views::{position, story};
 use pbem_core::{DiceFrom, Game, Invitation, Invited};
 
-use super::{Which, key, mail, read_carried, scenarios};
+use super::{Which, key, link_in, mail, read_carried, scenarios};
 use crate::commands::advice::advice;
-use crate::console::print_lines;
+use crate::console::{print_lines, typed};
 use crate::{disk, files, input};
 
 /// Start a game
@@ -264,15 +265,21 @@ pub struct Join {
 impl Join {
     pub fn run(self, name: &Which) -> Result<Exit> {
         let home = disk::home()?;
-        let carried = read_carried(&self.file, |game| home.game_with_id(game).is_none())?;
+        let linked = link_in(&self.file).map(|link| home.follow(link)).transpose()?;
+        let carried = match &linked {
+            Some(linked) => wrapping::one_log(linked.log(), None, &|_| true)?,
+            None => read_carried(&self.file, |game| home.game_with_id(game).is_none())?,
+        };
         let me = self.me.or_else(|| mail::seat_invited(&home, &carried));
         let locked = home.lock()?;
+        linked.iter().try_for_each(|linked| locked.keep_link(linked))?;
         let started = locked.join(&carried.log, me.as_deref(), name.0.as_deref())?;
         introduce(&home, &started);
         mail::take_from_invitation(&locked, &started.game, &carried)?;
         if self.deputy {
             print_lines(&story::sentences(&locked.appoint_deputy(&started.game)?));
         }
+        home.as_guest(&started.game)?.iter().for_each(|it| note!("{}", typed(it)));
         print_lines(&advice(&started.game));
         Ok(Exit::Fine)
     }

@@ -65,7 +65,7 @@ impl New {
         let (assistant, had_key) = (assistant.transpose()?, home.has_key());
         let mut papers = self.papers(&[&roster[..], assistant.as_slice()].concat())?;
         if let Some(link) = link {
-            home.follow(link)?;
+            home.choose_club(link)?;
             (roster, papers.sign_up) = (Vec::new(), Some(pbem_core::Hex(disk::randomness()?)));
         }
         let me = home.identity()?.map(|me| me.card).filter(|_| assistant.is_none());

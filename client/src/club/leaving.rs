@@ -1,0 +1,109 @@
+//! Leaving a club. It may have answered for the player's dice, so it is still looked at afterwards.
+
+use pbem_core::Hash;
+
+use super::calling::{Errand, reading};
+use super::wire::{News, Posting};
+use crate::actions::Received;
+use crate::failure::Result;
+use crate::records::{Home, LockedHome, MyGame, Post};
+use crate::views::clock::DAY;
+
+/// How long a club that never answers again is still tried.
+const LAST_TRY: i64 = 90 * DAY;
+
+impl Home {
+    /// Takes one game away from its club, or all. It does not wait for a club that is down to agree.
+    pub fn leave_club(&self, game: Option<Hash>) -> Result<Received> {
+        let is_meant = |id: &Hash| game.is_none_or(|game| game == *id);
+        let games = Vec::from_iter(self.names_by_id().into_iter().filter(|(id, _)| is_meant(id)));
+        {
+            let locked = self.lock()?;
+            for (_, name) in &games {
+                self.game(name).map_or(Ok(()), |game| locked.note_left(game))?;
+            }
+            for post in self.posts().into_iter().filter(|post| is_meant(&post.game)) {
+                locked.store_left_post(&Post { leaving: Some(self.now()), ..post })?;
+            }
+            if game.is_none() {
+                locked.store_club(None)?;
+            }
+        }
+        let mut received = self.look_back(game)?;
+        let locked = self.lock()?;
+        for game in games.iter().filter_map(|(_, name)| self.game(name).ok()) {
+            received.update(&game);
+            locked.answer_now(game)?.into_iter().for_each(|arrival| received.add(arrival));
+        }
+        Ok(received)
+    }
+
+    /// Tells each club that the player has left, and takes in any turn that it has and he lacks.
+    /// One that is down is no news.
+    pub(super) fn look_back(&self, game: Option<Hash>) -> Result<Received> {
+        let (mut received, mut down) = (Received::default(), Vec::new());
+        for post in self.left_posts().into_iter().filter(|it| game.is_none_or(|id| id == it.game)) {
+            let mine = self.game_with_id(post.game).and_then(|name| self.game(&name).ok());
+            let Some(mine) = mine.filter(|it| !it.record.away && !down.contains(&post.club.id()))
+            else {
+                continue;
+            };
+            let is_told = post.leaving.is_none_or(|at| self.now() > at + LAST_TRY);
+            let may_answer = mine.record.has_left_club && mine.log.game().next().is_some();
+            if is_told && !may_answer {
+                continue;
+            }
+            let leaves = post.leaving.is_some() && !mine.is_joining();
+            let games = vec![Posting { leaves, version: 0, ..reading(&mine, &post) }];
+            let Some(call) = self.call_for(&post.club, games, None, Errand::default())? else {
+                continue;
+            };
+            match self.call(&post.club.address, &call, 0) {
+                Ok(mut reply) => {
+                    let news = reply.games.pop().filter(|news| news.game == post.game);
+                    self.lock()?.hear_after_leaving(post, &mine, news, &mut received)?;
+                }
+                Err(_) => down.push(post.club.id()),
+            }
+        }
+        Ok(received)
+    }
+}
+
+impl LockedHome<'_> {
+    pub(super) fn note_left(&self, mut game: MyGame) -> Result<()> {
+        if !game.has_club_as_deputy() {
+            return Ok(());
+        }
+        game.record.has_left_club = true;
+        self.store_record(&game)
+    }
+
+    fn hear_after_leaving(
+        &self,
+        mut post: Post,
+        game: &MyGame,
+        news: Option<News>,
+        received: &mut Received,
+    ) -> Result<()> {
+        let is_there = |news: &News| news.is_deputy || news.present.contains_key(&game.record.seat);
+        // A club that has been restored must be told again.
+        post.leaving =
+            news.as_ref().filter(|it| is_there(it)).map(|_| post.leaving.unwrap_or(self.now()));
+        if let Some(mut news) = news {
+            let has_head = game
+                .log
+                .entries()
+                .get(news.events.wrapping_sub(1))
+                .is_some_and(|it| it.id == news.head);
+            if has_head || post.head == Some(news.head) {
+                news.lines.clear();
+            }
+            if !self.take_in_news(&news, &post, received)? {
+                return Ok(());
+            }
+            (post.head, post.slips) = (Some(news.head), news.slips);
+        }
+        self.store_left_post(&post)
+    }
+}

@@ -1,0 +1,210 @@
+//! A club's links. Reading one stores nothing, and only the player himself chooses a club.
+
+use pbem_core::{Advice, Hint, advice};
+use serde_json::json;
+
+use super::wire::{Call, News, Posting, Signed};
+use crate::actions::Received;
+use crate::failure::{Failure, Result};
+use crate::records::{Club, Home, LockedHome, MyGame, Post, Token};
+
+pub fn is_link(text: &str) -> bool {
+    let text = text.trim().trim_start_matches('<');
+    text.starts_with("http")
+        && !text.contains('\n')
+        && ["#club=", "#game=", "#sign-up="].iter().any(|it| text.contains(it))
+}
+
+pub fn is_members_link(text: &str) -> bool {
+    read_link(text).is_ok_and(|(_, kind, _)| kind == Kind::Club)
+}
+
+#[derive(PartialEq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Kind {
+    Club,
+    Game,
+    SignUp,
+}
+
+/// The club's address, and what follows it.
+pub(super) fn read_link(typed: &str) -> Result<(String, Kind, Token)> {
+    let read = || {
+        let link = typed.trim().trim_matches(['<', '>', '"', '.', ',']);
+        let (address, fragment) = link.split_once('#').filter(|_| is_link(link))?;
+        let (kind, token) = fragment.split_once('=')?;
+        Some((
+            format!("{}/", address.trim_end_matches('/')),
+            serde_json::from_value(json!(kind)).ok()?,
+            serde_json::from_value(json!(token)).ok()?,
+        ))
+    };
+    read().ok_or_else(|| {
+        Failure::new(format!("`{typed:.200}` is not a club's link, or is cut short"))
+            .hint("Copy all of it. It ends with = and 32 letters and digits.")
+    })
+}
+
+/// A game as a club has it, read by its link.
+pub struct Linked {
+    club: Club,
+    news: News,
+}
+
+impl Linked {
+    pub fn log(&self) -> Vec<u8> {
+        self.news.lines.clone().into_bytes()
+    }
+
+    pub fn game(&self) -> pbem_core::Hash {
+        self.news.game
+    }
+
+    fn post(&self) -> Post {
+        Post { link: Some(self.news.link), ..Post::new(self.news.game, self.club.clone()) }
+    }
+}
+
+fn unknown(address: &str) -> Failure {
+    Failure::new(format!("the club at {address} does not know that link"))
+        .hint("Ask whoever sent it for a new one.")
+}
+
+impl Club {
+    /// What choosing it has done.
+    pub fn welcome(&self) -> String {
+        let games =
+            if self.code.is_some() { "Your new games now go" } else { "That game now goes" };
+        let dice = match self.is_private() {
+            true => {
+                "which answers for your dice from your next move. It can give no order and read no secret, but it could tell an opponent his dice early"
+            }
+            false => {
+                "but you answer for your own dice, since anyone on the way could read what goes to an http:// address"
+            }
+        };
+        format!("{games} through the club at {}, {dice}.", self.address)
+    }
+}
+
+impl Home {
+    /// What to tell a player whose club only carries his turns, and could do more.
+    pub fn as_guest(&self, game: &MyGame) -> Result<Option<Advice>> {
+        let is_trusted = self.trusts_club_of(game)?;
+        let link = game
+            .post
+            .as_ref()
+            .filter(|it| !is_trusted && it.club.is_private())
+            .and_then(Post::address);
+        Ok(link.map(|link| {
+            advice!(
+                "This club carries your turns, and you answer for dice yourself. If no opponent has a hand in it, ",
+                Hint::UseClub.with(format!("\"{link}\"")),
+                " has it answer for you at once."
+            )
+        }))
+    }
+
+    /// Whether this is the members' link of the club that the page itself came from.
+    pub fn is_served_by(&self, link: &str) -> bool {
+        let is_own =
+            |(address, kind, _)| kind == Kind::Club && self.host().served_from() == Some(address);
+        read_link(link).is_ok_and(is_own)
+    }
+
+    /// Reads the game behind a link.
+    pub fn follow(&self, link: &str) -> Result<Linked> {
+        let (address, kind, token) = read_link(link)?;
+        if kind != Kind::Game {
+            let what =
+                if kind == Kind::Club { "a club's own" } else { "to sign up for a tournament" };
+            return Err(Failure::new(format!("that link is {what}, and not a game's"))
+                .hint(advice!("To use that club, give it to ", Hint::UseClub, ".")));
+        }
+        let games = vec![Posting { link: Some(token), ..Posting::default() }];
+        let call = Signed::new(Call::PURPOSE, &Call { games, ..Call::default() }, None);
+        let mut reply = self.call(&address, &call, 0)?;
+        let news = reply.games.pop().ok_or_else(|| unknown(&address))?;
+        Ok(Linked { club: Club { address, card: reply.club, code: None }, news })
+    }
+
+    /// The player trusts this club with his dice: in his new games if the link is the members', and
+    /// else in the game that it leads to.
+    pub fn choose_club(&self, link: &str) -> Result<Club> {
+        let (address, kind, token) = read_link(link)?;
+        if kind != Kind::Club {
+            let linked = self.follow(link)?;
+            let locked = self.lock()?;
+            locked.take_to(Post { is_chosen: true, ..linked.post() })?;
+            if self
+                .club()?
+                .is_some_and(|own| own.address == address && own.card != linked.club.card)
+            {
+                locked.store_club(Some(&linked.club))?;
+            }
+            return Ok(linked.club);
+        }
+        let call = Call { code: Some(token), ..Call::default() };
+        let reply = self.call(&address, &Signed::new(Call::PURPOSE, &call, None), 0)?;
+        if !reply.is_member {
+            return Err(unknown(&address));
+        }
+        let (locked, club) = (self.lock()?, Club { address, card: reply.club, code: call.code });
+        locked.store_club(Some(&club))?;
+        // A new club at an old address has none of the games, and is given them again.
+        for post in self.posts() {
+            if post.club.address == club.address && post.club.card != club.card {
+                locked
+                    .store_post(&Post { is_chosen: true, ..Post::new(post.game, club.clone()) })?;
+            }
+        }
+        Ok(club)
+    }
+}
+
+impl LockedHome<'_> {
+    /// Has a game that the player is joining go through the club that its link leads to.
+    pub fn keep_link(&self, linked: &Linked) -> Result<()> {
+        // A link cannot take a game away from a club that has it, nor back to one that he has left.
+
+        let is_free = self.post(linked.game())?.is_none_or(|post| {
+            post.link.is_none()
+                || post.club.address == linked.club.address && post.club.card != linked.club.card
+        });
+        match is_free && !self.has_left(linked.game(), &linked.club) {
+            true => self.store_post(&linked.post()),
+            false => Ok(()),
+        }
+    }
+
+    /// Takes in a game by its link. If the player has a seat there, its club carries his turns.
+    pub(super) fn receive_link(&self, linked: Linked) -> Result<Received> {
+        let (post, mut received) = (linked.post(), Received::default());
+        self.take_in_news(&linked.news, &post, &mut received)?;
+        if let Some(name) = self.game_with_id(linked.game()) {
+            match self.game(&name)? {
+                game if linked.news.left.contains(&game.record.seat) => {
+                    self.note_left(game)?;
+                    self.store_left_post(&post)?;
+                }
+                _ => self.keep_link(&linked)?,
+            }
+            received.update(&self.game(&name)?);
+        }
+        Ok(received)
+    }
+
+    /// Has a running game go through a club that the player has chosen, and leave any other.
+    pub fn take_to(&self, post: Post) -> Result<()> {
+        let old = self.post(post.game)?;
+        if let Some(old) = old.clone().filter(|old| old.club.address != post.club.address) {
+            self.store_left_post(&Post { leaving: Some(self.now()), ..old })?;
+        }
+        let same = old.filter(|old| old.club.id() == post.club.id());
+        self.open_post(&Post { is_chosen: true, ..same.unwrap_or(post.clone()) })?;
+        let Some(name) = self.game_with_id(post.game) else { return Ok(()) };
+        let mut game = self.game(&name)?;
+        game.record.has_left_club = false;
+        self.store_record(&game)
+    }
+}
