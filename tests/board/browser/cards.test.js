@@ -73,8 +73,9 @@ clubTest("three turns with headlines, a random discard and new cards", async (cl
     await shoot(alice, "headline");
     const hers = await headline(alice);
     await mail(alice, bob);
-    assert.match(await bob.text(".story"), new RegExp(`alice turns up ${hers}[^]*bob turns up ${his}`));
+    assert.match(await bob.text(".waiting-on"), /Your turn will unlock 1 card from face-down/);
     await add(bob, "Take at random", { "Discard it face up, and do not take it in hand": true });
+    assert.match(await bob.text(".story"), new RegExp(`alice turns up ${hers}[^]*bob turns up ${his}`));
     await shoot(bob, "phone");
     const before = await hand(alice);
     await mail(bob, alice);
