@@ -72,7 +72,7 @@ fn reading_two_endings_on_two_computers_makes_no_forker() {
     bob.ok("resign");
     judge.ok("rule forfeit bob");
     bob.mail("bob.pbem", &alice).says("pbem unlock");
-    judge.mail("judge.pbem", &phone);
+    judge.mail("judge.pbem", &phone).says("`pbem send` gives the others your key");
     assert_eq!((alice.log("g"), phone.log("g")), (bob.log("g"), judge.log("g")));
     alice.ok("send --file a.pbem");
     phone.ok("send --file b.pbem").says("alice's deck key is published");

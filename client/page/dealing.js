@@ -34,14 +34,14 @@ export function cardTools(page) {
 
 /** Each thing that the player has to unlock, and his answers to it. @param {GamePage} page */
 export function requestPanels(page) {
-  const { position, turn } = page.game;
+  const { position, turn, standing } = page.game;
   const canSay = turn?.hasMove && turn.stage !== "reply";
   const answer = (/** @type {string} */ label, /** @type {object} */ order, options = {}) => button(label, () => deal(page, order).catch(complain), options);
   return (position.cards?.requests ?? []).map(({ cards, what, why, leave, always }) => {
     const unlock = turn?.stage !== "reply" && answer("Unlock", { what: "unlock", cards }, leave === "asked" ? { className: "primary" } : {});
     const refuse = canSay && answer("Refuse", { what: "refuse", cards });
     const allow = canSay && always && answer(`Always allow ${always[1]} a turn`, { what: "allow", pile: always[0], count: always[1] });
-    if (!cards.length) return box("request", paragraph(`You can unlock ${what}, and then send that.`), box("chips", unlock));
+    if (!cards.length) return standing.mood !== "unsent" && box("request", paragraph(`You can unlock ${what}, and then send that.`), box("chips", unlock));
     if (leave === "usual") return box("request", paragraph(`Your turn will unlock ${what}, as is usual.`, "quiet"), box("chips", refuse));
     if (leave === "refused") return box("request", paragraph(`You have refused to unlock ${what}.`, "quiet"), box("chips", unlock));
     return box("request", paragraph(`You are asked to unlock ${what}. ${why} Agree only if the game's rules allow it.`, "warning"), box("chips", unlock, refuse, allow));

@@ -13,6 +13,6 @@ export function waitingPanel(page) {
   const actions = [
     roundAside !== null && button(`My orders for round ${roundAside}`, () => simultaneous(page), { title: "Simultaneous orders need not wait for your move." }),
   ].filter(Boolean);
-  const questions = requestPanels(page);
+  const questions = requestPanels(page).filter(Boolean);
   return lines.length + actions.length + questions.length > 0 && box("orders waiting-on", lines.map((line) => paragraph(line)), questions, box("chips", actions));
 }

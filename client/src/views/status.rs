@@ -121,6 +121,7 @@ impl<'a> Status<'a> {
                 _ if game.since_last_turn() <= game.record.sent => Unsent::Dice,
                 _ => Unsent::Turn,
             }),
+            _ if game.owes_deck_key() => Self::ToSend(Unsent::DeckKey),
             _ if game.log.game().next().is_none() => Self::Finished,
             _ => Self::Waiting,
         }

@@ -1,7 +1,7 @@
 //! A game's status in the terminal's words, with what to type next.
 
 use pbem_client::records::MyGame;
-use pbem_client::views::status::{self, Status, state};
+use pbem_client::views::status::{self, Status, Unsent, state};
 use pbem_core::Awaited;
 
 use super::cards::unlock_advice;
@@ -13,7 +13,7 @@ pub fn advice(game: &MyGame) -> Vec<String> {
         return [vec![format!("This home is {seat}'s deputy.")], standing(game)].concat();
     }
     let is_asked = game.has_move()
-        || played.next().is_none()
+        || played.next().is_none() && !game.owes_deck_key()
         || game.writes_aside() && game.own_slips().all(|it| it.kind != "unlock");
     let asked = if is_asked { unlock_advice(played, seat) } else { Vec::new() };
     let is_due = game.writes_aside() && game.own_slips().all(|slip| slip.orders().is_none());
@@ -55,6 +55,9 @@ fn standing(game: &MyGame) -> Vec<String> {
         }
         Status::Waiting if game.is_collecting() && game.log.game().awaited() != Awaited::Join => {
             vec!["You keep the move, to carry the others' slips when they come.".to_owned()]
+        }
+        Status::ToSend(Unsent::DeckKey) => {
+            vec![state, "`pbem send` gives the others your key to the cards.".to_owned()]
         }
         Status::ToSend(_) => {
             vec![state, "You have signed events that the others lack: run `pbem send`.".to_owned()]

@@ -1,7 +1,7 @@
 // A card-driven game between two pages, and a round of orders among many.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { clubTest } from "./club.js";
 
@@ -157,4 +157,16 @@ clubTest("seven join at once, and the referee closes a round with one silent", a
   await shoot(ann, "round");
   await add(gm, "Result");
   assert.equal(club.verify(await gm.send()).outcome.text, "A draw, by the referee's ruling.");
+});
+
+clubTest("a key to the cards is sent when the referee has seen the end, or its player says so", async (club) => {
+  const alice = await club.player("alice");
+  const run = (name, line) => club.run(name, ...line.split(" "));
+  run("judge", "new g --scenario mill-ford --me judge:referee --seat alice --seat bob --private-hands");
+  for (const [name, line] of [["judge", "send --file t.pbem"], ["alice", "join t.pbem --me alice"], ["alice", "send --file t.pbem"], ["bob", "join t.pbem --me bob"]]) run(name, line);
+  for (const [name, line] of [["bob", "send --to bob --file t.pbem"], ["bob", "resign"], ["bob", "send --file t.pbem"], ["alice", "receive t.pbem"]]) run(name, line);
+  await alice.open("g");
+  await shoot(alice, "over");
+  await alice.click("Unlock");
+  assert.match(readFileSync(await alice.send(), "utf8"), /"by":"alice","kind":"publish"/);
 });

@@ -114,6 +114,6 @@ impl Game {
     #[doc(hidden)]
     pub fn unlocks_asked(&self, seat: &str) -> Vec<String> {
         let asked = self.requests(seat).into_iter().filter(|it| it.leave == Leave::Asked);
-        asked.map(|it| it.what).collect()
+        asked.filter(|it| !it.cards.is_empty()).map(|it| it.what).collect()
     }
 }
