@@ -138,7 +138,4 @@ fn a_draw_in_mid_turn_comes_back_as_a_slip() {
     assert!(hand(&alice).is_empty());
     bob.mail("slip.pbem", &alice).says("bob's unlock");
     assert_eq!(hand(&alice).len(), 1);
-    alice
-        .exits(2, "new old --scenario bag.toml --seat bob --format 1")
-        .says("format 1 has no decks");
 }

@@ -116,7 +116,16 @@ impl Crate {
 #[test]
 fn no_folder_imports_another_that_leads_back_to_it() {
     let mut circles = Vec::new();
-    for name in ["core", "client", "club", "pbem-cli"] {
+    for name in [
+        "core",
+        "client",
+        "club",
+        "pbem-cli",
+        "games/ruleset",
+        "games/dbm",
+        "games/siege",
+        "games/table",
+    ] {
         let read = Crate::read(name);
         let arrows = read.arrows();
         assert!(arrows.len() > 20, "{name} was not understood");
@@ -165,27 +174,28 @@ fn the_architecture_page_lists_every_folder_after_those_that_it_uses() {
 #[test]
 fn a_rulesets_folders_use_only_those_before_them() {
     const ORDER: [&str; 6] = ["scenario", "state", "rules", "orders", "scene", "bot"];
-    let core = Crate::read("core");
-    let is_in_ruleset = |name: &Name| name.len() == 3 && name[0] == "rules";
-    let place = |name: &Name| ORDER.iter().position(|folder| *folder == name[2]);
-    for folder in core.folders.iter().filter(|folder| is_in_ruleset(folder)) {
-        assert!(place(folder).is_some(), "{folder:?} is not one of a ruleset's folders");
-    }
-    let arrows = core.arrows();
-    let within: Vec<_> = arrows
-        .iter()
-        .filter(|(from, to)| is_in_ruleset(from) && core.folders.contains(to))
-        .collect();
-    assert!(within.len() > 20, "the rulesets were not understood");
-    for (from, to) in within {
-        assert!(place(to) < place(from), "{from:?} imports {to:?}");
+    // The table's crate has a folder for each of its two rulesets.
+    for (name, depth) in [("games/dbm", 0), ("games/siege", 0), ("games/table", 1)] {
+        let game = Crate::read(name);
+        let is_job = |name: &Name| name.len() == depth + 1 && game.folders.contains(name);
+        let place = |name: &Name| {
+            let place = ORDER.iter().position(|folder| *folder == name[depth]);
+            place.unwrap_or_else(|| panic!("{name:?} is not one of a ruleset's folders"))
+        };
+        let arrows = game.arrows();
+        let within: Vec<_> =
+            arrows.iter().filter(|(from, to)| is_job(from) && is_job(to)).collect();
+        assert!(within.len() > 5, "{name} was not understood");
+        for (from, to) in within {
+            assert!(place(to) < place(from), "in {name}, {from:?} imports {to:?}");
+        }
     }
 }
 
 /// Players on the page have no commands, so the core gives a `Hint` for each client to word.
 #[test]
-fn no_text_in_the_core_names_a_command() {
-    let mut paths = vec![project().join("core/src")];
+fn no_text_in_the_core_or_the_games_names_a_command() {
+    let mut paths = vec![project().join("core/src"), project().join("games")];
     while let Some(path) = paths.pop() {
         if path.is_dir() {
             paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));

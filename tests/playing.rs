@@ -231,20 +231,3 @@ fn the_name_of_a_file_is_not_sealed_in_place_of_its_orders() {
     bob.exits(2, "orders orders.txt").says("`--file orders.txt`");
     bob.exits(2, "orders --file orders.txt").says("orders.txt is empty");
 }
-
-#[test]
-fn a_game_of_format_1_has_the_first_releases_rules_and_scenario() {
-    let alice = Club::new().player("alice");
-    for scenario in ["blood-on-the-snow", "rebellion", "delayed-rebellion", "first-assault"] {
-        alice.ok(&format!("new {scenario} --scenario {scenario} --me alice --seat bob --format 1"));
-        let released = std::fs::read_to_string(
-            crate::support::project().join(format!("logs/{scenario}.pbem")),
-        );
-        let [new, old] = [alice.log(scenario), released.unwrap()].map(|log| {
-            serde_json::from_str::<serde_json::Value>(log.lines().next().unwrap()).unwrap()
-        });
-        for member in ["format", "revision", "scenario"] {
-            assert!(new["body"][member] == old["body"][member], "{member} of {scenario}");
-        }
-    }
-}

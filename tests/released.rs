@@ -92,8 +92,10 @@ fn homes_at_a_club_play_on_and_their_receipts_hold() {
     }
     erin.ok("verify ice --receipts receipts.json").says("has signed that");
     frank.ok("roll d6");
-    frank.ok("send --wait").says("Over the ice.").says("1d6: ");
-    erin.ok("fetch").says("Over the ice.");
+    frank.ok("send").says("Over the ice.").says("frank names a deputy");
+    // A club that has been stopped for long holds no deputies, and hers was not made for it alone.
+    erin.ok("fetch").says("Over the ice.").says("1d6: ");
+    frank.ok("fetch").says("1d6: ");
     erin.ok("club receipts later.json");
     erin.ok("verify ice --receipts later.json").says("has signed that");
 }

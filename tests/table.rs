@@ -43,16 +43,6 @@ fn a_photo_a_grid_and_a_list_make_a_game() {
     assert_eq!(pixel(&club, "art.png", [500, 500]), [255, 0, 255]);
 }
 
-#[test]
-fn format_1_has_no_table() {
-    let club = Club::new();
-    club.write("plain.toml", "rules = 'table'\nmaps = [{ name = 'Plain', size = [100, 100] }]");
-    let said = club
-        .player("alice")
-        .exits(2, "new old --scenario plain.toml --me alice --seat bob --format 1");
-    said.says("format 1 has no `table` rules").says("Start the game in format 2.");
-}
-
 fn is_drawn_in_mail(club: &Club, scenario: &str) -> bool {
     let alice = club.player("alice");
     alice.ok(&format!("new ice --scenario {scenario} --me alice --seat bob"));

@@ -1,4 +1,4 @@
-//! The signed log, the dice, the secrets and the rules of pbem, a play-by-email wargame engine.
+//! The signed log, the dice and the secrets of pbem, a play-by-email wargame engine.
 //!
 //! This crate touches no file, network or clock, and has no randomness of its own.
 //!
@@ -37,21 +37,13 @@
 
 #![warn(missing_docs)]
 
-mod advice;
 mod audit;
 mod crypto;
-mod data;
 mod format;
 mod game;
 mod json;
 mod log;
-mod prose;
-mod refusal;
-mod rolls;
-mod rules;
-mod ruleset;
-#[doc(hidden)]
-pub mod scene;
+mod scenarios;
 #[cfg(test)]
 mod tests;
 mod turn;
@@ -65,23 +57,20 @@ pub use format::body::{Attachment, Decision, DiceFrom, Dropped, Substitute, Term
 pub use format::{Fault, Verdict};
 pub use game::{Awaited, Game, Remark, Seat, SecretView, Viewer};
 pub use log::{Entry, Log, Replay};
-pub use refusal::Refusal;
-pub use rules::scenario::{Provenance, Scenario};
-pub use ruleset::{Choice, Clock, Level, Line, Losses, Outcome, Section, Working};
+pub use pbem_ruleset::{
+    Advice, Choice, Clock, Hint, Level, Line, Losses, Outcome, Refusal, Section, Working,
+};
+pub use scenarios::file::{Provenance, Scenario};
 pub use turn::{Invitation, Invited, Player, Turn};
-
-/// The earlier name of a [`KeyCard`].
-pub type Card = KeyCard;
-
 #[doc(hidden)]
 pub use {
-    advice::{Advice, Hint},
     crypto::{Deputy, DeputyCard},
     format::{Slip, text::decode, time::spell as spell_time},
     game::Sight,
     game::decks::{CardRecord, CardTable, CardView, Leave, PileView, UnlockRequest},
     log::{Skim, Timeline},
-    rules::departures::HouseRule,
-    ruleset::pointing::{Aim, Hand, Handling, Menu, Pieces, Pointer},
+    pbem_ruleset::pointing::{Aim, Hand, Handling, Menu, Pieces, Pointer},
+    pbem_ruleset::{advice, scene},
+    scenarios::departures::HouseRule,
     turn::{CardOrder, Draft, FoulProof},
 };

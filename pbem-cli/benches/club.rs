@@ -56,7 +56,7 @@ fn late_in_a_siege(server: &Server) {
             turn.appoint(Some(Deputy::generate(&key, &mut Chance::new(seeded(0, 5))).card()))
                 .unwrap();
         }
-        turn.play_as_bot().unwrap();
+        turn.play_at(pbem_core::Level::Easy).unwrap();
         table.log = turn.sign(table.log.clone(), &key, None, now()).unwrap();
         if is_joining {
             server.call(Some(&key), vec![table.appointing(&key)], 0).unwrap();

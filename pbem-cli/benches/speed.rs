@@ -162,7 +162,7 @@ fn sealed_game(seals: usize) -> String {
 }
 
 fn bot_game(title: &str, scenario: Scenario, done: impl Fn(&Log) -> bool) -> Log {
-    play(title, scenario, done, |turn| turn.play_as_bot().unwrap())
+    play(title, scenario, done, |turn| turn.play_at(pbem_core::Level::Easy).unwrap())
 }
 
 struct Bench {

@@ -46,8 +46,7 @@ impl LockedHome<'_> {
 
     /// Has a start name a deputy, if the player's club is to be one.
     pub fn fit_for_post(&self, mut invitation: Invitation) -> Result<Invitation> {
-        let club =
-            self.club()?.filter(|it| it.code.is_some() && it.is_private() && invitation.format > 1);
+        let club = self.club()?.filter(|it| it.code.is_some() && it.is_private());
         invitation.club = club.map(|club| club.id());
         invitation.deputy |= invitation.club.is_some();
         Ok(invitation)

@@ -1,14 +1,13 @@
 //! One `dice` event, with all that is needed to work its faces out again.
 
+use pbem_ruleset::rolls::handfuls;
+use pbem_ruleset::{Line, advice};
 use serde::Serialize;
 
 use crate::crypto::{Hash, Hex, faces};
 use crate::format::body::{Answer, Roll};
 use crate::game::Viewer;
-use crate::rolls::handfuls;
-use crate::ruleset::Line;
-use crate::{Entry, Log, Refusal};
-use crate::{Hint, advice};
+use crate::{Entry, Hint, Log, Refusal};
 
 /// How the dice of one event came about.
 #[derive(Clone, Debug, Serialize)]

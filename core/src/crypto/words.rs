@@ -1,10 +1,10 @@
 //! Thirty-two bytes as BIP 39's English words, which differ in their first four letters.
 
 use bip39::{Language, Mnemonic};
+use pbem_ruleset::advice;
 use zeroize::Zeroizing;
 
-use crate::Refusal;
-use crate::{Hint, advice};
+use crate::{Hint, Refusal};
 
 const BACKUP_WORDS: usize = 24;
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+pub(crate) use pbem_ruleset::rolls::Roll;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Slip;
-use super::cards::{Route, is_false};
+use super::cards::is_false;
 pub(crate) use super::kinds::Body;
 use crate::crypto::deck::{DeckKey, Word};
 use crate::crypto::{DeputyCard, Hash, Hex, KeyCard};
@@ -140,31 +141,6 @@ pub(crate) struct Ask {
 pub(crate) struct Answer {
     pub proof: Hex<80>,
     pub rolls: Vec<Roll>,
-}
-
-/// A roll as an `ask` or a `dice` event lists it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Roll {
-    #[serde(rename = "for")]
-    pub purpose: String,
-    pub count: u32,
-    pub sides: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub add: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub table: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cup: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub refill: Option<bool>,
-    /// The die picks a card.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub take: Option<Route>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub seal: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub faces: Option<Vec<u32>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+pub(crate) use pbem_ruleset::rolls::Route;
 use serde::{Deserialize, Serialize};
 
 use crate::crypto::deck::{Shuffler, Unlock, Word};
@@ -19,15 +20,6 @@ pub(crate) struct Shuffle {
     /// In a turn that is not yet signed, what will make the proof.
     #[serde(skip)]
     pub shuffler: Option<Arc<Shuffler>>,
-}
-
-/// Where cards go.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Route {
-    pub from: String,
-    pub to: String,
-    #[serde(default, skip_serializing_if = "is_false")]
-    pub up: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! The kinds of event, each with its body.
 
+use pbem_ruleset::data::read_exact;
 use serde_json::{Value, json};
 
 use super::body::{
@@ -8,7 +9,6 @@ use super::body::{
 };
 use super::cards::{Deal, Publish, Shuffle, Unlocks};
 use crate::Refusal;
-use crate::data::read_exact;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Body {

@@ -1,11 +1,11 @@
 //! A slip: what a seat signs out of turn, for whoever has the move to carry into the log.
 
+use pbem_ruleset::data::read_exact;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{text, time};
 use crate::crypto::{DeputyCard, Hash, Hex, Key, KeyCard, hash};
-use crate::data::read_exact;
 use crate::{Refusal, json};
 
 /// A file from a stranger should not cost more to check than a round of sixteen could.

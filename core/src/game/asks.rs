@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use pbem_ruleset::dice::Called;
+use pbem_ruleset::rolls::handfuls;
+use pbem_ruleset::{Line, SeatId, Story, Thrown, Waiting, prose};
 use serde::{Deserialize, Serialize};
 
 use super::Game;
@@ -11,10 +14,6 @@ use crate::Refusal;
 use crate::crypto::{Hash, faces};
 use crate::format::body::{Answer, Ask, DiceFrom, Roll};
 use crate::format::event::LARGEST_EVENT;
-use crate::prose;
-use crate::rolls::handfuls;
-use crate::ruleset::dice::Called;
-use crate::ruleset::{Line, SeatId, Story, Thrown, Waiting};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct OpenAsk {

@@ -1,11 +1,11 @@
 //! How play ends.
 
+use pbem_ruleset::{Outcome, SeatId, Story, Waiting};
 use serde::{Deserialize, Serialize};
 
 use super::Game;
 use crate::Refusal;
 use crate::crypto::deck::Word;
-use crate::ruleset::{Outcome, SeatId, Story, Waiting};
 
 /// An end that the players brought about, before any that the rules would.
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,12 +1,11 @@
 //! The play that still stands, kept so that a takeback can rewind it.
 
+use pbem_ruleset::{Chance, Outlook, SeatId, Story, Waiting, advice};
 use serde::{Deserialize, Serialize};
 
 use super::position::{Change, Position};
 use super::{Game, Remark, Viewer};
-use crate::Refusal;
-use crate::ruleset::{Chance, SeatId, Story, Waiting};
-use crate::{Hint, advice};
+use crate::{Hint, Refusal};
 
 /// Each one replays the game, so a log of nothing else could stall a verifier.
 const MOST_TAKEBACKS: usize = 100;
@@ -99,11 +98,13 @@ impl Game {
             return true;
         }
         let secrets = game.known_secrets(&Viewer::default());
-        let is_legal = |order: &String| rules.plan(order, &secrets).is_ok();
+        let outlook = Outlook::from(secrets.clone());
+        let is_legal =
+            |order: &String| rules.plan(order, &outlook, &mut Chance::new([0; 32])).is_ok();
         let usual = rules.closing_orders(&secrets, &mut Chance::new([0; 32]));
         // The rules have no usual orders only where the player has some to choose from.
         usual.map_or(true, |orders| orders.first().is_some_and(is_legal))
-            || rules.choices(None, &secrets).iter().flatten().any(|choice| is_legal(&choice.order))
+            || rules.choices(None, &outlook).iter().flatten().any(|choice| is_legal(&choice.order))
     }
 
     /// Rewinds the table, and gives the seat that had the move then.

@@ -1,10 +1,11 @@
 //! Taking a seat, and naming a deputy for it.
 
+use pbem_ruleset::{SeatId, Story};
+
 use super::Game;
 use crate::Refusal;
 use crate::crypto::DeputyCard;
 use crate::format::body::Join;
-use crate::ruleset::{SeatId, Story};
 
 impl Game {
     /// Whether the seats join by slips, all at once.

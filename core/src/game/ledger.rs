@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::sync::Arc;
 
+use pbem_ruleset::{SeatId, Secret};
 use serde::{Deserialize, Serialize};
 
 use crate::Refusal;
 use crate::crypto::seal::Opening;
 use crate::crypto::{Hash, KeyCard, faces};
 use crate::format::body::{Purpose, Roll};
-use crate::ruleset::{SeatId, Secret};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Seal {

@@ -22,6 +22,7 @@ mod view;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use pbem_ruleset::{SeatId, Waiting};
 pub(crate) use play::{Breach, GameEvent};
 pub(crate) use rounds::orders_label;
 pub use rulings::Remark;
@@ -33,7 +34,6 @@ pub use view::{Awaited, SecretView, Sight, Viewer};
 
 use crate::crypto::Hash;
 use crate::format::body::DiceFrom;
-use crate::ruleset::{SeatId, Waiting};
 use crate::{Refusal, Scenario};
 
 /// The public state of a game after some event.
@@ -129,7 +129,7 @@ impl Game {
     /// Whether it has pieces that the players handle as they like.
     #[doc(hidden)]
     pub fn has_pieces(&self) -> bool {
-        self.position.rules.tabletop().is_some()
+        self.position.rules.has_pieces()
     }
 
     /// How many rolls have been derived from their proofs. A secret one counts once revealed.

@@ -1,14 +1,12 @@
 //! Offers: a draw, an end, a takeback or a substitute, which every other player must accept.
 
+use pbem_ruleset::{SeatId, Story, advice, prose};
 use serde::{Deserialize, Serialize};
 
 use super::Game;
 use super::ending::Ending;
-use crate::Refusal;
 use crate::format::body::{Offer, Reply, Terms};
-use crate::prose;
-use crate::ruleset::{SeatId, Story};
-use crate::{Hint, advice};
+use crate::{Hint, Refusal};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct OpenOffer {

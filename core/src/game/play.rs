@@ -1,12 +1,12 @@
 //! Playing one event, and passing the move.
 
+use pbem_ruleset::{Line, SeatId, Story, Waiting, prose};
+
 use super::Game;
 use super::position::Change;
 use crate::Refusal;
 use crate::crypto::{Hash, KeyCard};
 use crate::format::body::{Body, Decision, Ruling, Say};
-use crate::prose;
-use crate::ruleset::{Line, SeatId, Story, Waiting};
 
 /// An event whose signer is known.
 pub(crate) struct GameEvent {
@@ -78,12 +78,11 @@ impl Game {
         match body {
             Body::Join(join) => self.join(by, join, story)?,
             Body::Say(say) => self.say(by, &say, story),
-            Body::Act(order) if self.has_pieces() && self.is_open_table() => {
-                self.advance(Change::Handled(by, order.to_string().into()), story)?;
-            }
             Body::Act(order) => {
-                self.expect("an order", |waiting| matches!(waiting, Waiting::Orders { .. }))?;
-                self.advance(Change::Act(order.to_string().into()), story)?;
+                if !(self.has_pieces() && self.is_open_table()) {
+                    self.expect("an order", |waiting| matches!(waiting, Waiting::Orders { .. }))?;
+                }
+                self.advance(Change::Act(by, order.to_string().into()), story)?;
             }
             Body::Ask(ask) => return Ok(self.ask(by, ask, size, story)?),
             Body::Dice(answer) => bound = self.answer(by, by_deputy, &answer, seed, story)?,

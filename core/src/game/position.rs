@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use pbem_ruleset::dice::Called;
+use pbem_ruleset::{Dice, Ruleset, SeatId, Story, Waiting};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::Seals;
@@ -10,8 +12,6 @@ use super::{Breach, Game};
 use crate::Refusal;
 use crate::crypto::{Hash, faces};
 use crate::format::body::Roll;
-use crate::ruleset::dice::Called;
-use crate::ruleset::{Dice, Ruleset, SeatId, Story, Waiting};
 
 #[derive(Clone)]
 pub(crate) struct Position {
@@ -26,9 +26,7 @@ pub(crate) struct Position {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Change {
     /// An order as JSON text, which takes a fraction of a parsed value's memory.
-    Act(Arc<str>),
-    /// The same, where the rules do not say whose order it is.
-    Handled(SeatId, Arc<str>),
+    Act(SeatId, Arc<str>),
     Sealed(usize),
     Revealed(usize),
     Resolved(Hash),
@@ -50,12 +48,8 @@ impl Position {
         let Self { rules, hidden, public } = self;
         match change {
             Change::Drew(draw) => rules.rolled(draw),
-            Change::Act(order) => {
-                rules.act(&serde_json::from_str(order).unwrap_or_default(), story)?
-            }
-            Change::Handled(by, order) => {
-                let order = serde_json::from_str(order).unwrap_or_default();
-                rules.tabletop_mut().map_or(Ok(()), |it| it.act_by(*by, &order, story))?
+            Change::Act(by, order) => {
+                rules.act(*by, &serde_json::from_str(order).unwrap_or_default(), story)?
             }
             Change::Sealed(seal) => {
                 let label = &seals[*seal].known_as;

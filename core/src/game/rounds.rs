@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pbem_ruleset::{SeatId, Story, prose};
 use serde::{Deserialize, Serialize};
 
 use super::Game;
+use crate::Refusal;
 use crate::format::body::Purpose;
-use crate::ruleset::{SeatId, Story};
-use crate::{Refusal, prose};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Rounds {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use pbem_ruleset::{Line, SeatId, Story, prose};
 use serde::{Deserialize, Serialize};
 
 use super::Game;
@@ -9,8 +10,6 @@ use super::ending::Ending;
 use crate::Refusal;
 use crate::crypto::Hash;
 use crate::format::body::{Decision, Dropped, Ruling};
-use crate::prose;
-use crate::ruleset::{Line, SeatId, Story};
 
 /// Something outside ordinary play. Each has `at`, the event that did it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

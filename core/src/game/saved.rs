@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pbem_ruleset::SeatId;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -16,7 +17,6 @@ use super::rounds::Rounds;
 use super::seats::Seats;
 use super::{Game, Remark};
 use crate::crypto::Hash;
-use crate::ruleset::SeatId;
 
 /// Takes the members that are kept just as they are, so that each is listed once.
 macro_rules! saved {

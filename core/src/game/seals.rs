@@ -1,6 +1,7 @@
 //! Sealing secrets, and revealing them.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use pbem_ruleset::{Line, SeatId, Story, Waiting, prose};
 
 use super::ledger::{HeldBox, Seal};
 use super::position::Change;
@@ -9,8 +10,6 @@ use crate::Refusal;
 use crate::crypto::KeyCard;
 use crate::crypto::seal::{Opening, box_length};
 use crate::format::body::{self, Boxed, Purpose, Reveal};
-use crate::prose;
-use crate::ruleset::{Line, SeatId, Story, Waiting};
 
 impl Game {
     pub(super) fn seal(

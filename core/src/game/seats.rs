@@ -2,14 +2,12 @@
 
 use std::ops::Deref;
 
+use pbem_ruleset::{SeatId, advice, prose};
 use serde::{Deserialize, Serialize};
 
-use crate::Refusal;
 use crate::crypto::{DeputyCard, KeyCard};
 use crate::format::body::{Join, Listed, Substitute};
-use crate::prose;
-use crate::ruleset::SeatId;
-use crate::{Hint, advice};
+use crate::{Hint, Refusal};
 
 pub(crate) const REFEREE: &str = "referee";
 const MOST_SEATS: usize = 16;

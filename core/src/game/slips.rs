@@ -1,10 +1,11 @@
 //! Carrying slips into the log.
 
+use pbem_ruleset::{SeatId, Story};
+
 use super::{Breach, Game};
 use crate::Refusal;
 use crate::format::body::{Body, Purpose};
 use crate::format::{Slip, time};
-use crate::ruleset::{SeatId, Story};
 
 impl Game {
     #[doc(hidden)]

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use pbem_ruleset::{Line, Player, Setup, Story, advice, prose};
+
 use super::Game;
 use super::decks::{Decks, Pack};
 use super::history::History;
@@ -10,8 +12,7 @@ use super::position::Position;
 use super::seats::Seats;
 use crate::crypto::Hash;
 use crate::format::body::{DiceFrom, Options, Start};
-use crate::ruleset::{Line, Player, Setup, Story};
-use crate::{Hint, Refusal, Scenario, advice, prose, rules};
+use crate::{Hint, Refusal, Scenario, scenarios};
 
 impl Game {
     pub(crate) fn start(
@@ -54,11 +55,10 @@ impl Game {
         if start.format < 2 && (keys.is_some() || private_hands) {
             return Err(Refusal::new("format 1 has no deputies and no decks"));
         }
-        let rulebook = rules::rulebook(&start.rules)?;
+        let rulebook = scenarios::rulebook(&start.rules)?;
         if start.format < rulebook.first_format {
             let Start { format, rules, .. } = start;
-            return Err(Refusal::new(format!("format {format} has no `{rules}` rules"))
-                .hint(format!("Start the game in format {}.", rulebook.first_format)));
+            return Err(Refusal::new(format!("format {format} has no `{rules}` rules")));
         }
         let read_decks = rulebook.decks.filter(|_| start.format > 1);
         let decks = read_decks.map(|read| read(&start.scenario)).transpose()?;

@@ -1,10 +1,10 @@
 //! Passing a seat to another key, and sharing its secrets with that key.
 
+use pbem_ruleset::{SeatId, Story, prose};
+
 use super::{Game, Remark};
 use crate::Refusal;
 use crate::format::body::{Share, Substitute};
-use crate::prose;
-use crate::ruleset::{SeatId, Story};
 
 /// Each means a pass over every seal, so a log of nothing else could stall a verifier.
 const MOST_SUBSTITUTES: usize = 100;

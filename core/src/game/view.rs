@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use pbem_ruleset::rolls::handfuls;
+use pbem_ruleset::scene::Scene;
+use pbem_ruleset::{Card, Choice, Clock, Outcome, Outlook, Pile, Ruleset, Secrets, Section};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -13,10 +16,6 @@ use crate::crypto::Key;
 use crate::crypto::seal::Opening;
 use crate::format::body::{Purpose, Roll, Terms};
 use crate::format::note;
-use crate::rolls::handfuls;
-use crate::ruleset::tabletop::{Card, Outlook, Pile};
-use crate::ruleset::{Choice, Clock, Outcome, Ruleset, Secrets, Section};
-use crate::scene::Scene;
 
 /// What one person can open. The default is the public, who can open nothing.
 #[derive(Clone, Default)]
@@ -98,10 +97,13 @@ impl Sight {
 }
 
 fn scene(rules: &dyn Ruleset, outlook: &Outlook, outcome: Option<Outcome>) -> Option<Scene> {
-    let Some(table) = rules.tabletop() else { return rules.scene(&outlook.secrets) };
+    let scene = rules.scene(outlook)?;
+    if !rules.has_pieces() {
+        return Some(scene);
+    }
     // A table keeps no score, so it has only the result to give.
     let victory = Vec::from_iter(outcome.map(|it| it.text.trim_end_matches('.').to_owned()));
-    Some(Scene { victory, ..table.scene_for(outlook) })
+    Some(Scene { victory, ..scene })
 }
 
 fn outlook(secrets: Secrets, cards: Option<CardTable>) -> Outlook {
@@ -112,7 +114,11 @@ fn outlook(secrets: Secrets, cards: Option<CardTable>) -> Outlook {
         is_shuffling,
         cards: cards.into_iter().map(card).collect(),
     };
-    Outlook { secrets, piles: cards.into_iter().flat_map(|it| it.piles).map(pile).collect() }
+    Outlook {
+        seat: 0,
+        secrets,
+        piles: cards.into_iter().flat_map(|it| it.piles).map(pile).collect(),
+    }
 }
 
 /// What the seat that has the move must do.

@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
+use pbem_ruleset::data::read_exact;
+use pbem_ruleset::{Line, Story, Thrown};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::precheck::Prechecked;
 use crate::Refusal;
 use crate::crypto::{Hash, KeyCard};
-use crate::data::read_exact;
 use crate::format::body::{Attachment, Body, Say, Start};
 use crate::format::cards::is_false;
 use crate::format::event::Members;
-use crate::format::time;
-use crate::format::{Fault, Verdict};
+use crate::format::{Fault, Verdict, time};
 use crate::game::{Breach, Game, GameEvent};
-use crate::ruleset::{Line, Story, Thrown};
 
 /// The limit on the canonical forms of a log's events together.
 pub(super) const LARGEST_LOG: usize = 128 << 20;

@@ -2,6 +2,7 @@
 
 use std::iter::Peekable;
 
+use pbem_ruleset::Story;
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -13,8 +14,7 @@ use crate::format::body::FORMAT;
 use crate::format::event::{Event, LARGEST_EVENT};
 use crate::format::{Fault, Verdict, text};
 use crate::game::Seat;
-use crate::ruleset::Story;
-use crate::{json, rules};
+use crate::{json, scenarios};
 
 /// How much text is checked ahead of the replay at a time. It bounds the memory in use.
 const BATCH_BYTES: usize = 256 << 10;
@@ -160,7 +160,7 @@ fn refuse_too_new(first: &[u8]) -> Result<(), Fault> {
     let unknown = match (body["format"].as_i64(), body["rules"].as_str(), body["revision"].as_i64())
     {
         (Some(format), ..) if !(1..=FORMAT).contains(&format) => format!("format {format}"),
-        (_, Some(name), Some(revision)) if !rules::is_known(name, revision) => {
+        (_, Some(name), Some(revision)) if !scenarios::is_known(name, revision) => {
             format!("revision {revision} of the `{name:.64}` rules")
         }
         _ => return Ok(()),

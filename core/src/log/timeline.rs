@@ -1,10 +1,11 @@
 //! A game at any of its events, without replaying it from the start.
 
+use pbem_ruleset::Story;
+
 use super::precheck::Prechecked;
 use super::{Entry, Log, Replay};
 use crate::format::{Fault, Verdict, text};
 use crate::game::Game;
-use crate::ruleset::Story;
 
 /// A checkpoint is kept after every roll, since those cost most to play again, and at least this
 /// often between them.

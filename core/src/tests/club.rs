@@ -50,6 +50,15 @@ impl Club {
         }
     }
 
+    /// The same start, signed again as the first release would have it.
+    pub fn in_format_1(self) -> Result<Self, Fault> {
+        let mut start: crate::format::event::Members =
+            serde_json::from_str(&self.log.text()).unwrap();
+        start.body["format"] = 1.into();
+        let creator = key(&start.by);
+        Ok(Self { log: Log::verify(start.sign(&creator).0.as_bytes())?, ..self })
+    }
+
     /// An open table that all have joined, with the first seat to move.
     pub fn open(seats: &str) -> Self {
         Self::seated(Scenario::bare(), seats, DiceFrom::Opponent)
@@ -170,7 +179,7 @@ impl Club {
     /// Bots play until `done`, which is asked before each turn.
     pub fn bots_until(&mut self, done: impl Fn(&Self) -> bool) -> &mut Self {
         while !done(self) {
-            self.turn(&self.next(), Turn::play_as_bot);
+            self.turn(&self.next(), |turn| turn.play_at(Level::Easy));
         }
         self
     }

@@ -111,8 +111,10 @@ fn a_referee_who_crosses_his_own_deputy_has_only_raced() {
 
 #[test]
 fn format_1_has_none_of_what_came_later() {
-    let club =
-        Club::invite_so(Scenario::bare(), "alice bob judge:referee", |it| it.format = 1).joined();
+    let club = Club::invite_so(Scenario::bare(), "alice bob judge:referee", |_| {})
+        .in_format_1()
+        .unwrap()
+        .joined();
     club.foul("alice", "deputy", json!({"deputy": deputy_of("alice").card()}), "bob", "format 1");
     club.foul("alice", "close", json!({"round": 1}), "bob", "format 1");
     club.foul("judge", "ruling", json!({"what": "result", "text": ""}), "nobody", "format 1");

@@ -1,6 +1,7 @@
 //! Correcting a shipped scenario must not brand the logs of its earlier editions as changed.
 
-use crate::rules::shipped;
+use super::club::Club;
+use crate::scenarios::shipped;
 use crate::*;
 
 #[test]
@@ -35,7 +36,8 @@ fn an_earlier_edition_is_not_called_changed() {
 #[test]
 fn every_house_rule_can_be_played_either_way_and_is_no_change() {
     for listed in shipped().filter_map(|it| Scenario::shipped(it.name)) {
-        let offered = (crate::rules::rulebook(listed.rules()).unwrap().departures)(&listed.0).len();
+        let offered =
+            (crate::scenarios::rulebook(listed.rules()).unwrap().departures)(&listed.0).len();
         assert_eq!(listed.house_rules().len(), offered, "{}", listed.name());
         for as_printed in [true, false] {
             let mut chosen = listed.clone();
@@ -53,21 +55,18 @@ fn every_house_rule_can_be_played_either_way_and_is_no_change() {
 }
 
 #[test]
-fn a_rulebook_says_truly_whether_it_is_enforced_and_what_the_first_release_can_play() {
+fn a_rulebook_says_truly_whether_it_is_enforced() {
     for listed in shipped() {
         let scenario = Scenario::shipped(listed.name).unwrap();
-        let sides = scenario.usual_sides(2).unwrap();
-        let start = |format| {
-            let (mut chance, mut seats) = (Chance::new([0; 32]), ["a", "b"].map(Invited::new));
-            let key = Key::generate(&mut chance);
-            seats.iter_mut().zip(&sides).for_each(|(seat, side)| seat.side = Some(side.clone()));
-            seats[0].card = Some(key.card());
-            let mut invitation = Invitation::new("Ice", scenario.clone(), seats.into());
-            invitation.format = format;
-            invitation.sign(&key, 0, &mut chance)
-        };
-        assert_ne!(start(2).unwrap().game().is_open_table(), scenario.is_enforced());
-        let is_released = ["dbm", "siege", "open"].contains(&scenario.rules());
-        assert_eq!(start(1).is_ok(), is_released, "{}", listed.name);
+        let club = Club::invite(scenario.clone(), "a b", DiceFrom::Opponent);
+        assert_ne!(club.game().is_open_table(), scenario.is_enforced(), "{}", listed.name);
     }
+}
+
+#[test]
+fn format_1_has_no_table() {
+    let plain = Scenario::parse("rules = 'table'\nmaps = [{ name = 'Plain', size = [100, 100] }]");
+    let fault =
+        Club::invite(plain.unwrap(), "a b", DiceFrom::Opponent).in_format_1().err().unwrap();
+    assert!(fault.reason.contains("format 1 has no `table` rules"), "{fault}");
 }

@@ -34,8 +34,9 @@ fn snow_set_up() -> Club {
 
 /// Bob has just answered an ask, and owes the reveal of a sighted counter.
 static SIGHTED: LazyLock<Club> = LazyLock::new(|| {
-    let awaits_reveal =
-        |club: &Club| matches!(club.game().position.waiting(), ruleset::Waiting::Reveal { .. });
+    let awaits_reveal = |club: &Club| {
+        matches!(club.game().position.waiting(), pbem_ruleset::Waiting::Reveal { .. })
+    };
     snow_set_up().bots_until(|club| awaits_reveal(club) || club.game().has_ended()).clone()
 });
 
@@ -176,7 +177,9 @@ fn signed_cheats_at_the_siege_are_fouls_that_name_the_rule() {
 #[test]
 fn an_illegal_sealed_artillery_list_loses_the_game_at_the_reveal() {
     let mut club = seated("first-assault", "bob:judeans alice:romans");
-    let ruleset::Waiting::Seal { blocks, .. } = club.game().position.waiting() else { panic!() };
+    let pbem_ruleset::Waiting::Seal { blocks, .. } = club.game().position.waiting() else {
+        panic!()
+    };
     let mut honest = club.clone();
     honest.send("bob", None, pass);
     let mut list = Value::from(honest.viewer("bob").openings[&2].value.clone());
@@ -241,7 +244,7 @@ fn a_ruling_that_races_the_dice_gives_way_to_them() {
         let settling = Turn::begin(&answered.log, referee, Chance::new([0; 32])).unwrap();
         answered.log = settling.sign(answered.log.clone(), &key("judge"), None, NOW).unwrap();
         assert!(answered.story().contains("which held: reveal"));
-        assert_eq!(answered.turn("bob", Turn::play_as_bot).game().outcome(), None);
+        assert_eq!(answered.turn("bob", |turn| turn.play_at(Level::Easy)).game().outcome(), None);
     }
 }
 
@@ -251,7 +254,7 @@ fn a_takeback_over_a_roll_restores_the_table_and_needs_a_new_ask() {
         let to = club.last() - 1;
         let before = Replay::default().until(to).read(club.log.text().as_bytes()).unwrap();
         let table = |log: &Log| log.game().position.rules.save();
-        club.answer().turn("bob", Turn::play_as_bot);
+        club.answer().turn("bob", |turn| turn.play_at(Level::Easy));
         assert_ne!(table(&club.log), table(&before));
         club.send("judge", None, rule(Decision::Takeback { to }));
         assert_eq!((table(&club.log), club.next()), (table(&before), "alice".to_owned()));
@@ -262,7 +265,7 @@ fn a_takeback_over_a_roll_restores_the_table_and_needs_a_new_ask() {
         let (old, new) = (explain(&told, to + 2).unwrap(), explain(&told, club.last()).unwrap());
         assert!(old.taken_back && !new.taken_back && old.seed != new.seed);
         // What Bob revealed the first time stays public, and the game goes on from it.
-        assert_eq!(club.turn("bob", Turn::play_as_bot).game().outcome(), None);
+        assert_eq!(club.turn("bob", |turn| turn.play_at(Level::Easy)).game().outcome(), None);
     }
 }
 

@@ -1,12 +1,12 @@
 //! Hits, kept dice, Fudge, digits and mixed dice; the words after them; and tables that use them.
 
+use pbem_ruleset::Rules;
+use pbem_ruleset::rolls::handfuls;
+use pbem_table::open::{OpenTable, Scenario as Tables};
 use serde_json::{Value, json};
 
 use super::club::*;
 use crate::format::body::Roll;
-use crate::rolls::handfuls;
-use crate::rules::open::{OpenTable, Scenario as Tables};
-use crate::ruleset::Rules;
 use crate::*;
 
 fn table(toml: &str) -> OpenTable {

@@ -1,10 +1,11 @@
 //! Rolls as people type them, the shipped tables, and cups.
 
+use pbem_ruleset::Rules;
+use pbem_ruleset::rolls::handfuls;
+use pbem_table::open::{OpenTable, Scenario as Tables};
+
 use super::club::*;
 use crate::format::body::Roll;
-use crate::rolls::handfuls;
-use crate::rules::open::{OpenTable, Scenario as Tables};
-use crate::ruleset::Rules;
 use crate::*;
 
 fn table(name: &str) -> OpenTable {

@@ -3,13 +3,13 @@
 
 use std::path::Path;
 
+use pbem_ruleset::{Story, Waiting};
+use pbem_testing::setup;
 use serde_json::{Value, json};
 
 use crate::crypto::hash;
 use crate::json::canonical;
-use crate::rules::rulebook;
-use crate::rules::testing::setup;
-use crate::ruleset::{Story, Waiting};
+use crate::scenarios::rulebook;
 use crate::{Game, Replay, Scenario};
 
 /// All that the rules keep, and no sentence. A member at its default is left out, so that a later
@@ -89,7 +89,7 @@ fn every_released_act_keeps_its_name() {
         let scenario = Scenario::shipped(scenario).unwrap();
         let rulebook = rulebook(scenario.rules()).unwrap();
         let mut rules = (rulebook.start)(&setup(rulebook, &scenario.0, 2)).unwrap();
-        let known = rules.act(&json!({"do": "?"}), &mut Story::untold()).unwrap_err().reason;
+        let known = rules.act(0, &json!({"do": "?"}), &mut Story::untold()).unwrap_err().reason;
         acts.split(' ')
             .for_each(|act| assert!(known.contains(&format!("`{act}`")), "{act}: {known}"));
     }

@@ -22,7 +22,9 @@ fn legion_held() -> (Club, usize) {
 /// Whether the seat to move can finish a turn.
 fn can_go_on(club: &Club) -> bool {
     let (seat, mut turn) = (club.next(), club.begin(&club.next()));
-    turn.play_as_bot().and_then(|()| turn.sign(club.log.clone(), &key(&seat), None, NOW)).is_ok()
+    turn.play_at(Level::Easy)
+        .and_then(|()| turn.sign(club.log.clone(), &key(&seat), None, NOW))
+        .is_ok()
 }
 
 #[test]
@@ -31,7 +33,7 @@ fn a_takeback_into_a_half_given_order_is_refused_but_still_replays() {
     let (seat, other) = if club.next() == "bob" { ("bob", "alice") } else { ("alice", "bob") };
     let refusal = club.begin(seat).offer(Terms::Takeback { to }).unwrap_err();
     assert!(refusal.reason.contains("could not go on"), "{refusal}");
-    assert!(refusal.hint.unwrap().contains(&format!("\"To {}\"", to - 1)));
+    assert!(refusal.advice.unwrap().to_string().contains(&format!("\"To {}\"", to - 1)));
     assert!(club.refusal("judge", rule(Decision::Takeback { to })).contains("could not go on"));
 
     // An earlier version would offer and accept it.

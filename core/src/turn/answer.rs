@@ -1,9 +1,10 @@
 //! The one event that needs no decision: the dice.
 
+use pbem_ruleset::Story;
+
 use crate::crypto::{Deputy, Key, faces};
 use crate::format::body::{Answer, Body};
 use crate::game::GameEvent;
-use crate::ruleset::Story;
 use crate::{Log, Refusal};
 
 impl Log {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use pbem_ruleset::{Line, advice, prose};
 use serde::{Deserialize, Serialize};
 
 use super::Turn;
@@ -9,8 +10,7 @@ use super::draft::Step;
 use crate::format::body::{Body, Roll};
 use crate::format::cards::{Deal, Route};
 use crate::game::decks::{CardView, DISCARD, FACE_DOWN, hand_of};
-use crate::ruleset::Line;
-use crate::{Hint, Refusal, advice, prose};
+use crate::{Hint, Refusal};
 
 /// A card goes by its name, the start of that, or `#` and its number.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,14 +1,14 @@
 //! Closing a turn, and signing it.
 
+use pbem_ruleset::{Line, SeatId, Story, Waiting, advice};
+
 use super::draft::Step;
 use super::{FoulProof, Turn, Unsigned};
 use crate::crypto::{Hex, Key};
 use crate::format::body::{Ask, Body, Decision, Offer, Say, Terms};
 use crate::format::time;
 use crate::game::GameEvent;
-use crate::ruleset::{Line, SeatId, Story, Waiting};
-use crate::{Hint, advice};
-use crate::{Log, Refusal};
+use crate::{Hint, Log, Refusal};
 
 impl Turn {
     /// Closes the turn and signs it onto `log`, which must be the one that it began on.

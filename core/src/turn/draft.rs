@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use pbem_ruleset::Planned;
 use serde::{Deserialize, Serialize};
 
 use super::{CardOrder, Turn};
 use crate::Refusal;
 use crate::crypto::{DeputyCard, Hash};
 use crate::format::body::{Attachment, Decision, Terms};
-use crate::ruleset::Planned;
 
 /// The steps of an unsent turn. It holds secrets in the clear, so it stays with its player.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,8 +1,9 @@
 //! Where a turn shows everyone something that they had not seen.
 
+use pbem_ruleset::Planned;
+
 use super::draft::Step;
 use super::{CardOrder, Turn};
-use crate::ruleset::Planned;
 
 impl Turn {
     /// For each new open piece, and each card that goes face up onto a pile, the map that it is put on.

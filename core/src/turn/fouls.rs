@@ -1,13 +1,13 @@
 //! Seals that cannot be revealed. None stops a turn: it is left sealed, and the log says why. Where the
 //! reveal would show a foul, that is signed beside the log, as the proof.
 
+use pbem_ruleset::{Line, advice};
 use serde::{Deserialize, Serialize};
 
 use super::{Turn, Unsigned};
 use crate::crypto::{Hash, Key};
 use crate::format::body::{Body, Decision, Ruling, Say};
-use crate::ruleset::Line;
-use crate::{Hint, Log, Refusal, advice};
+use crate::{Hint, Log, Refusal};
 
 /// The event that shows a sealer's foul. A log that ends in it has that verdict, so it is kept apart.
 #[derive(Clone, Debug, Serialize, Deserialize)]

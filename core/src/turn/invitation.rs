@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pbem_ruleset::Chance;
 use serde_json::json;
 
 use crate::crypto::deck::DeckKey;
@@ -10,8 +11,7 @@ use crate::format::body::{DiceFrom, FORMAT, Listed, Options, Start};
 use crate::format::event::Members;
 use crate::format::time;
 use crate::game::{Game, REFEREE};
-use crate::ruleset::Chance;
-use crate::{Log, Refusal, Scenario, data, rules};
+use crate::{Log, Refusal, Scenario, scenarios};
 
 /// A game that is yet to be started.
 #[derive(Clone, Debug)]
@@ -27,8 +27,6 @@ pub struct Invitation {
     pub dice: Option<DiceFrom>,
     /// The time allowed for a move.
     pub days_per_move: Option<u16>,
-    /// The format of the log. With 1, the game takes the first release's rules, and that can play it.
-    pub format: i64,
     /// Whether the others join all at once, by slips that the creator carries.
     #[doc(hidden)]
     pub together: bool,
@@ -75,7 +73,6 @@ impl Invitation {
             seats,
             dice: None,
             days_per_move: None,
-            format: FORMAT,
             together: false,
             deputy: false,
             club: None,
@@ -88,7 +85,7 @@ impl Invitation {
         let creator = self.seats.iter().find(|seat| seat.card == Some(key.card()));
         let by =
             creator.ok_or_else(|| Refusal::new("no seat has the creator's card"))?.name.clone();
-        let rulebook = rules::rulebook(self.scenario.rules())?;
+        let rulebook = scenarios::rulebook(self.scenario.rules())?;
         let dealt = self.seats.iter().filter(|seat| !seat.commands.is_empty());
         let commands: BTreeMap<_, _> =
             dealt.map(|seat| (seat.name.clone(), seat.commands.clone())).collect();
@@ -100,11 +97,6 @@ impl Invitation {
         };
         let decks = self.scenario.0["decks"].as_object().filter(|_| rulebook.decks.is_some());
         let has_decks = decks.is_some_and(|decks| !decks.is_empty());
-        data::within("the format", self.format, 1..=FORMAT)?;
-        if self.format < 2 && (has_decks || self.together || self.deputy) {
-            return Err(Refusal::new("format 1 has no decks, no deputies and no joining together")
-                .hint("Start the game in format 2."));
-        }
         let (nonce, mut seats) = (Hex(chance.bytes()), self.listed()?);
         for seat in seats.iter_mut().filter(|seat| seat.name == by) {
             seat.deputy = self.deputy.then(|| match self.club {
@@ -115,20 +107,15 @@ impl Invitation {
                 .then(|| DeckKey::new(key, Hex(chance.bytes()), &by));
         }
         let start = Start {
-            format: self.format,
+            format: FORMAT,
             nonce,
             rules: rulebook.rules.to_owned(),
-            revision: if self.format < 2 { 1 } else { rulebook.revision },
+            revision: rulebook.revision,
             dice: self.dice.unwrap_or(DiceFrom::Opponent),
             seats,
             options: Some(options).filter(|options| *options != Options::default()),
             title: self.title,
-            scenario: if self.format < 2 {
-                self.scenario.for_first_release()?
-            } else {
-                self.scenario
-            }
-            .0,
+            scenario: self.scenario.0,
         };
         // Laid out first for its refusal, which has a hint that a verdict lacks.
         let game = Game::lay_out(start.clone(), Hex([0; 32]), &by)?;

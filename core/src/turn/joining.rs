@@ -1,12 +1,13 @@
 //! Taking a seat, and naming a deputy.
 
+use pbem_ruleset::Story;
+
 use super::Turn;
 use super::draft::Step;
 use crate::Refusal;
 use crate::crypto::deck::{DeckKey, DeckSecret};
 use crate::crypto::{DeputyCard, Hex};
 use crate::format::body::{Appointment, Body, Join};
-use crate::ruleset::Story;
 
 impl Turn {
     /// Names a deputy to answer for the seat's dice, or with `None` ends its appointment.

@@ -1,9 +1,11 @@
 //! What no log could hold. Another seat can make a slip or a box that only just fits where it is.
 
+use pbem_ruleset::advice;
+
 use super::Turn;
 use crate::format::body::Body;
 use crate::format::event::LARGEST_EVENT;
-use crate::{Hint, Refusal, advice, json};
+use crate::{Hint, Refusal, json};
 
 /// Enough for an event's members besides its body.
 const OTHER_MEMBERS: usize = 512;

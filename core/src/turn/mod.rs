@@ -20,22 +20,21 @@ mod secrets;
 mod slips;
 mod unlocking;
 
+use std::collections::BTreeSet;
+
 pub use cards::CardOrder;
 pub use draft::Draft;
+use draft::Step;
 pub use fouls::FoulProof;
 pub use invitation::{Invitation, Invited};
-
-use std::collections::BTreeSet;
+use limits::check_limits;
+use pbem_ruleset::{Chance, Line, SeatId, Secrets, Story, advice};
 
 use crate::crypto::{Hash, Hex, KeyCard};
 use crate::format::Slip;
 use crate::format::body::{Attachment, Body, Dropped, Reply, Roll, Say, Terms};
 use crate::game::{Awaited, Breach, Game, GameEvent, Viewer};
-use crate::ruleset::{Chance, Line, SeatId, Secrets, Story};
-use crate::{Hint, advice};
-use crate::{Log, Refusal};
-use draft::Step;
-use limits::check_limits;
+use crate::{Hint, Log, Refusal};
 
 /// A turn being made on a log. After a refusal it is spoilt: start again from its last draft.
 pub struct Turn {

@@ -1,16 +1,15 @@
 //! Orders under enforced rules, and rolls at the open table.
 
+use pbem_ruleset::rolls::handful::seal_label;
+use pbem_ruleset::rolls::{COMMENT, handfuls};
+use pbem_ruleset::{Choice, Line, Outlook, Planned, Ruleset, Waiting, advice};
 use serde_json::{Value, json};
 
 use super::Turn;
 use super::draft::Step;
 use crate::format::body::{Body, Roll};
 use crate::game::Awaited;
-use crate::rolls::handful::seal_label;
-use crate::rolls::{COMMENT, handfuls};
-use crate::ruleset::{Choice, Line, Planned, Ruleset, Waiting};
-use crate::{Hint, advice};
-use crate::{Level, Refusal};
+use crate::{Hint, Level, Refusal};
 
 /// Far more than any turn takes, so that a scenario that goes nowhere is refused and does not hang.
 const MOST_ROUNDS: usize = 10_000;
@@ -18,19 +17,28 @@ const MOST_ROUNDS: usize = 10_000;
 impl Turn {
     /// Gives one order. At the open table an order is text for the others to read.
     pub fn order(&mut self, text: &str) -> Result<(), Refusal> {
-        if let Some(tabletop) = self.game.position.rules.tabletop() {
-            self.check_free_hand("moves")?;
-            let known = self.known.take().unwrap_or_else(|| self.game.known_secrets(&self.viewer));
-            let outlook = self.game.outlook_with(known, &self.viewer);
-            let planned = tabletop.plan_for(self.me, text, &outlook, &mut self.chance)?;
-            self.known = Some(outlook.secrets);
-            return self.take(Step::Order { text: text.to_owned(), planned });
-        }
-        if self.game.is_open_table() {
+        let has_pieces = self.game.has_pieces();
+        if self.game.is_open_table() && !has_pieces {
             return self.say(text, Vec::new());
         }
-        let planned = self.deciding()?.plan(text, &self.game.known_secrets(&self.viewer))?;
+        self.taking_orders()?;
+        let known = self.known.take().unwrap_or_else(|| self.game.known_secrets(&self.viewer));
+        let outlook = Outlook { seat: self.me, ..self.game.outlook_with(known, &self.viewer) };
+        let planned = self.game.position.rules.plan(text, &outlook, &mut self.chance)?;
+        self.known = has_pieces.then_some(outlook.secrets);
         self.take(Step::Order { text: text.to_owned(), planned })
+    }
+
+    pub(super) fn outlook(&self) -> Outlook {
+        Outlook { seat: self.me, ..self.game.outlook(&self.viewer) }
+    }
+
+    /// The rules, if they would take an order from the player now.
+    pub(super) fn taking_orders(&self) -> Result<&dyn Ruleset, Refusal> {
+        match self.game.has_pieces() {
+            true => self.check_free_hand("moves").map(|()| &*self.game.position.rules),
+            false => self.deciding(),
+        }
     }
 
     /// Keeps the known blocks in step with an event that has just been played.
@@ -46,20 +54,12 @@ impl Turn {
 
     /// Legal orders: an overview, or all for one piece or place. At the open table, the named rolls.
     pub fn choices(&self, about: Option<&str>) -> Result<Vec<Choice>, Refusal> {
-        if let Some(tabletop) = self.game.position.rules.tabletop() {
-            return Ok(tabletop.choices_for(self.me, about, &self.game.outlook(&self.viewer))?);
-        }
         let rules =
             if self.game.is_open_table() { &*self.game.position.rules } else { self.deciding()? };
-        Ok(rules.choices(about, &self.game.known_secrets(&self.viewer))?)
+        Ok(rules.choices(about, &self.outlook())?)
     }
 
     /// Has a bot give the rest of this turn's orders, seeing only what the player may.
-    pub fn play_as_bot(&mut self) -> Result<(), Refusal> {
-        self.play_at(Level::Easy)
-    }
-
-    /// The same, by a bot of that level.
     pub fn play_at(&mut self, level: Level) -> Result<(), Refusal> {
         if self.game.is_open_table() {
             return Err(Refusal::new("a bot needs rules to play by, and the open table has none"));
@@ -142,7 +142,9 @@ impl Turn {
                 .write_seal(&label, value, self.game.seats.confidants(self.me), Some(blocks))
                 .map(drop),
             (Planned::Seal(_), _) => Err(Refusal::new("the rules wait for no seal")),
-            (Planned::Cards(order), _) => self.write_cards(crate::data::read("the order", &order)?),
+            (Planned::Cards(order), _) => {
+                self.write_cards(pbem_ruleset::data::read("the order", &order)?)
+            }
             (Planned::Act(order), _) => self.write(Body::Act(order)),
         }
     }

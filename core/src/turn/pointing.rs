@@ -1,9 +1,10 @@
 //! Orders given by pointing at the picture.
 
+use pbem_ruleset::pointing::{Aim, Hand, Handling, Pointer};
+
 use super::Turn;
 use super::draft::Step;
 use crate::Refusal;
-use crate::ruleset::pointing::{Aim, Hand, Handling, Pointer};
 
 /// More than any table holds.
 const MOST_IN_HAND: usize = 1000;
@@ -16,11 +17,7 @@ impl Turn {
     #[doc(hidden)]
     pub fn handle(&self, hand: &Hand) -> Result<Handling, Refusal> {
         let hand = self.take_up(hand)?;
-        if let Some(tabletop) = self.game.position.rules.tabletop() {
-            self.check_free_hand("moves")?;
-            return Ok(tabletop.handle_for(self.me, &hand, &self.game.outlook(&self.viewer))?);
-        }
-        Ok(self.deciding()?.handle(&hand, &self.game.known_secrets(&self.viewer))?)
+        Ok(self.taking_orders()?.handle(&hand, &self.outlook())?)
     }
 
     /// The legal order that comes nearest to what the player points at.
@@ -33,23 +30,15 @@ impl Turn {
         } else if spots.any(|(x, y)| x.unsigned_abs().max(y.unsigned_abs()) > FURTHEST) {
             return Err(Refusal::new("that is off the table"));
         }
-        if let Some(tabletop) = self.game.position.rules.tabletop() {
-            self.check_free_hand("moves")?;
-            return Ok(tabletop.point_for(
-                self.me,
-                &hand,
-                pointer,
-                &self.game.outlook(&self.viewer),
-            )?);
-        }
-        Ok(self.deciding()?.point(&hand, pointer, &self.game.known_secrets(&self.viewer))?)
+        Ok(self.taking_orders()?.point(&hand, pointer, &self.outlook())?)
     }
 
     /// Keeps an order that further gestures may yet change, as a step that plans no event. If no
     /// other order follows, closing the turn gives it.
     #[doc(hidden)]
     pub fn sketch(&mut self, order: &str) -> Result<(), Refusal> {
-        self.deciding()?.plan(order, &self.game.known_secrets(&self.viewer))?;
+        self.deciding()?;
+        self.game.position.rules.plan(order, &self.outlook(), &mut self.chance)?;
         self.take(Step::Order { text: order.to_owned(), planned: Vec::new() })
     }
 

@@ -1,15 +1,14 @@
 //! The referee's turn, and what any holder owes a substitute.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use pbem_ruleset::{SeatId, advice};
 
 use super::Turn;
 use super::draft::Step;
-use crate::Refusal;
 use crate::crypto::KeyCard;
 use crate::format::body::{Body, Decision, Ruling, Share, Terms};
 use crate::game::MOST_BOXES;
-use crate::ruleset::SeatId;
-use crate::{Hint, advice};
+use crate::{Hint, Refusal};
 
 impl Turn {
     /// Makes a ruling, in turn or out of it. A substitute is given the secrets that the referee

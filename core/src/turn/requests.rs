@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use pbem_ruleset::advice;
+
 use super::Turn;
 use crate::format::body::{Body, Say};
 use crate::game::decks::{Leave, UnlockRequest, allowance_words, refusal_words};
-use crate::{Hint, Refusal, advice};
+use crate::{Hint, Refusal};
 
 impl Turn {
     /// The requests that have any of these cards. With none, all that are asked, or else the usual ones.

@@ -1,8 +1,9 @@
 //! Keeping rolls in their place among a player's words, though the ask must close the turn.
 
+use pbem_ruleset::prose;
+use pbem_ruleset::rolls::handfuls;
+
 use super::Turn;
-use crate::prose;
-use crate::rolls::handfuls;
 
 impl Turn {
     /// `text`, under a line that names the rolls typed since the player's last words.

@@ -1,11 +1,12 @@
 //! Simultaneous orders: sealing them, closing the round, and revealing.
 
+use pbem_ruleset::{SeatId, advice};
+
 use super::draft::Step;
 use super::{Turn, Unsigned};
 use crate::format::body::{Body, Close, Decision};
 use crate::game::orders_label;
-use crate::ruleset::SeatId;
-use crate::{Hint, Refusal, advice};
+use crate::{Hint, Refusal};
 
 impl Turn {
     /// Seals the player's part of a round of simultaneous orders. Each player reveals his own in

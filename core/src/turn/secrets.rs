@@ -1,6 +1,7 @@
 //! Sealing and revealing in a turn.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use pbem_ruleset::{SeatId, Waiting, prose};
 use serde_json::Value;
 
 use super::Turn;
@@ -10,8 +11,6 @@ use crate::crypto::Hex;
 use crate::crypto::seal::Opening;
 use crate::format::body::{Body, Boxed, Purpose, Resign, Reveal, Seal};
 use crate::game::{Game, Viewer};
-use crate::prose;
-use crate::ruleset::{SeatId, Waiting};
 
 /// With sixteen holders, a longer note would not fit in an event.
 const LONGEST_NOTE: usize = 100_000;

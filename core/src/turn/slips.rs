@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use pbem_ruleset::Story;
+
 use super::limits::check_limits;
 use super::{Turn, not_your_move};
 use crate::crypto::Key;
@@ -10,7 +12,6 @@ use crate::format::body::{Body, Carry};
 use crate::format::cards::Unlocked;
 use crate::game::Game;
 use crate::log::OLDEST_SLIP;
-use crate::ruleset::Story;
 use crate::{Log, Refusal};
 
 impl Log {

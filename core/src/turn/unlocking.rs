@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pbem_ruleset::SeatId;
 use serde_json::json;
 
 use super::Turn;
@@ -10,7 +11,6 @@ use crate::crypto::deck::{Locked, Shuffler, Word};
 use crate::format::body::{Body, Purpose};
 use crate::format::cards::{Deal, Publish, Route, Shuffle, Unlocked, Unlocks};
 use crate::game::decks::{DISCARD, Debt, FACE_DOWN};
-use crate::ruleset::SeatId;
 use crate::{Log, Refusal};
 
 impl Log {

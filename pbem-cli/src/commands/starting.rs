@@ -60,9 +60,6 @@ pub struct New {
     /// Keep the cards from the referee. A player who vanishes then takes his key to them with him
     #[arg(long)]
     private_hands: bool,
-    /// With 1, the first release of pbem can play the game, which has none of what came later
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=2))]
-    format: u8,
     /// Start a tournament round as its referee: one game for each row of this CSV file
     #[arg(long, value_name = "FILE", requires = "keys", conflicts_with_all = ["seats", "commands", "title"])]
     pairings: Option<PathBuf>,
@@ -135,7 +132,7 @@ impl New {
         invitation.days_per_move = self.days;
         invitation.together = self.together;
         (invitation.deputy, invitation.private_hands) = (self.deputy, self.private_hands);
-        invitation.format = self.format.into();
+
         Ok(invitation)
     }
 

@@ -91,10 +91,9 @@ pub fn bots(log: Log, turns: usize) -> Result<Log, Refusal> {
         if log.game().next().is_none() {
             break;
         }
-        log = take(
-            &log,
-            |turn| if turn.game().is_open_table() { Ok(()) } else { turn.play_as_bot() },
-        )?;
+        log = take(&log, |turn| {
+            if turn.game().is_open_table() { Ok(()) } else { turn.play_at(pbem_core::Level::Easy) }
+        })?;
     }
     Ok(log)
 }

@@ -72,7 +72,7 @@ fn bent_event(log: &Log, event: &Value, donor: &Value, script: &mut Script) -> O
 fn bent_turn(log: &Log, script: &mut Script) -> Option<Log> {
     let seat = log.game().next()?;
     let mut turn = games::begin(log, seat).ok()?;
-    turn.play_as_bot().ok()?;
+    turn.play_at(pbem_core::Level::Easy).ok()?;
     let mut draft = json!(turn.draft());
     let steps = draft["steps"].as_array_mut().filter(|steps| !steps.is_empty())?;
     let (donor, last) = (script.pick(steps)["deeds"].clone(), script.below(steps.len()));

@@ -12,10 +12,9 @@ use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoPoint as Point};
 use curve25519_dalek::traits::Identity;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha512};
-use zeroize::Zeroizing;
-
 pub(crate) use shuffle::{Shuffler, is_shuffle};
 pub(crate) use unlock::{Unlock, share_in};
+use zeroize::Zeroizing;
 
 use super::{Hex, Key};
 

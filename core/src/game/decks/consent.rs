@@ -5,11 +5,11 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use pbem_ruleset::SeatId;
 use serde::{Deserialize, Serialize};
 
 use crate::format::body::Body;
 use crate::game::Game;
-use crate::ruleset::SeatId;
 
 const REFUSES: &str = "I refuse to unlock ";
 const ALLOWS: &str = "I will unlock unasked up to ";

@@ -3,15 +3,16 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use pbem_ruleset::deck::check_name;
+use pbem_ruleset::{SeatId, Story, data, prose};
+
 use super::layout::{
     Came, DISCARD, FACE_DOWN, Lying, Meddling, Order, Shift, Way, hand_of, owner_of,
 };
+use crate::Refusal;
 use crate::format::body::Roll;
 use crate::format::cards::{Deal, Route};
 use crate::game::Game;
-use crate::ruleset::deck::check_name;
-use crate::ruleset::{SeatId, Story};
-use crate::{Refusal, data, prose};
 
 const MOST_PILES: usize = 200;
 

@@ -3,9 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pbem_ruleset::SeatId;
+
 use super::layout::{Came, Lying, Order, Shift, Way};
 use crate::game::Game;
-use crate::ruleset::SeatId;
 
 #[derive(Clone)]
 pub(crate) struct Debt {

@@ -1,10 +1,11 @@
 //! Each player's deck key: naming it, lodging it with the referee, and publishing it.
 
+use pbem_ruleset::{SeatId, Story};
+
 use super::Lock;
 use crate::Refusal;
 use crate::crypto::deck::{DeckKey, DeckSecret, Word};
 use crate::game::Game;
-use crate::ruleset::{SeatId, Story};
 
 impl Game {
     /// Whether its scenario has decks.

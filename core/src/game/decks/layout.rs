@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pbem_ruleset::SeatId;
 use serde::{Deserialize, Serialize};
 
 use super::Pack;
 use crate::format::cards::Route;
-use crate::ruleset::SeatId;
 
 /// Where a writer puts a card that is played or discarded, unless the player names a pile.
 pub(crate) const DISCARD: &str = "discard";

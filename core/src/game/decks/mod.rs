@@ -12,20 +12,19 @@ mod view;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use consent::{allowance_words, refusal_words};
 pub(crate) use debts::Debt;
 pub(crate) use layout::{DISCARD, FACE_DOWN, hand_of};
+use layout::{Layout, Shift};
+use pbem_ruleset::SeatId;
+use pbem_ruleset::deck::Deck;
 pub use requests::{Leave, UnlockRequest};
+use serde::{Deserialize, Serialize};
 pub(crate) use view::Eyes;
 pub use view::{CardRecord, CardTable, CardView, PileView};
 
 use crate::crypto::Hex;
 use crate::crypto::deck::{self, Locked, Word};
-use crate::ruleset::SeatId;
-use crate::ruleset::deck::Deck;
-use layout::{Layout, Shift};
 
 /// The cards as the scenario lists them.
 pub(crate) struct Pack {

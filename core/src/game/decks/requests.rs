@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use pbem_ruleset::{SeatId, prose};
 use serde::Serialize;
 
 use super::dealing::spoken;
 use super::debts::{Debt, Doubt};
 use crate::game::Game;
-use crate::prose;
-use crate::ruleset::SeatId;
 
 /// Cards that have gone the same way, and that one player is to unlock.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -1,5 +1,7 @@
 //! A pile is shuffled once every player has added a shuffle of his own.
 
+use pbem_ruleset::{SeatId, Story, prose};
+
 use super::PlayingCard;
 use super::layout::{Layout, Shift, owner_of};
 use crate::Refusal;
@@ -7,8 +9,6 @@ use crate::crypto::Hash;
 use crate::crypto::deck::{self, Locked, Word};
 use crate::format::cards::Shuffle;
 use crate::game::{Game, Remark};
-use crate::prose;
-use crate::ruleset::{SeatId, Story};
 
 impl Game {
     pub(crate) fn joint_key(&self) -> Word {

@@ -1,15 +1,15 @@
 //! Unlocks: in public, or in a seal for one player.
 
+use pbem_ruleset::{SeatId, Story, prose};
 use serde_json::Value;
 
+use crate::Refusal;
 use crate::crypto::Hex;
 use crate::crypto::deck::{self, DeckSecret, Unlock, Word};
 use crate::crypto::seal::Opening;
 use crate::format::body::Purpose;
 use crate::format::cards::Unlocked;
 use crate::game::Game;
-use crate::ruleset::{SeatId, Story};
-use crate::{Refusal, prose};
 
 /// The hex that a seal holds.
 pub(super) fn sealed_in<const N: usize>(opening: &Opening) -> Option<Hex<N>> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pbem_ruleset::{SeatId, prose};
 use serde::Serialize;
 
 use super::layout::{Lying, Pile, owner_of};
@@ -12,8 +13,6 @@ use crate::crypto::deck::{DeckSecret, Unlock};
 use crate::crypto::seal::Opening;
 use crate::format::body::Purpose;
 use crate::game::{Game, Viewer};
-use crate::prose;
-use crate::ruleset::SeatId;
 
 /// What a viewer has to read cards with.
 #[derive(Clone, Default)]

@@ -1,0 +1,30 @@
+//! De Bellis Multitudinis, with the special rules of Blood on the Snow.
+
+mod bot;
+mod orders;
+mod rules;
+mod scenario;
+mod scene;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use pbem_ruleset::{Rulebook, Shipped};
+
+use self::scenario::{departures, sides};
+use self::state::Battle;
+
+pub const RULEBOOK: Rulebook = Rulebook {
+    first_format: 1,
+    sides,
+    departures,
+    shipped: &[Shipped {
+        name: "blood-on-the-snow",
+        text: include_str!("scenario/blood-on-the-snow.toml"),
+        hashes: &[
+            "61fbb7617d14b252b45cd36d444edb8c1ad304504cd1bba1af57dcb2cf80af32",
+            "86337eebfb5bdba553bbcfee7620d9b9bc3d804a9c09ef72fb122c189259bb57",
+        ],
+    }],
+    ..Rulebook::new("dbm", 2, |setup| Ok(Box::new(Battle::new(setup)?)))
+};

@@ -1,0 +1,226 @@
+//! From a pointer to an order. Each gesture has a few readings, and the first legal one is taken.
+
+use pbem_ruleset::pointing::{Aim, Hand, Pointer};
+use pbem_ruleset::prose::count;
+use pbem_ruleset::{Choice, OrderError, Rank, Refusal};
+
+use super::{Pointing, TURN, WHEEL_LEFT, circle, footprint, spot};
+use crate::rules::contact::Edge;
+use crate::scenario::Id;
+use crate::scenario::geometry::{Base, HALF, PACE, Point, WIDTH, paces, turn};
+use crate::state::{Battle, Place};
+
+/// A pointer this near an enemy means a charge, and an element this near a friend falls in on him.
+const SNAP: i64 = 30 * PACE;
+
+/// Turns go in steps of so many degrees, unless they come this near to a neighbour's facing.
+const TURN_STEP: i64 = 5;
+
+const ODDS_SHOWN: usize = 4;
+
+fn point((x, y): (i32, i32)) -> Point {
+    Point::paces([x.into(), y.into()])
+}
+
+impl Pointing<'_> {
+    pub fn point(&self, hand: &Hand, pointer: &Pointer) -> Result<Aim, OrderError> {
+        if let Some(counter) = hand.units.first().and_then(|it| self.battle.counter_named(it)) {
+            return self.point_counter(counter, point(pointer.to));
+        }
+        let ids = self.elements(hand)?;
+        self.battle.check_muster(&ids)?;
+        let readings = match (&pointer.grip, self.battle.base(ids[0])) {
+            (Some(grip), Some(base)) => self.turns(&ids, base, grip, point(pointer.to)),
+            _ => [self.charges(&ids, pointer), self.moves(&ids, pointer)].concat(),
+        };
+        let mut refusal = Refusal::new("they are there already").into();
+        for action in readings {
+            match self.measure(&ids, &action) {
+                Ok(aim) => return Ok(aim),
+                Err(error) => refusal = error,
+            }
+        }
+        Err(refusal)
+    }
+
+    fn point_counter(&self, counter: usize, to: Point) -> Result<Aim, OrderError> {
+        let (battle, name) = (self.battle, self.battle.counter_name(counter));
+        let (west, east) = self.stretch(counter);
+        let order = match battle.is_counter_on_table(counter) {
+            true => format!("{name} march to {}", self.place(to)),
+            false => format!("{name} at {}", spot(to).0.clamp(west, east)),
+        };
+        let after = battle.draft(&order, self.secrets)?.battle.state.counters.swap_remove(counter);
+        let moves = after.moves - battle.state.counters[counter].moves;
+        let (about, at) = match (moves, after.sighted) {
+            (0, _) => ("cross here".to_owned(), Point(after.at.0, -130 * PACE)),
+            (_, true) => ("move here, where the Romans sight it".to_owned(), after.at),
+            (_, false) => (format!("move to {}", after.at), after.at),
+        };
+        let cost = (moves > 0).then(|| count(moves, "move"));
+        let choice =
+            Choice { cost, units: vec![name], spot: Some(spot(at)), ..Choice::new(order, about) };
+        Ok(Aim { choice, outline: circle(at, 52 * PACE), ..Aim::default() })
+    }
+
+    /// A charge on the enemy or the walls pointed at: for one element, on the nearest edge first.
+    fn charges(&self, ids: &[Id], pointer: &Pointer) -> Vec<String> {
+        let (battle, to) = (self.battle, point(pointer.to));
+        let enemy = battle.side(ids[0]).enemy();
+        let near = battle.in_field(enemy).map(|(id, base)| (base.distance_to(to), id));
+        let near = near.min().filter(|(gap, _)| *gap <= SNAP).map(|(_, id)| id);
+        let over = pointer.over.as_deref().and_then(|name| battle.scenario.element(name));
+        let mut actions = Vec::new();
+        if let Some(id) = over.filter(|&id| battle.side(id) == enemy).or(near) {
+            if let (Some(base), [_]) = (battle.base(id), ids) {
+                let nearest = Edge::ALL.into_iter().min_by_key(|edge| edge.of(base).at.squared(to));
+                let edge = nearest.filter(|_| base.distance_to(to) > 0);
+                actions
+                    .extend(edge.map(|edge| format!("charge {} {}", battle.name(id), edge.word())));
+            }
+            actions.push(format!("charge {}", battle.name(id)));
+        }
+        for works in battle.scenario.map.works.iter().filter(|it| it.walls.distance_to(to) == 0) {
+            actions.extend(["charge", "enter"].map(|verb| format!("{verb} {}", works.key)));
+        }
+        actions
+    }
+
+    /// The exact move if there is one, and else a march that way.
+    fn moves(&self, ids: &[Id], pointer: &Pointer) -> Vec<String> {
+        let (battle, to) = (self.battle, point(pointer.to));
+        let Some(base) = battle.base(ids[0]) else {
+            let gates = self.gates_towards(ids[0], to).into_iter();
+            let march = format!("march to {}", self.place(to));
+            return [march].into_iter().chain(gates.map(|gate| format!("patrol {gate}"))).collect();
+        };
+        let (front, half) = battle.frontage(ids);
+        let dragged = pointer.from.map(point);
+        let goal = dragged
+            .map_or(to, |from| Point(front.at.0 + to.0 - from.0, front.at.1 + to.1 - from.1));
+        let (right, ahead) = front.local(goal);
+        let mut actions = Vec::new();
+        if let [id] = ids {
+            let facing = (base.pose.facing + i64::from(pointer.twist)).rem_euclid(360);
+            actions.extend(self.fall_ins(*id, if dragged.is_some() { goal } else { to }));
+            if dragged.is_some() || pointer.twist != 0 {
+                actions.push(format!("to {} facing {facing}", self.place(goal)));
+            }
+        }
+        if right.abs() <= if dragged.is_some() { HALF.max(ahead.abs() / 5) } else { half } {
+            let verb = if ahead > 0 { "ahead" } else { "back" };
+            let length = paces(ahead.abs()) / 5 * 5;
+            // A click behind them, and not a drag, means to turn and march there.
+            actions.extend(
+                (length > 0 && (ahead > 0 || dragged.is_some()))
+                    .then(|| format!("{verb} {length}")),
+            );
+        }
+        actions.push(format!("march to {}", self.place(goal)));
+        actions
+    }
+
+    fn gates_towards(&self, id: Id, to: Point) -> Vec<&'static str> {
+        let Place::Inside(works) = self.battle.place(id) else { return Vec::new() };
+        let works = &self.battle.scenario.map.works[works];
+        let mut gates = works.gates.clone();
+        gates.rank_by(|&gate| works.gate(gate).at.squared(to));
+        gates.into_iter().map(|gate| gate.word()).collect()
+    }
+
+    /// The places beside or behind a friend that the middle of an element's front has come near.
+    fn fall_ins(&self, id: Id, front: Point) -> Vec<String> {
+        let battle = self.battle;
+        let mut places = Vec::new();
+        for (friend, base) in battle.in_field(battle.side(id)).filter(|(other, _)| *other != id) {
+            let name = battle.name(friend);
+            let poses = [base.behind(), base.pose.shifted(-WIDTH, 0), base.pose.shifted(WIDTH, 0)];
+            let actions = [("support", ""), ("beside", " left"), ("beside", " right")];
+            let near =
+                poses.into_iter().zip(actions).filter(|(pose, _)| pose.at.within(SNAP, front));
+            places.extend(near.map(|(pose, (verb, side))| {
+                (pose.at.squared(front), format!("{verb} {name}{side}"))
+            }));
+        }
+        places.sort();
+        places.into_iter().map(|(_, action)| action).collect()
+    }
+
+    /// The turn that follows the grip, and then ever smaller ones.
+    fn turns(&self, ids: &[Id], base: &Base, grip: &str, to: Point) -> Vec<String> {
+        let (front, half) = self.battle.frontage(ids);
+        let (pivot, held) = match grip {
+            TURN => (base.centre, front.point(half, 25 * PACE)),
+            WHEEL_LEFT => (front.point(-half, 0), front.point(half, 25 * PACE)),
+            _ => (front.point(half, 0), front.point(-half, 25 * PACE)),
+        };
+        let degrees =
+            self.snapped(front.at, front.facing, turn(pivot.bearing(held), pivot.bearing(to)));
+        if grip == TURN {
+            return vec![format!("face {}", (front.facing + degrees).rem_euclid(360))];
+        }
+        let forward = if grip == WHEEL_LEFT { -degrees } else { degrees };
+        let smaller = (1..=(forward - 1) / TURN_STEP).rev().map(|steps| steps * TURN_STEP);
+        let wheels = Some(forward).filter(|&degrees| degrees > 0).into_iter().chain(smaller);
+        let grip = if grip == WHEEL_LEFT { "left" } else { "right" };
+        wheels.map(|degrees| format!("wheel {grip} {degrees}")).collect()
+    }
+
+    /// Rounds a turn so that it ends square with the nearest enemy or the table, if it nearly does.
+    fn snapped(&self, from: Point, facing: i64, degrees: i64) -> i64 {
+        let enemies = self.battle.in_field(self.battle.mover().enemy());
+        let enemy = enemies.min_by_key(|(_, base)| base.centre.squared(from));
+        let squares = enemy.map(|(_, base)| base.pose.facing).into_iter().chain([0]);
+        let square =
+            squares.flat_map(|square| (0..4).map(move |side| turn(facing, square + 90 * side)));
+        let mut near = square.filter(|exact| (exact - degrees).abs() < TURN_STEP);
+        near.next().unwrap_or((degrees + TURN_STEP / 2 * degrees.signum()) / TURN_STEP * TURN_STEP)
+    }
+
+    fn order(&self, ids: &[Id], action: &str) -> String {
+        format!("{} {action}", self.battle.scenario.each_name(ids).join(" "))
+    }
+
+    pub(super) fn attempt(&self, ids: &[Id], action: &str) -> Result<Battle, OrderError> {
+        Ok(self.battle.draft(&self.order(ids, action), self.secrets)?.battle)
+    }
+
+    /// An order with its cost, where it leaves the troops, and the odds of any fight.
+    pub(super) fn measure(&self, ids: &[Id], action: &str) -> Result<Aim, OrderError> {
+        let (battle, mut after) = (self.battle, self.attempt(ids, action)?);
+        let command = battle.command_of(ids[0]);
+        let outline = ids
+            .iter()
+            .filter_map(|&id| after.footprint(id).filter(|_| after.place(id) != battle.place(id)));
+        let outline = outline.map(footprint).collect();
+        let end = after.base(ids[0]).map(|_| after.frontage(ids).0);
+        let mut about = match (action.split_once(' '), end) {
+            (Some(("march" | "to", _)), Some(end)) => {
+                format!("march to {}, facing {}°", end.at, end.facing)
+            }
+            (Some(("ahead" | "back", _)), _) => format!("{action} paces"),
+            (Some(("wheel" | "face", _)), _) => format!("{action}°"),
+            (Some((verb @ ("charge" | "enter"), key)), _)
+                if let Some(works) = battle.scenario.works(key) =>
+            {
+                format!("{verb} {}", battle.scenario.map.works[works].name)
+            }
+            (Some(("patrol", gate)), _) => format!("out by the {gate} gate"),
+            _ => action.to_owned(),
+        };
+        let combats = after.combats_of(ids);
+        about.extend(
+            combats.iter().take(ODDS_SHOWN).map(|it| format!("\n{}", after.odds_in_words(it))),
+        );
+        if combats.len() > ODDS_SHOWN {
+            about += &format!("\nand {} more", combats.len() - ODDS_SHOWN);
+        }
+        let choice = Choice {
+            cost: Some(count(battle.pips(command) - after.pips(command), "PIP")),
+            units: battle.scenario.each_name(ids),
+            spot: end.map(|end| spot(end.at)),
+            ..Choice::new(self.order(ids, action), about)
+        };
+        Ok(Aim { choice, outline, is_attack: !combats.is_empty(), ..Aim::default() })
+    }
+}

@@ -1,0 +1,325 @@
+//! The battle on the board: what can be picked up, and what it can then do. Every order offered
+//! has been tried on a copy.
+
+mod aiming;
+mod menus;
+
+use pbem_ruleset::pointing::{Hand, Handling, Menu, Pieces, outline};
+use pbem_ruleset::prose::{count, list};
+use pbem_ruleset::{Choice, OrderError, Rank, Refusal, Secrets};
+
+use super::choices::spot;
+use crate::scenario::geometry::{Base, PACE, Point, WIDTH, paces};
+use crate::scenario::{CommandId, Going, Id, Side};
+use crate::state::{Battle, CombatOrder, Phase};
+
+const TURN: &str = "turn";
+const WHEEL_LEFT: &str = "wheel left";
+const WHEEL_RIGHT: &str = "wheel right";
+
+/// How many of the nearest enemies are tried for a charge.
+const CHARGES_TRIED: usize = 8;
+/// And for how many a refusal is explained.
+const CHARGES_EXPLAINED: usize = 2;
+
+/// The battle as the awaited seat sees it.
+pub struct Pointing<'a> {
+    pub battle: &'a Battle,
+    pub secrets: &'a Secrets,
+}
+
+fn footprint(base: &Base) -> String {
+    outline(base.corners().map(spot))
+}
+
+fn circle(centre: Point, radius: i64) -> String {
+    outline((0..24).map(|step| spot(centre.moved(15 * step, radius))))
+}
+
+impl Pointing<'_> {
+    pub fn handle(&self, hand: &Hand) -> Result<Handling, OrderError> {
+        let Some(first) = hand.units.first() else { return Ok(self.overview()) };
+        if let Some(counter) = self.battle.counter_named(first) {
+            return Ok(self.counter_in_hand(counter));
+        }
+        let mut ids = self.elements(hand)?;
+        // A garrison that is still on its leash sends out patrols singly.
+        if hand.with_company && self.is_ready(ids[0]) && self.battle.leash(ids[0]).is_none() {
+            ids = self.battle.party(ids[0]);
+        }
+        Ok(self.troops_in_hand(&ids))
+    }
+
+    fn elements(&self, hand: &Hand) -> Result<Vec<Id>, OrderError> {
+        Ok(hand.units.iter().map(|name| self.battle.id(name)).collect::<Result<_, _>>()?)
+    }
+
+    fn is_legal(&self, order: &str) -> bool {
+        self.battle.draft(order, self.secrets).is_ok()
+    }
+
+    fn is_ready(&self, id: Id) -> bool {
+        let battle = self.battle;
+        battle.check_muster(&[id]).is_ok()
+            && battle.can_order(battle.command_of(id))
+            && battle.require_formed().is_ok()
+            && battle.require_moving().is_ok()
+    }
+
+    fn is_counter_ready(&self, counter: usize) -> bool {
+        let battle = self.battle;
+        let can_move = battle.is_counter_on_table(counter) && battle.counter_range(counter) > 0;
+        battle.own_counter(&battle.counter_name(counter)).is_ok()
+            && battle.require_formed().is_ok()
+            && battle.require_moving().is_ok()
+            && (can_move || battle.state.phase == Phase::SetUp(Side::Barbarians))
+    }
+
+    fn overview(&self) -> Handling {
+        let battle = self.battle;
+        let counters = battle.all_counters().filter(|&it| self.is_counter_ready(it));
+        let elements = (0..battle.scenario.roll.len()).filter(|&id| self.is_ready(id));
+        let ready: Vec<String> = (counters.map(|it| battle.counter_name(it)))
+            .chain(elements.map(|id| battle.name(id).to_owned()))
+            .collect();
+        let commands = battle.own_commands();
+        Handling {
+            title: self.prompt(!ready.is_empty()),
+            notes: vec![format!("{}.", battle.weather_in_words())],
+            ready,
+            picks: commands.iter().flat_map(|&command| self.picks_of(command)).collect(),
+            menus: self.decisions(&commands),
+            barred: self.barred_to_the_magister().into_iter().collect(),
+            onward: self.on_to_the_combats(),
+            on_closing: battle.on_closing(self.secrets),
+            ..Handling::default()
+        }
+    }
+
+    /// Ends the moves, where that leaves this seat with the first combat to pick.
+    fn on_to_the_combats(&self) -> Option<Choice> {
+        let battle = self.battle;
+        if battle.combat_order() != CombatOrder::Ask || battle.state.melee.is_some() {
+            return None;
+        }
+        let after = battle.draft("done", self.secrets).ok()?.battle;
+        (after.state.melee.is_some() && after.seat() == battle.seat())
+            .then(|| Choice::new("done", "On to the combats"))
+    }
+
+    fn prompt(&self, can_move: bool) -> String {
+        let battle = self.battle;
+        let forming = battle.tribes_to_form();
+        let text = match battle.state.phase {
+            Phase::SealObjective => "Press Send, and the dice will give you a secret objective.",
+            Phase::SetUp(Side::Barbarians) => {
+                "Drag your counters along the river, choose each tribe's real one, and press Send."
+            }
+            Phase::SetUp(Side::Romans) => {
+                "Put out patrols from the forts and look over your standing orders, then press Send."
+            }
+            _ if !forming.is_empty() => {
+                let names = forming.iter().map(|&tribe| &battle.listed(tribe).name);
+                return format!("The {} are in the open. Choose how they form up.", list(names));
+            }
+            _ if battle.state.melee.is_some() => {
+                "Pick the next combat from the list. Then press Send."
+            }
+            _ if can_move => "Click or drag a piece that is ringed in green. Then press Send.",
+            _ => "You have nothing more to move. Press Send.",
+        };
+        text.to_owned()
+    }
+
+    /// A command's counters, or its largest group with the PIPs that it has left.
+    fn picks_of(&self, command: CommandId) -> Vec<Pieces> {
+        let battle = self.battle;
+        let counters = battle.counters_of(command).filter(|&it| self.is_counter_ready(it));
+        let counters = counters.map(|it| battle.counter_name(it));
+        let mut picks: Vec<Pieces> =
+            counters.map(|name| Pieces { units: vec![name.clone()], title: name }).collect();
+        let mut parties = battle.parties(command).into_iter();
+        if let Some(mut party) = parties.find(|party| self.is_ready(party[0])) {
+            let name = &battle.listed(command).name;
+            let title = match battle.leash(party[0]) {
+                Some(_) => {
+                    party.retain(|&id| !battle.is_general(id));
+                    party = party.pop().into_iter().collect();
+                    format!("{name}: a patrol")
+                }
+                None => format!("{name}: {}", count(battle.pips(command), "PIP")),
+            };
+            let units = battle.scenario.each_name(&party);
+            picks.extend((!units.is_empty()).then_some(Pieces { title, units }));
+        }
+        picks
+    }
+
+    fn counter_in_hand(&self, counter: usize) -> Handling {
+        let battle = self.battle;
+        let (name, state) = (battle.counter_name(counter), &battle.state.counters[counter]);
+        let mut handling = Handling {
+            title: format!("Counter {name} of the {}", battle.listed(state.tribe).name),
+            units: vec![name],
+            is_live: self.is_counter_ready(counter),
+            ..Handling::default()
+        };
+        if handling.is_live && battle.is_counter_on_table(counter) {
+            let range = battle.counter_range(counter);
+            handling
+                .notes
+                .push(format!("It has {} paces left. Click where it goes.", paces(range)));
+            let table = &battle.scenario.map;
+            let rim = (0..48).map(|step| state.at.moved(step * 15 / 2, range));
+            let on_table =
+                |it: Point| Point(it.0.clamp(0, table.width), it.1.clamp(0, table.depth));
+            handling.reach = outline(rim.map(on_table).map(spot));
+        } else if handling.is_live {
+            let (west, east) = self.stretch(counter);
+            handling.notes.push("Click where it is to cross the river.".to_owned());
+            handling.reach = outline([(west, -190), (east, -190), (east, 0), (west, 0)]);
+        }
+        handling
+    }
+
+    /// The part of the river, in paces, where a counter may cross.
+    fn stretch(&self, counter: usize) -> (i32, i32) {
+        let (battle, data) = (self.battle, &self.battle.scenario.file);
+        let tribe = battle.command(battle.state.counters[counter].tribe);
+        let middle = data.table.crossings[tribe.crossing];
+        let (west, east) = (middle - data.hidden.spread, middle + data.hidden.spread);
+        (west.max(0) as i32, east.min(data.table.width) as i32)
+    }
+
+    fn troops_in_hand(&self, ids: &[Id]) -> Handling {
+        let battle = self.battle;
+        let command = battle.command_of(ids[0]);
+        let (title, mut notes) = match ids {
+            [id] => (format!("{}: {}", battle.name(*id), battle.who(ids)), Vec::new()),
+            _ => (battle.who(ids), vec![format!("{}.", battle.make_up(ids))]),
+        };
+        let mut kinds = ids.to_vec();
+        kinds.rank_by(|&id| &battle.kind(id).name);
+        kinds.dedup_by_key(|id| &battle.kind(*id).name);
+        notes.extend(kinds.into_iter().map(|id| format!("{}.", battle.type_in_words(id))));
+        let units = battle.scenario.each_name(ids);
+        let mut handling = Handling { units, title, notes, ..Handling::default() };
+        let ready = battle.require_formed().and_then(|()| battle.require_moving());
+        match ready.and_then(|()| battle.check_muster(ids)) {
+            _ if battle.own(command).is_err() => {}
+            Err(refusal) => handling.barred.push(("Move".to_owned(), refusal.reason)),
+            Ok(()) => self.offer_moves(ids, &mut handling),
+        }
+        handling.menus.extend(self.posts(ids));
+        handling
+    }
+
+    fn offer_moves(&self, ids: &[Id], handling: &mut Handling) {
+        let battle = self.battle;
+        let pips = count(battle.pips(battle.command_of(ids[0])), "PIP");
+        let how = match (ids, battle.base(ids[0])) {
+            (_, None) => "Click where they are to march to",
+            ([_], _) => {
+                "Click to march or charge. Dragging keeps its facing, unless you turn it first"
+            }
+            _ => "Click or drag to move or charge, and drag a white grip to wheel",
+        };
+        handling.notes.insert(0, format!("{pips} left. {how}."));
+        handling.is_live = true;
+        handling.can_turn = ids.len() == 1 && battle.base(ids[0]).is_some();
+        handling.reach = self.reach(ids);
+        handling.grips = self.grips(ids);
+        handling.picks = self.regroupings(ids);
+        let mut charges = Vec::new();
+        for (place, target) in battle.within_reach(ids).into_iter().take(CHARGES_TRIED).enumerate()
+        {
+            let (enemy, works) = (battle.scenario.element(&target), battle.scenario.works(&target));
+            match self.measure(ids, &format!("charge {target}")) {
+                Ok(aim) => {
+                    let outline = enemy.and_then(|id| battle.footprint(id));
+                    handling
+                        .targets
+                        .extend(outline.or(works.map(|it| battle.walls(it))).map(footprint));
+                    charges.push(aim.choice);
+                }
+                Err(error) if place < CHARGES_EXPLAINED => {
+                    let name = works.map_or(&target, |it| &battle.scenario.map.works[it].name);
+                    handling.barred.push((format!("Charge {name}"), Refusal::from(error).reason));
+                }
+                Err(_) => {}
+            }
+        }
+        let (manoeuvres, barred) = self.manoeuvres(ids);
+        handling.barred.extend(barred);
+        handling.menus = vec![Menu::new("Charges", charges), manoeuvres];
+    }
+
+    /// The whole group, the file and the one element, where those are not what is in hand.
+    fn regroupings(&self, ids: &[Id]) -> Vec<Pieces> {
+        let (battle, lead) = (self.battle, ids[0]);
+        let party = battle.party(lead);
+        let file = battle.base(lead).map(|_| battle.file(lead, |other| party.contains(&other)));
+        let mut options = vec![("Whole group", party)];
+        options.extend(file.map(|file| ("This file", file)));
+        options.push(("One element", vec![lead]));
+        options.reverse();
+        options.dedup_by_key(|(_, members)| members.len());
+        let other = options.into_iter().filter(|(_, members)| members.len() != ids.len());
+        other
+            .map(|(title, members)| Pieces {
+                title: title.to_owned(),
+                units: battle.scenario.each_name(&members),
+            })
+            .collect()
+    }
+
+    /// How far one move goes: one element's allowance where it stands, or what a group is found to do.
+    fn reach(&self, ids: &[Id]) -> String {
+        let battle = self.battle;
+        let (front, half) = battle.frontage(ids);
+        let far = 3 * battle.group_allowance(ids, Going::Road).max(WIDTH) + 2 * half;
+        let after =
+            |action: String| self.attempt(ids, &action).ok().filter(|it| it.base(ids[0]).is_some());
+        let march = |from: Point, heading: i64| {
+            after(format!("march to {} for 1", self.place(from.moved(heading, far))))
+        };
+        let Some(base) = battle.base(ids[0]) else {
+            let sallies =
+                ["north", "east", "south", "west"].map(|gate| after(format!("sally {gate}")));
+            let heads = sallies.into_iter().flatten().filter_map(|it| it.base(ids[0]).copied());
+            return heads.map(|head| footprint(&head)).collect();
+        };
+        if let [id] = ids {
+            return circle(base.centre, battle.allowance(*id, battle.scenario.map.going(base)));
+        }
+        let corner = |end: Option<Battle>, side: i64| {
+            spot(end.map_or(front, |it| it.frontage(ids).0).point(side * half, 0))
+        };
+        let ahead = after("ahead".to_owned());
+        outline([
+            corner(None, -1),
+            corner(march(front.at, front.facing - 45), -1),
+            corner(ahead.clone(), -1),
+            corner(ahead, 1),
+            corner(march(front.at, front.facing + 45), 1),
+            corner(None, 1),
+        ])
+    }
+
+    /// A group wheels to the left by its right corner.
+    fn grips(&self, ids: &[Id]) -> Vec<(String, (i32, i32))> {
+        let (front, half) = self.battle.frontage(ids);
+        let grip = |name: &str, right| (name.to_owned(), spot(front.point(right, 25 * PACE)));
+        match ids {
+            _ if ids.iter().any(|&id| self.battle.base(id).is_none()) => Vec::new(),
+            [_] => vec![grip(TURN, half)],
+            _ => vec![grip(WHEEL_LEFT, half), grip(WHEEL_RIGHT, -half)],
+        }
+    }
+
+    /// The nearest point of the table, as an order gives it.
+    fn place(&self, point: Point) -> String {
+        let table = &self.battle.scenario.map;
+        format!("{} {}", paces(point.0.clamp(0, table.width)), paces(point.1.clamp(0, table.depth)))
+    }
+}

@@ -1,0 +1,106 @@
+//! The position in the words that prompts and menus use.
+
+use pbem_ruleset::Waiting;
+use pbem_ruleset::prose::list;
+
+use crate::scenario::{Class, CommandId, Fate, Going, Grade, Id, Side};
+use crate::state::{Battle, Phase, Weather};
+
+impl Battle {
+    pub fn prompt_text(&self) -> String {
+        let names =
+            |commands: Vec<CommandId>| list(commands.into_iter().map(|it| &self.listed(it).name));
+        let forming = self.tribes_to_form();
+        let text = match (self.awaited(), self.state.phase) {
+            (Waiting::Nothing, _) => "The game is over.",
+            (Waiting::Dice { .. }, _) => "The orders are in, and the dice come next.",
+            (Waiting::Reveal { .. }, _) => "A sighted counter has to be revealed.",
+            (_, Phase::SealObjective) => {
+                "Send, and the dice will give the Barbarians a secret objective."
+            }
+            (Waiting::Seal { .. }, _) => {
+                let tribe = names(self.state.sealing.into_iter().collect());
+                return format!("Finish hiding the {tribe} under one of their counters.");
+            }
+            (_, Phase::SetUp(Side::Romans)) => {
+                "Roman set-up: put out patrols and change standing orders if you wish, then send."
+            }
+            (_, Phase::SetUp(Side::Barbarians)) => {
+                let tribes = names(self.own_commands());
+                return format!(
+                    "Hide the {tribes} under their counters, or send to have the real ones drawn by lot."
+                );
+            }
+            _ if !forming.is_empty() => {
+                return format!("Deploy the {}, and then move.", names(forming));
+            }
+            _ if self.state.melee.is_some() => {
+                "Pick the next combat to fight, or send to take the best odds."
+            }
+            _ => {
+                let active = self
+                    .own_commands()
+                    .into_iter()
+                    .filter(|&it| self.command(it).active && !self.command(it).united);
+                let purses: Vec<String> = active
+                    .map(|it| format!("{} {}", self.listed(it).name, self.pips(it)))
+                    .collect();
+                match purses.as_slice() {
+                    [] if self.mover() == Side::Romans => {
+                        "No command of yours is active. Move patrols if you wish, then send."
+                    }
+                    [] => {
+                        "No tribe of yours is across the ice, so there is nothing to do but send."
+                    }
+                    _ => {
+                        return format!(
+                            "Give your orders, then send. PIPs left: {}.",
+                            list(purses)
+                        );
+                    }
+                }
+            }
+        };
+        text.to_owned()
+    }
+
+    /// What a troop type's code means: "Wb(S) is superior warband: +3 against foot, ...".
+    pub fn type_in_words(&self, id: Id) -> String {
+        let kind = self.kind(id);
+        let grade = match kind.grade {
+            _ if kind.class == Class::Baggage => "",
+            Grade::Superior => "superior ",
+            Grade::Ordinary => "ordinary ",
+            Grade::Inferior => "inferior ",
+            Grade::Fast => "fast ",
+            Grade::Exceptional => "exceptional ",
+        };
+        let mut facts = vec![format!(
+            "{:+} against foot, {:+} against horse",
+            kind.factors[0], kind.factors[1]
+        )];
+        let pace = kind.moves[Going::Good as usize];
+        facts.extend((pace > 0).then(|| format!("moves {pace} paces")));
+        facts.extend((kind.range > 0).then(|| format!("shoots {}", kind.range)));
+        facts.extend(self.is_impetuous(id).then(|| "advances unbidden".to_owned()));
+        let is_prey = |&class: &Class| {
+            !matches!(class, Class::Artillery | Class::Baggage)
+                && self.fate(class, kind.class, Going::Good, false, false) == Fate::Destroyed
+        };
+        let prey: Vec<_> = Class::ALL.into_iter().filter(is_prey).map(Class::word).collect();
+        facts
+            .extend((!prey.is_empty()).then(|| format!("destroys {} by beating them", list(prey))));
+        format!("{} is {grade}{}: {}", kind.name, kind.class.word(), facts.join("; "))
+    }
+
+    pub fn weather_in_words(&self) -> String {
+        let climate = &self.scenario.file.weather;
+        match self.state.weather {
+            Weather::Fog => {
+                format!("Fog: sight {} paces, Roman moves {}", climate.fog_sight, climate.fog_move)
+            }
+            Weather::Snow => format!("Snow: sight {} paces", climate.snow_sight),
+            Weather::Clear => "Clear weather".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Where players may choose between the printed scenario and our reading of it.
+
+use pbem_ruleset::Departure;
+use serde_json::{Value, json};
+
+pub fn departures(scenario: &Value) -> Vec<Departure> {
+    let mut all = vec![
+        Departure {
+            name: "game-length",
+            member: "/turns",
+            ours: ("24 bounds for each side, so that the far table can be reached", json!(24)),
+            printed: ("24 bounds in all, 12 for each side", json!(12)),
+        },
+        Departure {
+            name: "fog",
+            member: "/weather/fog_by_bounds",
+            ours: ("The fog lasts three bounds for each side", json!(false)),
+            printed: ("The fog lasts three bounds in all", json!(true)),
+        },
+        Departure {
+            name: "ice",
+            member: "/ice/most_bonus",
+            ours: ("Each tribe across adds 1 to the next test of the ice", json!(2)),
+            printed: ("The test of the ice gains 1, however many tribes are across", json!(1)),
+        },
+        Departure {
+            name: "burglarii",
+            member: "/commands/2/troops/2/halves",
+            ours: ("The Burglarii count 67, as their list adds up, and break at 22.5", json!(2)),
+            printed: ("The Burglarii count 39, and break at a third of that, 13", json!(1)),
+        },
+        Departure {
+            name: "allies",
+            member: "/options/unreliable_allies",
+            ours: ("The allied tribes are always reliable", json!(false)),
+            printed: ("An allied tribe whose first PIP die is 1 hangs back", json!(true)),
+        },
+        Departure {
+            name: "legion",
+            member: "/response/idle_bounds",
+            ours: (
+                "A legion command that holds back from the enemy for 10 bounds breaks",
+                json!(10),
+            ),
+            printed: ("The legion may stay in camp", json!(0)),
+        },
+        Departure {
+            name: "relief",
+            member: "/response/relief_sight",
+            ours: ("A fort shares its cohort's morale on seeing help within 600 paces", json!(600)),
+            printed: (
+                "A fort shares its cohort's morale on seeing help at any distance",
+                json!(10_000),
+            ),
+        },
+        Departure {
+            name: "army-break",
+            member: "/options/army_break",
+            ours: ("An army fights on until its last command breaks", json!(false)),
+            printed: ("The game ends when half an army is lost or demoralised", json!(true)),
+        },
+    ];
+    all.retain(|departure| scenario.pointer(departure.member).is_some());
+    all
+}

@@ -1,0 +1,134 @@
+//! Advice that names a next step as a value, for a terminal to word as a command and a page as a button.
+
+use std::fmt;
+
+/// Something that a player can do, or a detail that he can give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    Send,
+    SendAgain,
+    Receive,
+    Settle,
+    Undo,
+    Redo,
+    Accept,
+    Decline,
+    Offer,
+    OfferTakeback,
+    Attach,
+    ListMoves,
+    ListStandingOrders,
+    ListScenarios,
+    ListRolls,
+    Start,
+    Join,
+    Forget,
+    Show,
+    Verify,
+    Compare,
+    MakeKey,
+    BackUpKey,
+    RestoreKey,
+    ExportCard,
+    ImportCard,
+    SetUpMail,
+    GiveAddress,
+    AnotherHome,
+    Game,
+    Seat,
+    OwnSeat,
+    To,
+    Winner,
+    Purpose,
+    InSecret,
+    Refill,
+    ListCards,
+    Unlock,
+    Fetch,
+    UseClub,
+    LeaveClub,
+    /// Sending again as text, from the event in its detail.
+    SendFrom,
+    /// Whatever else one front end has: it gives the very words to type.
+    Typed,
+}
+
+impl Hint {
+    /// The step with what it takes, such as a file's name.
+    pub fn with(self, detail: impl Into<String>) -> Advice {
+        Advice(vec![Part::Hint(self, detail.into())])
+    }
+}
+
+/// A sentence or two, with any number of [`Hint`]s among its words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Advice(Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Part {
+    Words(String),
+    Hint(Hint, String),
+}
+
+/// Joins words and hints into [`Advice`].
+#[macro_export]
+macro_rules! advice {
+    ($($part:expr),+ $(,)?) => { $crate::Advice::from_iter([$($crate::Advice::from($part)),+]) };
+}
+
+impl Advice {
+    /// The sentence with each hint, and its detail, as `word` has it. `None` if it cannot word one.
+    pub fn worded(&self, word: impl Fn(Hint, &str) -> Option<String>) -> Option<String> {
+        let worded = self.0.iter().map(|part| match part {
+            Part::Words(words) => Some(words.clone()),
+            Part::Hint(hint, detail) => word(*hint, detail),
+        });
+        worded.collect()
+    }
+
+    /// Whether it names that step.
+    pub fn offers(&self, step: Hint) -> bool {
+        self.0.iter().any(|part| matches!(part, Part::Hint(hint, _) if *hint == step))
+    }
+}
+
+/// Each hint goes by its own name, as in "List rolls", for a program that has no other.
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |hint, detail: &str| {
+            let mut name = String::new();
+            for letter in format!("{hint:?}").chars().filter(|_| hint != Hint::Typed) {
+                match letter.is_uppercase() && !name.is_empty() {
+                    true => name.extend([' ', letter.to_ascii_lowercase()]),
+                    false => name.push(letter),
+                }
+            }
+            Some(format!("\"{}\"", format!("{name} {detail}").trim()))
+        };
+        f.write_str(&self.worded(name).unwrap_or_default())
+    }
+}
+
+impl FromIterator<Self> for Advice {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        Self(parts.into_iter().flat_map(|advice| advice.0).collect())
+    }
+}
+
+impl From<Hint> for Advice {
+    fn from(hint: Hint) -> Self {
+        hint.with("")
+    }
+}
+
+impl From<String> for Advice {
+    fn from(words: String) -> Self {
+        Self(vec![Part::Words(words)])
+    }
+}
+
+impl From<&str> for Advice {
+    fn from(words: &str) -> Self {
+        words.to_owned().into()
+    }
+}

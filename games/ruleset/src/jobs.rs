@@ -1,0 +1,195 @@
+//! A ruleset's four jobs. A method that has a body can be left out by rules that never need it.
+
+use serde_json::Value;
+
+use super::pointing::{Aim, Hand, Handling, Pointer};
+use super::{
+    Chance, Choice, Clock, Dice, Level, Line, OrderError, Outcome, Outlook, Planned, SeatId,
+    Secret, Secrets, Section, Story, Waiting,
+};
+use crate::Refusal;
+use crate::rolls::{Handful, Roll};
+use crate::scene::Scene;
+
+/// What replay runs, and so all that a revision freezes.
+///
+/// The engine calls `act`, `sealed` and `resolve` only when [`Rules::waiting`] asks for them.
+/// After a refusal the state is thrown away, so a refusal need not restore it. No input may panic.
+pub trait Rules {
+    fn waiting(&self) -> Waiting;
+
+    /// Plays one untrusted order of the awaited seat, which is `by`; or of any seat, if the rules wait
+    /// for anything. Unknown members are refused.
+    fn act(&mut self, _by: SeatId, _: &Value, _: &mut Story) -> Result<(), Refusal> {
+        Err(Refusal::new("these rules take no orders"))
+    }
+
+    /// Whether there is a board, and so acts, though the rules wait for anything.
+    fn has_pieces(&self) -> bool {
+        false
+    }
+
+    /// The awaited seal has been made.
+    fn sealed(&mut self, _: &mut Story) {}
+
+    /// Rolls everything up to the next decision by anyone: at least one roll, and never more than
+    /// 10,000 dice. No other step gets dice, so none is rolled from a seed that a player has seen.
+    fn resolve(&mut self, _: &mut Dice, _: &mut Story) {}
+
+    /// Takes in a secret, when awaited or after play has ended. A refusal is the sealer's foul.
+    fn reveal(&mut self, _label: &str, _: &Secret, _: &mut Story) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// While the rules wait for anything: refuses rolls of a player's own that could not be answered.
+    fn check_rolls(&self, _: &[Roll]) -> Result<(), Refusal> {
+        Err(Refusal::new("these rules make their own rolls"))
+    }
+
+    /// How such a roll came out: "4+6 = 10: crosses". It is told before it is `rolled`.
+    fn tell_roll(&self, _: &Handful) -> Line {
+        Line::default()
+    }
+
+    /// Takes from its cup the chit that such a roll has drawn.
+    fn rolled(&mut self, _: &Roll) {}
+
+    /// Ends play as it stands, at any point, and waits for no seat from then on.
+    fn stop(&mut self) {}
+
+    /// The result once play has ended, or `None` while a secret that it needs is unrevealed.
+    fn outcome(&self) -> Option<Outcome> {
+        None
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        None
+    }
+
+    /// The changing part of the state, for a cache. It leaves out what the set-up gives.
+    fn save(&self) -> Value;
+
+    /// Takes up what `save` gave in a game with the same set-up.
+    fn restore(&mut self, saved: Value) -> Result<(), serde_json::Error>;
+
+    /// For tests: checks what must hold in every position, such as that no piece is unaccounted for.
+    fn check_position(&self) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// What has happened in this game, as counts that the playouts add up.
+    fn tally(&self) -> Vec<(String, u32)> {
+        Vec::new()
+    }
+}
+
+/// What a player types or points at, as acts, and the choices that he has.
+pub trait Orders {
+    /// What the awaited seat has to decide, in a sentence or two that anyone may read.
+    fn prompt(&self) -> String {
+        String::new()
+    }
+
+    /// Turns one typed order of the awaited seat into events, doing the measuring and path-finding.
+    /// The engine then plays them, so legality that `act` checks need not be checked here.
+    fn plan(&self, _order: &str, _: &Outlook, _: &mut Chance) -> Result<Vec<Planned>, OrderError> {
+        Err(Refusal::new("these rules take no orders").into())
+    }
+
+    /// Reads rolls of a player's own, as typed. `earlier` are those already in his ask.
+    fn read_rolls(
+        &self,
+        _typed: &str,
+        _refill: bool,
+        _earlier: &[Roll],
+    ) -> Result<Vec<Roll>, Refusal> {
+        Err(Refusal::new("these rules make their own rolls"))
+    }
+
+    /// Legal orders for the awaited seat: an overview, or all for the piece or place `about`.
+    fn choices(&self, about: Option<&str>, _: &Outlook) -> Result<Vec<Choice>, OrderError>;
+
+    /// What the awaited seat can do on the board with what it has in hand.
+    fn handle(&self, hand: &Hand, outlook: &Outlook) -> Result<Handling, OrderError> {
+        let choices = self.choices(hand.units.first().map(String::as_str), outlook)?;
+        Ok(Handling::listing(hand, self.prompt(), choices))
+    }
+
+    /// The legal order that comes nearest to what the awaited seat points at. The hand has a piece.
+    fn point(&self, _: &Hand, _: &Pointer, _: &Outlook) -> Result<Aim, OrderError> {
+        Err(Refusal::new("choose an order from the list").into())
+    }
+
+    /// The orders that close the awaited decision for a player who sends with no more to say: the
+    /// usual deployment, or just `done`. Never empty. Refuses only where he must choose for himself.
+    fn closing_orders(&self, _: &Secrets, _: &mut Chance) -> Result<Vec<String>, Refusal> {
+        Err(Refusal::new("give your orders first"))
+    }
+
+    /// A seat's standing orders, each as it would be typed, with its meaning.
+    fn standing_orders(&self, _: SeatId) -> Vec<Choice> {
+        Vec::new()
+    }
+}
+
+/// The position, for one viewer.
+pub trait Scenery {
+    /// Has a copy that is only for showing give this result, such as a resignation, for the score's.
+    fn declare(&mut self, _result: &Outcome) {}
+
+    /// The game in words, for a viewer who holds `secrets`.
+    fn describe(&self, secrets: &Secrets) -> Vec<Section>;
+
+    /// What a secret that the rules called for means, such as "counter 2 is the real Burglarii".
+    fn describe_secret(&self, _label: &str, secret: &Secret) -> String {
+        secret.value.to_string()
+    }
+
+    /// What lies on the table, if the game has one, as this viewer sees it.
+    fn scene(&self, _: &Outlook) -> Option<Scene> {
+        None
+    }
+}
+
+pub trait Bot {
+    /// What a bot that does nothing says, where the closing orders would ask a player if he means that.
+    fn idle_orders(&self, _: &Secrets) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The easy bot's next orders for the awaited seat, legal in sequence. It is asked again until
+    /// it gives none, and the closing orders follow.
+    fn bot_orders(&self, _: &Secrets, _: &mut Chance) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The same from a bot that plays to win. Its budget is a count, and never a time.
+    fn strong_orders(&self, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
+        self.bot_orders(secrets, chance)
+    }
+
+    fn orders_at(&self, level: Level, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
+        match level {
+            Level::Idle => self.idle_orders(secrets),
+            Level::Easy => self.bot_orders(secrets, chance),
+            Level::Strong => self.strong_orders(secrets, chance),
+        }
+    }
+}
+
+/// A game in play.
+pub trait Ruleset: Rules + Orders + Scenery + Bot + Send + Sync {
+    fn boxed(&self) -> Box<dyn Ruleset>;
+}
+
+impl<T: Rules + Orders + Scenery + Bot + Clone + Send + Sync + 'static> Ruleset for T {
+    fn boxed(&self) -> Box<dyn Ruleset> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Ruleset> {
+    fn clone(&self) -> Self {
+        (**self).boxed()
+    }
+}

@@ -1,0 +1,144 @@
+//! Giving orders by pointing at the picture. Coordinates and outlines (SVG path data) are the
+//! picture's, and pieces go by their `data-unit`.
+
+use serde::{Deserialize, Serialize};
+
+use super::Choice;
+use crate::scene::Scene;
+
+/// What a player has in hand.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+pub struct Hand {
+    pub units: Vec<String>,
+    /// Whether a piece brings its stack or group with it.
+    pub with_company: bool,
+    /// An order that takes several gestures to build up, unless the turn has kept one. It starts as
+    /// a secret random word, for whatever is drawn by lot.
+    pub sketch: String,
+}
+
+/// What a player can do with the pieces in his hand, or with none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+pub struct Handling {
+    /// The pieces in hand, which may be more or fewer than he pointed at.
+    pub units: Vec<String>,
+    /// What they are. With an empty hand, what there is to decide.
+    pub title: String,
+    pub notes: Vec<String>,
+    /// Whether pointing at the picture gives them an order.
+    pub is_live: bool,
+    /// Whether a pointer's `twist` turns them.
+    pub can_turn: bool,
+    /// The pieces that can be given an order now.
+    pub ready: Vec<String>,
+    /// Other pieces to pick up in one go.
+    pub picks: Vec<Pieces>,
+    /// The pieces in the same stack, to take or leave one by one.
+    pub company: Vec<Pieces>,
+    /// The outline of where they can go.
+    pub reach: String,
+    /// The outline of what they can attack.
+    pub targets: String,
+    /// Handles to drag by, such as the corners of a group that may wheel: a name and a spot.
+    pub grips: Vec<(String, (i32, i32))>,
+    pub menus: Vec<Menu>,
+    /// Orders that a player would look for and cannot give now, each with the reason.
+    pub barred: Vec<(String, String)>,
+    /// The order that goes on to the player's next phase.
+    pub onward: Option<Choice>,
+    /// What closing the turn now would do, or leave undone, in a few sentences.
+    pub on_closing: Option<String>,
+    /// The table as the sketch would leave it.
+    #[serde(skip)]
+    pub scene: Option<Scene>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+pub struct Pieces {
+    pub title: String,
+    pub units: Vec<String>,
+}
+
+/// Orders that belong together. Each one's `about` can stand alone on a button.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+pub struct Menu {
+    pub title: String,
+    pub choices: Vec<Choice>,
+    /// Where they are the settings of one thing, the place of the one in force.
+    pub chosen: Option<usize>,
+    pub is_standing: bool,
+}
+
+/// Where a player points.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+pub struct Pointer {
+    pub to: (i32, i32),
+    /// Where he took hold, if he is dragging.
+    pub from: Option<(i32, i32)>,
+    /// The grip that he drags by.
+    pub grip: Option<String>,
+    /// The piece that he points at.
+    pub over: Option<String>,
+    /// How many degrees to the right he has turned what he holds.
+    pub twist: i16,
+}
+
+/// The order that a pointer means.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+pub struct Aim {
+    pub choice: Choice,
+    /// Where the pieces would stand, or what they would attack.
+    pub outline: String,
+    pub is_attack: bool,
+    /// Whether the order is not to be given yet, but kept as the turn's sketch.
+    pub is_sketch: bool,
+    /// What the player is likely to want in hand next.
+    pub next: Vec<String>,
+}
+
+impl Choice {
+    pub fn new(order: impl Into<String>, about: impl Into<String>) -> Self {
+        Self { order: order.into(), about: about.into(), ..Self::default() }
+    }
+}
+
+impl Menu {
+    pub fn new(title: impl Into<String>, choices: Vec<Choice>) -> Self {
+        Self { title: title.into(), choices, ..Self::default() }
+    }
+
+    /// The settings of one thing, of which the order `in_force` is one.
+    pub fn setting(title: impl Into<String>, choices: Vec<Choice>, in_force: &str) -> Self {
+        let chosen = choices.iter().position(|choice| choice.order == in_force);
+        Self { chosen: chosen.or(Some(0)), ..Self::new(title, choices) }
+    }
+
+    pub fn standing(self) -> Self {
+        Self { is_standing: true, ..self }
+    }
+}
+
+impl Handling {
+    /// What a ruleset offers that has only its list of choices.
+    pub fn listing(hand: &Hand, prompt: String, choices: Vec<Choice>) -> Self {
+        Self {
+            units: hand.units.clone(),
+            title: hand.units.first().cloned().unwrap_or(prompt),
+            ready: choices.iter().flat_map(|choice| choice.units.clone()).collect(),
+            menus: vec![Menu::new("Orders", choices)],
+            ..Self::default()
+        }
+    }
+}
+
+/// A closed outline through these corners.
+pub fn outline(corners: impl IntoIterator<Item = (i32, i32)>) -> String {
+    let corners: Vec<String> = corners.into_iter().map(|(x, y)| format!("{x} {y}")).collect();
+    if corners.is_empty() { String::new() } else { format!("M{}Z", corners.join("L")) }
+}

@@ -1,0 +1,237 @@
+//! From a pointer to an order, tried on a copy of the game.
+
+use std::cmp::Reverse;
+
+use pbem_ruleset::pointing::{Aim, Hand, Handling, Pointer};
+use pbem_ruleset::{Choice, OrderError, Planned, Rank, Refusal, Rules, Scenery, Secret, Story};
+use serde_json::Value;
+
+use super::{MINE, Pointing, hexagons};
+use crate::rules::movement::points;
+use crate::rules::secrets::{ARTILLERY, Sites};
+use crate::scenario::UnitId;
+use crate::scenario::hex::Hex;
+use crate::state::{Siege, Stance, Task};
+
+impl Pointing<'_> {
+    pub fn point(&self, hand: &Hand, pointer: &Pointer) -> Result<Aim, OrderError> {
+        let hex = self.hex_at(pointer)?;
+        if hand.units[0] == MINE {
+            let order = format!("mine {hex}");
+            self.after(&order)?;
+            return Ok(marking(
+                Choice::new(order, format!("mine {}", self.game.whereabouts(hex))),
+                [hex],
+            ));
+        }
+        let units = self.game.own_units(self.side(), &hand.units)?;
+        match self.game.task() {
+            Some(Task::SealArtillery) => self.site(hand, hex),
+            Some(Task::Deploy(_) | Task::Muster) => self.place(&units, hex),
+            Some(Task::Move) => self.march(&units, hex),
+            Some(Task::DeclareFire(_)) => self.fire(&units, hex),
+            Some(Task::DeclareMelee) => self.melee(&units, hex),
+            _ => Err(Refusal::new("choose from the list").into()),
+        }
+    }
+
+    /// A counter may lap over its hex's edge, so the one pointed at decides.
+    fn hex_at(&self, pointer: &Pointer) -> Result<Hex, Refusal> {
+        let game = self.game;
+        let over = pointer.over.as_ref().and_then(|name| game.hex_of(game.unit_named(name).ok()?));
+        let (x, y) = pointer.to;
+        let near = (-1..=1).flat_map(|across| {
+            (-1..=1).filter_map(move |down| {
+                Hex::new(x.div_euclid(60) + across, y.div_euclid(70) + down)
+            })
+        });
+        let nearest =
+            near.min_by_key(|hex| (hex.centre().0 - x).pow(2) + (hex.centre().1 - y).pow(2));
+        over.or(nearest)
+            .filter(|&hex| game.map().check_hex(hex).is_ok())
+            .ok_or_else(|| Refusal::new("that is off the map"))
+    }
+
+    /// The game after an order.
+    pub(super) fn after(&self, order: &str) -> Result<Siege, OrderError> {
+        let mut after = self.game.clone();
+        for planned in self.game.plan_order(order, self.secrets)? {
+            match planned {
+                Planned::Act(act) => after.act(
+                    after.waiting().seat().unwrap_or_default(),
+                    &act,
+                    &mut Story::untold(),
+                )?,
+                Planned::Seal(_) | Planned::Cards(_) => after.sealed(&mut Story::untold()),
+            }
+        }
+        Ok(after)
+    }
+
+    /// Tries one wording of an order after another. If all fail, the first one's reason stands.
+    fn first_legal(&self, orders: Vec<String>) -> Result<(String, Siege), OrderError> {
+        let mut refusal = None;
+        for order in orders {
+            match self.after(&order) {
+                Ok(after) => return Ok((order, after)),
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
+        }
+        Err(refusal.unwrap_or(Refusal::new("they are there already").into()))
+    }
+
+    fn ends(&self, after: &Siege, units: &[UnitId]) -> Vec<Hex> {
+        let moved = units.iter().filter(|&&unit| after.place(unit) != self.game.place(unit));
+        moved.filter_map(|&unit| after.hex_of(unit)).collect()
+    }
+
+    fn place(&self, units: &[UnitId], hex: Hex) -> Result<Aim, OrderError> {
+        let (game, names) = (self.game, self.game.names(units).join(" "));
+        let mut orders = vec![format!("place {names} at {hex}")];
+        orders.extend((units.len() > 1).then(|| format!("place {names} near {hex}")));
+        let (order, after) = self.first_legal(orders)?;
+        let mut about = format!("{hex}: {}", game.ground_in_words(hex));
+        if let Some(left) = game.map().area_at(hex).and_then(|area| after.quota(area)) {
+            about += &format!(". That leaves {left}");
+        }
+        let twin = |&it: &UnitId| {
+            let (one, other) = (game.counter(units[0]), game.counter(it));
+            (one.formation, one.kind) == (other.formation, other.kind) && after.hex_of(it).is_none()
+        };
+        let rest = Pointing { game: &after, ..*self }.ready().into_iter();
+        let next: Vec<UnitId> =
+            rest.filter(|it| game.hex_of(units[0]).is_none() && twin(it)).take(1).collect();
+        Ok(Aim {
+            next: game.names(&next),
+            ..marking(Choice::new(order, about), self.ends(&after, units))
+        })
+    }
+
+    fn march(&self, units: &[UnitId], hex: Hex) -> Result<Aim, OrderError> {
+        let (game, names) = (self.game, self.game.names(units).join(" "));
+        let mut orders = self.climbs(units, hex);
+        orders.extend([format!("move {names} to {hex}"), format!("move {names} to {hex} up")]);
+        orders.extend(
+            units
+                .iter()
+                .any(|&it| game.hex_of(it) != Some(hex))
+                .then(|| format!("move {names} toward {hex}")),
+        );
+        let (order, after) = self.first_legal(orders)?;
+        let spent = |game: &Siege, unit: UnitId| game.state.units[unit].spent;
+        let cost = units.iter().map(|&unit| spent(&after, unit) - spent(game, unit)).max();
+        let ends = self.ends(&after, units);
+        let mut about = match (order.contains(" toward "), order.ends_with(" up")) {
+            (true, _) => format!("as far as they can toward {hex}"),
+            (_, true) => format!("{hex}: up the ladders or the tower"),
+            _ => format!("{hex}: {}", game.ground_in_words(hex)),
+        };
+        if ends.iter().any(|&end| game.in_enemy_zoc(end, self.side())) {
+            about += ", in an enemy zone of control";
+        }
+        if units.iter().any(|&unit| game.is_emplaced(unit) && !after.is_emplaced(unit)) {
+            about += "; the artillery limbers, and must rally to fire again";
+        }
+        let cost = cost.map(|halves| format!("{} MF", points(halves)));
+        Ok(marking(Choice { cost, ..Choice::new(order, about) }, ends))
+    }
+
+    /// Pointing at ladders means to climb them: with all in hand, or else as many as may.
+    fn climbs(&self, units: &[UnitId], hex: Hex) -> Vec<String> {
+        let (game, mut climbers) = (self.game, units.to_vec());
+        let is_stack = units.iter().all(|&unit| game.place(unit) == game.place(units[0]));
+        climbers
+            .retain(|&unit| is_stack && game.has_stance(hex, Stance::Base) && game.is_fresh(unit));
+        climbers
+            .rank_by(|&unit| (game.class(unit).is_headquarters(), Reverse(game.strength(unit))));
+        let order =
+            |number| format!("move {} to {hex} up", game.names(&climbers[..number]).join(" "));
+        (1..=climbers.len()).rev().map(order).collect()
+    }
+
+    /// Those of a stack that can take part, or else all of it, so that the refusal says why.
+    fn strikers(&self, units: &[UnitId], able: &[UnitId]) -> (Vec<UnitId>, String) {
+        let able: Vec<UnitId> = units.iter().copied().filter(|unit| able.contains(unit)).collect();
+        let strikers = if able.is_empty() { units.to_vec() } else { able };
+        let names = self.game.names(&strikers).join(" ");
+        (strikers, names)
+    }
+
+    fn fire(&self, units: &[UnitId], hex: Hex) -> Result<Aim, OrderError> {
+        let (game, side) = (self.game, self.side());
+        let (units, names) =
+            self.strikers(units, &game.fire_options(side).remove(&hex).unwrap_or_default());
+        let order = format!("fire at {hex} with {names}");
+        self.after(&order)?;
+        Ok(Aim { is_attack: true, ..marking(game.shot_choice(order, side, hex, &units), [hex]) })
+    }
+
+    fn melee(&self, units: &[UnitId], hex: Hex) -> Result<Aim, OrderError> {
+        let (game, side) = (self.game, self.side());
+        let (units, names) = self.strikers(units, &game.able_attackers(side, hex));
+        let order = format!("melee {hex} with {names}");
+        self.after(&order)?;
+        let choice = game.attack_choice(order, &game.attack_with(side, hex, &units), &[]);
+        let choice =
+            choice.ok_or_else(|| Refusal::rule("Melee", "that attack could have no effect"))?;
+        Ok(Aim { is_attack: true, ..marking(choice, [hex]) })
+    }
+
+    /// The secret sites as the player's sketch has them, which at first are all drawn by lot.
+    fn sketched_sites(&self, hand: &Hand) -> Result<Value, OrderError> {
+        let order = match hand.sketch.starts_with(ARTILLERY) {
+            true => hand.sketch.clone(),
+            false => format!("artillery seed {}", hand.sketch),
+        };
+        match self.game.plan_order(&order, self.secrets)?.pop() {
+            Some(Planned::Seal(sites)) => Ok(sites),
+            _ => Err(Refusal::new("that is no list of sites").into()),
+        }
+    }
+
+    pub(super) fn artillery_in_hand(&self, hand: &Hand) -> Result<Handling, OrderError> {
+        let (game, value) = (self.game, self.sketched_sites(hand)?);
+        let pieces = game.secret_pieces();
+        if let Some(piece) = self.units(hand)?.into_iter().find(|it| pieces.contains(it)) {
+            let open = game.map().hexes.iter().filter(|&&hex| game.may_set_up(piece, hex));
+            return Ok(Handling {
+                units: game.names(&[piece]),
+                title: format!("{}, {}", game.name(piece), game.kind(piece).title),
+                notes: vec!["Click a green hex.".to_owned()],
+                is_live: true,
+                reach: hexagons(open.map(|hex| hex.centre())),
+                ..Handling::default()
+            });
+        }
+        let order = artillery_order(&serde_json::from_value(value.clone()).unwrap_or_default());
+        let mut secrets = self.secrets.clone();
+        secrets.insert(ARTILLERY.to_owned(), Secret { value, rolls: Vec::new() });
+        Ok(Handling {
+            title: "Site your artillery in secret: drag any piece, and then seal the sites.".to_owned(),
+            notes: vec!["The pieces start on sites drawn by lot. The Romans see none of them until they have set up.".to_owned()],
+            ready: game.names(&pieces),
+            onward: Some(Choice::new(order, "Seal these sites")),
+            on_closing: Some("Your artillery is sealed on the sites that you see.".to_owned()),
+            scene: game.scene(&secrets.into()),
+            ..Handling::default()
+        })
+    }
+
+    fn site(&self, hand: &Hand, hex: Hex) -> Result<Aim, OrderError> {
+        let mut sites: Sites =
+            serde_json::from_value(self.sketched_sites(hand)?).unwrap_or_default();
+        sites.insert(hand.units[0].clone(), hex);
+        let order = artillery_order(&sites);
+        self.game.plan_order(&order, self.secrets)?;
+        let about = format!("{hex}: {}", self.game.ground_in_words(hex));
+        Ok(Aim { is_sketch: true, ..marking(Choice::new(order, about), [hex]) })
+    }
+}
+
+fn artillery_order(sites: &Sites) -> String {
+    sites.iter().fold(ARTILLERY.to_owned(), |order, (piece, hex)| format!("{order} {piece} {hex}"))
+}
+
+fn marking(choice: Choice, hexes: impl IntoIterator<Item = Hex>) -> Aim {
+    Aim { choice, outline: hexagons(hexes.into_iter().map(Hex::centre)), ..Aim::default() }
+}

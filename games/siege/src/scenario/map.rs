@@ -1,0 +1,441 @@
+//! The map: a grid of letters and some lists, checked and turned into walls, areas and gates.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use pbem_ruleset::Refusal;
+use pbem_ruleset::data::within;
+use serde::{Deserialize, Serialize};
+
+use super::hex::{Facing, Grid, Hex, Hexsides, MOST_COLUMNS, MOST_ROWS};
+use super::{Hexes, Name, Title};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Terrain {
+    #[default]
+    Clear,
+    Valley,
+    Slope,
+    BuiltUp,
+    Edifice,
+    Breach,
+    NorthWall,
+    Wall,
+    Bridge,
+    Bastion,
+    TempleWall,
+    Fort,
+    Fortress,
+}
+
+impl Terrain {
+    pub const COUNT: usize = Self::Fortress as usize + 1;
+
+    fn from_letter(letter: char) -> Option<Self> {
+        Some(match letter {
+            '.' => Self::Clear,
+            'v' => Self::Valley,
+            '/' => Self::Slope,
+            'b' => Self::BuiltUp,
+            'E' => Self::Edifice,
+            'n' => Self::NorthWall,
+            'w' => Self::Wall,
+            '=' => Self::Bridge,
+            'B' => Self::Bastion,
+            'T' => Self::TempleWall,
+            'F' => Self::Fort,
+            'X' => Self::Fortress,
+            _ => return None,
+        })
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Clear => "clear",
+            Self::Valley => "valley floor",
+            Self::Slope => "slope",
+            Self::BuiltUp => "built-up",
+            Self::Edifice => "edifice",
+            Self::Breach => "breach",
+            Self::NorthWall => "North Wall",
+            Self::Wall => "wall",
+            Self::Bridge => "bridge",
+            Self::Bastion => "bastion",
+            Self::TempleWall => "Temple wall",
+            Self::Fort => "fort",
+            Self::Fortress => "fortress",
+        }
+    }
+
+    /// 0 on the ground, then walls, bastions, and forts and fortresses.
+    pub fn height(self) -> usize {
+        match self {
+            Self::NorthWall | Self::Wall | Self::Bridge => 1,
+            Self::Bastion | Self::TempleWall => 2,
+            Self::Fort | Self::Fortress => 3,
+            _ => 0,
+        }
+    }
+
+    pub fn is_elevated(self) -> bool {
+        self.height() > 0
+    }
+
+    pub fn is_built(self) -> bool {
+        matches!(self, Self::BuiltUp | Self::Edifice)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edge {
+    North,
+    East,
+    South,
+    West,
+}
+
+impl Edge {
+    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    pub fn name(self) -> &'static str {
+        ["north", "east", "south", "west"][self as usize]
+    }
+}
+
+/// A set of areas, by their places in [`Map::areas`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Areas(u32);
+
+impl Areas {
+    pub const OUTSIDE: Self = Self(1 << 31);
+
+    pub fn only(area: usize) -> Self {
+        Self(1 << area)
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MapFile {
+    temple: Name,
+    rows: Vec<String>,
+    stairs: Vec<Hexes>,
+    roads: Vec<Hexes>,
+    areas: BTreeMap<Name, AreaFile>,
+    pub gates: BTreeMap<Name, Gate>,
+    pub places: BTreeMap<Name, Landmark>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct AreaFile {
+    title: Title,
+    inside: Hexes,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gate {
+    pub hex: Hex,
+    pub entrances: Hexes,
+    joins: [Name; 2],
+    pub title: Option<Title>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Landmark {
+    pub hex: Hex,
+    pub title: Option<Title>,
+}
+
+pub struct Area {
+    pub name: Name,
+    pub title: Title,
+    /// Where its name is printed.
+    pub label: Hex,
+    /// Its ground and its walls.
+    pub hexes: Vec<Hex>,
+}
+
+#[derive(Clone, Default)]
+pub struct Cell {
+    /// As built, before any breach.
+    pub terrain: Terrain,
+    /// The one area of a ground hex, or all those that a wall hex bounds. Empty off the map.
+    pub areas: Areas,
+    pub stairs: Hexsides,
+    pub roads: Hexsides,
+    /// A gate's ways in at ground level.
+    pub entrances: Hexsides,
+    around: [Option<Hex>; 6],
+    exists: bool,
+}
+
+pub struct Map {
+    pub columns: i32,
+    pub rows: i32,
+    pub hexes: Vec<Hex>,
+    pub cells: Grid<Cell>,
+    pub areas: Vec<Area>,
+    /// The Judeans' refuge, where they fight best.
+    pub temple: usize,
+}
+
+fn fault(text: String) -> Refusal {
+    Refusal::rule("Map", text)
+}
+
+impl Map {
+    pub fn load(file: &MapFile, outside_roads: bool) -> Result<Self, Refusal> {
+        within("the number of areas", file.areas.len(), 1..=24)?;
+        within("the number of gates", file.gates.len(), 0..=100)?;
+        within("the number of places", file.places.len(), 0..=100)?;
+        within("the number of stairs", file.stairs.len(), 0..=500)?;
+        within("the number of roads", file.roads.len(), 0..=100)?;
+        let mut map = Self::from_rows(&file.rows)?;
+        map.enclose(&file.areas)?;
+        map.temple = map.area(&file.temple)?;
+        file.gates.iter().try_for_each(|(name, gate)| map.hang(name, gate))?;
+        file.stairs.iter().try_for_each(|stairs| map.build_stairs(stairs))?;
+        file.roads.iter().try_for_each(|road| map.lay_road(road, outside_roads))?;
+        file.places.values().try_for_each(|place| map.check_hex(place.hex))?;
+        Ok(map)
+    }
+
+    fn from_rows(lines: &[String]) -> Result<Self, Refusal> {
+        let width = lines.first().map_or(0, |line| line.chars().count());
+        within("the number of the map's rows", lines.len(), 3..=MOST_ROWS as usize)?;
+        within("the number of the map's columns", width, 3..=MOST_COLUMNS as usize)?;
+        let (columns, rows) = (width as i32, lines.len() as i32);
+        let mut cells = Grid::filled(Cell::default());
+        let mut hexes = Vec::new();
+        for (row, line) in (0..).zip(lines) {
+            if line.chars().count() != width {
+                return Err(fault(format!(
+                    "row {} is not {width} hexes long, as row 1 is",
+                    row + 1
+                )));
+            }
+            for (hex, letter) in (0..).map_while(|column| Hex::new(column, row)).zip(line.chars()) {
+                let terrain = Terrain::from_letter(letter).ok_or_else(|| {
+                    fault(format!("{letter:?} at {hex} is no terrain"))
+                        .hint("use one of . v / b E n w = B T F X")
+                })?;
+                let on_map = |next: &Hex| next.column() < columns && next.row() < rows;
+                let around = Facing::ALL.map(|facing| hex.step(facing).filter(on_map));
+                cells[hex] = Cell { terrain, around, exists: true, ..Cell::default() };
+                hexes.push(hex);
+            }
+        }
+        hexes.sort();
+        Ok(Self { columns, rows, hexes, cells, areas: Vec::new(), temple: 0 })
+    }
+
+    /// Floods each area up to its walls, and then the land outside.
+    fn enclose(&mut self, areas: &BTreeMap<Name, AreaFile>) -> Result<(), Refusal> {
+        for (place, (name, file)) in areas.iter().enumerate() {
+            for &hex in file.inside.iter() {
+                self.check_hex(hex)?;
+                let cell = &self.cells[hex];
+                if cell.terrain.is_elevated() {
+                    return Err(fault(format!("{hex} is a wall, so it is not inside `{name}`")));
+                }
+                if let Some(other) = self.area_at(hex).filter(|&other| other != place) {
+                    let other = &self.areas[other].name;
+                    return Err(fault(format!(
+                        "the wall between `{other}` and `{name}` has a gap"
+                    )));
+                }
+                if let Some(edge) = self.flood(hex, Areas::only(place)) {
+                    return Err(fault(format!(
+                        "the walls of `{name}` are not closed: it runs to the map's edge at {edge}"
+                    )));
+                }
+            }
+            let hexes = self.hexes_of(Areas::only(place)).collect();
+            let (name, title) = (name.clone(), file.title.clone());
+            self.areas.push(Area { name, title, label: file.inside[0], hexes });
+        }
+        for hex in self.hexes.clone() {
+            let cell = &self.cells[hex];
+            let unclaimed = cell.areas.is_empty() && !cell.terrain.is_elevated();
+            if unclaimed && self.flood(hex, Areas::OUTSIDE).is_none() {
+                return Err(fault(format!("{hex} is walled in, but belongs to no area")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Marks the ground around `start` and its walls. Returns an edge hex if it reaches one.
+    fn flood(&mut self, start: Hex, area: Areas) -> Option<Hex> {
+        let (mut open, mut edge) = (vec![start], None);
+        while let Some(hex) = open.pop() {
+            let cell = &mut self.cells[hex];
+            if cell.areas.meets(area) {
+                continue;
+            }
+            cell.areas = cell.areas.with(area);
+            if !cell.terrain.is_elevated() {
+                open.extend(self.around(hex));
+                edge = edge.or(self.edge_at(hex).map(|_| hex));
+            }
+        }
+        edge
+    }
+
+    fn hang(&mut self, name: &Name, gate: &Gate) -> Result<(), Refusal> {
+        let hex = gate.hex;
+        if !self.cells[hex].terrain.is_elevated() || self.is_gate(hex) || gate.entrances.len() != 2
+        {
+            return Err(fault(format!(
+                "gate `{name}` needs a wall hex of its own and two entrances"
+            )));
+        }
+        for (&entrance, area) in gate.entrances.iter().zip(&gate.joins) {
+            let facing = self.foot_of(hex, entrance)?;
+            if self.cells[entrance].areas != self.areas_named([area])? {
+                return Err(fault(format!(
+                    "gate `{name}` should open on `{area}`, but its entrance {entrance} is not there"
+                )));
+            }
+            self.cells[hex].entrances.add(facing);
+        }
+        Ok(())
+    }
+
+    /// The way from a wall hex down to the ground beside it.
+    fn foot_of(&self, wall: Hex, foot: Hex) -> Result<Facing, Refusal> {
+        self.check_hex(foot)?;
+        let drops =
+            self.cells[wall].terrain.is_elevated() && !self.cells[foot].terrain.is_elevated();
+        let facing = wall.facing(foot).filter(|_| drops);
+        facing.ok_or_else(|| fault(format!("{foot} is not ground at the foot of a wall at {wall}")))
+    }
+
+    fn build_stairs(&mut self, stairs: &[Hex]) -> Result<(), Refusal> {
+        for &foot in &stairs[1..] {
+            let facing = self.foot_of(stairs[0], foot)?;
+            self.cells[stairs[0]].stairs.add(facing);
+        }
+        Ok(())
+    }
+
+    fn lay_road(&mut self, road: &[Hex], outside_roads: bool) -> Result<(), Refusal> {
+        for pair in road.windows(2) {
+            let outside = pair.iter().any(|&hex| self.is_outside(hex));
+            for (from, to) in [(pair[0], pair[1]), (pair[1], pair[0])] {
+                self.check_hex(from)?;
+                let cell = &mut self.cells[from];
+                let passes = |way: &Facing| !cell.terrain.is_elevated() || cell.entrances.has(*way);
+                let facing = from.facing(to).filter(passes).ok_or_else(|| {
+                    fault(format!("a road cannot run from {from} to {to}"))
+                        .hint("a road goes from hex to adjacent hex, and through walls by gates")
+                })?;
+                if outside_roads || !outside {
+                    cell.roads.add(facing);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn check_hex(&self, hex: Hex) -> Result<(), Refusal> {
+        if self.cells[hex].exists { Ok(()) } else { Err(fault(format!("{hex} is off the map"))) }
+    }
+
+    pub fn area(&self, name: &str) -> Result<usize, Refusal> {
+        let area = self.areas.iter().position(|area| *area.name == *name);
+        area.ok_or_else(|| fault(format!("there is no area `{name}`")))
+    }
+
+    pub fn areas_named<'a>(
+        &self,
+        names: impl IntoIterator<Item = &'a Name>,
+    ) -> Result<Areas, Refusal> {
+        names.into_iter().try_fold(Areas::default(), |all, name| match &**name {
+            "outside" => Ok(all.with(Areas::OUTSIDE)),
+            name => Ok(all.with(Areas::only(self.area(name)?))),
+        })
+    }
+
+    /// The ground and the walls of some areas.
+    pub fn hexes_of(&self, areas: Areas) -> impl Iterator<Item = Hex> {
+        self.hexes.iter().copied().filter(move |&hex| self.cells[hex].areas.meets(areas))
+    }
+
+    /// An area without its walls.
+    pub fn ground_of(&self, area: usize) -> impl Iterator<Item = Hex> {
+        self.areas[area].hexes.iter().copied().filter(|&hex| self.area_at(hex).is_some())
+    }
+
+    /// The area within whose walls a hex lies.
+    pub fn area_at(&self, hex: Hex) -> Option<usize> {
+        let cell = &self.cells[hex];
+        let area = cell.areas.0.trailing_zeros() as usize;
+        (area < 31 && !cell.terrain.is_elevated()).then_some(area)
+    }
+
+    pub fn is_outside(&self, hex: Hex) -> bool {
+        self.cells[hex].areas == Areas::OUTSIDE && !self.cells[hex].terrain.is_elevated()
+    }
+
+    pub fn is_outer_wall(&self, hex: Hex) -> bool {
+        self.cells[hex].areas.meets(Areas::OUTSIDE) && self.cells[hex].terrain.is_elevated()
+    }
+
+    pub fn is_gate(&self, hex: Hex) -> bool {
+        self.cells[hex].entrances.any()
+    }
+
+    pub fn around(&self, hex: Hex) -> impl Iterator<Item = Hex> + use<> {
+        self.cells[hex].around.into_iter().flatten()
+    }
+
+    /// How many hexes each is from the nearest of `goals`, over any terrain. With none, 255.
+    pub fn ranges_from(&self, goals: impl IntoIterator<Item = Hex>) -> Grid<u8> {
+        let mut ranges = Grid::filled(u8::MAX);
+        let mut open: VecDeque<Hex> = goals.into_iter().collect();
+        open.iter().for_each(|&goal| ranges[goal] = 0);
+        while let Some(hex) = open.pop_front() {
+            let range = ranges[hex].saturating_add(1);
+            for next in self.around(hex) {
+                if range < ranges[next] {
+                    ranges[next] = range;
+                    open.push_back(next);
+                }
+            }
+        }
+        ranges
+    }
+
+    pub fn is_on_edge(&self, hex: Hex, edge: Edge) -> bool {
+        match edge {
+            Edge::North => hex.row() == 0,
+            Edge::East => hex.column() == self.columns - 1,
+            Edge::South => hex.row() == self.rows - 1,
+            Edge::West => hex.column() == 0,
+        }
+    }
+
+    pub fn edge_at(&self, hex: Hex) -> Option<Edge> {
+        Edge::ALL.into_iter().find(|&edge| self.is_on_edge(hex, edge))
+    }
+
+    pub fn edge_hexes(&self, edge: Edge) -> impl Iterator<Item = Hex> {
+        self.hexes.iter().copied().filter(move |&hex| self.is_on_edge(hex, edge))
+    }
+}

@@ -1,0 +1,74 @@
+//! What a player types or points at, as acts.
+
+mod cards;
+mod menus;
+mod names;
+mod pointing;
+mod typed;
+
+use pbem_ruleset::pointing::{Aim, Hand, Handling, Pointer};
+use pbem_ruleset::rolls::Roll;
+use pbem_ruleset::{
+    Chance, Choice, OrderError, Orders, Outlook, Planned, Refusal, SeatId, Secrets,
+};
+
+use crate::table::state::{Seen, Table};
+
+/// The table, to the seat that is giving orders.
+pub struct Player<'a> {
+    table: &'a Table,
+    seat: SeatId,
+    outlook: &'a Outlook,
+}
+
+impl Table {
+    fn player<'a>(&'a self, outlook: &'a Outlook) -> Player<'a> {
+        Player { table: self, seat: outlook.seat, outlook }
+    }
+}
+
+impl Player<'_> {
+    fn may_touch(&self, seen: &Seen) -> bool {
+        seen.block.is_none_or(|block| block.side == self.table.side_of(self.seat))
+    }
+}
+
+impl Orders for Table {
+    fn prompt(&self) -> String {
+        "Move pieces, play cards and ask for dice, as the game's own rules allow.".to_owned()
+    }
+
+    fn read_rolls(
+        &self,
+        typed: &str,
+        refill: bool,
+        earlier: &[Roll],
+    ) -> Result<Vec<Roll>, Refusal> {
+        self.open.read_rolls(typed, refill, earlier)
+    }
+
+    fn plan(
+        &self,
+        order: &str,
+        outlook: &Outlook,
+        chance: &mut Chance,
+    ) -> Result<Vec<Planned>, OrderError> {
+        self.player(outlook).plan(order, chance)
+    }
+
+    fn choices(&self, about: Option<&str>, outlook: &Outlook) -> Result<Vec<Choice>, OrderError> {
+        self.player(outlook).choices(about)
+    }
+
+    fn handle(&self, hand: &Hand, outlook: &Outlook) -> Result<Handling, OrderError> {
+        Ok(self.player(outlook).handle(hand))
+    }
+
+    fn point(&self, hand: &Hand, at: &Pointer, outlook: &Outlook) -> Result<Aim, OrderError> {
+        Ok(self.player(outlook).point(hand, at)?)
+    }
+
+    fn closing_orders(&self, _: &Secrets, _: &mut Chance) -> Result<Vec<String>, Refusal> {
+        Ok(vec![String::new()])
+    }
+}

@@ -1,0 +1,154 @@
+//! A kind of piece, and the faces that it can show.
+
+use pbem_ruleset::{Refusal, data};
+use serde::Deserialize;
+
+use super::{Colour, Point, check_point, check_size, check_text};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Counter {
+    pub name: String,
+    #[serde(default = "usual_size")]
+    pub size: Point,
+    pub colour: Option<Colour>,
+    /// Short for a first layer with these faces.
+    #[serde(default)]
+    faces: Vec<Spelt>,
+    /// From the bottom up. Each shows one of its faces.
+    #[serde(default)]
+    pub layers: Vec<Layer>,
+    /// How many layers lie under the one that is the counter itself.
+    #[serde(default)]
+    pub body: usize,
+    /// The same for the layer that `flip` changes, if that is another.
+    flips: Option<usize>,
+    #[serde(default)]
+    pub captions: Vec<Caption>,
+    /// What the others see of it when it is concealed.
+    pub back: Option<String>,
+    pub facings: Option<i32>,
+    /// Whether it is part of the furniture, and never moves.
+    #[serde(default)]
+    pub fixed: bool,
+    /// Whether it ignores grids and stacks.
+    #[serde(default)]
+    pub loose: bool,
+}
+
+fn usual_size() -> Point {
+    [60, 60]
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a face's text, or its `picture`, `text` and `name`")]
+enum Spelt {
+    Text(String),
+    Whole(Face),
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Layer {
+    pub name: String,
+    pub faces: Vec<Face>,
+    /// The face that a new piece shows.
+    pub start: u8,
+    pub offset: Point,
+    pub percent: i32,
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Self { name: String::new(), faces: Vec::new(), start: 1, offset: [0, 0], percent: 100 }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Face {
+    pub picture: Option<String>,
+    /// What is drawn on it, such as its factors.
+    pub text: String,
+    pub name: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Caption {
+    pub text: String,
+    pub at: Point,
+    pub size: i32,
+    pub colour: Option<Colour>,
+    pub ground: Option<Colour>,
+}
+
+impl Counter {
+    pub fn finish(&mut self) -> Result<(), Refusal> {
+        let face = |spelt| match spelt {
+            Spelt::Text(text) => Face { text, ..Face::default() },
+            Spelt::Whole(face) => face,
+        };
+        let mut faces: Vec<_> = self.faces.drain(..).map(face).collect();
+        if faces.is_empty() && self.layers.is_empty() {
+            faces.push(Face::default());
+        }
+        if !faces.is_empty() {
+            self.layers.insert(0, Layer { faces, ..Layer::default() });
+        }
+        check_text(&self.name).and(check_size(self.size))?;
+        data::within("the number of layers", self.layers.len(), 1..=32)?;
+        data::within("`body` or `flips`", self.body.max(self.flips()), 0..=self.layers.len() - 1)?;
+        data::within("the number of facings", self.facings.unwrap_or(1), 1..=360)?;
+        for Layer { name, faces, start, offset, percent } in &self.layers {
+            data::within("the number of a layer's faces", faces.len(), 1..=200)?;
+            data::within("a layer's `start`", usize::from(*start), 1..=faces.len())?;
+            data::within("a layer's `percent`", *percent, 1..=1000).and(check_point(*offset))?;
+            faces
+                .iter()
+                .flat_map(|it| [&it.name, &it.text])
+                .chain([name])
+                .try_for_each(|it| check_text(it))?;
+        }
+        data::within("the number of captions", self.captions.len(), 0..=20)?;
+        self.captions.iter().try_for_each(|Caption { text, at, size, .. }| {
+            data::within("a caption's size", *size, 1..=500)
+                .and(check_text(text))
+                .and(check_point(*at))
+        })
+    }
+
+    pub fn flips(&self) -> usize {
+        self.flips.unwrap_or(self.body)
+    }
+
+    pub fn first_faces(&self) -> Vec<u8> {
+        self.layers.iter().map(|layer| layer.start).collect()
+    }
+
+    pub fn check_faces(&self, faces: &[u8]) -> Result<(), Refusal> {
+        let fits = |(layer, &face): (&Layer, &u8)| (1..=layer.faces.len()).contains(&face.into());
+        if faces.len() == self.layers.len() && self.layers.iter().zip(faces).all(fits) {
+            return Ok(());
+        }
+        Err(Refusal::new(format!("{} has no such face", self.name)))
+    }
+}
+
+impl Layer {
+    pub fn face(&self, number: u8) -> &Face {
+        &self.faces[usize::from(number) - 1]
+    }
+
+    pub fn face_name(&self, number: u8) -> String {
+        let Face { name, text, picture } = self.face(number);
+        match [name, text].into_iter().find(|it| !it.is_empty()) {
+            Some(name) => name.clone(),
+            None if picture.is_none() => "blank".to_owned(),
+            None if self.faces.len() == 2 && self.faces[0].picture.is_some() => {
+                ["front", "back"][usize::from(number) - 1].to_owned()
+            }
+            None => format!("face {number}"),
+        }
+    }
+}

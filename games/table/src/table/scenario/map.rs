@@ -1,0 +1,209 @@
+//! A map, and the names of the places on it.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use pbem_ruleset::{Refusal, data};
+use serde::Deserialize;
+
+use super::grid::Grid;
+use super::{Colour, LONGEST_MAP, Point, check_point, check_size, check_text};
+
+/// Past this many on one map, a cell has its name but cannot be found by it.
+const MOST_CELLS: usize = 100_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Map {
+    pub name: String,
+    /// Left out, it is its picture's.
+    #[serde(default)]
+    pub size: Point,
+    pub picture: Option<String>,
+    pub colour: Option<Colour>,
+    #[serde(default)]
+    pub boards: Vec<Board>,
+    /// The first that holds a spot names it. Once read, the last is the whole map.
+    #[serde(default)]
+    pub areas: Vec<Area>,
+    grid: Option<Grid>,
+    #[serde(default)]
+    points: Vec<Named>,
+    #[serde(skip)]
+    gazetteer: OnceLock<BTreeMap<String, Point>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Board {
+    pub picture: Option<String>,
+    pub colour: Option<Colour>,
+    pub at: Point,
+    pub size: Point,
+    #[serde(default)]
+    pub reversed: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Area {
+    pub name: String,
+    pub outline: Vec<Point>,
+    pub colour: Option<Colour>,
+    /// How its own name and that of a cell or point in it go together.
+    format: Option<String>,
+    pub grid: Option<Grid>,
+    pub points: Vec<Named>,
+    /// Whether a piece stays where it is dropped.
+    loose: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Named {
+    pub name: String,
+    pub at: Point,
+}
+
+pub struct Place {
+    /// Empty if it has none.
+    pub name: String,
+    /// Where a piece that is dropped there comes to rest.
+    pub rest: Point,
+}
+
+impl Area {
+    pub fn holds(&self, [x, y]: Point) -> bool {
+        let edges = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
+        let crosses = |&(&[ax, ay], &[bx, by]): &(&Point, &Point)| {
+            let side =
+                i64::from(bx - ax) * i64::from(y - ay) - i64::from(x - ax) * i64::from(by - ay);
+            (ay > y) != (by > y) && side != 0 && (side > 0) == (by > ay)
+        };
+        edges.filter(crosses).count() % 2 == 1
+    }
+
+    pub fn corners(&self) -> [Point; 2] {
+        let along = |axis: usize| self.outline.iter().map(move |corner| corner[axis]);
+        [
+            [0, 1].map(|it| along(it).min().unwrap_or(0)),
+            [0, 1].map(|it| along(it).max().unwrap_or(0)),
+        ]
+    }
+
+    fn full_name(&self, place: &str) -> String {
+        let name = match &self.format {
+            Some(format) => format.replace("{area}", &self.name).replace("{place}", place),
+            None => format!("{} {place}", self.name),
+        };
+        if name.trim().is_empty() { self.name.clone() } else { name.trim().to_owned() }
+    }
+
+    fn place(&self, point: Point) -> Place {
+        let distance = |it: &&Named| {
+            [0, 1].map(|axis| i64::from(it.at[axis] - point[axis]).pow(2)).iter().sum::<i64>()
+        };
+        let (name, rest) = match (&self.grid, self.points.iter().min_by_key(distance)) {
+            (_, Some(nearest)) => (nearest.name.clone(), nearest.at),
+            (Some(grid), _) => (grid.name(grid.cell_at(point)), grid.middle(grid.cell_at(point))),
+            _ => (String::new(), point),
+        };
+        Place { name: self.full_name(&name), rest: if self.loose { point } else { rest } }
+    }
+}
+
+impl Map {
+    /// Also makes a board of its picture, and an area of its own grid or points.
+    pub fn finish(&mut self, pictured: Option<Point>) -> Result<(), Refusal> {
+        if self.size == [0, 0] {
+            self.size =
+                pictured.ok_or_else(|| Refusal::new("it needs a `size`, or a `picture`"))?;
+        }
+        check_size(self.size)?;
+        data::within("the length of its name", self.name.chars().count(), 1..=super::LONGEST_TEXT)?;
+        data::within("the number of boards", self.boards.len(), 0..=100)?;
+        for board in &self.boards {
+            check_point(board.at).and(check_size(board.size))?;
+        }
+        for area in &self.areas {
+            data::within("the number of an area's corners", area.outline.len(), 3..=1000)?;
+            area.outline.iter().copied().try_for_each(check_point)?;
+        }
+        let (picture, [right, bottom]) = (self.picture.take(), self.size.map(|it| it + 1));
+        self.boards.insert(
+            0,
+            Board { picture, colour: self.colour, at: [0, 0], size: self.size, reversed: false },
+        );
+        self.areas.push(Area {
+            outline: vec![[-1, -1], [right, -1], [right, bottom], [-1, bottom]],
+            grid: self.grid.take(),
+            points: std::mem::take(&mut self.points),
+            ..Area::default()
+        });
+        for Area { name, format, grid, points, .. } in &self.areas {
+            grid.iter().try_for_each(Grid::check)?;
+            points.iter().try_for_each(|it| check_point(it.at).and(check_text(&it.name)))?;
+            format.iter().chain([name]).try_for_each(|text| check_text(text))?;
+        }
+        Ok(())
+    }
+
+    pub fn holds(&self, point: Point) -> bool {
+        (0..2).all(|axis| (0..=self.size[axis]).contains(&point[axis]))
+    }
+
+    pub fn nearest_on(&self, point: Point) -> Point {
+        [0, 1].map(|axis| point[axis].clamp(0, self.size[axis].min(LONGEST_MAP)))
+    }
+
+    pub fn place(&self, point: Point) -> Place {
+        let area = self.areas.iter().find(|area| area.holds(point));
+        let place = area.map_or(Place { name: String::new(), rest: point }, |it| it.place(point));
+        Place { rest: self.nearest_on(place.rest), ..place }
+    }
+
+    /// The middle of each cell of an area's grid that is on the map, and that cell's name.
+    pub fn cells<'a>(
+        &'a self,
+        area: &'a Area,
+        most: usize,
+    ) -> impl Iterator<Item = (Point, String)> {
+        let corners = area.corners().map(|corner| self.nearest_on(corner));
+        let cells =
+            area.grid.iter().flat_map(move |grid| grid.cells(corners).map(move |it| (grid, it)));
+        let cells = cells.take(most).map(|(grid, cell)| (grid.middle(cell), grid.name(cell)));
+        cells.filter(|(middle, _)| self.holds(*middle))
+    }
+
+    /// Every place by its name in lower case. Of two with one name, the first stands.
+    pub fn gazetteer(&self) -> &BTreeMap<String, Point> {
+        self.gazetteer.get_or_init(|| {
+            let mut places = BTreeMap::new();
+            let mut add = |name: &str, point| {
+                places.entry(name.to_lowercase()).or_insert(self.nearest_on(point));
+            };
+            let is_numbered = |area: &&Area| area.grid.as_ref().is_some_and(|it| !it.unnumbered);
+            let share = MOST_CELLS / self.areas.iter().filter(is_numbered).count().clamp(1, 10);
+            let cells = self
+                .areas
+                .iter()
+                .filter(is_numbered)
+                .flat_map(|area| self.cells(area, share).map(move |it| (area, it)));
+            for (area, (middle, name)) in
+                cells.take(MOST_CELLS).filter(|(area, it)| area.holds(it.0))
+            {
+                add(&area.full_name(&name), middle);
+            }
+            for area in &self.areas {
+                area.points.iter().for_each(|it| add(&area.full_name(&it.name), it.at));
+            }
+            for area in &self.areas {
+                let [least, most] = area.corners();
+                area.points.iter().for_each(|it| add(&it.name, it.at));
+                add(&area.name, area.place([0, 1].map(|axis| (least[axis] + most[axis]) / 2)).rest);
+            }
+            places.remove("");
+            places
+        })
+    }
+}
