@@ -26,6 +26,7 @@ mod playing;
 mod races;
 mod receiving;
 mod released;
+mod seats;
 mod sportsmanship;
 mod table;
 mod together;

@@ -30,7 +30,8 @@ const program = bundle("main.js", { WORKER_SOURCE: bundle("worker.js", { BUILD: 
 const style = transformSync(read("client/page/viewer/viewer.css") + read("client/page/board.css"), { loader: "css", minify: true }).code;
 const format = ["format.md", ...readdirSync("docs").filter((name) => name.startsWith("format-")).sort()].map((name) => read(`docs/${name}`)).join("\n");
 const icon = read("client/page/icon.svg");
-assert.doesNotMatch(program + format, /<\/script|<!--/i);
+const offline = bundle("offline.js");
+assert.doesNotMatch(program + format + offline, /<\/script|<!--/i);
 
 /** @param {string} links @param {string} sources What the policy allows, besides the page's own parts. */
 function page(links, sources) {
@@ -46,11 +47,12 @@ function page(links, sources) {
 <body>
 <p class="home">Starting pbem. If this stays, the page is being shown and not run: open it in a browser, which on an iPad or iPhone must get it from a web address.</p>
 <script id="pbem-format" type="text/plain">${format}</script>
+<script id="pbem-offline" type="text/plain">${offline}</script>
 <script id="pbem-program">${program}</script>
 `;
 }
 
-const alone = page("", "worker-src blob:; img-src data:");
+const alone = page("", "worker-src blob: 'self'; img-src data:");
 const size = gzipSync(alone).length;
 assert.ok(size <= MOST_COMPRESSED, `the page is ${size} bytes compressed, which is past its limit`);
 const manifest = { name: "pbem", start_url: "./", display: "standalone", background_color: "#faf6ec", theme_color: "#272d2b", icons: [{ src: "icon.png", sizes: "512x512", type: "image/png" }] };
@@ -58,7 +60,7 @@ const files = {
   "pbem.html": alone,
   "site/index.html": page('<link rel="manifest" href="manifest.json"><link rel="apple-touch-icon" href="icon.png">', "worker-src blob: 'self'; img-src data: 'self'; manifest-src 'self'"),
   "site/manifest.json": JSON.stringify(manifest),
-  "site/offline.js": bundle("offline.js"),
+  "site/offline.js": offline,
   "site/icon.png": new Resvg(icon, { fitTo: { mode: "width", value: 512 }, background: "#1f6f43" }).render().asPng(),
 };
 mkdirSync("target/page/site", { recursive: true });

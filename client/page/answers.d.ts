@@ -24,7 +24,23 @@ type Answer = { refused: Trouble, } | Record<symbol, never> | { isLocked: boolea
  */
 first: number, notes: Array<string>, game: ShownGame, } | { events: Array<Told>, } | Position | Explanation;
 
-type Arrivals = { arrivals: Array<Arrived>, invitations: Array<Invitation>, notes: Array<string>, failures: Array<Rejection>, };
+type Arrivals = { arrivals: Array<Arrived>, invitations: Array<Invitation>,
+/**
+ * The links of clubs that the player could choose.
+ */
+clubs: Array<string>,
+/**
+ * The links that are to sign up for tournaments.
+ */
+signUps: Array<string>,
+/**
+ * What to mail back, for each game of which the player lacks part.
+ */
+requests: Array<string>,
+/**
+ * The games whose whole log another player asks for.
+ */
+askedFor: Array<string>, notes: Array<string>, failures: Array<Rejection>, };
 
 type Arrived = { game: string, title: string, isFresh: boolean, };
 
@@ -225,7 +241,11 @@ type Invitation = { file: Upload, heading: Array<string>, seats: Array<ShownSeat
 /**
  * The seats that the player could take.
  */
-open: Array<string>, };
+open: Array<string>,
+/**
+ * The seat that he had chosen, if another got it first.
+ */
+lost: string | null, };
 
 type KeyCard = { sign: string, dice: string, seal: string, };
 
@@ -375,7 +395,11 @@ canInspect: boolean,
 /**
  * Whether it is only that a club or the home could not be reached just now.
  */
-isPassing: boolean, reason: string, hints: Array<string>, };
+isPassing: boolean,
+/**
+ * Whether he can take another seat, since a rival has his.
+ */
+canChangeSeat: boolean, reason: string, hints: Array<string>, };
 
 type Seating = { title: string, about: string, credits: string,
 /**
@@ -463,11 +487,23 @@ missingArt: string | null, isSolo: boolean, isReferee: boolean, needsWords: bool
 /**
  * Whether a turn can go as a link.
  */
-hasLink: boolean, club: ShownPost | null, files: Array<ShownFile>,
+hasLink: boolean, club: ShownPost | null,
+/**
+ * Whether he owes dice that his club may have given already.
+ */
+awaitsClub: boolean,
+/**
+ * What he had typed for a turn that another overtook.
+ */
+setAside: Array<string>, files: Array<ShownFile>,
 /**
  * Each other seat's address, or an empty one. `None` until mail is set up.
  */
-mail: { [key in string]: string } | null, stamp: string, head: string, events: number, since: number, standing: Banner, views: Array<Standpoint> | null, isJoining: boolean, steps: number, redoable: number, standingOrders: Array<Choice>, position: Position, turn?: ShownTurn | null, trouble: Trouble | null, format: number,
+mail: { [key in string]: string } | null, stamp: string, head: string, events: number, since: number, standing: Banner, views: Array<Standpoint> | null, isJoining: boolean, steps: number, redoable: number, standingOrders: Array<Choice>, position: Position, turn?: ShownTurn | null, trouble: Trouble | null,
+/**
+ * What to mail back, if this copy is older than one that has been sent.
+ */
+request: string | null, format: number,
 /**
  * What the game waits for besides the move, and the slips that the player holds.
  */
@@ -543,7 +579,11 @@ isPosted: boolean,
 /**
  * The seats that do not look there for their turns.
  */
-absent: Array<string>, lines: Array<string>, };
+absent: Array<string>,
+/**
+ * Whether it would answer for the player's dice, if he chose it.
+ */
+canChoose: boolean, lines: Array<string>, };
 
 type ShownSeat = { name: string, side: string, title: string, words: string | null, isPlaying: boolean, hasDeputy: boolean, };
 

@@ -17,7 +17,7 @@ function count(more) {
   document.documentElement.dataset.asking = String(asking);
 }
 
-/** Carries a request's JSON to the program, and gives its answer's. @type {(request: string) => Promise<string>} */
+/** Carries a request's JSON to the program, and gives its answer's. @type {(request: string, isQuiet: boolean) => Promise<string>} */
 let carry;
 
 /** @param {typeof carry} transport */
@@ -27,12 +27,17 @@ export function connect(transport) {
 
 /** @param {string} what @param {object} [details] @returns {Promise<any>} */
 export function ask(what, details = {}) {
-  return awaiting(askQuietly(what, details));
+  return awaiting(exchange(what, details, false));
 }
 
-/** For what the player is not waiting on. @param {string} what @param {object} details @returns {Promise<any>} */
+/** For what the player is not waiting on, and is not to be asked for his passphrase for. @param {string} what @param {object} details @returns {Promise<any>} */
 export function askQuietly(what, details) {
-  return carry(JSON.stringify({ ask: what, drawing: true, ...details })).then(readAnswer);
+  return exchange(what, details, true);
+}
+
+/** @param {string} what @param {object} details @param {boolean} isQuiet */
+function exchange(what, details, isQuiet) {
+  return carry(JSON.stringify({ ask: what, drawing: true, ...details }), isQuiet).then(readAnswer);
 }
 
 /** @template Result @param {Promise<Result>} work */

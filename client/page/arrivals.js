@@ -1,8 +1,9 @@
 // Taking in what the others send: dropped, pasted, chosen or fetched.
 
 import { ask, awaiting, fileOf, upload } from "./api.js";
-import { offerClub } from "./club.js";
+import { offerClub, signUp } from "./club.js";
 import { choice, clearToast, complain, field, fileButton, formDialog, toast, troubleBox } from "./forms.js";
+import { ASK_FOR_IT, offerAnswer, showRequest } from "./gaps.js";
 import { checkGame } from "./inspection.js";
 import { withLogin } from "./mail.js";
 import { areImports, importModule } from "./modules.js";
@@ -81,7 +82,7 @@ export async function importHome(file) {
 }
 
 /** @param {Arrivals} post @param {Upload[]} files */
-function report({ arrivals, invitations, clubs, notes, failures }, files) {
+function report({ arrivals, invitations, clubs, signUps, requests, askedFor, notes, failures }, files) {
   const fresh = arrivals.filter((arrival) => arrival.isFresh);
   const said = [...notes.map((note) => paragraph(note)), ...failures.map(troubleBox)];
   const offers = (/** @type {"canSettle" | "canReplace" | "canInspect"} */ what) => files.length === 1 && failures.some((failure) => failure[what]);
@@ -90,12 +91,15 @@ function report({ arrivals, invitations, clubs, notes, failures }, files) {
   if (offers("canInspect") && files[0].name === GAMES_LINK) {
     toast("You have no seat here, so you are looking on. To play on in a game of your own, first use Restore a key.");
     checkGame(fileOf(files[0])).catch(complain);
+  } else if (failures.length && failures.every(({ canChangeSeat }) => canChangeSeat)) {
+    offerOtherSeats().catch(complain);
   } else if (said.length) {
     const way = (/** @type {string} */ label, /** @type {() => Promise<unknown>} */ then) => button(label, () => {
       shown.close();
       then().catch(complain);
     });
     const ways = [
+      requests.length > 0 && way(ASK_FOR_IT, async () => showRequest(requests)),
       offers("canSettle") && way("Play on from this file instead", async () => confirmSettling(files)),
       offers("canReplace") && way("Replace the card", () => insist(files)),
       offers("canInspect") && way("Check a game", () => checkGame(fileOf(files[0]))),
@@ -103,10 +107,12 @@ function report({ arrivals, invitations, clubs, notes, failures }, files) {
     const shown = dialog(failures.length ? "That could not be taken in" : "Taken in", said, box("actions", ways));
   } else if (fresh.length > 1) {
     toast(`There is news in ${fresh.map((arrival) => arrival.title).join(" and in ")}.`);
-  } else if (!fresh.length && !invitations.length && !clubs.length) {
+  } else if (![fresh, invitations, clubs, signUps, askedFor].flat().length) {
     toast("Nothing new for any of your games.");
   }
   clubs.forEach((link) => offerClub(link, () => show(null)));
+  signUps.forEach((link) => signUp(link).catch(complain));
+  askedFor.forEach((game) => offerAnswer(game).catch(complain));
   if (invitations.length) ask("home").then(({ me }) => invitations.forEach((it) => offerSeat(it, me)), complain);
 }
 
@@ -121,6 +127,14 @@ function confirmSettling(files) {
   formDialog("Leave your own branch?", [paragraph(warning)], { "Play on from the file": () => insist(files) });
 }
 
+/** Wherever another player has got the chosen seat first. Gives whether there is any such game. */
+export async function offerOtherSeats() {
+  /** @type {Arrivals} */
+  const { invitations } = await ask("lost-seats");
+  if (!document.querySelector("dialog[open] .lost-seat")) invitations.forEach((it) => offerSeat(it, null));
+  return invitations.length > 0;
+}
+
 /** The seat that is kept for the player's key, or has its name, or else is the only one open. @param {Invitation} invitation @param {Lobby["me"]} me */
 function likelySeat({ seats, open }, me) {
   const mine = me && (seats.find(({ words }) => words === me.words) ?? seats.find(({ name }) => name === me.name.toLowerCase()));
@@ -129,13 +143,18 @@ function likelySeat({ seats, open }, me) {
 
 /** @param {Invitation} invitation @param {Lobby["me"]} me */
 function offerSeat(invitation, me) {
-  const { file, heading, seats, open } = invitation;
+  const { file, heading, seats, open, lost } = invitation;
   const offered = seats.filter(({ name }) => open.includes(name));
   const labelled = offered.map(({ name, side }) => /** @type {[string, string]} */ ([name, name === side ? name : `${name} (${side})`]));
   const seat = choice([["", "Choose your seat"], ...labelled], likelySeat(invitation, me));
   seat.required = true;
-  formDialog("You are invited", [heading.map((line) => paragraph(line)), seatList(seats), field("Your seat", seat)], {
-    Join: async () => (location.hash = (await ask("join", { file, seat: seat.value })).game),
+  const sorry = lost && paragraph(`Another player took ${lost} first. Choose another seat.`, "warning lost-seat");
+  formDialog(lost ? "That seat is taken" : "You are invited", [sorry, heading.map((line) => paragraph(line)), seatList(seats), field("Your seat", seat)], {
+    Join: async () => {
+      const { game } = await ask("join", { file, seat: seat.value });
+      if (location.hash === `#${game}`) show(null);
+      else location.hash = game;
+    },
   });
 }
 

@@ -3,6 +3,7 @@
 import { arrivalButtons } from "./arrivals.js";
 import { isClubDown, leaveClubButton } from "./club.js";
 import { complain } from "./forms.js";
+import { gapButtons } from "./gaps.js";
 import { leaveButton } from "./leaving.js";
 import { send, sendAgain } from "./sending.js";
 import { box, button, element, fill, paragraph } from "./viewer/dom.js";
@@ -49,7 +50,7 @@ function presentBanner(page) {
       button("Send", () => send(page), { className: onward ? "send" : "primary send", disabled: !game.turn || game.turn.stage === "reply" }),
     ],
     unsent: () => [button("Send", () => send(page), { className: "primary" })],
-    waiting: () => [again, ...arrivalButtons(game.mail !== null)],
+    waiting: () => [...(gapButtons(game, () => page.reload(false)) ?? [again]), ...arrivalButtons(game.mail !== null)],
     over: () => [again, button("Download the log", () => sendAgain(page, "file"))],
   };
   const withdraw = game.isJoining && leaveButton(game, () => (location.hash = ""));

@@ -1,7 +1,7 @@
 // Shows the home page, or whatever the address has after its #: a game's name, a turn, or a club's link.
 
 import { ask, troubleOf } from "./api.js";
-import { GAMES_LINK, listenForArrivals, receiveText } from "./arrivals.js";
+import { GAMES_LINK, listenForArrivals, offerOtherSeats, receiveText } from "./arrivals.js";
 import { callTheClub, isClubDown, listenToTheClub, signUp } from "./club.js";
 import { box } from "./viewer/dom.js";
 import { complain, showPage, toast, troubleBox } from "./forms.js";
@@ -34,7 +34,7 @@ async function route() {
     page = viewer = null;
     if (name === INSPECTED && inspected) {
       viewer = await inspected.open("#");
-    } else if (/^(turn|club|game)=/.test(name)) {
+    } else if (/^(turn|club|game|lack)=/.test(name)) {
       // Or else Back would bring the turn in again.
       location.replace("#");
       await receiveText(link, name.startsWith("game=") ? GAMES_LINK : "the link");
@@ -47,6 +47,7 @@ async function route() {
       page = new GamePage(await ask("game", { game: decodeURIComponent(name) }));
       viewer = page.viewer;
       await page.open(playsBack);
+      await offerOtherSeats();
     } else {
       await showHome();
     }
@@ -63,7 +64,8 @@ let wasClubDown = false;
 /** @param {Arrivals} news */
 async function showClubNews({ arrivals, failures }) {
   const elsewhere = arrivals.filter(({ isFresh, game }) => isFresh && page && game !== page.game.name);
-  if (failures.length) toast(troubleBox(failures[0]));
+  if (failures.some(({ canChangeSeat }) => canChangeSeat)) await offerOtherSeats().catch(complain);
+  else if (failures.length) toast(troubleBox(failures[0]));
   else if (elsewhere.length) toast(`There is news in ${elsewhere.map(({ title }) => title).join(" and in ")}.`);
   if (page && wasClubDown !== isClubDown) page.refresh();
   wasClubDown = isClubDown;

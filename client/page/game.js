@@ -29,6 +29,7 @@ function setAside({ setAside: words }) {
 
 export class GamePage {
   banner = box("banner");
+  me = element("span", { className: "clock me" });
   draft = box("draft");
   standingOrders = box("text");
   players = box("text");
@@ -46,7 +47,6 @@ export class GamePage {
     this.game = game;
     this.viewer = new Viewer(new Review(() => this.game), !game.isOpenTable || game.hasPieces);
     this.viewer.onError = complain;
-    this.viewer.onlooker = { seat: game.seat, onCard: (card, pile) => handleCard(this, card, pile) };
     this.viewer.onShow = () => this.refresh();
     if (!game.isOpenTable && !game.isReferee) this.viewer.addTab("Standing orders", this.standingOrders);
     this.viewer.addTab("Players", this.players);
@@ -56,11 +56,9 @@ export class GamePage {
 
   /** @param {boolean} playsBack */
   async open(playsBack) {
-    const { title, seats, seat } = this.game;
-    const side = seats.find(({ name }) => name === seat)?.side;
-    const me = element("span", { className: "clock me" }, `You are ${seat}${side === seat ? "" : ` (${side})`}`);
+    const { title } = this.game;
     const help = this.viewer.hasTable && button("Help", showHelp);
-    const bar = element("header", { className: "bar" }, element("a", { href: "#" }, "\u2039 My games"), element("h1", {}, title), this.viewer.clock, box("gap"), me, help);
+    const bar = element("header", { className: "bar" }, element("a", { href: "#" }, "\u2039 My games"), element("h1", {}, title), this.viewer.clock, box("gap"), this.me, help);
     showPage(bar, this.banner, this.viewer.root);
     await this.show(this.game, playsBack ? this.game.since : null);
   }
@@ -85,6 +83,9 @@ export class GamePage {
   async show(game, playFrom = null) {
     const { viewer } = this;
     this.game = game;
+    const side = game.seats.find(({ name }) => name === game.seat)?.side;
+    this.me.textContent = `You are ${game.seat}${side === game.seat ? "" : ` (${side})`}`;
+    viewer.onlooker = { seat: game.seat, onCard: (card, pile) => handleCard(this, card, pile) };
     if (!game.redoable) this.undone = [];
     document.title = `${game.standing.mood === "mine" ? "Your move: " : ""}${game.title}`;
     fill(this.players, game.heading.map((line) => paragraph(line)), seatList(game.seats), clubPanel(game, () => this.reload(false)), deputyPanel(this), paragraph(game.credits, "quiet"));
@@ -131,7 +132,7 @@ export class GamePage {
     this.isBusy = true;
     document.body.ariaBusy = "true";
     try {
-      return await then(await ask(what, { on: this.seen, ...details }));
+      return await then(await this.askOnSeen(what, details));
     } catch (error) {
       this.isBusy = false;
       await this.watch();
@@ -139,6 +140,19 @@ export class GamePage {
     } finally {
       this.isBusy = false;
       document.body.ariaBusy = "false";
+    }
+  }
+
+  /** While everyone is joining, the others' joins change nothing that the player has decided. @param {string} what @param {object} details @returns {Promise<any>} */
+  async askOnSeen(what, details, seen = this.game) {
+    try {
+      return await ask(what, { on: { game: seen.name, stamp: seen.stamp }, ...details });
+    } catch (error) {
+      /** @type {ShownGame | false} */
+      const present = seen.isJoining && (await ask("game", { game: seen.name }));
+      const isSameJoin = present && present.isJoining && present.seat === seen.seat && present.steps === seen.steps;
+      if (!isSameJoin || present.stamp === seen.stamp) throw error;
+      return this.askOnSeen(what, details, present);
     }
   }
 

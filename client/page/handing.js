@@ -57,7 +57,7 @@ async function share(parcel, attached, errand) {
 }
 
 /** @param {string} title @param {string} text @param {Errand} errand */
-function showText(title, text, errand) {
+export function showText(title, text, errand) {
   const block = element("textarea", { rows: 8, readOnly: true, value: text, ariaLabel: title, className: "block" });
   const write = async () => navigator.clipboard.writeText(text).then(() => (copy.textContent = "Copied"));
   const byHand = () => {

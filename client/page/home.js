@@ -40,7 +40,7 @@ function unlocking() {
   return box(
     "card",
     element("h2", {}, "Your key is locked"),
-    form([field("Passphrase", passphrase, "It stays unlocked until the board is closed.")], { Unlock: unlock }),
+    form([field("Passphrase", passphrase, "It stays unlocked until pbem is closed.")], { Unlock: unlock }),
     button("Restore a key", () => restoreKey(showHome)),
   );
 }

@@ -1,8 +1,9 @@
 // Signing a turn, and getting it to the others.
 
 import { Refusal, ask, troubleOf } from "./api.js";
-import { callTheClub, tellTheClub } from "./club.js";
-import { checkbox, choice, complain, field, formDialog, input, toast, troubleBox } from "./forms.js";
+import { offerOtherSeats } from "./arrivals.js";
+import { callTheClub, isClubDown, tellTheClub } from "./club.js";
+import { choice, complain, field, formDialog, input, toast, troubleBox } from "./forms.js";
 import { handOver } from "./handing.js";
 import { keepWords } from "./key.js";
 import { withLogin } from "./mail.js";
@@ -59,6 +60,7 @@ export async function post(page, details) {
     return failure;
   });
   callTheClub();
+  if (await offerOtherSeats()) return;
   const absent = page.game.club?.absent ?? [];
   if (trouble) offerCarriers(page, "Send it by hand", [troubleBox(trouble)], () => ({ to: null, signs: false }), false);
   else if (absent.length) offerCarriers(page, "Pass it on", [paragraph(`The club has it, but ${absent.join(" and ")} cannot get it there yet. With the link he can, and needs nothing else.`)], () => ({ to: null, signs: false }));
@@ -72,10 +74,9 @@ function othersIn({ seats, seat }) {
 
 /** Signs nothing, and gives the same log again. @param {GamePage} page @param {string} [carrier] */
 export function sendAgain(page, carrier) {
-  const whole = checkbox("As text, give the whole game and not just what is new");
-  const details = () => ({ to: null, signs: false, whole: whole.control.checked });
+  const details = () => ({ to: null, signs: false });
   if (carrier) deliver(page, carrier, details()).catch(complain);
-  else offerCarriers(page, "Send again", [paragraph("This signs nothing new. It is the same turn as before."), whole.node], details);
+  else offerCarriers(page, "Send again", [paragraph("This signs nothing new. It gives the whole game, with the same turn as before.")], details, !(page.game.club && isClubDown));
 }
 
 /** @param {GamePage} page @param {string} title @param {import("./viewer/dom.js").Child[]} fields @param {() => object} details @param {boolean} [mayLink] Not while the club is down, since a link may lead there. */

@@ -43,6 +43,8 @@ browser_tests! {
     in_a_browser_pieces_are_moved_by_hand: "pieces.test.js",
     in_a_browser_archived_games_replay: "archive.test.js",
     in_a_browser_the_page_stands_alone: "page.test.js",
+    in_a_browser_the_store_is_guarded_and_kept: "store.test.js",
+    in_a_browser_mishaps_are_mended: "mishaps.test.js",
     in_a_browser_an_archive_checks_itself: "checking.test.js",
     in_a_browser_two_phones_play_at_a_club: "at-the-club.test.js",
     in_a_browser_a_tournament_is_directed: "directing.test.js",

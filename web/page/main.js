@@ -24,6 +24,6 @@ if (document.documentElement.dataset.pbem === "archive") {
 } else {
   connect(supplying(new Client(new Store())));
   openBoard();
-  // Only the published site has a manifest. Without its worker it still plays, when online.
-  if (document.querySelector("link[rel=manifest]")) navigator.serviceWorker?.register("offline.js").catch(() => {});
+  // Only the published site and a club serve the worker. Without it the page still plays, when online.
+  if (document.querySelector("link[rel=manifest], [data-club]")) navigator.serviceWorker?.register("offline.js").catch(() => {});
 }

@@ -7,19 +7,26 @@ import { choosePassphrase } from "../../client/page/key.js";
 
 /** @import { Client } from "./client.js" */
 
+const LOCKED = { reason: "your key is locked", hints: ["If the passphrase is forgotten, Restore a key takes your 24 words."] };
+
 /** @param {Client} client */
 export function supplying(client) {
   /** One dialog serves every request that is waiting. @type {Promise<unknown> | null} */
   let unlocking = null;
-  return async (/** @type {string} */ request) => {
+  return async (/** @type {string} */ request, /** @type {boolean} */ isQuiet) => {
     /** @type {Given} */
     const given = { answers: [] };
     for (;;) {
       const { answer, needs } = await client.run(request, given);
       if (!needs) return answer;
       if (needs === "new") given.newPassphrase = await choose();
-      else if (needs === "old") await (unlocking ??= unlock(client).finally(() => (unlocking = null)));
-      else given.answers.push(await call(needs));
+      else if (needs !== "old") given.answers.push(await call(needs));
+      else if (isQuiet) throw new Refusal(LOCKED);
+      else if (!(await (unlocking ??= unlock(client).finally(() => (unlocking = null))))) {
+        // The home page then offers to restore the key.
+        if (JSON.parse(answer).isLocked) return answer;
+        throw new Refusal(LOCKED);
+      }
     }
   };
 }
@@ -41,17 +48,16 @@ async function call({ address, body, seconds }) {
 }
 
 function choose() {
-  const about = "Other pages may be able to read what this one stores, so your key is kept under a passphrase. It is asked for once a visit.";
+  const about = "Other pages may be able to read what this one stores, so your key and games are kept under a passphrase. It is asked for once a visit.";
   const refusal = { reason: "no key was stored, since it needs a passphrase here", hints: [] };
   return answerTo((give) => choosePassphrase("A passphrase for your key", about, give, true), refusal);
 }
 
-/** @param {Client} client */
+/** Gives whether the player gave his passphrase. @param {Client} client */
 function unlock(client) {
   const typed = input({ type: "password", autocomplete: "current-password", required: true });
   const tryIt = async () => readAnswer((await client.run(JSON.stringify({ ask: "unlock", passphrase: typed.value }), { answers: [] })).answer);
-  const refusal = { reason: "your key is locked", hints: ["If the passphrase is forgotten, Restore a key takes your 24 words."] };
-  return answerTo((give) => formDialog("Your key is locked", [field("Passphrase", typed)], { Unlock: () => tryIt().then(() => give(typed.value)) }), refusal);
+  return answerTo((give) => formDialog("Your key is locked", [field("Passphrase", typed)], { Unlock: () => tryIt().then(() => give(typed.value)) }), LOCKED).then(() => true, () => false);
 }
 
 /** @param {(give: (typed: string) => void) => HTMLDialogElement} show @param {Trouble} refusal For a dialog that is just closed. @returns {Promise<string>} */

@@ -4,6 +4,9 @@ import { Refusal } from "../../client/page/api.js";
 
 const FILES = "files";
 
+/** How the store is laid out. From 2, a key's passphrase guards every file, which an older page would misread. */
+const LAYOUT = 2;
+
 /** No file has this name. The version is random, so that a store that was cleared never matches. */
 const VERSION = "";
 
@@ -27,7 +30,7 @@ export class Store {
     const next = changes.size ? await this.write(version, changes, crypto.getRandomValues(new Uint32Array(4)).join()) : version;
     if (next !== null && caches.size) await this.write(next, caches, next).catch(() => {});
     // It is a request, which a browser may turn down.
-    if (changes.has("keys/my.key")) navigator.storage?.persist?.().catch(() => {});
+    if (changes.get("keys/my.key")) navigator.storage?.persist?.().catch(() => {});
     return next;
   }
 
@@ -58,16 +61,27 @@ export class Store {
     } catch (error) {
       // Safari drops the connection of a tab that has slept.
       this.database = null;
+      if (error instanceof Refusal) throw error;
       const hint = "Nothing was done, and nothing is lost. Free some space, let this page keep data, or leave private browsing. Then try again.";
       throw new Refusal({ reason: `this browser cannot ${mode === "readonly" ? "read your games" : "store that"} (${error})`, hints: [hint] });
     }
   }
 }
 
-async function open() {
-  const opening = indexedDB.open("pbem", 1);
-  opening.onupgradeneeded = () => opening.result.createObjectStore(FILES);
-  return resultOf(opening);
+/** @returns {Promise<IDBDatabase>} */
+function open() {
+  return new Promise((resolve, reject) => {
+    const refuse = (/** @type {string} */ reason, /** @type {string} */ hint) => reject(new Refusal({ reason, hints: [`${hint} Nothing is lost.`] }));
+    const opening = indexedDB.open("pbem", LAYOUT);
+    opening.onupgradeneeded = ({ oldVersion }) => oldVersion || opening.result.createObjectStore(FILES);
+    opening.onblocked = () => refuse("an older page has your games open", "Close its tab, and reload this one.");
+    opening.onerror = () => (opening.error?.name === "VersionError" ? refuse("what this browser has stored is too new, since a newer page wrote it", "Open that page.") : reject(opening.error));
+    opening.onsuccess = () => {
+      // A newer page must not wait for this one.
+      opening.result.onversionchange = () => opening.result.close();
+      resolve(opening.result);
+    };
+  });
 }
 
 /** @param {IDBObjectStore} store @returns {Promise<string>} */

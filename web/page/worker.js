@@ -15,6 +15,7 @@ function hostFor({ newPassphrase, answers, address, servedFrom, isShared }, done
   return {
     read: (/** @type {string} */ name) => files.get(name),
     has: (/** @type {string} */ name) => files.has(name),
+    names: () => [...files.keys()],
     /** @param {string} folder */
     list(folder) {
       const within = [...files.keys()].filter((name) => name.startsWith(`${folder}/`)).map((name) => name.slice(folder.length + 1));
@@ -24,7 +25,8 @@ function hostFor({ newPassphrase, answers, address, servedFrom, isShared }, done
     write(name, bytes, isCache) {
       if (!bytes && !files.delete(name)) return;
       if (bytes) files.set(name, bytes);
-      (isCache ? done.caches : done.changes).set(name, bytes);
+      // A player is told if his pictures cannot be stored.
+      (isCache && !name.startsWith("art/") ? done.caches : done.changes).set(name, bytes);
     },
     /** @param {boolean} isNew */
     passphrase(isNew) {

@@ -18,6 +18,7 @@ extern "C" {
     fn read(name: &str) -> Option<Vec<u8>>;
     fn has(name: &str) -> bool;
     fn list(folder: &str) -> Vec<String>;
+    fn names() -> Vec<String>;
     fn write(name: &str, bytes: Option<Vec<u8>>, is_cache: bool);
     fn now() -> f64;
     fn build() -> String;
@@ -35,7 +36,8 @@ extern "C" {
 
 #[wasm_bindgen]
 pub fn answer(request: &[u8]) -> String {
-    static API: LazyLock<Api> = LazyLock::new(|| Api::new(Home::on(Arc::new(Browser)), None));
+    static API: LazyLock<Api> =
+        LazyLock::new(|| Api::new(Home::guarded(Arc::new(Browser), names), None));
     API.answer_json(request)
 }
 

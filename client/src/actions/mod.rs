@@ -14,6 +14,7 @@ mod keys;
 mod overtaken;
 mod races;
 mod receiving;
+mod seats;
 mod sending;
 mod slips;
 mod spare;
@@ -25,5 +26,6 @@ mod windows;
 
 pub use deputies::Commission;
 pub use receiving::{Arrival, CLUBS_COPY, Received};
+pub use seats::Taken;
 pub use sending::{Carrier, Sending, Sent};
 pub use starting::{Started, invite};

@@ -56,7 +56,11 @@ impl LockedHome<'_> {
     pub fn join(&self, file: &[u8], me: Option<&str>, name: Option<&str>) -> Result<Started> {
         let log = Log::told(file)?;
         if let Some(name) = self.game_with_id(log.game().id()) {
-            let seat = self.game(&name)?.record.seat;
+            let game = self.game(&name)?;
+            if let Some(taken) = self.lost_seat(&game, file) {
+                return Ok(Started { game: self.change_seat(game, taken, me)?, new_key: false });
+            }
+            let seat = game.record.seat;
             return Err(Failure::new(format!(
                 "this home already has that game, as `{name}`, and your seat is {seat}"
             ))
@@ -97,6 +101,7 @@ impl LockedHome<'_> {
     /// Puts a game away, and gives the path of its log. A join that was never signed is withdrawn.
     pub fn forget(&self, name: &str) -> Result<Option<PathBuf>> {
         if self.game(name).is_ok_and(|game| game.is_whole() && game.is_joining()) {
+            self.forget_taken(name)?;
             return self.remove_game(name).map(|()| None);
         }
         self.put_away(name).map(|()| Some(self.log_place(name)))

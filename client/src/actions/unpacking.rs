@@ -29,8 +29,10 @@ impl LockedHome<'_> {
             parcels.extend(self.early_blocks(None));
         }
         let (gaps, still_early) = self.join_tails(&mut parcels, given);
-        let logs = parcels.iter_mut().flat_map(Unwrapped::take_logs).collect();
+        let mut logs: Vec<_> = parcels.iter_mut().flat_map(Unwrapped::take_logs).collect();
+        let taken = self.set_aside_taken(&mut logs);
         let mut received = self.receive_logs(logs, settle);
+        received.failures.extend(taken);
         received.lacking.extend(gaps.keys());
         received.failures.extend(gaps.into_values());
         for game in BTreeSet::from_iter(still_early.iter().map(|(_, game)| game)) {

@@ -35,9 +35,8 @@ pub struct Inspection {
 impl Api {
     pub(super) fn inspect(&self, file: &Upload) -> Result<Response> {
         let bytes = file.bytes()?;
-        let link = str::from_utf8(&bytes).ok().filter(|text| crate::club::is_link(text));
-        let bytes =
-            link.map(|link| self.home.follow(link)).transpose()?.map_or(bytes, |it| it.log());
+        let linked = super::receiving::link_in(&bytes).map(|link| self.home.follow(&link));
+        let bytes = linked.transpose()?.map_or(bytes, |it| it.log());
         let Papers { mut files, roster } = Papers::in_page(&bytes);
         let carried = wrapping::one_log(bytes, Some(&self.home), &|_| true)
             .map_err(|it| it.about(&file.name))?;

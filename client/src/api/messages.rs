@@ -39,6 +39,8 @@ pub enum Request {
     Join { file: Upload, seat: String },
     Forget { game: String },
     Receive { files: Vec<Upload>, settle: bool },
+    Settle { game: String },
+    LostSeats,
     Export,
     Import { file: Upload },
     Enclosure { game: String, sha256: Hash },

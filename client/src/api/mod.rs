@@ -82,6 +82,8 @@ impl Api {
             Request::Receive { files, settle } => {
                 tournaments::receive(&self.home()?, &files, settle)
             }
+            Request::Settle { game } => receiving::settle(&self.home()?, &game),
+            Request::LostSeats => Ok(receiving::lost_seats(&self.home()?)),
             // The zip has the key in it, and a served page is never sent that.
             Request::Export if self.desktop.is_some() => {
                 Err(Failure::new("this page cannot be given your key")

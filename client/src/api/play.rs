@@ -15,6 +15,7 @@ use super::steps::StepRequest;
 use super::wording::Trouble;
 use super::{Api, Response, kept};
 use crate::failure::{Failure, Result};
+use crate::parcels::request;
 use crate::records::{Home, LockedHome, MyGame};
 use crate::views::shown::{Position, ShownFile, Standpoint, standpoints};
 use crate::views::status::{self, Status, Unsent, state};
@@ -68,6 +69,8 @@ pub struct ShownGame {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     turn: Option<ShownTurn>,
     trouble: Option<Trouble>,
+    /// What to mail back, if this copy is older than one that has been sent.
+    request: Option<String>,
     format: i64,
     /// What the game waits for besides the move, and the slips that the player holds.
     waits: Vec<String>,
@@ -277,6 +280,7 @@ impl Api {
             },
             turn: turn.as_ref().map(|turn| ShownTurn::of(turn, game)),
             trouble,
+            request: (!game.is_whole()).then(|| request::link(home, game.record.game)),
         };
         *kept(&self.in_hand) = turn.map(|turn| InHand { stamp, turn });
         Ok(Box::new(shown))

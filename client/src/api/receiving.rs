@@ -6,22 +6,29 @@ use serde::Serialize;
 use super::lobby::{self, ShownSeat};
 use super::wording::{self, Trouble};
 use super::{Api, Response, Upload};
-use crate::actions::Received;
+use crate::actions::{Received, Taken};
 use crate::club::{self, Linked};
 use crate::failure::{Exit, Failure, Result};
-use crate::parcels::{Parcel, wrapping};
+use crate::parcels::{Parcel, request, wrapping};
 use crate::records::cards::NamedCard;
-use crate::records::{Home, enclosure_name};
+use crate::records::{Home, enclosure_name, versions};
 use crate::text::slug;
 use crate::views::{clock, position};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Arrivals {
     arrivals: Vec<Arrived>,
     invitations: Vec<Invitation>,
     /// The links of clubs that the player could choose.
     clubs: Vec<String>,
+    /// The links that are to sign up for tournaments.
+    sign_ups: Vec<String>,
+    /// What to mail back, for each game of which the player lacks part.
+    requests: Vec<String>,
+    /// The games whose whole log another player asks for.
+    asked_for: Vec<String>,
     notes: Vec<String>,
     failures: Vec<Rejection>,
 }
@@ -40,6 +47,8 @@ struct Rejection {
     can_inspect: bool,
     /// Whether it is only that a club or the home could not be reached just now.
     is_passing: bool,
+    /// Whether he can take another seat, since a rival has his.
+    can_change_seat: bool,
 }
 
 #[derive(Serialize)]
@@ -59,6 +68,8 @@ pub(super) struct Invitation {
     seats: Vec<ShownSeat>,
     /// The seats that the player could take.
     open: Vec<String>,
+    /// The seat that he had chosen, if another got it first.
+    lost: Option<String>,
 }
 
 impl Api {
@@ -75,10 +86,16 @@ impl Api {
 pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> {
     let (mut parcels, mut invitations, mut cards) = (Vec::new(), Vec::new(), Vec::new());
     let (mut links, mut clubs, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut sign_ups = Vec::new();
     for file in files {
         let bytes = file.bytes()?;
-        match link_in(&bytes) {
-            Some(link) if home.is_served_by(link) => notes.push(home.choose_club(link)?.welcome()),
+        versions::check(&bytes).map_err(|failure| failure.about(&file.name))?;
+        match link_in(&bytes).as_deref() {
+            // One that is only found in a mail chooses nothing.
+            Some(link) if link.as_bytes() == bytes.trim_ascii() && home.is_served_by(link) => {
+                notes.push(home.choose_club(link)?.welcome())
+            }
+            Some(link) if club::is_sign_up(link) => sign_ups.push(link.to_owned()),
             Some(link) if club::is_members_link(link) => clubs.push(link.trim().to_owned()),
             Some(link) => {
                 let linked = home.follow(link)?;
@@ -121,11 +138,35 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> 
         received
             .note(format!("Kept the card of {}. Check these words by phone: {words}.", card.name));
     }
-    Ok(Response::Received(Arrivals { clubs, ..Arrivals::of(received, invitations) }))
+    let requests = received.lacking.iter().map(|game| request::link(home, *game)).collect();
+    Ok(Response::Received(Arrivals {
+        clubs,
+        sign_ups,
+        requests,
+        ..Arrivals::of(received, invitations)
+    }))
 }
 
-fn link_in(file: &[u8]) -> Option<&str> {
-    str::from_utf8(file).ok().filter(|text| club::is_link(text))
+/// A club's link, by itself or in a mail that has no turn.
+pub(super) fn link_in(file: &[u8]) -> Option<String> {
+    let cut_short = || str::from_utf8(file).ok().filter(|it| club::is_link(it)).map(str::to_owned);
+    wrapping::club_link(file).map(|link| link.to_string()).or_else(cut_short)
+}
+
+/// The player says that play goes on from his own copy, though a later one has been sent.
+pub fn settle(home: &Home, name: &str) -> Result<Response> {
+    let own = Parcel::named("your copy", home.log_file(&home.pick(Some(name))?)?);
+    Ok(arrivals(home.lock()?.receive(vec![own], true), Vec::new()))
+}
+
+/// An invitation to each game in which another key has taken the player's seat.
+pub fn lost_seats(home: &Home) -> Response {
+    let invitation = |Taken { file, log, seat, open }| Invitation {
+        lost: Some(seat),
+        ..Invitation::to(&log, Upload::of("the game", &file), open)
+    };
+    let lost = home.lost_seats().into_iter().filter(|it| !it.open.is_empty());
+    arrivals(Received::default(), lost.map(invitation).collect())
 }
 
 fn card_in(file: &[u8]) -> Option<NamedCard> {
@@ -153,20 +194,20 @@ fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<Invit
             .map(|it| it.name.as_str())
             .collect(),
     };
-    Ok((!open.is_empty()).then(|| Invitation {
-        file: file.clone(),
-        heading: position::heading(log.game())
-            .into_iter()
-            .chain(clock::allowed(log.game()))
-            .collect(),
-        seats: lobby::seats(log.game()),
-        open: open.into_iter().map(str::to_owned).collect(),
-    }))
+    let open = Vec::from_iter(open.into_iter().map(str::to_owned));
+    Ok((!open.is_empty()).then(|| Invitation::to(&log, file.clone(), open)))
+}
+
+impl Invitation {
+    fn to(log: &Log, file: Upload, open: Vec<String>) -> Self {
+        let heading = position::heading(log.game()).into_iter().chain(clock::allowed(log.game()));
+        Self { file, heading: heading.collect(), seats: lobby::seats(log.game()), open, lost: None }
+    }
 }
 
 pub fn join(home: &Home, file: &Upload, seat: &str) -> Result<Response> {
     let bytes = file.bytes()?;
-    let linked = link_in(&bytes).map(|link| home.follow(link)).transpose()?;
+    let linked = link_in(&bytes).map(|link| home.follow(&link)).transpose()?;
     let carried = wrapping::one_log(linked.as_ref().map_or(bytes, Linked::log), None, &|_| true)?;
     let locked = home.lock()?;
     linked.iter().try_for_each(|linked| locked.keep_link(linked))?;
@@ -214,7 +255,8 @@ impl Arrivals {
             Rejection {
                 trouble: failure.into(),
                 can_settle: failure.exit == Exit::Evidence && offers(Hint::Settle),
-                can_replace: offers(Hint::ImportCard),
+                can_change_seat: offers(Hint::Join) && offers(Hint::ImportCard),
+                can_replace: offers(Hint::ImportCard) && failure.hints.len() == 1,
                 can_inspect: offers(Hint::Verify),
                 is_passing: received.unfinished && failure.exit != Exit::Evidence,
             }
@@ -223,6 +265,9 @@ impl Arrivals {
             arrivals: arrivals.collect(),
             invitations,
             clubs: Vec::new(),
+            sign_ups: Vec::new(),
+            requests: Vec::new(),
+            asked_for: received.asked_for.iter().cloned().collect(),
             notes: received.notes.iter().map(wording::note).collect(),
             failures: received.failures.iter().map(rejection).collect(),
         }

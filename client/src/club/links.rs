@@ -1,45 +1,20 @@
 //! A club's links. Reading one stores nothing, and only the player himself chooses a club.
 
 use pbem_core::{Advice, Hint, advice};
-use serde_json::json;
 
 use super::wire::{Call, News, Posting, Signed};
 use crate::actions::Received;
 use crate::failure::{Failure, Result};
+use crate::parcels::club_link::{ClubLink, Kind};
 use crate::records::{Club, Home, LockedHome, MyGame, Post, Token};
-
-pub fn is_link(text: &str) -> bool {
-    let text = text.trim().trim_start_matches('<');
-    text.starts_with("http")
-        && !text.contains('\n')
-        && ["#club=", "#game=", "#sign-up="].iter().any(|it| text.contains(it))
-}
 
 pub fn is_members_link(text: &str) -> bool {
     read_link(text).is_ok_and(|(_, kind, _)| kind == Kind::Club)
 }
 
-#[derive(PartialEq, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Kind {
-    Club,
-    Game,
-    SignUp,
-}
-
 /// The club's address, and what follows it.
 pub(super) fn read_link(typed: &str) -> Result<(String, Kind, Token)> {
-    let read = || {
-        let link = typed.trim().trim_matches(['<', '>', '"', '.', ',']);
-        let (address, fragment) = link.split_once('#').filter(|_| is_link(link))?;
-        let (kind, token) = fragment.split_once('=')?;
-        Some((
-            format!("{}/", address.trim_end_matches('/')),
-            serde_json::from_value(json!(kind)).ok()?,
-            serde_json::from_value(json!(token)).ok()?,
-        ))
-    };
-    read().ok_or_else(|| {
+    ClubLink::find(typed).map(|it| (it.address, it.kind, it.token)).ok_or_else(|| {
         Failure::new(format!("`{typed:.200}` is not a club's link, or is cut short"))
             .hint("Copy all of it. It ends with = and 32 letters and digits.")
     })

@@ -12,5 +12,7 @@ mod silence;
 pub mod wire;
 
 pub use calling::Errand;
-pub use links::{Linked, is_link, is_members_link};
+pub use links::{Linked, is_members_link};
 pub use sheets::is_sign_up;
+
+pub use crate::parcels::club_link::is_alone as is_link;

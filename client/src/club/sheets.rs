@@ -1,8 +1,9 @@
 //! Signing up for a tournament at a club.
 
-use super::links::{Kind, read_link};
+use super::links::read_link;
 use super::wire::{Call, Sheet, Signed};
 use crate::failure::{Failure, Result};
+use crate::parcels::club_link::Kind;
 use crate::records::cards::NamedCard;
 use crate::records::{Club, Home, Token};
 

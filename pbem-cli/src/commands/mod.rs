@@ -46,8 +46,8 @@ pub use dashes::command_line;
 pub use help::grouped;
 
 use crate::console::print_lines;
-use pbem_client::club::is_link;
-use pbem_client::failure::{Exit, Failure, Result};
+use pbem_client::club::{Linked, is_link};
+use pbem_client::failure::{Exit, Result};
 use pbem_client::parcels::wrapping::{self, Carried};
 use pbem_client::records::{Home, MyGame};
 use pbem_client::views::story;
@@ -251,32 +251,53 @@ fn read_log(typed: &Path) -> Result<Vec<u8>> {
 /// `wanted` chooses, where the file holds several games.
 fn read_carried(typed: &Path, wanted: impl Fn(Hash) -> bool) -> Result<Carried> {
     let path = game_named(typed).map_or(typed.to_owned(), |(home, name)| home.log_place(&name));
-    let carried = wrapping::one_log(read_or_follow(&path)?, disk::home().ok().as_ref(), &wanted)
-        .map_err(|failure| failure.about(typed.display()))?;
-    carried
-        .damage
-        .iter()
-        .for_each(|left| note!("Left out of {}: {}.", typed.display(), left.reason));
+    carried_in(Given::read(&path)?.bytes(), &label(typed), wanted)
+}
+
+fn carried_in(file: Vec<u8>, label: &str, wanted: impl Fn(Hash) -> bool) -> Result<Carried> {
+    let carried = wrapping::one_log(file, disk::home().ok().as_ref(), &wanted)
+        .map_err(|failure| failure.about(label))?;
+    carried.damage.iter().for_each(|left| note!("Left out of {label}: {}.", left.reason));
     Ok(carried)
 }
 
-fn link_in(typed: &Path) -> Option<&str> {
-    typed.to_str().filter(|it| is_link(it))
+/// What the player has given for a log.
+enum Given {
+    File(Vec<u8>),
+    Linked(Box<Linked>),
 }
 
-/// A file's bytes, or the log behind a game's link at a club.
-fn read_or_follow(typed: &Path) -> Result<Vec<u8>> {
-    let Some(link) = link_in(typed) else {
-        // Reading a file must not make pbem call an address that a stranger chose.
-        let file = input::read(typed)?;
-        if file.len() < 4096 && is_link(&String::from_utf8_lossy(&pbem_core::decode(&file))) {
-            return Err(Failure::new(format!(
-                "{} holds a club's link, and no log",
-                typed.display()
-            ))
-            .hint("Give the link itself, in quotes, in place of the file's name."));
+impl Given {
+    /// A file, `-`, or a link. Reading a file must not make pbem call an address that a stranger
+    /// chose, so a club's link is followed only if it is typed or pasted.
+    fn read(typed: &Path) -> Result<Self> {
+        let follow = |link: &str| Ok(Self::Linked(disk::home()?.follow(link)?.into()));
+        match typed.to_str().filter(|_| !typed.exists()) {
+            Some(link) if is_link(link) => follow(link),
+            Some(link)
+                if link.trim_start_matches('<').starts_with("http")
+                    || link.starts_with("pbem#") =>
+            {
+                Ok(Self::File(link.into()))
+            }
+            _ => {
+                let file = input::read(typed)?;
+                let link = input::is_stdin(typed).then(|| wrapping::club_link(&file)).flatten();
+                link.map_or(Ok(Self::File(file)), |link| follow(&link.to_string()))
+            }
         }
-        return Ok(file);
-    };
-    Ok(disk::home()?.follow(link)?.log())
+    }
+
+    fn bytes(self) -> Vec<u8> {
+        match self {
+            Self::File(file) => file,
+            Self::Linked(linked) => linked.log(),
+        }
+    }
+}
+
+/// What to call it in a message. A link may be thousands of letters long.
+fn label(typed: &Path) -> String {
+    let label = typed.display().to_string();
+    if label.len() > 200 && !typed.exists() { "the link".to_owned() } else { label }
 }

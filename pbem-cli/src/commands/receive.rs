@@ -11,6 +11,7 @@ use pbem_client::records::Home;
 use pbem_client::views::status;
 use serde_json::{Value, json};
 
+use super::{Given, label};
 use crate::commands::advice::advice;
 use crate::console::{print_json, print_lines};
 use crate::{console, disk, input};
@@ -51,14 +52,13 @@ impl Receive {
 pub fn take_in(home: &Home, paths: &[PathBuf], settle: bool) -> Result<Received> {
     let (mut parcels, mut named, mut links) = (Vec::new(), Vec::new(), Vec::new());
     for path in paths {
-        match super::link_in(path) {
-            Some(link) if !settle => links.push(home.follow(link)?),
-            _ if path.is_dir() => {
-                parcels.extend(input::files_in(path)?.iter().filter_map(|path| found(path)))
-            }
-            _ => {
-                named.push(Parcel::named(&path.display().to_string(), super::read_or_follow(path)?))
-            }
+        if path.is_dir() {
+            parcels.extend(input::files_in(path)?.iter().filter_map(|path| found(path)));
+            continue;
+        }
+        match Given::read(path)? {
+            Given::Linked(linked) if !settle => links.push(*linked),
+            given => named.push(Parcel::named(&label(path), given.bytes())),
         }
     }
     home.take_in(links, |locked| {

@@ -6,14 +6,13 @@ use clap::ValueEnum;
 use pbem_client::actions::{Started, invite};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::pairings::{self, Pairing};
-use pbem_client::parcels::wrapping;
 use pbem_client::records::Home;
 use pbem_client::records::cards::{self, NamedCard};
 use pbem_client::text::slug;
 use pbem_client::views::{position, story};
 use pbem_core::{DiceFrom, Game, Invitation, Invited};
 
-use super::{Which, key, link_in, mail, read_carried, scenarios};
+use super::{Given, Which, carried_in, key, label, mail, scenarios};
 use crate::commands::advice::advice;
 use crate::console::{print_lines, typed};
 use crate::{disk, files, input};
@@ -262,11 +261,12 @@ pub struct Join {
 impl Join {
     pub fn run(self, name: &Which) -> Result<Exit> {
         let home = disk::home()?;
-        let linked = link_in(&self.file).map(|link| home.follow(link)).transpose()?;
-        let carried = match &linked {
-            Some(linked) => wrapping::one_log(linked.log(), None, &|_| true)?,
-            None => read_carried(&self.file, |game| home.game_with_id(game).is_none())?,
+        let (file, linked) = match Given::read(&self.file)? {
+            Given::File(file) => (file, None),
+            Given::Linked(linked) => (linked.log(), Some(linked)),
         };
+        let carried =
+            carried_in(file, &label(&self.file), |game| home.game_with_id(game).is_none())?;
         let me = self.me.or_else(|| mail::seat_invited(&home, &carried));
         let locked = home.lock()?;
         linked.iter().try_for_each(|linked| locked.keep_link(linked))?;

@@ -62,3 +62,14 @@ class Visitor extends Player {
     return visitor(this.club, this.name, { address: this.address, context: this.page.context() });
   }
 }
+
+/** All that the browser has stored, as any page of its origin could read it. */
+export function stored(player) {
+  return player.page.evaluate(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await done(indexedDB.open("pbem"));
+    const files = await done(database.transaction("files").objectStore("files").getAll());
+    database.close();
+    return files.map((file) => (typeof file === "string" ? file : new TextDecoder().decode(file))).join("\n");
+  });
+}

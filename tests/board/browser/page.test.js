@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { ON_DISK, PASSPHRASE, publish, visitor } from "./alone.js";
+import { ON_DISK, PASSPHRASE, publish, stored, visitor } from "./alone.js";
 import { clubTest } from "./club.js";
 
 const UNLOCKING = "Your key is locked";
@@ -26,15 +26,6 @@ async function joined(club, options) {
   return bob;
 }
 
-/** All that the browser has stored, as any page of its origin could read it. */
-function stored(player) {
-  return player.page.evaluate(async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const files = await done((await done(indexedDB.open("pbem"))).transaction("files").objectStore("files").getAll());
-    return files.map((file) => (typeof file === "string" ? file : new TextDecoder().decode(file))).join("\n");
-  });
-}
-
 clubTest("from the disk it loads nothing else, and stores the key only under a passphrase", async (club) => {
   const bob = await joined(club, { address: ON_DISK.href, offline: true });
   assert.match(await bob.text(".banner"), /left \(7 days a move\)/);
@@ -43,7 +34,7 @@ clubTest("from the disk it loads nothing else, and stores the key only under a p
   club.run("alice", "receive", await bob.send());
   assert.deepEqual(bob.asked, ["A passphrase for your key", "Keep your 24 words"]);
   assert.match(await stored(bob), /BEGIN AGE ENCRYPTED FILE/);
-  assert.doesNotMatch(await stored(bob), /"seed"/);
+  assert.doesNotMatch(await stored(bob), /"seed"|alice/);
 
   const requests = [];
   bob.page.on("request", (request) => request.url().startsWith("blob:") || requests.push(request.url()));
@@ -51,12 +42,12 @@ clubTest("from the disk it loads nothing else, and stores the key only under a p
   await bob.page.goto(bob.address);
   await bob.settle();
   assert.match(await bob.text(".home"), /Start a game[^]*ice/);
-  assert.equal(bob.asked.length, 2, "the home screen needs no key");
+  assert.equal(bob.asked[2], UNLOCKING);
   club.run("alice", "roll", "d6");
   club.run("alice", "send", "--file", "reply.pbem");
   await bob.drop(club.path("reply.pbem"));
   await bob.toPresent();
-  assert.equal(bob.asked[2], UNLOCKING);
+  assert.equal(bob.asked.length, 3, "it is asked for once a visit");
   assert.equal(await bob.page.locator("button.roll").count(), 2);
   assert.equal(club.verify(await bob.send()).verdict, "sound");
   assert.deepEqual(requests, [ON_DISK.href]);
