@@ -18,7 +18,7 @@ is_sketch: boolean,
  */
 next: Array<string>, };
 
-type Answer = { refused: Trouble, } | Record<symbol, never> | { isLocked: boolean, } | Lobby | { name: string, text: string, } | { words: Array<string>, } | Upload | Inspection | { finding: Array<string>, } | { path: string, } | Account | null | { advice: string, } | ShownTournament | Seating | ImportedModule | { art: { [key in string]: string }, } | { game: string, } | { kept: string | null, } | Arrivals | ShownGame | { stamp: string, head: string, } | ShownHand | Aim | { parcel: Delivery | null, signed: number,
+type Answer = { refused: Trouble, } | Record<symbol, never> | { isLocked: boolean, } | Lobby | { name: string, text: string, } | { words: Array<string>, } | Upload | Inspection | { finding: Array<string>, } | { path: string, } | Account | null | { advice: string, } | ShownTournament | Seating | ImportedModule | { art: { [key in string]: string }, } | { game: string, } | { kept: string | null, } | Arrivals | ShownGame | { stamp: string, head: string, } | ShownHand | Aim | { parcel: Handover | null, signed: number,
 /**
  * Where the player's own run of events starts.
  */
@@ -103,8 +103,6 @@ turn: number,
  * The bound or phase, such as "Roman bound".
  */
 phase: string, };
-
-type Delivery = { name: string, text: string, } | { text: string, } | { link: string, } | { mailed: Array<Address>, notes: Array<string>, } | { trouble: Trouble, };
 
 type Drawing = { bounds: Bounds, font: string,
 /**
@@ -206,6 +204,8 @@ taken_back: boolean,
  * In the order of the event.
  */
 rolls: Array<ExplainedRoll>, };
+
+type Handover = Packet | { mailed: Array<Address>, } | { trouble: Trouble, };
 
 type Hidden = {
 /**
@@ -312,6 +312,8 @@ type Menu = { title: string, choices: Array<Choice>,
 chosen: number | null, is_standing: boolean, };
 
 type Mood = "mine" | "unsent" | "waiting" | "over";
+
+type Packet = { name: string, text: string, } | { text: string, } | { link: string, };
 
 type Person = { name: string, card: KeyCard, words: string, };
 

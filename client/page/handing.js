@@ -10,7 +10,7 @@ import { box, button, dialog, download, element, paragraph } from "./viewer/dom.
  * @property {File[] | null} shared If it is for the share sheet, the files that go with it.
  */
 
-/** @param {Delivery} parcel @param {Errand} errand */
+/** @param {Handover} parcel @param {Errand} errand */
 export function handOver(parcel, errand) {
   if ("trouble" in parcel) dialog("Your turn is signed, but has not gone", troubleBox(parcel.trouble), paragraph("Press Send to try again, or to download it instead."));
   else if ("name" in parcel && errand.shared) share(parcel, errand.shared, errand);

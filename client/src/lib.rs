@@ -20,6 +20,7 @@
 pub mod actions;
 pub mod api;
 pub mod club;
+pub mod delivery;
 pub mod failure;
 pub mod host;
 pub mod judging;

@@ -197,8 +197,7 @@ impl Club {
             .iter()
             .rfind(|it| it.by == seat && it.kind != "dice")
             .map_or(0, |it| it.seq + 1);
-        let mut lines =
-            vec![format!("\"{:.200}\": {}", log.game().title(), status::state(log.game()))];
+        let mut lines = vec![status::opening(log.game())];
         lines
             .extend(notice.is_reminder.then(|| "Your time for this move is nearly up.".to_owned()));
         lines.extend(clock::allowed(log.game()));

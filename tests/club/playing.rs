@@ -61,7 +61,7 @@ fn with_the_club_deleted_the_game_is_finished_by_mail() {
     let said = bob.ok("send");
     said.says("cannot be used just now").says("The same turn goes by mail");
     let file = said.out.split("Wrote ").nth(1).unwrap().split(". ").next().unwrap();
-    alice.ok(&format!("receive {file}")).says("the dice wait for your club").never("1d8: ");
+    alice.ok(&format!("receive {file}")).says("The dice wait for your club").never("1d8: ");
     alice.ok("club leave").says("1d8: ");
     alice.ok("resign");
     alice.mail("end.pbem", &bob);

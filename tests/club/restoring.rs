@@ -25,7 +25,7 @@ fn a_branch_is_told_once_and_a_restore_hides_none() {
     let kept = club.take("bob", &say(&log, "One.", "alice"));
     let backup = club.club.backup().unwrap();
     club.take("bob", &say(&log, "Two.", "alice"));
-    let since = || Posting { version: 0, branches: 1, ..named(&log) };
+    let since = || Posting { version: 0, ..named(&log) };
     let version = club.read(&log).version;
     club.take("alice", &say(&kept, "On.", "bob"));
     assert!(club.post("alice", Posting { version, ..since() }).unwrap().branches.is_empty());

@@ -71,7 +71,7 @@ fn dice_wait_for_a_club_that_is_down_and_it_shows_the_first_roll() {
     server.kill();
     cheat.ok("roll d6 --for 'the same assault'");
     cheat.ok("send --file again.pbem");
-    alice.ok("receive again.pbem").says("the dice wait for your club");
+    alice.ok("receive again.pbem").says("The dice wait for your club");
     alice.exits(2, "send --file dice.pbem").says("pbem club leave");
 
     assert_eq!(alice.log("ice"), folder.read("again.pbem"));

@@ -10,6 +10,7 @@ mod drafting;
 mod enclosures;
 mod gaps;
 mod importing;
+mod inviting;
 mod keys;
 mod overtaken;
 mod races;
@@ -25,7 +26,7 @@ mod unpacking;
 mod windows;
 
 pub use deputies::Commission;
+pub use inviting::{Conditions, invite};
 pub use receiving::{Arrival, CLUBS_COPY, Received};
 pub use seats::Taken;
-pub use sending::{Carrier, Sending, Sent};
-pub use starting::{Started, invite};
+pub use starting::Started;

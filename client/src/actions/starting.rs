@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pbem_core::{Game, Hint, Invitation, Invited, Key, KeyCard, Log, Seat, advice};
+use pbem_core::{Game, Hint, Invitation, Key, KeyCard, Log, Seat, advice};
 
 use crate::failure::{Failure, Result};
 use crate::records::{LockedHome, MyGame};
@@ -106,16 +106,6 @@ impl LockedHome<'_> {
         }
         self.put_away(name).map(|()| Some(self.log_place(name)))
     }
-}
-
-/// Reads `NAME` or `NAME:SIDE`. A name such as "José" is shown as typed, for the seat `jose`.
-pub fn invite(typed: &str) -> Invited {
-    let (name, side) =
-        typed.split_once(':').map_or((typed, None), |(name, side)| (name, Some(side)));
-    let mut seat = Invited::new(&slug(name));
-    seat.display = (seat.name != name.trim()).then(|| name.trim().to_owned());
-    seat.side = side.map(slug);
-    seat
 }
 
 fn choose_seat<'a>(game: &'a Game, typed: Option<&str>, card: KeyCard) -> Result<&'a Seat> {

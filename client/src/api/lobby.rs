@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{DiceFrom, Game, HouseRule, Invitation, KeyCard, Level, Scenario, Seat};
+use pbem_core::{Game, HouseRule, KeyCard, Level, Scenario, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::play::Banner;
 use super::wording::Trouble;
 use super::{Account, Api, Response, Upload};
-use crate::actions::invite;
+use crate::actions::{Conditions, invite};
 use crate::failure::{Failure, Result};
 use crate::parcels::plain::text_of;
-use crate::records::cards::{self, NamedCard};
+use crate::records::cards::NamedCard;
 use crate::records::{Home, LockedHome};
 use crate::text::slug;
 use crate::views::position;
@@ -231,19 +231,20 @@ impl Start {
         let seat = |wanted: &Wanted| {
             let mut seat = invite(&wanted.name.replace(':', " "));
             seat.side = Some(slug(&wanted.side)).filter(|side| !side.is_empty());
-            seat.card = cards::named(&friends, &seat.name)?;
+
             let commands = wanted.commands.split(',').map(slug);
             seat.commands = commands.filter(|command| !command.is_empty()).collect();
-            Ok(seat)
+            seat
         };
-        let seats = self.seats.iter().map(seat).collect::<Result<_>>()?;
-        let mut invitation = Invitation::new(&self.title, self.scenario.load(home)?, seats);
-        for (rule, as_printed) in &self.as_printed {
-            invitation.scenario.follow(rule, *as_printed)?;
-        }
-        invitation.dice = self.referee_rolls.then_some(DiceFrom::Referee);
-        invitation.days_per_move = self.days;
-        invitation.together = invitation.seats.len() > 2 && !self.against_bots;
+        let conditions = Conditions {
+            as_printed: self.as_printed.into_iter().collect(),
+            referee_rolls: self.referee_rolls,
+            days: self.days,
+            together: self.seats.len() > 2 && !self.against_bots,
+            ..Conditions::default()
+        };
+        let (scenario, seats) = (self.scenario.load(home)?, self.seats.iter().map(seat).collect());
+        let invitation = conditions.invitation(&self.title, scenario, seats, &friends)?;
         if self.against_bots && !invitation.scenario.is_enforced() {
             return Err(Failure::new("a bot needs rules to play by, and the open table has none"));
         }

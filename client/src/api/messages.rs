@@ -53,7 +53,7 @@ pub enum Request {
     Undo { on: Seen, steps: usize },
     Redo { on: Seen, steps: usize },
     Deputy { on: Seen, what: deputies::DeputyRequest },
-    Send(sending::Dispatch),
+    Send(sending::SendRequest),
     Story { game: String },
     Position { game: String, at: usize, view: Option<usize> },
     Explain { game: String, at: usize },
@@ -114,7 +114,7 @@ pub enum Response {
     Handling(Box<play::ShownHand>),
     Aim(Aim),
     Sent {
-        parcel: Option<sending::Delivery>,
+        parcel: Option<sending::Handover>,
         signed: usize,
         /// Where the player's own run of events starts.
         first: usize,

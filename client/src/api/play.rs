@@ -18,7 +18,7 @@ use crate::failure::{Failure, Result};
 use crate::parcels::request;
 use crate::records::{Home, LockedHome, MyGame};
 use crate::views::shown::{Position, ShownFile, Standpoint, standpoints};
-use crate::views::status::{self, Status, Unsent, state};
+use crate::views::status::{self, Mood, Status};
 use crate::views::{clock, position};
 
 pub struct InHand {
@@ -116,16 +116,6 @@ pub struct Banner {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-enum Mood {
-    Mine,
-    Unsent,
-    Waiting,
-    Over,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ShownHand {
     #[serde(flatten)]
     handling: Handling,
@@ -208,22 +198,16 @@ impl Api {
         act: impl FnOnce(&LockedHome, MyGame) -> Result<T>,
     ) -> Result<T> {
         let home = self.home()?;
-        let locked = home.lock()?;
-        let game = home.game(&home.pick(Some(&seen.game))?)?;
-        if stamp(&home, &game)? != seen.stamp {
-            return Err(Failure::new("the game has moved on since this page showed it")
-                .hint("Nothing was done. Look at the present position, and try again."));
-        }
+        let (locked, game) = seen.load(&home)?;
         act(&locked, game)
     }
 
     fn show(&self, home: &LockedHome, game: &MyGame, turn: Option<Turn>) -> Result<Box<ShownGame>> {
         let (played, seat) = (game.log.game(), &game.record.seat);
         let (stamp, draft) = (stamp(home, game)?, home.draft(game)?);
-        let is_due = matches!(
-            Status::of(game),
-            Status::ToMove | Status::ToSlip | Status::Raced | Status::Behind(_)
-        ) || game.has_move()
+        let is_due = Status::of(game).mood == Mood::Mine
+            || !game.is_whole()
+            || game.has_move()
             || game.writes_aside() && draft.as_ref().is_some_and(|draft| !draft.steps().is_empty())
             || game.is_referee()
                 && !game.record.replaced
@@ -307,44 +291,29 @@ fn stamp(home: &Home, game: &MyGame) -> Result<String> {
     Ok(hex::encode(Sha256::digest(state.to_string())))
 }
 
+impl Seen {
+    /// Locks the home and loads the game, unless its log or draft is no longer the one that was seen.
+    pub(super) fn load<'h>(&self, home: &'h Home) -> Result<(LockedHome<'h>, MyGame)> {
+        let (locked, game) = (home.lock()?, home.game(&home.pick(Some(&self.game))?)?);
+        if stamp(home, &game)? != self.stamp {
+            return Err(Failure::new("the game has moved on since this page showed it")
+                .hint("Nothing was done. Look at the present position, and try again."));
+        }
+        Ok((locked, game))
+    }
+}
+
 impl Banner {
     pub fn of(game: &MyGame, now: i64) -> Self {
-        let (mood, text) = match Status::of(game) {
-            Status::Fouled(foul) => (Mood::Over, &*format!("The game is over: {foul}.")),
-            Status::Behind(_) => (Mood::Waiting, "Your copy is older than one that has been sent"),
-            Status::AwaitsClub(_) => (Mood::Waiting, "The dice wait for your club"),
-            Status::Replaced => (Mood::Over, "Your seat has passed to a substitute."),
-            Status::Raced => (Mood::Mine, "A race awaits your ruling"),
-            Status::ToMove if game.log.game().has_ended() => {
-                let result =
-                    game.log.game().outcome().map_or("Play has ended.".to_owned(), |it| it.text);
-                (Mood::Mine, &*format!("{result} Your secrets are yet to be revealed"))
-            }
-            Status::ToMove => (Mood::Mine, "Your move"),
-            Status::ToSlip if game.is_joining() => (Mood::Mine, "Your move"),
-            Status::ToSlip => (Mood::Mine, "The others need a slip from you"),
-            Status::Waiting
-                if game.is_collecting() && game.log.game().awaited() != Awaited::Join =>
-            {
-                (Mood::Waiting, "Waiting for the others' slips.")
-            }
-            Status::ToSend(Unsent::Invitation) => (Mood::Unsent, "Send the invitation"),
-            Status::ToSend(Unsent::Dice) => (Mood::Unsent, "Send the dice back"),
-            Status::ToSend(Unsent::DeckKey) => {
-                (Mood::Unsent, &*format!("{} Send your key to the cards", state(game.log.game())))
-            }
-            Status::ToSend(Unsent::Turn) => (Mood::Unsent, "Signed, but not yet sent"),
-            Status::Finished => (Mood::Over, &*state(game.log.game())),
-            Status::Waiting => (Mood::Waiting, &*state(game.log.game())),
-        };
-        Self { mood, text: text.to_owned(), time: clock::brief(&game.log, now) }
+        let Status { mood, headline, .. } = Status::of(game);
+        Self { mood, text: headline, time: clock::brief(&game.log, now) }
     }
 }
 
 impl ShownTurn {
     fn of(turn: &Turn, mine: &MyGame) -> Self {
         let (game, seat) = (turn.game(), &mine.record.seat);
-        let complete = |prompt: &str| (Stage::Complete, prompt.to_owned());
+
         let (stage, prompt) = match game.awaited() {
             Awaited::Reply { by, terms } if turn.has_move() => {
                 (Stage::Reply, format!("{by} offers {terms}."))
@@ -353,17 +322,12 @@ impl ShownTurn {
                 let open = "Write your moves, ask for dice or seal a note. Then press Send.";
                 (Stage::Orders, prompt.unwrap_or_else(|| open.to_owned()))
             }
-            _ if mine.unsettled_race().is_some() => complete("Press Send, to settle it."),
-            _ if mine.log.game().awaited() == Awaited::Reveals && mine.has_move() => {
-                complete("Press Send, to show them to the others and finish the game.")
-            }
-            _ if mine.log.game().awaited() == Awaited::Join && !mine.is_joining() => {
-                complete("Press Send, to seat those who have answered.")
-            }
-            _ if mine.log.game().awaited() == Awaited::Join => {
-                complete("Press Send, to tell the others that you have joined.")
-            }
-            _ => complete("You have nothing more to decide. Press Send."),
+            _ => match status::duty(mine) {
+                Some(duty) => (Stage::Complete, format!("Press Send, to {duty}.")),
+                None => {
+                    (Stage::Complete, "You have nothing more to decide. Press Send.".to_owned())
+                }
+            },
         };
         let is_open = game.is_open_table();
         let round = is_open.then(|| game.orders_due()).flatten();

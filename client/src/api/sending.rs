@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::messages::Seen;
 use super::wording::Trouble;
 use super::{Api, Response};
-use crate::actions::{Carrier, Sending};
+use crate::delivery::{Carrier, Delivery, Dispatch, Mailed, Packet, Went};
 use crate::failure::Result;
 use crate::parcels::letter::first_own;
 use crate::records::{Address, LockedHome, MyGame};
 
 #[derive(Deserialize)]
-pub struct Dispatch {
+pub struct SendRequest {
     on: Seen,
     by: Carrier,
     /// Without it, the log goes again as it is.
@@ -31,67 +31,57 @@ pub struct Dispatch {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
-pub enum Delivery {
-    File { name: String, text: String },
-    Text { text: String },
-    Link { link: String },
-    Mailed { mailed: Vec<Address>, notes: Vec<String> },
+pub enum Handover {
+    ByHand(Packet),
+    Mailed { mailed: Vec<Address> },
     Failed { trouble: Trouble },
 }
 
 impl Api {
-    pub(super) fn send(&self, dispatch: Dispatch) -> Result<Response> {
-        let (home, Dispatch { on, by, signs, to, whole, .. }) = (self.home()?, &dispatch);
+    pub(super) fn send(&self, request: SendRequest) -> Result<Response> {
+        let (home, SendRequest { on, by, signs, to, whole, .. }) = (self.home()?, &request);
         if *by == Carrier::Mail {
             self.desktop()?.check_login(&home)?;
         }
         let game = home.game(&home.pick(Some(&on.game))?)?.record.game;
         let unchecked = if *signs { home.catch_up(Some(game))?.notes } else { Vec::new() };
         let me = self.account(&home).map(|account| account.address);
-        let from = (*whole && matches!(by, Carrier::Text | Carrier::Link)).then_some(0);
-        let sending = Sending {
+        let mailer = |name: &str| match self.desktop().and_then(|it| it.mail(&home, name)) {
+            Ok(reached) => Mailed { reached, failure: None },
+            Err(failure) => failure.into(),
+        };
+        let dispatch = Dispatch {
+            by: Some(*by),
             to: to.as_deref(),
             again: !signs,
-            from,
+            from: (*whole && matches!(by, Carrier::Text | Carrier::Link)).then_some(0),
+            posts_later: true,
+            has_asked_deputies: false,
             me: me.as_ref(),
-            ..Sending::default()
+            mailer: Some(&mailer),
         };
-        let mut parcel = None;
-        let mut sent = self.change(on, |locked, game| {
-            dispatch.note_addresses(locked, &game)?;
-            // Bots take the turn from the home, when the game is next opened.
-            let is_for_bots = *signs && locked.is_solo(&game);
-            locked.send(game, *by, sending, &mut |name, bytes| {
-                let text = String::from_utf8_lossy(&bytes).into_owned();
-                parcel = match by {
-                    _ if is_for_bots => None,
-                    Carrier::Text => Some(Delivery::Text { text }),
-                    _ if name.ends_with(".link") => Some(Delivery::Link { link: text }),
-                    _ => Some(Delivery::File { name, text }),
-                };
-                Ok(())
-            })
-        })?;
-        sent.notes.extend(unchecked.iter().map(super::wording::note));
-        // The home is free again before the network is waited on.
-        if *by == Carrier::Mail {
-            parcel = Some(match self.desktop()?.mail(&home, &sent.game.name) {
-                Ok(mailed) => Delivery::Mailed { mailed, notes: sent.notes.clone() },
-                Err(failure) => Delivery::Failed { trouble: Trouble::from(&failure) },
-            });
-        }
-        let signed = sent.game.log.entries().len();
-        Ok(Response::Sent {
-            parcel,
-            signed,
-            notes: sent.notes,
-            first: first_own(&sent.game),
-            game: self.open(&sent.game.name)?,
-        })
+        let (locked, game) = on.load(&home)?;
+        request.note_addresses(&locked, &game)?;
+        let Delivery { game, went, mut notes, .. } = locked.deliver(game, dispatch)?;
+        notes.extend(unchecked.iter().map(super::wording::note));
+        let parcel = match went {
+            Went::ToClub => None,
+            Went::ByMail(Mailed { failure: Some(failure), .. }) => {
+                Some(Handover::Failed { trouble: Trouble::from(&failure) })
+            }
+            Went::ByMail(mailed) => Some(Handover::Mailed { mailed: mailed.reached }),
+            Went::ByHand(packet) => {
+                home.note_handed_over(&game)?;
+                // Bots take the turn from the home, when the game is next opened.
+                (!signs || !home.is_solo(&game)).then_some(Handover::ByHand(packet))
+            }
+        };
+        let (signed, first) = (game.log.entries().len(), first_own(&game));
+        Ok(Response::Sent { parcel, signed, notes, first, game: self.open(&game.name)? })
     }
 }
 
-impl Dispatch {
+impl SendRequest {
     /// A slip in an address is found before anything is signed.
     fn note_addresses(&self, home: &LockedHome, game: &MyGame) -> Result<()> {
         let typed = self.addresses.iter().filter(|(_, typed)| !typed.trim().is_empty());

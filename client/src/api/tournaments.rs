@@ -4,8 +4,9 @@ use pbem_core::{Hex, Hint, advice};
 use serde::{Deserialize, Serialize};
 
 use super::{Api, Response, Upload, receiving};
-use crate::actions::{Carrier, Received, Sending};
+use crate::actions::Received;
 use crate::club::Errand;
+use crate::delivery::{Carrier, Dispatch, Packet, Went};
 use crate::failure::{Exit, Failure, Result};
 use crate::judging::tournament::progress::Progress;
 use crate::judging::tournament::standings::Placed;
@@ -213,18 +214,20 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> 
     Ok(receiving::arrivals(received, Vec::new()))
 }
 
-fn send_all(home: &Home, name: &str, carrier: Carrier) -> Result<Vec<(String, Vec<u8>)>> {
-    let (locked, mut files) = (home.lock()?, Vec::new());
+fn send_all(home: &Home, name: &str, by: Carrier) -> Result<Vec<(String, Vec<u8>)>> {
+    let again = by == Carrier::File;
+    let dispatch = Dispatch { by: Some(by), again, posts_later: true, ..Dispatch::default() };
+    let mut files = Vec::new();
     for game in home.games_of(&home.tournament(name)?)? {
         if home.owes_as_referee(&game)? {
-            let sending = Sending { again: carrier == Carrier::File, ..Sending::default() };
-            locked.send(locked.answer_if_owed(game)?, carrier, sending, &mut |name, bytes| {
-                files.push((name, bytes));
-                Ok(())
-            })?;
+            let delivery = home.deliver(&game.name, dispatch)?;
+            if let Went::ByHand(Packet::File { name, text }) = delivery.went {
+                files.push((name, text.into_bytes()));
+                home.note_handed_over(&delivery.game)?;
+            }
         }
     }
-    locked.note_round_sent(name).map(|()| files)
+    home.lock()?.note_round_sent(name).map(|()| files)
 }
 
 fn zip(name: &str, files: Vec<(String, Vec<u8>)>) -> Result<Response> {

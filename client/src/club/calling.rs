@@ -194,9 +194,13 @@ impl Home {
         let is_seated = !game.is_joining();
         let is_its_deputy = game.deputy().is_some_and(|card| card.is_for(post.club.id()));
         let gives_deputy = is_its_deputy && !post.is_deputy && post.club.is_private();
-        let is_doubted = game.record.doubted == Some(game.log.head());
+
         Ok(Posting {
-            version: if errand.afresh || is_doubted && errand.wait == 0 { 0 } else { post.version },
+            version: if errand.afresh || game.is_doubted() && errand.wait == 0 {
+                0
+            } else {
+                post.version
+            },
             lines: if is_seated { game.log.text_from(post.held(game)) } else { String::new() },
             slips,
             deputy: gives_deputy.then(|| self.deputy(game)).transpose()?,

@@ -116,7 +116,7 @@ impl LockedHome<'_> {
         let Some(mut game) = self.mine(news)? else { return Ok(true) };
         // A club knows nothing of what went by mail while it was down, or after the player left it.
         let is_doubtful = !news.is_vouched || news.left.contains(&game.record.seat);
-        let is_in_question = before.is_none() || game.record.doubted == Some(game.log.head());
+        let is_in_question = before.is_none() || game.is_doubted();
         let doubted = (is_doubtful && game.log.game().next().is_some()).then_some(news.head);
         if is_in_question && doubted != game.record.doubted {
             game.record.doubted = doubted;

@@ -79,9 +79,8 @@ pub struct Posting {
     /// A game is named by its id, or by its link, which lets anyone read it.
     pub game: Option<Hash>,
     pub link: Option<Token>,
-    /// The `version` last heard, and how many branches came with it.
+    /// The `version` last heard.
     pub version: i64,
-    pub branches: usize,
     pub events: usize,
     pub head: Option<Hash>,
     /// The caller's last events, if the club may lack them.

@@ -46,7 +46,7 @@ pub fn words(
 ) -> Result<String> {
     let page = home.host().page_address();
     let (played, seat) = (game.log.game(), &game.record.seat);
-    let mut lines = vec![format!("\"{:.200}\": {}", played.title(), status::state(played))];
+    let mut lines = vec![status::opening(played)];
     let waiting = unjoined(played);
     lines.extend(
         game.own_slips()

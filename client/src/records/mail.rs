@@ -45,26 +45,19 @@ impl Home {
         Ok(self.read_json(&addresses_of(game), remedy)?.unwrap_or_default())
     }
 
-    /// The other seats that have no address. One who has resigned needs none.
-    pub fn unaddressed(&self, game: &MyGame) -> Result<Vec<String>> {
+    /// Refuses unless every other seat has an address. One who has resigned needs none.
+    pub fn check_addressed(&self, game: &MyGame) -> Result<()> {
         let known = self.addresses(&game.name)?;
         let seats = game.log.game().seats().iter().filter(|seat| seat.name != game.record.seat);
         let lacking = seats.filter(|it| !known.contains_key(&it.name) && !it.resigned);
-        Ok(lacking.map(|seat| seat.name.clone()).collect())
-    }
-
-    pub fn no_address(seats: &[String]) -> Failure {
-        let first = seats.first().map_or("SEAT", String::as_str);
-        Failure::new(format!("there is no address for {}", seats.join(", "))).hint(advice!(
+        let lacking: Vec<_> = lacking.map(|seat| seat.name.as_str()).collect();
+        let Some(first) = lacking.first() else { return Ok(()) };
+        let give = Hint::GiveAddress.with(format!("{first} ADDRESS"));
+        Err(Failure::new(format!("there is no address for {}", lacking.join(", "))).hint(advice!(
             "Give it with ",
-            Hint::GiveAddress.with(format!("{first} ADDRESS")),
+            give,
             "."
-        ))
-    }
-
-    pub fn check_addressed(&self, game: &MyGame) -> Result<()> {
-        let seats = self.unaddressed(game)?;
-        if seats.is_empty() { Ok(()) } else { Err(Self::no_address(&seats)) }
+        )))
     }
 
     /// The addresses in all the player's games.

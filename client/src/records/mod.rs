@@ -168,7 +168,12 @@ impl Deref for LockedHome<'_> {
     }
 }
 
-impl LockedHome<'_> {
+impl<'h> LockedHome<'h> {
+    /// Frees the lock.
+    pub fn release(self) -> &'h Home {
+        self.home
+    }
+
     /// As [`Host::commit`].
     pub fn commit<'a>(&self, changes: impl IntoIterator<Item = Change<'a>>) -> Result<()> {
         let changes =

@@ -222,11 +222,16 @@ impl MyGame {
     pub fn is_whole(&self) -> bool {
         let entries = self.log.entries();
         self.record.sent <= entries.len()
-            && self.record.doubted != Some(self.log.head())
+            && !self.is_doubted()
             && [self.record.signed, self.record.bound]
                 .iter()
                 .flatten()
                 .all(|id| entries.iter().rev().any(|entry| entry.id == *id))
+    }
+
+    /// Whether it is a club's copy, which turns may have gone past by mail.
+    pub fn is_doubted(&self) -> bool {
+        self.record.doubted == Some(self.log.head())
     }
 
     /// To sign on a log that is not whole would fork the game.
@@ -234,7 +239,7 @@ impl MyGame {
         if self.is_whole() {
             return Ok(());
         }
-        let (how, cause) = match self.record.doubted == Some(self.log.head()) {
+        let (how, cause) = match self.is_doubted() {
             true => ("may be", "It is the club's, and turns may have gone by mail since."),
             false => ("is", "A restored backup or a sync tool can do that."),
         };

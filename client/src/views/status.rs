@@ -1,10 +1,11 @@
 //! Whose move it is, and what the player can do about it.
 
-use pbem_core::{Awaited, Game, Slip, Viewer};
+use pbem_core::{Advice, Awaited, Game, Hint, Slip, Viewer, advice};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{cards, story};
-use crate::failure::Failure;
+
 use crate::records::MyGame;
 
 /// One sentence, as anyone would put it.
@@ -38,6 +39,11 @@ pub fn state(game: &Game) -> String {
         }
         _ => format!("It is {next}'s move{}.", clock.unwrap_or_default()),
     }
+}
+
+/// The title and the state, with which a mail opens.
+pub fn opening(game: &Game) -> String {
+    format!("\"{:.200}\": {}", game.title(), state(game))
 }
 
 /// What the game waits for besides the move: orders, reveals, shuffles and unlocks.
@@ -74,58 +80,147 @@ pub fn slips(game: &MyGame) -> Vec<String> {
     game.slips().map(line).collect()
 }
 
-/// Where a game stands for its player. The first that fits is the one.
-pub enum Status<'a> {
-    /// A foul secret has ended it.
-    Fouled(&'a str),
-    /// His log lacks something that has been sent.
-    Behind(Failure),
-    /// He owes dice, and has yet to hear whether his club has given them.
-    AwaitsClub(Failure),
-    /// His seat has passed to a substitute.
-    Replaced,
-    /// As referee, he has a race to settle.
-    Raced,
-    ToMove,
-    /// The move is not his, but he owes a slip.
-    ToSlip,
+/// Where a game stands for its player, for the terminal and the page alike.
+pub struct Status {
+    pub mood: Mood,
+    pub headline: String,
+    /// What more there is to know, and what to do next.
+    pub steps: Vec<Advice>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Mood {
+    /// He has something to decide or to sign.
+    Mine,
     /// He has signed something that the others lack.
-    ToSend(Unsent),
-    Finished,
+    Unsent,
     Waiting,
+    Over,
 }
 
-pub enum Unsent {
-    Invitation,
-    Dice,
-    DeckKey,
-    Turn,
-}
-
-impl<'a> Status<'a> {
-    pub fn of(game: &'a MyGame) -> Self {
-        match (&game.record.foul, game.check_whole()) {
-            (Some(foul), _) => Self::Fouled(foul),
-            (_, Err(failure)) => Self::Behind(failure),
-            _ if game.record.replaced => Self::Replaced,
-            _ if game.unsettled_race().is_some() => Self::Raced,
-            _ if let Err(failure) = game.check_club_heard() => Self::AwaitsClub(failure),
-            _ if game.has_move() && !game.is_collecting() => Self::ToMove,
-            _ if game.owes_slip() => Self::ToSlip,
-            _ if game.has_unsent() => Self::ToSend(match game.log.entries().len() {
-                _ if game.record.has_unsent_slip => Unsent::Turn,
-                1 => Unsent::Invitation,
-                _ if game.log.entries().last().is_some_and(|it| it.kind == "publish") => {
-                    Unsent::DeckKey
-                }
-                _ if game.since_last_turn() <= game.record.sent => Unsent::Dice,
-                _ => Unsent::Turn,
-            }),
-            _ if game.owes_deck_key() => Self::ToSend(Unsent::DeckKey),
-            _ if game.log.game().next().is_none() => Self::Finished,
-            _ => Self::Waiting,
+impl Status {
+    /// The first that fits is the one.
+    pub fn of(game: &MyGame) -> Self {
+        let played = game.log.game();
+        let state = state(played);
+        if let Some(foul) = &game.record.foul {
+            Self::new(Mood::Over, format!("The game is over: {foul}."), [])
+        } else if let Err(why) = game.check_whole() {
+            let how = if game.is_doubted() { "may be" } else { "is" };
+            let headline = format!("Your copy {how} older than one that has been sent");
+            let steps = [vec!["Nothing can be signed on it.".into()], why.hints].concat();
+            Self::new(Mood::Waiting, headline, steps)
+        } else if game.record.replaced {
+            Self::new(Mood::Over, "Your seat has passed to a substitute.", [state.into()])
+        } else if game.unsettled_race().is_some() {
+            Self::new(Mood::Mine, "A race awaits your ruling", next_steps(game))
+        } else if let Err(why) = game.check_club_heard() {
+            let steps = [vec!["It may have rolled them already.".into()], why.hints].concat();
+            Self::new(Mood::Waiting, "The dice wait for your club", steps)
+        } else if game.has_move() && played.has_ended() {
+            let result = played.outcome().map_or("Play has ended.".to_owned(), |it| it.text);
+            let headline = format!("{result} Your secrets are yet to be revealed");
+            Self::new(Mood::Mine, headline, next_steps(game))
+        } else if game.has_move() && !game.is_collecting() || game.owes_slip() && game.is_joining()
+        {
+            Self::new(Mood::Mine, "Your move", next_steps(game))
+        } else if game.owes_slip() {
+            let steps = [state.into(), advice!(Hint::Send, " signs your slip.")];
+            Self::new(Mood::Mine, "The others need a slip from you", steps)
+        } else if game.has_unsent() && !has_published(game) {
+            Self::unsent(game, state)
+        } else if game.has_unsent() || game.owes_deck_key() {
+            let step = advice!(Hint::Send, " gives the others your key to the cards.");
+            Self::new(Mood::Unsent, format!("{state} Send your key to the cards"), [step])
+        } else if game.is_collecting() && played.awaited() != Awaited::Join {
+            let step = "You keep the move, to carry them when they come.";
+            Self::new(Mood::Waiting, "Waiting for the others' slips.", [step.into()])
+        } else {
+            Self::new(if played.next().is_some() { Mood::Waiting } else { Mood::Over }, state, [])
         }
     }
+
+    fn new(mood: Mood, headline: impl Into<String>, steps: impl Into<Vec<Advice>>) -> Self {
+        Self { mood, headline: headline.into(), steps: steps.into() }
+    }
+
+    fn unsent(game: &MyGame, state: String) -> Self {
+        let send = advice!("You have signed events that the others lack: run ", Hint::Send, ".");
+        let headline = match game.log.entries() {
+            _ if game.record.has_unsent_slip => "Signed, but not yet sent",
+            [_] => "Send the invitation",
+            _ if game.since_last_turn() <= game.record.sent => "Send the dice back",
+            _ => "Signed, but not yet sent",
+        };
+        Self::new(Mood::Unsent, headline, [state.into(), send])
+    }
+}
+
+fn has_published(game: &MyGame) -> bool {
+    !game.record.has_unsent_slip && game.log.entries().last().is_some_and(|it| it.kind == "publish")
+}
+
+/// What the player's next send is for, if it is not a turn of play.
+pub fn duty(game: &MyGame) -> Option<&'static str> {
+    match game.log.game().awaited() {
+        _ if game.unsettled_race().is_some() => Some("settle it"),
+        Awaited::Reveals if game.has_move() => Some("show them to the others and finish the game"),
+        _ if game.is_joining() => Some("tell the others that you have joined"),
+        Awaited::Join => Some("seat those who have answered"),
+        _ => None,
+    }
+}
+
+/// For a player who has something to decide or to sign.
+fn next_steps(game: &MyGame) -> Vec<Advice> {
+    let (played, typed) = (game.log.game(), |words| Hint::Typed.with(words));
+    let speak = advice!(typed("say"), ", ", typed("roll"));
+    if let Some(duty) = duty(game) {
+        let mut steps = vec![advice!("Use ", Hint::Send, format!(" to {duty}."))];
+        let is_last = played.seats().iter().filter(|seat| !seat.joined).count() == 1;
+        if game.is_joining() {
+            steps.push(match game.has_move() {
+                false => "Everyone joins at once.".into(),
+                true if played.is_open_table() && is_last => {
+                    advice!("Before that you can ", speak, " or ", typed("seal"), ".")
+                }
+                true => advice!(Hint::ListMoves, " shows whether you have orders to give first."),
+            });
+        }
+        return steps;
+    }
+    let step = match played.awaited() {
+        Awaited::Dice { .. } => advice!("You owe dice, and ", Hint::Send, " answers for them."),
+        Awaited::Reply { by, terms } => {
+            let reply = advice!(Hint::Accept, " or ", Hint::Decline);
+            advice!(format!("{by} offers {terms}. Use "), reply, ", then ", Hint::Send, ".")
+        }
+        Awaited::Turn { prompt: Some(prompt) } => {
+            let orders = advice!(Hint::ListMoves, " lists your orders, ", typed("pbem do"));
+            return vec![
+                prompt.into(),
+                advice!(orders, " gives one, and ", Hint::Send, " ends your turn."),
+            ];
+        }
+        _ if played.has_cards() => {
+            let tools = advice!(speak, ", ", typed("draw"), " or ", typed("play"));
+            advice!(
+                Hint::ListCards,
+                " shows your cards. You can ",
+                tools,
+                ", and then ",
+                Hint::Send,
+                "."
+            )
+        }
+        _ => {
+            let more = advice!(typed("seal"), ", ", typed("reveal"), " or ", typed("offer"));
+            advice!("You can ", speak, ", ", more, ", and then ", Hint::Send, ".")
+        }
+    };
+    vec![step]
 }
 
 /// All that has happened since the player's last turn, with what only he may see of it.

@@ -53,8 +53,8 @@ impl Desktop for Board {
     }
 
     fn mail(&self, home: &Home, game: &str) -> Result<Vec<Address>> {
-        let (reached, failure) = mail::deliver(home, &self.login(home)?, game);
-        failure.map_or(Ok(reached), Err)
+        let mailed = mail::send_outbox(home, &self.login(home)?, game);
+        mailed.failure.map_or(Ok(mailed.reached), Err)
     }
 
     fn backup_folder(&self) -> Option<String> {

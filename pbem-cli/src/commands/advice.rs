@@ -1,8 +1,7 @@
 //! A game's status in the terminal's words, with what to type next.
 
 use pbem_client::records::MyGame;
-use pbem_client::views::status::{self, Status, Unsent, state};
-use pbem_core::Awaited;
+use pbem_client::views::status::{self, Status};
 
 use super::cards::unlock_advice;
 use crate::console::typed;
@@ -37,52 +36,7 @@ fn orders_advice(game: &MyGame) -> Option<String> {
 }
 
 fn standing(game: &MyGame) -> Vec<String> {
-    let state = state(game.log.game());
-    match Status::of(game) {
-        Status::Fouled(foul) => vec![format!("The game is over: {foul}.")],
-        Status::Behind(why) | Status::AwaitsClub(why) => [format!("Stopped: {}.", why.reason)]
-            .into_iter()
-            .chain(why.hints.iter().map(typed))
-            .collect(),
-        Status::Replaced => vec![format!("Your seat has passed to another key. {state}")],
-        Status::Raced => vec!["A race awaits your ruling: `pbem send` settles it.".to_owned()],
-        Status::ToMove => your_move(game),
-        Status::ToSlip if game.is_joining() => {
-            vec!["Everyone joins at once: `pbem send` signs you in.".to_owned()]
-        }
-        Status::ToSlip => {
-            vec![state, "The others need a slip from you, and `pbem send` signs it.".to_owned()]
-        }
-        Status::Waiting if game.is_collecting() && game.log.game().awaited() != Awaited::Join => {
-            vec!["You keep the move, to carry the others' slips when they come.".to_owned()]
-        }
-        Status::ToSend(Unsent::DeckKey) => {
-            vec![state, "`pbem send` gives the others your key to the cards.".to_owned()]
-        }
-        Status::ToSend(_) => {
-            vec![state, "You have signed events that the others lack: run `pbem send`.".to_owned()]
-        }
-        Status::Finished | Status::Waiting => vec![state],
-    }
-}
-
-fn your_move(game: &MyGame) -> Vec<String> {
-    let played = game.log.game();
-    match played.awaited() {
-        Awaited::Join if !game.is_joining() => vec!["Your move: `pbem send` seats those who have answered.".to_owned()],
-        Awaited::Join if played.is_open_table() && played.seats().iter().filter(|seat| !seat.joined).count() == 1 => {
-            vec!["Your move: `pbem send` signs you in. Before that you can `say`, `roll` or `seal`.".to_owned()]
-        }
-        Awaited::Join => vec!["Your move: `pbem send` signs you in. `pbem moves` shows whether you have orders to give first.".to_owned()],
-        Awaited::Dice { .. } => vec!["Your move: you owe dice, and `pbem send` answers for them.".to_owned()],
-        Awaited::Reply { by, terms } => {
-            vec![format!("Your move: {by} offers {terms}. Run `pbem accept` or `pbem decline`, then `pbem send`.")]
-        }
-        Awaited::Reveals => vec![state(played), "Your move: `pbem send` reveals your secrets.".to_owned()],
-        Awaited::Turn { prompt: Some(prompt) } => {
-            vec![format!("Your move. {prompt}"), "`pbem moves` lists your orders, `pbem do` gives one, and `pbem send` ends your turn.".to_owned()]
-        }
-        _ if played.has_cards() => vec!["Your move: `pbem hand` shows your cards. You can `draw`, `play`, `say` or `roll`, and then `pbem send`.".to_owned()],
-        _ => vec!["Your move: you can `say`, `roll`, `seal`, `reveal` or `offer`, and then `pbem send`.".to_owned()],
-    }
+    let Status { headline, steps, .. } = Status::of(game);
+    let headline = format!("{}.", headline.trim_end_matches('.'));
+    [headline].into_iter().chain(steps.iter().map(typed)).collect()
 }

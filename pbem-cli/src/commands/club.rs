@@ -172,7 +172,7 @@ fn join_the_club(link: &str, which: &Which) -> Result<Exit> {
     report_news(&home, received)
 }
 
-fn report_news(home: &Home, received: Received) -> Result<Exit> {
+pub fn report_news(home: &Home, received: Received) -> Result<Exit> {
     match received.arrivals.is_empty() {
         true => Ok(receive::report_trouble(&received)),
         false => receive::report(home, &received, false),

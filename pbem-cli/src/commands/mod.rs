@@ -21,7 +21,7 @@ mod judging;
 mod key;
 mod looking;
 mod mail;
-mod posting;
+
 mod receive;
 mod rule;
 mod scenarios;
@@ -31,6 +31,7 @@ mod starting;
 mod tournament;
 mod undoing;
 mod verify;
+mod waiting;
 mod watch;
 
 use std::io::IsTerminal;

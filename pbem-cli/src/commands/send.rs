@@ -1,19 +1,18 @@
 //! `pbem send`
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use pbem_client::actions::{Carrier, Sending, Sent};
+use pbem_client::delivery::{Carrier, Delivery, Dispatch, Mailed, Packet, Went};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::records::{Address, Home, MyGame};
 use pbem_client::text::slug;
-use pbem_client::views::{status, story};
-use pbem_core::Awaited;
+use pbem_client::views::status;
 
-use super::posting::Posting;
-use super::{Which, receive};
+use super::mail::login;
+use super::{Which, receive, waiting};
 use crate::console::{self, print_lines, typed};
-use crate::mail::{self, Login, Route, Settings};
+use crate::mail::{self, Login, Settings};
 use crate::{files, input};
 
 /// Sign your turn, and mail it or write it for the others
@@ -55,51 +54,99 @@ pub struct Send {
 }
 
 impl Send {
-    pub fn run(mut self, which: &Which) -> Result<Exit> {
-        let (home, mut game) = which.look()?;
-        let is_by_hand = self.file.is_some() || self.eml.is_some() || self.text || self.link;
-        self.file.iter().chain(&self.eml).try_for_each(|path| files::check_exportable(path))?;
-        let is_quiet = self.text || self.link || self.file.as_deref().is_some_and(input::is_stdin);
-        let mut posting = Posting { home: &home, wait: self.wait, is_quiet, is_down: false };
-        game = posting.catch_up(game)?;
-        if game.post.is_some() && !home.is_solo(&game) {
-            self.check(&game)?;
-            let to = self.next_to_move(&home, &game)?;
-            if let Some(exit) =
-                posting.send(&game, self.sending(to.as_deref(), None))?.filter(|_| !is_by_hand)
-            {
-                return Ok(exit);
-            }
-            // What goes by hand or by mail is that same turn.
-            (self.again, self.to, game) = (true, None, home.game(&game.name)?);
-            self.wait = self
-                .wait
-                .filter(|_| !game.has_move() && Settings::load(&home).is_ok_and(|it| it.is_some()));
+    pub fn run(self, which: &Which) -> Result<Exit> {
+        let (home, seen) = which.look()?;
+        let heard = home.catch_up(Some(seen.record.game))?;
+        let game = home.game(&seen.name)?;
+        if game.log.head() != seen.log.head()
+            || heard.failures.iter().any(|it| it.exit == Exit::Evidence)
+        {
+            receive::report(&home, &heard, false)?;
+            return Err(Failure::new("there is news of the game, so nothing was signed")
+                .hint("Look at what has happened, and then send again."));
         }
-        self.check(&game)?;
-        if !is_by_hand {
-            match mail::route(&home, &game)? {
-                Route::Mail(settings) => return self.mail(&home, &game, *settings),
-                Route::NotSetUp if self.wait.is_some() => _ = Settings::required(&home)?,
-                Route::NotSetUp => {}
-                Route::Unaddressed(seats) => {
-                    let failure = Home::no_address(&seats);
-                    if self.wait.is_some() {
-                        return Err(failure);
-                    }
+        receive::report_trouble(&heard);
+        self.check(&home, &game)?;
+
+        // A club or a file needs no password, nor even a sound account.
+        let (by, is_at_a_club) = (self.carrier(), home.goes_by_club(&game));
+        let settings = match Settings::load(&home) {
+            Err(_) if by.is_some() || is_at_a_club => None,
+            settings => settings?,
+        };
+        let login = LazyCell::new(|| Settings::required(&home).and_then(login));
+        let login = || login.as_ref().map_err(Failure::clone);
+        let is_mailed = by.is_none()
+            && !is_at_a_club
+            && settings.is_some()
+            && home.check_addressed(&game).is_ok();
+        if is_mailed && let Some(exit) = self.ask_deputies(&home, &game, login()?)? {
+            return Ok(exit);
+        }
+        let mailer =
+            |name: &str| login().map_or_else(Mailed::from, |it| mail::send_outbox(&home, it, name));
+        // Whoever waits for his dice means to play on with them.
+        let plays_on = self.wait.is_some() && home.draft(&game)?.is_some_and(|it| it.has_rolls());
+        let to = self.to.as_deref().map(slug).or(plays_on.then(|| game.record.seat.clone()));
+        let dispatch = Dispatch {
+            by,
+            to: to.as_deref(),
+            again: self.again,
+            from: self.from,
+            posts_later: heard.is_club_down,
+            has_asked_deputies: is_mailed,
+            me: settings.as_ref().map(|settings| &settings.address),
+            mailer: settings.is_some().then_some(&mailer),
+        };
+        let mut delivery = home.deliver(&game.name, dispatch)?;
+
+        let is_quiet =
+            matches!(&delivery.went, Went::ByHand(it) if input::is_stdin(&self.path_for(it)));
+        if !is_quiet {
+            print_lines(&delivery.story);
+        }
+        delivery.notes.iter().for_each(|line| note!("{line}"));
+        if is_at_a_club && heard.is_club_down {
+            note!("Not posted. The same turn goes by mail.");
+        }
+        let exit = self.tell_of_club(&home, &mut delivery, is_quiet)?;
+        match &delivery.went {
+            Went::ToClub => Ok(exit),
+            Went::ByMail(mailed) => self.tell_of_mail(&home, &game.name, mailed, login()?),
+            Went::ByHand(packet) => {
+                if let (None, Some(_), Err(why)) = (by, &settings, home.check_addressed(&game)) {
                     note!(
                         "Not mailed: {}. {}",
-                        failure.reason,
-                        failure.hints.iter().map(typed).collect::<String>()
+                        why.reason,
+                        String::from_iter(why.hints.iter().map(typed))
                     );
                 }
+                self.hand_over(&home, &delivery, packet).map(|()| Exit::Fine)
             }
         }
-        self.write(&home, &game.name)
     }
 
-    fn check(&self, game: &MyGame) -> Result<()> {
+    fn carrier(&self) -> Option<Carrier> {
+        match self {
+            Self { file: Some(_), .. } => Some(Carrier::File),
+            Self { eml: Some(_), .. } => Some(Carrier::Eml),
+            Self { text: true, .. } => Some(Carrier::Text),
+            Self { link: true, .. } => Some(Carrier::Link),
+            _ => None,
+        }
+    }
+
+    /// Finds what it can before anything is signed.
+    fn check(&self, home: &Home, game: &MyGame) -> Result<()> {
         game.check_whole()?;
+        for path in self.file.iter().chain(&self.eml) {
+            files::check_exportable(path)?;
+            self.check_spare(home, path)?;
+        }
+        if self.wait.is_some() && !home.goes_by_club(game) {
+            Settings::required(home)?;
+            home.check_addressed(game)?;
+        }
         if self.to.is_some() && !game.has_move() {
             return Err(Failure::new("it is not your move, so you cannot pass it")
                 .hint(status::state(game.log.game())));
@@ -112,128 +159,110 @@ impl Send {
         }
     }
 
-    /// Whoever waits for his dice means to play on with them.
-    fn next_to_move(&self, home: &Home, game: &MyGame) -> Result<Option<String>> {
-        let plays_on = self.wait.is_some() && home.draft(game)?.is_some_and(|it| it.has_rolls());
-        Ok(self.to.as_deref().map(slug).or(plays_on.then(|| game.record.seat.clone())))
+    fn check_spare(&self, home: &Home, path: &Path) -> Result<()> {
+        files::check_spare_unless(self.force, path, |old| home.holds_all_of(old))
     }
 
-    fn mail(&self, home: &Home, game: &MyGame, settings: Settings) -> Result<Exit> {
-        let login = super::mail::login(settings)?;
-        // A deputy mails its player all that it answers.
-        if !game.deputies_to_ask().is_empty() && !self.again {
-            let received = mail::fetch(home, &login, false)?;
-            let is_news = received.arrivals.iter().any(|it| {
-                it.fresh && it.game.name == game.name && it.game.log.head() != game.log.head()
-            });
-            if is_news || !received.failures.is_empty() {
-                note!("Nothing was signed, since there is mail to look at first.");
-                return Ok(Exit::worst([receive::report(home, &received, false)?, Exit::Unable]));
-            }
+    /// A deputy mails its player all that it answers. Gives an exit if there is news to see first.
+    fn ask_deputies(&self, home: &Home, game: &MyGame, login: &Login) -> Result<Option<Exit>> {
+        if game.deputies_to_ask().is_empty() || self.again {
+            return Ok(None);
         }
-        let to = self.next_to_move(home, game)?;
-        let sending = Sending {
-            has_asked_deputies: true,
-            ..self.sending(to.as_deref(), Some(&login.settings.address))
-        };
-        let Sent { game, first, notes, .. } = {
-            let home = home.lock()?;
-            home.send(home.game_to_play(&game.name)?, Carrier::Mail, sending, &mut |_, _| Ok(()))?
-        };
-        print_lines(&story::numbered(&game.log.entries()[first..]));
-        notes.iter().for_each(|line| note!("{line}"));
-        let (reached, failure) = mail::deliver(home, &login, &game.name);
-        let game = home.game(&game.name)?;
+        let received = mail::fetch(home, login, false)?;
+        let is_news = received.arrivals.iter().any(|it| {
+            it.fresh && it.game.name == game.name && it.game.log.head() != game.log.head()
+        });
+        if !is_news && received.failures.is_empty() {
+            return Ok(None);
+        }
+        note!("Nothing was signed, since there is mail to look at first.");
+        Ok(Some(Exit::worst([receive::report(home, &received, false)?, Exit::Unable])))
+    }
+
+    fn tell_of_club(&self, home: &Home, delivery: &mut Delivery, is_quiet: bool) -> Result<Exit> {
+        let Some(mut heard) = delivery.posted.take() else { return Ok(Exit::Fine) };
+        let (game, absent) = (&delivery.game, delivery.absent().join(" and "));
+        if let Some(link) =
+            game.post.as_ref().and_then(|it| it.address()).filter(|_| !absent.is_empty())
+        {
+            note!(
+                "Posted to the club, but {absent} cannot get it there yet. Pass on the turn, or this link: {link}"
+            );
+        } else if let Some(seconds) = self.wait {
+            waiting::at_club(home, game, seconds, &mut heard)?;
+        }
+        heard.arrivals.retain(|arrival| arrival.fresh && !is_quiet);
+        if heard.arrivals.is_empty() && absent.is_empty() && !is_quiet {
+            out!("Posted to the club. {}", status::state(game.log.game()));
+        }
+        super::club::report_news(home, heard)
+    }
+
+    fn tell_of_mail(
+        &self,
+        home: &Home,
+        name: &str,
+        mailed: &Mailed,
+        login: &Login,
+    ) -> Result<Exit> {
+        let reached: Vec<_> = mailed.reached.iter().map(Address::as_str).collect();
         if !reached.is_empty() {
-            let reached: Vec<_> = reached.iter().map(Address::as_str).collect();
             out!("Mailed to {}.", reached.join(", "));
-        } else if failure.is_none() {
+        } else if mailed.failure.is_none() {
             out!("Nothing new to send. `pbem send --again` mails the log once more.");
         }
-        let exit = failure.map_or(Exit::Fine, |failure| console::report(&failure));
+        let exit = mailed.failure.as_ref().map_or(Exit::Fine, console::report);
         // The dice may come though a third player has yet to get the turn.
         if exit != Exit::Fine && (reached.is_empty() || self.wait.is_none()) {
             return Ok(exit);
         }
+        let game = home.game(name)?;
         print_standing(&game);
-        let waited = self.wait.map(|seconds| wait(home, &login, &game, seconds)).transpose()?;
+        let wait = self.wait.filter(|_| !(game.has_move() && home.goes_by_club(&game)));
+        let waited =
+            wait.map(|seconds| waiting::by_mail(home, login, &game, seconds)).transpose()?;
         Ok(Exit::worst(waited.into_iter().chain([exit])))
     }
 
-    fn write(&self, home: &Home, name: &str) -> Result<Exit> {
-        let here = Path::new(if self.text { "-" } else { "." });
-        let target = self.file.as_deref().or(self.eml.as_deref()).unwrap_or(here);
-        files::check_exportable(target)?;
-        let check =
-            |path: &Path| files::check_spare_unless(self.force, path, |old| home.holds_all_of(old));
-        let locked = home.lock()?;
-        check(target)?;
-        let carrier = match self {
-            Self { eml: Some(_), .. } => Carrier::Eml,
-            Self { text: true, .. } => Carrier::Text,
-            Self { link: true, .. } => Carrier::Link,
-            _ => Carrier::File,
-        };
-        let to = self.to.as_deref().map(slug);
-        let me = Settings::load(home).ok().flatten().map(|settings| settings.address);
-        let mut path = target.to_owned();
-        let mut write = |name: String, bytes: Vec<u8>| {
-            if name.ends_with(".link") {
-                path = PathBuf::from("-");
-                return files::export(&path, &[&bytes[..], b"\n"].concat());
+    fn path_for(&self, packet: &Packet) -> PathBuf {
+        let target = self.file.as_deref().or(self.eml.as_deref()).unwrap_or(Path::new("."));
+        match packet {
+            Packet::File { name, .. } if target.is_dir() && !input::is_stdin(target) => {
+                target.join(name)
             }
-            let is_folder = target.is_dir() && !input::is_stdin(target);
-            path.extend(is_folder.then_some(name));
-            let checked = if is_folder { check(&path) } else { Ok(()) };
-            checked.and_then(|()| files::export(&path, &bytes)).map_err(|failure| {
-                failure
-                    .hint("Your turn is safely stored, and `pbem send` will write the same again.")
-            })
+            Packet::File { .. } => target.to_owned(),
+            Packet::Text { .. } | Packet::Link { .. } => "-".into(),
+        }
+    }
+
+    fn hand_over(&self, home: &Home, delivery: &Delivery, packet: &Packet) -> Result<()> {
+        let (game, path) = (&delivery.game, self.path_for(packet));
+        let text = match packet {
+            Packet::File { text, .. } | Packet::Text { text } => text,
+            Packet::Link { link } => &format!("{link}\n"),
         };
-        let sending = self.sending(to.as_deref(), me.as_ref());
-        let Sent { game, first, is_repeat, notes } =
-            locked.send(locked.game_to_play(name)?, carrier, sending, &mut write)?;
-        notes.iter().for_each(|line| note!("{line}"));
-        if is_repeat && !self.again {
+        let written =
+            self.check_spare(home, &path).and_then(|()| files::export(&path, text.as_bytes()));
+        written.map_err(|failure| {
+            failure.hint("Your turn is safely stored, and `pbem send` will write the same again.")
+        })?;
+        home.note_handed_over(game)?;
+        if delivery.is_repeat && !self.again {
             note!("Nothing new was signed: this is the same log again.");
         }
-        if input::is_stdin(&path) {
-            return Ok(Exit::Fine);
+        if !input::is_stdin(&path) {
+            let others =
+                game.log.game().seats().iter().filter(|seat| seat.name != game.record.seat);
+            out!(
+                "Wrote {}. {} it to {}.",
+                path.display(),
+                if self.eml.is_some() { "Open it in your mail program, and send" } else { "Send" },
+                others.map(|seat| seat.name.as_str()).collect::<Vec<_>>().join(", ")
+            );
+            print_standing(game);
         }
-        print_lines(&story::numbered(&game.log.entries()[first..]));
-        let others = game.log.game().seats().iter().filter(|seat| seat.name != game.record.seat);
-        out!(
-            "Wrote {}. {} it to {}.",
-            path.display(),
-            if self.eml.is_some() { "Open it in your mail program, and send" } else { "Send" },
-            others.map(|seat| seat.name.as_str()).collect::<Vec<_>>().join(", ")
-        );
-        print_standing(&game);
-        Ok(Exit::Fine)
+        Ok(())
     }
-
-    fn sending<'a>(&self, to: Option<&'a str>, me: Option<&'a Address>) -> Sending<'a> {
-        Sending { to, again: self.again, from: self.from, me, ..Sending::default() }
-    }
-}
-
-fn wait(home: &Home, login: &Login, game: &MyGame, seconds: u32) -> Result<Exit> {
-    if game.has_move() {
-        // The player's own watch can take the dice in before this looks.
-        print_lines(&status::news(game, &home.viewer(game.log.game(), &game.record.seat)?));
-    }
-    if !matches!(game.log.game().awaited(), Awaited::Dice { .. }) {
-        note!("No dice are awaited, so there is nothing to wait for.");
-        return Ok(Exit::Fine);
-    }
-    let mut received = mail::wait_for_dice(home, login, game, Duration::from_secs(seconds.into()));
-    if !received.arrivals.iter().any(|arrival| arrival.fresh && arrival.game.name == game.name) {
-        let next = game.log.game().next().unwrap_or_default();
-        received.failures.push(Failure::new(format!("your dice did not come back in {seconds} s")).hint(
-            format!("Your turn has gone. Perhaps {next} is not running `pbem watch`: run `pbem fetch` later."),
-        ));
-    }
-    receive::report(home, &received, false)
 }
 
 fn print_standing(game: &MyGame) {

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use pbem_client::actions::{Started, invite};
+use pbem_client::actions::{Conditions, Started, invite};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::pairings::{self, Pairing};
 use pbem_client::records::Home;
-use pbem_client::records::cards::{self, NamedCard};
+use pbem_client::records::cards::NamedCard;
 use pbem_client::text::slug;
 use pbem_client::views::{position, story};
-use pbem_core::{DiceFrom, Game, Invitation, Invited};
+use pbem_core::{Game, Invitation, Invited};
 
 use super::{Given, Which, carried_in, key, label, mail, scenarios};
 use crate::commands::advice::advice;
@@ -117,22 +117,18 @@ impl New {
         &self,
         title: &str,
         scenario: &str,
-        mut seats: Vec<Invited>,
+        seats: Vec<Invited>,
         roster: &[NamedCard],
     ) -> Result<Invitation> {
-        for seat in &mut seats {
-            seat.card = cards::named(roster, &seat.name)?;
-        }
-        let mut invitation = Invitation::new(title, scenarios::load(scenario)?, seats);
-        for (rule, as_printed) in self.rules.chosen() {
-            invitation.scenario.follow(&rule, as_printed)?;
-        }
-        invitation.dice = matches!(self.dice, Answerer::Referee).then_some(DiceFrom::Referee);
-        invitation.days_per_move = self.days;
-        invitation.together = self.together;
-        (invitation.deputy, invitation.private_hands) = (self.deputy, self.private_hands);
-
-        Ok(invitation)
+        let conditions = Conditions {
+            as_printed: self.rules.chosen(),
+            referee_rolls: matches!(self.dice, Answerer::Referee),
+            days: self.days,
+            together: self.together,
+            deputy: self.deputy,
+            private_hands: self.private_hands,
+        };
+        conditions.invitation(title, scenarios::load(scenario)?, seats, roster)
     }
 
     /// Tries every row before starting any, so that a slip in the list leaves nothing half done.

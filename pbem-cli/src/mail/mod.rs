@@ -6,7 +6,7 @@
 //! | To | Call |
 //! |---|---|
 //! | set up an account | [`Settings::for_address`], [`Login::new`], then [`set_up`] |
-//! | mail what is in the outbox | [`route`], then [`deliver`] |
+//! | mail what is in the outbox | [`send_outbox`] |
 //! | take in the others' turns | [`fetch`], [`wait_for_dice`] or [`watch`] |
 
 mod account;
@@ -29,7 +29,7 @@ pub use account::{set_up, test};
 pub use fetching::fetch;
 pub use invitations::{Invitation, invitations};
 pub use login::{Login, PASSWORD_VARIABLE};
-pub use sending::{Route, deliver, deliver_to, route};
+pub use sending::{deliver_to, send_outbox};
 pub use server::Server;
 pub use settings::Settings;
 pub use watching::{News, wait_for_dice, watch};

@@ -1,33 +1,16 @@
 //! Offering the outbox to the server. Whatever goes wrong, the same bytes go next time.
 
+use pbem_client::delivery::Mailed;
 use pbem_client::failure::{Failure, Result};
 use pbem_client::records::{Address, Home, MyGame};
 use pbem_core::{Hint, advice};
 
-use super::Settings;
 use super::error::{Cause, MailError};
 use super::login::Login;
-use super::smtp::{Delivery, Smtp};
+use super::smtp::{Recipients, Smtp};
 
-/// Whether a game's turns can go by mail.
-pub enum Route {
-    NotSetUp,
-    /// These seats have no address.
-    Unaddressed(Vec<String>),
-    Mail(Box<Settings>),
-}
-
-pub fn route(home: &Home, game: &MyGame) -> Result<Route> {
-    let Some(settings) = Settings::load(home)? else { return Ok(Route::NotSetUp) };
-    Ok(match home.unaddressed(game)? {
-        seats if seats.is_empty() => Route::Mail(Box::new(settings)),
-        seats => Route::Unaddressed(seats),
-    })
-}
-
-/// Mails what waits in a game's outbox. Gives whom it reached, and why it is still there or did not
-/// reach everyone.
-pub fn deliver(home: &Home, login: &Login, name: &str) -> (Vec<Address>, Option<Failure>) {
+/// Mails what waits in a game's outbox.
+pub fn send_outbox(home: &Home, login: &Login, name: &str) -> Mailed {
     let (error, reached) = match flush(home, login, name) {
         Ok(delivery) => (shortfall(&delivery), delivery.reached),
         Err(error) => (Some(error), Vec::new()),
@@ -43,7 +26,7 @@ pub fn deliver(home: &Home, login: &Login, name: &str) -> (Vec<Address>, Option<
         )),
         false => failure,
     });
-    (reached, failure)
+    Mailed { reached, failure }
 }
 
 /// Mails one message that need not be kept if it fails.
@@ -54,7 +37,7 @@ pub fn deliver_to(login: &Login, to: &Address, message: &[u8]) -> Result<()> {
 }
 
 /// Whom a message did not reach, and why.
-pub(super) fn shortfall(Delivery { deferred, refused, .. }: &Delivery) -> Option<MailError> {
+pub(super) fn shortfall(Recipients { deferred, refused, .. }: &Recipients) -> Option<MailError> {
     let (mut reasons, mut hints) = (Vec::new(), Vec::new());
     for (addresses, verdict, hint) in [
         (
@@ -102,13 +85,13 @@ pub(super) fn flush(
     home: &Home,
     login: &Login,
     name: &str,
-) -> std::result::Result<Delivery, MailError> {
+) -> std::result::Result<Recipients, MailError> {
     // Two commands must not both send one message, yet the player can draft while a server is slow.
     let mail = home.within("mail/");
     let _only_sender = mail.lock()?;
     let game = home.game(name)?;
     let (waiting, to) = (home.outbox(&game), recipients(home, &game)?);
-    let mut latest = Delivery::default();
+    let mut latest = Recipients::default();
     if waiting.is_empty() || to.is_empty() {
         return Ok(latest);
     }

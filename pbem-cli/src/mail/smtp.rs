@@ -27,7 +27,7 @@ pub struct Smtp<'a> {
 
 /// What became of one message.
 #[derive(Default)]
-pub struct Delivery {
+pub struct Recipients {
     pub reached: Vec<Address>,
     /// To be tried again later, with the server's reasons.
     pub deferred: Vec<(Address, String)>,
@@ -106,9 +106,9 @@ impl<'a> Smtp<'a> {
 
     /// One dead address or full mailbox must not stop a game for seven, so the others still get the
     /// message.
-    pub fn send(&mut self, to: &[Address], message: &[u8]) -> Result<Delivery, MailError> {
+    pub fn send(&mut self, to: &[Address], message: &[u8]) -> Result<Recipients, MailError> {
         self.insist(&format!("MAIL FROM:<{}>", self.login.settings.address), 250)?;
-        let mut delivery = Delivery::default();
+        let mut delivery = Recipients::default();
         for address in to.iter().cloned() {
             let reply = self.command(&format!("RCPT TO:<{address}>"))?;
             match reply.code {

@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use pbem_client::actions::{Arrival, Carrier, Received, Sending};
+use pbem_client::actions::{Arrival, Received};
 use pbem_client::failure::Failure;
+use pbem_client::parcels::letter::Letter;
 use pbem_client::records::{Home, MyGame};
 
 use super::error::{Cause, MailError};
@@ -105,9 +106,8 @@ impl Watch<'_> {
         let game = locked.game_to_play(name)?;
         let mut unsent = game.log.entries().iter().skip(game.record.sent);
         if game.has_unsent() && unsent.all(|it| it.by != game.record.seat || it.kind == "dice") {
-            let me = Some(&self.login.settings.address);
-            let sending = Sending { automatic: true, me, ..Sending::default() };
-            locked.send(game.clone(), Carrier::Mail, sending, &mut |_, _| Ok(()))?;
+            let letter = Letter { automatic: true, ..Letter::default() };
+            locked.put_in_outbox(&game, letter, Some(&self.login.settings.address))?;
         }
         drop(locked);
         if home.outbox(&game).is_empty() {
@@ -135,10 +135,7 @@ pub fn wait_for_dice(home: &Home, login: &Login, game: &MyGame, patience: Durati
             let now = home.game(&game.name)?;
             let fresh = now.log.head() != game.log.head();
             if fresh {
-                received.absorb(Received {
-                    arrivals: vec![Arrival { game: now, fresh }],
-                    ..Received::default()
-                });
+                received.add(Arrival { game: now, fresh });
             }
             if fresh || left().is_zero() {
                 mailbox.close();

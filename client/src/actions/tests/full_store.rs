@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pbem_core::{Decision, Invitation, Invited, Log, Relation, Scenario, Turn, compare};
 
-use crate::actions::{Carrier, Sending};
+use crate::delivery::{Dispatch, Packet, Went};
 use crate::failure::Result;
 use crate::host::Memory;
 use crate::parcels::Parcel;
@@ -30,11 +30,10 @@ fn draft(home: &Home, add: fn(&mut Turn) -> Result<()>) -> Result<()> {
 }
 
 fn send(home: &Home, mail: &mut Vec<Vec<u8>>) -> Result<()> {
-    let mut deliver = |_, log| {
-        mail.push(log);
-        Ok(())
-    };
-    home.lock()?.send(home.game(GAME)?, Carrier::File, Sending::default(), &mut deliver).map(drop)
+    let delivery = home.lock()?.deliver(home.game(GAME)?, Dispatch::default())?;
+    let Went::ByHand(Packet::File { text, .. }) = delivery.went else { panic!("no file") };
+    mail.push(text.into_bytes());
+    home.note_handed_over(&delivery.game)
 }
 
 #[expect(clippy::ptr_arg, reason = "it is a `Command`")]

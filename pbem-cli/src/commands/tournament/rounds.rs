@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use pbem_client::actions::{Carrier, Received, Sending};
+use pbem_client::actions::Received;
 use pbem_client::club::Errand;
+use pbem_client::delivery::{Dispatch, Mailer, Went};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::tournament::Wishes;
 use pbem_client::parcels::letter::Letter;
@@ -15,7 +16,7 @@ use super::showing;
 use crate::commands::{mail::login, receive};
 use crate::console::{self, print_json};
 use crate::files;
-use crate::mail::{self, Login, Route, Settings};
+use crate::mail::{self, Login, Settings};
 
 /// Pair the next round, start its games, and send the invitations
 #[derive(clap::Args)]
@@ -79,45 +80,32 @@ impl<'a> Courier<'a> {
 
     /// Signs what is due, and sends it by club, by mail or else as a file in `out`. Says how it went.
     fn deliver(&self, game: &MyGame, out: &Path, keeps_a_file: bool) -> Result<String> {
-        let (home, mut ways) = (self.home, Vec::new());
-        let send = |carrier, sending, deliver: &mut dyn FnMut(String, Vec<u8>) -> Result<()>| {
-            let locked = home.lock()?;
-            locked
-                .send(locked.game_to_play(&game.name)?, carrier, sending, deliver)
-                .map(|sent| sent.game)
+        let (home, login) = (self.home, self.login()?);
+        let mailer = login.map(|login| move |name: &str| mail::send_outbox(home, login, name));
+        let dispatch = Dispatch {
+            has_asked_deputies: true,
+            me: login.map(|login| &login.settings.address),
+            mailer: mailer.as_ref().map(|mailer| mailer as Mailer),
+            ..Dispatch::default()
         };
-        send(Carrier::Club, Sending::default(), &mut |_, _| Ok(()))?;
-        home.catch_up(Some(game.record.game))?
-            .notes
-            .iter()
-            .for_each(|line| note!("{}", console::typed(line)));
-        let signed = home.game(&game.name)?;
-        if let Some(post) =
-            home.post(game.record.game)?.filter(|it| it.head == Some(signed.log.head()))
-        {
-            ways.push("posted to the club".to_owned());
-            if post.absent(&signed).is_empty() && !keeps_a_file {
-                return Ok(ways.concat());
+        let delivery = home.deliver(&game.name, dispatch)?;
+        delivery.notes.iter().for_each(|line| note!("{line}"));
+        let mut ways = Vec::from_iter(delivery.posted.map(|_| "posted to the club".to_owned()));
+        let has_gone = match delivery.went {
+            Went::ToClub => true,
+            Went::ByMail(mailed) => {
+                ways.extend(mailed.reached.iter().map(|address| format!("mailed to {address}")));
+                let exit = mailed.failure.map(|it| console::report(&it.about(&game.name)));
+                exit.is_none() && !mailed.reached.is_empty()
             }
-        }
-        let again = Sending { again: true, ..Sending::default() };
-        let mut is_mailed = false;
-        if let (Route::Mail(_), Some(login)) = (mail::route(home, &signed)?, self.login()?) {
-            send(
-                Carrier::Mail,
-                Sending { me: Some(&login.settings.address), ..again },
-                &mut |_, _| Ok(()),
-            )?;
-            let (reached, failure) = mail::deliver(home, login, &game.name);
-            is_mailed =
-                failure.map(|failure| console::report(&failure.about(&game.name))).is_none();
-            ways.extend(reached.iter().map(|address| format!("mailed to {address}")));
-        }
-        if keeps_a_file || !is_mailed {
+            Went::ByHand(_) => false,
+        };
+        if keeps_a_file || !has_gone {
             let path = out.join(format!("{}.pbem", game.name));
             std::fs::create_dir_all(out).map_err(Failure::io("write", out))?;
             files::check_spare(&path, |old| home.holds_all_of(old))?;
-            send(Carrier::File, again, &mut |_, bytes| files::export(&path, &bytes))?;
+            files::export(&path, delivery.game.text_from(0).as_bytes())?;
+            home.note_handed_over(&delivery.game)?;
             ways.push(format!("written to {}", path.display()));
         }
         Ok(ways.join(", "))
