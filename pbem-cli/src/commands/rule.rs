@@ -41,10 +41,8 @@ enum What {
     /// End play as a side's win, or as a draw
     Result {
         /// The side or seat that has won, or `draw`
-        #[arg(value_name = "SIDE|draw", required_unless_present_any = ["winner", "draw"])]
+        #[arg(value_name = "SIDE|draw", required_unless_present = "draw")]
         result: Option<String>,
-        #[arg(long, hide = true, conflicts_with_all = ["result", "draw"])]
-        winner: Option<String>,
         /// A draw, even if a side is called `draw`
         #[arg(long, conflicts_with = "result")]
         draw: bool,
@@ -96,8 +94,8 @@ impl Rule {
                 What::Forfeit { seat } => Decision::Forfeit { seat: slug(&seat) },
                 What::Pass { seat } => turn.passing(&slug(&seat))?,
                 What::Close => return Ok(turn.close_round(&self.why.unwrap_or_default())?),
-                What::Result { result, winner, .. } => {
-                    let named = result.or(winner).map(|typed| side_named(turn.game(), &typed));
+                What::Result { result, .. } => {
+                    let named = result.map(|typed| side_named(turn.game(), &typed));
                     let is_side =
                         |name: &String| turn.game().seats().iter().any(|seat| seat.side == *name);
                     Decision::Result {
