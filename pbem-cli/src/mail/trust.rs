@@ -15,7 +15,7 @@ use rustls_platform_verifier::Verifier;
 pub fn config(named: Vec<CertificateDer<'static>>) -> Result<ClientConfig, Error> {
     #[allow(
         deprecated,
-        reason = "ring lacks received-quantum key exchange, but is quick to build anywhere"
+        reason = "ring lacks post-quantum key exchange, but is quick to build anywhere"
     )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let system = match named.is_empty() {
