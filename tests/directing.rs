@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use crate::board::client::Board;
 use crate::released::released;
+use crate::sportsmanship::change_a_block;
 use crate::support::{Club, Player};
 use crate::tournament::roster;
 
@@ -46,6 +47,9 @@ fn nobody_scores_until_his_seals_are_out_or_waived() {
     assert!(club.read("site/index.html").contains(why));
     assert_eq!(points(&judge, "verify site", "p01"), 0.0);
     assert_eq!(points(&director, "tournament standings", "p01"), 0.0);
+
+    club.write("games/4.pbem", club.read("4.pbem"));
+    assert_eq!(points(&judge, "standings games", "p01"), 0.0);
 
     let lenient = director.twin("lenient");
     for seal in judge.ok("verify 4.pbem --json").json()["secrets"].as_array().unwrap() {
@@ -220,4 +224,39 @@ fn a_site_that_is_dropped_on_the_page_gives_its_director_his_tournament_and_a_pl
     assert_eq!(shown["games"][0]["result"], "1-0");
     assert!(shown["games"][1]["unscored"].as_str().unwrap().starts_with("cy has a secret"));
     assert_eq!(board("cy").ask(&drop)["arrivals"][0]["game"], "cup-r1-2");
+}
+
+#[test]
+fn a_false_secret_loses_the_game_in_a_tournament_as_in_a_folder() {
+    let club = Club::new();
+    roster(&club, 2);
+    let [director, cheat, honest, judge] =
+        ["director", "p01", "p02", "judge"].map(|it| club.player(it));
+    director.ok("tournament new cup --roster roster --scenario mill-ford --system knockout");
+    director.ok("tournament next --out out --pair p01,p02");
+    for (player, file) in [(&cheat, "1.pbem"), (&honest, "2.pbem")] {
+        player.ok("join out/cup-r1-1.pbem");
+        player.ok(&format!("send --file {file}"));
+    }
+    director.ok("tournament send 1.pbem 2.pbem --out out");
+    cheat.ok("receive out/cup-r1-1.pbem");
+    change_a_block(&cheat, "cup-r1-1");
+    cheat.mail("3.pbem", &honest);
+    honest.ok("resign");
+    honest.mail("4.pbem", &director);
+    let told = director.twin("told");
+    director.ok("reveal p8/1");
+    director.ok("reveal p8/2").says("will be the proof");
+    director.ok("send --file out/proof.pbem");
+    told.exits(1, "receive out/proof.pbem");
+    for (director, site) in [(&director, "site"), (&told, "site-2")] {
+        director.ok("tournament status").says("0 of 1 games are open");
+        director.ok(&format!("tournament publish --out {site}"));
+        judge.ok(&format!("verify {site}")).says("awarded to p02").says("foul by p01");
+        for (name, expected) in [("p01", 0.0), ("p02", 1.0)] {
+            assert_eq!(points(director, "tournament standings", name), expected);
+            assert_eq!(points(&judge, &format!("verify {site}"), name), expected);
+            assert_eq!(points(&judge, "standings out", name), expected);
+        }
+    }
 }

@@ -81,19 +81,23 @@ fn reading_two_endings_on_two_computers_makes_no_forker() {
     alice.ok("send --file a.pbem").says("every card is now open");
 }
 
-#[test]
-fn a_changed_block_stops_no_ruling_and_the_referees_file_proves_it() {
-    let club = Club::new();
-    let [judge, alice, bob] = refereed(&club);
-    bob.ok("do 'place Ambush at Copse hidden; flip p8'");
-    bob.exits(2, "do 'label p8 as the flag'").says("everyone would read");
-    // In its second seal the Ambush becomes the Guard.
-    let path = bob.home.join("drafts/g.json");
+/// Drafts a hidden Ambush, which in its second seal becomes the Guard.
+pub fn change_a_block(cheat: &Player, game: &str) {
+    cheat.ok("do 'place Ambush at Copse hidden; flip p8'");
+    cheat.exits(2, "do 'label p8 as the flag'").says("everyone would read");
+    let path = cheat.home.join(format!("drafts/{game}.json"));
     let draft = std::fs::read_to_string(&path).unwrap();
     let mut draft: Value = serde_json::from_str(&draft).unwrap();
     let flip = draft["steps"][1].to_string().replace("\"counter\":7", "\"counter\":5");
     draft["steps"][1] = serde_json::from_str(&flip).unwrap();
     std::fs::write(path, draft.to_string()).unwrap();
+}
+
+#[test]
+fn a_changed_block_stops_no_ruling_and_the_referees_file_proves_it() {
+    let club = Club::new();
+    let [judge, alice, bob] = refereed(&club);
+    change_a_block(&bob, "g");
     bob.mail("t.pbem", &alice);
     judge.ok("receive t.pbem");
     let (later, idle) = (judge.twin("later"), alice.twin("idle"));

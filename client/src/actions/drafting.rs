@@ -99,6 +99,7 @@ impl LockedHome<'_> {
             self.keep_evidence(&game.name, proof.on, (game.log.text() + &proof.line).as_bytes())?;
             game.record.foul =
                 Some(format!("{}, which loses the game for that side", proof.finding));
+            game.record.fouler = Some(proof.by.clone());
             game.record.proof = Some(proof);
         }
         Ok(game)

@@ -237,6 +237,7 @@ impl LockedHome<'_> {
             && holds(&sound, &game.log)
         {
             game.record.foul = Some(format!("{fault}, which loses the game for that side"));
+            game.record.fouler = fault.seat().map(str::to_owned);
             self.store_record(game)?;
         }
         Ok(failure.hint(format!("The file is kept as {}.", kept.display())))

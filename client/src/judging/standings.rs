@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Hash, KeyCard, Seat};
+use pbem_core::{Hash, KeyCard};
 use serde::Serialize;
 
 use super::summary::Summary;
@@ -16,7 +16,7 @@ pub struct Standing {
     won: u32,
     drawn: u32,
     lost: u32,
-    /// Games still being played, or ended with no result.
+    /// Games with no result, or none that counts yet.
     unfinished: u32,
     fingerprint: Hash,
 }
@@ -75,7 +75,12 @@ pub fn add_up(games: &[&Summary], roster: Option<&[NamedCard]>) -> Vec<Standing>
                     fingerprint: card.fingerprint(),
                 }
             });
-            *column(player, game, seat) += 1;
+            match game.halves(seat).filter(|_| game.unchecked().is_none()) {
+                None => player.unfinished += 1,
+                Some(0) => player.lost += 1,
+                Some(1) => player.drawn += 1,
+                Some(_) => player.won += 1,
+            }
             player.points = f64::from(player.won) + f64::from(player.drawn) / 2.0;
         }
     }
@@ -84,23 +89,6 @@ pub fn add_up(games: &[&Summary], roster: Option<&[NamedCard]>) -> Vec<Standing>
         b.points.total_cmp(&a.points).then(b.won.cmp(&a.won)).then(a.name.cmp(&b.name))
     });
     table
-}
-
-fn column<'a>(player: &'a mut Standing, game: &Summary, seat: &Seat) -> &'a mut u32 {
-    let fouled = game.seats.iter().find(|other| Some(&other.name) == game.fouled.as_ref());
-    match (fouled, &game.outcome) {
-        _ if !game.finished => &mut player.unfinished,
-        (Some(sealer), _) if sealer.is_referee() => &mut player.unfinished,
-        (Some(sealer), _) if sealer.side == seat.side => &mut player.lost,
-        (Some(_), _) => &mut player.won,
-        _ if seat.resigned => &mut player.lost,
-        (None, None) => &mut player.unfinished,
-        (None, Some(outcome)) => match &outcome.winner {
-            None => &mut player.drawn,
-            Some(side) if *side == seat.side => &mut player.won,
-            Some(_) => &mut player.lost,
-        },
-    }
 }
 
 pub fn lines(table: &[Standing]) -> Vec<String> {

@@ -22,7 +22,7 @@ pub struct Summary {
     pub finished: bool,
     pub outcome: Option<Outcome>,
     /// Once play has ended, the sides that have a seal which is neither revealed nor waived.
-    pub sealed: BTreeSet<String>,
+    sealed: BTreeSet<String>,
     /// The seat whose foul secret ended the game just after this.
     pub fouled: Option<String>,
 }
@@ -78,6 +78,31 @@ impl Found {
                 Self::Fault(fault.clone().into(), fault.verdict, before)
             }
         }
+    }
+}
+
+impl Summary {
+    /// What the result gives a seat, in halves of a point. A foul secret loses the game for its
+    /// sealer's side, whatever else happened, and a referee's leaves it with no result.
+    pub fn halves(&self, seat: &Seat) -> Option<u32> {
+        let fouler = self.seats.iter().find(|other| Some(&other.name) == self.fouled.as_ref());
+        if let Some(fouler) = fouler {
+            return (!fouler.is_referee()).then_some(2 * u32::from(fouler.side != seat.side));
+        }
+        Some(match &self.outcome.as_ref()?.winner {
+            _ if seat.resigned => 0,
+            None => 1,
+            Some(side) => 2 * u32::from(*side == seat.side),
+        })
+    }
+
+    /// A player who would score, but whose side has a secret still sealed. That could be a foul,
+    /// so the result does not count yet.
+    pub fn unchecked(&self) -> Option<&Seat> {
+        let is_unchecked = |seat: &&Seat| {
+            !seat.is_referee() && self.halves(seat) > Some(0) && self.sealed.contains(&seat.side)
+        };
+        self.seats.iter().find(is_unchecked).filter(|_| self.fouled.is_none())
     }
 }
 

@@ -24,6 +24,9 @@ pub struct Record {
     /// The foul secret that ended the game, if one did.
     #[serde(default)]
     pub foul: Option<String>,
+    /// The seat that sealed it. The first releases did not note that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fouler: Option<String>,
     /// The event that shows it, if the player signed that. It goes out after the log that it follows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proof: Option<FoulProof>,
@@ -68,6 +71,7 @@ impl Record {
             sent: 0,
             signed: None,
             foul: None,
+            fouler: None,
             proof: None,
             replaced: false,
             dropped: None,

@@ -97,8 +97,12 @@ impl Home {
 
 impl Tournament {
     pub fn meetings_in(&self, games: &[MyGame]) -> Vec<Meeting> {
-        let summaries: Vec<Summary> =
-            games.iter().map(|game| summarise(game.name.as_ref(), &game.log)).collect();
+        let summary = |game: &MyGame| {
+            let mut summary = summarise(game.name.as_ref(), &game.log);
+            summary.fouled.clone_from(&game.record.fouler);
+            summary
+        };
+        let summaries: Vec<Summary> = games.iter().map(summary).collect();
         self.meetings(&summaries.iter().map(|it| (it.game, it)).collect())
     }
 

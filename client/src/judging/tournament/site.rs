@@ -33,7 +33,19 @@ impl LockedHome<'_> {
                 "Ask one of its players for it, and take it in. If nobody has it, award the game.",
             ));
         }
-        let front = front_page(&tournament, &tournament.meetings_in(&games), &pages);
+        let meetings = tournament.meetings_in(&games);
+        // A page holds only sound events, so the record must say how a foul ended a game.
+        for game in games.iter().filter(|game| game.record.fouler.is_some()) {
+            let (id, why) = (game.record.game, game.record.foul.clone().unwrap_or_default());
+            let meeting = meetings.iter().find(|it| it.game == id);
+            if let Some(winner) = meeting.and_then(Meeting::winner)
+                && !tournament.awards.contains_key(&id)
+            {
+                let winner = Some(tournament.entrants[winner].name.clone());
+                tournament = self.decide(name, Decision::Award { game: id, winner, why })?;
+            }
+        }
+        let front = front_page(&tournament, &meetings, &pages);
         let heads = games
             .iter()
             .map(|game| (game.record.game, Hex(std::array::from_fn(|at| game.log.head().0[at]))));

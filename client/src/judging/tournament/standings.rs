@@ -18,11 +18,16 @@ pub struct Meeting {
     pub players: [usize; 2],
     /// `None` until it has a result.
     pub halves: Option<[u32; 2]>,
-    /// A result that does not count yet, and the player who would score by it but has a secret still
-    /// sealed. That secret could be a foul, which would lose him the game.
+    /// A result that does not count yet, and the player whose sealed secret holds it back.
     pub unchecked: Option<([u32; 2], usize)>,
-    /// Whether it was decided by a forfeit or an award.
+    /// Whether it was decided by a forfeit, a foul or an award.
     pub is_unplayed: bool,
+}
+
+impl Meeting {
+    pub fn winner(&self) -> Option<usize> {
+        self.halves?.iter().position(|&halves| halves == 2).map(|at| self.players[at])
+    }
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -52,17 +57,14 @@ impl Tournament {
             let awarded = award.map(|(winner, _)| {
                 names.each_ref().map(|name| 2 * u32::from(winner.as_ref() == Some(name)))
             });
-            let halves = awarded.or_else(|| played.and_then(|played| halves_in(played, names)));
+            let halves = awarded.or_else(|| halves_in(played?, names));
             let players = names.each_ref().map(|name| places[name]);
-            let unchecked =
-                halves.zip(played).filter(|_| award.is_none()).and_then(|(halves, played)| {
-                    let is_sealed =
-                        |name| side_of(played, name).is_some_and(|it| played.sealed.contains(it));
-                    let scorer = (0..2).find(|&at| halves[at] > 0 && is_sealed(&names[at]))?;
-                    Some((halves, players[scorer]))
-                });
+            let sealer = played.and_then(|it| places.get(&it.unchecked()?.name).copied());
+            let unchecked = halves.zip(sealer).filter(|_| award.is_none());
             let is_unplayed = award.is_some()
-                || played.is_some_and(|it| it.seats.iter().any(|seat| seat.forfeited));
+                || played.is_some_and(|it| {
+                    it.fouled.is_some() || it.seats.iter().any(|seat| seat.forfeited)
+                });
             Meeting {
                 round,
                 game: *game,
@@ -120,17 +122,9 @@ impl Tournament {
     }
 }
 
-fn side_of<'a>(game: &'a Summary, name: &str) -> Option<&'a String> {
-    game.seats.iter().find(|seat| seat.name == name).map(|seat| &seat.side)
-}
-
 fn halves_in(game: &Summary, names: &[String; 2]) -> Option<[u32; 2]> {
-    Some(match &game.outcome.as_ref()?.winner {
-        None => [1, 1],
-        Some(winner) => {
-            names.each_ref().map(|name| 2 * u32::from(side_of(game, name) == Some(winner)))
-        }
-    })
+    let of = |name: &String| game.halves(game.seats.iter().find(|seat| seat.name == *name)?);
+    Some([of(&names[0])?, of(&names[1])?])
 }
 
 /// Each result from both sides: the player, his opponent, and his halves.

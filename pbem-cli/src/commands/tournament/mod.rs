@@ -52,7 +52,7 @@ enum Action {
     Withdraw {
         player: String,
     },
-    /// Give the game that --game names a result which its log cannot, as after a foul or a fork
+    /// Give the game that --game names a result which its log cannot, as after a fork
     Award {
         /// Left out, neither player scores
         winner: Option<String>,
