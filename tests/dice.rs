@@ -39,17 +39,21 @@ fn words_may_begin_with_a_dash_and_options_may_still_follow_them() {
     let (_, bob) = Club::new().pair("open");
     for (line, told) in [
         ("say '- 1st Division' --game ice", "> - 1st Division\n"),
-        ("--game ice do 1204 -> 1305 --> 1406", "> 1204 -> 1305 --> 1406\n"),
+        ("--game ice do '1204 -> 1305 --> 1406'", "> 1204 -> 1305 --> 1406\n"),
         ("say '-hold the line'", "> -hold the line\n"),
         ("say -1 -- --game", "> -1 --game\n"),
+        ("say -- --game", "> --game\n"),
         ("seal plan '- hook' --holders alice", "only alice and bob"),
         ("reveal plan", "> - hook\n"),
         ("orders '--- Turn 3 ---'", "orders 1 (bob)"),
-        ("roll d6 -1d8 --for '-> 1204' --secret", "roll -> 1204 "),
+        ("roll 'd6 -1d8' --for '-> 1204' --secret", "roll -> 1204 "),
         ("roll 2d6 -1 1204->1305", "1204->1305 (2d6-1)"),
     ] {
         bob.ok(line).says(told);
     }
-    bob.exits(2, "say 1204 -> 1305 --atach x").says("--atach");
+    for line in ["say 1204 to 1305 --atach x", "say --atach x"] {
+        bob.exits(2, line).says("--atach");
+    }
+    bob.exits(2, "roll d6 -1d8").says("use '-- -1");
     bob.exits(2, "roll 2d6 -1 --for --secret").says("--for");
 }

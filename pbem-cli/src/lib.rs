@@ -25,11 +25,10 @@ use pbem_client::failure::{Exit, Failure};
 
 #[doc(hidden)]
 pub fn run() -> ExitCode {
-    let line = commands::command_line();
-    let mut exit = match commands::Arguments::try_parse_from(&line) {
+    let mut exit = match commands::Arguments::try_parse() {
         Ok(arguments) => arguments.run().unwrap_or_else(|failure| console::report(&failure)),
         Err(usage) => {
-            let usage = commands::grouped().try_get_matches_from(line).err().unwrap_or(usage);
+            let usage = commands::grouped().try_get_matches().err().unwrap_or(usage);
             console::check(usage.print());
             if usage.use_stderr() { Exit::Unable } else { Exit::Fine }
         }

@@ -15,27 +15,53 @@ use super::Which;
 use crate::console::print_lines;
 use crate::input;
 
+/// Clap would take every option after a list of such words for one more, so the first stands apart.
+#[derive(clap::Args)]
+pub struct Words {
+    /// The text; it needs quotes only if the shell would act on it, or a word begins with a dash
+    #[arg(value_name = "TEXT", allow_hyphen_values = true, value_parser = no_option)]
+    first: Option<String>,
+    /// The rest of it
+    #[arg(allow_negative_numbers = true)]
+    more: Vec<String>,
+}
+
+impl Words {
+    pub fn joined(&self) -> Option<String> {
+        Some([&[self.first.clone()?], &self.more[..]].concat().join(" "))
+    }
+}
+
+/// Text may begin with a dash, as "- 1st Division" does, but a mistyped option must not pass for it.
+pub fn no_option(text: &str) -> std::result::Result<String, &'static str> {
+    let name = text.trim_start_matches('-').split('=').next().unwrap_or_default();
+    let is_option = text.starts_with('-')
+        && name.starts_with(char::is_alphabetic)
+        && !name.contains(char::is_whitespace);
+    match is_option && std::env::args_os().all(|word| word != "--") {
+        true => Err("it looks like an option. If it is text, put `--` before it"),
+        false => Ok(text.to_owned()),
+    }
+}
+
 /// Words on the command line, or a file of them.
 #[derive(clap::Args)]
 struct Text {
-    /// The text; it needs no quotes unless the shell would act on it
-    #[arg(value_name = "TEXT", allow_negative_numbers = true)]
-    words: Vec<String>,
+    #[command(flatten)]
+    words: Words,
     /// Read it from a file, or from standard input for `-`
-    #[arg(long, conflicts_with = "words")]
+    #[arg(long, conflicts_with = "first")]
     file: Option<PathBuf>,
 }
 
 impl Text {
     fn read(&self) -> Result<String> {
-        if let [word] = &self.words[..]
-            && word.contains('.')
-            && Path::new(word).is_file()
-        {
+        let word = self.words.joined().unwrap_or_default();
+        if word.contains('.') && Path::new(&word).is_file() {
             return Err(Failure::new(format!("`{word}` is the name of a file"))
                 .hint(format!("To use what is in it, write `--file {word}`.")));
         }
-        let text = self.file.as_deref().map_or(Ok(self.words.join(" ")), input::read_text)?;
+        let text = self.file.as_deref().map_or(Ok(word), input::read_text)?;
         Ok(text.trim_end().to_owned())
     }
 
@@ -111,7 +137,7 @@ impl Orders {
             let text = self.text.required("pbem orders \"2nd Corps marches on Ligny\"")?;
             return which.draft(|turn| Ok(turn.simultaneous(&text)?));
         }
-        if self.text.file.is_some() || !self.text.words.is_empty() {
+        if self.text.file.is_some() || self.text.words.first.is_some() {
             return Do { text: self.text }.run(which);
         }
         let turn = game.has_move().then(|| home.turn(&game)).transpose()?;
@@ -178,7 +204,7 @@ pub struct Roll {
     #[arg(required = true, allow_negative_numbers = true)]
     roll: Vec<String>,
     /// What the roll is for
-    #[arg(long = "for", value_name = "TEXT")]
+    #[arg(long = "for", value_name = "TEXT", allow_hyphen_values = true, value_parser = no_option)]
     purpose: Option<String>,
     /// Only your side and the referee see the faces, until you reveal them
     #[arg(long)]

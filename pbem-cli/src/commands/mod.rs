@@ -7,7 +7,7 @@ mod bot;
 mod cards;
 mod club;
 mod compare;
-mod dashes;
+
 mod demo;
 mod deputy;
 mod drafting;
@@ -43,7 +43,6 @@ use pbem_core::{Hash, Turn};
 
 use crate::{disk, input};
 
-pub use dashes::command_line;
 pub use help::grouped;
 
 use crate::console::print_lines;

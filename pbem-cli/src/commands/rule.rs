@@ -9,6 +9,7 @@ use pbem_client::text::slug;
 use pbem_core::{Decision, Game, Substitute};
 
 use super::Which;
+use super::drafting::{Words, no_option};
 use crate::input;
 
 /// As referee, make a ruling, in turn or out of it
@@ -21,17 +22,15 @@ pub struct Rule {
     #[command(subcommand)]
     what: What,
     /// Your reasons, for the record
-    #[arg(long, global = true, value_name = "TEXT")]
+    #[arg(long, global = true, value_name = "TEXT", allow_hyphen_values = true, value_parser = no_option)]
     why: Option<String>,
 }
 
 #[derive(Subcommand)]
 enum What {
     /// Put something on the record
-    Note {
-        #[arg(required = true)]
-        text: Vec<String>,
-    },
+    #[command(mut_arg("first", |text| text.required(true)))]
+    Note(Words),
     /// Put a seat out of the game; a side loses with its last one
     Forfeit { seat: String },
     /// At the open table, have a seat lose this round's orders or else its move, and keep its place
@@ -87,8 +86,8 @@ impl Rule {
         game.draft(|turn| {
             let mut reasons = Vec::new();
             let decision = match self.what {
-                What::Note { text } => {
-                    reasons = text;
+                What::Note(text) => {
+                    reasons.extend(text.joined());
                     Decision::Note
                 }
                 What::Forfeit { seat } => Decision::Forfeit { seat: slug(&seat) },
