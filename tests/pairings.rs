@@ -18,7 +18,9 @@ fn tournament(club: &Club) -> (Player, [Player; 4]) {
 fn a_round_goes_from_a_pairing_list_to_standings() {
     let club = Club::new();
     let (director, [alice, bob, carol, jose]) = tournament(&club);
-    club.write("round.csv", b"Winter Open;;\r\n\r\nTable;Player 1;Player 2\r\n1;Alice; bob\r\n2;Jos\xe9;\"CAROL\"\r\n;;\r\n");
+    club.write("round.csv", b"Alice;Jos\xe9\r\n");
+    director.exits(2, "new r1 --pairings round.csv --keys roster").says("CSV UTF-8");
+    club.write("round.csv", "\u{feff}Winter Open;;\r\n\r\nTable;Player 1;Player 2\r\n1;Alice; bob\r\n2;José;\"CAROL\"\r\n;;\r\n");
     director
         .ok("new r1 --pairings round.csv --keys roster --out games")
         .says("jose (jose) v carol (carol)");

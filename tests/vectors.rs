@@ -82,3 +82,27 @@ fn the_seeds_give_their_cards_and_open_their_boxes() {
     judge.club.player("alice").ok("show sound-two-players.pbem").says("6+5 = 11");
     judge.club.player("carol").ok("show sound-referee-dice.pbem --at 5").says("burglarii");
 }
+
+#[test]
+fn damage_to_a_files_encoding_is_found_on_its_own_line_and_a_line_end_is_none() {
+    let (club, letter) = (Club::new(), '\u{fffd}');
+    let (alice, bob) = club.pair("open");
+    for _ in 0..2 {
+        bob.ok(&format!("say {letter}"));
+    }
+    bob.mail("t.pbem", &alice);
+    let text = format!("\u{feff}{}", club.read("t.pbem").replace("\\ufffd", "\u{fffd}"));
+    let last = text.lines().enumerate().filter(|(_, line)| line.contains(letter)).last().unwrap().0;
+    let mut units: Vec<u16> = text.encode_utf16().collect();
+    let wide = |units: &[u16]| Vec::from_iter(units.iter().flat_map(|unit| unit.to_le_bytes()));
+    club.write("t.pbem", [wide(&units), vec![b'\n']].concat());
+    alice.ok("verify t.pbem");
+
+    *units.iter_mut().rfind(|unit| **unit == 0xfffd).unwrap() = 0xd800;
+    let (before, after) = text.rsplit_once(letter).unwrap();
+    for file in [wide(&units), [before.as_bytes(), &[0xff], after.as_bytes()].concat()] {
+        club.write("t.pbem", file);
+        let found = alice.exits(2, "verify t.pbem --json").json();
+        assert_eq!((&found["verdict"], &found["at"]), (&"unreadable".into(), &last.into()));
+    }
+}

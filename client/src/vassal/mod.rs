@@ -91,7 +91,7 @@ pub fn import(home: &Home, files: &[(String, Vec<u8>)]) -> Result<Imported> {
 
 impl Imported {
     fn module(&mut self, home: &Home, package: &mut Package, at: usize) -> Result<Kept> {
-        let build_file = text_of(package.read(at, &mut self.allowance)?);
+        let build_file = text_of(&package.read(at, &mut self.allowance)?)?;
         let document = parse_xml(&build_file)?;
         let root = document.root_element();
         if root.class() == "ModuleExtension" {

@@ -74,10 +74,12 @@ impl<'a> Package<'a> {
     }
 }
 
-/// Old modules are in the encoding of their author's Windows.
-pub fn text_of(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned())
+pub fn text_of(bytes: &[u8]) -> Result<String> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(Failure::new("its text is not in UTF-8")
+            .hint("An old VASSAL may have written it. Save it again with today's VASSAL.")),
+    }
 }
 
 /// With no DTD, so no entity can grow or be fetched.

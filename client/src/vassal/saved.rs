@@ -43,7 +43,7 @@ impl Saved {
             let mut package = Package::open(file)?;
             bytes = package.read(package.find("savedGame").ok_or_else(unsaved)?, allowance)?;
             if let Some(at) = package.find("moduledata") {
-                let data = text_of(package.read(at, allowance)?);
+                let data = text_of(&package.read(at, allowance)?)?;
                 module = parse_xml(&data).ok().and_then(|data| {
                     Some(data.descendants().find(|it| it.has_tag_name("name"))?.text()?.to_owned())
                 });
@@ -52,7 +52,7 @@ impl Saved {
         if let Some(digits) = bytes.strip_prefix(b"!VCSK") {
             bytes = unmasked(digits.trim_ascii_end()).ok_or_else(unsaved)?;
         }
-        let commands = text_of(bytes);
+        let commands = text_of(&bytes)?;
         if commands.contains("begin_save") {
             Ok(Self { commands, module, is_played: false })
         } else {

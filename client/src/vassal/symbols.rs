@@ -40,7 +40,7 @@ impl Symbols {
         while let Some((name, id)) = wanted.pop().filter(|_| parts.len() < MOST_BORROWED) {
             if !self.files.contains_key(&name) && self.files.len() < 100 {
                 let lender = package.find(base_name(&name)).map(|at| package.read(at, allowance));
-                let elements = self.elements(&text_of(lender.transpose()?.unwrap_or_default()));
+                let elements = self.elements(&text_of(&lender.transpose()?.unwrap_or_default())?);
                 self.files.insert(name.clone(), elements);
             }
             let part = self.files.get(&name).and_then(|it| it.get(&id));

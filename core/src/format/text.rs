@@ -2,31 +2,27 @@
 
 use std::borrow::Cow;
 
-/// The file as UTF-8 with no byte order mark. What is not valid stays invalid, so that the damage
-/// is found on its own line.
-pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => rest.into(),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes).into(),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes).into(),
-        _ => bytes.into(),
-    }
-}
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
-    const INVALID: u8 = 0xff;
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = Vec::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match decoded {
-            Ok(c) => text.extend(c.encode_utf8(&mut [0; 4]).as_bytes()),
-            Err(_) => text.push(INVALID),
-        }
+/// The file as UTF-8 with no byte order mark. Damage is not mended with a letter that could have
+/// been signed, so that it is found on its own line.
+pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    if encoding == UTF_8 {
+        return bytes[mark..].into();
     }
-    if !odd.trim_ascii().is_empty() {
-        text.push(INVALID);
+    // A line end may have been added as one byte.
+    let is_padded = bytes.len() % 2 == 1 && bytes.last().is_some_and(u8::is_ascii_whitespace);
+    let units = &bytes[..bytes.len() - usize::from(is_padded)];
+    let (mut decoder, mut text) =
+        (encoding.new_decoder(), String::with_capacity(units.len() / 2 * 3 + 16));
+    let (result, read) = decoder.decode_to_string_without_replacement(units, &mut text, true);
+    if result != DecoderResult::InputEmpty {
+        // No line of JSON may have a control character.
+        text.push('\u{1a}');
+        _ = decoder.decode_to_string(&units[read..], &mut text, true);
     }
-    text
+    text.into_bytes().into()
 }
 
 /// The lines that are not blank, up to any slips.
