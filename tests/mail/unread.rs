@@ -36,9 +36,9 @@ fn containers() -> Vec<(&'static str, Vec<u8>, &'static str)> {
         ("map.jpg", JPEG.into(), "a picture"),
         ("screen.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".into(), "a picture"),
         ("notes.docx", zip_of(&[("[Content_Types].xml", b"<Types/>")]), "a Word"),
-        ("maps.7z", SEVEN_ZIP.into(), "a 7z archive"),
-        ("maps.rar", b"Rar!\x1a\x07\x01\0".into(), "a rar archive"),
-        ("maps.gz", b"\x1f\x8b\x08\0\0".into(), "a gzip archive"),
+        ("maps.7z", SEVEN_ZIP.into(), "an archive"),
+        ("maps.rar", b"Rar!\x1a\x07\x01\0".into(), "an archive"),
+        ("maps.gz", b"\x1f\x8b\x08\0\0".into(), "an archive"),
         ("old.msg", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0".into(), "Outlook .msg"),
         ("cut.zip", b"PK\x03\x04\0\0".into(), "a zip archive that was damaged"),
     ]
@@ -61,9 +61,8 @@ fn a_lost_turn_above_a_quoted_one_is_named_by_every_way_in() {
         (mail(&without_a_row(&new), &[("1.pbem", before.as_bytes())]), "checksum"),
         (zip_of(&[("reply.eml", &above(&without_a_row(&new)))]), "checksum"),
         (mail(&old, &[("winmail.dat", WINMAIL)]), "winmail.dat"),
-        (mail(&old, &[("ice.pbem.7z", SEVEN_ZIP)]), "7z"),
+        (mail(&old, &[("ice.pbem.7z", SEVEN_ZIP)]), "ice.pbem.7z is an archive"),
         (mail(&old, &[("ice.pbem", b"Removed by the virus scanner.")]), "not a pbem log"),
-        (above("begin 644 ice.pbem\n#>R)S\n`\nend"), "uuencoded"),
     ];
     for (file, cause) in cases {
         club.write("Downloads/reply", &file);
@@ -114,7 +113,7 @@ fn a_judge_is_told_which_files_of_a_folder_were_not_opened() {
     alice.exits(2, "verify games").says("has no logs").says("round-2.7z").says("unpack it");
     club.write("games/2.pbem", club.read("2.pbem"));
     let said = alice.ok("verify games");
-    said.says("round-2.7z: it is a 7z archive").says("Ice.pdf").says("3 not logs").never("cat.jpg");
+    said.says("round-2.7z: it is an archive").says("Ice.pdf").says("3 not logs").never("cat.jpg");
 }
 
 #[test]
@@ -130,6 +129,8 @@ fn a_container_is_named_with_what_to_do() {
     }
     let encrypted = "Content-Type: application/pkcs7-mime; name=smime.p7m";
     club.write("turn", message(BOB, "turn", &[(encrypted, "0")]));
+    alice.exits(2, "receive turn").says("encrypted mail");
+    club.write("turn", mail("-----BEGIN PGP MESSAGE-----\n\nhQEMA", &[]));
     alice.exits(2, "receive turn").says("encrypted mail");
 }
 

@@ -8,7 +8,7 @@ use pbem_core::{Hash, Skim};
 use super::Received;
 use crate::failure::Failure;
 use crate::parcels::block::Tail;
-use crate::parcels::unread::{Claim, Odds, Unread, note};
+use crate::parcels::unread::{Claim, Hides, Unread, note};
 use crate::parcels::{Parcel, Unwrapped, stitch};
 use crate::records::LockedHome;
 
@@ -81,18 +81,18 @@ impl LockedHome<'_> {
             }
             let unread = contents.damage.iter();
             let unread = unread.filter(|it| it.claim.is_none() || !it.is_outrun_by(&held));
-            for Unread { failure, odds, claim } in unread.take(MOST_TOLD) {
+            for Unread { failure, hides, claim } in unread.take(MOST_TOLD) {
                 let is_mine = |claim: &Claim| held.iter().any(|log| claim.is_of(log.game));
                 let is_meant = *named || claim.as_ref().is_some_and(is_mine);
-                match (odds, is_meant) {
-                    (Odds::Strong, true) if !moved_on => {
+                match (hides, is_meant) {
+                    (Hides::ATurn, true) if !moved_on => {
                         received.failures.push(failure.clone().about(label))
                     }
-                    (Odds::Strong, true) => received.note(note(label, failure)),
+                    (Hides::ATurn, true) => received.note(note(label, failure)),
                     _ if is_all_new => {}
-                    (Odds::Strong, false) | (_, true) => received.note(note(label, failure)),
-                    (Odds::Fair, false) => passed_over.push(note(label, failure)),
-                    (Odds::Slight, false) => {}
+                    (Hides::ATurn, false) | (_, true) => received.note(note(label, failure)),
+                    (Hides::PerhapsATurn, false) => passed_over.push(note(label, failure)),
+                    (Hides::Nothing, false) => {}
                 }
             }
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use pbem_core::{Fault, Hash, Log, Outcome, Replay, Seat, Verdict, Viewer, judge};
 
 use crate::failure::{Failure, Result};
-use crate::parcels::unread::Odds;
+use crate::parcels::unread::Hides;
 use crate::parcels::wrapping::{self, Contents};
 use crate::views::status;
 
@@ -41,7 +41,7 @@ impl Found {
     pub fn passed_over(start: &[u8], name: &str) -> Self {
         let unread = Contents::passed_over(start, name).and_then(|mut it| it.damage.pop());
         unread
-            .filter(|it| it.odds > Odds::Slight)
+            .filter(|it| it.hides > Hides::Nothing)
             .map_or(Self::NotALog, |it| Self::Unopened(it.failure))
     }
 

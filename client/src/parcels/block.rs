@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 
 use super::club_link::ClubLink;
 use super::readings::READINGS;
-use super::unread::{Claim, Odds, Unread};
+use super::unread::{Claim, Hides, Unread};
 use super::{link, request, scanners};
 use crate::failure::{Failure, Result};
 use crate::records::{MyGame, Token};
@@ -146,7 +146,7 @@ impl Reader {
         if self.read + text.len() > LARGEST_PASTE {
             // It may be a mere attachment, which must not spoil the log beside it.
             let long = past("it is past the limit of 32 MiB for pasted text");
-            return Ok(Some(vec![Err(Unread::new(Odds::Fair, long))]));
+            return Ok(Some(vec![Err(Unread::new(Hides::PerhapsATurn, long))]));
         }
         self.read += text.len();
         let mut ascii = text.to_vec();
@@ -236,7 +236,7 @@ fn payloads(text: String) -> Result<Vec<Payload>> {
     let mut found = Vec::new();
     if ["BEGINPBEM2", "ENDPBEM2"].iter().all(|marker| text.contains(marker)) {
         let newer = Failure::new("a pasted block was written by a newer pbem");
-        found.push(Err(Unread::new(Odds::Strong, newer.hint("Install a newer pbem."))));
+        found.push(Err(Unread::new(Hides::ATurn, newer.hint("Install a newer pbem."))));
     }
     let mut above = "";
     for (at, piece) in text.split(BEGIN).enumerate() {
@@ -297,5 +297,5 @@ fn damage(how: &str, claim: Option<Claim>) -> Unread {
             "If your mail program clipped the message, open all of it and copy down to END PBEM 1.",
         );
     }
-    Unread { failure, odds: Odds::Strong, claim }
+    Unread { failure, hides: Hides::ATurn, claim }
 }

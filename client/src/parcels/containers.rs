@@ -3,15 +3,15 @@
 use infer::MatcherType;
 
 use super::kinds::START;
-use super::mime::lines;
-use super::unread::{Odds, Unread};
+
+use super::unread::{Hides, Unread};
 use crate::failure::Failure;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Container {
     /// "a PDF".
     pub noun: &'static str,
-    pub odds: Odds,
+    pub hides: Hides,
     advice: &'static str,
 }
 
@@ -19,7 +19,6 @@ const UNPACK: &str = "If the turn is in it, unpack it and use the file that come
 const OPEN: &str = "If the turn is in it, open it and save the attached .pbem file by itself, or copy the pasted turn into a plain text file.";
 const COPY: &str =
     "If the turn is in it, copy its text into a plain text file, or save the mail itself as .eml.";
-const RESEND: &str = "If the turn is in it, ask for it again as an ordinary attachment.";
 
 pub const ZIP: Container = wrapper("a zip archive", UNPACK);
 pub const ENCRYPTED: Container = wrapper("encrypted mail", OPEN);
@@ -30,11 +29,11 @@ pub const WINMAIL: Container = wrapper(
 const OFFICE: Container = document("a Word or other office document", COPY);
 
 const fn wrapper(noun: &'static str, advice: &'static str) -> Container {
-    Container { noun, odds: Odds::Fair, advice }
+    Container { noun, hides: Hides::PerhapsATurn, advice }
 }
 
 const fn document(noun: &'static str, advice: &'static str) -> Container {
-    Container { noun, odds: Odds::Slight, advice }
+    Container { noun, hides: Hides::Nothing, advice }
 }
 
 impl Container {
@@ -47,7 +46,6 @@ impl Container {
         let is_named = |end: &str| name.to_lowercase().ends_with(end);
         Some(match start {
             [0x78, 0x9f, 0x3e, 0x22, ..] => WINMAIL,
-            [0, 5, 0x16, 0, ..] => wrapper("an AppleSingle file", RESEND),
             [0xd0, 0xcf, 0x11, 0xe0, ..] if [".doc", ".xls", ".ppt"].into_iter().any(is_named) => {
                 OFFICE
             }
@@ -61,10 +59,9 @@ impl Container {
                 let kind = infer::get(start)?;
                 match kind.extension() {
                     "pdf" => document("a PDF", COPY),
-                    "7z" => wrapper("a 7z archive", UNPACK),
-                    "rar" => wrapper("a rar archive", UNPACK),
-                    "gz" => wrapper("a gzip archive", UNPACK),
-                    "tar" | "bz2" | "xz" | "zst" | "cab" => wrapper("an archive", UNPACK),
+                    "7z" | "rar" | "gz" | "tar" | "bz2" | "xz" | "zst" | "cab" => {
+                        wrapper("an archive other than a zip", UNPACK)
+                    }
                     // Some pictures are known by two letters, with which a text may start too.
                     _ if kind.matcher_type() == MatcherType::Image && start.contains(&0) => {
                         document(
@@ -78,31 +75,16 @@ impl Container {
         })
     }
 
-    /// Each file that is spelt out in a text, and the line that opens it.
-    pub fn all_in(text: &[u8]) -> impl Iterator<Item = (Self, &[u8])> {
-        lines(text).map(<[u8]>::trim_ascii).filter_map(|line| {
-            let noun = match line.strip_prefix(b"begin ") {
-                Some([b'0'..=b'7', b'0'..=b'7', b'0'..=b'7', b' ', _, ..]) => "a uuencoded file",
-                _ if line.starts_with(b"(This file must be converted with BinHex") => {
-                    "a BinHex file"
-                }
-                // The start of every log.
-                _ if line.starts_with(b"eyJzZXEiOjAs") => {
-                    "a log in base64 without its mail's headers"
-                }
-                _ if line == b"-----BEGIN PGP MESSAGE-----" => return Some((ENCRYPTED, line)),
-                _ => return None,
-            };
-            Some((wrapper(noun, RESEND), line))
-        })
-    }
-
     /// `subject` is "it is" or the like. Most wrappers list their files' names in `bytes`.
     pub fn unread(self, subject: &str, bytes: &[u8]) -> Unread {
         let names_a_log = mentions_a_log(subject.as_bytes()) || mentions_a_log(bytes);
-        let odds = if self.odds == Odds::Fair && names_a_log { Odds::Strong } else { self.odds };
+        let hides = if self.hides == Hides::PerhapsATurn && names_a_log {
+            Hides::ATurn
+        } else {
+            self.hides
+        };
         let reason = format!("{subject} {}, which pbem does not open", self.noun);
-        Unread::new(odds, Failure::new(reason).hint(self.advice))
+        Unread::new(hides, Failure::new(reason).hint(self.advice))
     }
 }
 

@@ -4,7 +4,7 @@ use pbem_core::decode;
 
 use super::containers::{Container, WINMAIL, ZIP, mentions_a_log};
 use super::mime::lines;
-use super::unread::Odds;
+use super::unread::Hides;
 
 /// How many bytes of a file tell what it is.
 pub const START: usize = 4096;
@@ -18,7 +18,9 @@ pub fn may_hold_a_turn(start: &[u8], size: u64) -> bool {
     let text = decode(start);
     match Container::of(start, "") {
         Some(ZIP) => size <= LIKELY_ZIP || mentions_a_log(start),
-        Some(other) => other == WINMAIL || other.odds == Odds::Fair && mentions_a_log(start),
+        Some(other) => {
+            other == WINMAIL || other.hides == Hides::PerhapsATurn && mentions_a_log(start)
+        }
         None => {
             opens_as_json(start)
                 || is_mbox(&text)

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 
 use super::block::{Payload, payload, without_checksum};
-use super::unread::{Odds, Unread};
+use super::unread::{Hides, Unread};
 use crate::failure::Failure;
 use crate::records::MyGame;
 
@@ -52,7 +52,7 @@ pub(super) fn payloads(text: &str) -> Vec<Payload> {
         let failure = Failure::new("the link was damaged on the way, or cut short").hint(
             "This accuses nobody. Use the file in the same mail, or ask for the turn as a file.",
         );
-        found.push(Err(Unread::new(Odds::Strong, failure)));
+        found.push(Err(Unread::new(Hides::ATurn, failure)));
     }
     found
 }

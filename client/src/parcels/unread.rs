@@ -8,18 +8,18 @@ use crate::failure::Failure;
 #[derive(Clone)]
 pub struct Unread {
     pub failure: Failure,
-    pub odds: Odds,
+    pub hides: Hides,
     pub claim: Option<Claim>,
 }
 
-/// How likely it is to be the turn that the player is after.
+/// What a part that was not read may have in it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Odds {
+pub enum Hides {
     /// A picture or a document.
-    Slight,
+    Nothing,
     /// An archive, or damage to what seems to be a quotation.
-    Fair,
-    Strong,
+    PerhapsATurn,
+    ATurn,
 }
 
 /// What the line above a damaged block says that it held. Anyone can write anything there.
@@ -37,8 +37,8 @@ impl Claim {
 }
 
 impl Unread {
-    pub fn new(odds: Odds, failure: Failure) -> Self {
-        Self { failure, odds, claim: None }
+    pub fn new(hides: Hides, failure: Failure) -> Self {
+        Self { failure, hides, claim: None }
     }
 
     /// Whether one of these logs has all that it held.
@@ -51,7 +51,7 @@ impl Unread {
     /// For when a sound turn stands where the latest would. A claim speaks for itself.
     pub fn play_down(&mut self) {
         if self.claim.is_none() {
-            self.odds = self.odds.min(Odds::Fair);
+            self.hides = self.hides.min(Hides::PerhapsATurn);
         }
     }
 }

@@ -11,7 +11,7 @@ use super::containers::{Container, ENCRYPTED, WINMAIL, ZIP, mentions_a_log};
 use super::kinds::{is_binary, is_log, is_mbox, is_message, is_resource_fork, without_length};
 use super::mime::{Part, lines, text_of_html, with_line_feeds};
 use super::pasted_log;
-use super::unread::{Odds, Unread};
+use super::unread::{Hides, Unread};
 use super::unzip::Unzipper;
 use super::wrapping::Contents;
 use crate::failure::{Failure, Result};
@@ -67,11 +67,11 @@ impl Walk {
         for unread in &mut self.found.damage {
             if self.has_attached_log {
                 unread.play_down();
-            } else if is_mail_without_turn && unread.odds == Odds::Fair {
-                unread.odds = Odds::Strong;
+            } else if is_mail_without_turn && unread.hides == Hides::PerhapsATurn {
+                unread.hides = Hides::ATurn;
             }
         }
-        self.found.damage.sort_by_key(|unread| std::cmp::Reverse(unread.odds));
+        self.found.damage.sort_by_key(|unread| std::cmp::Reverse(unread.hides));
         let mut told = BTreeSet::new();
         self.found.damage.retain(|it| told.insert((it.failure.reason.clone(), it.claim.clone())));
         (self.found.requests, self.found.club_link) = (self.blocks.requests, self.blocks.club_link);
@@ -126,9 +126,8 @@ impl Walk {
         }
         if text.len() <= LARGEST_PASTE {
             has_sign |= self.pasted_logs(text)?;
-            for (container, line) in Container::all_in(text) {
-                self.count_parts(1)?;
-                self.found.damage.push(container.unread("it has", line));
+            if lines(text).any(|line| line.trim_ascii() == b"-----BEGIN PGP MESSAGE-----") {
+                self.found.damage.push(ENCRYPTED.unread("it has", &[]));
                 has_sign = true;
             }
         }
@@ -140,7 +139,7 @@ impl Walk {
         let logs = pasted_log::all_in(text);
         let is_any = !logs.is_empty();
         for log in logs {
-            self.pasted(log.map_err(|failure| Unread::new(Odds::Strong, failure)))?;
+            self.pasted(log.map_err(|failure| Unread::new(Hides::ATurn, failure)))?;
         }
         Ok(is_any)
     }
@@ -190,7 +189,7 @@ impl Walk {
         if !self.file(file, name, depth + 1)? && is_named_so {
             let failure = Failure::new(format!("{name:.80} is not a pbem log"))
                 .hint("If it should be one, it was damaged on the way. Ask for it again.");
-            self.found.damage.push(Unread::new(Odds::Strong, failure));
+            self.found.damage.push(Unread::new(Hides::ATurn, failure));
         }
         Ok(false)
     }
@@ -228,7 +227,7 @@ impl Walk {
         if !whole {
             let failure = Failure::new("this mail was damaged on the way: it is cut short")
                 .hint("This accuses nobody. Save it again, or ask for it again.");
-            self.found.damage.push(Unread::new(Odds::Strong, failure));
+            self.found.damage.push(Unread::new(Hides::ATurn, failure));
         }
         for inner in parts {
             self.part(inner, depth + 1)?;

@@ -12,7 +12,7 @@ use super::envelope::Envelope;
 use super::kinds::opens_as_events;
 pub use super::kinds::{may_hold_a_turn, opens_as_json};
 use super::stitch;
-use super::unread::{Claim, Odds, Unread, note};
+use super::unread::{Claim, Hides, Unread, note};
 use super::walk::Walk;
 use crate::failure::{Failure, Result};
 use crate::records::{Home, Token};
@@ -49,7 +49,7 @@ impl Contents {
     }
 
     fn refused(failure: Failure) -> Self {
-        Self { damage: vec![Unread::new(Odds::Strong, failure)], ..Self::default() }
+        Self { damage: vec![Unread::new(Hides::ATurn, failure)], ..Self::default() }
     }
 
     /// For a file in a folder that is not worth reading in full, known by its name and its `start`.
@@ -57,7 +57,7 @@ impl Contents {
         let container = Container::of(start, name)?;
         let mut unread = container.unread("it is", &[]);
         if name.to_lowercase().contains("pbem") {
-            unread.odds = Odds::Strong;
+            unread.hides = Hides::ATurn;
         }
         if container == ZIP {
             unread.failure.reason = "it is a zip archive too large to search unasked".to_owned();
@@ -71,7 +71,7 @@ impl Contents {
         if self.logs.extract_if(.., is_broken).count() > 0 {
             let failure = Failure::new("a log was damaged on the way: its start cannot be read")
                 .hint("This accuses nobody. Ask for it again, as an attachment.");
-            self.damage.insert(0, Unread::new(Odds::Strong, failure));
+            self.damage.insert(0, Unread::new(Hides::ATurn, failure));
         }
     }
 
@@ -110,7 +110,7 @@ pub fn unwrap(file: Vec<u8>) -> Contents {
         Ok(Some(found)) => found,
         Err(failure) => return Contents::refused(failure),
     };
-    if found.is_empty() && found.damage.iter().all(|unread| unread.odds < Odds::Strong) {
+    if found.is_empty() && found.damage.iter().all(|unread| unread.hides < Hides::ATurn) {
         found.no_turn = Some(match &found.club_link {
             _ if !found.requests.is_empty() => Failure::new(
                 "it asks for a game's log, and has none",
@@ -138,7 +138,7 @@ fn no_turn(unread: &[Unread], container: Option<Container>) -> Failure {
     let last = match (container, unread) {
         (Some(ZIP), []) => "Check that it is the right zip, or ask for the turn again.",
         (Some(ZIP), _) => "Or ask for the .pbem file by itself.",
-        (_, [only, ..]) if container.is_some() || only.odds == Odds::Fair => {
+        (_, [only, ..]) if container.is_some() || only.hides == Hides::PerhapsATurn => {
             return only.failure.clone();
         }
         _ => {
@@ -152,7 +152,7 @@ fn no_turn(unread: &[Unread], container: Option<Container>) -> Failure {
 /// For what is known to be one message, and may well be mere talk, with pictures.
 pub fn unwrap_mail(mail: &[u8]) -> Contents {
     let mut found = Walk::through_message(mail).unwrap_or_else(Contents::refused);
-    found.damage.retain(|unread| unread.odds > Odds::Slight);
+    found.damage.retain(|unread| unread.hides > Hides::Nothing);
     found
 }
 
@@ -202,11 +202,11 @@ pub fn one_log(
     }
     damage.retain(|unread| {
         let is_of_game = |claim: &Claim| game.is_some_and(|game| claim.is_of(game));
-        unread.odds > Odds::Slight
+        unread.hides > Hides::Nothing
             && unread.claim.as_ref().is_none_or(is_of_game)
             && !unread.is_outrun_by(skim.as_slice())
     });
-    if let Some(turn) = damage.iter().find(|unread| unread.odds == Odds::Strong) {
+    if let Some(turn) = damage.iter().find(|unread| unread.hides == Hides::ATurn) {
         return Err(turn.failure.clone());
     }
     let damage = gaps.chain(damage.into_iter().map(|unread| unread.failure)).collect();
