@@ -118,6 +118,7 @@ fn no_folder_imports_another_that_leads_back_to_it() {
     let mut circles = Vec::new();
     for name in [
         "core",
+        "vassal",
         "client",
         "club",
         "pbem-cli",

@@ -4,8 +4,7 @@ use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use pbem_client::host::Memory;
-use pbem_client::records::Home;
-use pbem_client::vassal;
+use pbem_client::records::{Home, modules};
 use pbem_core::{Chance, Hex, Invitation, Invited, Key, Scenario};
 use serde_json::json;
 use zip::write::{SimpleFileOptions, ZipWriter};
@@ -173,7 +172,7 @@ fn a_bent_module_is_imported_or_refused() {
             let (build_file, saved) = if is_saved { (BUILD_FILE, &*bent) } else { (&*bent, SAVED) };
             let saved = saved.replace('\n', "\x1b");
             let file = zip(&[("buildFile", build_file.as_bytes()), ("a.vsav", saved.as_bytes())]);
-            let Ok(made) = vassal::import(&home, &[(String::new(), file)]) else { continue };
+            let Ok(made) = modules::import(&home, &[(String::new(), file)]) else { continue };
             for made in made.scenarios {
                 let key = Key::from_seed(Hex([1; 32]));
                 let mut seats = ["alice", "bob"].map(Invited::new);

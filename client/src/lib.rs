@@ -11,7 +11,7 @@
 //! | [`records`] | Keys, games, drafts and addresses, kept in that store |
 //! | [`views`] | A game's status, story and position |
 //! | [`parcels`] | Bytes to logs and back: files, mail and pasted text |
-//! | [`vassal`] | VASSAL modules and saved games, as scenarios |
+
 //! | [`actions`] | Start, join, draft, send, receive and settle |
 //! | [`club`] | Calls to a club, through the host |
 //! | [`judging`] | Many games at once: folders, archives and tournaments |
@@ -28,7 +28,7 @@ pub mod page;
 pub mod parcels;
 pub mod records;
 pub mod text;
-pub mod vassal;
+
 pub mod views;
 
 /// What is kept is only ever replaced whole, so nothing that failed can have spoilt it.

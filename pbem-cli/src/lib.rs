@@ -1,4 +1,4 @@
-//! The `pbem` command. It is a library only for the fuzzers' sake: other programs use `pbem-core`.
+//! The `pbem` command.  Other programs use `pbem-core`.
 //!
 //! `commands` reads the arguments and prints, and `pbem-client` does the rest, with `disk` as its host.
 
@@ -23,7 +23,6 @@ use std::process::ExitCode;
 use clap::Parser;
 use pbem_client::failure::{Exit, Failure};
 
-#[doc(hidden)]
 pub fn run() -> ExitCode {
     let mut exit = match commands::Arguments::try_parse() {
         Ok(arguments) => arguments.run().unwrap_or_else(|failure| console::report(&failure)),
@@ -39,9 +38,4 @@ pub fn run() -> ExitCode {
         exit = console::report(&failure);
     }
     ExitCode::from(exit as u8)
-}
-
-#[doc(hidden)]
-pub fn log_carried_by(file: Vec<u8>) -> Option<Vec<u8>> {
-    pbem_client::parcels::wrapping::one_log(file, None, &|_| true).ok().map(|carried| carried.log)
 }

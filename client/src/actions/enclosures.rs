@@ -5,7 +5,8 @@ use pbem_core::Attachment;
 use crate::failure::Result;
 use crate::parcels::wrapping::{Contents, opens_as_json};
 use crate::parcels::{Parcel, Unwrapped};
-use crate::records::{LockedHome, MyGame, attachment, enclosure_name, is_the_file};
+use crate::records::{LockedHome, MyGame, attachment, is_the_file};
+use crate::text::file_name;
 
 impl LockedHome<'_> {
     /// Unwraps parcels, but for any that a turn among them, or in the home, names as its attachment.
@@ -51,14 +52,14 @@ impl LockedHome<'_> {
     pub fn keep_enclosed(&self, game: &MyGame, sent: &[&(String, Vec<u8>)]) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         for file in self.missing_enclosures(game) {
-            let name = enclosure_name(&file.name);
+            let name = file_name(&file.name);
             if let Some((_, bytes)) = sent.iter().find(|(_, bytes)| is_the_file(&file, bytes)) {
                 let path = self.store_enclosure(&game.name, &file, bytes)?;
                 notes.push(format!(
                     "{name} matches its hash in the log, and is kept as {}.",
                     path.display()
                 ));
-            } else if sent.iter().any(|(sent, _)| enclosure_name(sent) == name) {
+            } else if sent.iter().any(|(sent, _)| file_name(sent) == name) {
                 notes.push(format!(
                     "{name} was damaged on the way: it does not match its hash in the log, and was not kept. Ask for it again."
                 ));

@@ -10,7 +10,8 @@ use super::{Api, Response, Upload, kept};
 use crate::failure::Result;
 use crate::parcels::archived::Papers;
 use crate::parcels::wrapping;
-use crate::records::{attachment, enclosure_name};
+use crate::records::attachment;
+use crate::text::file_name;
 use crate::views::shown::{ShownFile, Standpoint, standpoints};
 use crate::views::{self, finding, status};
 
@@ -54,7 +55,7 @@ impl Api {
         let copies: BTreeMap<_, _> = (log.attachments())
             .filter_map(|(_, file)| {
                 let (_, bytes) = files.iter().find(|(hash, _)| *hash == file.sha256)?;
-                Some((file.sha256.to_string(), Upload::of(&enclosure_name(&file.name), bytes)))
+                Some((file.sha256.to_string(), Upload::of(&file_name(&file.name), bytes)))
             })
             .collect();
         let mut finding = finding::sound(log, roster.as_deref());

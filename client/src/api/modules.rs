@@ -5,8 +5,7 @@ use serde::Serialize;
 
 use super::{Response, Upload};
 use crate::failure::Result;
-use crate::records::Home;
-use crate::vassal;
+use crate::records::{Home, modules};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -28,9 +27,9 @@ struct ImportedScenario {
 
 pub fn import(home: &Home, files: Vec<Upload>) -> Result<Response> {
     let files = files.into_iter().map(|file| Ok((file.name.clone(), file.bytes()?)));
-    let vassal::Imported { scenarios, secrets, left_out, pictures, .. } =
-        vassal::import(home, &files.collect::<Result<Vec<_>>>()?)?;
-    let shown = |vassal::Made { name, title, toml, pieces, .. }| ImportedScenario {
+    let modules::Imported { scenarios, secrets, left_out, pictures, .. } =
+        modules::import(home, &files.collect::<Result<Vec<_>>>()?)?;
+    let shown = |modules::Made { name, title, toml, pieces, .. }| ImportedScenario {
         title,
         pieces,
         file: Upload::of(&format!("{name}.toml"), toml.as_bytes()),

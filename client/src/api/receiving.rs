@@ -11,8 +11,8 @@ use crate::club::{self, Linked};
 use crate::failure::{Exit, Failure, Result};
 use crate::parcels::{Parcel, request, wrapping};
 use crate::records::cards::NamedCard;
-use crate::records::{Home, enclosure_name, versions};
-use crate::text::slug;
+use crate::records::{Home, versions};
+use crate::text::{file_name, slug};
 use crate::views::{clock, position};
 
 #[derive(Serialize)]
@@ -231,10 +231,7 @@ pub fn enclosure(home: &Home, name: &str, sha256: Hash) -> Result<Response> {
     let game = home.game(&home.pick(Some(name))?)?;
     let file = game.log.attachments().map(|(_, file)| file).find(|file| file.sha256 == sha256);
     let copy = file.and_then(|file| {
-        Some(Upload::of(
-            &enclosure_name(&file.name),
-            &home.enclosure(&game.name, &file, usize::MAX)?,
-        ))
+        Some(Upload::of(&file_name(&file.name), &home.enclosure(&game.name, &file, usize::MAX)?))
     });
     copy.map(Response::File).ok_or_else(|| Failure::new("that file is not here"))
 }

@@ -11,7 +11,8 @@ use super::block;
 use super::walk::ENCLOSURE;
 use super::wording::{subject, unjoined, words};
 use crate::failure::{Failure, Result};
-use crate::records::{Address, Home, MOST_ATTACHED, MyGame, enclosure_name};
+use crate::records::{Address, Home, MOST_ATTACHED, MyGame};
+use crate::text::file_name;
 
 /// These let `fetch` pass over a message that it has no need of, without downloading it.
 pub const GAME_HEADER: &str = "X-Pbem-Game";
@@ -151,7 +152,7 @@ fn enclosures(
 ) -> (Vec<MimePart<'static>>, Vec<String>) {
     let (mut parts, mut notes) = (Vec::new(), Vec::new());
     for (_, file) in game.log.attachments().filter(|(entry, _)| entry.seq >= from) {
-        let name = enclosure_name(&file.name);
+        let name = file_name(&file.name);
         match home.enclosure(&game.name, &file, room) {
             Some(bytes) => {
                 room -= bytes.len();

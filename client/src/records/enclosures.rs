@@ -8,21 +8,10 @@ use sha2::{Digest, Sha256};
 use super::{Home, MyGame};
 use crate::failure::Result;
 use crate::records::LockedHome;
-use crate::text::{portable, slug};
+use crate::text::file_name;
 
 /// Base64 adds a third, and the strictest usual limit on a mail is 10 MB.
 pub const MOST_ATTACHED: usize = 7_000_000;
-
-/// A name from a log, made safe for any file system and any header.
-pub fn enclosure_name(name: &str) -> String {
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let stem = Some(slug(stem)).filter(|stem| !stem.is_empty());
-    let stem = portable(stem.as_deref().unwrap_or("file"));
-    match slug(extension) {
-        extension if extension.is_empty() => stem,
-        extension => format!("{stem}.{extension:.16}"),
-    }
-}
 
 pub fn attachment(name: &str, bytes: &[u8]) -> Attachment {
     Attachment { name: name.to_owned(), sha256: Hex(Sha256::digest(bytes).into()) }
@@ -33,7 +22,7 @@ pub fn is_the_file(file: &Attachment, bytes: &[u8]) -> bool {
 }
 
 fn enclosure_of(game: &str, file: &Attachment) -> String {
-    format!("files/{game}/{:.8}-{}", file.sha256, enclosure_name(&file.name))
+    format!("files/{game}/{:.8}-{}", file.sha256, file_name(&file.name))
 }
 
 impl Home {

@@ -26,6 +26,7 @@ mod games;
 mod index;
 pub mod keys;
 mod mail;
+pub mod modules;
 mod record;
 mod vault;
 pub mod versions;
@@ -41,7 +42,7 @@ use serde::de::DeserializeOwned;
 
 pub use address::Address;
 pub use club::{Club, Post, Token};
-pub use enclosures::{MOST_ATTACHED, attachment, enclosure_name, is_the_file};
+pub use enclosures::{MOST_ATTACHED, attachment, is_the_file};
 pub use mail::Outgoing;
 pub use record::{MyGame, Record};
 

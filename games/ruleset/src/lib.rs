@@ -10,6 +10,7 @@ pub mod deck;
 pub mod dice;
 mod hex;
 mod jobs;
+pub mod names;
 mod outlook;
 pub mod pointing;
 pub mod prose;

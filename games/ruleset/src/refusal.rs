@@ -23,6 +23,11 @@ impl Refusal {
         Self::new(format!("{rule}: {reason}"))
     }
 
+    /// Says which file or part it is about.
+    pub fn about(self, what: impl fmt::Display) -> Self {
+        Self { reason: format!("{what}: {}", self.reason), ..self }
+    }
+
     pub fn hint(self, advice: impl Into<Advice>) -> Self {
         Self { advice: Some(advice.into()), ..self }
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::archive::checking::Checker;
 use pbem_client::parcels::archived::Papers;
-use pbem_client::records::enclosure_name;
 use pbem_client::text::count;
+use pbem_client::text::file_name;
 use pbem_core::{Log, Replay, judge};
 
 use super::read_carried;
@@ -113,9 +113,8 @@ fn read(path: &Path) -> Result<(Log, Vec<Vec<u8>>)> {
                 own.iter().filter_map(|(name, home)| home.enclosure(name, &file, usize::MAX)),
             );
             let is_namesake = |path: &&PathBuf| {
-                path.file_name().is_some_and(|it| {
-                    enclosure_name(&it.to_string_lossy()) == enclosure_name(&file.name)
-                })
+                path.file_name()
+                    .is_some_and(|it| file_name(&it.to_string_lossy()) == file_name(&file.name))
             };
             files.extend(
                 beside.iter().filter(is_namesake).filter_map(|path| input::read(path).ok()),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::records::Home;
+use pbem_client::records::modules::{self, Made};
 use pbem_client::text::count;
-use pbem_client::vassal::{self, Made};
 use serde_json::json;
 
 use crate::console::print_json;
@@ -63,7 +63,7 @@ impl Import {
     pub fn run(self) -> Result<Exit> {
         let home = disk::home()?;
         let given = self.files.iter().map(|path| Ok((path.display().to_string(), read(path)?)));
-        let imported = vassal::import(&home, &given.collect::<Result<Vec<_>>>()?)?;
+        let imported = modules::import(&home, &given.collect::<Result<Vec<_>>>()?)?;
         let file =
             |made: &Made| self.out.as_ref().map(|out| out.join(format!("{}.toml", made.name)));
         if let Some(out) = &self.out {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use data_encoding::{BASE32_NOPAD, BASE64_MIME};
 use flate2::{Compression, write::DeflateEncoder};
+use pbem_client::parcels::wrapping;
 use pbem_core::{Hash, Hex, Log, Replay, Scenario, Slip, judge};
 use sha2::{Digest, Sha256};
 
@@ -82,7 +83,7 @@ pub fn pasted(input: &[u8]) {
         [1, packed @ ..] => block(Hex([0; 32]), packed).into_bytes(),
         _ => input.to_vec(),
     };
-    _ = pbem_cli::log_carried_by(file);
+    _ = wrapping::one_log(file, None, &|_| true);
 }
 
 pub fn scenarios() -> Vec<Vec<u8>> {

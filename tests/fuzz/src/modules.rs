@@ -4,8 +4,7 @@ use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use pbem_client::host::Memory;
-use pbem_client::records::Home;
-use pbem_client::vassal;
+use pbem_client::records::{Home, modules};
 use pbem_core::Scenario;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -39,7 +38,7 @@ fn import(files: &[(&str, &[u8])]) {
         zip.write_all(bytes).unwrap();
     }
     let module = (String::new(), zip.finish().unwrap().into_inner());
-    let imported = vassal::import(&Home::on(Arc::new(Memory::new(""))), &[module]);
+    let imported = modules::import(&Home::on(Arc::new(Memory::new(""))), &[module]);
     for made in imported.into_iter().flat_map(|it| it.scenarios) {
         let log = Scenario::parse(&made.toml).and_then(games::invite).unwrap();
         assert!(log.game().picture(&Default::default()).is_some());

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::gallery::Gallery;
-use super::sequence::{Fields, number};
-use super::xml::{Component, Element, colour, plain};
+use crate::gallery::Gallery;
+use crate::sequence::{Fields, number};
+use crate::xml::{Component, Element, colour, plain};
 
 pub const LONGEST_MAP: i32 = 30_000;
 const MOST_BOARDS: usize = 100;

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use pbem_ruleset::names::file_name;
 use serde::{Deserialize, Serialize};
 
-use super::package::base_name;
-use crate::records::art::Picture;
-use crate::records::enclosure_name;
+use crate::package::base_name;
+use crate::picture::Picture;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Gallery {
@@ -21,7 +21,7 @@ pub struct Gallery {
 impl Gallery {
     /// Of two with one name, the first stands.
     pub fn add(&mut self, name: &str, picture: Picture) {
-        let mut file = enclosure_name(base_name(name));
+        let mut file = file_name(base_name(name));
         if self.pictures.get(&file).is_some_and(|other| *other != picture) {
             file = format!("{:.8}-{file}", picture.sha256);
         }

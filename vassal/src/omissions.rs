@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::module::Module;
-use super::windows::is_private;
-use super::xml::Component;
+use crate::module::Module;
+use crate::windows::is_private;
+use crate::xml::Component;
 
 /// By a trait's id, or the end of a component's class.
 const DEEDS: [(&str, &[&str]); 12] = [

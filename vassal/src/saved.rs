@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::package::{Allowance, Package, parse_xml, text_of};
-use super::pieces::{Piece, Reader};
-use super::sequence::{Fields, split};
-use crate::failure::{Failure, Result};
+use crate::package::{Allowance, Package, parse_xml, text_of};
+use crate::pieces::{Piece, Reader};
+use crate::sequence::{Fields, split};
+use crate::{Refusal, Result};
 
 pub const MOST_PIECES: usize = 10_000;
 
@@ -37,7 +37,7 @@ pub struct Saved {
 
 impl Saved {
     pub fn read(file: &[u8], allowance: &mut Allowance) -> Result<Self> {
-        let unsaved = || Failure::new("it is no VASSAL saved game, or it is damaged");
+        let unsaved = || Refusal::new("it is no VASSAL saved game, or it is damaged");
         let (mut module, mut bytes) = (None, file.to_vec());
         if file.starts_with(b"PK") {
             let mut package = Package::open(file)?;
@@ -129,13 +129,13 @@ impl Saved {
     }
 }
 
-pub fn too_many_pieces() -> Failure {
-    Failure::new("it is past the limit of 10,000 pieces")
+pub fn too_many_pieces() -> Refusal {
+    Refusal::new("it is past the limit of 10,000 pieces")
 }
 
 /// In hex, a key and then each byte exclusive-ored with it.
 fn unmasked(digits: &[u8]) -> Option<Vec<u8>> {
-    let bytes = data_encoding::HEXLOWER_PERMISSIVE.decode(digits).ok()?;
+    let bytes = hex::decode(digits).ok()?;
     let (key, rest) = bytes.split_first()?;
     Some(rest.iter().map(|byte| byte ^ key).collect())
 }

@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 
-use super::sequence::number;
+use crate::sequence::number;
 
 pub type Element<'a> = Node<'a, 'a>;
 
@@ -49,7 +49,7 @@ pub fn plain(text: &str) -> String {
 
 /// A dash between words is only a gap.
 pub fn slug(name: &str) -> String {
-    crate::text::slug(&name.replace('-', " "))
+    pbem_ruleset::names::slug(&name.replace('-', " "))
 }
 
 /// "255,0,51" as "#ff0033".

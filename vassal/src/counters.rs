@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::gallery::Gallery;
-use super::pieces::{Piece, Trait};
-use super::sequence::{Fields, number, split};
-use super::xml::{colour, plain};
+use crate::gallery::Gallery;
+use crate::pieces::{Piece, Trait};
+use crate::sequence::{Fields, number, split};
+use crate::xml::{colour, plain};
 
 const MOST_LAYERS: usize = 32;
 const MOST_FACES: usize = 200;

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::sequence::{Fields, unnest};
-use super::xml::{Component, Element};
-use crate::failure::{Failure, Result};
+use crate::sequence::{Fields, unnest};
+use crate::xml::{Component, Element};
+use crate::{Refusal, Result};
 
 const DEEPEST_PROTOTYPE: usize = 50;
 const MOST_TRAITS: usize = 5000;
@@ -100,7 +100,7 @@ impl Reader {
             };
             self.spent += 1;
             if self.spent - start > MOST_TRAITS || self.spent > MOST_TRAITS_IN_ALL {
-                return Err(Failure::new(
+                return Err(Refusal::new(
                     "its prototypes unfold past the limit of 5,000 traits a piece, or 5 million in all",
                 ));
             }

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use roxmltree::{Document, ParsingOptions};
 use zip::ZipArchive;
 
-use crate::failure::{Failure, Result};
+use crate::{Refusal, Result};
 
 const MOST_FILES: usize = 50_000;
 const LARGEST_FILE: u64 = 200 << 20;
@@ -24,7 +24,7 @@ impl Default for Allowance {
 impl Allowance {
     pub fn spend(&mut self, size: u64) -> Result<()> {
         if size > LARGEST_FILE.min(self.0) {
-            return Err(Failure::new(
+            return Err(Refusal::new(
                 "it unpacks past the limit of 200 MiB a file, or 1 GiB in all",
             ));
         }
@@ -45,11 +45,11 @@ pub fn base_name(path: &str) -> &str {
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| {
-            Failure::new("it is no VASSAL module or saved game, or it is damaged")
+            Refusal::new("it is no VASSAL module or saved game, or it is damaged")
                 .hint("Those end in .vmod and .vsav. If it is one, get it again.")
         })?;
         if zip.len() > MOST_FILES {
-            return Err(Failure::new("it is past the limit of 50,000 files"));
+            return Err(Refusal::new("it is past the limit of 50,000 files"));
         }
         Ok(Self { names: zip.file_names().map(str::to_owned).collect(), zip })
     }
@@ -63,7 +63,7 @@ impl<'a> Package<'a> {
     pub fn read(&mut self, at: usize, allowance: &mut Allowance) -> Result<Vec<u8>> {
         let name = &self.names[at];
         let damaged =
-            || Failure::new(format!("`{name:.80}` in it is damaged")).hint("Get it again.");
+            || Refusal::new(format!("`{name:.80}` in it is damaged")).hint("Get it again.");
         let file = self.zip.by_index(at).map_err(|_| damaged())?;
         let size = file.size();
         allowance.spend(size)?;
@@ -77,7 +77,7 @@ impl<'a> Package<'a> {
 pub fn text_of(bytes: &[u8]) -> Result<String> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.into_owned()),
-        _ => Err(Failure::new("its text is not in UTF-8")
+        _ => Err(Refusal::new("its text is not in UTF-8")
             .hint("An old VASSAL may have written it. Save it again with today's VASSAL.")),
     }
 }
@@ -85,11 +85,11 @@ pub fn text_of(bytes: &[u8]) -> Result<String> {
 /// With no DTD, so no entity can grow or be fetched.
 pub fn parse_xml(text: &str) -> Result<Document<'_>> {
     if text.len() > LARGEST_XML || is_too_deep(text) {
-        return Err(Failure::new("its XML is past the limit of 64 MiB, or of 100 levels"));
+        return Err(Refusal::new("its XML is past the limit of 64 MiB, or of 100 levels"));
     }
     let options = ParsingOptions { nodes_limit: 1_000_000, ..ParsingOptions::default() };
     Document::parse_with_options(text, options)
-        .map_err(|error| Failure::new(format!("its XML cannot be read: {error}")))
+        .map_err(|error| Refusal::new(format!("its XML cannot be read: {error}")))
 }
 
 /// The parser calls itself for each level, so they are counted first.

@@ -2,17 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pbem_core::Scenario;
 use serde_json::{Value, json};
 
-use super::boards::Map;
-use super::counters::{Look, look};
-use super::module::{Module, unique};
-use super::saved::{Deck, Heap, MOST_PIECES, Placed, Saved, too_many_pieces};
-use super::secrets::{self, Withheld};
-use super::xml::{Component, plain, slug};
-use crate::failure::{Failure, Result};
-use crate::records::art::Picture;
+use crate::boards::Map;
+use crate::counters::{Look, look};
+use crate::module::{Module, unique};
+use crate::picture::Picture;
+use crate::saved::{Deck, Heap, MOST_PIECES, Placed, Saved, too_many_pieces};
+use crate::secrets::{self, Withheld};
+use crate::xml::{Component, plain, slug};
+use crate::{Refusal, Result};
 
 const MOST_CARDS: usize = 1000;
 const MOST_PILES: usize = 100;
@@ -156,7 +155,7 @@ impl Module<'_> {
     ) -> Result<(Made, Withheld)> {
         let mut maps = self.maps(saved);
         if maps.iter().all(Map::is_private) {
-            return Err(Failure::new("it has no map"));
+            return Err(Refusal::new("it has no map"));
         }
         let heaps = match saved {
             Some(saved) => saved.heaps(&mut self.reader)?,
@@ -216,7 +215,7 @@ impl Module<'_> {
         let pictures: BTreeMap<_, _> = pictures.collect();
         data["art"] = json!(pictures);
         let toml = to_toml(&data);
-        Scenario::parse(&toml)?.usual_sides(2)?;
+
         Ok((Made { name, title, toml, pieces, pictures }, withheld))
     }
 

@@ -6,6 +6,7 @@ mod gallery;
 mod module;
 mod omissions;
 mod package;
+mod picture;
 mod pieces;
 mod saved;
 mod scenario;
@@ -17,20 +18,32 @@ mod xml;
 
 use std::collections::BTreeMap;
 
+use pbem_ruleset::names::portable;
+use pbem_ruleset::{Hash, Refusal};
 use serde::{Deserialize, Serialize};
 
 use self::gallery::Gallery;
 use self::module::{Module, unique};
 use self::package::{Allowance, Package, base_name, parse_xml, text_of};
+pub use self::picture::{Picture, media_type};
 use self::saved::Saved;
 pub use self::scenario::Made;
 use self::xml::{Component, plain, slug};
-use crate::failure::{Failure, Result};
-use crate::records::Home;
-use crate::records::art::{Picture, media_type, module_file};
-use crate::text::portable;
+
+type Result<T> = std::result::Result<T, Refusal>;
 
 const MOST_SCENARIOS: usize = 500;
+
+/// What an import needs of the program that calls it.
+pub trait Shelf {
+    fn keep_picture(&self, sha256: Hash, file: &[u8]) -> Result<()>;
+    /// `private` names its hands and private windows.
+    fn keep_module(&self, name: &str, module: &Kept, private: &[String]) -> Result<()>;
+    /// The module of that name, or with no name all that are kept.
+    fn modules(&self, name: Option<&str>) -> Vec<Kept>;
+    /// Whether a game can start from this file.
+    fn check_scenario(&self, toml: &str) -> Result<()>;
+}
 
 #[derive(Default)]
 pub struct Imported {
@@ -39,7 +52,7 @@ pub struct Imported {
     pub secrets: Vec<String>,
     /// What the players do by hand, or do without.
     pub left_out: Vec<String>,
-    /// How many pictures the home has taken in.
+    /// How many pictures have been taken in.
     pub pictures: usize,
     taken: BTreeMap<String, usize>,
     allowance: Allowance,
@@ -47,7 +60,7 @@ pub struct Imported {
 
 /// All that a saved game needs of its module.
 #[derive(Serialize, Deserialize)]
-struct Kept {
+pub struct Kept {
     build_file: String,
     gallery: Gallery,
 }
@@ -61,43 +74,45 @@ fn build_file(package: &Package) -> Option<usize> {
     package.find("buildFile.xml").or(package.find("buildFile"))
 }
 
-/// Takes modules, saved games and lone pictures, by name. Art goes into the home.
-pub fn import(home: &Home, files: &[(String, Vec<u8>)]) -> Result<Imported> {
+/// Takes modules, saved games and lone pictures, by name. Art goes on the shelf.
+pub fn import(shelf: &dyn Shelf, files: &[(String, Vec<u8>)]) -> Result<Imported> {
     let (mut imported, mut saves, mut given) = (Imported::default(), Vec::new(), None);
     for (name, bytes) in files {
-        let about = |failure: Failure| failure.about(name);
+        let about = |refusal: Refusal| refusal.about(name);
         if media_type(bytes).is_some() {
-            home.keep_picture(name, bytes)?;
+            let picture =
+                Picture::of(bytes).map_err(|fault| Refusal::new(format!("{name} {fault}")))?;
+            shelf.keep_picture(picture.sha256, bytes)?;
             imported.pictures += 1;
         } else if bytes.starts_with(b"!VCSK") || bytes.starts_with(b"begin_save") {
             saves.push((name, bytes));
         } else {
             let mut package = Package::open(bytes).map_err(about)?;
             match build_file(&package) {
-                Some(at) => given = Some(imported.module(home, &mut package, at).map_err(about)?),
+                Some(at) => given = Some(imported.module(shelf, &mut package, at).map_err(about)?),
                 None if package.find("savedGame").is_some() => saves.push((name, bytes)),
                 None => {
-                    return Err(about(Failure::new("it is a zip, but it has no `buildFile` and no saved game"))
+                    return Err(about(Refusal::new("it is a zip, but it has no `buildFile` and no saved game"))
                         .hint("A VASSAL module ends in .vmod. If one came in this zip, unpack that first."));
                 }
             }
         }
     }
     for (name, bytes) in saves {
-        imported.saved_game(home, given.as_ref(), name, bytes).map_err(|it| it.about(name))?;
+        imported.saved_game(shelf, given.as_ref(), name, bytes).map_err(|it| it.about(name))?;
     }
     Ok(imported)
 }
 
 impl Imported {
-    fn module(&mut self, home: &Home, package: &mut Package, at: usize) -> Result<Kept> {
+    fn module(&mut self, shelf: &dyn Shelf, package: &mut Package, at: usize) -> Result<Kept> {
         let build_file = text_of(&package.read(at, &mut self.allowance)?)?;
         let document = parse_xml(&build_file)?;
         let root = document.root_element();
         if root.class() == "ModuleExtension" {
-            return Err(Failure::new("it is an extension, and only whole modules are read"));
+            return Err(Refusal::new("it is an extension, and only whole modules are read"));
         }
-        let gallery = self.pictures(home, package)?;
+        let gallery = self.pictures(shelf, package)?;
         let mut module = Module::read(root, &gallery)?;
         let mut starts = Vec::new();
         for setup in
@@ -130,31 +145,33 @@ impl Imported {
             }
         }
         if starts.len() > MOST_SCENARIOS {
-            return Err(Failure::new("it is past the limit of 500 set-ups"));
+            return Err(Refusal::new("it is past the limit of 500 set-ups"));
         }
-        let (before, mut first_failure) = (self.scenarios.len(), None);
+        let (before, mut first_refusal) = (self.scenarios.len(), None);
         for (title, file) in starts {
             let bytes = file.map(|at| package.read(at, &mut self.allowance)).transpose()?;
             let saved = bytes.map(|bytes| Saved::read(&bytes, &mut self.allowance)).transpose();
-            if let Err(failure) = saved.and_then(|it| self.add(&mut module, &title, it.as_ref())) {
+            if let Err(refusal) =
+                saved.and_then(|it| self.add(shelf, &mut module, &title, it.as_ref()))
+            {
                 let title = if title.is_empty() { module.name() } else { title };
-                self.left_out.push(format!("The set-up \"{title}\": {}.", failure.reason));
-                first_failure.get_or_insert(failure);
+                self.left_out.push(format!("The set-up \"{title}\": {}.", refusal.reason));
+                first_refusal.get_or_insert(refusal);
             }
         }
         if self.scenarios.len() == before {
-            self.add(&mut module, "", None).map_err(|failure| first_failure.unwrap_or(failure))?;
+            self.add(shelf, &mut module, "", None)
+                .map_err(|refusal| first_refusal.unwrap_or(refusal))?;
         }
         self.note(&module);
-        windows::list_private(home, &module);
-        let file = module_file(&module.name());
+        let (name, private) = (module.name(), module.private_windows());
         let kept = Kept { build_file, gallery };
-        home.keep_art(&file, &serde_json::to_vec(&kept).unwrap_or_default())?;
+        shelf.keep_module(&name, &kept, &private)?;
         Ok(kept)
     }
 
     /// Those in `images/` come first, since they are the ones that VASSAL would use.
-    fn pictures(&mut self, home: &Home, package: &mut Package) -> Result<Gallery> {
+    fn pictures(&mut self, shelf: &dyn Shelf, package: &mut Package) -> Result<Gallery> {
         let mut found = Vec::new();
         for (at, path) in package.names.iter().enumerate() {
             let inner = path.split_once("images/").map(|(_, name)| name);
@@ -171,7 +188,7 @@ impl Imported {
             let file = symbols.complete(file, package, &mut self.allowance)?;
             match Picture::of(&file) {
                 Ok(picture) => {
-                    home.keep_art(&picture.file(), &file)?;
+                    shelf.keep_picture(picture.sha256, &file)?;
                     gallery.add(&name, picture);
                 }
                 Err(fault)
@@ -188,20 +205,16 @@ impl Imported {
 
     fn saved_game(
         &mut self,
-        home: &Home,
+        shelf: &dyn Shelf,
         given: Option<&Kept>,
         name: &str,
         file: &[u8],
     ) -> Result<()> {
         let mut saved = Saved::read(file, &mut self.allowance)?;
         saved.is_played = true;
-        let files = match &saved.module {
-            Some(module) => vec![module_file(&plain(module))],
-            None => home.list("art/modules"),
-        };
-        let read = |file: &String| serde_json::from_slice::<Kept>(&home.read(file).ok()??).ok();
-        let earlier: Vec<_> = files.iter().filter(|_| given.is_none()).filter_map(read).collect();
-        for kept in given.into_iter().chain(&earlier) {
+        let earlier =
+            given.is_none().then(|| shelf.modules(saved.module.as_deref().map(plain).as_deref()));
+        for kept in given.into_iter().chain(earlier.iter().flatten()) {
             let document = parse_xml(&kept.build_file)?;
             let mut module = Module::read(document.root_element(), &kept.gallery)?;
             let maps = module.maps(None);
@@ -210,19 +223,25 @@ impl Imported {
             };
             let boards = saved.boards();
             if boards.is_empty() || boards.keys().any(is_map) {
-                self.add(&mut module, &plain(stem(name)), Some(&saved))?;
+                self.add(shelf, &mut module, &plain(stem(name)), Some(&saved))?;
                 self.note(&module);
                 return Ok(());
             }
         }
         let module = saved.module.map(|it| format!(", \"{}\",", plain(&it))).unwrap_or_default();
-        Err(Failure::new(format!(
+        Err(Refusal::new(format!(
             "it is a saved game, and its module{module} has not been imported"
         ))
         .hint("Import the module first, or both together."))
     }
 
-    fn add(&mut self, module: &mut Module, title: &str, saved: Option<&Saved>) -> Result<()> {
+    fn add(
+        &mut self,
+        shelf: &dyn Shelf,
+        module: &mut Module,
+        title: &str,
+        saved: Option<&Saved>,
+    ) -> Result<()> {
         let names = [title, &module.name(), "scenario"].map(slug);
         let name = names.iter().find(|name| !name.is_empty()).map_or("", String::as_str);
         let name = unique(&mut self.taken, &portable(&format!("{name:.60}")), "-");
@@ -230,6 +249,7 @@ impl Imported {
             self.left_out.push(format!("The moves that \"{title}\" logs. Step to its end in VASSAL, and save the game there."));
         }
         let (made, secrets) = module.scenario(name, title, saved)?;
+        shelf.check_scenario(&made.toml)?;
         self.secrets.extend(secrets.sentences(title));
         self.scenarios.push(made);
         Ok(())

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::boards::Map;
-use super::gallery::Gallery;
-use super::pieces::Reader;
-use super::saved::{Deck, Heap, MOST_PIECES, Placed, Saved, too_many_pieces};
-use super::xml::{Component, Element, plain, slug};
-use crate::failure::Result;
+use crate::Result;
+use crate::boards::Map;
+use crate::gallery::Gallery;
+use crate::pieces::Reader;
+use crate::saved::{Deck, Heap, MOST_PIECES, Placed, Saved, too_many_pieces};
+use crate::xml::{Component, Element, plain, slug};
 
 const MOST_MAPS: usize = 100;
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::counters::Look;
-use super::saved::Deck;
-use super::scenario::Lot;
+use crate::counters::Look;
+use crate::saved::Deck;
+use crate::scenario::Lot;
 
 /// What was kept out. Not how much, since whoever imports a game is one of its players.
 #[derive(Default)]
