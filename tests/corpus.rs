@@ -59,14 +59,14 @@ fn an_archived_page_verifies_as_the_log_that_it_was_made_from() {
     let judge = Club::new().player("judge");
     let verdict =
         |file| judge.ok(&format!("verify '{}' --json", project().join(file).display())).json();
-    assert_eq!(verdict("tests/archived-page.html"), verdict("logs/open-table.pbem"));
+    assert_eq!(verdict("tests/fixtures/archived-page.html"), verdict("logs/open-table.pbem"));
 }
 
 #[test]
 fn a_saved_home_opens_with_its_key_its_secrets_and_its_draft() {
     let club = Club::new();
     let bob = club.player("bob").with_env("PBEM_PASSPHRASE", "tin soldier");
-    copy_folder(&project().join("tests/home"), &bob.home);
+    copy_folder(&project().join("tests/fixtures/home"), &bob.home);
     bob.ok("key").says("Card of alice");
     bob.ok("status").says("Drafted: roll ice").says("Drafted: do ");
     bob.ok("show --game ice").says("left hook");
@@ -79,7 +79,7 @@ fn a_saved_home_opens_with_its_key_its_secrets_and_its_draft() {
 fn a_saved_home_sends_its_siege_draft_as_the_release_would_have() {
     let club = Club::new();
     let alice = club.player("alice");
-    copy_folder(&project().join("tests/home-siege"), &alice.home);
+    copy_folder(&project().join("tests/fixtures/home-siege"), &alice.home);
     alice.ok("key").says("Card of bob");
     alice.ok("send --game walls --eml turn.eml");
     let mail = club.read("turn.eml");

@@ -7,7 +7,7 @@ use crate::support::{Club, Player, copy_folder, project};
 
 fn with_vectors() -> (Club, Player) {
     let club = Club::new();
-    copy_folder(&project().join("tests/vectors"), &club.path(""));
+    copy_folder(&project().join("tests/fixtures/vectors"), &club.path(""));
     let judge = club.player("judge");
     (club, judge)
 }

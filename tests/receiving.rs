@@ -117,7 +117,10 @@ fn compare_tells_a_second_roll_from_a_slip() {
 #[test]
 fn a_foul_is_refused_and_its_replacement_is_no_fork() {
     let club = Club::new();
-    crate::support::copy_folder(&crate::support::project().join("tests/vectors"), &club.path(""));
+    crate::support::copy_folder(
+        &crate::support::project().join("tests/fixtures/vectors"),
+        &club.path(""),
+    );
     let expected: serde_json::Value = serde_json::from_str(&club.read("expected.json")).unwrap();
     club.write(
         "key",

@@ -11,8 +11,8 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::support::{Club, Player};
 
-pub const BUILD_FILE: &str = include_str!("modules/buildFile.xml");
-const SAVED: &str = include_str!("modules/saved.txt");
+pub const BUILD_FILE: &str = include_str!("fixtures/modules/buildFile.xml");
+const SAVED: &str = include_str!("fixtures/modules/saved.txt");
 
 pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));

@@ -1,4 +1,5 @@
-//! Logs that a separate implementation made from the format, each with the verdict that it must get.
+//! Logs, each with the verdict that it must get. A separate implementation made those of format 1,
+//! and `pbem` those of format 2.
 
 use serde_json::Value;
 
@@ -6,7 +7,7 @@ use crate::support::{Club, Player, copy_folder, project};
 
 fn judge() -> (Player, Value) {
     let club = Club::new();
-    copy_folder(&project().join("tests/vectors"), &club.path(""));
+    copy_folder(&project().join("tests/fixtures/vectors"), &club.path(""));
     (club.player("judge"), serde_json::from_str(&club.read("expected.json")).unwrap())
 }
 
@@ -15,7 +16,7 @@ fn every_vector_gets_its_verdict() {
     let (judge, expected) = judge();
     let vectors = expected["verify"].as_object().unwrap();
     assert_eq!(vectors.len(), 12);
-    copy_folder(&project().join("tests/vectors-2"), &judge.club.path(""));
+    copy_folder(&project().join("tests/fixtures/vectors-2"), &judge.club.path(""));
     let later: Value = serde_json::from_str(&judge.club.read("expected.json")).unwrap();
     for (file, members) in vectors.iter().chain(later.as_object().unwrap()) {
         let exit = match members["verdict"].as_str().unwrap() {

@@ -65,7 +65,8 @@ fn a_log_is_found_however_it_was_attached() {
 fn a_saved_mail_gets_the_verdict_of_its_log() {
     let club = Club::new();
     let judge = club.player("judge");
-    let vectors = project().join("tests/vectors").read_dir().unwrap().map(|it| it.unwrap().path());
+    let vectors =
+        project().join("tests/fixtures/vectors").read_dir().unwrap().map(|it| it.unwrap().path());
     let logs: Vec<_> = vectors.filter(|path| path.extension().unwrap() == "pbem").collect();
     assert!(logs.len() >= 10);
     for path in logs {

@@ -128,7 +128,7 @@ fn shortened(text: &str) -> String {
 mod tests {
     #[test]
     fn a_fouled_log_is_named_by_the_events_before_the_foul() {
-        let file = include_bytes!("../../../tests/vectors/foul-secret-changed.pbem");
+        let file = include_bytes!("../../../tests/fixtures/vectors/foul-secret-changed.pbem");
         let page = super::page(&pbem_core::Log::verify(file), file, None);
         for words in ["Finding: Ice on the Dubius", "a foul by alice", "as far as event 10", "bob"]
         {

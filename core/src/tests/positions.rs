@@ -1,5 +1,5 @@
 //! The position after every event of every log in `logs/`, pinned so that no released rule can
-//! change unseen. `tests/positions/` has a digest a line.
+//! change unseen. `tests/fixtures/positions/` has a digest a line.
 
 use std::path::Path;
 
@@ -62,7 +62,7 @@ fn every_released_log_passes_through_its_recorded_positions() {
             log = Replay::default().extend(log, &mut [line.as_bytes()].into_iter()).unwrap();
             found.push(digest(log.game()));
         }
-        let pins = project.join("tests/positions").join(path.file_name().unwrap());
+        let pins = project.join("tests/fixtures/positions").join(path.file_name().unwrap());
         let pins = pins.with_extension("txt");
         let Ok(pinned) = std::fs::read_to_string(&pins) else {
             panic!("a new log needs {}, with these lines:\n{}", pins.display(), found.join("\n"));

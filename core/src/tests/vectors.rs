@@ -1,4 +1,4 @@
-//! The games behind `tests/vectors-2/`, and what must hold for any change to them.
+//! The games behind `tests/fixtures/vectors-2/`, and what must hold for any change to them.
 
 use std::sync::LazyLock;
 
@@ -128,16 +128,18 @@ fn vectors() -> Vec<(&'static str, String)> {
     ]
 }
 
-/// A vector that is there is never made again. Its verdict goes in `expected.json` by hand.
+/// A vector that is there is never made again. A new one's verdict goes in `expected.json` by hand.
 #[test]
-fn every_vector_has_been_written() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/vectors-2");
-    let mut missing = vectors();
-    missing.retain(|(name, _)| !folder.join(format!("{name}.pbem")).exists());
-    missing
-        .iter()
-        .for_each(|(name, log)| std::fs::write(folder.join(format!("{name}.pbem")), log).unwrap());
-    assert!(missing.is_empty(), "new vectors have been written: commit them");
+fn each_game_played_afresh_gets_its_vectors_verdict() {
+    let expected = include_str!("../../../tests/fixtures/vectors-2/expected.json");
+    let expected: Value = serde_json::from_str(expected).unwrap();
+    for (name, log) in vectors() {
+        let fault = judge(log.as_bytes(), Replay::default()).err();
+        let verdict = fault.as_ref().map_or(Verdict::Sound, |fault| fault.verdict);
+        let by = fault.as_ref().and_then(Fault::seat);
+        let vector = &expected[format!("{name}.pbem")];
+        assert_eq!(json!([verdict, by]), json!([vector["verdict"], vector["by"]]), "{name}");
+    }
 }
 
 /// The log just before each event but the first.

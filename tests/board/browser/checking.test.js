@@ -55,8 +55,8 @@ clubTest("an attached file is kept, unless it is not the one that was signed", a
 });
 
 clubTest("a page that the first release wrote is checked on one's own page, whatever it says itself", async (club) => {
-  const [released, judge] = [readFileSync(project("tests/archived-page.html"), "utf8"), await visitor(club, "judge")];
-  const { outcome } = club.verify(project("tests/archived-page.html"));
+  const [released, judge] = [readFileSync(project("tests/fixtures/archived-page.html"), "utf8"), await visitor(club, "judge")];
+  const { outcome } = club.verify(project("tests/fixtures/archived-page.html"));
   writeFileSync(club.path("boast.html"), released.replaceAll(outcome.text, "Nobody won."));
   await judge.drop(club.path("boast.html"));
   await judge.page.locator(".result", { hasText: outcome.text }).waitFor();

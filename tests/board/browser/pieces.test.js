@@ -23,7 +23,7 @@ function zip(files) {
 const svg = (width, height) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><script>alert(1)</script><rect width="100%" height="100%" fill="tan"/></svg>`;
 
 clubTest("a module is dropped on the page, and played with and without its art", async (club) => {
-  const buildFile = readFileSync(new URL("../../modules/buildFile.xml", import.meta.url));
+  const buildFile = readFileSync(new URL("../../fixtures/modules/buildFile.xml", import.meta.url));
   writeFileSync(club.path("east.vmod"), zip({ buildFile, "images/map.svg": svg(600, 400), "images/army.svg": svg(40, 40), "images/back.svg": svg(41, 41) }));
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
   await alice.drop(club.path("east.vmod"));

@@ -14,7 +14,7 @@ use crate::{games, signed};
 /// The format's vectors, each also in UTF-16 and as a proof.
 pub fn logs() -> Vec<Vec<u8>> {
     let folder = |name| Path::new(env!("CARGO_MANIFEST_DIR")).join(name).read_dir().unwrap();
-    let vectors = ["../vectors", "../vectors-2"].into_iter().flat_map(folder);
+    let vectors = ["../fixtures/vectors", "../fixtures/vectors-2"].into_iter().flat_map(folder);
     let texts = vectors.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap());
     let forms = |text: String| {
         let wide = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes);
@@ -66,7 +66,7 @@ pub fn pastes() -> Vec<Vec<u8>> {
         ),
         format!("{}\n{mail}", mail.len()),
         format!("\0{rest}"),
-        format!("\0{}", include_str!("../../vectors-2/sound-slip-after-the-log.pbem")),
+        format!("\0{}", include_str!("../../fixtures/vectors-2/sound-slip-after-the-log.pbem")),
         mail,
     ];
     texts

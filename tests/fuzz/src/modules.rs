@@ -10,7 +10,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::games;
 
-const BUILD_FILE: &str = include_str!("../../modules/buildFile.xml");
+const BUILD_FILE: &str = include_str!("../../fixtures/modules/buildFile.xml");
 const PICTURE: &[u8] = br#"<svg width="6in" viewBox="0 0 600 400"/>"#;
 
 pub fn build_files() -> Vec<Vec<u8>> {
@@ -18,7 +18,10 @@ pub fn build_files() -> Vec<Vec<u8>> {
 }
 
 pub fn saved_games() -> Vec<Vec<u8>> {
-    vec![include_str!("../../modules/saved.txt").replace('\n', "\x1b").into(), PICTURE.into()]
+    vec![
+        include_str!("../../fixtures/modules/saved.txt").replace('\n', "\x1b").into(),
+        PICTURE.into(),
+    ]
 }
 
 pub fn build_file(input: &[u8]) {

@@ -6,7 +6,7 @@ use super::*;
 use crate::Chance;
 
 fn cases() -> Value {
-    serde_json::from_str(include_str!("../../../../tests/vectors/deck.json")).unwrap()
+    serde_json::from_str(include_str!("../../../../tests/fixtures/vectors/deck.json")).unwrap()
 }
 
 fn word<const N: usize>(value: &Value) -> Hex<N> {
