@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pbem_core::{Game, Hint, Invitation, Key, KeyCard, Log, Seat, advice};
+use pbem_core::{Game, Hint, Invitation, KeyCard, Log, Seat, advice};
 
 use crate::failure::{Failure, Result};
 use crate::records::{LockedHome, MyGame};
@@ -15,20 +15,20 @@ pub struct Started {
 }
 
 impl LockedHome<'_> {
-    /// Signs a start in which the player has the first seat, and stores nothing.
-    pub fn try_start(&self, name: &str, mut invitation: Invitation) -> Result<(Key, Log)> {
-        if self.pick(Some(name)).is_ok() {
-            return Err(Failure::new(format!("you already have a game called `{name}`"))
-                .hint("Choose another name."));
+    pub fn check_name_is_free(&self, name: &str) -> Result<()> {
+        match self.pick(Some(name)) {
+            Ok(_) => Err(Failure::new(format!("you already have a game called `{name}`"))
+                .hint("Choose another name.")),
+            Err(_) => Ok(()),
         }
+    }
+
+    /// The player has the first seat.
+    pub fn start(&self, name: &str, mut invitation: Invitation) -> Result<Started> {
+        self.check_name_is_free(name)?;
         let key = self.key_or_new()?;
         invitation.seats.iter_mut().take(1).for_each(|me| me.card = Some(key.card()));
         let log = invitation.sign(&key, self.now(), &mut self.chance()?)?;
-        Ok((key, log))
-    }
-
-    pub fn start(&self, name: &str, invitation: Invitation) -> Result<Started> {
-        let (key, log) = self.try_start(name, invitation)?;
         let seat = log.entries()[0].by.clone();
         let new_key = self.keep_key(&seat, &key)?;
         let game = self.sit(name, &seat, log);

@@ -3,6 +3,7 @@
 pub mod archive;
 pub mod pairings;
 pub mod standings;
+pub mod starter;
 pub mod summary;
 pub mod survey;
 pub mod tournament;

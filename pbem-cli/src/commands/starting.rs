@@ -6,11 +6,12 @@ use clap::ValueEnum;
 use pbem_client::actions::{Conditions, Started, invite};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::pairings::{self, Pairing};
+use pbem_client::judging::starter::Starter;
 use pbem_client::records::Home;
 use pbem_client::records::cards::NamedCard;
 use pbem_client::text::slug;
 use pbem_client::views::{position, story};
-use pbem_core::{Game, Invitation, Invited};
+use pbem_core::{Game, Invited, Log};
 
 use super::{Given, Which, carried_in, key, label, mail, scenarios};
 use crate::commands::advice::advice;
@@ -98,12 +99,9 @@ impl New {
             [&me].into_iter().chain(&self.seats).map(|typed| invite(typed)).collect();
         self.commands.iter().try_for_each(|typed| deal(typed, &mut seats))?;
         let addresses = mail::for_seats(&self.addresses, &seats)?;
-        let invitation = self.invitation(
-            self.title.as_ref().unwrap_or(&self.name),
-            self.scenario.as_deref().unwrap_or("open"),
-            seats,
-            &roster,
-        )?;
+        let title = self.title.as_ref().unwrap_or(&self.name);
+        let scenario = scenarios::load(self.scenario.as_deref().unwrap_or("open"))?;
+        let invitation = self.conditions().invitation(title, scenario, seats, &roster)?;
         let locked = home.lock()?;
         let started = locked.start_by_post(&self.name, invitation)?;
         locked.note_addresses(&started.game, addresses)?;
@@ -113,25 +111,17 @@ impl New {
         Ok(Exit::Fine)
     }
 
-    fn invitation(
-        &self,
-        title: &str,
-        scenario: &str,
-        seats: Vec<Invited>,
-        roster: &[NamedCard],
-    ) -> Result<Invitation> {
-        let conditions = Conditions {
+    fn conditions(&self) -> Conditions {
+        Conditions {
             as_printed: self.rules.chosen(),
             referee_rolls: matches!(self.dice, Answerer::Referee),
             days: self.days,
             together: self.together,
             deputy: self.deputy,
             private_hands: self.private_hands,
-        };
-        conditions.invitation(title, scenarios::load(scenario)?, seats, roster)
+        }
     }
 
-    /// Tries every row before starting any, so that a slip in the list leaves nothing half done.
     fn start_round(
         &self,
         home: &Home,
@@ -143,59 +133,57 @@ impl New {
             .map_err(|failure| failure.about(list.display()))?;
         note!("{} is read like this:", list.display());
         round.account.iter().for_each(|line| note!("  {line}"));
-        let locked = home.lock()?;
-        let director = invite(&format!("{}:referee", me.split(':').next().unwrap_or(me)));
-        let own_card = home.identity()?.map(|me| me.card);
-        let is_director = |seat: &Invited| {
-            seat.name == director.name || seat.card.is_some() && seat.card == own_card
+        let (locked, own) = (home.lock()?, home.key_or_new()?);
+        let starter = Starter {
+            home: &locked,
+            key: &own,
+            conditions: self.conditions(),
+            roster,
+            is_by_post: false,
         };
+        let director = invite(me.split(':').next().unwrap_or(me));
         let by_row = round.games.iter().any(|row| row.scenario.is_some());
-        let mut tried: Vec<(String, Invitation, String)> = Vec::new();
+        let mut logs: Vec<Log> = Vec::new();
         for row in &round.games {
             let in_row =
                 |failure: Failure| failure.about(format!("{}, line {}", list.display(), row.line));
             let name = slug(&format!("{} {}", self.name, row.name));
-            if tried.iter().any(|(taken, ..)| *taken == name) {
+            if logs.iter().any(|log| log.game().title() == name) {
                 return Err(in_row(
                     Failure::new(format!("an earlier row is also the game `{name}`"))
                         .hint("Give each row its own number in a `game` column."),
                 ));
             }
-            let seats = [&director].into_iter().chain(&row.players).cloned().collect();
-            let scenario = self.scenario_of(row, by_row).map_err(in_row)?;
-            let invitation = self.invitation(&name, scenario, seats, roster).map_err(in_row)?;
-            if let Some(doubt) = row.doubt.clone().filter(|_| invitation.scenario.rules() != "open")
-            {
+            let scenario =
+                self.scenario_of(row, by_row).and_then(scenarios::load).map_err(in_row)?;
+            if let Some(doubt) = row.doubt.clone().filter(|_| scenario.rules() != "open") {
                 return Err(doubt.about(list.display()));
             }
-            if invitation.seats[1..].iter().any(is_director) {
-                return Err(in_row(
-                    Failure::new("you play in this game, and nobody can referee his own game")
-                        .hint("Move this row to a list of its own, and have an assistant start it with the same command."),
-                ));
-            }
-            let (_, log) = locked.try_start(&name, invitation.clone()).map_err(in_row)?;
+            logs.push(
+                starter.sign(&name, scenario, director.clone(), &row.players).map_err(in_row)?,
+            );
+            locked.check_name_is_free(&name).map_err(in_row)?;
             let path = self.out.join(format!("{}.pbem", home.free_name(&name)));
             files::check_spare(&path, |old| home.holds_all_of(old)).map_err(in_row)?;
-            tried.push((name, invitation, versus(log.game())));
         }
         round.doubled().iter().for_each(|remark| note!("Check the list: {remark}"));
         if self.dry_run {
-            tried.iter().for_each(|(name, _, players)| out!("{name}: {players}"));
+            logs.iter().for_each(|log| out!("{}: {}", log.game().title(), versus(log.game())));
             note!("Nothing was started. If that is right, run it again without `--dry-run`.");
             return Ok(Exit::Fine);
         }
         std::fs::create_dir_all(&self.out).map_err(Failure::io("write", &self.out))?;
-        for (name, invitation, players) in tried {
-            let Started { mut game, new_key } = locked.start(&name, invitation)?;
+        if locked.keep_key(&director.name, &own)? {
+            key::announce_new_key(home);
+        }
+        for log in logs {
+            let mut game = locked.sit_at_start(log);
+            locked.store(&game)?;
             let path = self.out.join(format!("{}.pbem", game.name));
             files::export(&path, game.log.text().as_bytes())?;
             locked.mark_sent(&mut game)?;
             let way = if game.log.game().joins_together() { ", joining together" } else { "" };
-            out!("{}: {players}{way}", path.display());
-            if new_key {
-                key::announce_new_key(home);
-            }
+            out!("{}: {}{way}", path.display(), versus(game.log.game()));
         }
         note!(
             "{}",

@@ -3,12 +3,14 @@
 //! Every start is signed and put by in one file, where nothing sends it. The record then names them,
 //! which is the step that counts. Only after that do they become the home's games.
 
-use pbem_core::{Invitation, Invited, Log, Scenario};
+use pbem_core::{Invited, Log, Scenario};
 
 use super::addresses::Addresses;
 use super::directing::record_of;
 use super::{Decision, Round, Tournament, Wishes};
+use crate::actions::Conditions;
 use crate::failure::Result;
+use crate::judging::starter::Starter;
 use crate::records::cards::NamedCard;
 use crate::records::{Home, LockedHome, MyGame};
 use crate::text::slug;
@@ -76,11 +78,15 @@ impl LockedHome<'_> {
     fn pair_round(&self, name: &str, wishes: &Wishes) -> Result<()> {
         let tournament = self.tournament(name)?;
         let (pairs, byes) = tournament.next_round(&self.games_of(&tournament)?, wishes)?;
-        let (scenario, me, mut logs) = (tournament.terms.scenario()?, self.me()?, Vec::new());
+        let (terms, me, mut logs) = (&tournament.terms, self.me()?, Vec::new());
+        let conditions = Conditions { days: terms.days, together: true, ..Conditions::default() };
+        let starter =
+            Starter { home: self, key: self.key()?, conditions, roster: &[], is_by_post: true };
+        let scenario = terms.scenario()?;
         for (board, players) in (1..).zip(&pairs) {
             let title = tournament.title(tournament.rounds.len() + 1, board);
-            let invitation = tournament.invitation(&title, &scenario, players, &me)?;
-            logs.push(self.try_start(&self.free_name(&title), self.fit_for_post(invitation)?)?.1);
+            let (referee, players) = tournament.seats(&scenario, players, &me)?;
+            logs.push(starter.sign(&title, scenario.clone(), referee, &players)?);
         }
         let round = Round {
             games: logs.iter().map(|log| log.game().id()).zip(pairs).collect(),
@@ -106,8 +112,7 @@ impl LockedHome<'_> {
             if names.contains_key(&log.game().id()) {
                 continue;
             }
-            let (title, seat) = (log.game().title().to_owned(), log.entries()[0].by.clone());
-            let game = self.sit(&title, &seat, log);
+            let game = self.sit_at_start(log);
             self.address_players(&game, &addresses)?;
             self.enrol(game.record.game)?;
             self.store(&game)?;
@@ -117,31 +122,24 @@ impl LockedHome<'_> {
 }
 
 impl Tournament {
-    /// `me` is the director, whose seat comes first.
-    fn invitation(
+    /// A game's referee and its players. `me` is the director.
+    fn seats(
         &self,
-        title: &str,
         scenario: &Scenario,
         players: &[String; 2],
         me: &NamedCard,
-    ) -> Result<Invitation> {
-        let seat = |name: &str, card, side: Option<&str>| {
+    ) -> Result<(Invited, Vec<Invited>)> {
+        let (mut sides, mut seats) = (scenario.usual_sides(2)?.into_iter(), Vec::new());
+        for name in players {
             let mut seat = Invited::new(name);
-            (seat.card, seat.side) = (Some(card), side.map(str::to_owned));
-            seat
-        };
-        let (sides, mut seats) = (scenario.usual_sides(2)?, Vec::new());
-        for (place, name) in players.iter().enumerate() {
-            let card = self.entrants[self.place_of(name)?].card;
-            seats.push(seat(name, card, sides.get(place).map(String::as_str)));
+            (seat.card, seat.side) = (Some(self.entrants[self.place_of(name)?].card), sides.next());
+            seats.push(seat);
         }
         let is_playing = seats.iter().any(|it| it.card == Some(me.card));
-        let referee = self.terms.assistant.as_ref().filter(|_| is_playing).unwrap_or(me);
-        let name = if players.contains(&referee.name) { "referee" } else { &referee.name };
-        seats.push(seat(name, referee.card, Some("referee")));
-        seats.sort_by_key(|seat| seat.card != Some(me.card));
-        let mut invitation = Invitation::new(title, scenario.clone(), seats);
-        (invitation.days_per_move, invitation.together) = (self.terms.days, true);
-        Ok(invitation)
+        let holder = self.terms.assistant.as_ref().filter(|_| is_playing).unwrap_or(me);
+        let mut referee =
+            Invited::new(if players.contains(&holder.name) { "referee" } else { &holder.name });
+        referee.card = Some(holder.card);
+        Ok((referee, seats))
     }
 }
