@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::containers::Container;
 use crate::failure::{Failure, Result};
 
 /// A text file in UTF-8, or in UTF-16 with its byte order mark, with LF line ends.
