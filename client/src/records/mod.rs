@@ -88,7 +88,7 @@ impl Home {
     }
 
     /// For a page, which loads one game at request after request. A command would only pay for the copy.
-    pub(crate) fn remembering(self) -> Self {
+    pub fn remembering(self) -> Self {
         Self { restored: Some(Arc::default()), ..self }
     }
 

@@ -1,0 +1,126 @@
+//! What people type into a turn. Much of it is refused, as a player's mistakes are.
+
+use pbem_core::{Awaited, CardOrder, Decision, Refusal, Terms, Turn};
+
+use crate::luck::Luck;
+use crate::opening::{DECK, Setting};
+use crate::world::{BOB, Seat};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    Say,
+    Roll,
+    SealNote,
+    RevealNote,
+    SealOrders,
+    OfferDraw,
+    OfferTakeback,
+    Resign,
+    HideBlock,
+    LabelBlock,
+    Draw,
+    DrawMany,
+    DealToAnother,
+    PlayCard,
+    PlayFaceDown,
+    TakeAtRandom,
+    /// Shuffles the cards that were played face down into the deck, and draws.
+    DrawFromPlayed,
+    Unlock,
+    // The referee's.
+    Note,
+    Takeback,
+    Forfeit,
+    Pass,
+    CloseRound,
+}
+
+use Order::*;
+
+pub const RULINGS: [Order; 8] =
+    [Note, Note, Takeback, Takeback, Forfeit, Pass, CloseRound, CloseRound];
+
+impl Order {
+    pub fn habits(setting: &Setting, luck: &mut Luck) -> Vec<Self> {
+        let mut weighted = vec![(6, Roll), (2, SealNote), (1, RevealNote), (4, SealOrders)];
+        weighted.extend([(1, OfferDraw), (1, OfferTakeback), (1, Resign)]);
+        if setting.has_blocks {
+            weighted.extend([(6, HideBlock), (3, LabelBlock)]);
+        }
+        if setting.has_cards {
+            weighted.extend([
+                (6, Draw),
+                (2, DrawMany),
+                (3, DealToAnother),
+                (2, PlayCard),
+                (4, PlayFaceDown),
+            ]);
+            weighted.extend([(2, TakeAtRandom), (3, DrawFromPlayed), (2, Unlock)]);
+        }
+        [luck.lopsided(&weighted), vec![Say, Say, Say, Roll, Roll]].concat()
+    }
+
+    /// `words` is the text of an order that has one. An open offer is answered first.
+    pub fn give(
+        self,
+        turn: &mut Turn,
+        me: Seat,
+        words: &str,
+        luck: &mut Luck,
+    ) -> Result<(), Refusal> {
+        if turn.has_move() && matches!(turn.game().awaited(), Awaited::Reply { .. }) {
+            turn.reply(luck.one_in(2))?;
+            if !self.has_words() {
+                return Ok(());
+            }
+        }
+        let others = turn.game().seats().iter().filter(|it| it.name != me && !it.is_referee());
+        let other = luck.pick(others).unwrap().name.clone();
+        let deal = |count, to| CardOrder::Deal { from: DECK.to_owned(), count, to };
+        match self {
+            Say => turn.say(words, Vec::new()),
+            Roll => turn.roll("d6", None, false, false),
+            SealNote => turn.seal(me, words, None),
+            RevealNote => turn.reveal(me),
+            SealOrders => turn.simultaneous(words),
+            OfferDraw => turn.offer(Terms::Draw),
+            OfferTakeback => turn.offer(turn.last_turn()?),
+            Resign => turn.resign(),
+            HideBlock => turn.order("place Scout at 50,50 hidden"),
+            LabelBlock => turn.order(&format!("label Scout as {words}")),
+            Draw => turn.cards(deal(1, None)),
+            DrawMany => turn.cards(deal(2 + luck.below(2), None)),
+            DealToAnother => turn.cards(deal(1, Some(other))),
+            PlayCard | PlayFaceDown => {
+                let card = first_in_hand(turn, me);
+                turn.cards(CardOrder::Play { card, face_down: self == PlayFaceDown, to: None })
+            }
+            TakeAtRandom => turn.cards(CardOrder::TakeAtRandom { from: other, to: None }),
+            DrawFromPlayed => {
+                let with = vec!["face-down".to_owned()];
+                turn.cards(CardOrder::Shuffle { pile: DECK.to_owned(), with, cards: Vec::new() })?;
+                turn.cards(deal(1, None))
+            }
+            Unlock => turn.cards(CardOrder::Unlock { cards: Vec::new() }),
+            Note => turn.rule(Decision::Note, words),
+            Takeback => turn.rule(Decision::Takeback { to: 2 + luck.below(10) }, words),
+            Forfeit => turn.rule(Decision::Forfeit { seat: BOB.to_owned() }, words),
+            Pass => turn.rule(turn.passing(&other)?, words),
+            CloseRound => turn.close_round(""),
+        }
+    }
+
+    pub fn has_words(self) -> bool {
+        self.is_secret() || matches!(self, Say | Note | Takeback | Forfeit | Pass)
+    }
+
+    pub fn is_secret(self) -> bool {
+        matches!(self, SealNote | SealOrders | LabelBlock)
+    }
+}
+
+fn first_in_hand(turn: &Turn, me: Seat) -> String {
+    let piles = turn.game().cards(turn.viewer()).into_iter().flat_map(|table| table.piles);
+    let mut hand = piles.filter(|pile| pile.owner.as_deref() == Some(me)).flat_map(|it| it.cards);
+    hand.next().map(|card| format!("#{}", card.number)).unwrap_or_default()
+}
