@@ -41,7 +41,7 @@ function unlocking() {
     "card",
     element("h2", {}, "Your key is locked"),
     form([field("Passphrase", passphrase, "It stays unlocked until pbem is closed.")], { Unlock: unlock }),
-    button("Restore a key", () => restoreKey(showHome)),
+    button("Restore a key", () => restoreKey(showHome, "pbem" in document.documentElement.dataset)),
   );
 }
 
