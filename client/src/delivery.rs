@@ -182,8 +182,7 @@ impl Delivery {
 
     fn post(&mut self, home: &Home) -> Result<()> {
         let signed = self.game.log.head();
-        let mut heard =
-            home.sync(Errand { game: Some(self.game.record.game), ..Errand::default() })?;
+        let mut heard = home.sync(Errand::about(self.game.record.game))?;
         self.game = home.game(&self.game.name)?;
         // The player's own watch may have been the one to take in the dice.
         if self.game.log.head() != signed {

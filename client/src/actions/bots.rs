@@ -1,22 +1,10 @@
 //! Bots that sit at a player's own computer, for solo practice.
 
-use pbem_core::Level;
+use pbem_core::Turn;
 
 use crate::failure::{Failure, Result};
 use crate::parcels::Parcel;
 use crate::records::{Home, LockedHome, MyGame};
-
-impl LockedHome<'_> {
-    /// Has a bot play the turn that is due, signs it, and notes it as sent.
-    pub fn play_as_bot(&self, game: MyGame, level: Level) -> Result<MyGame> {
-        if game.has_move() {
-            self.add_to_draft(&game, |turn| Ok(turn.play_at(level)?))?;
-        }
-        let mut game = self.sign(game, None)?;
-        self.mark_sent(&mut game)?;
-        Ok(game)
-    }
-}
 
 impl Home {
     /// Whether a bot in this home has `seat`, or could take it.
@@ -34,6 +22,20 @@ impl Home {
 }
 
 impl LockedHome<'_> {
+    /// Drafts the turn that is due, signs it, and notes it as sent.
+    pub fn play_turn(
+        &self,
+        game: MyGame,
+        play: impl FnOnce(&mut Turn) -> Result<()>,
+    ) -> Result<MyGame> {
+        if game.has_move() {
+            self.add_to_draft(&game, play)?;
+        }
+        let mut game = self.sign(game, None)?;
+        self.mark_sent(&mut game)?;
+        Ok(game)
+    }
+
     /// Has bots play until a person is to move. They take any open seat, or `only` that one.
     pub fn let_bots_play(&self, mut game: MyGame, only: Option<&str>) -> Result<MyGame> {
         let is_due = |game: &MyGame, seat: &str| {
@@ -57,7 +59,8 @@ impl LockedHome<'_> {
         let home = self.bot_home(&seat);
         let reply = {
             let locked = home.lock()?;
-            locked.play_as_bot(locked.take_up(&game, &seat)?, game.record.bots)?
+            locked
+                .play_turn(locked.take_up(&game, &seat)?, |it| Ok(it.play_at(game.record.bots)?))?
         };
         self.mark_sent(&mut game)?;
         self.take_up(&reply, &game.record.seat)

@@ -3,19 +3,18 @@
 use pbem_core::{Fork, Hint, Log, Relation, advice, compare};
 
 use super::races::is_closed;
-use super::receiving::{Received, SoundCopy};
+use super::receiving::SoundCopy;
+use super::unpacking::Intake;
 use crate::failure::{Failure, Result};
-use crate::records::{LockedHome, MyGame};
+use crate::records::MyGame;
 
-impl LockedHome<'_> {
+impl Intake<'_> {
     /// Moves the game on to the longest of `copies` that extends it, or to the branch that the
     /// referee kept. The caller stores it.
     pub(super) fn choose_branch(
-        &self,
+        &mut self,
         stored: MyGame,
         mut copies: Vec<SoundCopy>,
-        settle: bool,
-        received: &mut Received,
     ) -> Result<MyGame> {
         // What is ahead goes first, so that the rest are weighed against all that is known.
         copies.sort_by_cached_key(|copy| !holds(&copy.log, &stored.log));
@@ -23,7 +22,7 @@ impl LockedHome<'_> {
         for copy in copies {
             let is_ahead = compare(&copy.log, &stored.log) == Relation::Ahead;
             if is_ahead && self.is_displaced(&game, &copy.log)? {
-                received.failures.push(other_taker(&copy, &game.record.seat));
+                self.received.fail(other_taker(&copy, &game.record.seat));
                 continue;
             }
             let relation = compare(&copy.log, &game.log);
@@ -34,7 +33,7 @@ impl LockedHome<'_> {
                         taken = copy.label;
                         self.play_on(&mut game, copy.log)?;
                     }
-                    if settle {
+                    if self.settle {
                         self.stand_by(&mut game)?;
                     }
                 }
@@ -47,33 +46,17 @@ impl LockedHome<'_> {
                 }
                 // Neither of two rival turns is taken, so that neither's ask is answered.
                 _ if is_ahead => {
-                    received.failures.push(self.refuse_rivals(&game, &taken, &copy)?);
+                    self.received.fail(self.refuse_rivals(&game, &taken, &copy)?);
                     return Ok(stored);
                 }
-                _ if relation.race().is_some() => {
-                    self.weigh_race(&mut game, copy, settle, received)?
-                }
-                (Relation::Forked(_), _) if settle => self.settle_on(&mut game, copy, received)?,
+                _ if relation.race().is_some() => self.weigh_race(&mut game, copy)?,
+                (Relation::Forked(_), _) if self.settle => self.settle_on(&mut game, copy)?,
                 (Relation::Forked(fork), _) => {
-                    received.failures.extend(self.refuse_fork(&game, &copy, fork)?.map(|failure| {
-                        failure
-                            .hint(advice!(
-                                "To play on from yours, send it with ",
-                                Hint::SendAgain,
-                                ", and have the others take it in with ",
-                                Hint::Settle,
-                                "."
-                            ))
-                            .hint(advice!(
-                                "If you all agree on theirs instead, use ",
-                                Hint::Settle.with(format!("\"{}\"", copy.label)),
-                                "."
-                            ))
-                    }))
+                    let refusal = self.refuse_fork(&game, &copy, fork)?;
+                    self.received.failures.extend(refusal.map(|it| with_ways_on(it, &copy.label)))
                 }
-                _ => {
-                    received.failures.extend(copy.named.then(|| other_taker(&copy, "an open seat")))
-                }
+                _ if copy.named => self.received.fail(other_taker(&copy, "an open seat")),
+                _ => {}
             }
         }
         Ok(game)
@@ -85,18 +68,18 @@ impl LockedHome<'_> {
             return Ok(());
         }
         let card = log.game().seat(&game.record.seat).and_then(|seat| seat.card);
-        game.record.replaced = card.is_some() && card != Some(self.me()?.card);
+        game.record.replaced = card.is_some() && card != Some(self.home.me()?.card);
         game.record.sent = game.record.sent.max(given(&log, &game.record.seat));
         game.log = log;
         Ok(())
     }
 
     /// Leaves the home's branch for another, and gives the name of the file that keeps it.
-    pub(super) fn cross_to(&self, game: &mut MyGame, log: Log, settle: bool) -> Result<String> {
+    pub(super) fn cross_to(&self, game: &mut MyGame, log: Log) -> Result<String> {
         let kept = self.keep(game, &game.log)?;
         // What a restored log lacks may be on the other branch too.
-        if settle || game.is_whole() {
-            (game.record.sent, game.record.signed, game.record.bound) = (0, None, None);
+        if self.settle || game.is_whole() {
+            (game.record.sent, game.record.signed, game.record.last_slip_on) = (0, None, None);
         }
         game.record.dropped = None;
         self.play_on(game, log).map(|()| kept)
@@ -106,10 +89,10 @@ impl LockedHome<'_> {
     fn stand_by(&self, game: &mut MyGame) -> Result<()> {
         if !game.is_whole() {
             (game.record.sent, game.record.signed) = (given(&game.log, &game.record.seat), None);
-            (game.record.bound, game.record.doubted) = (None, None);
+            (game.record.last_slip_on, game.record.doubted) = (None, None);
         }
         if game.is_referee() {
-            let mut branches = self.branches(&game.name);
+            let mut branches = self.home.branches(&game.name);
             branches.sort_by_key(|branch| branch.entries().len());
             game.record.dropped = branches.iter().rev().find_map(|branch| {
                 let relation = compare(branch, &game.log);
@@ -117,7 +100,7 @@ impl LockedHome<'_> {
                 Some(branch.dropped_from(race.at))
             });
         }
-        self.store_record(game)
+        self.home.store_record(game)
     }
 
     /// Whether somebody else has joined in the seat that the player meant to take.
@@ -125,7 +108,7 @@ impl LockedHome<'_> {
         if game.record.deputy.is_some() {
             return Ok(false);
         }
-        let card = self.me()?.card;
+        let card = self.home.me()?.card;
         Ok(log.game().seat(&game.record.seat).is_some_and(|seat| {
             seat.card.is_some_and(|held| held != card)
                 && seat.former.iter().all(|(_, held)| *held != card)
@@ -133,20 +116,20 @@ impl LockedHome<'_> {
     }
 
     pub(super) fn keep(&self, game: &MyGame, log: &Log) -> Result<String> {
-        let path = self.keep_evidence(&game.name, log.head(), log.text().as_bytes())?;
+        let path = self.home.keep_evidence(&game.name, log.head(), log.text().as_bytes())?;
         Ok(path.display().to_string())
     }
 
-    fn settle_on(&self, game: &mut MyGame, copy: SoundCopy, received: &mut Received) -> Result<()> {
+    fn settle_on(&mut self, game: &mut MyGame, copy: SoundCopy) -> Result<()> {
         let signed = |log: &Log| log.last_by(&game.record.seat).map(|entry| entry.seq);
         let further = self.furthest(game, &copy.log).filter(|it| signed(it) > signed(&copy.log));
         let log = further.unwrap_or(copy.log);
         if let Some(failure) = self.refuse_crossing(game, &log, &copy.label)? {
-            received.failures.push(failure);
+            self.received.fail(failure);
             return Ok(());
         }
-        let kept = self.cross_to(game, log, true)?;
-        received.note(format!(
+        let kept = self.cross_to(game, log)?;
+        self.received.note(format!(
             "Play goes on from {}. The branch that you left is kept as {kept}.",
             copy.label
         ));
@@ -156,7 +139,7 @@ impl LockedHome<'_> {
     /// The most that the home knows of a branch. A player who has been on it before goes on from
     /// where he left it: he must not sign twice on one event.
     pub(super) fn furthest(&self, game: &MyGame, log: &Log) -> Option<Log> {
-        let known = self.branches(&game.name).into_iter().filter(|branch| holds(branch, log));
+        let known = self.home.branches(&game.name).into_iter().filter(|branch| holds(branch, log));
         known.max_by_key(|branch| {
             (branch.last_by(&game.record.seat).map(|entry| entry.seq), branch.entries().len())
         })
@@ -169,7 +152,7 @@ impl LockedHome<'_> {
         copy: &SoundCopy,
         fork: &Fork,
     ) -> Result<Option<Failure>> {
-        let branches = self.branches(&game.name);
+        let branches = self.home.branches(&game.name);
         if !copy.named && branches.iter().any(|branch| holds(branch, &copy.log)) {
             return Ok(None);
         }
@@ -246,6 +229,13 @@ fn last_shared(log: &Log, parting: usize) -> String {
         "event {} ({}'s {}, {:.8}), the last shared event",
         entry.seq, entry.by, entry.kind, entry.id
     )
+}
+
+fn with_ways_on(fork: Failure, label: &str) -> Failure {
+    let yours = advice!("To play on from yours, send it with ", Hint::SendAgain, ", ");
+    let settle = Hint::Settle.with(format!("\"{label}\""));
+    fork.hint(advice!(yours, "and have the others take it in with ", Hint::Settle, "."))
+        .hint(advice!("If you all agree on theirs instead, use ", settle, "."))
 }
 
 fn other_taker(copy: &SoundCopy, seat: &str) -> Failure {

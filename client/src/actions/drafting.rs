@@ -127,14 +127,13 @@ impl LockedHome<'_> {
 
     /// Takes back the draft's last steps, and says what they were.
     pub fn undo(&self, game: &MyGame, steps: usize) -> Result<Vec<String>> {
-        let mut draft =
-            self.draft(game)?.filter(|draft| !draft.steps().is_empty()).ok_or_else(|| {
-                Failure::new("there is nothing to undo").hint(advice!(
-                    "What has been sent is signed. ",
-                    Hint::OfferTakeback,
-                    " asks the others to go back."
-                ))
-            })?;
+        let mut draft = self.drafted(game)?.ok_or_else(|| {
+            Failure::new("there is nothing to undo").hint(advice!(
+                "What has been sent is signed. ",
+                Hint::OfferTakeback,
+                " asks the others to go back."
+            ))
+        })?;
         let undone = std::iter::from_fn(|| draft.undo()).take(steps).collect();
         self.store_draft(game, &draft)?;
         Ok(undone)

@@ -16,7 +16,7 @@ impl LockedHome<'_> {
         }
         let (mut received, friends) = (Received::default(), self.friends()?);
         let cards = theirs.friends().unwrap_or_else(|failure| {
-            received.failures.push(failure);
+            received.fail(failure);
             Vec::new()
         });
         for friend in cards.iter().filter(|it| friends.iter().all(|own| own.name != it.name)) {
@@ -26,7 +26,7 @@ impl LockedHome<'_> {
         for name in theirs.all_game_names() {
             match self.import_game(theirs, &name) {
                 Ok(more) => received.absorb(more),
-                Err(failure) => received.failures.push(failure.about(&name)),
+                Err(failure) => received.fail(failure.about(&name)),
             }
         }
         // Links that came early may be later than the games that have just come.

@@ -1,6 +1,6 @@
 //! What a player does, each written once for the commands, the page and the demo.
 //!
-//! All are methods of a [`LockedHome`](crate::records::LockedHome).
+//! Whatever changes a home is a method of a [`LockedHome`](crate::records::LockedHome).
 
 mod addresses;
 mod bots;
@@ -14,6 +14,7 @@ mod inviting;
 mod keys;
 mod overtaken;
 mod races;
+mod received;
 mod receiving;
 mod seats;
 mod sending;
@@ -27,6 +28,7 @@ mod windows;
 
 pub use deputies::Commission;
 pub use inviting::{Conditions, invite};
-pub use receiving::{Arrival, CLUBS_COPY, Received};
+pub use received::{Arrival, Received};
+pub(crate) use receiving::CLUBS_COPY;
 pub use seats::Taken;
 pub use starting::Started;

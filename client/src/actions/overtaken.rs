@@ -11,7 +11,7 @@ impl LockedHome<'_> {
         before: &MyGame,
         game: MyGame,
     ) -> Result<(MyGame, Option<String>)> {
-        let Some(draft) = self.draft(before)?.filter(|draft| !draft.steps().is_empty()) else {
+        let Some(draft) = self.drafted(before)? else {
             return Ok((self.answer_and_store(game)?, None));
         };
         // The words go first, so that no crash can lose them.

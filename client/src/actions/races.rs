@@ -4,9 +4,10 @@
 use pbem_core::{Advice, Hint, Log, Race, Relation, advice, compare};
 
 use super::branches::two_versions;
-use super::receiving::{Received, SoundCopy};
+use super::receiving::SoundCopy;
+use super::unpacking::Intake;
 use crate::failure::{Failure, Result};
-use crate::records::{LockedHome, MyGame};
+use crate::records::MyGame;
 
 fn send_yours() -> Advice {
     advice!("Send your copy to the referee with ", Hint::SendAgain, ", and he will rule.")
@@ -18,66 +19,62 @@ pub(super) fn is_closed(race: &Race) -> bool {
 }
 
 /// What a home makes of another branch.
-enum Choice {
+enum Course {
     Stay(Option<Failure>),
     Cross,
 }
 
-impl LockedHome<'_> {
-    pub(super) fn weigh_race(
-        &self,
-        game: &mut MyGame,
-        mut copy: SoundCopy,
-        settle: bool,
-        received: &mut Received,
-    ) -> Result<()> {
+impl Intake<'_> {
+    pub(super) fn weigh_race(&mut self, game: &mut MyGame, mut copy: SoundCopy) -> Result<()> {
         copy.log = self.furthest(game, &copy.log).unwrap_or(copy.log);
         let relation = compare(&copy.log, &game.log);
         let Some(race) = relation.race() else { return Ok(()) };
         let fork = if let Relation::Forked(fork) = &relation { Some(fork) } else { None };
         let (choice, is_to_rule) = match game.is_referee() {
-            true => judge(&game.log, &copy, race, fork.is_some(), settle),
-            false => (self.follow(game, &copy, race, fork.is_some(), settle)?, false),
+            true => judge(&game.log, &copy, race, fork.is_some(), self.settle),
+            false => (self.follow(game, &copy, race, fork.is_some())?, false),
         };
         let crossed =
             format!("A ruling and a move crossed in the mail after event {}.", race.at - 1);
         let (label, dropped) = (&copy.label, copy.log.dropped_from(race.at));
         match (choice, fork) {
-            (Choice::Cross, _) => {
+            (Course::Cross, _) => {
                 let (left, fault) =
                     (game.log.dropped_from(race.at), fork.map(|it| two_versions(&game.log, it)));
-                let kept = self.cross_to(game, copy.log, settle)?;
+                let kept = self.cross_to(game, copy.log)?;
                 let onward = format!(
                     "Play goes on from {label}. What your copy had from there is dropped, and kept as {kept}."
                 );
                 match fault {
-                    Some(fault) if is_to_rule && !settle => received.failures.push(
+                    Some(fault) if is_to_rule && !self.settle => self.received.fail(
                         Failure::evidence(format!("{label} shows a fork: {fault}")).hint(onward),
                     ),
-                    Some(fault) => received.note(format!("There was a fork: {fault}. {onward}")),
-                    None => received.note(format!("{crossed} Nobody is at fault. {onward}")),
+                    Some(fault) => {
+                        self.received.note(format!("There was a fork: {fault}. {onward}"))
+                    }
+                    None => self.received.note(format!("{crossed} Nobody is at fault. {onward}")),
                 }
                 game.record.dropped = is_to_rule.then_some(left);
             }
-            (Choice::Stay(why), _) => {
+            (Course::Stay(why), _) => {
                 match fork {
-                    Some(fork) => received.failures.extend(self.refuse_fork(game, &copy, fork)?.map(|failure| {
+                    Some(fork) => self.received.failures.extend(self.refuse_fork(game, &copy, fork)?.map(|failure| {
                         let why = why.into_iter().flat_map(|why| [format!("{}.", why.reason).into()].into_iter().chain(why.hints));
                         why.fold(failure, Failure::hint)
                     })),
-                    None if is_to_rule => received.note(format!(
+                    None if is_to_rule => self.received.note(format!(
                         "{crossed} Nobody is at fault. Play goes on from your copy. What {label} had from there is dropped, and kept as {}.",
                         self.keep(game, &copy.log)?
                     )),
-                    None => received.failures.extend(why),
+                    None => self.received.failures.extend(why),
                 }
                 game.record.dropped.take_if(|earlier| earlier.from == race.at);
                 game.record.dropped = is_to_rule.then_some(dropped).or(game.record.dropped.take());
-                self.store_record(game)?;
+                self.home.store_record(game)?;
             }
         }
         if is_to_rule {
-            received.note(advice!(
+            self.received.note(advice!(
                 "To settle it, make your ruling again if it was dropped and still applies, and ",
                 Hint::Send,
                 "."
@@ -93,12 +90,11 @@ impl LockedHome<'_> {
         copy: &SoundCopy,
         race: &Race,
         is_fork: bool,
-        settle: bool,
-    ) -> Result<Choice> {
+    ) -> Result<Course> {
         let label = &copy.label;
-        let why = if settle || is_closed(race) && race.keep_a {
+        let why = if self.settle || is_closed(race) && race.keep_a {
             let refusal = self.refuse_crossing(game, &copy.log, label)?;
-            return Ok(refusal.map_or(Choice::Cross, |refusal| Choice::Stay(Some(refusal))));
+            return Ok(refusal.map_or(Course::Cross, |refusal| Course::Stay(Some(refusal))));
         } else if race.settled && race.keep_a {
             Some(
                 Failure::new(format!(
@@ -119,7 +115,7 @@ impl LockedHome<'_> {
                     .hint(send_yours())
             })
         };
-        Ok(Choice::Stay(why))
+        Ok(Course::Stay(why))
     }
 
     /// Keeps the player off a branch where his next event would make a forker of him.
@@ -129,7 +125,7 @@ impl LockedHome<'_> {
         onto: &Log,
         label: &str,
     ) -> Result<Option<Failure>> {
-        let known = self.branches(&game.name);
+        let known = self.home.branches(&game.name);
         let mut branches = [&game.log].into_iter().chain(&known);
         let Some(signed) = branches.find(|it| onto.would_fork(it, &game.record.seat)) else {
             return Ok(None);
@@ -142,8 +138,8 @@ impl LockedHome<'_> {
 }
 
 /// The referee's choice, and whether he has to put it in a ruling.
-fn judge(mine: &Log, copy: &SoundCopy, race: &Race, is_fork: bool, settle: bool) -> (Choice, bool) {
-    let choose = |theirs| if theirs { Choice::Cross } else { Choice::Stay(None) };
+fn judge(mine: &Log, copy: &SoundCopy, race: &Race, is_fork: bool, settle: bool) -> (Course, bool) {
+    let choose = |theirs| if theirs { Course::Cross } else { Course::Stay(None) };
     if is_closed(race) && (race.keep_a || !settle) {
         return (choose(race.keep_a), false);
     }
@@ -159,7 +155,7 @@ fn judge(mine: &Log, copy: &SoundCopy, race: &Race, is_fork: bool, settle: bool)
         (true, true) if is_fork => {
             let why = Failure::new("Each has dice, a reveal or the end of play, and the files cannot show which came first")
                 .hint(advice!(Hint::Compare, " shows both.")).hint(advice!("Take in the one that is to stand with ", Hint::Settle, ", and then ", Hint::Send, "."));
-            (Choice::Stay(Some(why)), false)
+            (Course::Stay(Some(why)), false)
         }
         (mine, theirs) if mine != theirs => (choose(theirs), true),
         _ => (choose(race.settled && race.keep_a), true),

@@ -40,7 +40,7 @@ impl LockedHome<'_> {
     /// Signs the player's turn if one is due, and stores it. Otherwise it signs nothing, so that
     /// what is sent again is the same bytes.
     pub fn sign(&self, game: MyGame, to: Option<&str>) -> Result<MyGame> {
-        let drafted = self.draft(&game)?.is_some_and(|draft| !draft.steps().is_empty());
+        let drafted = self.drafted(&game)?.is_some();
         // A turn that kept the move, and then failed to go out, must not be followed by a pass.
         let undelivered = game.since_last_turn() > game.record.sent;
         let is_due = drafted

@@ -2,7 +2,7 @@
 
 use pbem_core::{Slip, Turn};
 
-use super::Received;
+use super::unpacking::Intake;
 use crate::failure::{Failure, Result};
 use crate::records::{LockedHome, MyGame};
 use crate::views::cards;
@@ -16,7 +16,7 @@ impl LockedHome<'_> {
         let slips = turn.sign_slips(self.key()?, self.now());
         if !slips.is_empty() {
             slips.into_iter().try_for_each(|slip| game.hold(slip).map(drop))?;
-            (game.record.has_unsent_slip, game.record.bound) = (true, Some(game.log.head()));
+            (game.record.has_unsent_slip, game.record.last_slip_on) = (true, Some(game.log.head()));
             self.store_slips(&game)?;
         }
         Ok(game)
@@ -25,7 +25,7 @@ impl LockedHome<'_> {
 
 impl MyGame {
     /// Checks a slip and keeps it, in place of any that it revises. Says whether it was new.
-    pub fn hold(&mut self, slip: Slip) -> Result<bool> {
+    fn hold(&mut self, slip: Slip) -> Result<bool> {
         if self.log.game().has_carried(&slip) || self.record.slips.contains(&slip) {
             return Ok(false);
         }
@@ -71,29 +71,25 @@ impl MyGame {
         }
         lost
     }
+}
 
-    /// Holds the slips that came with some logs, each under its file's label if the player named that.
-    /// Says whether any was new.
-    pub(super) fn take_slips(
-        &mut self,
-        files: Vec<(Option<String>, Vec<ReadSlip>)>,
-        received: &mut Received,
-    ) -> bool {
-        self.sift_slips().into_iter().for_each(|note| received.note(note));
+impl Intake<'_> {
+    /// Holds the slips that came with some logs. Says whether any was new.
+    pub(super) fn take_slips(&mut self, game: &mut MyGame, slips: Vec<Enclosed>) -> bool {
+        game.sift_slips().into_iter().for_each(|note| self.received.note(note));
         let mut is_any = false;
-        for (label, slip) in
-            files.iter().flat_map(|(label, slips)| slips.iter().map(move |it| (label, it)))
-        {
-            let is_genuine = slip.as_ref().is_ok_and(|slip| self.log.game().is_genuine(slip));
-            match (slip.clone().map_err(Failure::from).and_then(|slip| self.hold(slip)), label) {
+        for (label, slip) in slips {
+            let is_genuine = slip.as_ref().is_ok_and(|slip| game.log.game().is_genuine(slip));
+            match (slip.map_err(Failure::from).and_then(|slip| game.hold(slip)), label) {
                 (Ok(is_new), _) => is_any |= is_new,
                 // One that came too late is nobody's fault.
-                (Err(why), Some(label)) if is_genuine => {
-                    received.note(format!("A slip in {label} cannot be carried: {}.", why.reason))
+                (Err(Failure { reason, .. }), Some(label)) if is_genuine => {
+                    self.received.note(format!("A slip in {label} cannot be carried: {reason}."))
                 }
-                (Err(why), Some(label)) => received
-                    .failures
-                    .push(why.about(label).hint("This accuses nobody. Ask for the slip again.")),
+                (Err(why), Some(label)) => {
+                    let again = "This accuses nobody. Ask for the slip again.";
+                    self.received.fail(why.about(label).hint(again))
+                }
                 (Err(_), None) => {}
             }
         }
@@ -101,4 +97,5 @@ impl MyGame {
     }
 }
 
-type ReadSlip = std::result::Result<Slip, pbem_core::Refusal>;
+/// A slip as it was read, under its file's label if the player named that.
+type Enclosed = (Option<String>, std::result::Result<Slip, pbem_core::Refusal>);

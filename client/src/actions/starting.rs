@@ -39,8 +39,7 @@ impl LockedHome<'_> {
     /// The same for a game against people, which goes through the player's club if he has one.
     pub fn start_by_post(&self, name: &str, invitation: Invitation) -> Result<Started> {
         let mut started = self.start(name, self.fit_for_post(invitation)?)?;
-        self.enrol(started.game.record.game)?;
-        started.game.post = self.post(started.game.record.game)?;
+        started.game.post = self.enrol(started.game.record.game)?;
         Ok(started)
     }
 
@@ -90,8 +89,7 @@ impl LockedHome<'_> {
         let mut game = self.sit(name.unwrap_or(&title), &seat, log);
         game.record.display = me.filter(|typed| *typed != seat).map(str::to_owned);
         game.record.sent = game.record.sent.max(given);
-        self.enrol(game.record.game)?;
-        game.post = self.post(game.record.game)?;
+        game.post = self.enrol(game.record.game)?;
         self.store(&game)?;
         // Later events may have come before the invitation did.
         self.receive(Vec::new(), false);

@@ -6,6 +6,7 @@ use pbem_core::{Hash, Hint, Slip, advice};
 use serde_json::json;
 
 use super::Linked;
+use super::hearing::Hearing;
 use super::wire::{Call, Posting, ROUTE, Reply, Signed};
 use crate::actions::Received;
 use crate::failure::{Exit, Failure, Result};
@@ -21,9 +22,14 @@ pub struct Errand<'a> {
     /// Where he wants notices. Empty stops them.
     pub notify: Option<&'a str>,
     pub holiday: Option<i64>,
-
     /// Whether to be told how things stand, even if nothing has changed.
     pub afresh: bool,
+}
+
+impl Errand<'_> {
+    pub fn about(game: Hash) -> Self {
+        Self { game: Some(game), ..Self::default() }
+    }
 }
 
 /// In seconds, besides any wait: how long a club has to begin its answer.
@@ -49,43 +55,7 @@ impl Home {
         }
         let wait = errand.wait.div_ceil(clubs.len().max(1).pow(2) as u32);
         for (club, posts) in clubs.into_values() {
-            received.absorb(self.sync_with(&club, posts, Errand { wait, ..errand })?);
-        }
-        Ok(received)
-    }
-
-    fn sync_with(&self, club: &Club, posts: Vec<Post>, errand: Errand) -> Result<Received> {
-        let mut known = errand.game.is_none().then(|| {
-            let left = self.left_posts().into_iter().filter(|it| it.club.id() == club.id());
-            posts.iter().map(|it| it.game).chain(left.map(|it| it.game)).collect()
-        });
-        let (mut games, mut errand) = (self.postings(&posts, errand)?, errand);
-        let mut received = Received::default();
-        // An answer may show that the club lacks more than it was sent, or call for dice.
-        for _ in 0..if self.host().defers_commits() { 1 } else { 3 } {
-            let Some(call) = self.call_for(club, games, known.take(), errand)? else { break };
-            let reply = match self.call(&club.address, &call, errand.wait) {
-                Ok(reply) => reply,
-                Err(failure) => {
-                    received.failures.push(failure);
-                    (received.unfinished, received.is_club_down) = (true, true);
-                    break;
-                }
-            };
-            let has_restarted = self.run_of(club) != reply.run;
-            let unsure = posts.iter().map(|post| post.game).filter(|_| has_restarted);
-            let heard = reply.games.iter().map(|news| news.game).chain(reply.lacks.iter().copied());
-            let mut heard = BTreeSet::from_iter(heard.chain(unsure));
-            heard.retain(|game| reply.refusals.iter().all(|it| it.0 != Some(*game)));
-            received.absorb(self.lock()?.hear(club, reply)?);
-            if received.failures.iter().any(|it| it.exit == Exit::Evidence) {
-                break;
-            }
-            let posts = heard.into_iter().filter_map(|game| self.post(game).ok()?);
-            let posts: Vec<_> = posts.filter(|it| it.club.id() == club.id()).collect();
-            errand = Errand::default();
-            games = self.postings(&posts, errand)?;
-            games.retain(|it| it.is_a_write() || has_restarted && it.version == 0);
+            received.absorb(sync_with(self, &club, posts, Errand { wait, ..errand })?);
         }
         Ok(received)
     }
@@ -113,7 +83,7 @@ impl Home {
         let mut received = self.catch_up(None)?;
         let locked = self.lock()?;
         for linked in links {
-            received.absorb(locked.receive_link(linked)?);
+            Hearing { home: &locked, received: &mut received }.receive_link(linked)?;
         }
         received.absorb(mail(&locked));
         drop(locked);
@@ -129,7 +99,7 @@ impl Home {
 
     /// A file of the game's receipts, which run up to now if the club can be reached.
     pub fn latest_receipts(&self, game: &MyGame) -> Result<String> {
-        self.sync(Errand { game: Some(game.record.game), afresh: true, ..Errand::default() })?;
+        self.sync(Errand { afresh: true, ..Errand::about(game.record.game) })?;
         let receipts = self.receipts(&self.game(&game.name)?.log)?;
         match receipts.is_empty() {
             true => Err(Failure::new(format!(
@@ -139,95 +109,124 @@ impl Home {
             false => Ok(json!(receipts).to_string() + "\n"),
         }
     }
+}
 
-    /// `None` if there is nothing to say or ask. Only a write is worth asking for a passphrase.
-    pub(super) fn call_for(
-        &self,
-        club: &Club,
-        games: Vec<Posting>,
-        known: Option<Vec<Hash>>,
-        errand: Errand,
-    ) -> Result<Option<Signed>> {
-        let must_sign =
-            errand.notify.is_some() || games.iter().any(|it| it.is_a_write() || it.link.is_none());
-        let key =
-            (must_sign || self.has_key() && !self.is_locked()).then(|| self.key()).transpose()?;
-        let all_but = known.filter(|_| key.is_some());
-        let is_needed = all_but.is_some() || !games.is_empty() || errand.notify.is_some();
-        let call = Call {
-            club: Some(club.card),
-            at: self.now(),
-            code: club.code,
-            games,
-            all_but,
-            wait: errand.wait,
-            notify: errand.notify.map(str::to_owned),
-            ..Call::default()
-        };
-        Ok(is_needed.then(|| Signed::new(Call::PURPOSE, &call, key)))
-    }
-
-    fn postings(&self, posts: &[Post], errand: Errand) -> Result<Vec<Posting>> {
-        let names = if posts.is_empty() { BTreeMap::new() } else { self.names_by_id() };
-        let mut postings = Vec::new();
-        for post in posts {
-            let game = names.get(&post.game).and_then(|name| self.game(name).ok());
-            let Some(game) = game.filter(|game| !game.record.away) else { continue };
-            let is_done = game.log.game().next().is_none() && post.head == Some(game.log.head());
-            // A club that has started again may have been restored to a time before the end.
-            let is_unsure = is_done && post.run != self.run_of(&post.club);
-            if (!is_done || is_unsure || errand.game.is_some()) && !self.is_solo(&game) {
-                postings.push(self.posting(
-                    &game,
-                    post,
-                    Errand { afresh: errand.afresh || is_unsure, ..errand },
-                )?);
+fn sync_with(home: &Home, club: &Club, posts: Vec<Post>, errand: Errand) -> Result<Received> {
+    let mut known = errand.game.is_none().then(|| {
+        let left = home.left_posts().into_iter().filter(|it| it.club.id() == club.id());
+        posts.iter().map(|it| it.game).chain(left.map(|it| it.game)).collect()
+    });
+    let (mut games, mut errand) = (postings(home, &posts, errand)?, errand);
+    let mut received = Received::default();
+    // An answer may show that the club lacks more than it was sent, or call for dice.
+    for _ in 0..if home.host().defers_commits() { 1 } else { 3 } {
+        let Some(signed) = call_for(home, club, games, known.take(), errand)? else { break };
+        let reply = match call(home, &club.address, &signed, errand.wait) {
+            Ok(reply) => reply,
+            Err(failure) => {
+                received.cut_short(failure);
+                received.is_club_down = true;
+                break;
             }
+        };
+        let has_restarted = home.run_of(club) != reply.run;
+        let unsure = posts.iter().map(|post| post.game).filter(|_| has_restarted);
+        let heard = reply.games.iter().map(|news| news.game).chain(reply.lacks.iter().copied());
+        let mut heard = BTreeSet::from_iter(heard.chain(unsure));
+        heard.retain(|game| reply.refusals.iter().all(|it| it.0 != Some(*game)));
+        Hearing { home: &home.lock()?, received: &mut received }.hear(club, reply)?;
+        if received.failures.iter().any(|it| it.exit == Exit::Evidence) {
+            break;
         }
-        Ok(postings)
+        let posts = heard.into_iter().filter_map(|game| home.post(game).ok()?);
+        let posts: Vec<_> = posts.filter(|it| it.club.id() == club.id()).collect();
+        errand = Errand::default();
+        games = postings(home, &posts, errand)?;
+        games.retain(|it| it.is_a_write() || has_restarted && it.version == 0);
     }
+    Ok(received)
+}
 
-    fn posting(&self, game: &MyGame, post: &Post, errand: Errand) -> Result<Posting> {
-        let slips =
-            game.own_slips().map(Slip::line).filter(|slip| !post.slips.contains(slip)).collect();
-        // Until he has signed something, the club would not know him for a seat.
-        let is_seated = !game.is_joining();
-        let is_its_deputy = game.deputy().is_some_and(|card| card.is_for(post.club.id()));
-        let gives_deputy = is_its_deputy && !post.is_deputy && post.club.is_private();
+/// `None` if there is nothing to say or ask. Only a write is worth asking for a passphrase.
+pub(super) fn call_for(
+    home: &Home,
+    club: &Club,
+    games: Vec<Posting>,
+    known: Option<Vec<Hash>>,
+    errand: Errand,
+) -> Result<Option<Signed>> {
+    let must_sign =
+        errand.notify.is_some() || games.iter().any(|it| it.is_a_write() || it.link.is_none());
+    let key = (must_sign || home.has_key() && !home.is_locked()).then(|| home.key()).transpose()?;
+    let all_but = known.filter(|_| key.is_some());
+    let is_needed = all_but.is_some() || !games.is_empty() || errand.notify.is_some();
+    let (wait, notify) = (errand.wait, errand.notify.map(str::to_owned));
+    let call = Call { games, all_but, wait, notify, ..addressed_to(club, home.now()) };
+    Ok(is_needed.then(|| Signed::new(Call::PURPOSE, &call, key)))
+}
 
-        Ok(Posting {
-            version: if errand.afresh || game.is_doubted() && errand.wait == 0 {
-                0
-            } else {
-                post.version
-            },
-            lines: if is_seated { game.log.text_from(post.held(game)) } else { String::new() },
-            slips,
-            deputy: gives_deputy.then(|| self.deputy(game)).transpose()?,
-            arrives: is_seated && !post.present.contains_key(&game.record.seat),
-            holiday: errand.holiday,
-            vouches: game.is_whole(),
-            ..reading(game, post)
-        })
+fn postings(home: &Home, posts: &[Post], errand: Errand) -> Result<Vec<Posting>> {
+    let names = if posts.is_empty() { BTreeMap::new() } else { home.names_by_id() };
+    let mut postings = Vec::new();
+    for post in posts {
+        let game = names.get(&post.game).and_then(|name| home.game(name).ok());
+        let Some(game) = game.filter(|game| !game.record.away) else { continue };
+        let is_done = game.log.game().next().is_none() && post.head == Some(game.log.head());
+        // A club that has started again may have been restored to a time before the end.
+        let is_unsure = is_done && post.run != home.run_of(&post.club);
+        if (!is_done || is_unsure || errand.game.is_some()) && !home.is_solo(&game) {
+            let afresh = errand.afresh || is_unsure;
+            postings.push(posting(home, &game, post, Errand { afresh, ..errand })?);
+        }
     }
+    Ok(postings)
+}
 
-    pub(super) fn call(&self, address: &str, call: &Signed, wait: u32) -> Result<Reply> {
-        let body = json!(call).to_string();
-        // A long log takes a while to carry and to check.
-        let seconds = PATIENCE + wait + u32::try_from(body.len() / 20_000).unwrap_or_default();
-        let answer = self.host().call(&format!("{address}{ROUTE}"), &body, seconds);
-        let reply = answer.and_then(|text| {
-            serde_json::from_str(&text).map_err(|_| "it does not answer as a club does".to_owned())
-        });
-        reply.map_err(|cause| {
-            Failure::new(format!("the club at {address} cannot be used just now: {cause:.300}"))
-                .hint(advice!(
-                    "Nothing is lost. ",
-                    Hint::Send,
-                    " can pass the same turn on by mail."
-                ))
-        })
-    }
+fn posting(home: &Home, game: &MyGame, post: &Post, errand: Errand) -> Result<Posting> {
+    let slips =
+        game.own_slips().map(Slip::line).filter(|slip| !post.slips.contains(slip)).collect();
+    // Until he has signed something, the club would not know him for a seat.
+    let is_seated = !game.is_joining();
+    let is_its_deputy = game.deputy().is_some_and(|card| card.is_for(post.club.id()));
+    let gives_deputy = is_its_deputy && !post.is_deputy && post.club.is_private();
+
+    Ok(Posting {
+        version: if errand.afresh || game.is_doubted() && errand.wait == 0 {
+            0
+        } else {
+            post.version
+        },
+        lines: if is_seated { game.log.text_from(post.held(game)) } else { String::new() },
+        slips,
+        deputy: gives_deputy.then(|| home.deputy(game)).transpose()?,
+        arrives: is_seated && !post.present.contains_key(&game.record.seat),
+        holiday: errand.holiday,
+        vouches: game.is_whole(),
+        ..reading(game, post)
+    })
+}
+
+pub(super) fn call(home: &Home, address: &str, call: &Signed, wait: u32) -> Result<Reply> {
+    let body = json!(call).to_string();
+    // A long log takes a while to carry and to check.
+    let seconds = PATIENCE + wait + u32::try_from(body.len() / 20_000).unwrap_or_default();
+    let answer = home.host().call(&format!("{address}{ROUTE}"), &body, seconds);
+    let reply = answer.and_then(|text| {
+        serde_json::from_str(&text).map_err(|_| "it does not answer as a club does".to_owned())
+    });
+    reply.map_err(|cause| {
+        Failure::new(format!("the club at {address} cannot be used just now: {cause:.300}"))
+            .hint(advice!("Nothing is lost. ", Hint::Send, " can pass the same turn on by mail."))
+    })
+}
+
+/// A call that is not signed, and waits for nothing.
+pub(super) fn enquire(home: &Home, address: &str, asked: &Call) -> Result<Reply> {
+    call(home, address, &Signed::new(Call::PURPOSE, asked, None), 0)
+}
+
+pub(super) fn addressed_to(club: &Club, now: i64) -> Call {
+    Call { club: Some(club.card), at: now, code: club.code, ..Call::default() }
 }
 
 /// A posting that only asks for news.
@@ -236,7 +235,6 @@ pub(super) fn reading(game: &MyGame, post: &Post) -> Posting {
         game: Some(post.game),
         link: post.link,
         version: post.version,
-
         events: game.log.entries().len(),
         head: Some(game.log.head()),
         ..Posting::default()

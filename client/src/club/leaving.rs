@@ -2,7 +2,8 @@
 
 use pbem_core::Hash;
 
-use super::calling::{Errand, reading};
+use super::calling::{Errand, call, call_for, reading};
+use super::hearing::Hearing;
 use super::wire::{News, Posting};
 use crate::actions::Received;
 use crate::failure::Result;
@@ -32,8 +33,7 @@ impl Home {
         let mut received = self.look_back(game)?;
         let locked = self.lock()?;
         for game in games.iter().filter_map(|(_, name)| self.game(name).ok()) {
-            received.update(&game);
-            locked.answer_now(game)?.into_iter().for_each(|arrival| received.add(arrival));
+            Hearing { home: &locked, received: &mut received }.answer_now(game)?;
         }
         Ok(received)
     }
@@ -43,11 +43,8 @@ impl Home {
     pub(super) fn look_back(&self, game: Option<Hash>) -> Result<Received> {
         let (mut received, mut down) = (Received::default(), Vec::new());
         for post in self.left_posts().into_iter().filter(|it| game.is_none_or(|id| id == it.game)) {
-            let mine = self.game_with_id(post.game).and_then(|name| self.game(&name).ok());
-            let Some(mine) = mine.filter(|it| !it.record.away && !down.contains(&post.club.id()))
-            else {
-                continue;
-            };
+            let mine = self.game_by_id(post.game).filter(|_| !down.contains(&post.club.id()));
+            let Some(mine) = mine.filter(|it| !it.record.away) else { continue };
             let is_told = post.leaving.is_none_or(|at| self.now() > at + LAST_TRY);
             let may_answer = mine.record.has_left_club && mine.log.game().next().is_some();
             if is_told && !may_answer {
@@ -55,15 +52,15 @@ impl Home {
             }
             let leaves = post.leaving.is_some() && !mine.is_joining();
             let games = vec![Posting { leaves, version: 0, ..reading(&mine, &post) }];
-            let Some(call) = self.call_for(&post.club, games, None, Errand::default())? else {
-                continue;
-            };
-            match self.call(&post.club.address, &call, 0) {
-                Ok(mut reply) => {
+            let signed = call_for(self, &post.club, games, None, Errand::default())?;
+            match signed.map(|signed| call(self, &post.club.address, &signed, 0)) {
+                Some(Ok(mut reply)) => {
                     let news = reply.games.pop().filter(|news| news.game == post.game);
-                    self.lock()?.hear_after_leaving(post, &mine, news, &mut received)?;
+                    let mut hearing = Hearing { home: &self.lock()?, received: &mut received };
+                    hearing.after_leaving(post, &mine, news)?;
                 }
-                Err(_) => down.push(post.club.id()),
+                Some(Err(_)) => down.push(post.club.id()),
+                None => {}
             }
         }
         Ok(received)
@@ -78,32 +75,24 @@ impl LockedHome<'_> {
         game.record.has_left_club = true;
         self.store_record(&game)
     }
+}
 
-    fn hear_after_leaving(
-        &self,
-        mut post: Post,
-        game: &MyGame,
-        news: Option<News>,
-        received: &mut Received,
-    ) -> Result<()> {
+impl Hearing<'_> {
+    fn after_leaving(&mut self, mut post: Post, game: &MyGame, news: Option<News>) -> Result<()> {
         let is_there = |news: &News| news.is_deputy || news.present.contains_key(&game.record.seat);
         // A club that has been restored must be told again.
-        post.leaving =
-            news.as_ref().filter(|it| is_there(it)).map(|_| post.leaving.unwrap_or(self.now()));
+        let since = post.leaving.unwrap_or(self.home.now());
+        post.leaving = news.as_ref().is_some_and(is_there).then_some(since);
         if let Some(mut news) = news {
-            let has_head = game
-                .log
-                .entries()
-                .get(news.events.wrapping_sub(1))
-                .is_some_and(|it| it.id == news.head);
-            if has_head || post.head == Some(news.head) {
+            let last = game.log.entries().get(news.events.wrapping_sub(1));
+            if last.is_some_and(|it| it.id == news.head) || post.head == Some(news.head) {
                 news.lines.clear();
             }
-            if !self.take_in_news(&news, &post, received)? {
+            if !self.take_in_news(&news, &post)? {
                 return Ok(());
             }
             (post.head, post.slips) = (Some(news.head), news.slips);
         }
-        self.store_left_post(&post)
+        self.home.store_left_post(&post)
     }
 }

@@ -2,8 +2,9 @@
 
 use pbem_core::{Advice, Hint, advice};
 
-use super::wire::{Call, News, Posting, Signed};
-use crate::actions::Received;
+use super::calling::enquire;
+use super::hearing::Hearing;
+use super::wire::{Call, News, Posting};
 use crate::failure::{Failure, Result};
 use crate::parcels::club_link::{ClubLink, Kind};
 use crate::records::{Club, Home, LockedHome, MyGame, Post, Token};
@@ -46,6 +47,11 @@ fn unknown(address: &str) -> Failure {
 }
 
 impl Club {
+    /// Whether it is a new club at the other's address.
+    fn replaces(&self, old: &Self) -> bool {
+        self.address == old.address && self.card != old.card
+    }
+
     /// What choosing it has done.
     pub fn welcome(&self) -> String {
         let games =
@@ -97,8 +103,7 @@ impl Home {
                 .hint(advice!("To use that club, give it to ", Hint::UseClub, ".")));
         }
         let games = vec![Posting { link: Some(token), ..Posting::default() }];
-        let call = Signed::new(Call::PURPOSE, &Call { games, ..Call::default() }, None);
-        let mut reply = self.call(&address, &call, 0)?;
+        let mut reply = enquire(self, &address, &Call { games, ..Call::default() })?;
         let news = reply.games.pop().ok_or_else(|| unknown(&address))?;
         Ok(Linked { club: Club { address, card: reply.club, code: None }, news })
     }
@@ -111,27 +116,21 @@ impl Home {
             let linked = self.follow(link)?;
             let locked = self.lock()?;
             locked.take_to(Post { is_chosen: true, ..linked.post() })?;
-            if self
-                .club()?
-                .is_some_and(|own| own.address == address && own.card != linked.club.card)
-            {
+            if self.club()?.is_some_and(|own| linked.club.replaces(&own)) {
                 locked.store_club(Some(&linked.club))?;
             }
             return Ok(linked.club);
         }
         let call = Call { code: Some(token), ..Call::default() };
-        let reply = self.call(&address, &Signed::new(Call::PURPOSE, &call, None), 0)?;
+        let reply = enquire(self, &address, &call)?;
         if !reply.is_member {
             return Err(unknown(&address));
         }
         let (locked, club) = (self.lock()?, Club { address, card: reply.club, code: call.code });
         locked.store_club(Some(&club))?;
-        // A new club at an old address has none of the games, and is given them again.
-        for post in self.posts() {
-            if post.club.address == club.address && post.club.card != club.card {
-                locked
-                    .store_post(&Post { is_chosen: true, ..Post::new(post.game, club.clone()) })?;
-            }
+        // It has none of the old one's games, and is given them again.
+        for post in self.posts().iter().filter(|post| club.replaces(&post.club)) {
+            locked.store_post(&Post { is_chosen: true, ..Post::new(post.game, club.clone()) })?;
         }
         Ok(club)
     }
@@ -141,32 +140,12 @@ impl LockedHome<'_> {
     /// Has a game that the player is joining go through the club that its link leads to.
     pub fn keep_link(&self, linked: &Linked) -> Result<()> {
         // A link cannot take a game away from a club that has it, nor back to one that he has left.
-
-        let is_free = self.post(linked.game())?.is_none_or(|post| {
-            post.link.is_none()
-                || post.club.address == linked.club.address && post.club.card != linked.club.card
-        });
+        let post = self.post(linked.game())?;
+        let is_free = post.is_none_or(|it| it.link.is_none() || linked.club.replaces(&it.club));
         match is_free && !self.has_left(linked.game(), &linked.club) {
             true => self.store_post(&linked.post()),
             false => Ok(()),
         }
-    }
-
-    /// Takes in a game by its link. If the player has a seat there, its club carries his turns.
-    pub(super) fn receive_link(&self, linked: Linked) -> Result<Received> {
-        let (post, mut received) = (linked.post(), Received::default());
-        self.take_in_news(&linked.news, &post, &mut received)?;
-        if let Some(name) = self.game_with_id(linked.game()) {
-            match self.game(&name)? {
-                game if linked.news.left.contains(&game.record.seat) => {
-                    self.note_left(game)?;
-                    self.store_left_post(&post)?;
-                }
-                _ => self.keep_link(&linked)?,
-            }
-            received.update(&self.game(&name)?);
-        }
-        Ok(received)
     }
 
     /// Has a running game go through a club that the player has chosen, and leave any other.
@@ -181,5 +160,22 @@ impl LockedHome<'_> {
         let mut game = self.game(&name)?;
         game.record.has_left_club = false;
         self.store_record(&game)
+    }
+}
+
+impl Hearing<'_> {
+    /// Takes in a game by its link. If the player has a seat there, its club carries his turns.
+    pub fn receive_link(&mut self, linked: Linked) -> Result<()> {
+        let (home, post) = (self.home, linked.post());
+        self.take_in_news(&linked.news, &post)?;
+        let Some(game) = self.mine(&linked.news)? else { return Ok(()) };
+        if linked.news.left.contains(&game.record.seat) {
+            home.note_left(game.clone())?;
+            home.store_left_post(&post)?;
+        } else {
+            home.keep_link(&linked)?;
+        }
+        self.received.update(&home.game(&game.name)?);
+        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Signing up for a tournament at a club.
 
+use super::calling::{addressed_to, call, enquire};
 use super::links::read_link;
 use super::wire::{Call, Sheet, Signed};
 use crate::failure::{Failure, Result};
@@ -15,8 +16,7 @@ impl Home {
     /// Gives the tournament's title. The player's games will be offered to him at that club.
     pub fn sign_up(&self, link: &str) -> Result<String> {
         let (address, _, token) = read_link(link)?;
-        let card =
-            self.call(&address, &Signed::new(Call::PURPOSE, &Call::default(), None), 0)?.club;
+        let card = enquire(self, &address, &Call::default())?.club;
         let own = self.club()?;
         if own.as_ref().is_some_and(|own| own.address != address) {
             return Err(
@@ -45,20 +45,10 @@ impl Home {
     }
 
     fn use_sheet(&self, club: &Club, sheet: Sheet) -> Result<(String, Vec<NamedCard>)> {
-        let call = Call {
-            club: Some(club.card),
-            at: self.now(),
-            code: club.code,
-            sheet: Some(sheet),
-            ..Call::default()
-        };
-        let mut reply =
-            self.call(&club.address, &Signed::new(Call::PURPOSE, &call, Some(self.key()?)), 0)?;
-        reply.sheet.ok_or_else(|| {
-            Failure::new(format!(
-                "the club refused: {:.300}",
-                reply.refusals.pop().unwrap_or_default().1
-            ))
-        })
+        let asked = Call { sheet: Some(sheet), ..addressed_to(club, self.now()) };
+        let signed = Signed::new(Call::PURPOSE, &asked, Some(self.key()?));
+        let mut reply = call(self, &club.address, &signed, 0)?;
+        let (_, reason) = reply.refusals.pop().unwrap_or_default();
+        reply.sheet.ok_or_else(|| Failure::new(format!("the club refused: {reason:.300}")))
     }
 }

@@ -3,7 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::wire::{Call, Signed};
+use super::calling::enquire;
+use super::wire::Call;
 use crate::failure::Result;
 use crate::records::{Club, Home};
 
@@ -39,9 +40,7 @@ impl Home {
 
     /// Gives whether the club answers, and notes that.
     pub(crate) fn try_club(&self, club: &Club) -> Result<bool> {
-        let answers = self
-            .call(&club.address, &Signed::new(Call::PURPOSE, &Call::default(), None), 0)
-            .is_ok();
+        let answers = enquire(self, &club.address, &Call::default()).is_ok();
         let before = self.silence(club)?;
         let after = before.after_calling(answers, self.now());
         if after != before {

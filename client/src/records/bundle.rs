@@ -139,7 +139,7 @@ impl LockedHome<'_> {
         if !words.is_empty() && self.words_set_aside(game)?.is_empty() {
             self.store_words_set_aside(game, &words)?;
         }
-        let is_drafting = self.draft(game)?.is_some_and(|draft| !draft.steps().is_empty());
+        let is_drafting = self.drafted(game)?.is_some();
         let draft =
             theirs.draft(copy)?.filter(|draft| !is_drafting && draft.on() == game.log.head());
         draft.map_or(Ok(()), |draft| self.store_draft(game, &draft))

@@ -227,11 +227,11 @@ impl LockedHome<'_> {
     }
 
     /// Has a game go to the player's club, unless he has none or it goes to one already.
-    pub fn enrol(&self, game: Hash) -> Result<()> {
-        match (self.post(game)?, self.club()?) {
-            (None, Some(club)) if club.code.is_some() => self.open_post(&Post::new(game, club)),
-            _ => Ok(()),
+    pub fn enrol(&self, game: Hash) -> Result<Option<Post>> {
+        if let (None, Some(club @ Club { code: Some(_), .. })) = (self.post(game)?, self.club()?) {
+            self.open_post(&Post::new(game, club))?;
         }
+        self.post(game)
     }
 }
 

@@ -175,6 +175,11 @@ impl Home {
         Ok(draft.filter(|draft: &Draft| draft.on() == game.log.head()))
     }
 
+    /// The same, if it has any steps that have not been undone.
+    pub(crate) fn drafted(&self, game: &MyGame) -> Result<Option<Draft>> {
+        Ok(self.draft(game)?.filter(|draft| !draft.steps().is_empty()))
+    }
+
     /// What the player had typed for turns that others overtook, until he sends his next.
     pub fn words_set_aside(&self, game: &MyGame) -> Result<Vec<String>> {
         Ok(self.read_json(&set_aside_of(&game.name), "Delete it.")?.unwrap_or_default())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pbem_core::{Hash, Skim};
 
 use super::games::{game_of, log_of, record_of};
-use super::{Home, Record};
+use super::{Home, MyGame, Record};
 use crate::kept;
 
 #[derive(Default)]
@@ -79,7 +79,12 @@ impl Home {
         self.record_with_id(id).map(|(name, _)| name).filter(|name| self.has(&log_of(name)))
     }
 
-    /// The same for them all at once.
+    /// `None` for one that is damaged, too.
+    pub(crate) fn game_by_id(&self, id: Hash) -> Option<MyGame> {
+        self.game(&self.game_with_id(id)?).ok()
+    }
+
+    /// The names of them all at once.
     pub fn names_by_id(&self) -> BTreeMap<Hash, String> {
         let index = self.index_afresh();
         index.names.clone().into_iter().filter(|(_, name)| index.games.contains_key(name)).collect()

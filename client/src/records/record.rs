@@ -4,6 +4,7 @@ use pbem_core::{
     Deputy, DeputyCard, Dropped, FoulProof, Hash, Hint, Level, Log, Remark, Slip, advice,
 };
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::Post;
 use crate::failure::{Failure, Result};
@@ -13,28 +14,24 @@ pub struct Record {
     pub game: Hash,
     pub seat: String,
     /// The name to show when joining.
-    #[serde(default)]
     pub display: Option<String>,
     /// How many events the others are known to have been given.
     #[serde(default)]
     pub sent: usize,
     /// The last of those that the player signed. A log without it is not his latest.
-    #[serde(default)]
     pub signed: Option<Hash>,
     /// The foul secret that ended the game, if one did.
-    #[serde(default)]
     pub foul: Option<String>,
     /// The seat that sealed it. The first releases did not note that.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub fouler: Option<String>,
     /// The event that shows it, if the player signed that. It goes out after the log that it follows.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub proof: Option<FoulProof>,
     /// Whether the seat has passed to a substitute.
     #[serde(default)]
     pub replaced: bool,
     /// For a referee, the branch of a race that his next ruling must drop.
-    #[serde(default)]
     pub dropped: Option<Dropped>,
     /// Whether the player has put the game away.
     #[serde(default)]
@@ -49,41 +46,23 @@ pub struct Record {
     #[serde(default)]
     pub has_unsent_slip: bool,
     /// The event that his last slip was signed on. A log without it is not his latest.
-    #[serde(default)]
-    pub bound: Option<Hash>,
+    #[serde(rename = "bound")]
+    pub last_slip_on: Option<Hash>,
     /// In a home that only answers for the seat's dice, the keys to do it with.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub deputy: Option<Deputy>,
     /// Whether the player has left the game's club, and so answers for his own dice.
     #[serde(default)]
     pub has_left_club: bool,
     /// The end of a club's copy that the game was taken up from, while turns may have gone past it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub doubted: Option<Hash>,
 }
 
 impl Record {
     pub fn new(game: Hash, seat: &str) -> Self {
-        Self {
-            game,
-            seat: seat.to_owned(),
-            display: None,
-            sent: 0,
-            signed: None,
-            foul: None,
-            fouler: None,
-            proof: None,
-            replaced: false,
-            dropped: None,
-            away: false,
-            bots: Level::Easy,
-            slips: Vec::new(),
-            has_unsent_slip: false,
-            bound: None,
-            deputy: None,
-            has_left_club: false,
-            doubted: None,
-        }
+        // It is what a file with no more than these holds.
+        serde_json::from_value(json!({"game": game, "seat": seat})).expect("the rest have defaults")
     }
 }
 
@@ -227,7 +206,7 @@ impl MyGame {
         let entries = self.log.entries();
         self.record.sent <= entries.len()
             && !self.is_doubted()
-            && [self.record.signed, self.record.bound]
+            && [self.record.signed, self.record.last_slip_on]
                 .iter()
                 .flatten()
                 .all(|id| entries.iter().rev().any(|entry| entry.id == *id))
@@ -272,13 +251,9 @@ impl MyGame {
 
     /// The race that the player, as referee, has yet to settle by ruling again.
     pub fn unsettled_race(&self) -> Option<&Dropped> {
-        let is_settled =
-            |race: &Dropped| {
-                self.log.game().remarks().iter().any(
-                    |remark| matches!(remark, Remark::Dropped { branch, .. } if branch == race),
-                )
-            };
-        self.record.dropped.as_ref().filter(|race| !is_settled(race))
+        let race = self.record.dropped.as_ref()?;
+        let settles = |it: &Remark| matches!(it, Remark::Dropped { branch, .. } if branch == race);
+        (!self.log.game().remarks().iter().any(settles)).then_some(race)
     }
 
     /// The first event after the player's last turn or slip. What his program signs unasked is not a turn.
@@ -287,7 +262,7 @@ impl MyGame {
         entries
             .rfind(|entry| {
                 entry.by == self.record.seat && !matches!(&*entry.kind, "dice" | "publish")
-                    || Some(entry.id) == self.record.bound
+                    || Some(entry.id) == self.record.last_slip_on
             })
             .map_or(0, |entry| entry.seq + 1)
     }

@@ -191,33 +191,25 @@ fn next_steps(game: &MyGame) -> Vec<Advice> {
         }
         return steps;
     }
+    let then_send = advice!(", and then ", Hint::Send, ".");
     let step = match played.awaited() {
         Awaited::Dice { .. } => advice!("You owe dice, and ", Hint::Send, " answers for them."),
         Awaited::Reply { by, terms } => {
             let reply = advice!(Hint::Accept, " or ", Hint::Decline);
-            advice!(format!("{by} offers {terms}. Use "), reply, ", then ", Hint::Send, ".")
+            advice!(format!("{by} offers {terms}. Use "), reply, then_send)
         }
         Awaited::Turn { prompt: Some(prompt) } => {
             let orders = advice!(Hint::ListMoves, " lists your orders, ", typed("pbem do"));
-            return vec![
-                prompt.into(),
-                advice!(orders, " gives one, and ", Hint::Send, " ends your turn."),
-            ];
+            let step = advice!(orders, " gives one, and ", Hint::Send, " ends your turn.");
+            return vec![prompt.into(), step];
         }
         _ if played.has_cards() => {
             let tools = advice!(speak, ", ", typed("draw"), " or ", typed("play"));
-            advice!(
-                Hint::ListCards,
-                " shows your cards. You can ",
-                tools,
-                ", and then ",
-                Hint::Send,
-                "."
-            )
+            advice!(Hint::ListCards, " shows your cards. You can ", tools, then_send)
         }
         _ => {
             let more = advice!(typed("seal"), ", ", typed("reveal"), " or ", typed("offer"));
-            advice!("You can ", speak, ", ", more, ", and then ", Hint::Send, ".")
+            advice!("You can ", speak, ", ", more, then_send)
         }
     };
     vec![step]

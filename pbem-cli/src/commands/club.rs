@@ -75,11 +75,9 @@ impl ClubCommand {
     pub fn run(self, which: &Which) -> Result<Exit> {
         let Some(action) = self.action else {
             let (home, game) = which.look()?;
-            let post = post_of(&home, &game)?;
-            print_lines(&receipts::standing(&home, &game, &post)?);
-            print_lines(
-                Vec::from_iter(home.as_guest(&game)?.iter().map(console::typed)).as_slice(),
-            );
+            let post = post_of(&game)?;
+            print_lines(&receipts::standing(&home, &game, post)?);
+            home.as_guest(&game)?.iter().for_each(|it| out!("{}", console::typed(it)));
             post.address().iter().for_each(|link| {
                 out!("Its link, with which anyone can read it or take an open seat: {link}")
             });
@@ -92,26 +90,18 @@ impl ClubCommand {
                 if !home.uses_a_club() {
                     return Err(no_club("you use no club"));
                 }
-                let done = if address.is_some() {
-                    "Follow the link in the mail that the club now sends you."
-                } else {
-                    "The club will not mail you."
+                let done = match address {
+                    Some(_) => "Follow the link in the mail that the club now sends you.",
+                    None => "The club will not mail you.",
                 };
-                errand(
-                    &home,
-                    Errand { notify: Some(&address.unwrap_or_default()), ..Errand::default() },
-                    done,
-                )
+                let notify = address.as_deref().or(Some(""));
+                run_errand(&home, Errand { notify, ..Errand::default() }, done)
             }
             Action::Holiday { days } => {
                 let (home, game) = which.look()?;
-                let (game, holiday) =
-                    (Some(post_of(&home, &game)?.game), Some(home.now() + i64::from(days) * DAY));
-                errand(
-                    &home,
-                    Errand { game, holiday, ..Errand::default() },
-                    "The clock stops once every player has agreed.",
-                )
+                let holiday = Some(home.now() + i64::from(days) * DAY);
+                let errand = Errand { holiday, ..Errand::about(post_of(&game)?.game) };
+                run_errand(&home, errand, "The clock stops once every player has agreed.")
             }
             Action::Receipts { file } => {
                 let (home, game) = which.look()?;
@@ -119,12 +109,7 @@ impl ClubCommand {
                     .map(|()| Exit::Fine)
             }
             Action::Leave => {
-                let game = which
-                    .0
-                    .as_ref()
-                    .map(|_| which.look())
-                    .transpose()?
-                    .map(|(_, game)| game.record.game);
+                let game = if which.0.is_some() { Some(which.look()?.1.record.game) } else { None };
                 let home = disk::home()?;
                 let exit = report_news(&home, home.leave_club(game)?)?;
                 out!("You now play by mail. Tell the others, and send them your turns as files.");
@@ -141,11 +126,11 @@ fn no_club(reason: impl Into<String>) -> Failure {
         .hint("Give the members' link to `pbem club use`, with `--game` for a game that has begun.")
 }
 
-fn post_of(home: &Home, game: &MyGame) -> Result<Post> {
-    home.post(game.record.game)?.ok_or_else(|| no_club(format!("{} is at no club", game.name)))
+fn post_of(game: &MyGame) -> Result<&Post> {
+    game.post.as_ref().ok_or_else(|| no_club(format!("{} is at no club", game.name)))
 }
 
-fn errand(home: &Home, errand: Errand, done: &str) -> Result<Exit> {
+fn run_errand(home: &Home, errand: Errand, done: &str) -> Result<Exit> {
     let exit = receive::report_trouble(&home.sync(errand)?);
     if exit == Exit::Fine {
         out!("{done}");

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::host::Memory;
-use pbem_client::records::{Home, LockedHome, MyGame};
+use pbem_client::records::Home;
 use pbem_client::text::{count, slug};
 use pbem_client::views::{finding, status, story};
 use pbem_core::{Game, Invitation, Invited, Level, Log, Refusal, Scenario, Terms, Turn};
@@ -117,10 +117,10 @@ impl Demo {
         while let Some(seat) = names.iter().position(|name| Some(*name) == sent.log.game().next()) {
             hosts[seat].set_time(NEW_YEAR_2026 + 3600 * mails as i64);
             let (locked, game) = (&locks[seat], locks[seat].take_up(&sent, names[seat])?);
-            sent = match game.log.game().is_open_table() {
-                true => play_by_hand(locked, game, mails / names.len())?,
-                false => locked.play_as_bot(game, levels[seat])?,
-            };
+            sent = locked.play_turn(game, |turn| match turn.game().is_open_table() {
+                true => Ok(open_table_turn(turn, mails / names.len())?),
+                false => Ok(turn.play_at(levels[seat])?),
+            })?;
             mails += 1;
             if let Some(clock) = sent.log.game().clock().filter(|clock| clock.turn > turn) {
                 turn = clock.turn;
@@ -136,13 +136,6 @@ impl Demo {
         out!("{}", status::state(sent.log.game()));
         Ok((sent.log, mails))
     }
-}
-
-fn play_by_hand(locked: &LockedHome, game: MyGame, round: usize) -> Result<MyGame> {
-    locked.add_to_draft(&game, |turn| Ok(open_table_turn(turn, round)?))?;
-    let mut game = locked.sign(game, None)?;
-    locked.mark_sent(&mut game)?;
-    Ok(game)
 }
 
 /// Uses each of the open table's tools in turn, with whatever tables and cups the scenario has.

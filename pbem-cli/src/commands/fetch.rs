@@ -10,7 +10,7 @@ use serde_json::json;
 use super::receive;
 use crate::console::print_json;
 use crate::disk;
-use crate::mail::{self, Invitation};
+use crate::mail::{self, SavedInvitation};
 
 /// Take in the others' turns from your mailbox and your club, for all your games
 #[derive(clap::Args)]
@@ -70,8 +70,8 @@ impl Fetch {
     }
 }
 
-pub fn announce(invitation: &Invitation) {
-    let Invitation { title, from, seat, .. } = invitation;
+pub fn announce(invitation: &SavedInvitation) {
+    let SavedInvitation { title, from, seat, .. } = invitation;
     let path = invitation.path.display();
     if invitation.resumes {
         out!("Your key has a seat in \"{title:.100}\", which is not in this home.");

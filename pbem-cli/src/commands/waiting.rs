@@ -22,10 +22,10 @@ pub fn at_club(home: &Home, asked: &MyGame, seconds: u32, received: &mut Receive
             received.add(Arrival { game, fresh: true });
             break;
         }
-        let errand = Errand { game: Some(game.record.game), ..Errand::default() };
+
         match deadline.saturating_duration_since(Instant::now()).as_secs() as u32 {
-            0 => received.failures.push(no_dice(asked, seconds)),
-            wait => received.absorb(home.sync(Errand { wait, ..errand })?),
+            0 => received.fail(no_dice(asked, seconds)),
+            wait => received.absorb(home.sync(Errand { wait, ..Errand::about(game.record.game) })?),
         }
     }
     Ok(())
@@ -42,7 +42,7 @@ pub fn by_mail(home: &Home, login: &Login, game: &MyGame, seconds: u32) -> Resul
     }
     let mut received = mail::wait_for_dice(home, login, game, Duration::from_secs(seconds.into()));
     if !received.arrivals.iter().any(|arrival| arrival.fresh && arrival.game.name == game.name) {
-        received.failures.push(no_dice(game, seconds));
+        received.fail(no_dice(game, seconds));
     }
     receive::report(home, &received, false)
 }

@@ -53,7 +53,7 @@ pub(super) fn collect(
     let unread = mark.unread(mailbox.search(mark.uid, &players)?, now);
     let mut received = match unread.is_empty() {
         true => Received::default(),
-        false => Round::new(home, all)?.read(mailbox, &unread, &mut mark)?,
+        false => Visit::new(home, all)?.read(mailbox, &unread, &mut mark)?,
     };
     mark.advance(now);
     if !received.unfinished && kept.as_ref() != Some(&mark) {
@@ -82,7 +82,7 @@ struct Held {
 }
 
 /// One look at the mailbox.
-struct Round<'a> {
+struct Visit<'a> {
     home: &'a Home,
     card: Option<KeyCard>,
     all: bool,
@@ -94,7 +94,7 @@ struct Round<'a> {
     received: Received,
 }
 
-impl<'a> Round<'a> {
+impl<'a> Visit<'a> {
     fn new(home: &'a Home, all: bool) -> Result<Self> {
         let (held, unknown, batch, received) = Default::default();
         Ok(Self {
@@ -135,18 +135,10 @@ impl<'a> Round<'a> {
         let home = self.home;
         let load = || {
             let game = home.game(&home.game_with_id(id)?);
-            Some(game.map_or(Held::default(), |game| {
-                Held {
-                    events: game
-                        .log
-                        .entries()
-                        .iter()
-                        .map(|entry| entry.id)
-                        .chain(game.slips().map(|slip| slip.id()))
-                        .collect(),
-                    lacks_files: !home.missing_enclosures(&game).is_empty(),
-                }
-            }))
+            let Ok(game) = game else { return Some(Held::default()) };
+            let events = game.log.entries().iter().map(|entry| entry.id);
+            let events = events.chain(game.slips().map(|slip| slip.id())).collect();
+            Some(Held { events, lacks_files: !home.missing_enclosures(&game).is_empty() })
         };
         self.held.entry(id).or_insert_with(load).as_ref()
     }

@@ -19,7 +19,7 @@ const MOST_KEPT: usize = 50;
 const MOST_BYTES: usize = 100 << 20;
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
-pub struct Invitation {
+pub struct SavedInvitation {
     /// The saved mail, for `join` or `receive`.
     pub path: PathBuf,
     pub title: String,
@@ -31,14 +31,14 @@ pub struct Invitation {
 }
 
 /// Those that `fetch` has found and the player has not taken up.
-pub fn invitations(home: &Home) -> Result<Vec<Invitation>> {
+pub fn invitations(home: &Home) -> Result<Vec<SavedInvitation>> {
     let card = home.identity()?.map(|me| me.card);
     let me = Settings::load(home)?.map(|settings| settings.address);
     let read = |path: PathBuf| {
         let carried = wrapping::one_log(input::read(&path).ok()?, None, &|_| true).ok()?;
         let (log, envelope) = (Log::verify(&carried.log).ok()?, carried.envelope?);
         let game = log.game();
-        home.game_with_id(game.id()).is_none().then(|| Invitation {
+        home.game_with_id(game.id()).is_none().then(|| SavedInvitation {
             path,
             title: game.title().to_owned(),
             seat: me.as_ref().and_then(|me| envelope.seat_of(me, &log)),
@@ -66,9 +66,9 @@ fn is_seated(game: &Game, card: Option<KeyCard>) -> bool {
 
 /// The games found in one look at the mailbox, which runs from the newest mail back.
 #[derive(Default)]
-pub(super) struct Unknown(BTreeMap<Hash, Finding>);
+pub(super) struct Unknown(BTreeMap<Hash, Sighting>);
 
-enum Finding {
+enum Sighting {
     /// Its first mail is kept, since that has the addresses as the host gave them.
     Open(Vec<u8>),
     /// Its latest mail is kept, since a turn signed on an older log would fork the game.
@@ -79,13 +79,13 @@ enum Finding {
 impl Unknown {
     /// Whether older mail about this game could still matter.
     pub fn wants(&self, game: Hash) -> bool {
-        !matches!(self.0.get(&game), Some(Finding::Seated(_) | Finding::Full))
+        !matches!(self.0.get(&game), Some(Sighting::Seated(_) | Sighting::Full))
     }
 
     fn bytes(&self) -> usize {
-        let size = |finding: &Finding| match finding {
-            Finding::Open(mail) | Finding::Seated(mail) => mail.len(),
-            Finding::Full => 0,
+        let size = |sighting: &Sighting| match sighting {
+            Sighting::Open(mail) | Sighting::Seated(mail) => mail.len(),
+            Sighting::Full => 0,
         };
         self.0.values().map(size).sum()
     }
@@ -99,24 +99,24 @@ impl Unknown {
             && let Ok(log) = Log::verify(log)
         {
             let game = log.game();
-            let finding = match game.seats().iter().all(|seat| !seat.is_awaited()) {
-                _ if is_seated(game, card) => Finding::Seated(mail.to_vec()),
-                true => Finding::Full,
-                false => Finding::Open(mail.to_vec()),
+            let sighting = match game.seats().iter().all(|seat| !seat.is_awaited()) {
+                _ if is_seated(game, card) => Sighting::Seated(mail.to_vec()),
+                true => Sighting::Full,
+                false => Sighting::Open(mail.to_vec()),
             };
-            self.0.insert(id, finding);
+            self.0.insert(id, sighting);
         }
     }
 
     pub fn keep(self, home: &Home) -> Result<()> {
         let home = home.lock()?;
         home.remove(home.list(FOLDER).into_iter().filter(|file| is_stale(&home.place(file))))?;
-        for (game, finding) in self.0 {
+        for (game, sighting) in self.0 {
             let file = format!("{FOLDER}/{game:.12}.eml");
-            match finding {
-                Finding::Open(_) if home.has(&file) || home.list(FOLDER).len() >= MOST_KEPT => {}
-                Finding::Open(mail) | Finding::Seated(mail) => home.write(&file, &mail)?,
-                Finding::Full => home.remove([file])?,
+            match sighting {
+                Sighting::Open(_) if home.has(&file) || home.list(FOLDER).len() >= MOST_KEPT => {}
+                Sighting::Open(mail) | Sighting::Seated(mail) => home.write(&file, &mail)?,
+                Sighting::Full => home.remove([file])?,
             }
         }
         Ok(())

@@ -27,9 +27,9 @@ mod wire;
 
 pub use account::{set_up, test};
 pub use fetching::fetch;
-pub use invitations::{Invitation, invitations};
+pub use invitations::{SavedInvitation, invitations};
 pub use login::{Login, PASSWORD_VARIABLE};
 pub use sending::{deliver_to, send_outbox};
 pub use server::Server;
 pub use settings::Settings;
-pub use watching::{News, wait_for_dice, watch};
+pub use watching::{Report, wait_for_dice, watch};

@@ -35,12 +35,12 @@ pub struct Recipients {
     pub refused: Vec<(Address, String)>,
 }
 
-struct Reply {
+struct SmtpReply {
     code: u16,
     lines: Vec<String>,
 }
 
-impl Reply {
+impl SmtpReply {
     /// Whether this answer to EHLO names the extension, and this word with it.
     fn offers(&self, extension: &str, word: &str) -> bool {
         self.lines
@@ -71,7 +71,7 @@ impl<'a> Smtp<'a> {
         smtp.sign_in(&hello).map(|()| smtp)
     }
 
-    fn sign_in(&mut self, hello: &Reply) -> Result<(), MailError> {
+    fn sign_in(&mut self, hello: &SmtpReply) -> Result<(), MailError> {
         let (login, server) = (self.login, self.wire.server);
         let user = login.settings.user();
         let (mechanism, response) = login.sasl(user, &self.password);
@@ -108,21 +108,21 @@ impl<'a> Smtp<'a> {
     /// message.
     pub fn send(&mut self, to: &[Address], message: &[u8]) -> Result<Recipients, MailError> {
         self.insist(&format!("MAIL FROM:<{}>", self.login.settings.address), 250)?;
-        let mut delivery = Recipients::default();
+        let mut recipients = Recipients::default();
         for address in to.iter().cloned() {
             let reply = self.command(&format!("RCPT TO:<{address}>"))?;
             match reply.code {
-                200..300 => delivery.reached.push(address),
+                200..300 => recipients.reached.push(address),
                 // With 421 the server hangs up.
                 400..500 if reply.code != 421 => {
-                    delivery.deferred.push((address, self.words(&reply)))
+                    recipients.deferred.push((address, self.words(&reply)))
                 }
-                500.. => delivery.refused.push((address, self.words(&reply))),
+                500.. => recipients.refused.push((address, self.words(&reply))),
                 _ => self.expect(&reply, 250)?,
             }
         }
-        if delivery.reached.is_empty() {
-            return self.insist("RSET", 250).map(|_| delivery);
+        if recipients.reached.is_empty() {
+            return self.insist("RSET", 250).map(|_| recipients);
         }
         self.insist("DATA", 354)?;
         let receipt = self.wire.say(dotted(message)).and_then(|()| self.hear(LONG_PATIENCE));
@@ -132,15 +132,15 @@ impl<'a> Smtp<'a> {
                 self.wire.server.host
             ))
         })?;
-        self.expect(&receipt, 250).map(|()| delivery)
+        self.expect(&receipt, 250).map(|()| recipients)
     }
 
-    fn insist(&mut self, command: &str, due: u16) -> Result<Reply, MailError> {
+    fn insist(&mut self, command: &str, due: u16) -> Result<SmtpReply, MailError> {
         let reply = self.command(command)?;
         self.expect(&reply, due).map(|()| reply)
     }
 
-    fn expect(&self, reply: &Reply, due: u16) -> Result<(), MailError> {
+    fn expect(&self, reply: &SmtpReply, due: u16) -> Result<(), MailError> {
         let (server, words) = (self.wire.server, self.words(reply));
         Err(match reply.code {
             code if code == due => return Ok(()),
@@ -155,17 +155,17 @@ impl<'a> Smtp<'a> {
         })
     }
 
-    fn words(&self, reply: &Reply) -> String {
+    fn words(&self, reply: &SmtpReply) -> String {
         scrubbed(format!("{} {}", reply.code, reply.lines.join(" ")), &self.password)
     }
 
-    fn command(&mut self, command: &str) -> Result<Reply, MailError> {
+    fn command(&mut self, command: &str) -> Result<SmtpReply, MailError> {
         self.wire.say(command)?;
         self.hear(PATIENCE)
     }
 
     /// Each line starts with the code, and a hyphen after it means that another follows.
-    fn hear(&mut self, patience: Duration) -> Result<Reply, MailError> {
+    fn hear(&mut self, patience: Duration) -> Result<SmtpReply, MailError> {
         let (deadline, server) = (Instant::now() + patience, self.wire.server);
         let mut lines = Vec::new();
         loop {
@@ -182,7 +182,7 @@ impl<'a> Smtp<'a> {
                 code.ok_or_else(|| MailError::connection(server, "its answer is not SMTP"))?;
             lines.push(line.get(4..).unwrap_or_default().to_owned());
             if line.get(3..4) != Some("-") {
-                return Ok(Reply { code, lines });
+                return Ok(SmtpReply { code, lines });
             }
         }
     }

@@ -19,7 +19,7 @@ const FIRST_RETRY: Duration = Duration::from_secs(1);
 const SLOWEST_RETRY: Duration = Duration::from_secs(120);
 
 /// What a watch has to tell.
-pub enum News {
+pub enum Report {
     Connected,
     Fetched(Received),
     /// What waited in this game's outbox has gone.
@@ -31,8 +31,8 @@ pub enum News {
 /// Takes in mail as it comes, and mails the dice that the player owes. It signs nothing else, and
 /// writes only to the addresses in the home. It returns only when trying again would do harm or no
 /// good. `poll` is how often to look if the server cannot announce mail.
-pub fn watch(home: &Home, login: &Login, poll: Duration, tell: &mut dyn FnMut(News)) -> Failure {
-    let mut watch = Watch { home, login, poll, tell, retry: FIRST_RETRY, has_worked: false };
+pub fn watch(home: &Home, login: &Login, poll: Duration, tell: &mut dyn FnMut(Report)) -> Failure {
+    let mut watch = Watcher { home, login, poll, tell, retry: FIRST_RETRY, has_worked: false };
     loop {
         let Err(error) = watch.stay_connected();
         // Once it has worked, even a bad certificate is likely to be a hotel's network.
@@ -41,21 +41,21 @@ pub fn watch(home: &Home, login: &Login, poll: Duration, tell: &mut dyn FnMut(Ne
         }
         let pause = watch.back_off();
         let again = format!("Connecting again in {} s.", pause.as_secs());
-        (watch.tell)(News::Trouble(Failure::new(error.failure.reason).hint(again)));
+        (watch.tell)(Report::Trouble(Failure::new(error.failure.reason).hint(again)));
         std::thread::sleep(pause);
     }
 }
 
-struct Watch<'a> {
+struct Watcher<'a> {
     home: &'a Home,
     login: &'a Login,
     poll: Duration,
-    tell: &'a mut dyn FnMut(News),
+    tell: &'a mut dyn FnMut(Report),
     retry: Duration,
     has_worked: bool,
 }
 
-impl Watch<'_> {
+impl Watcher<'_> {
     fn back_off(&mut self) -> Duration {
         let pause = self.retry;
         self.retry = SLOWEST_RETRY.min(pause * 2);
@@ -66,12 +66,12 @@ impl Watch<'_> {
         let mut mailbox = Mailbox::open(self.login)?;
         mailbox.examine()?;
         self.has_worked = true;
-        (self.tell)(News::Connected);
+        (self.tell)(Report::Connected);
         let (mut due, mut sent, mut all_sent) = (Instant::now(), Instant::now(), true);
         loop {
             let received = collect(self.home, &self.login.settings, &mut mailbox, false)?;
             let is_fresh = received.arrivals.iter().any(|arrival| arrival.fresh);
-            (self.tell)(News::Fetched(received));
+            (self.tell)(Report::Fetched(received));
             // A second look at the same mail is no reason to trouble the outgoing server again.
             if is_fresh || mailbox.changed > sent || due <= Instant::now() {
                 all_sent = self.send_dice()?;
@@ -94,7 +94,7 @@ impl Watch<'_> {
                 Err(error) if error.cause == Cause::Login => return Err(error),
                 Err(error) => {
                     all_sent &= error.cause != Cause::Passing;
-                    (self.tell)(News::Trouble(error.failure.about(&name)));
+                    (self.tell)(Report::Trouble(error.failure.about(&name)));
                 }
             }
         }
@@ -115,7 +115,7 @@ impl Watch<'_> {
         }
         let delivery = flush(home, self.login, name)?;
         if !delivery.reached.is_empty() {
-            (self.tell)(News::Mailed(Box::new(game)));
+            (self.tell)(Report::Mailed(Box::new(game)));
         }
         shortfall(&delivery).map_or(Ok(()), Err)
     }
@@ -146,7 +146,7 @@ pub fn wait_for_dice(home: &Home, login: &Login, game: &MyGame, patience: Durati
     };
     while let Err(error) = listen() {
         if error.cause != Cause::Passing || left().is_zero() {
-            received.failures.push(error.failure);
+            received.fail(error.failure);
             break;
         }
         std::thread::sleep(left().min(Duration::from_secs(2)));
