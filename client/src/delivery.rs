@@ -139,7 +139,7 @@ impl Home {
 
     /// A game against bots never goes to the club.
     pub fn goes_by_club(&self, game: &MyGame) -> bool {
-        game.post.is_some() && !self.is_solo(game)
+        game.berth.is_some() && !self.is_solo(game)
     }
 
     /// Counts a turn as sent, unless more has been signed or received since it was packed.
@@ -157,7 +157,7 @@ impl Home {
 impl Delivery {
     /// The seats that cannot get the turn at the game's club.
     pub fn absent(&self) -> Vec<String> {
-        self.game.post.iter().flat_map(|post| post.absent(&self.game)).collect()
+        self.game.berth.iter().flat_map(|berth| berth.absent(&self.game)).collect()
     }
 
     fn sign(home: &LockedHome, mut game: MyGame, dispatch: Dispatch) -> Result<Self> {
@@ -171,7 +171,7 @@ impl Delivery {
                 notes.push(format!("You have not unlocked {cards}, and it waits for you."));
             }
             // Whoever sends a game that is at a club has just called it, and been told if that failed.
-            if !unasked.is_empty() && !dispatch.has_asked_deputies && game.post.is_none() {
+            if !unasked.is_empty() && !dispatch.has_asked_deputies && game.berth.is_none() {
                 notes.push(format!("This was signed without the log that the deputy of {unasked} holds. Take that in too: it would show any second version of an ask."));
             }
         }
@@ -188,7 +188,7 @@ impl Delivery {
         if self.game.log.head() != signed {
             heard.add(Arrival { game: self.game.clone(), fresh: true });
         }
-        if self.game.post.as_ref().is_some_and(|post| post.has_all_of(&self.game)) {
+        if self.game.berth.as_ref().is_some_and(|berth| berth.has_all_of(&self.game)) {
             self.posted = Some(heard);
         } else {
             let note =
@@ -248,8 +248,8 @@ impl Delivery {
 
 /// The game's link at its club, if that has all of it, and else one that holds the events itself.
 fn link_to(home: &Home, game: &MyGame, from: usize) -> Result<Option<String>> {
-    let post = game.post.as_ref().filter(|it| it.head == Some(game.log.head()));
-    match post.and_then(|post| post.address()) {
+    let berth = game.berth.as_ref().filter(|it| it.head == Some(game.log.head()));
+    match berth.and_then(|berth| berth.address()) {
         Some(link) => Ok(Some(link)),
         None => Ok(link::write(&page_address(home)?, game, from)),
     }

@@ -11,7 +11,7 @@ use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::tournament::{Papers, System, Terms, Wishes};
 use pbem_client::parcels::Parcel;
 use pbem_client::records::cards::NamedCard;
-use pbem_client::records::{Home, MyGame, Post};
+use pbem_client::records::{Berth, Home, MyGame};
 use pbem_core::{Invitation, Key, KeyCard, Refusal, Turn};
 
 use crate::computer::Computer;
@@ -185,7 +185,7 @@ impl Device {
         self.run(|home| {
             let club = home.choose_club(link)?;
             if let Some(game) = self.game() {
-                home.lock()?.take_to(Post::new(game.record.game, club))?;
+                home.lock()?.take_to(Berth::new(game.record.game, club))?;
             }
             Ok(())
         });

@@ -91,7 +91,7 @@ impl World {
         self.tell(format!("{seat} receives his own last mail"));
         self.device(seat).receive(&[game.text_from(0)]);
         self.look();
-        self.read(seat, Vec::from_iter(game.post.and_then(|post| post.address())));
+        self.read(seat, Vec::from_iter(game.berth.and_then(|berth| berth.address())));
     }
 
     /// Whether the club has all that he has signed, or has heard that he left. If neither, nothing

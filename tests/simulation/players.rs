@@ -43,7 +43,7 @@ impl World {
         let order = match seat {
             JUDGE => self.luck.pick(RULINGS),
             _ if game.has_move() => self.luck.pick(self.habits.iter().copied()),
-            _ if game.writes_aside() => {
+            _ if game.may_write_slips() => {
                 let fits_a_slip = |it: &Order| matches!(it, Order::SealOrders | Order::Unlock);
                 self.luck.pick(self.habits.iter().copied().filter(fits_a_slip))
             }
@@ -89,7 +89,7 @@ impl World {
 
     fn hand_on(&mut self, seat: Seat, to: Option<Seat>, again: bool, may_be_lost: bool) {
         let Some(game) = self.game(seat) else { return };
-        let (drafted, link) = (self.device(seat).drafted(game), game.post.is_some());
+        let (drafted, link) = (self.device(seat).drafted(game), game.berth.is_some());
         let as_text = may_be_lost && self.luck.one_in(6);
         let sent = self.device(seat).send(as_text, to, again);
         self.look();
@@ -97,7 +97,7 @@ impl World {
             self.witness.note_sent(seat, &self.people[seat].desk, drafted, sent.is_posted);
         }
         let Some(parcel) = sent.parcel else { return };
-        let link = self.game(seat).filter(|_| link).and_then(|it| it.post.as_ref()?.address());
+        let link = self.game(seat).filter(|_| link).and_then(|it| it.berth.as_ref()?.address());
         self.bad_sport.sees(self.people[seat].desk.copy.clone());
         for letter in
             link.filter(|_| !may_be_lost || self.luck.one_in(3)).into_iter().chain([parcel])
@@ -178,7 +178,7 @@ impl World {
     }
 
     pub fn leave_club(&mut self, seat: Seat) {
-        if self.game(seat).is_none_or(|game| game.post.is_none() && !game.awaits_club()) {
+        if self.game(seat).is_none_or(|game| game.berth.is_none() && !game.awaits_club()) {
             return;
         }
         self.tell(format!("{seat} leaves the club"));

@@ -47,9 +47,9 @@ impl Home {
     /// A new deputy: the club's, if the game is at one that the player trusts.
     fn new_deputy(&self, game: &MyGame) -> Result<DeputyCard> {
         let (key, chance) = (self.key()?, &mut self.chance()?);
-        Ok(match &game.post {
-            Some(post) if self.trusts_club_of(game)? => {
-                Deputy::for_club(key, post.club.id(), chance)
+        Ok(match &game.berth {
+            Some(berth) if self.trusts_club_of(game)? => {
+                Deputy::for_club(key, berth.club.id(), chance)
             }
             _ => Deputy::generate(key, chance),
         }
@@ -58,17 +58,17 @@ impl Home {
 
     /// The deputy that the log should name instead, if it does not agree with where the game is.
     fn deputy_due(&self, game: &MyGame) -> Result<Option<Option<DeputyCard>>> {
-        let Some(post) = &game.post else {
+        let Some(berth) = &game.berth else {
             return Ok((game.record.has_left_club && game.deputy().is_some()).then_some(None));
         };
         if !self.trusts_club_of(game)? {
             return Ok(game.has_club_as_deputy().then_some(None));
         }
         let is_settled = match game.deputy() {
-            Some(card) => post.has_deputy(card),
+            Some(card) => berth.has_deputy(card),
             // He has ended one, and has not chosen the club again since.
             None => {
-                !post.is_chosen
+                !berth.is_chosen
                     && game
                         .log
                         .entries()

@@ -64,7 +64,7 @@ impl LockedHome<'_> {
         self.answer_if_owed(game)
     }
 
-    pub fn answer_if_owed(&self, mut game: MyGame) -> Result<MyGame> {
+    pub(crate) fn answer_if_owed(&self, mut game: MyGame) -> Result<MyGame> {
         // A game against bots never goes to the club.
         game.record.has_left_club |= game.awaits_club() && self.is_solo(&game);
         match game.owes_dice() {
@@ -120,7 +120,7 @@ impl LockedHome<'_> {
     }
 
     /// Stores the turn as the draft, which must come before anyone sees it.
-    pub fn keep_turn(&self, game: &MyGame, turn: &Turn) -> Result<()> {
+    pub(crate) fn keep_turn(&self, game: &MyGame, turn: &Turn) -> Result<()> {
         self.check_windows(game, turn)?;
         self.store_draft(game, &turn.draft())
     }

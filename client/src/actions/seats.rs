@@ -6,7 +6,7 @@ use pbem_core::{Hint, Log, Skim, Slip, advice};
 
 use crate::failure::{Failure, Result};
 use crate::parcels::Parcel;
-use crate::records::{Home, LockedHome, MyGame, Post, Record};
+use crate::records::{Berth, Home, LockedHome, MyGame, Record};
 use crate::text::slug;
 
 /// Each game's copy in which another key has the player's seat.
@@ -32,7 +32,7 @@ impl MyGame {
         let mut since = entries.iter().skip_while(|it| it.by != *seat).peekable();
         let is_own_last =
             since.peek().is_some_and(|it| it.seq > 0) && since.all(|it| it.by == *seat);
-        let is_posted = self.post.as_ref().is_some_and(|post| post.has_all_of(self));
+        let is_posted = self.berth.as_ref().is_some_and(|berth| berth.has_all_of(self));
         self.record.deputy.is_some()
             || self.log.game().seat(seat).is_some_and(|it| it.joined) && (!is_own_last || is_posted)
     }
@@ -48,7 +48,7 @@ impl Home {
         slips.retain(|slip| slip.joiner().is_some() && log.check_slip(slip).is_ok());
         let slip_for = |seat: &str| slips.iter().find(|slip| slip.by == seat)?.joiner();
         // Of two slips that cross in the mail, only their carrier knows which came first.
-        let is_first = game.is_joining() || game.post.is_some();
+        let is_first = game.is_joining() || game.berth.is_some();
         let held = log.game().seat(seat)?;
         let taker = held.card.or(slip_for(seat).filter(|_| is_first))?;
         (taker != me && held.former.is_empty()).then_some(())?;
@@ -64,7 +64,7 @@ impl Home {
     }
 
     /// The games in which the player has yet to choose again.
-    pub fn lost_seats(&self) -> Vec<Taken> {
+    pub(crate) fn lost_seats(&self) -> Vec<Taken> {
         let lost = |file: &String| {
             let name = file.rsplit('/').next()?.strip_suffix(".pbem")?;
             self.kept_as_taken(&self.game(name).ok().filter(|game| !game.record.away)?)
@@ -134,9 +134,9 @@ impl LockedHome<'_> {
                 ),
             }));
         };
-        if let Some(post) = &old.post {
+        if let Some(berth) = &old.berth {
             // The club tells of it all again, as to a newcomer.
-            self.store_post(&Post { version: 0, head: None, ..post.clone() })?;
+            self.store_berth(&Berth { version: 0, head: None, ..berth.clone() })?;
         }
         // A first key is named for its seat.
         if self.me()?.name == taken.seat && self.all_game_names().len() == 1 {
@@ -148,9 +148,9 @@ impl LockedHome<'_> {
             sent: taken.log.entries().len(),
             ..Record::new(old.record.game, seat)
         };
-        let post = self.post(record.game)?;
+        let berth = self.berth(record.game)?;
         let (game, _) =
-            self.move_on(&old, MyGame { record, log: taken.log, post, ..old.clone() })?;
+            self.move_on(&old, MyGame { record, log: taken.log, berth, ..old.clone() })?;
         self.forget_taken(&game.name).map(|()| game)
     }
 

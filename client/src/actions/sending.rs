@@ -4,7 +4,7 @@ use pbem_core::Turn;
 
 use crate::failure::Result;
 use crate::parcels::letter::{Letter, Written};
-use crate::records::{Address, LockedHome, MyGame, Outgoing, Post};
+use crate::records::{Address, Berth, LockedHome, MyGame, Outgoing};
 
 impl LockedHome<'_> {
     /// Puts the game as it stands in the outbox, unless it is there already.
@@ -65,10 +65,10 @@ impl LockedHome<'_> {
             self.store_words_set_aside(&game, &[])?;
         }
         // One who ends his deputy does not want another named for him.
-        if let Some(post) =
-            game.post.clone().filter(|it| it.is_chosen && had_deputy && game.deputy().is_none())
+        if let Some(berth) =
+            game.berth.clone().filter(|it| it.is_chosen && had_deputy && game.deputy().is_none())
         {
-            self.store_post(&Post { is_chosen: false, ..post })?;
+            self.store_berth(&Berth { is_chosen: false, ..berth })?;
         }
         Ok(game)
     }

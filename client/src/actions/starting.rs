@@ -39,12 +39,12 @@ impl LockedHome<'_> {
     /// The same for a game against people, which goes through the player's club if he has one.
     pub fn start_by_post(&self, name: &str, invitation: Invitation) -> Result<Started> {
         let mut started = self.start(name, self.fit_for_post(invitation)?)?;
-        started.game.post = self.enrol(started.game.record.game)?;
+        started.game.berth = self.enrol(started.game.record.game)?;
         Ok(started)
     }
 
     /// Has a start name a deputy, if the player's club is to be one.
-    pub fn fit_for_post(&self, mut invitation: Invitation) -> Result<Invitation> {
+    pub(crate) fn fit_for_post(&self, mut invitation: Invitation) -> Result<Invitation> {
         let club = self.club()?.filter(|it| it.code.is_some() && it.is_private());
         invitation.club = club.map(|club| club.id());
         invitation.deputy |= invitation.club.is_some();
@@ -89,7 +89,7 @@ impl LockedHome<'_> {
         let mut game = self.sit(name.unwrap_or(&title), &seat, log);
         game.record.display = me.filter(|typed| *typed != seat).map(str::to_owned);
         game.record.sent = game.record.sent.max(given);
-        game.post = self.enrol(game.record.game)?;
+        game.berth = self.enrol(game.record.game)?;
         self.store(&game)?;
         // Later events may have come before the invitation did.
         self.receive(Vec::new(), false);

@@ -40,7 +40,7 @@ pub enum ClubRequest {
     },
 }
 
-/// A game's box at its club.
+/// A game's berth at its club.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -57,16 +57,16 @@ pub struct ShownPost {
 
 impl ShownPost {
     pub fn of(home: &Home, game: &MyGame) -> Result<Option<Self>> {
-        let Some(post) = game.post.as_ref().filter(|_| !home.is_solo(game)) else {
+        let Some(berth) = game.berth.as_ref().filter(|_| !home.is_solo(game)) else {
             return Ok(None);
         };
-        let has_ended_it = game.deputy().is_none() && !post.is_chosen && !game.is_joining();
+        let has_ended_it = game.deputy().is_none() && !berth.is_chosen && !game.is_joining();
         Ok(Some(Self {
-            link: post.address(),
-            is_posted: post.has_all_of(game),
-            absent: post.absent(game),
-            can_choose: post.club.is_private() && (has_ended_it || !home.trusts_club_of(game)?),
-            lines: receipts::standing(home, game, post)?,
+            link: berth.address(),
+            is_posted: berth.has_all_of(game),
+            absent: berth.absent(game),
+            can_choose: berth.club.is_private() && (has_ended_it || !home.trusts_club_of(game)?),
+            lines: receipts::standing(home, game, berth)?,
         }))
     }
 }

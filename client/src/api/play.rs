@@ -208,7 +208,8 @@ impl Api {
         let is_due = Status::of(game).mood == Mood::Mine
             || !game.is_whole()
             || game.has_move()
-            || game.writes_aside() && draft.as_ref().is_some_and(|draft| !draft.steps().is_empty())
+            || game.may_write_slips()
+                && draft.as_ref().is_some_and(|draft| !draft.steps().is_empty())
             || game.is_referee()
                 && !game.record.replaced
                 && (played.format() > 1 || played.awaited() != Awaited::Join);
@@ -221,7 +222,7 @@ impl Api {
         let is_likely =
             played.seats().len() > 2 || played.open_round() > 1 || played.orders_due().is_some();
         let may_order = is_likely
-            && game.writes_aside()
+            && game.may_write_slips()
             && !game.is_referee()
             && present.awaited() != Awaited::Join
             && present.orders_due().is_none_or(|(_, due)| due.contains(seat));

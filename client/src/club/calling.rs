@@ -10,7 +10,7 @@ use super::hearing::Hearing;
 use super::wire::{Call, Posting, ROUTE, Reply, Signed};
 use crate::actions::Received;
 use crate::failure::{Exit, Failure, Result};
-use crate::records::{Club, Home, LockedHome, MyGame, Post};
+use crate::records::{Berth, Home, KnownClub, LockedHome, MyGame};
 
 /// What a call is for, besides bringing both sides up to date.
 #[derive(Clone, Copy, Default)]
@@ -40,22 +40,22 @@ impl Home {
     pub fn sync(&self, errand: Errand) -> Result<Received> {
         let mut received =
             if errand.wait == 0 { self.look_back(errand.game)? } else { Received::default() };
-        let mut clubs: BTreeMap<Hash, (Club, Vec<Post>)> = BTreeMap::new();
+        let mut clubs: BTreeMap<Hash, (KnownClub, Vec<Berth>)> = BTreeMap::new();
         let own = self.club()?;
-        let posts = match errand.game {
-            Some(game) => Vec::from_iter(self.post(game)?),
+        let berths = match errand.game {
+            Some(game) => Vec::from_iter(self.berth(game)?),
             None => {
                 clubs.extend(own.iter().map(|it| (it.id(), (it.clone(), vec![]))));
-                self.posts()
+                self.berths()
             }
         };
-        for post in posts {
-            let club = own.as_ref().filter(|it| it.id() == post.club.id()).unwrap_or(&post.club);
-            clubs.entry(club.id()).or_insert((club.clone(), vec![])).1.push(post);
+        for berth in berths {
+            let club = own.as_ref().filter(|it| it.id() == berth.club.id()).unwrap_or(&berth.club);
+            clubs.entry(club.id()).or_insert((club.clone(), vec![])).1.push(berth);
         }
         let wait = errand.wait.div_ceil(clubs.len().max(1).pow(2) as u32);
-        for (club, posts) in clubs.into_values() {
-            received.absorb(sync_with(self, &club, posts, Errand { wait, ..errand })?);
+        for (club, berths) in clubs.into_values() {
+            received.absorb(sync_with(self, &club, berths, Errand { wait, ..errand })?);
         }
         Ok(received)
     }
@@ -111,12 +111,17 @@ impl Home {
     }
 }
 
-fn sync_with(home: &Home, club: &Club, posts: Vec<Post>, errand: Errand) -> Result<Received> {
+fn sync_with(
+    home: &Home,
+    club: &KnownClub,
+    berths: Vec<Berth>,
+    errand: Errand,
+) -> Result<Received> {
     let mut known = errand.game.is_none().then(|| {
-        let left = home.left_posts().into_iter().filter(|it| it.club.id() == club.id());
-        posts.iter().map(|it| it.game).chain(left.map(|it| it.game)).collect()
+        let left = home.left_berths().into_iter().filter(|it| it.club.id() == club.id());
+        berths.iter().map(|it| it.game).chain(left.map(|it| it.game)).collect()
     });
-    let (mut games, mut errand) = (postings(home, &posts, errand)?, errand);
+    let (mut games, mut errand) = (postings(home, &berths, errand)?, errand);
     let mut received = Received::default();
     // An answer may show that the club lacks more than it was sent, or call for dice.
     for _ in 0..if home.host().defers_commits() { 1 } else { 3 } {
@@ -130,7 +135,7 @@ fn sync_with(home: &Home, club: &Club, posts: Vec<Post>, errand: Errand) -> Resu
             }
         };
         let has_restarted = home.run_of(club) != reply.run;
-        let unsure = posts.iter().map(|post| post.game).filter(|_| has_restarted);
+        let unsure = berths.iter().map(|berth| berth.game).filter(|_| has_restarted);
         let heard = reply.games.iter().map(|news| news.game).chain(reply.lacks.iter().copied());
         let mut heard = BTreeSet::from_iter(heard.chain(unsure));
         heard.retain(|game| reply.refusals.iter().all(|it| it.0 != Some(*game)));
@@ -138,10 +143,10 @@ fn sync_with(home: &Home, club: &Club, posts: Vec<Post>, errand: Errand) -> Resu
         if received.failures.iter().any(|it| it.exit == Exit::Evidence) {
             break;
         }
-        let posts = heard.into_iter().filter_map(|game| home.post(game).ok()?);
-        let posts: Vec<_> = posts.filter(|it| it.club.id() == club.id()).collect();
+        let berths = heard.into_iter().filter_map(|game| home.berth(game).ok()?);
+        let berths: Vec<_> = berths.filter(|it| it.club.id() == club.id()).collect();
         errand = Errand::default();
-        games = postings(home, &posts, errand)?;
+        games = postings(home, &berths, errand)?;
         games.retain(|it| it.is_a_write() || has_restarted && it.version == 0);
     }
     Ok(received)
@@ -150,7 +155,7 @@ fn sync_with(home: &Home, club: &Club, posts: Vec<Post>, errand: Errand) -> Resu
 /// `None` if there is nothing to say or ask. Only a write is worth asking for a passphrase.
 pub(super) fn call_for(
     home: &Home,
-    club: &Club,
+    club: &KnownClub,
     games: Vec<Posting>,
     known: Option<Vec<Hash>>,
     errand: Errand,
@@ -165,44 +170,44 @@ pub(super) fn call_for(
     Ok(is_needed.then(|| Signed::new(Call::PURPOSE, &call, key)))
 }
 
-fn postings(home: &Home, posts: &[Post], errand: Errand) -> Result<Vec<Posting>> {
-    let names = if posts.is_empty() { BTreeMap::new() } else { home.names_by_id() };
+fn postings(home: &Home, berths: &[Berth], errand: Errand) -> Result<Vec<Posting>> {
+    let names = if berths.is_empty() { BTreeMap::new() } else { home.names_by_id() };
     let mut postings = Vec::new();
-    for post in posts {
-        let game = names.get(&post.game).and_then(|name| home.game(name).ok());
+    for berth in berths {
+        let game = names.get(&berth.game).and_then(|name| home.game(name).ok());
         let Some(game) = game.filter(|game| !game.record.away) else { continue };
-        let is_done = game.log.game().next().is_none() && post.head == Some(game.log.head());
+        let is_done = game.log.game().next().is_none() && berth.head == Some(game.log.head());
         // A club that has started again may have been restored to a time before the end.
-        let is_unsure = is_done && post.run != home.run_of(&post.club);
+        let is_unsure = is_done && berth.run != home.run_of(&berth.club);
         if (!is_done || is_unsure || errand.game.is_some()) && !home.is_solo(&game) {
             let afresh = errand.afresh || is_unsure;
-            postings.push(posting(home, &game, post, Errand { afresh, ..errand })?);
+            postings.push(posting(home, &game, berth, Errand { afresh, ..errand })?);
         }
     }
     Ok(postings)
 }
 
-fn posting(home: &Home, game: &MyGame, post: &Post, errand: Errand) -> Result<Posting> {
+fn posting(home: &Home, game: &MyGame, berth: &Berth, errand: Errand) -> Result<Posting> {
     let slips =
-        game.own_slips().map(Slip::line).filter(|slip| !post.slips.contains(slip)).collect();
+        game.own_slips().map(Slip::line).filter(|slip| !berth.slips.contains(slip)).collect();
     // Until he has signed something, the club would not know him for a seat.
     let is_seated = !game.is_joining();
-    let is_its_deputy = game.deputy().is_some_and(|card| card.is_for(post.club.id()));
-    let gives_deputy = is_its_deputy && !post.is_deputy && post.club.is_private();
+    let is_its_deputy = game.deputy().is_some_and(|card| card.is_for(berth.club.id()));
+    let gives_deputy = is_its_deputy && !berth.is_deputy && berth.club.is_private();
 
     Ok(Posting {
         version: if errand.afresh || game.is_doubted() && errand.wait == 0 {
             0
         } else {
-            post.version
+            berth.version
         },
-        lines: if is_seated { game.log.text_from(post.held(game)) } else { String::new() },
+        lines: if is_seated { game.log.text_from(berth.held(game)) } else { String::new() },
         slips,
         deputy: gives_deputy.then(|| home.deputy(game)).transpose()?,
-        arrives: is_seated && !post.present.contains_key(&game.record.seat),
+        arrives: is_seated && !berth.present.contains_key(&game.record.seat),
         holiday: errand.holiday,
         vouches: game.is_whole(),
-        ..reading(game, post)
+        ..reading(game, berth)
     })
 }
 
@@ -225,16 +230,16 @@ pub(super) fn enquire(home: &Home, address: &str, asked: &Call) -> Result<Reply>
     call(home, address, &Signed::new(Call::PURPOSE, asked, None), 0)
 }
 
-pub(super) fn addressed_to(club: &Club, now: i64) -> Call {
+pub(super) fn addressed_to(club: &KnownClub, now: i64) -> Call {
     Call { club: Some(club.card), at: now, code: club.code, ..Call::default() }
 }
 
 /// A posting that only asks for news.
-pub(super) fn reading(game: &MyGame, post: &Post) -> Posting {
+pub(super) fn reading(game: &MyGame, berth: &Berth) -> Posting {
     Posting {
-        game: Some(post.game),
-        link: post.link,
-        version: post.version,
+        game: Some(berth.game),
+        link: berth.link,
+        version: berth.version,
         events: game.log.entries().len(),
         head: Some(game.log.head()),
         ..Posting::default()

@@ -6,7 +6,7 @@ use super::wire::{News, Reply};
 use crate::actions::{Arrival, CLUBS_COPY, Received};
 use crate::failure::{Failure, Result};
 use crate::parcels::Parcel;
-use crate::records::{Club, LockedHome, MyGame, Post};
+use crate::records::{Berth, KnownClub, LockedHome, MyGame};
 
 pub(super) struct Hearing<'a> {
     pub home: &'a LockedHome<'a>,
@@ -14,7 +14,7 @@ pub(super) struct Hearing<'a> {
 }
 
 impl Hearing<'_> {
-    pub fn hear(&mut self, club: &Club, reply: Reply) -> Result<()> {
+    pub fn hear(&mut self, club: &KnownClub, reply: Reply) -> Result<()> {
         self.home.store_run(club, reply.run)?;
         for (game, reason) in reply.refusals {
             let name = game.and_then(|game| self.home.game_with_id(game));
@@ -23,18 +23,19 @@ impl Hearing<'_> {
         }
         for game in reply.lacks {
             // The next call gives it the whole log.
-            if let Some(post) = self.home.post(game)?.filter(|post| post.club.id() == club.id()) {
-                let empty = Post::new(game, club.clone());
-                self.home.store_post(&Post { is_chosen: post.is_chosen, ..empty })?;
+            if let Some(berth) = self.home.berth(game)?.filter(|berth| berth.club.id() == club.id())
+            {
+                let empty = Berth::new(game, club.clone());
+                self.home.store_berth(&Berth { is_chosen: berth.is_chosen, ..empty })?;
             }
         }
         for news in reply.games {
-            let post = match self.home.post(news.game)? {
+            let berth = match self.home.berth(news.game)? {
                 None if self.home.has_left(news.game, club) => continue,
-                post => post.unwrap_or(Post::new(news.game, club.clone())),
+                berth => berth.unwrap_or(Berth::new(news.game, club.clone())),
             };
-            if post.club.id() == club.id() {
-                self.hear_of(Post { run: reply.run, ..post }, news)?;
+            if berth.club.id() == club.id() {
+                self.hear_of(Berth { run: reply.run, ..berth }, news)?;
             }
         }
         Ok(())
@@ -44,7 +45,7 @@ impl Hearing<'_> {
         self.home.game_with_id(news.game).map(|name| self.home.game(&name)).transpose()
     }
 
-    fn hear_of(&mut self, mut post: Post, news: News) -> Result<()> {
+    fn hear_of(&mut self, mut berth: Berth, news: News) -> Result<()> {
         let me = self.home.identity()?.map(|me| me.card);
         let is_new = self.home.game_with_id(news.game).is_none();
         let invitation = is_new.then(|| Log::verify(news.lines.as_bytes()).ok()).flatten();
@@ -52,8 +53,8 @@ impl Hearing<'_> {
             log.game().id() == news.game
                 && log.game().seats().iter().any(|it| !it.joined && it.card == me)
         });
-        post.invited = invitation.map(|log| log.game().title().to_owned());
-        if post.invited.is_none() && !self.take_in_news(&news, &post)? {
+        berth.invited = invitation.map(|log| log.game().title().to_owned());
+        if berth.invited.is_none() && !self.take_in_news(&news, &berth)? {
             return Ok(());
         }
         self.home.keep_receipts(&news)?;
@@ -61,21 +62,21 @@ impl Hearing<'_> {
         let has_left = game.as_ref().is_some_and(|it| news.left.contains(&it.record.seat));
         let News { link, version, head, slips, is_deputy, present, .. } = news;
         let (link, head) = (Some(link), Some(head));
-        let post = Post { link, version, head, slips, is_deputy, present, ..post };
-        let Some(mut game) = game else { return self.home.store_post(&post) };
+        let berth = Berth { link, version, head, slips, is_deputy, present, ..berth };
+        let Some(mut game) = game else { return self.home.store_berth(&berth) };
         if has_left {
             // He did it on another computer.
             self.home.note_left(game)?;
-            return self.home.store_left_post(&post);
+            return self.home.store_left_berth(&berth);
         }
-        self.home.store_post(&post)?;
-        if game.has_unsent() && post.has_all_of(&game) && post.absent(&game).is_empty() {
+        self.home.store_berth(&berth)?;
+        if game.has_unsent() && berth.has_all_of(&game) && berth.absent(&game).is_empty() {
             (game.record.sent, game.record.has_unsent_slip) =
-                (game.record.sent.max(post.held(&game)), false);
+                (game.record.sent.max(berth.held(&game)), false);
             self.home.store_record(&game)?;
             self.received.add(Arrival { game: game.clone(), fresh: false });
         }
-        game.post = Some(post);
+        game.berth = Some(berth);
         self.answer_now(game)
     }
 
@@ -88,12 +89,12 @@ impl Hearing<'_> {
         Ok(())
     }
 
-    /// Receives the logs and slips that `post` has not had. Says whether the home could store them.
-    pub fn take_in_news(&mut self, news: &News, post: &Post) -> Result<bool> {
+    /// Receives the logs and slips that `berth` has not had. Says whether the home could store them.
+    pub fn take_in_news(&mut self, news: &News, berth: &Berth) -> Result<bool> {
         let before = self.mine(news)?;
         let Some(log) = whole_log(before.as_ref(), news) else { return Ok(false) };
         let has_news =
-            !news.lines.is_empty() || news.slips.iter().any(|it| !post.slips.contains(it));
+            !news.lines.is_empty() || news.slips.iter().any(|it| !berth.slips.contains(it));
         // The branches come after the club's own log, so that play goes on from that.
         let own = has_news.then(|| (CLUBS_COPY, log + &news.slips.concat()));
         let is_kept = |branch: &&String| {

@@ -7,7 +7,7 @@ use super::hearing::Hearing;
 use super::wire::{News, Posting};
 use crate::actions::Received;
 use crate::failure::Result;
-use crate::records::{Home, LockedHome, MyGame, Post};
+use crate::records::{Berth, Home, LockedHome, MyGame};
 use crate::views::clock::DAY;
 
 /// How long a club that never answers again is still tried.
@@ -23,8 +23,8 @@ impl Home {
             for (_, name) in &games {
                 self.game(name).map_or(Ok(()), |game| locked.note_left(game))?;
             }
-            for post in self.posts().into_iter().filter(|post| is_meant(&post.game)) {
-                locked.store_left_post(&Post { leaving: Some(self.now()), ..post })?;
+            for berth in self.berths().into_iter().filter(|berth| is_meant(&berth.game)) {
+                locked.store_left_berth(&Berth { leaving: Some(self.now()), ..berth })?;
             }
             if game.is_none() {
                 locked.store_club(None)?;
@@ -42,24 +42,25 @@ impl Home {
     /// One that is down is no news.
     pub(super) fn look_back(&self, game: Option<Hash>) -> Result<Received> {
         let (mut received, mut down) = (Received::default(), Vec::new());
-        for post in self.left_posts().into_iter().filter(|it| game.is_none_or(|id| id == it.game)) {
-            let mine = self.game_by_id(post.game).filter(|_| !down.contains(&post.club.id()));
+        for berth in self.left_berths().into_iter().filter(|it| game.is_none_or(|id| id == it.game))
+        {
+            let mine = self.game_by_id(berth.game).filter(|_| !down.contains(&berth.club.id()));
             let Some(mine) = mine.filter(|it| !it.record.away) else { continue };
-            let is_told = post.leaving.is_none_or(|at| self.now() > at + LAST_TRY);
+            let is_told = berth.leaving.is_none_or(|at| self.now() > at + LAST_TRY);
             let may_answer = mine.record.has_left_club && mine.log.game().next().is_some();
             if is_told && !may_answer {
                 continue;
             }
-            let leaves = post.leaving.is_some() && !mine.is_joining();
-            let games = vec![Posting { leaves, version: 0, ..reading(&mine, &post) }];
-            let signed = call_for(self, &post.club, games, None, Errand::default())?;
-            match signed.map(|signed| call(self, &post.club.address, &signed, 0)) {
+            let leaves = berth.leaving.is_some() && !mine.is_joining();
+            let games = vec![Posting { leaves, version: 0, ..reading(&mine, &berth) }];
+            let signed = call_for(self, &berth.club, games, None, Errand::default())?;
+            match signed.map(|signed| call(self, &berth.club.address, &signed, 0)) {
                 Some(Ok(mut reply)) => {
-                    let news = reply.games.pop().filter(|news| news.game == post.game);
+                    let news = reply.games.pop().filter(|news| news.game == berth.game);
                     let mut hearing = Hearing { home: &self.lock()?, received: &mut received };
-                    hearing.after_leaving(post, &mine, news)?;
+                    hearing.after_leaving(berth, &mine, news)?;
                 }
-                Some(Err(_)) => down.push(post.club.id()),
+                Some(Err(_)) => down.push(berth.club.id()),
                 None => {}
             }
         }
@@ -78,21 +79,21 @@ impl LockedHome<'_> {
 }
 
 impl Hearing<'_> {
-    fn after_leaving(&mut self, mut post: Post, game: &MyGame, news: Option<News>) -> Result<()> {
+    fn after_leaving(&mut self, mut berth: Berth, game: &MyGame, news: Option<News>) -> Result<()> {
         let is_there = |news: &News| news.is_deputy || news.present.contains_key(&game.record.seat);
         // A club that has been restored must be told again.
-        let since = post.leaving.unwrap_or(self.home.now());
-        post.leaving = news.as_ref().is_some_and(is_there).then_some(since);
+        let since = berth.leaving.unwrap_or(self.home.now());
+        berth.leaving = news.as_ref().is_some_and(is_there).then_some(since);
         if let Some(mut news) = news {
             let last = game.log.entries().get(news.events.wrapping_sub(1));
-            if last.is_some_and(|it| it.id == news.head) || post.head == Some(news.head) {
+            if last.is_some_and(|it| it.id == news.head) || berth.head == Some(news.head) {
                 news.lines.clear();
             }
-            if !self.take_in_news(&news, &post)? {
+            if !self.take_in_news(&news, &berth)? {
                 return Ok(());
             }
-            (post.head, post.slips) = (Some(news.head), news.slips);
+            (berth.head, berth.slips) = (Some(news.head), news.slips);
         }
-        self.home.store_left_post(&post)
+        self.home.store_left_berth(&berth)
     }
 }

@@ -7,7 +7,7 @@ use super::hearing::Hearing;
 use super::wire::{Call, News, Posting};
 use crate::failure::{Failure, Result};
 use crate::parcels::club_link::{ClubLink, Kind};
-use crate::records::{Club, Home, LockedHome, MyGame, Post, Token};
+use crate::records::{Berth, Home, KnownClub, LockedHome, MyGame, Token};
 
 pub fn is_members_link(text: &str) -> bool {
     read_link(text).is_ok_and(|(_, kind, _)| kind == Kind::Club)
@@ -23,7 +23,7 @@ pub(super) fn read_link(typed: &str) -> Result<(String, Kind, Token)> {
 
 /// A game as a club has it, read by its link.
 pub struct Linked {
-    club: Club,
+    club: KnownClub,
     news: News,
 }
 
@@ -36,8 +36,8 @@ impl Linked {
         self.news.game
     }
 
-    fn post(&self) -> Post {
-        Post { link: Some(self.news.link), ..Post::new(self.news.game, self.club.clone()) }
+    fn berth(&self) -> Berth {
+        Berth { link: Some(self.news.link), ..Berth::new(self.news.game, self.club.clone()) }
     }
 }
 
@@ -46,7 +46,7 @@ fn unknown(address: &str) -> Failure {
         .hint("Ask whoever sent it for a new one.")
 }
 
-impl Club {
+impl KnownClub {
     /// Whether it is a new club at the other's address.
     fn replaces(&self, old: &Self) -> bool {
         self.address == old.address && self.card != old.card
@@ -73,10 +73,10 @@ impl Home {
     pub fn as_guest(&self, game: &MyGame) -> Result<Option<Advice>> {
         let is_trusted = self.trusts_club_of(game)?;
         let link = game
-            .post
+            .berth
             .as_ref()
             .filter(|it| !is_trusted && it.club.is_private())
-            .and_then(Post::address);
+            .and_then(Berth::address);
         Ok(link.map(|link| {
             advice!(
                 "This club carries your turns, and you answer for dice yourself. If no opponent has a hand in it, ",
@@ -87,7 +87,7 @@ impl Home {
     }
 
     /// Whether this is the members' link of the club that the page itself came from.
-    pub fn is_served_by(&self, link: &str) -> bool {
+    pub(crate) fn is_served_by(&self, link: &str) -> bool {
         let is_own =
             |(address, kind, _)| kind == Kind::Club && self.host().served_from() == Some(address);
         read_link(link).is_ok_and(is_own)
@@ -105,17 +105,17 @@ impl Home {
         let games = vec![Posting { link: Some(token), ..Posting::default() }];
         let mut reply = enquire(self, &address, &Call { games, ..Call::default() })?;
         let news = reply.games.pop().ok_or_else(|| unknown(&address))?;
-        Ok(Linked { club: Club { address, card: reply.club, code: None }, news })
+        Ok(Linked { club: KnownClub { address, card: reply.club, code: None }, news })
     }
 
     /// The player trusts this club with his dice: in his new games if the link is the members', and
     /// else in the game that it leads to.
-    pub fn choose_club(&self, link: &str) -> Result<Club> {
+    pub fn choose_club(&self, link: &str) -> Result<KnownClub> {
         let (address, kind, token) = read_link(link)?;
         if kind != Kind::Club {
             let linked = self.follow(link)?;
             let locked = self.lock()?;
-            locked.take_to(Post { is_chosen: true, ..linked.post() })?;
+            locked.take_to(Berth { is_chosen: true, ..linked.berth() })?;
             if self.club()?.is_some_and(|own| linked.club.replaces(&own)) {
                 locked.store_club(Some(&linked.club))?;
             }
@@ -126,11 +126,13 @@ impl Home {
         if !reply.is_member {
             return Err(unknown(&address));
         }
-        let (locked, club) = (self.lock()?, Club { address, card: reply.club, code: call.code });
+        let (locked, club) =
+            (self.lock()?, KnownClub { address, card: reply.club, code: call.code });
         locked.store_club(Some(&club))?;
         // It has none of the old one's games, and is given them again.
-        for post in self.posts().iter().filter(|post| club.replaces(&post.club)) {
-            locked.store_post(&Post { is_chosen: true, ..Post::new(post.game, club.clone()) })?;
+        for berth in self.berths().iter().filter(|berth| club.replaces(&berth.club)) {
+            locked
+                .store_berth(&Berth { is_chosen: true, ..Berth::new(berth.game, club.clone()) })?;
         }
         Ok(club)
     }
@@ -140,23 +142,23 @@ impl LockedHome<'_> {
     /// Has a game that the player is joining go through the club that its link leads to.
     pub fn keep_link(&self, linked: &Linked) -> Result<()> {
         // A link cannot take a game away from a club that has it, nor back to one that he has left.
-        let post = self.post(linked.game())?;
-        let is_free = post.is_none_or(|it| it.link.is_none() || linked.club.replaces(&it.club));
+        let berth = self.berth(linked.game())?;
+        let is_free = berth.is_none_or(|it| it.link.is_none() || linked.club.replaces(&it.club));
         match is_free && !self.has_left(linked.game(), &linked.club) {
-            true => self.store_post(&linked.post()),
+            true => self.store_berth(&linked.berth()),
             false => Ok(()),
         }
     }
 
     /// Has a running game go through a club that the player has chosen, and leave any other.
-    pub fn take_to(&self, post: Post) -> Result<()> {
-        let old = self.post(post.game)?;
-        if let Some(old) = old.clone().filter(|old| old.club.address != post.club.address) {
-            self.store_left_post(&Post { leaving: Some(self.now()), ..old })?;
+    pub fn take_to(&self, berth: Berth) -> Result<()> {
+        let old = self.berth(berth.game)?;
+        if let Some(old) = old.clone().filter(|old| old.club.address != berth.club.address) {
+            self.store_left_berth(&Berth { leaving: Some(self.now()), ..old })?;
         }
-        let same = old.filter(|old| old.club.id() == post.club.id());
-        self.open_post(&Post { is_chosen: true, ..same.unwrap_or(post.clone()) })?;
-        let Some(name) = self.game_with_id(post.game) else { return Ok(()) };
+        let same = old.filter(|old| old.club.id() == berth.club.id());
+        self.open_berth(&Berth { is_chosen: true, ..same.unwrap_or(berth.clone()) })?;
+        let Some(name) = self.game_with_id(berth.game) else { return Ok(()) };
         let mut game = self.game(&name)?;
         game.record.has_left_club = false;
         self.store_record(&game)
@@ -166,12 +168,12 @@ impl LockedHome<'_> {
 impl Hearing<'_> {
     /// Takes in a game by its link. If the player has a seat there, its club carries his turns.
     pub fn receive_link(&mut self, linked: Linked) -> Result<()> {
-        let (home, post) = (self.home, linked.post());
-        self.take_in_news(&linked.news, &post)?;
+        let (home, berth) = (self.home, linked.berth());
+        self.take_in_news(&linked.news, &berth)?;
         let Some(game) = self.mine(&linked.news)? else { return Ok(()) };
         if linked.news.left.contains(&game.record.seat) {
             home.note_left(game.clone())?;
-            home.store_left_post(&post)?;
+            home.store_left_berth(&berth)?;
         } else {
             home.keep_link(&linked)?;
         }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::wire::{News, Signed};
 use crate::failure::{Failure, Result};
 use crate::records::versions::too_new;
-use crate::records::{Home, LockedHome, MyGame, Post};
+use crate::records::{Berth, Home, LockedHome, MyGame};
 use crate::views::clock::{DAY, span};
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +46,7 @@ impl Receipt {
     }
 
     /// By how many seconds the club's clock was overrun, if it was.
-    pub fn overrun(&self, log: &Log) -> Option<i64> {
+    pub(crate) fn overrun(&self, log: &Log) -> Option<i64> {
         Some(self.until.saturating_sub(self.due(log)?)).filter(|late| *late > 0)
     }
 
@@ -106,12 +106,12 @@ pub fn check(receipts: &[Signed], log: &Log) -> Result<Vec<(KeyCard, Vec<Receipt
 }
 
 /// Where a game stands at its club, in words.
-pub fn standing(home: &Home, game: &MyGame, post: &Post) -> Result<Vec<String>> {
+pub fn standing(home: &Home, game: &MyGame, berth: &Berth) -> Result<Vec<String>> {
     let mut lines =
-        vec![format!("At the club {} ({}).", post.club.address, post.club.card.words())];
-    let absent = post.absent(game);
+        vec![format!("At the club {} ({}).", berth.club.address, berth.club.card.words())];
+    let absent = berth.absent(game);
     lines.extend((!absent.is_empty()).then(|| format!("Not there: {}.", absent.join(", "))));
-    let holidays = post
+    let holidays = berth
         .present
         .iter()
         .filter_map(|(seat, end)| Some((seat, end.filter(|end| *end > home.now())?)));
@@ -139,7 +139,7 @@ impl Home {
         Ok(all.filter(|it| Receipt::check(it, log).is_ok()).collect())
     }
 
-    pub fn last_receipt(&self, log: &Log) -> Result<Option<(KeyCard, Receipt)>> {
+    pub(crate) fn last_receipt(&self, log: &Log) -> Result<Option<(KeyCard, Receipt)>> {
         let mut all = self.receipts_by_event(log.game().id())?.into_values().rev();
         Ok(all.find_map(|it| Receipt::check(&it, log).ok()))
     }

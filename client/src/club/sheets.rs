@@ -6,7 +6,7 @@ use super::wire::{Call, Sheet, Signed};
 use crate::failure::{Failure, Result};
 use crate::parcels::club_link::Kind;
 use crate::records::cards::NamedCard;
-use crate::records::{Club, Home, Token};
+use crate::records::{Home, KnownClub, Token};
 
 pub fn is_sign_up(link: &str) -> bool {
     read_link(link).is_ok_and(|(_, kind, _)| kind == Kind::SignUp)
@@ -23,14 +23,14 @@ impl Home {
                 Failure::new("you use another club").hint("Send the director your card instead.")
             );
         }
-        let club = own.unwrap_or(Club { address, card, code: None });
+        let club = own.unwrap_or(KnownClub { address, card, code: None });
         let (title, _) =
             self.use_sheet(&club, Sheet { token, title: None, name: Some(self.me()?.name) })?;
         self.lock()?.store_club(Some(&club)).map(|()| title)
     }
 
     /// Puts the sheet up if it is new.
-    pub fn read_sheet(&self, token: Token, title: &str) -> Result<Vec<NamedCard>> {
+    pub(crate) fn read_sheet(&self, token: Token, title: &str) -> Result<Vec<NamedCard>> {
         let club = self.club()?.ok_or_else(|| {
             Failure::new("a sign-up link needs a club").hint("Use the members' link of one first.")
         })?;
@@ -44,7 +44,7 @@ impl Home {
         Ok(self.club()?.map(|club| format!("{}#sign-up={token}", club.address)))
     }
 
-    fn use_sheet(&self, club: &Club, sheet: Sheet) -> Result<(String, Vec<NamedCard>)> {
+    fn use_sheet(&self, club: &KnownClub, sheet: Sheet) -> Result<(String, Vec<NamedCard>)> {
         let asked = Call { sheet: Some(sheet), ..addressed_to(club, self.now()) };
         let signed = Signed::new(Call::PURPOSE, &asked, Some(self.key()?));
         let mut reply = call(self, &club.address, &signed, 0)?;

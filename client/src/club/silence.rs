@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::calling::enquire;
 use super::wire::Call;
 use crate::failure::Result;
-use crate::records::{Club, Home};
+use crate::records::{Home, KnownClub};
 
 /// In seconds. Less may be only his own line.
 const LONGEST_PAUSE: i64 = 300;
@@ -29,17 +29,17 @@ impl Silence {
     }
 }
 
-fn file_of(club: &Club) -> String {
+fn file_of(club: &KnownClub) -> String {
     format!("club/receipts/silence-{:.32}.json", club.card.fingerprint())
 }
 
 impl Home {
-    fn silence(&self, club: &Club) -> Result<Silence> {
+    fn silence(&self, club: &KnownClub) -> Result<Silence> {
         Ok(self.read_json(&file_of(club), "Delete it.")?.unwrap_or_default())
     }
 
     /// Gives whether the club answers, and notes that.
-    pub(crate) fn try_club(&self, club: &Club) -> Result<bool> {
+    pub(crate) fn try_club(&self, club: &KnownClub) -> Result<bool> {
         let answers = enquire(self, &club.address, &Call::default()).is_ok();
         let before = self.silence(club)?;
         let after = before.after_calling(answers, self.now());
@@ -49,7 +49,7 @@ impl Home {
         Ok(answers)
     }
 
-    pub(crate) fn has_missed_club_since(&self, club: &Club, time: i64) -> Result<bool> {
+    pub(crate) fn has_missed_club_since(&self, club: &KnownClub, time: i64) -> Result<bool> {
         Ok(self.silence(club)?.ended >= Some(time))
     }
 }

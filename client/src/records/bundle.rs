@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::club::POSTS;
+use super::club::BERTHS;
 use super::keys::{CARD, KEY};
 use super::versions::MARKER;
 use super::{Home, LockedHome, MyGame, zips};
@@ -13,7 +13,7 @@ use crate::host::{Host, Memory};
 use crate::text::portable;
 
 impl Home {
-    pub fn bot_home(&self, seat: &str) -> Self {
+    pub(crate) fn bot_home(&self, seat: &str) -> Self {
         self.within(&format!("bots/{}/", portable(seat)))
     }
 
@@ -46,7 +46,7 @@ impl Home {
             "drafts",
             "mail/addresses",
             "club",
-            POSTS,
+            BERTHS,
             "club/receipts",
             "tournaments",
         ]
@@ -99,7 +99,7 @@ impl Home {
 
 impl LockedHome<'_> {
     /// Takes another home's key, still under its passphrase if it has one.
-    pub fn copy_key(&self, theirs: &Home) -> Result<()> {
+    pub(crate) fn copy_key(&self, theirs: &Home) -> Result<()> {
         let me = theirs.me()?;
         if !theirs.has_passphrase() {
             return self.store_key(&me.name, theirs.key()?, None);
@@ -108,9 +108,9 @@ impl LockedHome<'_> {
         self.commit([(CARD.to_owned(), Some(card.as_bytes())), (KEY.to_owned(), key.as_deref())])
     }
 
-    /// Takes another home's club and its games' boxes, where this one has none.
-    pub fn copy_clubs(&self, theirs: &Home) -> Result<()> {
-        let files = ["club", POSTS, "club/receipts"]
+    /// Takes another home's club and its games' berths, where this one has none.
+    pub(crate) fn copy_clubs(&self, theirs: &Home) -> Result<()> {
+        let files = ["club", BERTHS, "club/receipts"]
             .into_iter()
             .flat_map(|folder| theirs.plain_files(folder));
         files
@@ -119,7 +119,7 @@ impl LockedHome<'_> {
     }
 
     /// Takes what another home keeps beside its copy of `game`, where this one has none of its own.
-    pub fn copy_papers(&self, game: &MyGame, theirs: &Home, copy: &MyGame) -> Result<()> {
+    pub(crate) fn copy_papers(&self, game: &MyGame, theirs: &Home, copy: &MyGame) -> Result<()> {
         for folder in ["files", "evidence"] {
             for file in theirs.plain_files(&format!("{folder}/{}", copy.name)) {
                 let name = format!(

@@ -10,14 +10,14 @@ use super::{Home, LockedHome, MyGame};
 use crate::failure::Result;
 
 pub(super) const CLUB: &str = "club/club.json";
-pub(super) const POSTS: &str = "club/games";
+pub(super) const BERTHS: &str = "club/games";
 const REMEDY: &str = "Delete it, and open the club's link again.";
 
 /// A secret that is handed round in a link.
 pub type Token = Hex<16>;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Club {
+pub struct KnownClub {
     /// It ends with a slash.
     pub address: String,
     pub card: KeyCard,
@@ -25,14 +25,14 @@ pub struct Club {
     pub code: Option<Token>,
 }
 
-impl Club {
+impl KnownClub {
     /// Anyone can claim a card, so the address counts too.
     pub fn id(&self) -> Hash {
         Hex(Sha256::digest(format!("{} {}", self.card.fingerprint(), self.address)).into())
     }
 
     /// Whether nobody on the way can read a call.
-    pub fn is_private(&self) -> bool {
+    pub(crate) fn is_private(&self) -> bool {
         let host = self.address.strip_prefix("http://").and_then(|rest| rest.split('/').next());
         let is_local = |host: &str| {
             let port = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
@@ -43,11 +43,11 @@ impl Club {
     }
 }
 
-/// A game's box at a club.
+/// A game's berth at a club.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Post {
+pub struct Berth {
     pub game: Hash,
-    pub club: Club,
+    pub club: KnownClub,
     pub link: Option<Token>,
     /// The title of a game that has a seat kept for the player, until he joins.
     pub invited: Option<String>,
@@ -67,8 +67,8 @@ pub struct Post {
     pub present: BTreeMap<String, Option<i64>>,
 }
 
-impl Post {
-    pub fn new(game: Hash, club: Club) -> Self {
+impl Berth {
+    pub fn new(game: Hash, club: KnownClub) -> Self {
         let (link, invited, is_chosen, leaving) = Default::default();
         let (version, head, run, slips, is_deputy, present) = Default::default();
         Self {
@@ -88,7 +88,7 @@ impl Post {
     }
 
     /// Whether that deputy is this club's. One from the release before does not say whose it is.
-    pub fn has_deputy(&self, card: DeputyCard) -> bool {
+    pub(crate) fn has_deputy(&self, card: DeputyCard) -> bool {
         card.is_for(self.club.id()) || self.is_deputy && !card.is_for_a_club()
     }
 
@@ -123,115 +123,117 @@ impl Post {
     }
 }
 
-fn post_of(game: Hash) -> String {
-    format!("{POSTS}/{game:.32}.json")
+fn berth_of(game: Hash) -> String {
+    format!("{BERTHS}/{game:.32}.json")
 }
 
-fn run_file(club: &Club) -> String {
+fn run_file(club: &KnownClub) -> String {
     format!("club/run-{:.8}.json", club.id())
 }
 
-/// A box that the player has left is kept apart, so that nothing takes the game to be there.
-fn left_post_of(post: &Post) -> String {
-    format!("{POSTS}/{:.32}-left-{:.8}.json", post.game, post.club.id())
+/// A berth that the player has left is kept apart, so that nothing takes the game to be there.
+fn left_berth_of(berth: &Berth) -> String {
+    format!("{BERTHS}/{:.32}-left-{:.8}.json", berth.game, berth.club.id())
 }
 
 impl Home {
     /// Where the player's new games go.
-    pub fn club(&self) -> Result<Option<Club>> {
+    pub fn club(&self) -> Result<Option<KnownClub>> {
         self.read_json(CLUB, REMEDY)
     }
 
-    pub fn post(&self, game: Hash) -> Result<Option<Post>> {
-        self.read_json(&post_of(game), REMEDY)
+    pub fn berth(&self, game: Hash) -> Result<Option<Berth>> {
+        self.read_json(&berth_of(game), REMEDY)
     }
 
-    pub fn posts(&self) -> Vec<Post> {
-        self.posts_named(|post| post_of(post.game))
+    pub(crate) fn berths(&self) -> Vec<Berth> {
+        self.berths_named(|berth| berth_of(berth.game))
     }
 
     /// The number by which a club last told one of its starts from the others.
-    pub fn run_of(&self, club: &Club) -> i64 {
+    pub(crate) fn run_of(&self, club: &KnownClub) -> i64 {
         self.read_json(&run_file(club), REMEDY).ok().flatten().unwrap_or_default()
     }
 
-    pub fn has_left(&self, game: Hash, club: &Club) -> bool {
-        self.has(&left_post_of(&Post::new(game, club.clone())))
+    pub fn has_left(&self, game: Hash, club: &KnownClub) -> bool {
+        self.has(&left_berth_of(&Berth::new(game, club.clone())))
     }
 
-    pub fn left_posts(&self) -> Vec<Post> {
-        self.posts_named(left_post_of)
+    pub(crate) fn left_berths(&self) -> Vec<Berth> {
+        self.berths_named(left_berth_of)
     }
 
     /// One that is damaged, or a sync tool's copy, is passed over.
-    fn posts_named(&self, named: fn(&Post) -> String) -> Vec<Post> {
+    fn berths_named(&self, named: fn(&Berth) -> String) -> Vec<Berth> {
         let read =
             |file: String| self.read_json(&file, REMEDY).ok()?.filter(|it| named(it) == file);
-        self.list(POSTS).into_iter().filter_map(read).collect()
+        self.list(BERTHS).into_iter().filter_map(read).collect()
     }
 
     /// Whether the player has picked this club himself, by its link or by keeping his key on its page.
-    pub fn has_chosen(&self, club: &Club) -> Result<bool> {
+    fn has_chosen(&self, club: &KnownClub) -> Result<bool> {
         let is_own = self.club()?.is_some_and(|own| own.id() == club.id());
         Ok(is_own || self.host.served_from().is_some_and(|page| page == club.address))
     }
 
     /// Whether the game's club may be given the keys to answer for the player's dice. Whoever has
     /// them can try an ask as often as he likes.
-    pub fn trusts_club_of(&self, game: &MyGame) -> Result<bool> {
-        let Some(post) = game.post.as_ref().filter(|it| it.club.is_private()) else {
+    pub(crate) fn trusts_club_of(&self, game: &MyGame) -> Result<bool> {
+        let Some(berth) = game.berth.as_ref().filter(|it| it.club.is_private()) else {
             return Ok(false);
         };
-        let has_named_it = game.deputy().is_some_and(|card| card.is_for(post.club.id()));
-        Ok(post.is_chosen || has_named_it || self.has_chosen(&post.club)?)
+        let has_named_it = game.deputy().is_some_and(|card| card.is_for(berth.club.id()));
+        Ok(berth.is_chosen || has_named_it || self.has_chosen(&berth.club)?)
     }
 
     /// The title and link of each game that the player has yet to join.
     pub fn club_invitations(&self) -> Vec<(String, String)> {
         let waiting = self
-            .posts()
+            .berths()
             .into_iter()
-            .filter(|post| post.invited.is_some() && self.game_with_id(post.game).is_none());
-        waiting.filter_map(|post| post.invited.clone().zip(post.address())).collect()
+            .filter(|berth| berth.invited.is_some() && self.game_with_id(berth.game).is_none());
+        waiting.filter_map(|berth| berth.invited.clone().zip(berth.address())).collect()
     }
 
     pub fn uses_a_club(&self) -> bool {
-        self.has(CLUB) || self.list(POSTS).iter().any(|file| !file.contains("-left-"))
+        self.has(CLUB) || self.list(BERTHS).iter().any(|file| !file.contains("-left-"))
     }
 }
 
 impl LockedHome<'_> {
-    pub fn store_club(&self, club: Option<&Club>) -> Result<()> {
+    pub(crate) fn store_club(&self, club: Option<&KnownClub>) -> Result<()> {
         club.map_or_else(|| self.remove([CLUB.to_owned()]), |club| self.write_json(CLUB, club))
     }
 
-    pub fn store_post(&self, post: &Post) -> Result<()> {
-        self.write_json(&post_of(post.game), post)
+    pub(crate) fn store_berth(&self, berth: &Berth) -> Result<()> {
+        self.write_json(&berth_of(berth.game), berth)
     }
 
-    pub fn store_run(&self, club: &Club, run: i64) -> Result<()> {
+    pub(crate) fn store_run(&self, club: &KnownClub, run: i64) -> Result<()> {
         if self.run_of(club) == run { Ok(()) } else { self.write_json(&run_file(club), &run) }
     }
 
-    /// Stores a box as one that the player has left.
-    pub fn store_left_post(&self, post: &Post) -> Result<()> {
-        let is_in_use = self.post(post.game)?.is_some_and(|it| it.club.id() == post.club.id());
-        let (left, in_use) = (super::json(post), is_in_use.then(|| (post_of(post.game), None)));
-        self.commit([(left_post_of(post), Some(&left[..]))].into_iter().chain(in_use))
+    /// Stores a berth as one that the player has left.
+    pub(crate) fn store_left_berth(&self, berth: &Berth) -> Result<()> {
+        let is_in_use = self.berth(berth.game)?.is_some_and(|it| it.club.id() == berth.club.id());
+        let (left, in_use) = (super::json(berth), is_in_use.then(|| (berth_of(berth.game), None)));
+        self.commit([(left_berth_of(berth), Some(&left[..]))].into_iter().chain(in_use))
     }
 
-    /// Stores a box that the player has asked for, though he may have left it before.
-    pub fn open_post(&self, post: &Post) -> Result<()> {
-        let file = super::json(post);
-        self.commit([(post_of(post.game), Some(&file[..])), (left_post_of(post), None)])
+    /// Stores a berth that the player has asked for, though he may have left it before.
+    pub(crate) fn open_berth(&self, berth: &Berth) -> Result<()> {
+        let file = super::json(berth);
+        self.commit([(berth_of(berth.game), Some(&file[..])), (left_berth_of(berth), None)])
     }
 
     /// Has a game go to the player's club, unless he has none or it goes to one already.
-    pub fn enrol(&self, game: Hash) -> Result<Option<Post>> {
-        if let (None, Some(club @ Club { code: Some(_), .. })) = (self.post(game)?, self.club()?) {
-            self.open_post(&Post::new(game, club))?;
+    pub(crate) fn enrol(&self, game: Hash) -> Result<Option<Berth>> {
+        if let (None, Some(club @ KnownClub { code: Some(_), .. })) =
+            (self.berth(game)?, self.club()?)
+        {
+            self.open_berth(&Berth::new(game, club))?;
         }
-        self.post(game)
+        self.berth(game)
     }
 }
 
@@ -240,7 +242,7 @@ impl LockedHome<'_> {
 fn only_tls_and_loopback_are_private() {
     let card = pbem_core::Key::from_seed(Hex([1; 32])).card();
     let is_private =
-        |address: &str| Club { address: address.to_owned(), card, code: None }.is_private();
+        |address: &str| KnownClub { address: address.to_owned(), card, code: None }.is_private();
     for address in [
         "https://club.example/",
         "http://127.0.0.1:8071/",

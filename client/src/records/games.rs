@@ -100,7 +100,7 @@ impl Home {
     }
 
     /// A seat at a game that the home does not list, with whatever it still has of that game.
-    pub fn sit(&self, name: &str, seat: &str, log: Log) -> MyGame {
+    pub(crate) fn sit(&self, name: &str, seat: &str, log: Log) -> MyGame {
         let id = log.game().id();
         let (name, record) = match self.record_with_id(id) {
             Some((name, record)) if record.seat == seat => (name, Record { away: false, ..record }),
@@ -109,7 +109,7 @@ impl Home {
         let left = (self.strays(id).into_iter())
             .find_map(|(file, bytes)| Some((game_of(&file, log_of)?, Log::told(&bytes).ok()?)));
         let (name, log) = left.unwrap_or((name, log));
-        self.caught_up(MyGame { name, record, log, post: self.post(id).ok().flatten() })
+        self.caught_up(MyGame { name, record, log, berth: self.berth(id).ok().flatten() })
     }
 
     fn caught_up(&self, mut game: MyGame) -> MyGame {
@@ -131,10 +131,10 @@ impl Home {
     /// Loads a game, with the story since the player's last turn.
     pub fn game(&self, name: &str) -> Result<MyGame> {
         let (record, file) = (self.record(name)?, self.log_file(name)?);
-        let post = self.post(record.game)?;
+        let berth = self.berth(record.game)?;
         let cache = self.read(&format!("cache/{name}")).ok().flatten().unwrap_or_default();
         if let Some(log) = self.restore(&file, cache) {
-            return Ok(self.caught_up(MyGame { name: name.to_owned(), record, log, post }));
+            return Ok(self.caught_up(MyGame { name: name.to_owned(), record, log, berth }));
         }
         let log = Log::told(&file).map_err(|fault| {
             Failure::new(format!(
@@ -147,7 +147,7 @@ impl Home {
                 " the latest log, which may be one that you sent."
             ))
         })?;
-        let game = MyGame { name: name.to_owned(), record, log, post };
+        let game = MyGame { name: name.to_owned(), record, log, berth };
         self.cache(&game);
         Ok(self.caught_up(game))
     }
@@ -185,7 +185,7 @@ impl Home {
         Ok(self.read_json(&set_aside_of(&game.name), "Delete it.")?.unwrap_or_default())
     }
 
-    pub fn has_evidence(&self, name: &str, log: &[u8]) -> bool {
+    pub(crate) fn has_evidence(&self, name: &str, log: &[u8]) -> bool {
         Skim::of(log).and_then(|it| it.head).is_some_and(|head| self.has(&evidence_of(name, head)))
     }
 
@@ -208,15 +208,15 @@ impl LockedHome<'_> {
         Ok(())
     }
 
-    pub fn store_record(&self, game: &MyGame) -> Result<()> {
+    pub(crate) fn store_record(&self, game: &MyGame) -> Result<()> {
         self.write_json(&record_of(&game.name), &game.marked_record())
     }
 
-    pub fn store_draft(&self, game: &MyGame, draft: &Draft) -> Result<()> {
+    pub(crate) fn store_draft(&self, game: &MyGame, draft: &Draft) -> Result<()> {
         self.write_json(&draft_of(&game.name), draft)
     }
 
-    pub fn store_words_set_aside(&self, game: &MyGame, words: &[String]) -> Result<()> {
+    pub(crate) fn store_words_set_aside(&self, game: &MyGame, words: &[String]) -> Result<()> {
         match (set_aside_of(&game.name), words) {
             (file, []) if self.has(&file) => self.remove([file]),
             (_, []) => Ok(()),
@@ -231,12 +231,12 @@ impl LockedHome<'_> {
     }
 
     /// Puts a game away, whatever the state of its log.
-    pub fn put_away(&self, name: &str) -> Result<()> {
+    pub(crate) fn put_away(&self, name: &str) -> Result<()> {
         self.write_json(&record_of(name), &Record { away: true, ..self.record(name)? })
     }
 
     /// Removes a game in which the player has signed nothing. Another may take its name.
-    pub fn remove_game(&self, name: &str) -> Result<()> {
+    pub(crate) fn remove_game(&self, name: &str) -> Result<()> {
         self.remove(
             [log_of, record_of, draft_of, set_aside_of, super::mail::addresses_of]
                 .map(|of| of(name)),
@@ -244,7 +244,7 @@ impl LockedHome<'_> {
     }
 
     /// Keeps a log that will not be played on, under the id of its last event.
-    pub fn keep_evidence(&self, name: &str, head: Hash, log: &[u8]) -> Result<PathBuf> {
+    pub(crate) fn keep_evidence(&self, name: &str, head: Hash, log: &[u8]) -> Result<PathBuf> {
         let file = evidence_of(name, head);
         self.write(&file, log).map(|()| self.place(&file))
     }

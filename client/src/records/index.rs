@@ -59,12 +59,12 @@ impl Home {
     }
 
     /// Those that have been put away count too.
-    pub fn has_games(&self) -> bool {
+    pub(crate) fn has_games(&self) -> bool {
         !self.index_afresh().games.is_empty()
     }
 
     /// Those that have been put away too.
-    pub fn all_game_names(&self) -> Vec<String> {
+    pub(crate) fn all_game_names(&self) -> Vec<String> {
         self.index_afresh().games.keys().cloned().collect()
     }
 

@@ -73,14 +73,14 @@ impl Home {
     }
 
     /// Asks for the passphrase, if the store is not to be read or trusted without it.
-    pub fn open_vault(&self) -> Result<()> {
+    pub(crate) fn open_vault(&self) -> Result<()> {
         let is_shut = self.vault.as_ref().is_some_and(|vault| vault.is_shut());
         if is_shut { self.unlock(|| self.host.passphrase()).map(drop) } else { Ok(()) }
     }
 
     /// The same for a key that is being restored, which needs no passphrase. Gives whether what is
     /// stored is known to be the player's own work.
-    pub fn open_vault_with(&self, key: &Key) -> Result<bool> {
+    pub(crate) fn open_vault_with(&self, key: &Key) -> Result<bool> {
         let Some(vault) = &self.vault else { return Ok(true) };
         if !vault.is_guarded() {
             let is_open_to_him = self.has_key() && !self.has_passphrase();
@@ -100,13 +100,13 @@ impl Home {
     }
 
     /// Whether using the key would ask for its passphrase.
-    pub fn is_locked(&self) -> bool {
+    pub(crate) fn is_locked(&self) -> bool {
         let unlocked = || kept(&self.unlocked).as_ref().map(Key::card);
         self.has_passphrase() && self.me().is_ok_and(|me| Some(me.card) != unlocked())
     }
 
     /// Whether the player has been shown this key's words, or has typed them.
-    pub fn has_kept_words(&self) -> bool {
+    pub(crate) fn has_kept_words(&self) -> bool {
         self.me().is_ok_and(|me| self.has(&words_kept(&me)))
     }
 
@@ -160,11 +160,11 @@ impl LockedHome<'_> {
         Ok(new)
     }
 
-    pub fn note_words_kept(&self) -> Result<()> {
+    pub(crate) fn note_words_kept(&self) -> Result<()> {
         self.write(&words_kept(&self.me()?), b"")
     }
 
-    pub fn rename_key(&self, name: &str) -> Result<()> {
+    pub(crate) fn rename_key(&self, name: &str) -> Result<()> {
         match self.has_passphrase() {
             true => self.write(CARD, NamedCard::new(name, self.me()?.card).text().as_bytes()),
             false => self.store_key(name, self.key()?, None),
@@ -172,7 +172,7 @@ impl LockedHome<'_> {
     }
 
     /// Keeps a copy of the key file that is about to be replaced.
-    pub fn set_key_aside(&self, held: &NamedCard) -> Result<PathBuf> {
+    pub(crate) fn set_key_aside(&self, held: &NamedCard) -> Result<PathBuf> {
         let aside = format!("keys/my.{:.8}.old", held.card.fingerprint());
         self.write(&aside, &Zeroizing::new(self.read(KEY)?.unwrap_or_default()))?;
         Ok(self.place(&aside))

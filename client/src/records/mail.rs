@@ -84,11 +84,15 @@ impl Home {
 }
 
 impl LockedHome<'_> {
-    pub fn store_addresses(&self, game: &str, addresses: &BTreeMap<String, Address>) -> Result<()> {
+    pub(crate) fn store_addresses(
+        &self,
+        game: &str,
+        addresses: &BTreeMap<String, Address>,
+    ) -> Result<()> {
         self.write_json(&addresses_of(game), addresses)
     }
 
-    pub fn empty_outbox(&self, game: &str) -> Result<()> {
+    pub(crate) fn empty_outbox(&self, game: &str) -> Result<()> {
         self.remove(self.list(&outbox_of(game)))
     }
 }

@@ -8,7 +8,7 @@
 //! | `drafts/` | unsigned turns |
 //! | `evidence/` | fouls, and the branches of forks |
 //! | `mail/` | his account, the others' addresses, and the outbox |
-//! | `club/` | his club, each game's box there, and its receipts |
+//! | `club/` | his club, each game's berth there, and its receipts |
 //! | `tournaments/` | the record of each that he directs |
 //! | `files/` | the files that turns attach |
 //! | `art/` | imported pictures, by their hashes |
@@ -41,7 +41,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use address::Address;
-pub use club::{Club, Post, Token};
+pub use club::{Berth, KnownClub, Token};
 pub use enclosures::{MOST_ATTACHED, attachment, is_the_file};
 pub use mail::Outgoing;
 pub use record::{MyGame, Record};
@@ -123,7 +123,7 @@ impl Home {
         &*self.host
     }
 
-    pub fn chance(&self) -> Result<Chance> {
+    pub(crate) fn chance(&self) -> Result<Chance> {
         self.host.randomness().map(Chance::new)
     }
 

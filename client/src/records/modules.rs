@@ -40,7 +40,7 @@ impl Home {
 
     /// A game imported by an earlier pbem has a module's hands and private windows as maps that
     /// everyone sees. Without the module, only a map's name can say whether it is one.
-    pub fn is_private_window(&self, scenario: &Scenario, map: &str) -> bool {
+    pub(crate) fn is_private_window(&self, scenario: &Scenario, map: &str) -> bool {
         let Some((module, _)) = scenario.module() else { return false };
         let listed = self.read_json::<Vec<String>>(&list_of(module), "").ok().flatten();
         let read = || {

@@ -6,7 +6,7 @@ use pbem_core::{
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Post;
+use super::Berth;
 use crate::failure::{Failure, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,8 +73,8 @@ pub struct MyGame {
     pub name: String,
     pub record: Record,
     pub log: Log,
-    /// Its box, if it is at a club.
-    pub post: Option<Post>,
+    /// Its berth, if it is at a club.
+    pub berth: Option<Berth>,
 }
 
 impl MyGame {
@@ -93,12 +93,12 @@ impl MyGame {
     }
 
     /// Whether he has not got the move, but can write slips.
-    pub fn writes_aside(&self) -> bool {
+    pub fn may_write_slips(&self) -> bool {
         self.log.game().lets_write_aside(&self.record.seat) && self.may_play()
     }
 
     pub fn owes_slip(&self) -> bool {
-        self.writes_aside()
+        self.may_write_slips()
             && self.log.game().owes_slip(&self.record.seat, &Vec::from_iter(self.slips().cloned()))
     }
 
@@ -121,28 +121,29 @@ impl MyGame {
     }
 
     pub fn has_club_as_deputy(&self) -> bool {
-        let is_held = |card| self.post.as_ref().is_some_and(|post| post.has_deputy(card));
+        let is_held = |card| self.berth.as_ref().is_some_and(|berth| berth.has_deputy(card));
         self.deputy().is_some_and(|card| card.is_for_a_club() || is_held(card))
     }
 
     /// Whether he owes dice that his club may have given already, for another version of the ask.
     pub fn awaits_club(&self) -> bool {
-        let has_heard = |post: &Post| {
-            let is_his = post.is_chosen || self.deputy().is_some_and(|card| post.has_deputy(card));
-            is_his && post.head == Some(self.log.head())
+        let has_heard = |berth: &Berth| {
+            let is_his =
+                berth.is_chosen || self.deputy().is_some_and(|card| berth.has_deputy(card));
+            is_his && berth.head == Some(self.log.head())
         };
         self.log.owes_dice(&self.record.seat)
             && self.may_play()
             && self.has_club_as_deputy()
             && !self.record.has_left_club
-            && !self.post.as_ref().is_some_and(has_heard)
+            && !self.berth.as_ref().is_some_and(has_heard)
     }
 
-    pub fn check_club_heard(&self) -> Result<()> {
+    pub(crate) fn check_club_heard(&self) -> Result<()> {
         if !self.awaits_club() {
             return Ok(());
         }
-        let reach = match self.post {
+        let reach = match self.berth {
             Some(_) => advice!("When it is back, ", Hint::Fetch, " brings them."),
             None => advice!("Give the game's link at that club to ", Hint::Receive, "."),
         };
@@ -213,7 +214,7 @@ impl MyGame {
     }
 
     /// Whether it is a club's copy, which turns may have gone past by mail.
-    pub fn is_doubted(&self) -> bool {
+    pub(crate) fn is_doubted(&self) -> bool {
         self.record.doubted == Some(self.log.head())
     }
 
@@ -257,7 +258,7 @@ impl MyGame {
     }
 
     /// The first event after the player's last turn or slip. What his program signs unasked is not a turn.
-    pub fn since_last_turn(&self) -> usize {
+    pub(crate) fn since_last_turn(&self) -> usize {
         let mut entries = self.log.entries().iter();
         entries
             .rfind(|entry| {

@@ -17,7 +17,7 @@ pub const LARGEST: u64 = MOST_BYTES + (32 << 20);
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// What is packed must be held to this too, if it is ever to be unpacked here.
-pub fn check_limits(files: usize, bytes: u64) -> Result<()> {
+pub(super) fn check_limits(files: usize, bytes: u64) -> Result<()> {
     match files > MOST_FILES || bytes > MOST_BYTES {
         true => Err(Failure::new("it is past the limit of 500 MiB or 20,000 files")),
         false => Ok(()),

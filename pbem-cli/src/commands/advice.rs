@@ -13,9 +13,9 @@ pub fn advice(game: &MyGame) -> Vec<String> {
     }
     let is_asked = game.has_move()
         || played.next().is_none() && !game.owes_deck_key()
-        || game.writes_aside() && game.own_slips().all(|it| it.kind != "unlock");
+        || game.may_write_slips() && game.own_slips().all(|it| it.kind != "unlock");
     let asked = if is_asked { unlock_advice(played, seat) } else { Vec::new() };
-    let is_due = game.writes_aside() && game.own_slips().all(|slip| slip.orders().is_none());
+    let is_due = game.may_write_slips() && game.own_slips().all(|slip| slip.orders().is_none());
     let orders = orders_advice(game).filter(|_| is_due || game.has_move() || game.is_referee());
     [standing(game), status::waits(played), status::slips(game), asked, Vec::from_iter(orders)]
         .concat()

@@ -23,7 +23,7 @@ impl Hand {
         let (home, mine) = which.look()?;
         let (played, seat) = (mine.log.game(), &mine.record.seat);
         let turn =
-            (mine.has_move() || mine.writes_aside()).then(|| home.turn(&mine)).transpose()?;
+            (mine.has_move() || mine.may_write_slips()).then(|| home.turn(&mine)).transpose()?;
         let (game, table) = match &turn {
             Some(turn) => (turn.game(), turn.game().cards(turn.viewer())),
             None => (played, played.cards(&home.viewer(played, seat)?)),

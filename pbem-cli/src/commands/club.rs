@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use pbem_client::actions::Received;
 use pbem_client::club::{Errand, receipts};
 use pbem_client::failure::{Exit, Failure, Result};
-use pbem_client::records::{Home, MyGame, Post};
+use pbem_client::records::{Berth, Home, MyGame};
 use pbem_client::views::clock::DAY;
 use pbem_club::{Club, Office};
 
@@ -75,10 +75,10 @@ impl ClubCommand {
     pub fn run(self, which: &Which) -> Result<Exit> {
         let Some(action) = self.action else {
             let (home, game) = which.look()?;
-            let post = post_of(&game)?;
-            print_lines(&receipts::standing(&home, &game, post)?);
+            let berth = berth_of(&game)?;
+            print_lines(&receipts::standing(&home, &game, berth)?);
             home.as_guest(&game)?.iter().for_each(|it| out!("{}", console::typed(it)));
-            post.address().iter().for_each(|link| {
+            berth.address().iter().for_each(|link| {
                 out!("Its link, with which anyone can read it or take an open seat: {link}")
             });
             return Ok(Exit::Fine);
@@ -100,7 +100,7 @@ impl ClubCommand {
             Action::Holiday { days } => {
                 let (home, game) = which.look()?;
                 let holiday = Some(home.now() + i64::from(days) * DAY);
-                let errand = Errand { holiday, ..Errand::about(post_of(&game)?.game) };
+                let errand = Errand { holiday, ..Errand::about(berth_of(&game)?.game) };
                 run_errand(&home, errand, "The clock stops once every player has agreed.")
             }
             Action::Receipts { file } => {
@@ -126,8 +126,8 @@ fn no_club(reason: impl Into<String>) -> Failure {
         .hint("Give the members' link to `pbem club use`, with `--game` for a game that has begun.")
 }
 
-fn post_of(game: &MyGame) -> Result<&Post> {
-    game.post.as_ref().ok_or_else(|| no_club(format!("{} is at no club", game.name)))
+fn berth_of(game: &MyGame) -> Result<&Berth> {
+    game.berth.as_ref().ok_or_else(|| no_club(format!("{} is at no club", game.name)))
 }
 
 fn run_errand(home: &Home, errand: Errand, done: &str) -> Result<Exit> {
@@ -149,7 +149,7 @@ fn join_the_club(link: &str, which: &Which) -> Result<Exit> {
     }
     let club = home.choose_club(link)?;
     if club.code.is_some() && which.0.is_some() {
-        home.lock()?.take_to(Post::new(which.look()?.1.record.game, club.clone()))?;
+        home.lock()?.take_to(Berth::new(which.look()?.1.record.game, club.clone()))?;
     }
     out!("{}", club.welcome());
     let received = home.sync(Errand::default())?;

@@ -121,7 +121,7 @@ pub fn report(home: &Home, received: &Received, as_json: bool) -> Result<Exit> {
 
 /// A club cannot answer for the player: whoever asks by mail may not be able to reach it.
 fn by_hand(home: &Home, name: &str) -> Result<&'static str> {
-    Ok(if home.post(home.game(name)?.record.game)?.is_some() { " --file" } else { "" })
+    Ok(if home.berth(home.game(name)?.record.game)?.is_some() { " --file" } else { "" })
 }
 
 /// Prints the notes and the failures.

@@ -183,7 +183,7 @@ impl Send {
         let Some(mut heard) = delivery.posted.take() else { return Ok(Exit::Fine) };
         let (game, absent) = (&delivery.game, delivery.absent().join(" and "));
         if let Some(link) =
-            game.post.as_ref().and_then(|it| it.address()).filter(|_| !absent.is_empty())
+            game.berth.as_ref().and_then(|it| it.address()).filter(|_| !absent.is_empty())
         {
             note!(
                 "Posted to the club, but {absent} cannot get it there yet. Pass on the turn, or this link: {link}"

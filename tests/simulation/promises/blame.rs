@@ -97,7 +97,7 @@ impl World {
 
     pub fn check_receipts(&mut self) -> Kept {
         for seat in self.honest() {
-            let game = self.game(seat).filter(|game| game.post.is_some());
+            let game = self.game(seat).filter(|game| game.berth.is_some());
             if let Some(doubt) = game.and_then(|game| self.device(seat).doubt_of_receipts(game)) {
                 return broken(NAMED, format!("of {seat}'s receipts, `verify` says that {doubt}"));
             }

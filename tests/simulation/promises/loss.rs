@@ -101,7 +101,7 @@ impl World {
     /// Once its members have all called, none is behind another, or lacks a slip that is his to carry.
     pub fn check_the_club_has_delivered(&self) -> Kept {
         let is_there = |seat: &Seat| {
-            let link = self.game(seat).and_then(|game| game.post.as_ref()?.address());
+            let link = self.game(seat).and_then(|game| game.berth.as_ref()?.address());
             self.people[seat].club.is_some() && link.is_some_and(|it| !it.starts_with(BOBS_CLUB))
         };
         let members = Vec::from_iter(self.honest().into_iter().filter(is_there));

@@ -99,7 +99,7 @@ impl Table {
                     let game = self.game(seat);
                     game.has_move()
                         || game.has_unsent()
-                        || self.is_rich && game.writes_aside()
+                        || self.is_rich && game.may_write_slips()
                         || game.unsettled_race().is_some()
                 });
                 let due: Vec<_> = due.collect();

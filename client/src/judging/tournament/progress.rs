@@ -175,13 +175,13 @@ impl Home {
         clubs: &mut BTreeMap<String, bool>,
     ) -> Result<Option<String>> {
         let game = self.game(name)?;
-        let Some(post) = self.post(game.record.game)?.filter(|_| !game.log.game().has_ended())
+        let Some(berth) = self.berth(game.record.game)?.filter(|_| !game.log.game().has_ended())
         else {
             return Ok(None);
         };
-        let address = &post.club.address;
+        let address = &berth.club.address;
         if !clubs.contains_key(address) {
-            clubs.insert(address.clone(), self.try_club(&post.club)?);
+            clubs.insert(address.clone(), self.try_club(&berth.club)?);
         }
         // The club is called with no lock. The judging and the signing are then done under one.
         let is_heard = clubs[address] && self.may_be_overdue(&game)? && self.hear_afresh(&game)?;
@@ -217,19 +217,19 @@ impl Home {
     /// A player whom the club's last receipt shows to be late, and the reason to give. One who may have
     /// played by mail is never that: his opponent could have kept his turn from the club.
     fn overdue(&self, game: &MyGame) -> Result<Option<(String, String)>> {
-        let (log, post) = (&game.log, self.post(game.record.game)?);
-        let Some((post, (club, receipt))) = post.zip(self.last_receipt(log)?) else {
+        let (log, berth) = (&game.log, self.berth(game.record.game)?);
+        let Some((berth, (club, receipt))) = berth.zip(self.last_receipt(log)?) else {
             return Ok(None);
         };
         // Where nobody has come, there is no winner, and the director must decide.
         let Ok([seat]) = <[String; 1]>::try_from(self.awaited_in(game)?) else { return Ok(None) };
-        let is_of_now = club == post.club.card
-            && post.head == Some(log.head())
+        let is_of_now = club == berth.club.card
+            && berth.head == Some(log.head())
             && log.game().next() == Some(&receipt.seat);
         // A receipt with no version cannot say who is excused.
         let is_to_blame = receipt.version > 0
             && !receipt.excused.contains(&seat)
-            && !self.has_missed_club_since(&post.club, receipt.arrived)?;
+            && !self.has_missed_club_since(&berth.club, receipt.arrived)?;
         let (from, to) = (
             spell_time(receipt.arrived.max(receipt.restarted.unwrap_or(0))),
             spell_time(receipt.until),
