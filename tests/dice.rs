@@ -54,6 +54,8 @@ fn words_may_begin_with_a_dash_and_options_may_still_follow_them() {
     for line in ["say 1204 to 1305 --atach x", "say --atach x"] {
         bob.exits(2, line).says("--atach");
     }
+    bob.exits(2, "rule note").says("<TEXT>");
+    bob.exits(2, "rule note '- late' again --why '- twice'").says("referee");
     bob.exits(2, "roll d6 -1d8").says("use '-- -1");
     bob.exits(2, "roll 2d6 -1 --for --secret").says("--for");
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Subcommand;
+use clap::{ArgGroup, Subcommand};
 use pbem_client::failure::{Exit, Result};
 use pbem_client::records::cards::NamedCard;
 use pbem_client::text::slug;
@@ -29,7 +29,7 @@ pub struct Rule {
 #[derive(Subcommand)]
 enum What {
     /// Put something on the record
-    #[command(mut_arg("first", |text| text.required(true)))]
+    #[command(group(ArgGroup::new("note").arg("first").required(true)))]
     Note(Words),
     /// Put a seat out of the game; a side loses with its last one
     Forfeit { seat: String },
