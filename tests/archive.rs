@@ -5,10 +5,10 @@ use std::io::Read;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 /// The pages of games in the folder `site`, by their paths.
-fn pages(club: &Club) -> Vec<String> {
+fn pages(club: &Circle) -> Vec<String> {
     let files = club.path("site").read_dir().unwrap().map(|file| file.unwrap().file_name());
     let mut pages: Vec<_> = files.map(|name| format!("site/{}", name.to_str().unwrap())).collect();
     pages.retain(|page| page != "site/index.html");
@@ -16,7 +16,7 @@ fn pages(club: &Club) -> Vec<String> {
 }
 
 /// `2.pbem` has Bob's comment, and `3.pbem` has Alice's reply.
-fn two_turns(club: &Club, comment: &str) -> (Player, Player) {
+fn two_turns(club: &Circle, comment: &str) -> (Player, Player) {
     let (alice, bob) = club.pair("open");
     bob.ok(&format!("say '{comment}'"));
     bob.mail("2.pbem", &alice);
@@ -26,7 +26,7 @@ fn two_turns(club: &Club, comment: &str) -> (Player, Player) {
 
 #[test]
 fn a_page_verifies_as_its_log_does() {
-    let club = Club::new();
+    let club = Circle::new();
     two_turns(&club, r#"</script><script id="pbem-log"> \u003c <!--"#);
     let judge = club.player("judge");
     judge.ok("archive 3.pbem --out site").says("has 1 game");
@@ -44,7 +44,7 @@ fn a_page_verifies_as_its_log_does() {
 
 #[test]
 fn running_it_again_adds_only_what_is_new() {
-    let club = Club::new();
+    let club = Circle::new();
     two_turns(&club, "hello");
     let judge = club.player("judge");
     judge.ok("archive 2.pbem --out site").says("Added");
@@ -64,7 +64,7 @@ fn running_it_again_adds_only_what_is_new() {
 
 #[test]
 fn an_unsound_log_or_a_fork_is_refused_and_the_rest_go_in() {
-    let club = Club::new();
+    let club = Circle::new();
     let (_, bob) = two_turns(&club, "hello");
     let (twin, judge) = (bob.twin("twin"), club.player("judge"));
     club.write("altered.pbem", club.read("3.pbem").replace("hello", "jello"));
@@ -85,7 +85,7 @@ fn an_unsound_log_or_a_fork_is_refused_and_the_rest_go_in() {
 
 #[test]
 fn somebody_elses_index_is_not_overwritten() {
-    let club = Club::new();
+    let club = Circle::new();
     two_turns(&club, "hello");
     club.write("site/index.html", "<h1>My club</h1>");
     club.player("judge").exits(2, "archive 3.pbem --out site").says("not an archive's index");
@@ -103,7 +103,7 @@ fn replay_in(page: &str) -> String {
 
 #[test]
 fn no_players_text_can_reorder_a_page() {
-    let club = Club::new();
+    let club = Circle::new();
     let (alice, bob) = (club.player("alice"), club.player("bob"));
     let active = "\u{202a}\u{202b}\u{202c}\u{202d}\u{202e}\u{2066}\u{2067}\u{2068}\u{2069}";
     club.write("own.toml", format!("name = '{active}'\ntitle = '{active}'\ncredits = '{active}'"));
@@ -127,7 +127,7 @@ fn no_players_text_can_reorder_a_page() {
 
 #[test]
 fn a_page_has_each_secret_as_it_stood_at_every_event() {
-    let club = Club::new();
+    let club = Circle::new();
     let [judge, alice, bob, heir] = ["judge", "alice", "bob", "heir"].map(|it| club.player(it));
     let pass = |from: &Player, to: &Player, taking: &str| {
         from.ok("send --file game.pbem");

@@ -1,11 +1,11 @@
 //! Blood on the Snow through the command line.
 
-use crate::support::Club;
+use crate::support::Circle;
 
 #[test]
 fn the_opening_is_played_by_mail_and_the_romans_learn_no_secret() {
-    let club = Club::new();
-    let (alice, bob) = (club.player("alice"), club.player("bob"));
+    let circle = Circle::new();
+    let (alice, bob) = (circle.player("alice"), circle.player("bob"));
     alice.ok("new ice --scenario blood-on-the-snow --me alice:romans --seat bob");
     alice.ok("send --file 1.pbem");
     bob.ok("join 1.pbem --me bob");

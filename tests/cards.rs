@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 pub fn hand(player: &Player) -> Vec<String> {
     serde_json::from_value(player.ok("hand --json").json()["hand"].take()).unwrap()
@@ -55,17 +55,17 @@ impl Table {
 
 #[test]
 fn three_turns_with_headlines_a_random_discard_and_new_cards() {
-    let club = Club::new();
+    let circle = Circle::new();
     let names = |era: &str, count| {
         serde_json::json!(Vec::from_iter((10..10 + count).map(|it| format!("{era}-{it}"))))
             .to_string()
     };
     let (early, late) = (names("Early", 10), names("Later", 6));
-    club.write(
+    circle.write(
         "war.toml",
         format!("[decks.war]\ncards = {early}\ndraw = 4\n[decks.late]\ncards = {late}"),
     );
-    let (alice, bob) = club.pair("war.toml");
+    let (alice, bob) = circle.pair("war.toml");
     let mut table = Table {
         players: [alice.clone(), bob.clone()],
         lists: vec![early, late],
@@ -114,7 +114,7 @@ fn three_turns_with_headlines_a_random_discard_and_new_cards() {
     bob.ok("resign");
     bob.mail("end.pbem", &alice).says("every card is now open");
     alice.mail("end.pbem", &bob);
-    let judge = club.player("judge");
+    let judge = circle.player("judge");
     let cards = judge.ok("verify end.pbem --json").json()["cards"].take();
     for name in &first_hands {
         let card = cards.as_array().unwrap().iter().find(|card| card["name"] == **name).unwrap();
@@ -128,9 +128,9 @@ fn three_turns_with_headlines_a_random_discard_and_new_cards() {
 
 #[test]
 fn a_draw_in_mid_turn_comes_back_as_a_slip() {
-    let club = Club::new();
-    club.write("bag.toml", "decks.bag = { cards = [1, 2, 3], draw = 1 }");
-    let (alice, bob) = club.pair("bag.toml");
+    let circle = Circle::new();
+    circle.write("bag.toml", "decks.bag = { cards = [1, 2, 3], draw = 1 }");
+    let (alice, bob) = circle.pair("bag.toml");
     bob.mail("turn.pbem", &alice);
     alice.ok("draw bag");
     alice.ok("send --to alice --file turn.pbem");

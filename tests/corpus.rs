@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::support::{Club, copy_folder, project};
+use crate::support::{Circle, copy_folder, project};
 
 #[test]
 fn every_log_replays_to_its_recorded_story_and_result() {
-    let club = Club::new();
-    copy_folder(&project().join("logs"), &club.path("logs"));
-    copy_folder(&project().join("keys"), &club.path("keys"));
-    let (judge, mut kinds, mut editions) = (club.player("judge"), BTreeSet::new(), BTreeSet::new());
-    let files = club
+    let circle = Circle::new();
+    copy_folder(&project().join("logs"), &circle.path("logs"));
+    copy_folder(&project().join("keys"), &circle.path("keys"));
+    let (judge, mut kinds, mut editions) =
+        (circle.player("judge"), BTreeSet::new(), BTreeSet::new());
+    let files = circle
         .path("logs")
         .read_dir()
         .unwrap()
@@ -21,7 +22,7 @@ fn every_log_replays_to_its_recorded_story_and_result() {
     for name in files.filter_map(|file| Some(file.strip_suffix(".pbem")?.to_owned())) {
         let (story, recorded) = (
             judge.ok(&format!("log logs/{name}.pbem")).out,
-            club.read(&format!("logs/{name}.txt")),
+            circle.read(&format!("logs/{name}.txt")),
         );
         assert_eq!(
             story.lines().zip(recorded.lines()).find(|(told, recorded)| told != recorded),
@@ -29,7 +30,7 @@ fn every_log_replays_to_its_recorded_story_and_result() {
             "{name}"
         );
         assert_eq!(story.len(), recorded.len(), "{name}");
-        let events: Vec<Value> = club
+        let events: Vec<Value> = circle
             .read(&format!("logs/{name}.pbem"))
             .lines()
             .map(|line| serde_json::from_str(line).unwrap())
@@ -56,7 +57,7 @@ fn every_log_replays_to_its_recorded_story_and_result() {
 
 #[test]
 fn an_archived_page_verifies_as_the_log_that_it_was_made_from() {
-    let judge = Club::new().player("judge");
+    let judge = Circle::new().player("judge");
     let verdict =
         |file| judge.ok(&format!("verify '{}' --json", project().join(file).display())).json();
     assert_eq!(verdict("tests/fixtures/archived-page.html"), verdict("logs/open-table.pbem"));
@@ -64,8 +65,8 @@ fn an_archived_page_verifies_as_the_log_that_it_was_made_from() {
 
 #[test]
 fn a_saved_home_opens_with_its_key_its_secrets_and_its_draft() {
-    let club = Club::new();
-    let bob = club.player("bob").with_env("PBEM_PASSPHRASE", "tin soldier");
+    let circle = Circle::new();
+    let bob = circle.player("bob").with_env("PBEM_PASSPHRASE", "tin soldier");
     copy_folder(&project().join("tests/fixtures/home"), &bob.home);
     bob.ok("key").says("Card of alice");
     bob.ok("status").says("Drafted: roll ice").says("Drafted: do ");
@@ -77,12 +78,12 @@ fn a_saved_home_opens_with_its_key_its_secrets_and_its_draft() {
 
 #[test]
 fn a_saved_home_sends_its_siege_draft_as_the_release_would_have() {
-    let club = Club::new();
-    let alice = club.player("alice");
+    let circle = Circle::new();
+    let alice = circle.player("alice");
     copy_folder(&project().join("tests/fixtures/home-siege"), &alice.home);
     alice.ok("key").says("Card of bob");
     alice.ok("send --game walls --eml turn.eml");
-    let mail = club.read("turn.eml");
+    let mail = circle.read("turn.eml");
     assert!(
         ["alice@example.org", "bob@example.org", "turn.vlog"].iter().all(|it| mail.contains(it))
     );

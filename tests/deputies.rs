@@ -1,11 +1,11 @@
 //! A home that has only a deputy's keys.
 
-use crate::support::Club;
+use crate::support::Circle;
 
 #[test]
 fn a_deputy_answers_each_ask_once_and_does_nothing_else() {
-    let club = Club::new();
-    let ((alice, bob), spare) = (club.pair("open"), club.player("spare"));
+    let circle = Circle::new();
+    let ((alice, bob), spare) = (circle.pair("open"), circle.player("spare"));
     bob.exits(2, "deputy export bob.deputy").says("no deputy");
     bob.ok("deputy appoint");
     bob.ok("seal plan 'left hook'");
@@ -20,13 +20,13 @@ fn a_deputy_answers_each_ask_once_and_does_nothing_else() {
     spare.ok("receive 2.pbem").never("left hook");
     bob.ok("receive 2.pbem").says("in your deputy's place");
     assert_eq!(spare.log("ice"), bob.log("ice"));
-    club.write("3.txt", spare.ok("send --text").out);
+    circle.write("3.txt", spare.ok("send --text").out);
     alice.ok("receive 3.txt").says("Your move");
     twin.ok("send --to alice --file other.pbem");
     spare.exits(1, "receive other.pbem").says("fork");
 
     // Pasted text must fit onto a deputy's dice, whose id its own line does not settle.
-    club.write("4.txt", alice.ok("send --text").out);
+    circle.write("4.txt", alice.ok("send --text").out);
     spare.ok("receive 4.txt");
     spare.exits(2, "say hello").says("only bob's deputy");
     spare.ok("send --file 5.pbem").says("Nothing new was signed");
@@ -40,16 +40,16 @@ fn a_deputy_answers_each_ask_once_and_does_nothing_else() {
 
 #[test]
 fn a_deputy_is_named_on_starting_or_in_a_slip() {
-    let club = Club::new();
-    let [alice, bob] = ["alice", "bob"].map(|name| club.player(name));
+    let circle = Circle::new();
+    let [alice, bob] = ["alice", "bob"].map(|name| circle.player(name));
     alice.ok("new ice --me alice --seat bob --together --deputy");
     alice.ok("send --file 1.pbem");
     bob.ok("join 1.pbem --deputy");
     bob.mail("2.pbem", &alice);
     for (name, player) in [("alice", &alice), ("bob", &bob)] {
         player.ok(&format!("deputy export {name}.deputy"));
-        club.player(&format!("for-{name}")).ok(&format!("deputy import {name}.deputy"));
+        circle.player(&format!("for-{name}")).ok(&format!("deputy import {name}.deputy"));
     }
     alice.ok("roll d6");
-    alice.mail("3.pbem", &club.player("for-bob")).says("alice's 1d6");
+    alice.mail("3.pbem", &circle.player("for-bob")).says("alice's 1d6");
 }

@@ -1,10 +1,10 @@
 //! Dice, labels and words, as people type them.
 
-use crate::support::Club;
+use crate::support::Circle;
 
 #[test]
 fn sixty_throws_of_a_d66_are_all_tens_and_units() {
-    let (alice, bob) = Club::new().pair("open");
+    let (alice, bob) = Circle::new().pair("open");
     bob.ok("roll 60 x d66");
     let told = bob.mail("2.pbem", &alice).out;
     let results: Vec<_> = told.lines().filter_map(|line| line.split_once("bob's d66: ")).collect();
@@ -17,15 +17,15 @@ fn sixty_throws_of_a_d66_are_all_tens_and_units() {
 
 #[test]
 fn a_table_for_a_die_that_starts_at_nought_is_warned_of() {
-    let club = Club::new();
+    let circle = Circle::new();
     let rows = "rows = [{ up_to = 0, result = 'rout' }, { up_to = 9, result = 'hold' }]";
-    club.write("mine.toml", format!("[tables.combat]\ndice = 'd10'\n{rows}"));
-    club.player("alice").ok("new ice --scenario mine.toml --me alice --seat bob").says("d10-1");
+    circle.write("mine.toml", format!("[tables.combat]\ndice = 'd10'\n{rows}"));
+    circle.player("alice").ok("new ice --scenario mine.toml --me alice --seat bob").says("d10-1");
 }
 
 #[test]
 fn reveal_takes_several_labels_or_one_of_several_words() {
-    let (_, bob) = Club::new().pair("open");
+    let (_, bob) = Circle::new().pair("open");
     for seal in ["left one", "wing two", "'left wing' three"] {
         bob.ok(&format!("seal {seal}"));
     }
@@ -36,7 +36,7 @@ fn reveal_takes_several_labels_or_one_of_several_words() {
 
 #[test]
 fn words_may_begin_with_a_dash_and_options_may_still_follow_them() {
-    let (_, bob) = Club::new().pair("open");
+    let (_, bob) = Circle::new().pair("open");
     for (line, told) in [
         ("say '- 1st Division' --game ice", "> - 1st Division\n"),
         ("--game ice do '1204 -> 1305 --> 1406'", "> 1204 -> 1305 --> 1406\n"),

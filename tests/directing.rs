@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::board::client::Board;
 use crate::released::released;
 use crate::sportsmanship::change_a_block;
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 use crate::tournament::roster;
 
 fn points(player: &Player, line: &str, name: &str) -> Value {
@@ -24,10 +24,10 @@ fn points(player: &Player, line: &str, name: &str) -> Value {
 
 #[test]
 fn nobody_scores_until_his_seals_are_out_or_waived() {
-    let club = Club::new();
-    roster(&club, 2);
+    let circle = Circle::new();
+    roster(&circle, 2);
     let [director, winner, loser, judge] =
-        ["director", "p01", "p02", "judge"].map(|it| club.player(it));
+        ["director", "p01", "p02", "judge"].map(|it| circle.player(it));
     director.ok("tournament new cup --roster roster --scenario mill-ford --system knockout");
     director.ok("tournament next --out out --pair p01,p02");
     for (player, file) in [(&winner, "1.pbem"), (&loser, "2.pbem")] {
@@ -44,11 +44,11 @@ fn nobody_scores_until_his_seals_are_out_or_waived() {
     director.ok("tournament send 4.pbem --out out").says("1 of 1 games are open").says(why);
     director.ok("tournament publish --out site");
     judge.ok("verify site").says(why).says("Sound");
-    assert!(club.read("site/index.html").contains(why));
+    assert!(circle.read("site/index.html").contains(why));
     assert_eq!(points(&judge, "verify site", "p01"), 0.0);
     assert_eq!(points(&director, "tournament standings", "p01"), 0.0);
 
-    club.write("games/4.pbem", club.read("4.pbem"));
+    circle.write("games/4.pbem", circle.read("4.pbem"));
     assert_eq!(points(&judge, "standings games", "p01"), 0.0);
 
     let lenient = director.twin("lenient");
@@ -113,17 +113,17 @@ fn a_round_that_fails_at_any_write_has_each_game_once() {
 
 #[test]
 fn a_round_that_is_killed_is_sent_out_by_the_same_command() {
-    let club = Club::new();
-    roster(&club, 12);
-    club.player("director").ok("tournament new cup --roster roster --system round-robin");
+    let circle = Circle::new();
+    roster(&circle, 12);
+    circle.player("director").ok("tournament new cup --roster roster --system round-robin");
     for (twin, sign) in
         [("early", "homes/early/logs/cup-r1-2.pbem"), ("late", "late/cup-r1-2.pbem")]
     {
         let (director, next) =
-            (club.player("director").twin(twin), format!("tournament next --out {twin}"));
+            (circle.player("director").twin(twin), format!("tournament next --out {twin}"));
         let mut command = director.command(&next);
         let mut running = command.stdout(std::process::Stdio::null()).spawn().unwrap();
-        while !club.path(sign).exists() && running.try_wait().unwrap().is_none() {
+        while !circle.path(sign).exists() && running.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }
         running.kill().unwrap();
@@ -134,15 +134,15 @@ fn a_round_that_is_killed_is_sent_out_by_the_same_command() {
         }
         let games = director.ok("status --json").json()["games"].as_array().unwrap().len();
         assert_eq!(games, 6);
-        club.player("judge").ok(&format!("verify {twin}")).says("6 games");
+        circle.player("judge").ok(&format!("verify {twin}")).says("6 games");
     }
 }
 
 #[test]
 fn an_import_takes_the_longer_record_and_says_when_two_have_parted() {
-    let club = Club::new();
-    roster(&club, 4);
-    let [desk, laptop] = ["desk", "laptop"].map(|name| club.player(name));
+    let circle = Circle::new();
+    roster(&circle, 4);
+    let [desk, laptop] = ["desk", "laptop"].map(|name| circle.player(name));
     desk.ok("tournament new cup --roster roster");
     desk.ok("home export 1.zip");
     laptop.ok("home import 1.zip");
@@ -178,13 +178,13 @@ fn an_import_takes_the_longer_record_and_says_when_two_have_parted() {
 
 #[test]
 fn a_director_comes_back_from_his_words_and_his_site() {
-    let club = released();
+    let circle = released();
     let (director, before) =
-        (club.player("new"), club.player("director").ok("tournament status").out);
+        (circle.player("new"), circle.player("director").ok("tournament status").out);
     director.exits(2, "tournament restore site").says("pbem key restore");
     director.ok("key restore director.words");
     let with_record_alone = director.twin("bare");
-    club.write("members.csv", "ann,ann@club.test\n");
+    circle.write("members.csv", "ann,ann@club.test\n");
     director
         .ok("tournament restore site --addresses members.csv")
         .says("1 round and 2 of its 2 games");
@@ -194,7 +194,7 @@ fn a_director_comes_back_from_his_words_and_his_site() {
     director.ok("show --game cup-r2-1").says("director (referee");
     director.ok("mail address --game cup-r2-1").says("ann@club.test");
     director.ok("tournament publish --out later");
-    club.player("judge").ok("verify later").says("Sound");
+    circle.player("judge").ok("verify later").says("Sound");
 
     let director = with_record_alone;
     director.ok("tournament restore site/tournament.jsonl").says("0 of its 2 games");
@@ -203,21 +203,21 @@ fn a_director_comes_back_from_his_words_and_his_site() {
     director.ok("tournament send homes/director/logs/cup-r1-1.pbem").says("ann v ben. 1-0");
     director.ok("tournament award di --game cup-r1-2 --why 'Lost.'");
     director.ok("tournament publish --out bare");
-    assert_eq!(points(&club.player("judge"), "verify bare", "di"), 1.0);
+    assert_eq!(points(&circle.player("judge"), "verify bare", "di"), 1.0);
 }
 
 #[test]
 fn a_site_that_is_dropped_on_the_page_gives_its_director_his_tournament_and_a_player_his_game() {
-    let club = released();
+    let circle = released();
     let read = |file: std::fs::DirEntry| {
         (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap())
     };
-    let site = club.path("site").read_dir().unwrap().flatten().map(read).collect();
+    let site = circle.path("site").read_dir().unwrap().flatten().map(read).collect();
     let zip = Upload::of("cup-site.zip", &zips::pack(site, 0o644).unwrap());
     let drop = json!({"ask": "receive", "files": [zip], "settle": false});
-    let board = |name: &str| Board::start(club.player(name).command("board --no-open --port 0"));
+    let board = |name: &str| Board::start(circle.player(name).command("board --no-open --port 0"));
 
-    club.player("new").ok("key restore director.words");
+    circle.player("new").ok("key restore director.words");
     let director = board("new");
     assert!(director.ask(&drop)["notes"].to_string().contains("2 of its 2 games"));
     let shown = director.ask(&json!({"ask": "tournament", "what": "show", "name": "cup"}));
@@ -228,10 +228,10 @@ fn a_site_that_is_dropped_on_the_page_gives_its_director_his_tournament_and_a_pl
 
 #[test]
 fn a_false_secret_loses_the_game_in_a_tournament_as_in_a_folder() {
-    let club = Club::new();
-    roster(&club, 2);
+    let circle = Circle::new();
+    roster(&circle, 2);
     let [director, cheat, honest, judge] =
-        ["director", "p01", "p02", "judge"].map(|it| club.player(it));
+        ["director", "p01", "p02", "judge"].map(|it| circle.player(it));
     director.ok("tournament new cup --roster roster --scenario mill-ford --system knockout");
     director.ok("tournament next --out out --pair p01,p02");
     for (player, file) in [(&cheat, "1.pbem"), (&honest, "2.pbem")] {

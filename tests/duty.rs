@@ -3,12 +3,12 @@
 
 use std::process::Stdio;
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 #[test]
 fn commands_at_once_keep_every_step_and_sign_one_turn() {
-    let club = Club::new();
-    let (_, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (_, bob) = circle.pair("open");
     let at_once = |line: &dyn Fn(usize) -> String| {
         let start =
             |n| bob.command(&line(n)).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
@@ -19,7 +19,7 @@ fn commands_at_once_keep_every_step_and_sign_one_turn() {
     at_once(&|n| format!("roll d6 --for roll-{n}"));
     at_once(&|n| format!("send --file sent-{n}.pbem"));
     for n in 0..6 {
-        assert_eq!(club.read(&format!("sent-{n}.pbem")), bob.log("ice"));
+        assert_eq!(circle.read(&format!("sent-{n}.pbem")), bob.log("ice"));
         assert!(bob.log("ice").contains(&format!("roll-{n}")));
     }
 }
@@ -28,8 +28,8 @@ fn commands_at_once_keep_every_step_and_sign_one_turn() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_signs_nothing_shows_no_dice_and_keeps_the_draft() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("snow-tables");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("snow-tables");
     let cramped = |player: &Player, line: &str| {
         let before = player.log("ice");
         let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {line}");
@@ -37,7 +37,7 @@ fn a_full_disk_signs_nothing_shows_no_dice_and_keeps_the_draft() {
         shell
             .args(["-c", &script, env!("CARGO_BIN_EXE_pbem")])
             .env("PBEM_HOME", &player.home)
-            .current_dir(club.path(""));
+            .current_dir(circle.path(""));
         let output = shell.output().unwrap();
         assert_eq!(
             (output.status.code(), &output.stdout[..], player.log("ice")),
@@ -47,7 +47,7 @@ fn a_full_disk_signs_nothing_shows_no_dice_and_keeps_the_draft() {
     };
     bob.ok("roll ice");
     cramped(&bob, "send --file 2.pbem");
-    assert!(!club.path("2.pbem").exists());
+    assert!(!circle.path("2.pbem").exists());
     bob.ok("send --file 2.pbem").says("asks for dice");
     cramped(&alice, "receive 2.pbem");
     alice.ok("receive 2.pbem").says("bob's ice (2d6): ");
@@ -55,8 +55,8 @@ fn a_full_disk_signs_nothing_shows_no_dice_and_keeps_the_draft() {
 
 #[test]
 fn the_cache_can_be_spoilt_or_deleted() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("snow-tables");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("snow-tables");
     bob.ok("roll ice");
     bob.mail("2.pbem", &alice);
     let (shown, cache) = (alice.ok("status --json").out, alice.home.join("cache/ice"));

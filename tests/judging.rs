@@ -3,20 +3,20 @@
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::support::{Club, Player, copy_folder, project};
+use crate::support::{Circle, Player, copy_folder, project};
 
-fn with_vectors() -> (Club, Player) {
-    let club = Club::new();
-    copy_folder(&project().join("tests/fixtures/vectors"), &club.path(""));
-    let judge = club.player("judge");
-    (club, judge)
+fn with_vectors() -> (Circle, Player) {
+    let circle = Circle::new();
+    copy_folder(&project().join("tests/fixtures/vectors"), &circle.path(""));
+    let judge = circle.player("judge");
+    (circle, judge)
 }
 
 #[test]
 fn explain_gives_the_worked_example_and_a_line_that_recomputes_a_die() {
-    let (club, judge) = with_vectors();
-    let worked =
-        &serde_json::from_str::<serde_json::Value>(&club.read("expected.json")).unwrap()["worked"];
+    let (circle, judge) = with_vectors();
+    let worked = &serde_json::from_str::<serde_json::Value>(&circle.read("expected.json")).unwrap()
+        ["worked"];
     let explained = judge.ok("explain sound-two-players.pbem 5 --json").json();
     for member in ["seed", "beta", "ask", "ask_id"] {
         assert_eq!(explained[member], worked[member]);
@@ -35,9 +35,9 @@ fn explain_gives_the_worked_example_and_a_line_that_recomputes_a_die() {
     let hashed = told.out.split('\'').find(|part| part.starts_with("pbem/1/die:")).unwrap();
     assert_eq!(1 + u128::from_be_bytes(Sha256::digest(hashed)[..16].try_into().unwrap()) % 6, 4);
 
-    club.write(
+    circle.write(
         "early.pbem",
-        club.read("sound-two-players.pbem").lines().take(6).collect::<Vec<_>>().join("\n"),
+        circle.read("sound-two-players.pbem").lines().take(6).collect::<Vec<_>>().join("\n"),
     );
     assert_eq!(judge.ok("explain early.pbem 4 --json").json()["rolls"][0]["faces"], json!(null));
     judge.exits(2, "explain early.pbem 2").says("no dice");
@@ -65,13 +65,13 @@ fn the_story_is_filtered_and_luck_counts_each_sides_faces() {
 
 #[test]
 fn the_report_is_a_page_in_which_markup_is_inert() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     bob.ok("seal '<b>plan' '<script>alert(1)</script>'");
     bob.ok("resign");
     bob.mail("2.pbem", &alice);
     alice.ok("verify 2.pbem --report finding.html");
-    let page = club.read("finding.html");
+    let page = circle.read("finding.html");
     assert!(
         page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<b>plan")
     );
@@ -83,22 +83,22 @@ fn the_report_is_a_page_in_which_markup_is_inert() {
 
 #[test]
 fn status_shows_who_is_late_by_the_signers_own_claims() {
-    let club = Club::new();
-    let (alice, key) = (club.player("alice"), pbem_core::Key::from_seed(pbem_core::Hex([1; 32])));
+    let circle = Circle::new();
+    let (alice, key) = (circle.player("alice"), pbem_core::Key::from_seed(pbem_core::Hex([1; 32])));
     let mut seats = ["alice", "bob"].map(pbem_core::Invited::new);
     seats[0].card = Some(key.card());
     let mut invitation =
         pbem_core::Invitation::new("slow", pbem_core::Scenario::bare(), seats.into());
     invitation.days_per_move = Some(7);
     let ten_days_ago = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() as i64 - 10 * 86_400;
-    club.write(
+    circle.write(
         "1.pbem",
         invitation.sign(&key, ten_days_ago, &mut pbem_core::Chance::new([0; 32])).unwrap().text(),
     );
     alice.ok(&format!("key restore {}", key.words().join(" ")));
     alice.ok("receive 1.pbem");
     alice.ok("status").says("bob is LATE").says("own claims");
-    let bob = club.player("bob");
+    let bob = circle.player("bob");
     bob.ok("join 1.pbem");
     bob.mail("2.pbem", &alice);
     alice.ok("status").never("LATE").says("alice 0h, bob 10d 0h");

@@ -1,12 +1,12 @@
 //! Keys, cards, passphrases and backups.
 
-use crate::support::Club;
+use crate::support::Circle;
 
 #[cfg(unix)]
 #[test]
 fn the_first_game_makes_a_key_that_only_its_owner_can_read() {
     use std::os::unix::fs::PermissionsExt;
-    let alice = Club::new().player("alice");
+    let alice = Circle::new().player("alice");
     alice.ok("new ice --me alice --seat bob").says("pbem key backup");
     alice.ok("new second --seat bob").never("pbem key backup");
     assert_eq!(
@@ -17,16 +17,16 @@ fn the_first_game_makes_a_key_that_only_its_owner_can_read() {
 
 #[test]
 fn the_words_and_the_latest_log_resume_a_game_with_its_secrets() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("snow-tables");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("snow-tables");
     bob.ok("seal plan 'left hook'");
     bob.ok("roll objective --secret");
     bob.mail("2.pbem", &alice);
     alice.ok("roll d6");
     alice.ok("send --file 3.pbem");
-    club.write("paper.txt", bob.ok("key backup").out);
+    circle.write("paper.txt", bob.ok("key backup").out);
 
-    let new = club.player("new-laptop");
+    let new = circle.player("new-laptop");
     new.ok("key new bob");
     new.ok("key restore paper.txt").says("unused key");
     new.ok("receive 3.pbem").says("Resuming").says("> objective (2d6): ").says("alice's 1d6: ");
@@ -37,19 +37,19 @@ fn the_words_and_the_latest_log_resume_a_game_with_its_secrets() {
 
 #[test]
 fn the_words_restore_as_they_were_copied_or_the_trouble_is_named() {
-    let club = Club::new();
-    let (bob, new) = (club.player("bob"), club.player("new-laptop"));
+    let circle = Circle::new();
+    let (bob, new) = (circle.player("bob"), circle.player("new-laptop"));
     bob.ok("key new bob");
     let paper = bob.ok("key backup").out;
     let words: Vec<_> = paper.split_whitespace().skip(1).step_by(2).collect();
     let row = |at: usize| format!("{}. {}\t{}. {}\r\n", at + 1, words[at], at + 13, words[at + 12]);
-    club.write("paper.txt", format!("My pbem key\r\n{}", (0..12).map(row).collect::<String>()));
+    circle.write("paper.txt", format!("My pbem key\r\n{}", (0..12).map(row).collect::<String>()));
     new.ok("key restore paper.txt");
     assert_eq!(new.ok("key backup").out, paper);
-    club.write("paper.rtf", format!("{{\\rtf1\\ansi {paper}}}"));
-    club.write("scan", "%PDF-1.4");
+    circle.write("paper.rtf", format!("{{\\rtf1\\ansi {paper}}}"));
+    circle.write("scan", "%PDF-1.4");
     new.exits(2, "key restore paper.rtf").says("Save it as plain text");
-    club.write("chat.txt", format!("```\n{}```", club.read("homes/bob/keys/my.key")));
+    circle.write("chat.txt", format!("```\n{}```", circle.read("homes/bob/keys/my.key")));
     new.exits(2, "key restore chat.txt").says("text of a key file");
     new.exits(2, "key restore scan").says("a PDF");
     new.exits(2, "key restore papre.txt").says("cannot read papre.txt");
@@ -57,8 +57,8 @@ fn the_words_restore_as_they_were_copied_or_the_trouble_is_named() {
 
 #[test]
 fn a_passphrase_guards_the_key_and_the_words_get_past_it() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     let (words, shown) = (bob.ok("key backup").out, bob.ok("key --json").out);
     bob.exits(2, "key passphrase").says("PBEM_NEW_PASSPHRASE");
     bob.with_env("PBEM_NEW_PASSPHRASE", "tin soldier").ok("key passphrase");
@@ -74,9 +74,9 @@ fn a_passphrase_guards_the_key_and_the_words_get_past_it() {
 
 #[test]
 fn an_imported_card_keeps_the_seat_and_a_roster_checks_it() {
-    let club = Club::new();
-    let [alice, bob, mallory] = ["alice", "bob", "mallory"].map(|name| club.player(name));
-    club.write("roster/notes.txt", "Round 1");
+    let circle = Circle::new();
+    let [alice, bob, mallory] = ["alice", "bob", "mallory"].map(|name| circle.player(name));
+    circle.write("roster/notes.txt", "Round 1");
     let words = bob.ok("key new bob").out.lines().nth(1).unwrap().trim().to_owned();
     assert_eq!(words.split(' ').count(), 8);
     bob.ok("key export roster/bob.card");
@@ -101,9 +101,9 @@ fn an_imported_card_keeps_the_seat_and_a_roster_checks_it() {
 
 #[test]
 fn players_agree_to_hand_a_seat_and_its_secrets_to_a_friend() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
-    let dave = club.player("dave");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
+    let dave = circle.player("dave");
     dave.ok("key new dave");
     dave.ok("key export dave.card");
     bob.ok("seal plan 'left hook'");

@@ -4,19 +4,19 @@
 //! `# exit N` says. The lines after it must be in what it prints. A block whose heading has a
 //! file's name after its language is saved as that file.
 
-use crate::support::{Club, Said, project};
+use crate::support::{Circle, Said, project};
 
 /// Gives the number of commands run.
 fn run(page: &str) -> usize {
-    let (club, text) = (Club::new(), std::fs::read_to_string(project().join(page)).unwrap());
+    let (circle, text) = (Circle::new(), std::fs::read_to_string(project().join(page)).unwrap());
     for folder in ["games", "roster"] {
-        std::fs::create_dir(club.path(folder)).unwrap();
+        std::fs::create_dir(circle.path(folder)).unwrap();
     }
     let mut commands = 0;
     for block in text.split("```").skip(1).step_by(2) {
         let (heading, body) = block.split_once('\n').unwrap();
         if let Some((_, file)) = heading.split_once(' ') {
-            club.write(file, body);
+            circle.write(file, body);
         }
         let mut last: Option<Said> = None;
         for line in body.lines().filter(|_| heading == "console") {
@@ -26,8 +26,8 @@ fn run(page: &str) -> usize {
             };
             let (command, exit) = command.split_once("# exit ").unwrap_or((command, "0"));
             let (command, file) = command.split_once(" > ").unwrap_or((command, "output.txt"));
-            let said = club.player(person).exits(exit.parse().unwrap(), command);
-            club.write(file, &said.out);
+            let said = circle.player(person).exits(exit.parse().unwrap(), command);
+            circle.write(file, &said.out);
             (last, commands) = (Some(said), commands + 1);
         }
     }
@@ -76,7 +76,7 @@ fn a_tournament() {
 
 #[test]
 fn every_commands_help_has_an_example() {
-    let anyone = Club::new().player("anyone");
+    let anyone = Circle::new().player("anyone");
     let help = anyone.ok("--help").out;
     let listed = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let commands: Vec<_> = listed.filter(|name| name.starts_with(char::is_alphabetic)).collect();

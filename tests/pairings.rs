@@ -1,12 +1,12 @@
 //! A tournament, from a pairing list to the standings.
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 /// A director, and four players whose cards are in `roster`.
-fn tournament(club: &Club) -> (Player, [Player; 4]) {
-    std::fs::create_dir(club.path("roster")).unwrap();
+fn tournament(circle: &Circle) -> (Player, [Player; 4]) {
+    std::fs::create_dir(circle.path("roster")).unwrap();
     let enter = |name: &str| {
-        let player = club.player(name);
+        let player = circle.player(name);
         player.ok(&format!("key new {name}"));
         player.ok(&format!("key export roster/{name}.card"));
         player
@@ -16,11 +16,11 @@ fn tournament(club: &Club) -> (Player, [Player; 4]) {
 
 #[test]
 fn a_round_goes_from_a_pairing_list_to_standings() {
-    let club = Club::new();
-    let (director, [alice, bob, carol, jose]) = tournament(&club);
-    club.write("round.csv", b"Alice;Jos\xe9\r\n");
+    let circle = Circle::new();
+    let (director, [alice, bob, carol, jose]) = tournament(&circle);
+    circle.write("round.csv", b"Alice;Jos\xe9\r\n");
     director.exits(2, "new r1 --pairings round.csv --keys roster").says("CSV UTF-8");
-    club.write("round.csv", "\u{feff}Winter Open;;\r\n\r\nTable;Player 1;Player 2\r\n1;Alice; bob\r\n2;José;\"CAROL\"\r\n;;\r\n");
+    circle.write("round.csv", "\u{feff}Winter Open;;\r\n\r\nTable;Player 1;Player 2\r\n1;Alice; bob\r\n2;José;\"CAROL\"\r\n;;\r\n");
     director
         .ok("new r1 --pairings round.csv --keys roster --out games")
         .says("jose (jose) v carol (carol)");
@@ -52,8 +52,8 @@ fn a_round_goes_from_a_pairing_list_to_standings() {
 
 #[test]
 fn a_slip_in_a_pairing_list_is_named_and_starts_nothing() {
-    let club = Club::new();
-    let (director, _) = tournament(&club);
+    let circle = Circle::new();
+    let (director, _) = tournament(&circle);
     for (list, words) in [
         ("alice,bob\n\ncarol,jsoe\n", "line 3: `jsoe`"),
         ("Player 1,Player 2\nalicia,bobby\ncarol,jose\n", "`alicia`"),
@@ -62,11 +62,11 @@ fn a_slip_in_a_pairing_list_is_named_and_starts_nothing() {
         ("Romans,Judeans,Scenario\nalice,bob,chess\n", "`chess`"),
         ("nobody,here\n", "no row names"),
     ] {
-        club.write("round.csv", list);
+        circle.write("round.csv", list);
         director.exits(2, "new r1 --pairings round.csv --keys roster").says(words);
     }
     director.ok("status").says("no games");
-    club.write("round.csv", "Judeans\tRomans\nalice\tbob\ncarol\tbye\n");
+    circle.write("round.csv", "Judeans\tRomans\nalice\tbob\ncarol\tbye\n");
     director
         .ok("new r1 --scenario rebellion --pairings round.csv --keys roster")
         .says("alice (judeans) v bob (romans)")
@@ -76,8 +76,8 @@ fn a_slip_in_a_pairing_list_is_named_and_starts_nothing() {
 
 #[test]
 fn a_formula_for_a_name_is_inert_in_the_standings() {
-    let club = Club::new();
-    let alice = club.player("alice");
+    let circle = Circle::new();
+    let alice = circle.player("alice");
     alice.ok("new ice --me '=1+1;@cmd' --seat bob");
     alice.ok("send --file 1.pbem");
     alice.ok("standings . --csv").says("\n'=1+1;'@cmd,");
@@ -85,9 +85,9 @@ fn a_formula_for_a_name_is_inert_in_the_standings() {
 
 #[test]
 fn a_round_says_how_it_read_the_list_and_can_be_tried_first() {
-    let club = Club::new();
-    let (director, _) = tournament(&club);
-    club.write(
+    let circle = Circle::new();
+    let (director, _) = tournament(&circle);
+    circle.write(
         "round.csv",
         "Table,Player 1,Side,Player 2,Side,Assistant GM,Scenario\n\
         1,Alice,Judeans,Bob,Romans,Carol,First Assault\n\
@@ -96,7 +96,7 @@ fn a_round_says_how_it_read_the_list_and_can_be_tried_first() {
     let command = "new r1 --pairings round.csv --keys roster --out games";
     director.ok(&format!("{command} --dry-run")).says("r1-1: alice (judeans) v bob (romans)\n");
     director.ok("status").says("no games");
-    assert!(!club.path("games").exists());
+    assert!(!circle.path("games").exists());
     director
         .ok(command)
         .says("column C (`Side`): the side of the player in column B")
@@ -108,8 +108,8 @@ fn a_round_says_how_it_read_the_list_and_can_be_tried_first() {
 
 #[test]
 fn a_round_is_refused_when_its_sides_scenario_or_referee_are_in_doubt() {
-    let club = Club::new();
-    let (director, _) = tournament(&club);
+    let circle = Circle::new();
+    let (director, _) = tournament(&circle);
     let command = "new r1 --pairings round.csv --keys roster";
     for (list, options, words) in [
         ("Attacker,Defender\nalice,bob", "--scenario rebellion", "`Attacker`) may mean a side"),
@@ -121,20 +121,20 @@ fn a_round_is_refused_when_its_sides_scenario_or_referee_are_in_doubt() {
         ("alice,bob\ncarol,director", "", "line 2: you play in this game"),
         ("director,carol", "--me umpire", "line 1: you play in this game"),
     ] {
-        club.write("round.csv", list);
+        circle.write("round.csv", list);
         director.exits(2, &format!("{command} {options}")).says(words);
     }
     director.ok("status").says("no games");
-    club.write("round.csv", "Attacker,Defender\nalice,bob");
+    circle.write("round.csv", "Attacker,Defender\nalice,bob");
     director.ok(command).says("alice (alice) v bob (bob)");
 }
 
 #[test]
 fn standings_leave_out_the_games_that_nobody_on_the_roster_refereed() {
-    let club = Club::new();
-    let (director, [alice, bob, carol, jose]) = tournament(&club);
-    let stranger = club.player("stranger");
-    std::fs::create_dir(club.path("games")).unwrap();
+    let circle = Circle::new();
+    let (director, [alice, bob, carol, jose]) = tournament(&circle);
+    let stranger = circle.player("stranger");
+    std::fs::create_dir(circle.path("games")).unwrap();
     // Alice beats Bob four times, and only the first is the director's.
     for (game, starter, seats) in [
         ("official", &director, "--me director:referee --seat alice"),
@@ -163,7 +163,7 @@ fn standings_leave_out_the_games_that_nobody_on_the_roster_refereed() {
     assert_eq!(counted.json()["players"][0]["won"], 2);
     assert_eq!(counted.json()["left_out"].as_array().unwrap().len(), 2);
     assert_eq!(jose.ok(command).json()["players"][0]["won"], 2);
-    club.write("friends/friendly.pbem", club.read("games/friendly.pbem"));
+    circle.write("friends/friendly.pbem", circle.read("games/friendly.pbem"));
     assert_eq!(jose.ok("standings friends --keys roster --json").json()["players"][0]["won"], 1);
     jose.ok(command).says("several referees: carol (1 game), director (1 game)");
 
@@ -175,9 +175,9 @@ fn standings_leave_out_the_games_that_nobody_on_the_roster_refereed() {
 
 #[test]
 fn three_players_join_together_and_a_no_show_is_forfeited() {
-    let club = Club::new();
-    let (director, [alice, bob, carol, _]) = tournament(&club);
-    club.write("round.csv", "Table,Player 1,Player 2,Player 3\n1,alice,bob,carol");
+    let circle = Circle::new();
+    let (director, [alice, bob, carol, _]) = tournament(&circle);
+    circle.write("round.csv", "Table,Player 1,Player 2,Player 3\n1,alice,bob,carol");
     director
         .ok("new r1 --pairings round.csv --keys roster --out games --together")
         .says("joining together");

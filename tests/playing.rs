@@ -1,11 +1,11 @@
 //! Whole games, as people type them.
 
-use crate::support::Club;
+use crate::support::Circle;
 
 #[test]
 fn two_people_play_and_a_judge_verifies() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("snow-tables");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("snow-tables");
     bob.ok("seal plan 'left hook'");
     bob.ok("roll objective --secret");
     bob.ok("roll 2d6 --for 'ice test'");
@@ -24,7 +24,7 @@ fn two_people_play_and_a_judge_verifies() {
     bob.ok("resign").says("left hook");
     bob.mail("4.pbem", &alice).says("left hook").says("A win for alice");
 
-    let judge = club.player("judge");
+    let judge = circle.player("judge");
     let verdict = judge.ok("verify 4.pbem --json").json();
     assert_eq!(
         (verdict["verdict"].as_str(), verdict["finished"].as_bool(), verdict["rolls"].as_u64()),
@@ -42,8 +42,8 @@ fn two_people_play_and_a_judge_verifies() {
 
 #[test]
 fn nothing_is_signed_until_send_and_undo_is_free() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     for step in ["say oops", "roll 3 x 2d6", "resign --game ice"] {
         bob.ok(step);
         bob.ok("status").says("Drafted");
@@ -52,17 +52,17 @@ fn nothing_is_signed_until_send_and_undo_is_free() {
     bob.exits(2, "undo").says("nothing to undo");
     bob.exits(2, "roll 2d").says("Write it like 2d6");
     bob.exits(2, "send --file missing/2.pbem").says("missing");
-    assert_eq!(bob.log("ice"), club.read("1.pbem"));
+    assert_eq!(bob.log("ice"), circle.read("1.pbem"));
     bob.mail("2.pbem", &alice).says("bob joins").never("oops").never("d6");
     bob.exits(2, "say late").says("it is alice's move");
     bob.ok("send --file again.pbem").says("Nothing new was signed");
-    assert_eq!(club.read("again.pbem"), club.read("2.pbem"));
+    assert_eq!(circle.read("again.pbem"), circle.read("2.pbem"));
 }
 
 #[test]
 fn a_player_can_keep_the_move_to_see_his_dice() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("snow-tables");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("snow-tables");
     bob.ok("roll ice");
     bob.ok("send --file 2.pbem --to bob");
     alice.ok("receive 2.pbem").says("It is bob's move").says("run `pbem send`");
@@ -71,8 +71,9 @@ fn a_player_can_keep_the_move_to_see_his_dice() {
 
 #[test]
 fn teams_and_a_referee_who_answers_the_dice() {
-    let club = Club::new();
-    let [jose, bob, carol, judge] = ["jose", "bob", "carol", "judge"].map(|name| club.player(name));
+    let circle = Circle::new();
+    let [jose, bob, carol, judge] =
+        ["jose", "bob", "carol", "judge"].map(|name| circle.player(name));
     jose.ok("new 'Big Battle' --me José:rome --seat bob:tribes --seat carol:tribes --seat judge:referee --dice referee");
     jose.ok("send --file 1.pbem");
     carol.exits(2, "join 1.pbem").says("bob, carol, judge");
@@ -92,8 +93,8 @@ fn teams_and_a_referee_who_answers_the_dice() {
 
 #[test]
 fn offers_are_answered_and_a_takeback_gives_the_turn_again() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     bob.mail("2.pbem", &alice);
     alice.ok("do 2nd Corps to the wrong hill");
     alice.mail("3.pbem", &bob);
@@ -112,33 +113,33 @@ fn offers_are_answered_and_a_takeback_gives_the_turn_again() {
 
 #[test]
 fn an_attachment_is_known_by_its_hash_and_not_its_folder() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
-    club.write("private/turn.vlog", "abc");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
+    circle.write("private/turn.vlog", "abc");
     bob.ok("say --attach private/turn.vlog");
     bob.mail("2.pbem", &alice)
         .says("ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
-    assert!(!club.read("2.pbem").contains("private"));
+    assert!(!circle.read("2.pbem").contains("private"));
     alice.ok("verify --attached private/turn.vlog").says("attached in event 2");
-    club.write("private/turn.vlog", "abd");
+    circle.write("private/turn.vlog", "abd");
     alice.exits(1, "verify --attached private/turn.vlog").says("NOT");
 }
 
 #[test]
 fn a_strangers_text_cannot_act_on_the_terminal_or_pose_as_the_engine() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     bob.ok("say '\u{1b}[2Jhello\n  9  alice resigns.'");
     bob.ok("roll d6 --for 'x\n  9  alice resigns.\u{202e}'");
     let told = bob.mail("2.pbem", &alice);
     told.never("\u{1b}").never("\u{202e}").never("\n  9  alice resigns");
-    assert!(club.read("2.pbem").is_ascii());
+    assert!(circle.read("2.pbem").is_ascii());
 }
 
 #[test]
 fn status_lists_every_game_and_commands_ask_which() {
-    let club = Club::new();
-    let (alice, _) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, _) = circle.pair("open");
     alice.ok("new second --seat carol");
     alice.exits(2, "new ICE --seat carol").says("already have");
     alice.exits(2, "send").says("--game NAME").says("ice, second");
@@ -153,8 +154,8 @@ fn status_lists_every_game_and_commands_ask_which() {
 
 #[test]
 fn a_failed_start_leaves_no_key_and_no_game() {
-    let club = Club::new();
-    let alice = club.player("alice");
+    let circle = Circle::new();
+    let alice = circle.player("alice");
     alice.exits(2, "new ice --me alice --seat bob --scenario snow").says("snow-tables");
     alice.exits(2, "new ice --me alice:rome --seat bob:rome").says("two playing sides");
     alice.exits(2, "new ice --me alice --seat bob --dice referee").says("NAME:referee");
@@ -164,20 +165,21 @@ fn a_failed_start_leaves_no_key_and_no_game() {
 
 #[test]
 fn a_joiner_is_told_how_a_scenario_was_changed() {
-    let club = Club::new();
-    let alice = club.player("alice");
+    let circle = Circle::new();
+    let alice = circle.player("alice");
     let text = alice
         .ok("scenarios snow-tables")
         .out
         .replace("up_to = 9", "up_to = 6")
         .replace('\n', "\r\n");
-    club.write(
+    circle.write(
         "mine.toml",
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
     alice.ok("new ice --scenario mine.toml --me alice --seat bob");
     alice.ok("send --file 1.pbem");
-    club.player("bob")
+    circle
+        .player("bob")
         .ok("join 1.pbem")
         .says("CHANGED")
         .says("tables.ice.rows[1].up_to is 6, not 9");
@@ -185,16 +187,16 @@ fn a_joiner_is_told_how_a_scenario_was_changed() {
 
 #[test]
 fn the_demo_is_the_same_for_the_same_seed_and_catches_a_changed_roll() {
-    let club = Club::new();
-    let anyone = club.player("anyone");
+    let circle = Circle::new();
+    let anyone = circle.player("anyone");
     for (seed, folder) in [(7, "a"), (7, "b"), (8, "c")] {
         anyone
             .ok(&format!("demo snow-tables --seed {seed} --out {folder}"))
             .says("Sound")
             .says("Altered");
     }
-    assert_eq!(club.read("a/game.pbem"), club.read("b/game.pbem"));
-    assert_ne!(club.read("a/game.pbem"), club.read("c/game.pbem"));
+    assert_eq!(circle.read("a/game.pbem"), circle.read("b/game.pbem"));
+    assert_ne!(circle.read("a/game.pbem"), circle.read("c/game.pbem"));
     assert_eq!(anyone.ok("verify a/game.pbem --json").json()["finished"], true);
     anyone.ok("demo siege-tables --players 16 --out d");
     assert!(!anyone.home.exists());
@@ -202,21 +204,21 @@ fn the_demo_is_the_same_for_the_same_seed_and_catches_a_changed_roll() {
 
 #[test]
 fn a_player_practises_against_a_bot_with_orders_from_a_file() {
-    let club = Club::new();
-    let alice = club.player("alice");
+    let circle = Circle::new();
+    let alice = circle.player("alice");
     alice.ok("new solo --scenario blood-on-the-snow --me alice:romans --seat bot");
     alice.ok("bot").says("Your move").never("Secrets that you hold");
     let first = alice.ok("moves --json").json()["moves"][0]["order"].as_str().unwrap().to_owned();
-    club.write("orders.txt", format!("# My set-up\r\n{first}\r\n\r\nfly to the moon\r\n"));
+    circle.write("orders.txt", format!("# My set-up\r\n{first}\r\n\r\nfly to the moon\r\n"));
     alice.exits(2, "do --file orders.txt").says("line 4");
     alice.ok("status").never("Drafted");
-    club.write("orders.txt", format!("\u{feff}{first}  # as listed\r\n"));
+    circle.write("orders.txt", format!("\u{feff}{first}  # as listed\r\n"));
     alice.ok("do --file orders.txt");
     alice.ok("show --picture table.svg");
     alice.ok("show --picture table.png");
     assert!(
-        club.read("table.svg").contains("data-unit")
-            && std::fs::read(club.path("table.png")).unwrap().starts_with(b"\x89PNG")
+        circle.read("table.svg").contains("data-unit")
+            && std::fs::read(circle.path("table.png")).unwrap().starts_with(b"\x89PNG")
     );
     alice.ok("send");
     alice.ok("bot").says("Your move");
@@ -225,9 +227,9 @@ fn a_player_practises_against_a_bot_with_orders_from_a_file() {
 
 #[test]
 fn the_name_of_a_file_is_not_sealed_in_place_of_its_orders() {
-    let club = Club::new();
-    let (_, bob) = club.pair("open");
-    club.write("orders.txt", "");
+    let circle = Circle::new();
+    let (_, bob) = circle.pair("open");
+    circle.write("orders.txt", "");
     bob.exits(2, "orders orders.txt").says("`--file orders.txt`");
     bob.exits(2, "orders --file orders.txt").says("orders.txt is empty");
 }

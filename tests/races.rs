@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use crate::board::client::Board;
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 struct Noted {
-    club: Club,
+    club: Circle,
     alice: Player,
     bob: Player,
     /// A copy of Bob's home from before the note.
@@ -16,7 +16,7 @@ struct Noted {
 
 /// The referee has written event 4, a note, in Bob's move. Both players have it.
 fn noted() -> Noted {
-    let club = Club::new();
+    let club = Circle::new();
     let [alice, bob, judge] = ["alice", "bob", "judge"].map(|name| club.player(name));
     judge.ok("new ice --me judge:referee --seat alice --seat bob");
     judge.ok("send --file 1.pbem");

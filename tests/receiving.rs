@@ -1,10 +1,10 @@
 //! Old, damaged, forked and raced files.
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 /// Bob signs two different asks on one event, as `a.pbem` and `b.pbem`. Gives his second home too.
-fn forked(club: &Club) -> (Player, Player, Player) {
-    let (alice, bob) = club.pair("open");
+fn forked(circle: &Circle) -> (Player, Player, Player) {
+    let (alice, bob) = circle.pair("open");
     bob.mail("2.pbem", &alice);
     alice.mail("3.pbem", &bob);
     let laptop = bob.twin("laptop");
@@ -17,22 +17,22 @@ fn forked(club: &Club) -> (Player, Player, Player) {
 
 #[test]
 fn a_downloads_folder_is_sorted_by_the_chain() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     bob.mail("2.pbem", &alice);
     alice.mail("3.pbem", &bob);
     bob.ok("roll d6 --for newest");
     bob.ok("send --file 4.pbem");
-    let stranger = club.player("stranger");
+    let stranger = circle.player("stranger");
     stranger.ok("new other --me stranger --seat alice");
     stranger.ok("send --file other.pbem");
-    let newest = club.read("4.pbem");
-    club.write("Downloads/game.pbem.1", format!("\u{feff}{}", newest.replace('\n', "\r\n")));
-    club.write("Downloads/game (9).pbem", club.read("2.pbem"));
-    club.write("Downloads/half.pbem", &newest[..newest.len() - 40]);
-    club.write("Downloads/invitation.pbem", club.read("other.pbem"));
-    club.write("Downloads/package.json", "{\"name\": \"x\"}");
-    club.write("Downloads/cat.jpg", [0xff, 0xd8, 0xff, 0]);
+    let newest = circle.read("4.pbem");
+    circle.write("Downloads/game.pbem.1", format!("\u{feff}{}", newest.replace('\n', "\r\n")));
+    circle.write("Downloads/game (9).pbem", circle.read("2.pbem"));
+    circle.write("Downloads/half.pbem", &newest[..newest.len() - 40]);
+    circle.write("Downloads/invitation.pbem", circle.read("other.pbem"));
+    circle.write("Downloads/package.json", "{\"name\": \"x\"}");
+    circle.write("Downloads/cat.jpg", [0xff, 0xd8, 0xff, 0]);
     alice
         .ok("receive Downloads")
         .says("bob's newest (1d6): ")
@@ -47,26 +47,26 @@ fn a_downloads_folder_is_sorted_by_the_chain() {
 
 #[test]
 fn damage_accuses_nobody_and_changes_nothing() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     bob.ok("say advance");
     bob.ok("send --file 2.pbem");
-    let text = club.read("2.pbem");
-    club.write("edited.pbem", text.replace("advance", "retreat"));
-    club.write("cut.pbem", &text[..text.len() - 40]);
-    club.write("letter.txt", "Dear Alice");
+    let text = circle.read("2.pbem");
+    circle.write("edited.pbem", text.replace("advance", "retreat"));
+    circle.write("cut.pbem", &text[..text.len() - 40]);
+    circle.write("letter.txt", "Dear Alice");
     alice.exits(1, "receive edited.pbem").says("accuses nobody").never("foul");
     alice.exits(2, "receive cut.pbem").says("cut short");
     alice.exits(2, "receive letter.txt").says("letter.txt");
     alice.exits(2, "receive nowhere.pbem").says("nowhere.pbem");
-    assert_eq!(alice.log("ice"), club.read("1.pbem"));
-    club.player("carol").exits(2, "receive 1.pbem").says("pbem join");
+    assert_eq!(alice.log("ice"), circle.read("1.pbem"));
+    circle.player("carol").exits(2, "receive 1.pbem").says("pbem join");
 }
 
 #[test]
 fn a_corrected_ask_is_never_answered_and_play_goes_on_from_the_first() {
-    let club = Club::new();
-    let (alice, _, laptop) = forked(&club);
+    let circle = Circle::new();
+    let (alice, _, laptop) = forked(&circle);
     alice.ok("receive a.pbem");
     let answered = alice.log("ice");
     alice.exits(1, "receive b.pbem").says("fork").says("event 2").says("--settle").never("2d6");
@@ -83,28 +83,28 @@ fn a_corrected_ask_is_never_answered_and_play_goes_on_from_the_first() {
 
 #[test]
 fn two_rival_turns_in_one_folder_are_both_left_unanswered() {
-    let club = Club::new();
-    let (alice, ..) = forked(&club);
+    let circle = Circle::new();
+    let (alice, ..) = forked(&circle);
     alice.exits(1, "receive .").says("Neither was taken in");
-    assert_eq!(alice.log("ice"), club.read("3.pbem"));
+    assert_eq!(alice.log("ice"), circle.read("3.pbem"));
 }
 
 #[test]
 fn settling_back_on_a_branch_does_not_sign_on_it_twice() {
-    let club = Club::new();
-    let (alice, ..) = forked(&club);
+    let circle = Circle::new();
+    let (alice, ..) = forked(&circle);
     alice.ok("receive a.pbem");
     alice.ok("say first");
     alice.ok("send --file first.pbem");
     alice.ok("receive --settle b.pbem");
     alice.ok("receive --settle a.pbem");
-    assert_eq!(alice.log("ice"), club.read("first.pbem"));
+    assert_eq!(alice.log("ice"), circle.read("first.pbem"));
 }
 
 #[test]
 fn compare_tells_a_second_roll_from_a_slip() {
-    let club = Club::new();
-    let (alice, ..) = forked(&club);
+    let circle = Circle::new();
+    let (alice, ..) = forked(&circle);
     alice
         .exits(1, "compare a.pbem b.pbem")
         .says("bob signed two")
@@ -116,17 +116,17 @@ fn compare_tells_a_second_roll_from_a_slip() {
 
 #[test]
 fn a_foul_is_refused_and_its_replacement_is_no_fork() {
-    let club = Club::new();
+    let circle = Circle::new();
     crate::support::copy_folder(
         &crate::support::project().join("tests/fixtures/vectors"),
-        &club.path(""),
+        &circle.path(""),
     );
-    let expected: serde_json::Value = serde_json::from_str(&club.read("expected.json")).unwrap();
-    club.write(
+    let expected: serde_json::Value = serde_json::from_str(&circle.read("expected.json")).unwrap();
+    circle.write(
         "key",
         format!(r#"{{"pbem_key":1,"name":"alice","seed":{}}}"#, expected["keys"]["alice"]["seed"]),
     );
-    let alice = club.player("alice");
+    let alice = circle.player("alice");
     alice.ok("key restore key");
     alice.ok("receive sound-two-players.pbem");
     alice.exits(1, "receive foul-false-faces.pbem").says("foul by bob").says("is kept as");
@@ -135,9 +135,9 @@ fn a_foul_is_refused_and_its_replacement_is_no_fork() {
 
 #[test]
 fn someone_else_in_my_seat_is_a_different_game() {
-    let club = Club::new();
-    let (_, bob) = club.pair("open");
-    let mallory = club.player("mallory");
+    let circle = Circle::new();
+    let (_, bob) = circle.pair("open");
+    let mallory = circle.player("mallory");
     mallory.ok("join 1.pbem");
     mallory.ok("send --file 2.pbem");
     bob.exits(2, "receive 2.pbem").says("another key has taken bob");
@@ -145,8 +145,8 @@ fn someone_else_in_my_seat_is_a_different_game() {
 
 #[test]
 fn a_ruling_that_crosses_a_move_is_settled_by_the_referee() {
-    let club = Club::new();
-    let [alice, bob, judge] = ["alice", "bob", "judge"].map(|name| club.player(name));
+    let circle = Circle::new();
+    let [alice, bob, judge] = ["alice", "bob", "judge"].map(|name| circle.player(name));
     judge.ok("new ice --me judge:referee --seat alice --seat bob");
     judge.ok("send --file 1.pbem");
     alice.ok("join 1.pbem --me alice");

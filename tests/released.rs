@@ -7,22 +7,22 @@ use sha2::{Digest, Sha256};
 
 use crate::board::client::Board;
 use crate::club::server::Server;
-use crate::support::{Club, Player, copy_folder, project};
+use crate::support::{Circle, Player, copy_folder, project};
 
 /// A folder with a copy of all the fixtures. Their homes are its players'.
-pub fn released() -> Club {
-    let club = Club::new();
-    copy_folder(&project().join("tests/fixtures/a5f9415"), &club.path(""));
-    club
+pub fn released() -> Circle {
+    let circle = Circle::new();
+    copy_folder(&project().join("tests/fixtures/a5f9415"), &circle.path(""));
+    circle
 }
 
 /// Bob has two cards, a hidden block, Ann's card, Alice's attachment, and a turn drafted.
-fn bob_plays_on(club: &Club, bob: &Player) {
+fn bob_plays_on(circle: &Circle, bob: &Player) {
     bob.ok("hand").says("Rally").says("Volley");
     bob.ok("show").says("Copse: Ambush, 3-2 [p8, hidden]").says("0104: red's block p9");
     assert_eq!(
         std::fs::read(bob.home.join("keys/cards/ann.card")).unwrap(),
-        club.read("ann.card").as_bytes()
+        circle.read("ann.card").as_bytes()
     );
     assert_eq!(
         std::fs::read(bob.home.join("files/ford/8c6afadc-plan.txt")).unwrap(),
@@ -33,39 +33,39 @@ fn bob_plays_on(club: &Club, bob: &Player) {
         .says("placed at Mill")
         .says("Your hussars look lost.")
         .says("2d6");
-    let alice = club.player("alice");
+    let alice = circle.player("alice");
     alice.ok("receive next.pbem").says("Volley").says("2d6: ");
     alice.ok("show").says("0104: Hussars");
-    club.player("judge").ok("verify homes/alice/logs/ford.pbem");
+    circle.player("judge").ok("verify homes/alice/logs/ford.pbem");
 }
 
 #[test]
 fn homes_with_cards_blocks_and_a_draft_play_on() {
-    let club = released();
-    bob_plays_on(&club, &club.player("bob"));
+    let circle = released();
+    bob_plays_on(&circle, &circle.player("bob"));
 }
 
 #[test]
 fn an_exported_home_plays_on() {
-    let club = released();
-    let laptop = club.player("laptop");
+    let circle = released();
+    let laptop = circle.player("laptop");
     laptop.ok("home import bob.zip").says("bob's key, and 1 game");
-    bob_plays_on(&club, &laptop);
+    bob_plays_on(&circle, &laptop);
 }
 
 #[test]
 fn a_deputys_file_answers_for_dice() {
-    let club = released();
-    let spare = club.player("spare");
+    let circle = released();
+    let spare = circle.player("spare");
     spare.ok("deputy import ford.deputy").says("answers for alice's dice");
-    club.player("bob").mail("ask.pbem", &spare).says("2d6: ");
-    spare.mail("dice.pbem", &club.player("bob")).says("2d6: ");
+    circle.player("bob").mail("ask.pbem", &spare).says("2d6: ");
+    spare.mail("dice.pbem", &circle.player("bob")).says("2d6: ");
 }
 
 #[test]
 fn a_slip_is_held_by_its_signer_and_carried_by_the_referee() {
-    let club = released();
-    let [referee, carol, dave] = ["referee", "carol", "dave"].map(|name| club.player(name));
+    let circle = released();
+    let [referee, carol, dave] = ["referee", "carol", "dave"].map(|name| circle.player(name));
     carol.ok("status").says("carol's join");
     dave.ok("join homes/referee/logs/trio.pbem --me dave");
     dave.mail("dave.pbem", &referee);
@@ -74,10 +74,10 @@ fn a_slip_is_held_by_its_signer_and_carried_by_the_referee() {
 
 #[test]
 fn homes_at_a_club_play_on_and_their_receipts_hold() {
-    let club = released();
+    let circle = released();
     let server =
-        Server::start(club.player("keeper").command("club serve --dir erins-club --port 0"));
-    let [erin, frank] = ["erin", "frank"].map(|name| club.player(name));
+        Server::start(circle.player("keeper").command("club serve --dir erins-club --port 0"));
+    let [erin, frank] = ["erin", "frank"].map(|name| circle.player(name));
     // The club is the same, but the port that it had may be another program's now.
     for folder in [&erin, &frank]
         .iter()
@@ -103,8 +103,8 @@ fn homes_at_a_club_play_on_and_their_receipts_hold() {
 /// Ann beat Ben. Cy beat Di, and never revealed his plan.
 #[test]
 fn a_published_site_verifies_and_its_tournament_goes_on() {
-    let club = released();
-    let [director, cy, judge] = ["director", "cy", "judge"].map(|name| club.player(name));
+    let circle = released();
+    let [director, cy, judge] = ["director", "cy", "judge"].map(|name| circle.player(name));
     let points = || {
         let table = judge.ok("verify site --json").json()["players"].clone();
         [0, 1, 2]
@@ -126,8 +126,8 @@ fn a_published_site_verifies_and_its_tournament_goes_on() {
 
 #[test]
 fn a_later_home_export_card_key_or_deputys_file_is_too_new() {
-    let club = released();
-    let (bob, other) = (club.player("bob"), club.player("other"));
+    let circle = released();
+    let (bob, other) = (circle.player("bob"), circle.player("other"));
     let too_new = |player: &Player, line: &str| {
         player.exits(2, line).says("too new").never("damaged");
     };
@@ -137,23 +137,26 @@ fn a_later_home_export_card_key_or_deputys_file_is_too_new() {
         ("pbem_deputy", "deputy import later"),
         ("pbem_key", "key restore later"),
     ] {
-        club.write("later", json!({member: 300}).to_string());
+        circle.write("later", json!({member: 300}).to_string());
         too_new(&other, line);
     }
-    club.write("later", club.read("ford.deputy").replace("\"pbem_deputy\":1", "\"pbem_deputy\":2"));
+    circle.write(
+        "later",
+        circle.read("ford.deputy").replace("\"pbem_deputy\":1", "\"pbem_deputy\":2"),
+    );
     too_new(&other, "deputy import later");
 
     bob.ok("home export now.zip");
-    let files = zips::unpack(&std::fs::read(club.path("now.zip")).unwrap()).unwrap();
+    let files = zips::unpack(&std::fs::read(circle.path("now.zip")).unwrap()).unwrap();
     assert!(files.contains(&("home.json".into(), b"{\"pbem_home\":1}\n".into())));
     let later = br#"{"pbem_home":2}"#;
-    club.write("later.zip", zips::pack(vec![("home.json".into(), later.into())], 0o600).unwrap());
+    circle.write("later.zip", zips::pack(vec![("home.json".into(), later.into())], 0o600).unwrap());
     too_new(&other, "home import later.zip");
 
     bob.ok("undo");
-    assert_eq!(club.read("homes/bob/home.json"), "{\"pbem_home\":1}\n");
+    assert_eq!(circle.read("homes/bob/home.json"), "{\"pbem_home\":1}\n");
     let board = Board::start(bob.command("board --no-open --port 0"));
-    club.write("homes/bob/home.json", later);
+    circle.write("homes/bob/home.json", later);
     ["status", "send", "home export out.zip", "home import bob.zip"]
         .iter()
         .for_each(|line| too_new(&bob, line));
@@ -162,16 +165,16 @@ fn a_later_home_export_card_key_or_deputys_file_is_too_new() {
 
 #[test]
 fn a_later_decision_is_too_new_only_if_the_director_signed_it() {
-    let club = released();
-    let (judge, record) = (club.player("judge"), club.read("site/tournament.jsonl"));
+    let circle = released();
+    let (judge, record) = (circle.player("judge"), circle.read("site/tournament.jsonl"));
     let last: Signed = serde_json::from_str(record.lines().last().unwrap()).unwrap();
     let prev = hex::encode(Sha256::digest(last.text));
     let add = |signer: &str, line: &Value| {
-        let path = club.path(&format!("homes/{signer}/keys/my.key"));
+        let path = circle.path(&format!("homes/{signer}/keys/my.key"));
         let (_, key) =
             keys::open(&std::fs::read(&path).unwrap(), &path, || unreachable!()).unwrap();
         let signed = Signed::new("tournament", line, Some(&key));
-        club.write("site/tournament.jsonl", format!("{record}{}\n", json!(signed)));
+        circle.write("site/tournament.jsonl", format!("{record}{}\n", json!(signed)));
     };
     for line in [
         json!({"prev": prev, "at": 0, "decision": {"penalty": "ann"}}),

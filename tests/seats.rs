@@ -4,24 +4,24 @@ use std::io::Write;
 use std::process::Stdio;
 
 use crate::club::server::Server;
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 /// Bob and Carol have both chosen the seat `bob`, from `invitation`.
-fn rivals(club: &Club, invitation: &str) -> [Player; 2] {
+fn rivals(circle: &Circle, invitation: &str) -> [Player; 2] {
     ["bob", "carol"].map(|name| {
-        club.player(name).ok(&format!("join '{invitation}' --me bob"));
-        club.player(name)
+        circle.player(name).ok(&format!("join '{invitation}' --me bob"));
+        circle.player(name)
     })
 }
 
 #[test]
 fn whoever_loses_a_seat_takes_another_with_his_draft() {
     for has_signed in [false, true] {
-        let club = Club::new();
-        let alice = club.player("alice");
+        let circle = Circle::new();
+        let alice = circle.player("alice");
         alice.ok("new ice --me alice --seat bob --seat carol");
         alice.ok("send --file 1.pbem");
-        let [bob, carol] = rivals(&club, "1.pbem");
+        let [bob, carol] = rivals(&circle, "1.pbem");
         carol.ok("deputy appoint");
         if has_signed {
             carol.ok("send --file lost.pbem");
@@ -39,9 +39,9 @@ fn whoever_loses_a_seat_takes_another_with_his_draft() {
 
 #[test]
 fn whoever_loses_the_last_seat_keeps_his_words_until_he_withdraws() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
-    let carol = club.player("carol");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
+    let carol = circle.player("carol");
     carol.ok("join 1.pbem");
     carol.ok("say 'I cross the ford'");
     bob.mail("2.pbem", &alice);
@@ -51,23 +51,23 @@ fn whoever_loses_the_last_seat_keeps_his_words_until_he_withdraws() {
 
 #[test]
 fn a_seat_that_the_others_have_accepted_is_not_given_up() {
-    let club = Club::new();
-    let alice = club.player("alice");
+    let circle = Circle::new();
+    let alice = circle.player("alice");
     alice.ok("new ice --me alice --seat bob --seat carol");
     alice.ok("send --file 1.pbem");
-    let [bob, carol] = rivals(&club, "1.pbem");
+    let [bob, carol] = rivals(&circle, "1.pbem");
     carol.ok("send --file rival.pbem");
     bob.ok("send --file 2.pbem");
-    club.player("dave").ok("join 2.pbem");
-    club.player("dave").mail("3.pbem", &bob);
+    circle.player("dave").ok("join 2.pbem");
+    circle.player("dave").mail("3.pbem", &bob);
     bob.exits(2, "receive rival.pbem").says("different game");
     bob.exits(2, "join rival.pbem --me carol").says("already has that game");
 }
 
 /// A club's game that all join at once, and its link.
-fn at_a_club(club: &Club) -> (Server, Player, String) {
-    let server = Server::start(club.player("keeper").command("club serve --dir club --port 0"));
-    let alice = club.player("alice");
+fn at_a_club(circle: &Circle) -> (Server, Player, String) {
+    let server = Server::start(circle.player("keeper").command("club serve --dir club --port 0"));
+    let alice = circle.player("alice");
     alice.ok(&format!("club use '{}'", server.link));
     alice.ok("new ice --me alice --seat bob --seat carol --together");
     let link = alice.ok("send --link").out.trim().to_owned();
@@ -76,9 +76,9 @@ fn at_a_club(club: &Club) -> (Server, Player, String) {
 
 #[test]
 fn at_a_club_the_second_to_choose_a_seat_takes_the_other() {
-    let club = Club::new();
-    let (_server, alice, link) = at_a_club(&club);
-    let [bob, carol] = rivals(&club, &link);
+    let circle = Circle::new();
+    let (_server, alice, link) = at_a_club(&circle);
+    let [bob, carol] = rivals(&circle, &link);
     bob.ok("send");
     carol.exits(2, "fetch").says("another key has taken bob");
     bob.ok("fetch").never("taken");
@@ -94,17 +94,17 @@ fn at_a_club_the_second_to_choose_a_seat_takes_the_other() {
 
 #[test]
 fn a_club_s_link_is_read_from_a_pasted_mail_and_through_a_scanner() {
-    let club = Club::new();
-    let (server, _, link) = at_a_club(&club);
+    let circle = Circle::new();
+    let (server, _, link) = at_a_club(&circle);
     let scanned = |link: &str| {
         let escaped = link.replace(':', "%3A").replace('#', "%23").replace('=', "%3D");
         format!("https://eur01.safelinks.protection.outlook.com/?url={escaped}&reserved=0")
     };
-    club.player("bob").ok(&format!("join '{}' --me bob", scanned(&link))).says("You are bob");
+    circle.player("bob").ok(&format!("join '{}' --me bob", scanned(&link))).says("You are bob");
 
     let mail = format!("Our club is {}.\nYour game: <{}>\n\nAlice", server.link, scanned(&link));
-    let carol = club.player("carol");
-    club.write("mail.txt", &mail);
+    let carol = circle.player("carol");
+    circle.write("mail.txt", &mail);
     carol.exits(2, "join mail.txt --me carol").says(&format!("'{link}'"));
     let mut joining = carol.command("join - --me carol");
     let mut joining =

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::cards::hand;
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 /// Mill Ford, with everyone seated and Bob to move.
-fn refereed(club: &Club) -> [Player; 3] {
-    let [judge, alice, bob] = ["judge", "alice", "bob"].map(|name| club.player(name));
+fn refereed(circle: &Circle) -> [Player; 3] {
+    let [judge, alice, bob] = ["judge", "alice", "bob"].map(|name| circle.player(name));
     judge.ok(
         "new g --scenario mill-ford --me judge:referee --seat alice --seat bob --private-hands",
     );
@@ -24,9 +24,9 @@ fn refereed(club: &Club) -> [Player; 3] {
 
 #[test]
 fn with_no_usual_draw_the_rest_of_the_deck_is_asked_for_and_refused() {
-    let club = Club::new();
-    club.write("s.toml", "decks.events.cards = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H']");
-    let (alice, bob) = club.pair("s.toml");
+    let circle = Circle::new();
+    circle.write("s.toml", "decks.events.cards = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H']");
+    let (alice, bob) = circle.pair("s.toml");
     bob.ok("deal events 2 --to alice");
     bob.mail("t.pbem", &alice);
     alice.mail("t.pbem", &bob);
@@ -41,8 +41,8 @@ fn with_no_usual_draw_the_rest_of_the_deck_is_asked_for_and_refused() {
 
 #[test]
 fn a_dropped_slip_is_told_of_by_its_signer_and_by_verify() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("mill-ford");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("mill-ford");
     bob.mail("t.pbem", &alice);
     alice.mail("t.pbem", &bob);
     bob.ok("draw fortune");
@@ -56,7 +56,7 @@ fn a_dropped_slip_is_told_of_by_its_signer_and_by_verify() {
     let perhaps = format!("by bob from event {drawn}, if it was unlocked in a slip");
     bob.mail("u.pbem", &alice).says("never carried").says(&perhaps);
     alice.ok("send --file u.pbem");
-    let judge = club.player("judge");
+    let judge = circle.player("judge");
     judge.ok("verify u.pbem").says(&perhaps);
     assert_eq!(
         judge.ok("verify u.pbem --json").json()["cards"][0]["perhaps"],
@@ -66,8 +66,8 @@ fn a_dropped_slip_is_told_of_by_its_signer_and_by_verify() {
 
 #[test]
 fn reading_two_endings_on_two_computers_makes_no_forker() {
-    let club = Club::new();
-    let [judge, alice, bob] = refereed(&club);
+    let circle = Circle::new();
+    let [judge, alice, bob] = refereed(&circle);
     let phone = alice.twin("phone");
     bob.ok("resign");
     judge.ok("rule forfeit bob");
@@ -95,8 +95,8 @@ pub fn change_a_block(cheat: &Player, game: &str) {
 
 #[test]
 fn a_changed_block_stops_no_ruling_and_the_referees_file_proves_it() {
-    let club = Club::new();
-    let [judge, alice, bob] = refereed(&club);
+    let circle = Circle::new();
+    let [judge, alice, bob] = refereed(&circle);
     change_a_block(&bob, "g");
     bob.mail("t.pbem", &alice);
     judge.ok("receive t.pbem");
@@ -104,14 +104,14 @@ fn a_changed_block_stops_no_ruling_and_the_referees_file_proves_it() {
 
     judge.ok("rule result red").says("I leave bob's \"p8/2\"");
     judge.ok("send --file ruled.pbem");
-    let finding = club.player("anyone").exits(1, "verify ruled.pbem --json").json();
+    let finding = circle.player("anyone").exits(1, "verify ruled.pbem --json").json();
     assert_eq!((&finding["verdict"], &finding["by"]), (&json!("foul"), &json!("bob")));
     idle.exits(1, "receive ruled.pbem");
     idle.ok("status").says("foul by bob");
     judge.ok("status").says("foul by bob");
     judge.ok("verify").says("by the referee's ruling").never("waived");
     judge.ok("send --again --file again.pbem");
-    assert_eq!(club.read("again.pbem"), club.read("ruled.pbem"));
+    assert_eq!(circle.read("again.pbem"), circle.read("ruled.pbem"));
     judge.ok("rule waive p8/2");
     judge.ok("send --file waived.pbem");
     judge.ok("verify waived.pbem").says("The game is over");

@@ -13,15 +13,15 @@ pub fn project() -> &'static Path {
 }
 
 #[derive(Clone)]
-pub struct Club(Arc<TempDir>);
+pub struct Circle(Arc<TempDir>);
 
-impl Club {
+impl Circle {
     pub fn new() -> Self {
         Self(Arc::new(TempDir::new().unwrap()))
     }
 
     pub fn player(&self, name: &str) -> Player {
-        Player { club: self.clone(), home: self.path("homes").join(name), env: vec![] }
+        Player { circle: self.clone(), home: self.path("homes").join(name), env: vec![] }
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -49,7 +49,7 @@ impl Club {
 
 #[derive(Clone)]
 pub struct Player {
-    pub club: Club,
+    pub circle: Circle,
     pub home: PathBuf,
     env: Vec<(String, String)>,
 }
@@ -66,7 +66,7 @@ impl Player {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pbem"));
         command
             .args(shlex::split(line).unwrap())
-            .current_dir(self.club.path(""))
+            .current_dir(self.circle.path(""))
             .stdin(Stdio::null());
         command.env_remove("PBEM_MAIL_PASSWORD").env("PBEM_PAGE", "").env("PBEM_PAGE_FILE", "");
         command.env_remove("PBEM_PASSPHRASE").env("PBEM_HOME", &self.home).envs(self.env.clone());
@@ -104,7 +104,7 @@ impl Player {
 
     /// A copy of this home, as a backup or a second computer would have it.
     pub fn twin(&self, name: &str) -> Player {
-        let twin = self.club.player(name);
+        let twin = self.circle.player(name);
         copy_folder(&self.home, &twin.home);
         twin
     }

@@ -1,6 +1,6 @@
 //! A table made by hand, from a photo, a grid and a list of counters.
 
-use crate::support::Club;
+use crate::support::Circle;
 use crate::vassal::{pixel, svg};
 
 const SCENARIO: &str = r#"
@@ -22,14 +22,14 @@ rows = { first = 8, falling = true, digits = 1 }
 
 #[test]
 fn a_photo_a_grid_and_a_list_make_a_game() {
-    let club = Club::new();
-    club.write("game/chess.toml", SCENARIO);
-    let alice = club.player("alice");
+    let circle = Circle::new();
+    circle.write("game/chess.toml", SCENARIO);
+    let alice = circle.player("alice");
     alice
         .exits(2, "new ice --scenario game/chess.toml --me alice --seat bob")
         .says("`photo.svg` was not found");
-    club.write("game/photo.svg", svg(800, 800, "#ff00ff"));
-    let (alice, bob) = club.pair("game/chess.toml");
+    circle.write("game/photo.svg", svg(800, 800, "#ff00ff"));
+    let (alice, bob) = circle.pair("game/chess.toml");
     bob.ok("do 'move knight to 250,50; draw cup'").says("Knight: B2 to C8.");
     bob.mail("2.pbem", &alice);
     alice.mail("3.pbem", &bob);
@@ -40,28 +40,28 @@ fn a_photo_a_grid_and_a_list_make_a_game() {
     bob.ok("show --picture plain.png").says("You lack 1 of");
     bob.ok("import game/photo.svg");
     bob.ok("show --picture art.png").never("You lack");
-    assert_eq!(pixel(&club, "art.png", [500, 500]), [255, 0, 255]);
+    assert_eq!(pixel(&circle, "art.png", [500, 500]), [255, 0, 255]);
 }
 
-fn is_drawn_in_mail(club: &Club, scenario: &str) -> bool {
-    let alice = club.player("alice");
+fn is_drawn_in_mail(circle: &Circle, scenario: &str) -> bool {
+    let alice = circle.player("alice");
     alice.ok(&format!("new ice --scenario {scenario} --me alice --seat bob"));
     alice.ok("send --eml ice.eml");
-    club.read("ice.eml").contains("image/png")
+    circle.read("ice.eml").contains("image/png")
 }
 
 fn is_table_drawn_in_mail(counter: &str, pieces: usize) -> bool {
     let piece = |at| format!("{{counter=1,at=[{},{}]}}", 20 + at % 100 * 29, 20 + at / 100 * 29);
-    let (club, pieces) = (Club::new(), Vec::from_iter((0..pieces).map(piece)).join(","));
+    let (circle, pieces) = (Circle::new(), Vec::from_iter((0..pieces).map(piece)).join(","));
     let table = "rules='table'\nmaps=[{name='m',size=[3000,3000]}]";
-    club.write("table.toml", format!("{table}\ncounters=[{counter}]\npieces=[{pieces}]"));
-    is_drawn_in_mail(&club, "table.toml")
+    circle.write("table.toml", format!("{table}\ncounters=[{counter}]\npieces=[{pieces}]"));
+    is_drawn_in_mail(&circle, "table.toml")
 }
 
 #[test]
 fn a_mail_shows_each_shipped_board_and_a_large_table() {
     for name in ["blood-on-the-snow", "rebellion", "first-assault", "mill-ford"] {
-        assert!(is_drawn_in_mail(&Club::new(), name), "{name}");
+        assert!(is_drawn_in_mail(&Circle::new(), name), "{name}");
     }
     assert!(is_table_drawn_in_mail("{name='2nd Guards',faces=['4-3-6']}", 1000));
 }

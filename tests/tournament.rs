@@ -6,14 +6,14 @@ use crate::club::let_days_pass;
 use crate::club::server::Server;
 use crate::mail::Watch;
 use crate::mail::office::Office;
-use crate::support::{Club, Player, copy_folder};
+use crate::support::{Circle, Player, copy_folder};
 
-pub fn roster(club: &Club, players: usize) -> Vec<String> {
-    std::fs::create_dir(club.path("roster")).unwrap();
+pub fn roster(circle: &Circle, players: usize) -> Vec<String> {
+    std::fs::create_dir(circle.path("roster")).unwrap();
     let names: Vec<_> = (1..=players).map(|number| format!("p{number:02}")).collect();
     for name in &names {
-        club.player(name).ok(&format!("key new {name}"));
-        club.player(name).ok(&format!("key export roster/{name}.card"));
+        circle.player(name).ok(&format!("key new {name}"));
+        circle.player(name).ok(&format!("key export roster/{name}.card"));
     }
     names
 }
@@ -33,9 +33,9 @@ fn has_move(player: &Player, game: &str) -> bool {
 }
 
 /// The loser resigns, once he has the move. Each turn goes in the director's `inbox`.
-fn play_out(club: &Club, game: &str, [winner, loser]: &[String; 2], from: &str) {
+fn play_out(circle: &Circle, game: &str, [winner, loser]: &[String; 2], from: &str) {
     let (winner, loser, turn) =
-        (club.player(winner), club.player(loser), format!("inbox/{game}.pbem"));
+        (circle.player(winner), circle.player(loser), format!("inbox/{game}.pbem"));
     winner.ok(&format!("receive {from}"));
     loser.ok(&format!("receive {from}"));
     if has_move(&winner, game) {
@@ -50,24 +50,28 @@ fn play_out(club: &Club, game: &str, [winner, loser]: &[String; 2], from: &str) 
 }
 
 /// Two versions of one ask, which both reach the director.
-fn roll_twice(club: &Club, game: &str, players: &[String; 2], from: &str) -> String {
-    let players = players.each_ref().map(|name| (name, club.player(name)));
+fn roll_twice(circle: &Circle, game: &str, players: &[String; 2], from: &str) -> String {
+    let players = players.each_ref().map(|name| (name, circle.player(name)));
     players.iter().for_each(|(_, player)| _ = player.ok(&format!("receive {from}")));
     let (name, cheat) = players.into_iter().find(|(_, player)| has_move(player, game)).unwrap();
     for (home, purpose) in [(cheat.twin("twin"), "first"), (cheat, "second")] {
         home.ok(&format!("roll d6 --for {purpose} --game {game}"));
         home.ok(&format!("send --game {game} --file inbox/{purpose}.pbem"));
-        club.player("director").command(&format!("receive inbox/{purpose}.pbem")).output().unwrap();
+        circle
+            .player("director")
+            .command(&format!("receive inbox/{purpose}.pbem"))
+            .output()
+            .unwrap();
     }
     name.clone()
 }
 
 #[test]
 fn twelve_play_four_swiss_rounds_and_a_stranger_checks_the_site() {
-    let (club, mut points) = (Club::new(), std::collections::BTreeMap::<String, f64>::new());
-    let (director, stranger) = (club.player("director"), club.player("stranger"));
-    points.extend(roster(&club, 12).into_iter().map(|name| (name, 0.0)));
-    std::fs::create_dir(club.path("inbox")).unwrap();
+    let (circle, mut points) = (Circle::new(), std::collections::BTreeMap::<String, f64>::new());
+    let (director, stranger) = (circle.player("director"), circle.player("stranger"));
+    points.extend(roster(&circle, 12).into_iter().map(|name| (name, 0.0)));
+    std::fs::create_dir(circle.path("inbox")).unwrap();
     director.ok(
         "tournament new spring --roster roster --scenario open --system swiss --rounds 4 --days 7",
     );
@@ -81,8 +85,9 @@ fn twelve_play_four_swiss_rounds_and_a_stranger_checks_the_site() {
             games.iter().flat_map(|(game, players)| players.iter().map(move |name| (game, name)))
         {
             if name != "p12" {
-                club.player(name).ok(&format!("join out/{game}.pbem"));
-                club.player(name)
+                circle.player(name).ok(&format!("join out/{game}.pbem"));
+                circle
+                    .player(name)
                     .ok(&format!("send --game {game} --file inbox/{game}-{name}.pbem"));
             }
         }
@@ -96,7 +101,7 @@ fn twelve_play_four_swiss_rounds_and_a_stranger_checks_the_site() {
                 director.ok(&format!("rule forfeit p12 --game {game} --why 'No reply.'"));
                 director.ok("tournament withdraw p12");
             } else if (number, board) == (2, 0) {
-                let cheat = roll_twice(&club, game, players, &file);
+                let cheat = roll_twice(&circle, game, players, &file);
                 director.ok("tournament status").says(&format!("In DISPUTE: {cheat} has signed"));
                 director.ok(&format!(
                     "tournament award {} --game {game} --why 'He asked twice.'",
@@ -104,13 +109,13 @@ fn twelve_play_four_swiss_rounds_and_a_stranger_checks_the_site() {
                 ));
                 winner = players.iter().find(|it| **it != cheat).unwrap().clone();
             } else {
-                play_out(&club, game, players, &file);
+                play_out(&circle, game, players, &file);
             }
             *points.get_mut(&winner).unwrap() += 1.0;
         }
         director.ok("tournament send inbox --out out").says("0 of");
-        std::fs::remove_dir_all(club.path("inbox")).unwrap();
-        std::fs::create_dir(club.path("inbox")).unwrap();
+        std::fs::remove_dir_all(circle.path("inbox")).unwrap();
+        std::fs::create_dir(circle.path("inbox")).unwrap();
     }
     director.exits(2, "tournament next --out out").says("every round has been paired");
     let standings = director.ok("tournament standings --json").json()["players"].clone();
@@ -128,31 +133,31 @@ fn twelve_play_four_swiss_rounds_and_a_stranger_checks_the_site() {
         ratings["players"][0]["rating"].as_i64() > Some(1500)
             && ratings == director.ok("tournament ratings --json").json()
     );
-    catches_each_edit(&club, &stranger);
+    catches_each_edit(&circle, &stranger);
 }
 
-fn catches_each_edit(club: &Club, stranger: &Player) {
-    let pages = club
+fn catches_each_edit(circle: &Circle, stranger: &Player) {
+    let pages = circle
         .path("site")
         .read_dir()
         .unwrap()
         .map(|file| file.unwrap().file_name().into_string().unwrap());
     let page = pages.filter(|name| name.starts_with("spring-r3-1-")).last().unwrap();
-    let record = club.read("site/tournament.jsonl");
+    let record = circle.read("site/tournament.jsonl");
     stranger.ok("new own --me stranger --seat friend");
     let edits: [(&str, Option<String>, &str); 7] = [
         (
             "index.html",
-            Some(club.read("site/index.html").replacen("\"points\">", "\"points\">1", 1)),
+            Some(circle.read("site/index.html").replacen("\"points\">", "\"points\">1", 1)),
             "are not those that the games give",
         ),
         (
             "index.html",
-            Some(club.read("site/index.html").replace("He asked twice.", "A whim.")),
+            Some(circle.read("site/index.html").replace("He asked twice.", "A whim.")),
             "has been changed",
         ),
         (&page, None, "has been left out"),
-        (&page, Some(club.read("out/spring-r3-1.pbem")), "has been replaced"),
+        (&page, Some(circle.read("out/spring-r3-1.pbem")), "has been replaced"),
         ("extra.pbem", Some(stranger.log("own")), "has been added"),
         (
             "tournament.jsonl",
@@ -166,8 +171,8 @@ fn catches_each_edit(club: &Club, stranger: &Player) {
         ),
     ];
     for (number, (file, text, finding)) in edits.into_iter().enumerate() {
-        copy_folder(&club.path("site"), &club.path(&format!("edited{number}")));
-        let path = club.path(&format!("edited{number}/{file}"));
+        copy_folder(&circle.path("site"), &circle.path(&format!("edited{number}")));
+        let path = circle.path(&format!("edited{number}/{file}"));
         text.map_or_else(|| std::fs::remove_file(&path), |text| std::fs::write(&path, text))
             .unwrap();
         stranger.exits(1, &format!("verify edited{number}")).says(finding);
@@ -176,13 +181,13 @@ fn catches_each_edit(club: &Club, stranger: &Player) {
 
 #[test]
 fn invitations_and_reminders_are_mailed_and_a_playing_director_has_an_assistant() {
-    let (club, office) = (Club::new(), Office::open());
-    roster(&club, 4);
-    club.write(
+    let (circle, office) = (Circle::new(), Office::open());
+    roster(&circle, 4);
+    circle.write(
         "roster/members.csv",
         "Name;Mail\np01;p01@club.test\np02;p02@club.test\np03;p03@club.test\np04;p04@club.test\n",
     );
-    let director = office.player(&club, "p01");
+    let director = office.player(&circle, "p01");
     director.ok("tournament new league --roster roster --scenario rebellion --system round-robin --both-sides --assistant p04").says("3 players, and addresses for 4");
     let round = director.ok("tournament next --out out --pair p02,p01 --json").json();
     assert_eq!(
@@ -197,14 +202,14 @@ fn invitations_and_reminders_are_mailed_and_a_playing_director_has_an_assistant(
 
 #[test]
 fn players_sign_up_at_a_club_and_are_seated_there() {
-    let club = Club::new();
-    let server = Server::start(club.player("keeper").command("club serve --dir club --port 0"));
-    let (director, names) = (club.player("director"), roster(&club, 2));
+    let circle = Circle::new();
+    let server = Server::start(circle.player("keeper").command("club serve --dir club --port 0"));
+    let (director, names) = (circle.player("director"), roster(&circle, 2));
     let opened = director
         .ok(&format!("tournament new cup --roster '{}' --system knockout", server.link))
         .out;
     let link = opened.split_whitespace().find(|word| word.contains("#sign-up=")).unwrap();
-    let players: Vec<_> = names.iter().map(|name| club.player(name)).collect();
+    let players: Vec<_> = names.iter().map(|name| circle.player(name)).collect();
     players
         .iter()
         .for_each(|player| _ = player.ok(&format!("club use '{link}'")).says("signed up"));
@@ -226,15 +231,15 @@ fn players_sign_up_at_a_club_and_are_seated_there() {
 
 #[test]
 fn a_directors_watch_forfeits_the_late_on_the_clubs_receipts_but_never_one_who_mails() {
-    let club = Club::new();
-    let server = Server::start(club.player("keeper").command("club serve --dir club --port 0"));
-    let (director, _) = (club.player("director"), roster(&club, 6));
+    let circle = Circle::new();
+    let server = Server::start(circle.player("keeper").command("club serve --dir club --port 0"));
+    let (director, _) = (circle.player("director"), roster(&circle, 6));
     director.ok(&format!("club use '{}'", server.link));
     director.ok("tournament new cup --roster roster --days 3");
     director.ok("tournament next --out out --pair p01,p02 --pair p03,p04 --pair p05,p06");
     // p02 never comes, p03 comes and never moves, and p05 plays by mail.
     for (name, board) in [("p01", 1), ("p03", 2), ("p04", 2), ("p05", 3), ("p06", 3)] {
-        let player = club.player(name);
+        let player = circle.player(name);
         if name != "p05" {
             player.ok(&format!("club use '{}'", server.link));
         }
@@ -243,9 +248,9 @@ fn a_directors_watch_forfeits_the_late_on_the_clubs_receipts_but_never_one_who_m
     }
     director.ok("tournament send p05.pbem --out out");
     let watch = Watch::start(&director);
-    let_days_pass(&club, 4);
+    let_days_pass(&circle, 4);
     // Any news ends its wait.
-    club.player("p01").ok("club holiday 0");
+    circle.player("p01").ok("club holiday 0");
     watch.comes_to_say("p02 forfeits");
     watch.comes_to_say("p03 forfeits");
     drop(watch);

@@ -9,7 +9,7 @@ use pbem_core::{Chance, Hex, Invitation, Invited, Key, Scenario};
 use serde_json::json;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 pub const BUILD_FILE: &str = include_str!("fixtures/modules/buildFile.xml");
 const SAVED: &str = include_str!("fixtures/modules/saved.txt");
@@ -45,16 +45,16 @@ pub fn module(build_file: &str, map_colour: &str) -> Vec<u8> {
     ])
 }
 
-fn imported() -> (Club, Player) {
-    let club = Club::new();
-    club.write("east.vmod", module(BUILD_FILE, "#00ff00"));
-    let alice = club.player("alice");
+fn imported() -> (Circle, Player) {
+    let circle = Circle::new();
+    circle.write("east.vmod", module(BUILD_FILE, "#00ff00"));
+    let alice = circle.player("alice");
     alice.ok("import east.vmod --out made");
-    (club, alice)
+    (circle, alice)
 }
 
-pub fn pixel(club: &Club, file: &str, [x, y]: [usize; 2]) -> [u8; 3] {
-    let bytes = std::fs::read(club.path(file)).unwrap();
+pub fn pixel(circle: &Circle, file: &str, [x, y]: [usize; 2]) -> [u8; 3] {
+    let bytes = std::fs::read(circle.path(file)).unwrap();
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut pixels).unwrap().width as usize;
@@ -63,30 +63,30 @@ pub fn pixel(club: &Club, file: &str, [x, y]: [usize; 2]) -> [u8; 3] {
 
 #[test]
 fn dashes_in_the_roster_name_no_side() {
-    let club = Club::new();
+    let circle = Circle::new();
     let roster = "\u{2014}\u{2014}</entry><entry>\u{2014} Germans";
-    club.write("east.vmod", module(&BUILD_FILE.replacen("Germans", roster, 1), "#00ff00"));
-    let alice = club.player("alice");
+    circle.write("east.vmod", module(&BUILD_FILE.replacen("Germans", roster, 1), "#00ff00"));
+    let alice = circle.player("alice");
     alice.ok("import east.vmod --out made");
     alice.ok("new east --scenario made/east-front.toml --me alice --seat bob").says("(germans");
 }
 
 #[test]
 fn a_module_gives_its_own_start_and_each_saved_game() {
-    let (club, alice) = imported();
+    let (circle, alice) = imported();
     let said = alice.ok("import east.vmod --out made --json");
     let told = |at: usize| ["name", "pieces"].map(|it| said.json()["scenarios"][at][it].clone());
     assert_eq!(
         [told(0), told(1)],
         [[json!("east-front"), json!(5)], [json!("late-war"), json!(2)]]
     );
-    assert!(club.path(said.json()["scenarios"][1]["file"].as_str().unwrap()).is_file());
+    assert!(circle.path(said.json()["scenarios"][1]["file"].as_str().unwrap()).is_file());
     said.says("triggers")
         .says("east.Helper")
         .says("lost.png")
         .says("vast.svg")
         .says("use themselves");
-    assert!(club.path("made/pictures/back.svg").is_file() && !club.path("back.svg").exists());
+    assert!(circle.path("made/pictures/back.svg").is_file() && !circle.path("back.svg").exists());
 
     // Hex columns are 52 apart and rows 60, from (30, 30), and the map has an edge of 10.
     alice.ok("new late --scenario made/late-war.toml --me alice --seat bob");
@@ -95,34 +95,34 @@ fn a_module_gives_its_own_start_and_each_saved_game() {
         .says("alice (germans)")
         .says("C03: 8th Army, reduced [p1]")
         .says("Reserve: Fort (dug in) [p2]");
-    club.write("moved.vsav", saved_game());
+    circle.write("moved.vsav", saved_game());
     alice.ok("import moved.vsav --out made").says("East Front: moved: 2 pieces");
-    club.player("bob").exits(2, "import moved.vsav --out made").says("has not been imported");
+    circle.player("bob").exits(2, "import moved.vsav --out made").says("has not been imported");
 }
 
 #[test]
 fn art_stays_at_home_and_the_game_plays_without_it() {
-    let (club, _) = imported();
-    let (alice, bob) = club.pair("made/east-front.toml");
+    let (circle, _) = imported();
+    let (alice, bob) = circle.pair("made/east-front.toml");
     bob.ok("do 'move 8th to tannenberg; flip 8th; draw events'")
         .says("8th Army: Konigsberg to Tannenberg.");
     bob.mail("2.pbem", &alice);
     alice.ok("roll 2d6+1");
     alice.mail("3.pbem", &bob);
-    assert!(!club.read("3.pbem").contains("<svg") && !club.read("3.pbem").contains("PHN2Zy"));
-    club.player("judge").ok("verify 3.pbem");
+    assert!(!circle.read("3.pbem").contains("<svg") && !circle.read("3.pbem").contains("PHN2Zy"));
+    circle.player("judge").ok("verify 3.pbem");
 
     alice.ok("show --picture art.png").never("drawn plain");
-    assert_eq!(pixel(&club, "art.png", [300, 300]), [0, 255, 0]);
+    assert_eq!(pixel(&circle, "art.png", [300, 300]), [0, 255, 0]);
     bob.ok("show --picture plain.png")
         .says("Import your own copy of the module \"East Front\", version 1.2");
-    assert_ne!(pixel(&club, "plain.png", [300, 300]), [0, 255, 0]);
-    club.write("other.vmod", module(BUILD_FILE, "#00fe00"));
+    assert_ne!(pixel(&circle, "plain.png", [300, 300]), [0, 255, 0]);
+    circle.write("other.vmod", module(BUILD_FILE, "#00fe00"));
     bob.ok("import other.vmod");
     bob.ok("show").says("differs from this game's").says("lacks 1 of");
 
     let page = |folder: &str| {
-        let mut pages = club.path(folder).read_dir().unwrap().map(|it| it.unwrap().path());
+        let mut pages = circle.path(folder).read_dir().unwrap().map(|it| it.unwrap().path());
         std::fs::read_to_string(pages.find(|it| !it.ends_with("index.html")).unwrap()).unwrap()
     };
     alice.ok("archive 3.pbem --out bare");
@@ -134,7 +134,7 @@ fn art_stays_at_home_and_the_game_plays_without_it() {
 
 #[test]
 fn a_module_past_a_limit_is_refused() {
-    let club = Club::new();
+    let circle = Circle::new();
     let prototype = |at: usize| {
         let next = format!("prototype;p{}", at + 1);
         format!(
@@ -153,10 +153,10 @@ fn a_module_past_a_limit_is_refused() {
         (zip(&[("readme", b"")]), "no `buildFile`"),
         (b"PK and no more".to_vec(), "no VASSAL module"),
     ] {
-        club.write("bad.vmod", file);
-        club.player("alice").exits(2, "import bad.vmod --out made").says(reason);
+        circle.write("bad.vmod", file);
+        circle.player("alice").exits(2, "import bad.vmod --out made").says(reason);
     }
-    assert!(!club.path("made").exists());
+    assert!(!circle.path("made").exists());
 }
 
 #[test]

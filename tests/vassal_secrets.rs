@@ -1,6 +1,6 @@
 //! What was secret in VASSAL is in no scenario and no log.
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 use crate::vassal::{BUILD_FILE, module, zip};
 
 const HAND: &str = r#"<VASSAL.build.module.PlayerHand mapName="Cards of Germany" side="Germans">
@@ -32,19 +32,19 @@ fn deck(name: &str, cards: &str) -> String {
 }
 
 /// The scenario that a saved game gives, and what its importer is told.
-fn import(club: &Club, commands: &[String]) -> (String, String) {
+fn import(circle: &Circle, commands: &[String]) -> (String, String) {
     let saved = format!("begin_save\x1b{}\x1bend_save", commands.join("\x1b"));
-    club.write("east.vmod", with_window(HAND));
-    club.write("war.vsav", zip(&[("savedGame", saved.as_bytes())]));
-    let told = club.player("alice").ok("import east.vmod war.vsav --out made --force").out;
-    (club.read("made/war.toml"), told)
+    circle.write("east.vmod", with_window(HAND));
+    circle.write("war.vsav", zip(&[("savedGame", saved.as_bytes())]));
+    let told = circle.player("alice").ok("import east.vmod war.vsav --out made --force").out;
+    (circle.read("made/war.toml"), told)
 }
 
 #[test]
 fn a_saved_games_secret_pieces_are_left_out_and_that_is_said_first() {
-    let club = Club::new();
+    let circle = Circle::new();
     let open = piece("Guard", ("conceal;C;back.svg;red;;", "null;"), "Prussia");
-    let (bare, told) = import(&club, std::slice::from_ref(&open));
+    let (bare, told) = import(&circle, std::slice::from_ref(&open));
     assert!(bare.contains("Guard") && !told.contains("LEFT OUT"));
     for secret in [
         piece("Sniper", ("conceal;C;back.svg;red;;", "owner;|0"), "Prussia"),
@@ -52,17 +52,17 @@ fn a_saved_games_secret_pieces_are_left_out_and_that_is_said_first() {
         piece("Sniper", ("hide;H;Hide;0,0,0;player:", "owner"), "Prussia"),
         piece("Sniper", ("mark;kind", "foot"), "Cards of Germany"),
     ] {
-        let (scenario, told) = import(&club, &[open.clone(), secret.clone()]);
+        let (scenario, told) = import(&circle, &[open.clone(), secret.clone()]);
         assert_eq!(scenario, bare, "{secret}");
         assert!(told.starts_with("\"war\" has secrets, and they are LEFT OUT"), "{told}");
     }
     // It is in no palette, and its owner can put it back all the same.
-    club.pair("made/war.toml").1.ok("do 'place 8th Army at Tannenberg hidden'");
+    circle.pair("made/war.toml").1.ok("do 'place 8th Army at Tannenberg hidden'");
 }
 
 #[test]
 fn the_deck_does_not_show_which_cards_are_in_hand_or_in_which_pile_or_order() {
-    let club = Club::new();
+    let circle = Circle::new();
     let dealt = |[held, discarded, top, bottom]: [&str; 4]| {
         let cards = [
             card(held, "Cards of Germany"),
@@ -71,21 +71,21 @@ fn the_deck_does_not_show_which_cards_are_in_hand_or_in_which_pile_or_order() {
             card(bottom, "null"),
         ];
         let decks = [deck("Draw", &format!("{bottom},{top}")), deck("Spent", discarded)];
-        import(&club, &[&cards[..], &decks].concat())
+        import(&circle, &[&cards[..], &decks].concat())
     };
     let (scenario, told) = dealt(["Ace", "King", "Queen", "Jack"]);
     assert_eq!(dealt(["Jack", "Queen", "Ace", "King"]).0, scenario);
     assert!(told.contains("shuffled into one deck"), "{told}");
-    let alice = club.player("alice");
+    let alice = circle.player("alice");
     alice.ok("new war --scenario made/war.toml --me alice --seat bob");
     alice.ok("show").says("draw: 4 cards").never("Ace").never("Cards of Germany");
 }
 
 #[test]
 fn a_private_window_is_no_map_and_what_starts_there_is_in_the_tray() {
-    let club = Club::new();
-    import(&club, &[]);
-    let (_, bob) = club.pair("made/east-front.toml");
+    let circle = Circle::new();
+    import(&circle, &[]);
+    let (_, bob) = circle.pair("made/east-front.toml");
     bob.ok("moves tray").says("Landwehr");
     bob.exits(2, "do 'place Landwehr at Cards of Germany: 50,50'");
     bob.ok("do 'place Landwehr at Tannenberg hidden'");
@@ -93,15 +93,15 @@ fn a_private_window_is_no_map_and_what_starts_there_is_in_the_tray() {
 
 #[test]
 fn nothing_is_shown_on_a_map_that_was_a_private_window_in_an_earlier_import() {
-    let club = Club::new();
+    let circle = Circle::new();
     // An earlier pbem made of the window just what a public one gives.
     let public = HAND.replace("PlayerHand", "Map").replace(" side=\"Germans\"", "");
-    club.write("public.vmod", with_window(&public));
-    club.player("maker").ok("import public.vmod --out made");
-    let (_, bob) = club.pair("made/east-front.toml");
+    circle.write("public.vmod", with_window(&public));
+    circle.player("maker").ok("import public.vmod --out made");
+    let (_, bob) = circle.pair("made/east-front.toml");
     let place = "do 'place Trench at Cards of Germany: 50,50'";
     let imports = |player: &Player, window: &str| {
-        club.write("east.vmod", with_window(window));
+        circle.write("east.vmod", with_window(window));
         player.ok("import east.vmod");
     };
     imports(&bob, &public);
@@ -116,9 +116,9 @@ fn nothing_is_shown_on_a_map_that_was_a_private_window_in_an_earlier_import() {
 #[cfg(target_os = "linux")]
 #[test]
 fn an_import_that_cannot_write_its_pictures_fails_and_keeps_none_cut_short() {
-    let club = Club::new();
-    club.write("east.vmod", with_window(""));
-    let alice = club.player("alice");
+    let circle = Circle::new();
+    circle.write("east.vmod", with_window(""));
+    let alice = circle.player("alice");
     // With no file allowed to grow, every write fails as on a full disk.
     let mut shell = std::process::Command::new("sh");
     shell.args([
@@ -126,7 +126,7 @@ fn an_import_that_cannot_write_its_pictures_fails_and_keeps_none_cut_short() {
         "trap '' XFSZ; ulimit -f 0; exec \"$0\" import east.vmod",
         env!("CARGO_BIN_EXE_pbem"),
     ]);
-    let output = shell.env("PBEM_HOME", &alice.home).current_dir(club.path("")).output().unwrap();
+    let output = shell.env("PBEM_HOME", &alice.home).current_dir(circle.path("")).output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.code() == Some(2) && said.contains("could not be kept"), "{said}");
     assert_eq!(alice.home.join("art").read_dir().unwrap().count(), 0);

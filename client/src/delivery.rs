@@ -261,3 +261,26 @@ fn page_address(home: &Home) -> Result<String> {
             .hint("Send the file instead, or set PBEM_PAGE to the page's address.")
     })
 }
+
+#[cfg(test)]
+#[test]
+fn what_is_signed_while_a_file_is_being_written_does_not_count_as_sent() {
+    use pbem_core::{Invitation, Invited, Scenario};
+
+    let [alice, bob] =
+        ["alice", "bob"].map(|name| Home::on(std::sync::Arc::new(crate::host::Memory::new(name))));
+    let invitation =
+        Invitation::new("ice", Scenario::bare(), ["alice", "bob"].map(Invited::new).into());
+    let start = alice.lock().unwrap().start("ice", invitation).unwrap().game;
+    bob.lock().unwrap().take_up(&start, "bob").unwrap();
+    let send = |words| {
+        let say = |turn: &mut pbem_core::Turn| Ok(turn.say(words, Vec::new())?);
+        bob.lock().unwrap().add_to_draft(&bob.game("ice").unwrap(), say).unwrap();
+        bob.deliver("ice", Dispatch { to: Some("bob"), ..Dispatch::default() }).unwrap().game
+    };
+    let (first, second) = (send("Advance."), send("Halt."));
+    bob.note_handed_over(&first).unwrap();
+    assert!(bob.game("ice").unwrap().has_unsent());
+    bob.note_handed_over(&second).unwrap();
+    assert!(!bob.game("ice").unwrap().has_unsent());
+}

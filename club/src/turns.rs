@@ -7,7 +7,7 @@ use pbem_core::{Entry, Game, Hash, Log, Slip};
 use crate::store::Tables;
 
 /// What a posting has done to a game.
-pub struct Change<'a> {
+pub struct Effect<'a> {
     pub log: &'a Log,
     pub slips: &'a [Slip],
     pub caller: &'a str,
@@ -26,8 +26,8 @@ pub fn owing(game: &Game, slips: &[Slip]) -> Vec<String> {
 }
 
 /// Notes the time if the move has passed, and has whoever is newly awaited told.
-pub fn pass_the_move(tables: &Tables, change: &Change) -> Result<()> {
-    let Change { log, slips, caller, posted, is_answered, owed, excused } = *change;
+pub fn pass_the_move(tables: &Tables, change: &Effect) -> Result<()> {
+    let Effect { log, slips, caller, posted, is_answered, owed, excused } = *change;
     let (game, next, now) = (log.game().id(), log.game().next(), tables.now);
     let last = tables
         .one::<String>("SELECT seat FROM turns WHERE game = ? AND passed IS NULL", [game.0])?;
@@ -56,7 +56,7 @@ pub fn pass_the_move(tables: &Tables, change: &Change) -> Result<()> {
 }
 
 /// The caller knows already.
-fn tell_the_awaited(tables: &Tables, change: &Change, has_passed: bool) -> Result<()> {
+fn tell_the_awaited(tables: &Tables, change: &Effect, has_passed: bool) -> Result<()> {
     let (game, has_events) = (change.log.game(), change.is_answered || !change.posted.is_empty());
     let seats = game.seats().iter().map(|seat| seat.name.as_str());
     let owing: Vec<_> =

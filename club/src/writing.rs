@@ -12,7 +12,7 @@ use crate::reading::lines_from;
 use crate::seats::{deputy_of, excused, seats_of, store_caller, store_seats};
 use crate::slips::{self, live_slips, slips_of, store_slips};
 use crate::store::Tables;
-use crate::turns::{Change, owing, pass_the_move, set_the_clock};
+use crate::turns::{Effect, owing, pass_the_move, set_the_clock};
 use crate::{Club, held};
 
 const LONGEST_HOLIDAY: i64 = 366 * DAY;
@@ -213,7 +213,7 @@ impl Club {
             let (is_answered, owed) = (!answer.is_empty(), &checked.owed);
             pass_the_move(
                 tables,
-                &Change { log, slips, caller: seat, posted, is_answered, owed, excused: &excused },
+                &Effect { log, slips, caller: seat, posted, is_answered, owed, excused: &excused },
             )?;
         }
         set_the_clock(tables, *game)?;

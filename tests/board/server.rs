@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::client::Board;
 use crate::mail::office::{Office, PASSWORD};
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 fn board(player: &Player) -> Board {
     Board::start(player.command("board --no-open --port 0"))
@@ -31,7 +31,7 @@ fn dropped(name: &str, text: &str) -> Value {
 
 #[test]
 fn only_its_own_page_is_answered() {
-    let alice = Club::new().player("alice");
+    let alice = Circle::new().player("alice");
     let (board, other) = (board(&alice), board(&alice));
     let (host, token) = (&board.host, &board.token);
     assert!(host.starts_with("127.0.0.1:") && token.len() == 32 && *token != other.token);
@@ -62,7 +62,7 @@ fn only_its_own_page_is_answered() {
 
 #[test]
 fn a_page_on_an_old_position_changes_nothing() {
-    let (alice, bob) = Club::new().pair("open");
+    let (alice, bob) = Circle::new().pair("open");
     let board = board(&bob);
     let before_the_draft = board.seen("ice");
     // The command gets the lock while the board runs.
@@ -90,7 +90,7 @@ fn a_page_on_an_old_position_changes_nothing() {
 
 #[test]
 fn a_locked_key_is_opened_on_the_page_and_never_sent_there() {
-    let club = Club::new();
+    let club = Circle::new();
     let (_, bob) = club.pair("open");
     let key: Value = serde_json::from_str(&club.read("homes/bob/keys/my.key")).unwrap();
     bob.with_env("PBEM_NEW_PASSPHRASE", "ice floe").ok("key passphrase");
@@ -121,7 +121,7 @@ fn a_locked_key_is_opened_on_the_page_and_never_sent_there() {
 
 #[test]
 fn a_fork_is_refused_until_the_player_chooses_it() {
-    let (alice, bob) = Club::new().pair("open");
+    let (alice, bob) = Circle::new().pair("open");
     bob.mail("2.pbem", &alice);
     alice.mail("3.pbem", &bob);
     let twin = bob.twin("twin");
@@ -140,7 +140,7 @@ fn a_fork_is_refused_until_the_player_chooses_it() {
 
 #[test]
 fn what_is_no_turn_gets_a_reason() {
-    let (_, bob) = Club::new().pair("open");
+    let (_, bob) = Circle::new().pair("open");
     let board = board(&bob);
     let post = board.ask(&dropped("shopping.txt", "eggs"));
     assert!(post["failures"][0]["reason"].as_str().unwrap().starts_with("shopping.txt: "));
@@ -154,7 +154,7 @@ fn what_is_no_turn_gets_a_reason() {
 
 #[test]
 fn the_timeline_gives_what_a_replay_from_the_start_gives() {
-    let alice = Club::new().player("alice");
+    let alice = Circle::new().player("alice");
     alice.ok("new solo --scenario rebellion --me alice:romans --seat bot");
     let board = board(&alice);
     // A page is quick only if it never has to draw the ground again.
@@ -183,7 +183,7 @@ fn the_timeline_gives_what_a_replay_from_the_start_gives() {
 
 #[test]
 fn mail_is_set_up_sent_and_fetched_with_a_password_that_is_never_stored() {
-    let (office, club) = (Office::open(), Club::new());
+    let (office, club) = (Office::open(), Circle::new());
     let [alice, bob] = ["alice", "bob"].map(|name| board(&club.player(name)));
     let set_up = |name: &str, password: &str| {
         let command = office.setup(name, "plain");

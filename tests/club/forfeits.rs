@@ -5,11 +5,11 @@ use serde_json::json;
 use super::let_days_pass;
 use super::server::Server;
 use crate::mail::Watch;
-use crate::support::Club;
+use crate::support::Circle;
 
 #[test]
 fn a_watch_forfeits_nobody_whom_a_mishap_may_explain_and_goes_on_past_a_games_trouble() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let serve = |port: &str| {
         Server::start(
             folder.player("keeper").command(&format!("club serve --dir club --port {port}")),

@@ -17,16 +17,16 @@ mod trusting;
 
 use server::Server;
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 /// A club in the folder `club`, which both use, and their game `ice`. Bob has joined, and is to move.
-fn two_members(folder: &Club, options: &str) -> (Server, Player, Player) {
+fn two_members(folder: &Circle, options: &str) -> (Server, Player, Player) {
     let server = Server::start(folder.player("keeper").command("club serve --dir club --port 0"));
     let (alice, bob) = sit_down(folder, &server, options);
     (server, alice, bob)
 }
 
-fn sit_down(folder: &Club, server: &Server, options: &str) -> (Player, Player) {
+fn sit_down(folder: &Circle, server: &Server, options: &str) -> (Player, Player) {
     let (alice, bob) = (folder.player("alice"), folder.player("bob"));
     for player in [&alice, &bob] {
         player.ok(&format!("club use '{}'", server.link));
@@ -48,7 +48,7 @@ fn link_of(player: &Player) -> String {
 }
 
 /// As if all that the club in the folder `club` has seen had come so much earlier.
-pub fn let_days_pass(folder: &Club, days: u32) {
+pub fn let_days_pass(folder: &Circle, days: u32) {
     let store = rusqlite::Connection::open(folder.path("club/club.sqlite")).unwrap();
     let seconds = days * 86_400;
     let earlier = format!(

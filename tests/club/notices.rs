@@ -6,7 +6,7 @@ use super::server::Server;
 use super::{let_days_pass, sit_down};
 use crate::mail::eventually;
 use crate::mail::office::{Office, PASSWORD};
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 const ALICE: &str = "alice@club.test";
 
@@ -31,7 +31,7 @@ fn round(bob: &Player, alice: &Player) {
     alice.ok("send");
 }
 
-fn mailing_club(folder: &Club, office: &Office) -> Server {
+fn mailing_club(folder: &Circle, office: &Office) -> Server {
     let smtp = format!("smtp://127.0.0.1:{}", office.smtp);
     let keeper = folder.player("keeper").with_env("PBEM_CLUB_SMTP", &smtp);
     Server::start(keeper.command("club serve --dir club --port 0 --from club@club.test"))
@@ -39,7 +39,7 @@ fn mailing_club(folder: &Club, office: &Office) -> Server {
 
 #[test]
 fn a_reminder_comes_on_the_last_day() {
-    let (folder, office) = (Club::new(), Office::open());
+    let (folder, office) = (Circle::new(), Office::open());
     let server = mailing_club(&folder, &office);
     let (alice, bob) = sit_down(&folder, &server, "--days 3");
     alice.ok(&format!("club notify {ALICE}"));
@@ -52,7 +52,7 @@ fn a_reminder_comes_on_the_last_day() {
 
 #[test]
 fn twenty_rolls_take_one_sitting_and_one_notice() {
-    let (folder, office) = (Club::new(), Office::open());
+    let (folder, office) = (Circle::new(), Office::open());
     let server = mailing_club(&folder, &office);
     let (alice, bob) = sit_down(&folder, &server, "");
     alice.ok(&format!("club notify {ALICE}"));
@@ -88,7 +88,7 @@ fn twenty_rolls_take_one_sitting_and_one_notice() {
 
 #[test]
 fn an_address_that_is_refused_can_be_changed_at_once() {
-    let (folder, office) = (Club::new(), Office::open());
+    let (folder, office) = (Circle::new(), Office::open());
     let server = mailing_club(&folder, &office);
     let (alice, _) = sit_down(&folder, &server, "");
     alice.ok("club notify nobody@club.test");
@@ -104,7 +104,7 @@ fn an_address_that_is_refused_can_be_changed_at_once() {
 fn a_password_goes_in_clear_only_to_this_computer() {
     // The second is the same office, by a name that the club does not know for loopback.
     for (host, signs_in) in [("127.0.0.1", true), ("127.1", false)] {
-        let (folder, office) = (Club::new(), Office::open());
+        let (folder, office) = (Circle::new(), Office::open());
         let smtp = format!("smtp://club:{PASSWORD}@{host}:{}", office.smtp);
         let keeper = folder.player("keeper").with_env("PBEM_CLUB_SMTP", &smtp);
         let server =

@@ -2,11 +2,11 @@
 
 use super::{link_of, server::Server, sit_down, two_members};
 use crate::mail::Watch;
-use crate::support::Club;
+use crate::support::Circle;
 
 #[test]
 fn a_second_device_needs_only_the_words_and_the_link() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, _, bob) = two_members(&folder, "");
     bob.ok("say 'The tribes cross.'");
     bob.ok("send").says("Posted");
@@ -20,7 +20,7 @@ fn a_second_device_needs_only_the_words_and_the_link() {
 
 #[test]
 fn a_seat_that_is_kept_for_a_member_is_offered_to_him() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (_server, alice, bob) = two_members(&folder, "");
     bob.ok("key export bob.card");
     alice.ok("key import bob.card");
@@ -32,7 +32,7 @@ fn a_seat_that_is_kept_for_a_member_is_offered_to_him() {
 
 #[test]
 fn one_player_only_mails_and_still_gets_nothing_twice() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let server = Server::start(folder.player("keeper").command("club serve --dir club --port 0"));
     let (alice, bob) = (folder.player("alice"), folder.player("bob"));
     alice.ok(&format!("club use '{}'", server.link));
@@ -51,7 +51,7 @@ fn one_player_only_mails_and_still_gets_nothing_twice() {
 
 #[test]
 fn with_the_club_deleted_the_game_is_finished_by_mail() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, alice, bob) = two_members(&folder, "");
     bob.ok("roll d6");
     bob.ok("send --wait");
@@ -74,7 +74,7 @@ fn with_the_club_deleted_the_game_is_finished_by_mail() {
 
 #[test]
 fn an_asker_who_takes_dice_from_the_club_and_mails_another_turn_is_shown_up() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (_server, alice, bob) = two_members(&folder, "");
     bob.ok("send --to bob");
     let cheat = bob.twin("cheat");
@@ -89,7 +89,7 @@ fn an_asker_who_takes_dice_from_the_club_and_mails_another_turn_is_shown_up() {
 
 #[test]
 fn a_siege_at_the_veterans_pace_needs_a_turn_only_where_a_side_must_decide() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let server = Server::start(folder.player("keeper").command("club serve --dir club --port 0"));
     let (alice, bob) = sit_down(&folder, &server, "--scenario rebellion");
     let mut players = [&bob, &alice];
@@ -110,7 +110,7 @@ fn a_siege_at_the_veterans_pace_needs_a_turn_only_where_a_side_must_decide() {
 
 #[test]
 fn receipts_say_when_each_turn_came_and_cannot_be_changed() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (_server, alice, bob) = two_members(&folder, "--days 3");
     bob.ok("send");
     alice.ok("fetch");
@@ -133,7 +133,7 @@ fn receipts_say_when_each_turn_came_and_cannot_be_changed() {
 
 #[test]
 fn a_watch_hears_of_turns_and_answers_for_one_who_has_no_deputy() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (_server, alice, bob) = two_members(&folder, "");
     bob.ok("send");
     alice.ok("fetch");

@@ -5,7 +5,7 @@ use pbem_core::{Hex, Key, Log};
 
 use super::server::{Server, posting};
 use super::{link_of, two_members};
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 fn key_of(player: &Player) -> Key {
     Key::from_words(&player.ok("key backup").out).unwrap()
@@ -13,7 +13,7 @@ fn key_of(player: &Player) -> Key {
 
 #[test]
 fn only_a_member_stores_a_game_and_only_a_seat_writes_or_reads_one() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, _, bob) = two_members(&folder, "");
     let (carol, member) = (folder.player("carol"), Key::from_seed(Hex([7; 32])));
     carol.ok("new walls --me carol --seat dave");
@@ -63,7 +63,7 @@ fn only_a_member_stores_a_game_and_only_a_seat_writes_or_reads_one() {
 
 #[test]
 fn a_fork_is_kept_and_shown_to_every_seat() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, alice, bob) = two_members(&folder, "");
     bob.ok("send --to bob");
     let twin = bob.twin("twin");
@@ -82,7 +82,7 @@ fn a_fork_is_kept_and_shown_to_every_seat() {
 
 #[test]
 fn a_link_that_is_wrong_or_a_call_past_a_limit_is_refused_with_its_cause() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, alice, _) = two_members(&folder, "");
     let (carol, link) = (folder.player("carol"), link_of(&alice));
     carol
@@ -109,7 +109,7 @@ fn a_link_that_is_wrong_or_a_call_past_a_limit_is_refused_with_its_cause() {
 
 #[test]
 fn a_backup_serves_as_the_club_did_and_is_brought_up_to_date_by_the_players() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, alice, bob) = two_members(&folder, "");
     bob.ok("send --to bob");
     std::fs::create_dir(folder.path("restored")).unwrap();

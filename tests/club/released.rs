@@ -10,7 +10,7 @@ use rusqlite::types::Value;
 
 use super::local::{key, member_calls, named, turn};
 use super::server::{now, posting};
-use crate::support::{Club, copy_folder, project};
+use crate::support::{Circle, copy_folder, project};
 
 fn fixture(file: &str) -> PathBuf {
     project().join("tests/fixtures/a5f9415/club").join(file)
@@ -25,8 +25,8 @@ fn key_of(name: &str) -> Key {
 }
 
 /// The fixture is a backup. With `was_served` it is made as the folder of a running club has it.
-fn old_club(was_served: bool) -> Club {
-    let folder = Club::new();
+fn old_club(was_served: bool) -> Circle {
+    let folder = Circle::new();
     copy_folder(&fixture(""), &folder.path("club"));
     if was_served {
         store(&folder).execute_batch("PRAGMA journal_mode = WAL").unwrap();
@@ -34,11 +34,11 @@ fn old_club(was_served: bool) -> Club {
     folder
 }
 
-fn store(folder: &Club) -> Connection {
+fn store(folder: &Circle) -> Connection {
     Connection::open(folder.path("club/club.sqlite")).unwrap()
 }
 
-fn open(folder: &Club) -> pbem_club::Club {
+fn open(folder: &Circle) -> pbem_club::Club {
     pbem_club::Club::open(&folder.path("club"), "http://127.0.0.1:38167/", None, None).unwrap()
 }
 

@@ -5,7 +5,7 @@ use std::net::TcpStream;
 
 use super::server::Server;
 use super::two_members;
-use crate::support::Club;
+use crate::support::Circle;
 
 const PAGE: &str = "<html data-pbem=\"page\" data-origin=\"own\"><script id=\"pbem-offline\" type=\"text/plain\">keep()</script><script>play()</script>";
 
@@ -22,7 +22,7 @@ fn get(port: &str, path: &str, headers: &str) -> (String, Vec<u8>) {
 
 #[test]
 fn the_page_comes_compressed_and_only_once_with_its_service_worker() {
-    let folder = Club::new();
+    let folder = Circle::new();
     folder.write("page.html", PAGE);
     let keeper = folder.player("keeper").with_env("PBEM_PAGE_FILE", "page.html");
     let server = Server::start(keeper.command("club serve --dir club --port 0"));
@@ -40,7 +40,7 @@ fn the_page_comes_compressed_and_only_once_with_its_service_worker() {
 
 #[test]
 fn a_club_under_a_path_claims_no_origin_of_its_own() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port().to_string();
     let club = pbem_club::Club::open(
@@ -59,7 +59,7 @@ fn a_club_under_a_path_claims_no_origin_of_its_own() {
 
 #[test]
 fn idle_connections_keep_no_large_call_out() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, _, bob) = two_members(&folder, "");
     let idle = |_| {
         let mut line = TcpStream::connect(format!("127.0.0.1:{}", server.port())).unwrap();
@@ -75,7 +75,7 @@ fn idle_connections_keep_no_large_call_out() {
 
 #[test]
 fn a_backup_is_its_owners_alone_and_has_no_deputys_keys() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (_server, alice, _) = two_members(&folder, "");
     let store = rusqlite::Connection::open(folder.path("club/club.sqlite")).unwrap();
     let deputy: String = store

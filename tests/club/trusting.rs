@@ -1,19 +1,19 @@
 //! Which club answers for a player's dice, and what he does when it is down, left or replaced.
 
 use super::{link_of, server::Server, two_members};
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
-fn serve(folder: &Club, port: &str) -> Server {
+fn serve(folder: &Circle, port: &str) -> Server {
     Server::start(folder.player("keeper").command(&format!("club serve --dir club --port {port}")))
 }
 
-fn deputies_held(folder: &Club) -> usize {
+fn deputies_held(folder: &Circle) -> usize {
     let store = rusqlite::Connection::open(folder.path("club/club.sqlite")).unwrap();
     store.query_row("SELECT count(deputy) FROM seats", (), |row| row.get(0)).unwrap()
 }
 
 /// Bob's own club, and his invitation there.
-fn bobs_club(folder: &Club) -> (Server, Player, Player) {
+fn bobs_club(folder: &Circle) -> (Server, Player, Player) {
     let (server, alice, bob) = (serve(folder, "0"), folder.player("alice"), folder.player("bob"));
     bob.ok(&format!("club use '{}'", server.link));
     bob.ok("new ice --me bob --seat alice");
@@ -22,7 +22,7 @@ fn bobs_club(folder: &Club) -> (Server, Player, Player) {
 }
 
 /// Both have joined at their club, and Bob is to move.
-fn under_way(folder: &Club) -> (Server, Player, Player) {
+fn under_way(folder: &Circle) -> (Server, Player, Player) {
     let (server, alice, bob) = two_members(folder, "");
     bob.ok("send --to bob");
     alice.ok("fetch");
@@ -31,7 +31,7 @@ fn under_way(folder: &Club) -> (Server, Player, Player) {
 
 #[test]
 fn joining_by_a_link_gives_its_club_no_dice_until_it_is_chosen() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (_server, alice, bob) = bobs_club(&folder);
     let link = link_of(&bob);
     alice.ok(&format!("join '{link}' --deputy")).says("you answer for dice yourself");
@@ -54,7 +54,7 @@ fn joining_by_a_link_gives_its_club_no_dice_until_it_is_chosen() {
 
 #[test]
 fn reading_a_link_stores_nothing() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, alice, bob) = bobs_club(&folder);
     alice.ok(&format!("verify '{}'", link_of(&bob)));
     alice.exits(2, &format!("verify '{}'", server.link)).says("pbem club use");
@@ -63,7 +63,7 @@ fn reading_a_link_stores_nothing() {
 
 #[test]
 fn dice_wait_for_a_club_that_is_down_and_it_shows_the_first_roll() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, alice, bob) = under_way(&folder);
     let cheat = bob.twin("cheat");
     bob.ok("roll d6 --for assault");
@@ -83,7 +83,7 @@ fn dice_wait_for_a_club_that_is_down_and_it_shows_the_first_roll() {
 
 #[test]
 fn a_key_restored_from_mail_waits_for_the_club_too() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (_server, alice, bob) = under_way(&folder);
     let cheat = bob.twin("cheat");
     std::fs::remove_dir_all(cheat.home.join("club")).unwrap();
@@ -98,7 +98,7 @@ fn a_key_restored_from_mail_waits_for_the_club_too() {
 
 #[test]
 fn one_who_leaves_a_club_that_is_down_still_learns_of_a_roll_there() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, alice, bob) = under_way(&folder);
     server.kill();
     alice.ok("club leave");
@@ -115,7 +115,7 @@ fn one_who_leaves_a_club_that_is_down_still_learns_of_a_roll_there() {
 
 #[test]
 fn leaving_stays_left_and_ends_the_deputy_at_the_next_move() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, alice, bob) = under_way(&folder);
     let laptop = alice.twin("laptop");
     alice.ok("club leave --game ice");
@@ -138,7 +138,7 @@ fn leaving_stays_left_and_ends_the_deputy_at_the_next_move() {
 #[test]
 fn a_new_computer_signs_nothing_on_a_copy_that_mail_may_have_passed() {
     for leaves in [true, false] {
-        let folder = Club::new();
+        let folder = Circle::new();
         let (mut server, alice, bob) = under_way(&folder);
         match leaves {
             true => _ = [&alice, &bob].map(|it| it.ok("club leave")),
@@ -160,7 +160,7 @@ fn a_new_computer_signs_nothing_on_a_copy_that_mail_may_have_passed() {
 
 #[test]
 fn a_game_goes_on_at_a_new_club_with_new_deputies() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let (server, alice, bob) = under_way(&folder);
     server.kill();
     std::fs::remove_dir_all(folder.path("club")).unwrap();
@@ -177,7 +177,7 @@ fn a_game_goes_on_at_a_new_club_with_new_deputies() {
 
 #[test]
 fn a_draft_outlives_a_turn_that_arrives_or_else_its_words_do() {
-    let folder = Club::new();
+    let folder = Circle::new();
     let [judge, alice, bob] = ["judge", "alice", "bob"].map(|name| folder.player(name));
     judge.ok("new ice --me judge:referee --seat alice --seat bob");
     judge.ok("send --file 0.pbem");

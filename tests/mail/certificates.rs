@@ -15,9 +15,9 @@ fn authority(names: &[&str]) -> CertificateParams {
 
 /// Whether both servers are given the password, when they show `shown` and `--ca` names `named`.
 fn is_trusted(shown: &Certificate, key: &KeyPair, named: &Certificate) -> bool {
-    let (office, club) = (Office::open_as(shown, key), Club::new());
-    let alice = club.player("alice").with_env("PBEM_MAIL_PASSWORD", PASSWORD);
-    club.write("ca.pem", named.pem());
+    let (office, circle) = (Office::open_as(shown, key), Circle::new());
+    let alice = circle.player("alice").with_env("PBEM_MAIL_PASSWORD", PASSWORD);
+    circle.write("ca.pem", named.pem());
     alice.ok(&format!("{} --ca ca.pem --no-test", office.setup("alice", "tls")));
     let took =
         ["mail test", "fetch"].map(|line| alice.command(line).output().unwrap().status.success());
@@ -54,7 +54,7 @@ fn a_named_certificate_still_needs_its_dates_and_its_key() {
 fn a_named_authority_vouches_for_the_name_that_it_signed() {
     let mut params = authority(&[]);
     params.distinguished_name.push(rcgen::DnType::CommonName, "The club");
-    let club = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();
+    let circle = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();
     let key = KeyPair::generate().unwrap();
     for (name, trusted) in [("127.0.0.1", true), ("mail.club.test", false)] {
         let mut params = CertificateParams::new([name.to_owned()]).unwrap();
@@ -62,19 +62,19 @@ fn a_named_authority_vouches_for_the_name_that_it_signed() {
         params.extended_key_usages = vec![rcgen::ExtendedKeyUsagePurpose::ServerAuth];
         params.not_before = (std::time::SystemTime::now() - Duration::from_secs(3600)).into();
         params.not_after = params.not_before + Duration::from_secs(7200);
-        let own = params.signed_by(&key, &club).unwrap();
-        assert_eq!(is_trusted(&own, &key, club.as_ref()), trusted, "{name}");
+        let own = params.signed_by(&key, &circle).unwrap();
+        assert_eq!(is_trusted(&own, &key, circle.as_ref()), trusted, "{name}");
     }
 }
 
 #[test]
 fn a_bad_certificate_stops_everything_before_the_password() {
-    let club = Club::new();
-    let alice = club.player("alice").with_env("PBEM_MAIL_PASSWORD", PASSWORD);
+    let circle = Circle::new();
+    let alice = circle.player("alice").with_env("PBEM_MAIL_PASSWORD", PASSWORD);
     let (office, certificate) = Office::open_with_certificate("127.0.0.1");
     let (misnamed, other) = Office::open_with_certificate("mail.club.test");
-    club.write("ca.pem", certificate);
-    club.write("other.pem", other);
+    circle.write("ca.pem", certificate);
+    circle.write("other.pem", other);
     for (office, ca) in [(&office, ""), (&office, "--ca other.pem"), (&misnamed, "--ca other.pem")]
     {
         let setup = format!("{} {ca}", office.setup("alice", "tls"));
@@ -91,8 +91,8 @@ fn a_bad_certificate_stops_everything_before_the_password() {
 
 #[test]
 fn a_server_without_tls_is_never_given_the_password() {
-    let (office, club) = (Office::open(), Club::new());
-    let alice = club.player("alice").with_env("PBEM_MAIL_PASSWORD", PASSWORD);
+    let (office, circle) = (Office::open(), Circle::new());
+    let alice = circle.player("alice").with_env("PBEM_MAIL_PASSWORD", PASSWORD);
     for (scheme, cause) in [("starttls", "offers no TLS"), ("tls", "does not speak TLS")] {
         alice.ok(&format!("{} --no-test", office.setup("alice", scheme)));
         alice.exits(2, "mail test").says(cause);

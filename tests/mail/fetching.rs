@@ -71,8 +71,8 @@ fn duplicate_late_and_hand_made_mail_sorts_itself_out() {
 
 #[test]
 fn an_invitation_is_pointed_out_and_a_late_seat_catches_up() {
-    let (office, club) = (Office::open(), Club::new());
-    let [alice, bob, carol] = ["alice", "bob", "carol"].map(|name| office.player(&club, name));
+    let (office, circle) = (Office::open(), Circle::new());
+    let [alice, bob, carol] = ["alice", "bob", "carol"].map(|name| office.player(&circle, name));
     alice.ok("new ice --me alice --seat bob --seat carol \
         --address bob=bob@club.test --address carol=carol@club.test");
     alice.ok("send");
@@ -122,7 +122,7 @@ fn a_strangers_mail_changes_no_address_and_accuses_nobody() {
     alice.exits(1, "fetch").says("accuses nobody").says("from-bob-club-test").never("foul");
     alice.ok("fetch");
 
-    alice.club.write("moved.eml", forged);
+    alice.circle.write("moved.eml", forged);
     alice.ok("mail address --from moved.eml").says("bob: spy@club.test");
 }
 

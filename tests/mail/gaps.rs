@@ -9,9 +9,9 @@ const PAGE: &str = "https://page.example/";
 
 /// Bob has lost all but his words. `old.pbem` has his move in it, and `link.txt` is Alice's answer
 /// to that move, in a game that has grown too long for a link.
-fn bob_is_restored() -> (Club, Player, Player) {
-    let club = Club::new();
-    let (alice, lost) = club.pair("open");
+fn bob_is_restored() -> (Circle, Player, Player) {
+    let circle = Circle::new();
+    let (alice, lost) = circle.pair("open");
     let alice = alice.with_env("PBEM_PAGE", PAGE);
     lost.mail("2.pbem", &alice);
     let noise = (0..200).map(|it: u32| BASE32_NOPAD.encode(&Sha256::digest(it.to_le_bytes())));
@@ -20,41 +20,41 @@ fn bob_is_restored() -> (Club, Player, Player) {
     lost.ok("say 'I cross the ford'");
     lost.mail("4.pbem", &alice);
     alice.ok("say 'I hold the hill'");
-    club.write("link.txt", alice.ok("send --link").out);
-    club.write("words.txt", lost.ok("key backup").out);
-    let bob = club.player("laptop").with_env("PBEM_PAGE", PAGE);
+    circle.write("link.txt", alice.ok("send --link").out);
+    circle.write("words.txt", lost.ok("key backup").out);
+    let bob = circle.player("laptop").with_env("PBEM_PAGE", PAGE);
     bob.ok("key restore words.txt");
-    (club, alice, bob)
+    (circle, alice, bob)
 }
 
 #[test]
 fn the_words_and_the_last_link_restore_a_game_through_one_request() {
-    let (club, alice, bob) = bob_is_restored();
+    let (circle, alice, bob) = bob_is_restored();
     let request = format!("{PAGE}#lack={:.32}", standing(&alice)["game"].as_str().unwrap());
     bob.exits(2, "receive link.txt").says(&request);
 
-    let reply = format!("Sorry!\n{request}\n\n{}", quoted(&club.read("link.txt"), "> "));
+    let reply = format!("Sorry!\n{request}\n\n{}", quoted(&circle.read("link.txt"), "> "));
     for asking in [&request, &reply] {
-        club.write("request.txt", asking);
+        circle.write("request.txt", asking);
         alice.ok("receive request.txt").says("pbem send --again --game ice");
     }
-    club.player("carol").exits(2, "receive request.txt");
+    circle.player("carol").exits(2, "receive request.txt");
     alice.ok("send --again --link").says("too long for a link").says("Wrote");
-    club.write("answer.txt", alice.ok("send --again --text").out + &quoted(&reply, "> "));
+    circle.write("answer.txt", alice.ok("send --again --text").out + &quoted(&reply, "> "));
     bob.ok("receive answer.txt").says("I hold the hill").says("Your move").never("asks for");
     assert_eq!(bob.log("ice"), alice.log("ice"));
 }
 
 #[test]
 fn an_older_file_is_not_signed_on_while_a_later_link_is_held() {
-    let (club, alice, bob) = bob_is_restored();
+    let (circle, alice, bob) = bob_is_restored();
     let [file_first, at_once, joiner] = ["a", "b", "c"].map(|name| bob.twin(name));
     bob.exits(2, "receive link.txt");
     bob.ok("receive old.pbem").says("#lack=").never("Your move");
     file_first.ok("receive old.pbem").says("Your move");
     file_first.exits(2, "receive link.txt");
     for file in ["old.pbem", "link.txt"] {
-        club.write(&format!("downloads/{file}"), club.read(file));
+        circle.write(&format!("downloads/{file}"), circle.read(file));
     }
     at_once.exits(2, "receive downloads");
     joiner.exits(2, "receive link.txt");
@@ -84,7 +84,7 @@ fn link_of(game: &Value, events: &str) -> String {
 
 #[test]
 fn made_up_events_and_those_of_another_game_stop_nobody() {
-    let (club, alice, bob) = bob_is_restored();
+    let (circle, alice, bob) = bob_is_restored();
     let game = standing(&alice)["game"].take();
     let last = |log: String| format!("{}\n", log.lines().last().unwrap());
     let genuine = last(alice.log("ice"));
@@ -98,18 +98,18 @@ fn made_up_events_and_those_of_another_game_stop_nobody() {
     bob.ok("send --game fog --file fog-2.pbem");
 
     for events in [genuine.replace("\"seq\":", "\"seq\":1"), last(bob.log("fog"))] {
-        club.write("made-up.txt", link_of(&game, &events));
+        circle.write("made-up.txt", link_of(&game, &events));
         bob.exits(2, "receive made-up.txt").says("you lack");
         bob.ok("say still --game ice");
     }
-    club.write("made-up.txt", link_of(&game, &genuine));
+    circle.write("made-up.txt", link_of(&game, &genuine));
     bob.exits(2, "receive made-up.txt");
     bob.exits(2, "say still --game ice");
 }
 
 #[test]
 fn a_turn_s_link_is_read_through_a_mail_scanner() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let link = bob.with_env("PBEM_PAGE", PAGE).ok("send --link").out;
     let data = link.trim().split_once("#turn=").unwrap().1;
     let escaped = data.replace('-', "-2D").replace('_', "-5F");
@@ -122,7 +122,7 @@ fn a_turn_s_link_is_read_through_a_mail_scanner() {
         ),
         format!("https://urldefense.com/v3/__https://page.example/*turn={data}__;Iw!!AbC$"),
     ] {
-        club.write("mail.txt", format!("Your turn <{scanned}>\n\nBob"));
+        circle.write("mail.txt", format!("Your turn <{scanned}>\n\nBob"));
         assert_eq!(alice.ok("verify mail.txt --json").json()["head"], standing(&bob)["head"]);
     }
 }

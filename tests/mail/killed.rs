@@ -97,7 +97,7 @@ impl Killer {
             }
             survivors.push(log);
             if command == "send --file" {
-                survivors.extend(std::fs::read_to_string(player.club.path(file_name)));
+                survivors.extend(std::fs::read_to_string(player.circle.path(file_name)));
             }
         }
         let started = Instant::now();
@@ -116,7 +116,7 @@ impl Killer {
             // Both seats use both ways, and a third of the turns are left alone and timed.
             let (by_mail, kills) = (matches!(turns % 4, 1 | 2), if turns % 6 < 2 { 0 } else { 3 });
             let (map, name) = (format!("map-{turns}.txt"), format!("{turns}.pbem"));
-            sender.club.write(&map, &map);
+            sender.circle.write(&map, &map);
             sender.ok(&format!("say --attach {map}"));
             sender.ok(&format!("roll d6 --for 'turn {turns}.'"));
             if by_mail {
@@ -127,7 +127,7 @@ impl Killer {
                 assert!(kept.flatten().any(|it| it.path().to_string_lossy().ends_with(&map)));
             } else {
                 self.run(sender, "send --file", &name, kills);
-                assert_eq!(sender.club.read(&name), sender.log("ice"));
+                assert_eq!(sender.circle.read(&name), sender.log("ice"));
                 self.run(receiver, "receive", &name, kills);
             }
             let sent = sender.log("ice");

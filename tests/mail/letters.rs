@@ -17,13 +17,13 @@ fn attachment<'a>(message: &'a Message, name: &str) -> &'a [u8] {
 
 #[test]
 fn an_invitation_tells_a_newcomer_what_to_do_and_gives_him_the_addresses() {
-    let club = Club::new();
-    let (alice, bob) = (club.player("alice"), club.player("bob"));
+    let circle = Circle::new();
+    let (alice, bob) = (circle.player("alice"), circle.player("bob"));
     alice.exits(2, "new ice --me alice --seat bob --address bub=bob@club.test").says("no seat");
     alice.ok("new ice --me alice --seat bob --seat carol --address alice=alice@club.test \
         --address bob=bob@club.test --address 'carol=Carol C <carol@club.test>'");
     alice.ok("send --eml").says("ice-0000.eml");
-    let text = club.read("ice-0000.eml");
+    let text = circle.read("ice-0000.eml");
     let mail = parsed(&text);
     assert_eq!(mail.subject(), Some("[pbem] [bob to join] ice"));
     assert_eq!(mail.header_raw("X-Unsent").map(str::trim), Some("1"));
@@ -37,8 +37,8 @@ fn an_invitation_tells_a_newcomer_what_to_do_and_gives_him_the_addresses() {
 
 #[test]
 fn every_turn_is_in_one_thread_and_keeps_its_secrets() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     alice.ok("send --again --eml again.eml");
     bob.ok("seal plan 'left hook at dawn'");
     bob.ok("say Forward");
@@ -46,7 +46,7 @@ fn every_turn_is_in_one_thread_and_keeps_its_secrets() {
     alice.ok("receive 2.eml");
     alice.ok("roll 1d6");
     alice.ok("send --eml 3.eml");
-    let texts = ["2.eml", "3.eml"].map(|file| club.read(file));
+    let texts = ["2.eml", "3.eml"].map(|file| circle.read(file));
     let [second, third] = [parsed(&texts[0]), parsed(&texts[1])];
     assert_eq!(second.subject(), Some("[pbem] [alice to move] ice"));
     assert_eq!(third.subject(), Some("[pbem] [bob to roll] ice"));
@@ -63,8 +63,8 @@ fn every_turn_is_in_one_thread_and_keeps_its_secrets() {
 
 #[test]
 fn a_title_or_a_name_cannot_add_a_header_or_markup() {
-    let club = Club::new();
-    let alice = club.player("alice");
+    let circle = Circle::new();
+    let alice = circle.player("alice");
     let title = "Ice\r\nBcc: spy@club.test\n\n<script> =?utf-8?q?=0AX-Evil:_1?=";
     let seat = "'Bob\r\nX-Evil 1'";
     alice.ok(&format!(
@@ -74,7 +74,7 @@ fn a_title_or_a_name_cannot_add_a_header_or_markup() {
         .exits(2, "mail address alice 'a@club.test\r\nBcc: spy@club.test'")
         .says("not a mail address");
     alice.ok("send --eml turn.eml");
-    let text = club.read("turn.eml");
+    let text = circle.read("turn.eml");
     let mail = parsed(&text);
     assert!(mail.headers().iter().all(|header| !["Bcc", "X-Evil"].contains(&header.name())));
     assert!(mail.subject().unwrap().contains("Ice  Bcc: spy@club.test"));
@@ -86,8 +86,8 @@ fn a_title_or_a_name_cannot_add_a_header_or_markup() {
 
 #[test]
 fn the_picture_is_the_public_view() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("blood-on-the-snow");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("blood-on-the-snow");
     bob.ok("bot");
     bob.mail("2.pbem", &alice);
     let pictures = [&alice, &bob].map(|player| {
@@ -103,17 +103,17 @@ fn the_picture_is_the_public_view() {
 
 #[test]
 fn attached_files_travel_as_they_were_and_are_checked() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     let moves = b"PK\x03\x04 a VASSAL log\r\n\xff";
-    club.write("Turn 3.vlog", moves);
-    club.write("film.mov", vec![7; 7_000_001]);
+    circle.write("Turn 3.vlog", moves);
+    circle.write("film.mov", vec![7; 7_000_001]);
     bob.ok("say --attach 'Turn 3.vlog' --attach film.mov");
-    club.write("Turn 3.vlog", "overwritten since");
+    circle.write("Turn 3.vlog", "overwritten since");
     bob.ok("send --eml turn.eml").says("film.mov is not in the mail");
-    let text = club.read("turn.eml");
+    let text = circle.read("turn.eml");
     assert_eq!(attachment(&parsed(&text), "turn-3.vlog"), moves);
-    club.write("damaged.eml", text.replace(base64(moves).trim(), base64("other").trim()));
+    circle.write("damaged.eml", text.replace(base64(moves).trim(), base64("other").trim()));
     alice.ok("receive damaged.eml").says("turn-3.vlog was damaged on the way").never("foul");
     assert!(!alice.home.join("files").exists());
     alice.ok("receive turn.eml").says("turn-3.vlog matches its hash");
@@ -123,14 +123,14 @@ fn attached_files_travel_as_they_were_and_are_checked() {
 
 #[test]
 fn past_seven_megabytes_only_the_new_events_go() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
-    club.write("speech.txt", "Hold the line, lads. ".repeat(170_000));
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
+    circle.write("speech.txt", "Hold the line, lads. ".repeat(170_000));
     bob.ok("say --file speech.txt");
     bob.ok("say --file speech.txt");
     bob.mail("long.pbem", &alice);
     alice.ok("say Quite.");
     alice.ok("send --eml turn.eml");
-    assert!(alice.log("ice").len() > 7_000_000 && club.read("turn.eml").len() < 10_000);
+    assert!(alice.log("ice").len() > 7_000_000 && circle.read("turn.eml").len() < 10_000);
     bob.ok("receive turn.eml").says("Quite.");
 }

@@ -10,13 +10,13 @@ const MIME: &str = "MIME-Version: 1.0\n";
 
 #[track_caller]
 fn receive(player: &Player, exit: i32, file: impl AsRef<[u8]>) -> Said {
-    player.club.write("untrusted", file);
+    player.circle.write("untrusted", file);
     if !cfg!(target_os = "linux") {
         return player.exits(exit, "receive untrusted");
     }
     let script = "ulimit -v 1000000; exec \"$0\" receive untrusted";
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_pbem")]).current_dir(player.club.path(""));
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_pbem")]).current_dir(player.circle.path(""));
     // Each thread takes address space, so a large computer would pass the limit by starting.
     let output =
         shell.env("PBEM_HOME", &player.home).env("RAYON_NUM_THREADS", "2").output().unwrap();
@@ -96,7 +96,7 @@ fn a_heap_of_rival_blocks_makes_only_so_many_logs() {
 fn a_mail_of_many_games_is_kept_once() {
     let office = Office::open();
     let (alice, _) = office.pair();
-    let spy = alice.club.player("spy");
+    let spy = alice.circle.player("spy");
     let logs = ["one", "two", "three"].map(|name| {
         spy.ok(&format!("new {name} --me spy --seat alice"));
         base64(spy.log(name))

@@ -13,12 +13,13 @@ fn servers() -> PathBuf {
 }
 
 /// The tests share the servers, so each has its own names. Half the players use STARTTLS.
-fn player(club: &Club, name: &str) -> Player {
+fn player(circle: &Circle, name: &str) -> Player {
     let ports = variable("PBEM_TEST_PORTS");
     let ports: Vec<&str> = ports.split(' ').collect();
     let (scheme, at) = if name.len().is_multiple_of(2) { ("tls", 0) } else { ("starttls", 2) };
     let (smtp, imap, ca) = (ports[at], ports[at + 1], servers().join("ca.pem"));
-    let player = club.player(name).with_env("PBEM_MAIL_PASSWORD", &variable("PBEM_TEST_PASSWORD"));
+    let player =
+        circle.player(name).with_env("PBEM_MAIL_PASSWORD", &variable("PBEM_TEST_PASSWORD"));
     player.ok(&format!(
         "mail setup {name}@club.test --smtp {scheme}://127.0.0.1:{smtp} --imap {scheme}://127.0.0.1:{imap} --ca {ca:?}"
     ));
@@ -35,14 +36,14 @@ struct Table {
 impl Table {
     /// The first of `seats` invites the rest, who join from the mail that `fetch` points out.
     fn invite(options: &str, seats: &[&str]) -> Self {
-        let club = Club::new();
+        let circle = Circle::new();
         let names: Vec<&str> = seats.iter().map(|seat| seat.split(':').next().unwrap()).collect();
         let others = seats.iter().zip(&names).skip(1);
         let others: String = others
             .map(|(seat, name)| format!(" --seat {seat} --address {name}={name}@club.test"))
             .collect();
         let players: Vec<_> =
-            names.iter().map(|&name| (name.to_owned(), player(&club, name))).collect();
+            names.iter().map(|&name| (name.to_owned(), player(&circle, name))).collect();
         players[0].1.ok(&format!("new war {options} --me {}{others}", seats[0]));
         players[0].1.ok("send").says("Mailed");
         for (_, player) in &players[1..] {

@@ -25,17 +25,17 @@ use data_encoding::BASE32_NOPAD;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 /// Alice and Bob at the open table, with Bob's join and ask (events 1 to 3) signed and written to
 /// `2.pbem`. Alice has yet to see them.
-fn bob_has_asked() -> (Club, Player, Player) {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+fn bob_has_asked() -> (Circle, Player, Player) {
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     bob.ok("say 'The café is stormed'");
     bob.ok("roll 2d6 --for assault");
     bob.ok("send --file 2.pbem");
-    (club, alice, bob)
+    (circle, alice, bob)
 }
 
 /// How the player's only game stands.

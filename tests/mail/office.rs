@@ -12,7 +12,7 @@ use rustls::pki_types::PrivateKeyDer;
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
-use crate::support::{Club, Player};
+use crate::support::{Circle, Player};
 
 pub const PASSWORD: &str = "correct-horse-77";
 
@@ -167,19 +167,19 @@ impl Office {
         )
     }
 
-    pub fn player(&self, club: &Club, name: &str) -> Player {
-        let player = club.player(name).with_env("PBEM_MAIL_PASSWORD", PASSWORD);
+    pub fn player(&self, circle: &Circle, name: &str) -> Player {
+        let player = circle.player(name).with_env("PBEM_MAIL_PASSWORD", PASSWORD);
         player.ok(&format!("{} --no-test", self.setup(name, "plain")));
         player
     }
 
     /// Alice and Bob in the game `ice` at the open table, with Bob to join and move.
     pub fn pair(&self) -> (Player, Player) {
-        let club = Club::new();
-        let (alice, bob) = (self.player(&club, "alice"), self.player(&club, "bob"));
+        let circle = Circle::new();
+        let (alice, bob) = (self.player(&circle, "alice"), self.player(&circle, "bob"));
         alice.ok("new ice --me alice --seat bob --address bob=bob@club.test");
         alice.ok("send");
-        club.write("invitation.eml", &self.mailbox("bob")[0]);
+        circle.write("invitation.eml", &self.mailbox("bob")[0]);
         bob.ok("join invitation.eml");
         (alice, bob)
     }

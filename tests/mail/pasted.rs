@@ -15,7 +15,7 @@ fn a_block_is_narrow_ascii_with_nothing_for_mail_to_convert() {
 
 #[test]
 fn a_block_survives_whatever_is_done_to_it() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let text = bob.ok("send --text").out;
     let html = format!("<div>{}</div>", quoted(&text, "&gt; ").replace(' ', "&nbsp;"));
     let html = html.replace('\n', "<br>\n").replace('Q', "<wbr>Q");
@@ -57,7 +57,7 @@ fn a_block_survives_whatever_is_done_to_it() {
     ];
     let head = standing(&bob)["head"].take();
     for (name, bytes) in cases {
-        club.write("pasted.txt", bytes);
+        circle.write("pasted.txt", bytes);
         assert_eq!(alice.ok("verify pasted.txt --json").json()["head"], head, "{name}");
     }
     alice.ok("receive pasted.txt").says("The café is stormed");
@@ -65,26 +65,26 @@ fn a_block_survives_whatever_is_done_to_it() {
 
 #[test]
 fn a_whole_game_can_be_pasted_and_quoted_turns_sort_themselves_out() {
-    let club = Club::new();
-    let (alice, bob) = (club.player("alice"), club.player("bob"));
+    let circle = Circle::new();
+    let (alice, bob) = (circle.player("alice"), circle.player("bob"));
     alice.ok("new ice --me alice --seat bob");
     let mut thread = alice.ok("send --text").out;
-    club.write("thread.txt", &thread);
+    circle.write("thread.txt", &thread);
     bob.ok("join thread.txt");
     for (from, to) in [(&bob, &alice), (&alice, &bob), (&bob, &alice)] {
         from.ok("roll 1d6");
         thread = format!("{}\nYou wrote:\n{}", from.ok("send --text").out, quoted(&thread, "> "));
-        club.write("thread.txt", &thread);
+        circle.write("thread.txt", &thread);
         to.ok("receive thread.txt").says("since your last turn");
     }
     // The thread alone is the whole game, for someone with no copy of his own.
-    let verdict = club.player("judge").ok("verify thread.txt --json").json();
+    let verdict = circle.player("judge").ok("verify thread.txt --json").json();
     assert_eq!((&verdict["head"], &verdict["rolls"]), (&standing(&bob)["head"], &2.into()));
 }
 
 #[test]
 fn damage_is_called_damage_and_changes_nothing() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let (text, before) = (bob.ok("send --text").out, alice.log("ice"));
     let lines: Vec<&str> = text.lines().skip_while(|line| *line != "BEGIN PBEM 1").collect();
     let typo = text.replace(lines[4], &lines[4].chars().rev().collect::<String>());
@@ -94,22 +94,22 @@ fn damage_is_called_damage_and_changes_nothing() {
         (text.replace(lines[5], ""), "checksum"),
         (typo, "checksum"),
     ] {
-        club.write("pasted.txt", mangled);
+        circle.write("pasted.txt", mangled);
         for command in ["receive", "verify"] {
             let said = alice.exits(2, &format!("{command} pasted.txt"));
             said.says("damaged on the way").says(cause).never("foul").never("bob");
         }
     }
-    club.write("pasted.txt", text.replace("PBEM 1", "PBEM 2"));
+    circle.write("pasted.txt", text.replace("PBEM 1", "PBEM 2"));
     alice.exits(2, "receive pasted.txt").says("newer pbem");
     assert_eq!(alice.log("ice"), before);
 }
 
 #[test]
 fn a_clipped_quotation_does_not_spoil_the_new_block() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let old = alice.ok("send --again --text").out;
-    club.write("reply.txt", bob.ok("send --text").out + &quoted(&old[..300], "> "));
+    circle.write("reply.txt", bob.ok("send --text").out + &quoted(&old[..300], "> "));
     alice.ok("verify reply.txt").never("cut short");
     alice.ok("receive reply.txt").says("since your last turn").never("cut short");
     alice.ok("receive reply.txt").says("nothing new").never("cut short");
@@ -117,13 +117,13 @@ fn a_clipped_quotation_does_not_spoil_the_new_block() {
 
 #[test]
 fn an_early_block_says_what_to_ask_for_and_waits_for_it() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     bob.ok("say one");
-    club.write("first.txt", bob.ok("send --text --to bob").out);
+    circle.write("first.txt", bob.ok("send --text --to bob").out);
     bob.ok("say two");
     bob.ok("send --file unseen.pbem");
-    club.write("second.txt", bob.ok("send --again --text --from 3").out);
+    circle.write("second.txt", bob.ok("send --again --text --from 3").out);
     let said = alice.exits(2, "receive second.txt");
     said.says("you lack events 1 to 2").says("pbem send --again --text --from 1");
     alice.ok("receive first.txt").says("two");
@@ -134,38 +134,38 @@ fn an_early_block_says_what_to_ask_for_and_waits_for_it() {
 
 #[test]
 fn two_rival_blocks_get_no_dice() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
     bob.ok("send --file joined.pbem --to bob");
     let rivals = [bob.twin("twin"), bob].map(|player| {
         player.ok("roll 1d6");
         player.ok("send --text").out
     });
-    club.write("both.txt", rivals.concat());
+    circle.write("both.txt", rivals.concat());
     alice.exits(1, "receive both.txt").says("fork");
     assert!(!alice.log("ice").contains("\"kind\":\"dice\""));
 }
 
 #[test]
 fn a_block_written_from_the_manual_is_read_and_a_bomb_is_not() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let game = standing(&bob)["game"].as_str().unwrap().to_owned();
-    club.write("bomb.txt", block_of(&game, &vec![b' '; 20 << 20]));
+    circle.write("bomb.txt", block_of(&game, &vec![b' '; 20 << 20]));
     alice.exits(2, "receive bomb.txt").says("past the limit");
-    club.write("junk.txt", block_of(&game, b"no events here\n"));
+    circle.write("junk.txt", block_of(&game, b"no events here\n"));
     alice.exits(2, "receive junk.txt").says("holds no events");
     let log = bob.log("ice");
-    club.write("turn.txt", block_of(&game, log.split_once('\n').unwrap().1.as_bytes()));
+    circle.write("turn.txt", block_of(&game, log.split_once('\n').unwrap().1.as_bytes()));
     alice.ok("receive turn.txt").says("The café is stormed");
 }
 
 #[test]
 fn a_turn_that_packs_too_well_still_travels() {
-    let club = Club::new();
-    let (alice, bob) = club.pair("open");
-    club.write("cry.txt", "Charge! ".repeat(10_000));
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("open");
+    circle.write("cry.txt", "Charge! ".repeat(10_000));
     bob.ok("say --file cry.txt");
-    club.write("turn.txt", bob.ok("send --text").out);
+    circle.write("turn.txt", bob.ok("send --text").out);
     alice.ok("receive turn.txt");
     assert_eq!(alice.log("ice"), bob.log("ice"));
 }

@@ -32,7 +32,7 @@ fn a_message_that_the_server_withholds_holds_up_no_other() {
     for how in [Refuse, RefuseBody, Omit, HangUp, SpoilSearch] {
         let office = Office::open();
         let (alice, bob) = office.pair();
-        let carol = office.player(&alice.club, "carol");
+        let carol = office.player(&alice.circle, "carol");
         carol.ok("new snow --me carol --seat alice --address alice=alice@club.test");
         carol.ok("send");
         bob.ok("send");
@@ -98,7 +98,7 @@ fn a_bookmark_of_the_first_release_hides_nothing() {
     let (alice, bob) = office.pair();
     bob.ok("send");
     let bookmark = format!(r#"{{"scope": "{}", "uid": 1}}"#, "ab".repeat(32));
-    alice.club.write("homes/alice/mail/bookmark.json", bookmark);
+    alice.circle.write("homes/alice/mail/bookmark.json", bookmark);
     alice.ok("fetch").says("Your move");
 }
 

@@ -16,7 +16,7 @@ fn mbox(messages: &[&str]) -> String {
 
 #[test]
 fn a_log_is_found_however_it_was_attached() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let log = bob.log("ice");
     let attached = |head: &str, body: &str| message(BOB, "turn", &[(PLAIN, "Hello"), (head, body)]);
     let text = |charset, encoding| {
@@ -49,11 +49,11 @@ fn a_log_is_found_however_it_was_attached() {
         ("forwarded in base64", attached(&encoded_forward, &base64(&plain)).into()),
         ("forwarded as a file", with_log(&plain).replace("turn.pbem", "turn.eml").into()),
         ("apple", format!("{}\n{plain}<?xml?>", plain.len()).into()),
-        ("mbox", mbox(&[&plain, &with_log(club.read("1.pbem")), &attached(PLAIN, "Hi")]).into()),
+        ("mbox", mbox(&[&plain, &with_log(circle.read("1.pbem")), &attached(PLAIN, "Hi")]).into()),
     ];
-    let (judge, head) = (club.player("judge"), standing(&bob)["head"].take());
+    let (judge, head) = (circle.player("judge"), standing(&bob)["head"].take());
     for (name, bytes) in cases {
-        club.write("turn.eml", bytes);
+        circle.write("turn.eml", bytes);
         assert_eq!(judge.ok("verify turn.eml --json").json()["head"], head, "{name}");
     }
     judge.ok("show turn.eml").says("The café is stormed");
@@ -63,16 +63,16 @@ fn a_log_is_found_however_it_was_attached() {
 
 #[test]
 fn a_saved_mail_gets_the_verdict_of_its_log() {
-    let club = Club::new();
-    let judge = club.player("judge");
+    let circle = Circle::new();
+    let judge = circle.player("judge");
     let vectors =
         project().join("tests/fixtures/vectors").read_dir().unwrap().map(|it| it.unwrap().path());
     let logs: Vec<_> = vectors.filter(|path| path.extension().unwrap() == "pbem").collect();
     assert!(logs.len() >= 10);
     for path in logs {
         let log = std::fs::read(&path).unwrap();
-        club.write("turn.pbem", &log);
-        club.write("turn.eml", with_log(log));
+        circle.write("turn.pbem", &log);
+        circle.write("turn.eml", with_log(log));
         let [bare, mailed] = ["pbem", "eml"].map(|extension| {
             let output =
                 judge.command(&format!("verify turn.{extension} --json")).output().unwrap();
@@ -84,7 +84,7 @@ fn a_saved_mail_gets_the_verdict_of_its_log() {
 
 #[test]
 fn what_cannot_be_unwrapped_is_named() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let whole = message(
         BOB,
         "turn",
@@ -108,7 +108,7 @@ fn what_cannot_be_unwrapped_is_named() {
         (nested.into(), "nested past the limit"),
     ];
     for (bytes, cause) in cases {
-        club.write("turn.eml", bytes);
+        circle.write("turn.eml", bytes);
         alice.exits(2, "receive turn.eml").says(cause).never("foul");
         alice.exits(2, "verify turn.eml").says(cause).never("foul");
     }
@@ -116,22 +116,22 @@ fn what_cannot_be_unwrapped_is_named() {
 
 #[test]
 fn a_downloads_folder_is_sorted_by_content() {
-    let (club, alice, bob) = bob_has_asked();
-    club.write("Downloads/game (1).pbem", with_log(bob.log("ice")));
-    club.write("Downloads/game(2).pbem", club.read("1.pbem"));
-    club.write("Downloads/game.pbem.1", with_log(club.read("1.pbem")));
-    club.write("Downloads/other.eml", message(BOB, "Lunch?", &[(PLAIN, "Noon.")]));
-    club.write("Downloads/photos.zip", b"PK\x03\x04rest");
+    let (circle, alice, bob) = bob_has_asked();
+    circle.write("Downloads/game (1).pbem", with_log(bob.log("ice")));
+    circle.write("Downloads/game(2).pbem", circle.read("1.pbem"));
+    circle.write("Downloads/game.pbem.1", with_log(circle.read("1.pbem")));
+    circle.write("Downloads/other.eml", message(BOB, "Lunch?", &[(PLAIN, "Noon.")]));
+    circle.write("Downloads/photos.zip", b"PK\x03\x04rest");
     alice.ok("verify Downloads").says("4 sound events").says("2 not logs");
     alice.ok("receive Downloads").says("The café is stormed").never("error");
 }
 
 #[test]
 fn a_mailbox_of_several_games_is_received_whole_and_verified_one_by_one() {
-    let (club, alice, bob) = bob_has_asked();
-    let carol = club.player("carol");
+    let (circle, alice, bob) = bob_has_asked();
+    let carol = circle.player("carol");
     carol.ok("new fire --me carol --seat dave");
-    club.write("all.mbox", mbox(&[&with_log(bob.log("ice")), &with_log(carol.log("fire"))]));
+    circle.write("all.mbox", mbox(&[&with_log(bob.log("ice")), &with_log(carol.log("fire"))]));
     alice.exits(2, "verify all.mbox").says("more than one game");
     assert_eq!(alice.ok("--game ice verify all.mbox --json").json()["events"], 4);
     alice.ok("receive all.mbox").says("The café is stormed").says("invitation to \"fire\"");

@@ -27,9 +27,11 @@ fn a_rejected_login_explains_app_passwords_and_offers_the_file() {
     let signed = bob.log("ice");
     assert_eq!(outbox(&bob), 1);
     careless.ok("send --file turn.pbem");
-    assert_eq!((bob.club.read("turn.pbem"), outbox(&bob)), (signed, 0));
+    assert_eq!((bob.circle.read("turn.pbem"), outbox(&bob)), (signed, 0));
     alice.ok("receive turn.pbem");
-    assert!(!holds(&bob.club.path(""), "my-ordinary-one") && !holds(&bob.club.path(""), PASSWORD));
+    assert!(
+        !holds(&bob.circle.path(""), "my-ordinary-one") && !holds(&bob.circle.path(""), PASSWORD)
+    );
 }
 
 #[test]
@@ -78,8 +80,8 @@ fn a_server_that_is_down_loses_nothing() {
 
 #[test]
 fn one_dead_address_does_not_stop_the_others() {
-    let (office, club) = (Office::open(), Club::new());
-    let alice = office.player(&club, "alice");
+    let (office, circle) = (Office::open(), Circle::new());
+    let alice = office.player(&circle, "alice");
     alice.ok("new ice --me alice --seat bob --seat judge:referee --address bob=bob@club.test");
     alice.ok("send").says("no address for judge").says("Wrote");
     assert!(office.state().offered.is_empty());
@@ -92,8 +94,8 @@ fn one_dead_address_does_not_stop_the_others() {
 
 #[test]
 fn one_deferred_address_holds_up_no_other_and_gets_the_same_bytes_later() {
-    let (office, club) = (Office::open(), Club::new());
-    let alice = office.player(&club, "alice");
+    let (office, circle) = (Office::open(), Circle::new());
+    let alice = office.player(&circle, "alice");
     alice.ok("new ice --me alice --seat bob --seat carol \
         --address bob=bob@club.test --address carol=carol@club.test");
     office.state().deferred = Some("bob@");
@@ -119,8 +121,8 @@ fn a_turn_that_reached_nobody_waits_for_a_better_address() {
 
 #[test]
 fn a_token_comes_from_a_command_and_is_never_shown() {
-    let (office, club) = (Office::open(), Club::new());
-    let (alice, setup) = (club.player("alice"), office.setup("alice", "plain"));
+    let (office, circle) = (Office::open(), Circle::new());
+    let (alice, setup) = (circle.player("alice"), office.setup("alice", "plain"));
     alice.exits(2, &setup).says("PBEM_MAIL_PASSWORD");
     let failing = format!("{setup} --password-command 'echo {PASSWORD}&& exit 3'");
     alice.exits(2, &failing).says("password command failed").never(PASSWORD);
@@ -135,7 +137,7 @@ fn a_token_comes_from_a_command_and_is_never_shown() {
 /// Nothing here connects: these are only written and read back.
 #[test]
 fn the_usual_providers_are_known_from_the_address() {
-    let alice = Club::new().player("alice");
+    let alice = Circle::new().player("alice");
     for (typed, smtp, oauth) in [
         ("alice@gmail.com", "tls://smtp.gmail.com:465", false),
         ("alice@iCloud.com", "starttls://smtp.mail.me.com:587", false),
@@ -151,10 +153,10 @@ fn the_usual_providers_are_known_from_the_address() {
 
 #[test]
 fn a_slip_in_the_settings_is_located_and_never_quoted() {
-    let alice = Club::new().player("alice");
+    let alice = Circle::new().player("alice");
     let good = "address = 'a@club.test'\nsmtp = '127.0.0.1:465'\nimap = '127.0.0.1:993'\n";
     let write =
-        |more: &str| alice.club.write("homes/alice/mail/settings.toml", format!("{good}{more}"));
+        |more: &str| alice.circle.write("homes/alice/mail/settings.toml", format!("{good}{more}"));
     for (line, cause) in [
         ("password = 'hunter2'", "only a `password_command`"),
         ("password_command = hunter2", "line 4"),

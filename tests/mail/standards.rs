@@ -50,8 +50,8 @@ fn an_alert_is_shown_without_the_password() {
 /// RFC 3501, section 5.1.3.
 #[test]
 fn a_folder_may_have_any_name() {
-    let (office, club) = (Office::open(), Club::new());
-    let (alice, setup) = (office.player(&club, "alice"), office.setup("alice", "plain"));
+    let (office, circle) = (Office::open(), Circle::new());
+    let (alice, setup) = (office.player(&circle, "alice"), office.setup("alice", "plain"));
     alice.ok(&format!("{setup} --folder Züge")).says("took the login");
     alice.exits(2, &format!("{setup} --folder Zuge")).says("would not read the folder Zuge");
 }
@@ -59,9 +59,9 @@ fn a_folder_may_have_any_name() {
 /// RFC 4954, section 4.
 #[test]
 fn a_long_token_goes_on_a_line_of_its_own() {
-    let (office, club) = (Office::open(), Club::new());
+    let (office, circle) = (Office::open(), Circle::new());
     let token = format!("{PASSWORD}{}", "x".repeat(2000));
-    let alice = club.player("alice").with_env("PBEM_MAIL_PASSWORD", &token);
+    let alice = circle.player("alice").with_env("PBEM_MAIL_PASSWORD", &token);
     alice.ok(&format!("{} --oauth", office.setup("alice", "plain"))).says("took the login");
 }
 
@@ -79,8 +79,8 @@ fn a_message_waits_for_its_prompt_and_a_failure_still_ends_with_quit() {
 /// RFC 5322, sections 2.1.1 and 2.3; RFC 2047; RFC 2387, section 3.1.
 #[test]
 fn a_message_is_short_ascii_lines_whatever_it_tells() {
-    let (office, club) = (Office::open(), Club::new());
-    let (alice, title) = (office.player(&club, "alice"), "Ледовое побоище, ".repeat(5) + "1242");
+    let (office, circle) = (Office::open(), Circle::new());
+    let (alice, title) = (office.player(&circle, "alice"), "Ледовое побоище, ".repeat(5) + "1242");
     alice.ok(&format!(
         "new ice --scenario blood-on-the-snow --title '{title}' --me alice --seat bob --address bob=bob@club.test"
     ));

@@ -46,7 +46,7 @@ fn containers() -> Vec<(&'static str, Vec<u8>, &'static str)> {
 
 #[test]
 fn a_lost_turn_above_a_quoted_one_is_named_by_every_way_in() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let board = Board::start(alice.command("board --no-open --port 0"));
     let (new, before) = (bob.ok("send --text").out, alice.log("ice"));
     let old = quoted(&alice.ok("send --again --text").out, "> ");
@@ -65,11 +65,11 @@ fn a_lost_turn_above_a_quoted_one_is_named_by_every_way_in() {
         (mail(&old, &[("ice.pbem", b"Removed by the virus scanner.")]), "not a pbem log"),
     ];
     for (file, cause) in cases {
-        club.write("Downloads/reply", &file);
+        circle.write("Downloads/reply", &file);
         for command in ["receive Downloads/reply", "verify Downloads/reply", "verify Downloads"] {
             alice.exits(2, command).says(cause).never("nothing new");
         }
-        club.player("carol").exits(2, "join Downloads/reply").says(cause);
+        circle.player("carol").exits(2, "join Downloads/reply").says(cause);
         let found = alice.command("receive Downloads").output().unwrap();
         assert!(String::from_utf8_lossy(&found.stderr).contains(cause), "{cause}: {found:?}");
         assert!(dropped(&board, &file)["failures"][0]["reason"].as_str().unwrap().contains(cause));
@@ -79,9 +79,9 @@ fn a_lost_turn_above_a_quoted_one_is_named_by_every_way_in() {
 
 #[test]
 fn a_folder_tells_of_a_damaged_turn_until_a_sound_copy_comes() {
-    let (club, alice, bob) = bob_has_asked();
-    club.write("Downloads/turn.txt", without_a_row(&bob.ok("send --text").out));
-    club.write("Downloads/1.pbem", club.read("1.pbem"));
+    let (circle, alice, bob) = bob_has_asked();
+    circle.write("Downloads/turn.txt", without_a_row(&bob.ok("send --text").out));
+    circle.write("Downloads/1.pbem", circle.read("1.pbem"));
     alice.exits(2, "receive Downloads").says("turn.txt: a pasted block was damaged");
     alice.ok("receive 2.pbem");
     alice.ok("receive Downloads").says("nothing new").never("damaged");
@@ -89,54 +89,54 @@ fn a_folder_tells_of_a_damaged_turn_until_a_sound_copy_comes() {
 
 #[test]
 fn a_folder_with_nothing_new_names_what_may_hide_a_turn() {
-    let (club, alice, bob) = bob_has_asked();
-    club.write("Downloads/turn.7z", SEVEN_ZIP);
-    club.write("Downloads/winmail.dat", WINMAIL);
-    club.write("Downloads/[pbem] Ice.pdf", PDF);
-    club.write("Downloads/wrapped.txt", rewrapped(&bob.log("ice"), 76));
-    club.write("Downloads/taxes.pdf", PDF);
-    club.write("Downloads/cat.jpg", JPEG);
-    club.write("Downloads/help.txt", "Copy from BEGIN PBEM 1 down to END PBEM 1.");
+    let (circle, alice, bob) = bob_has_asked();
+    circle.write("Downloads/turn.7z", SEVEN_ZIP);
+    circle.write("Downloads/winmail.dat", WINMAIL);
+    circle.write("Downloads/[pbem] Ice.pdf", PDF);
+    circle.write("Downloads/wrapped.txt", rewrapped(&bob.log("ice"), 76));
+    circle.write("Downloads/taxes.pdf", PDF);
+    circle.write("Downloads/cat.jpg", JPEG);
+    circle.write("Downloads/help.txt", "Copy from BEGIN PBEM 1 down to END PBEM 1.");
     let said = alice.ok("receive Downloads");
     said.says("turn.7z").says("winmail.dat").says("Ice.pdf").says("wrapped.txt");
     said.never("taxes").never("cat.jpg").never("help.txt");
-    club.write("Downloads/2.pbem", club.read("2.pbem"));
+    circle.write("Downloads/2.pbem", circle.read("2.pbem"));
     assert_eq!(alice.ok("receive Downloads").says("The café is stormed").err, "");
 }
 
 #[test]
 fn a_judge_is_told_which_files_of_a_folder_were_not_opened() {
-    let (club, alice, _) = bob_has_asked();
-    club.write("games/round-2.7z", SEVEN_ZIP);
-    club.write("games/[pbem] Ice.pdf", PDF);
-    club.write("games/cat.jpg", JPEG);
+    let (circle, alice, _) = bob_has_asked();
+    circle.write("games/round-2.7z", SEVEN_ZIP);
+    circle.write("games/[pbem] Ice.pdf", PDF);
+    circle.write("games/cat.jpg", JPEG);
     alice.exits(2, "verify games").says("has no logs").says("round-2.7z").says("unpack it");
-    club.write("games/2.pbem", club.read("2.pbem"));
+    circle.write("games/2.pbem", circle.read("2.pbem"));
     let said = alice.ok("verify games");
     said.says("round-2.7z: it is an archive").says("Ice.pdf").says("3 not logs").never("cat.jpg");
 }
 
 #[test]
 fn a_container_is_named_with_what_to_do() {
-    let (club, alice, _) = bob_has_asked();
+    let (circle, alice, _) = bob_has_asked();
     for (name, file, noun) in containers() {
         for bytes in [mail("My turn.", &[(name, &file)]), file] {
-            club.write("turn", bytes);
+            circle.write("turn", bytes);
             for command in ["receive", "verify", "join"] {
                 alice.exits(2, &format!("{command} turn")).says(noun).says("If ");
             }
         }
     }
     let encrypted = "Content-Type: application/pkcs7-mime; name=smime.p7m";
-    club.write("turn", message(BOB, "turn", &[(encrypted, "0")]));
+    circle.write("turn", message(BOB, "turn", &[(encrypted, "0")]));
     alice.exits(2, "receive turn").says("encrypted mail");
-    club.write("turn", mail("-----BEGIN PGP MESSAGE-----\n\nhQEMA", &[]));
+    circle.write("turn", mail("-----BEGIN PGP MESSAGE-----\n\nhQEMA", &[]));
     alice.exits(2, "receive turn").says("encrypted mail");
 }
 
 #[test]
 fn nothing_that_stands_beside_a_sound_turn_is_an_error() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let (log, block) = (bob.log("ice"), bob.ok("send --text").out);
     let mut harmless: Vec<_> = containers().into_iter().map(|(name, it, _)| (name, it)).collect();
     harmless.extend([
@@ -147,8 +147,8 @@ fn nothing_that_stands_beside_a_sound_turn_is_an_error() {
         ("ice.pbem.txt", block.clone().into()),
     ]);
     for (at, (name, file)) in harmless.iter().enumerate() {
-        club.write("attached.eml", mail("Hello", &[(name, file), ("ice.pbem", log.as_bytes())]));
-        club.write("pasted.eml", mail(&block, &[(name, file)]));
+        circle.write("attached.eml", mail("Hello", &[(name, file), ("ice.pbem", log.as_bytes())]));
+        circle.write("pasted.eml", mail(&block, &[(name, file)]));
         for turn in ["attached.eml", "pasted.eml"] {
             let alice = alice.twin(&format!("{at}{turn}"));
             assert_eq!(alice.ok(&format!("verify {turn} --json")).json()["events"], 4, "{name}");
@@ -156,17 +156,17 @@ fn nothing_that_stands_beside_a_sound_turn_is_an_error() {
             alice.ok(&format!("receive {turn}")).says("nothing new");
         }
     }
-    club.write("games/ice.pbem", &log);
-    club.write("games/._ice.pbem", b"\0\x05\x16\x07\0\x02\0\0\0\0");
+    circle.write("games/ice.pbem", &log);
+    circle.write("games/._ice.pbem", b"\0\x05\x16\x07\0\x02\0\0\0\0");
     for (name, file, _) in containers() {
-        club.write(&format!("games/{name}"), file);
+        circle.write(&format!("games/{name}"), file);
     }
     alice.ok("verify games").says("0 files not sound");
 }
 
 #[test]
 fn a_zip_is_opened_by_every_way_in() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let (log, block) = (bob.log("ice"), bob.ok("send --text").out);
     let zip = zip_of(&[
         ("__MACOSX/._ice.pbem", b"\0\x05\x16\x07\0\x02\0\0\0\0"),
@@ -174,18 +174,18 @@ fn a_zip_is_opened_by_every_way_in() {
         ("../turns/ice.pbem", log.as_bytes()),
     ]);
     let mailed = mail("Zipped.", &[("turn.zip", &zip)]);
-    let pasted = zip_of(&[("1.pbem", club.read("1.pbem").as_bytes()), ("2.txt", &utf16(&block))]);
+    let pasted = zip_of(&[("1.pbem", circle.read("1.pbem").as_bytes()), ("2.txt", &utf16(&block))]);
     for (at, file) in [zip_of(&[("mail.eml", &mailed)]), mailed, pasted, zip].iter().enumerate() {
-        club.write("Downloads/turn", file);
+        circle.write("Downloads/turn", file);
         for path in ["Downloads", "Downloads/turn"] {
-            let verdict = club.player("judge").ok(&format!("verify {path} --json")).json();
+            let verdict = circle.player("judge").ok(&format!("verify {path} --json")).json();
             assert_eq!(verdict.pointer("/games/0").unwrap_or(&verdict)["events"], 4);
             let twin = alice.twin(&format!("{at}{}", path.len()));
             twin.ok(&format!("receive {path}")).says("The café is stormed");
         }
     }
-    club.write("invitation.zip", zip_of(&[("1.pbem", club.read("1.pbem").as_bytes())]));
-    club.player("carol").ok("join invitation.zip").says("You are bob");
+    circle.write("invitation.zip", zip_of(&[("1.pbem", circle.read("1.pbem").as_bytes())]));
+    circle.player("carol").ok("join invitation.zip").says("You are bob");
     let board = Board::start(alice.command("board --no-open --port 0"));
     let answer = dropped(&board, &zip_of(&[("ice.pbem", log.as_bytes())]));
     assert_eq!(answer["arrivals"][0]["isFresh"], true);
@@ -193,7 +193,7 @@ fn a_zip_is_opened_by_every_way_in() {
 
 #[test]
 fn a_zip_that_cannot_be_opened_says_why() {
-    let (club, alice, bob) = bob_has_asked();
+    let (circle, alice, bob) = bob_has_asked();
     let zip = zip_of(&[("ice.pbem", bob.log("ice").as_bytes())]);
     let listing = zip.windows(4).rposition(|it| it == b"PK\x01\x02").unwrap();
     // Offsets in the central directory, from section 4.3.12 of the zip specification.
@@ -206,19 +206,19 @@ fn a_zip_that_cannot_be_opened_says_why() {
     ] {
         let mut bent = zip.clone();
         bent[listing + offset..][..bytes.len()].copy_from_slice(bytes);
-        club.write("turn.zip", bent);
+        circle.write("turn.zip", bent);
         alice.exits(2, "receive turn.zip").says(cause);
     }
-    club.write("turn.zip", (0..41).fold(zip, |inner, _| zip_of(&[("in.zip", &inner)])));
+    circle.write("turn.zip", (0..41).fold(zip, |inner, _| zip_of(&[("in.zip", &inner)])));
     alice.exits(2, "receive turn.zip").says("nested past the limit");
-    club.write("turn.zip", zip_of(&[("map.jpg", JPEG)]));
+    circle.write("turn.zip", zip_of(&[("map.jpg", JPEG)]));
     alice.exits(2, "receive turn.zip").says("holds no log");
 }
 
 #[test]
 fn a_log_pasted_among_words_is_taken_if_its_lines_are_whole() {
-    let (club, alice, bob) = bob_has_asked();
-    let (log, old) = (bob.log("ice"), quoted(&club.read("1.pbem"), "> "));
+    let (circle, alice, bob) = bob_has_asked();
+    let (log, old) = (bob.log("ice"), quoted(&circle.read("1.pbem"), "> "));
     let divs: String = log.lines().map(|line| format!("<div>{line}</div>")).collect();
     let html = [("Content-Type: text/html; charset=utf-8", &*divs.replace('"', "&quot;"))];
     for file in [
@@ -227,12 +227,12 @@ fn a_log_pasted_among_words_is_taken_if_its_lines_are_whole() {
         format!("Bob wrote:\n{}", quoted(&log, "> ")).into(),
         message(BOB, "turn", &html).into(),
     ] {
-        club.write("turn.eml", file);
+        circle.write("turn.eml", file);
         assert_eq!(alice.ok("verify turn.eml --json").json()["head"], standing(&bob)["head"]);
     }
     let gapped = log.replace(log.lines().nth(2).unwrap(), "");
     for broken in [rewrapped(&log, 76), gapped] {
-        club.write("turn.eml", mail(&format!("Hi Alice,\n{broken}\n{old}"), &[]));
+        circle.write("turn.eml", mail(&format!("Hi Alice,\n{broken}\n{old}"), &[]));
         alice.exits(2, "receive turn.eml").says("lines are broken").says("--text");
     }
 }

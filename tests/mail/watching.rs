@@ -70,7 +70,7 @@ fn a_watch_neither_plays_nor_joins_nor_replies_to_bounces_or_strangers() {
     office.deliver("alice", &message("MAILER-DAEMON@club.test", "Returned to Sender", &returned));
     let away = message("bob@club.test", "Away: [pbem] ice", &[(PLAIN, "On leave.")]);
     office.deliver("alice", &format!("Auto-Submitted: auto-replied\r\n{away}"));
-    let stranger = office.player(&alice.club, "spy");
+    let stranger = office.player(&alice.circle, "spy");
     stranger.ok("new trap --me spy --seat alice --address alice=alice@club.test");
     stranger.ok("send");
     watch.comes_to_say("came back undelivered");
@@ -95,7 +95,7 @@ fn waiting_in_vain_says_that_the_turn_has_gone() {
 fn a_deputy_watches_a_spare_mailbox_with_no_key_of_the_players() {
     let office = Office::open();
     let (alice, bob) = office.pair();
-    let spare = office.player(&bob.club, "spare");
+    let spare = office.player(&bob.circle, "spare");
     bob.ok("deputy appoint");
     bob.ok("send");
     bob.ok("deputy export bob.deputy");

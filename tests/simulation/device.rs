@@ -82,7 +82,7 @@ impl Device {
     }
 
     pub fn new_game(&self, invitation: Invitation) {
-        self.run(|home| home.lock()?.start_by_post("ice", invitation));
+        self.run(|home| home.lock()?.start_with_people("ice", invitation));
     }
 
     pub fn new_tournament(&self, scenario: &str, players: &[(Seat, KeyCard)]) {

@@ -37,14 +37,14 @@ impl LockedHome<'_> {
     }
 
     /// The same for a game against people, which goes through the player's club if he has one.
-    pub fn start_by_post(&self, name: &str, invitation: Invitation) -> Result<Started> {
-        let mut started = self.start(name, self.fit_for_post(invitation)?)?;
+    pub fn start_with_people(&self, name: &str, invitation: Invitation) -> Result<Started> {
+        let mut started = self.start(name, self.with_club_as_deputy(invitation)?)?;
         started.game.berth = self.enrol(started.game.record.game)?;
         Ok(started)
     }
 
     /// Has a start name a deputy, if the player's club is to be one.
-    pub(crate) fn fit_for_post(&self, mut invitation: Invitation) -> Result<Invitation> {
+    pub(crate) fn with_club_as_deputy(&self, mut invitation: Invitation) -> Result<Invitation> {
         let club = self.club()?.filter(|it| it.code.is_some() && it.is_private());
         invitation.club = club.map(|club| club.id());
         invitation.deputy |= invitation.club.is_some();

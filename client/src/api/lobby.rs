@@ -249,7 +249,8 @@ impl Start {
             return Err(Failure::new("a bot needs rules to play by, and the open table has none"));
         }
         let locked = home.lock()?;
-        let start = if self.against_bots { LockedHome::start } else { LockedHome::start_by_post };
+        let start =
+            if self.against_bots { LockedHome::start } else { LockedHome::start_with_people };
         let mut game = start(&locked, &home.free_name(&self.title), invitation)?.game;
         if self.against_bots {
             game.record.bots = self.level;

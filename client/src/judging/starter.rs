@@ -38,7 +38,7 @@ impl Starter<'_> {
                 .hint("Move this row to a list of its own, and have an assistant start it with the same command."));
         }
         if self.is_by_post {
-            invitation = self.home.fit_for_post(invitation)?;
+            invitation = self.home.with_club_as_deputy(invitation)?;
         }
         Ok(invitation.sign(self.key, self.home.now(), &mut self.home.chance()?)?)
     }

@@ -113,7 +113,7 @@ impl Status {
             let steps = [vec!["Nothing can be signed on it.".into()], why.hints].concat();
             Self::new(Mood::Waiting, headline, steps)
         } else if game.record.replaced {
-            Self::new(Mood::Over, "Your seat has passed to a substitute.", [state.into()])
+            Self::new(Mood::Over, "Your seat has passed to another key.", [state.into()])
         } else if game.unsettled_race().is_some() {
             Self::new(Mood::Mine, "A race awaits your ruling", next_steps(game))
         } else if let Err(why) = game.check_club_heard() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::club::*;
+use super::circle::*;
 use super::rulings::{rule, substitute};
 use crate::*;
 
@@ -33,18 +33,18 @@ pub fn play(card: &str) -> Value {
 }
 
 /// Everyone has two cards and can read them, and Alice has the move.
-pub fn dealt(seats: &str) -> Club {
-    let mut club = Club::seated(scenario(), seats, DiceFrom::Opponent);
-    let players = club.game().seats().iter().filter(|seat| !seat.is_referee());
+pub fn dealt(seats: &str) -> Circle {
+    let mut circle = Circle::seated(scenario(), seats, DiceFrom::Opponent);
+    let players = circle.game().seats().iter().filter(|seat| !seat.is_referee());
     let deals: Vec<_> = players.map(|seat| deal(2, &seat.name)).collect();
-    club.turn("alice", does(deals.into()));
-    while club.next() != "alice" || !club.game().card_waits().is_empty() {
-        club.turn(&club.next(), pass);
+    circle.turn("alice", does(deals.into()));
+    while circle.next() != "alice" || !circle.game().card_waits().is_empty() {
+        circle.turn(&circle.next(), pass);
     }
-    club
+    circle
 }
 
-impl Club {
+impl Circle {
     fn pile(&self, viewer: &Viewer, pile: &str) -> Vec<CardView> {
         self.game().pile_for(pile, viewer).cards
     }
@@ -68,56 +68,59 @@ impl Club {
 
 #[test]
 fn hands_are_private_and_no_card_is_dealt_twice() {
-    let club = dealt("alice bob carol");
+    let circle = dealt("alice bob carol");
     let all: BTreeSet<_> =
-        ["alice", "bob", "carol"].iter().flat_map(|seat| club.hand(seat)).collect();
+        ["alice", "bob", "carol"].iter().flat_map(|seat| circle.hand(seat)).collect();
     assert_eq!(all.len(), 6);
-    assert!(club.reads("bob", "@alice").is_empty() && club.reads("alice", "main").is_empty());
-    assert_eq!(club.reads("bob", "late"), ["X", "Y"]);
+    assert!(circle.reads("bob", "@alice").is_empty() && circle.reads("alice", "main").is_empty());
+    assert_eq!(circle.reads("bob", "late"), ["X", "Y"]);
 }
 
 #[test]
 fn a_card_is_played_only_by_its_holder_and_shows_no_other() {
-    let mut club = dealt("alice bob");
-    let (hers, his) = (club.hand("alice"), club.hand("bob"));
-    assert!(club.refusal("alice", does(json!([play(&his[0])]))).contains("your hand has no card"));
-    let top = club.unlock_of_top("alice", "@alice")["card"].clone();
+    let mut circle = dealt("alice bob");
+    let (hers, his) = (circle.hand("alice"), circle.hand("bob"));
+    assert!(
+        circle.refusal("alice", does(json!([play(&his[0])]))).contains("your hand has no card")
+    );
+    let top = circle.unlock_of_top("alice", "@alice")["card"].clone();
     let unproved = json!({"from": "@alice", "to": "discard", "up": true, "cards": [top]});
-    club.foul("alice", "deal", unproved, "bob", "every unlock that it lacks");
-    club.foul(
+    circle.foul("alice", "deal", unproved, "bob", "every unlock that it lacks");
+    circle.foul(
         "alice",
         "deal",
         json!({"from": "@bob", "to": "@alice", "count": 1}),
         "bob",
         "only by a die",
     );
-    club.turn("alice", does(json!([play(&hers[1])])));
+    circle.turn("alice", does(json!([play(&hers[1])])));
     assert_eq!(
-        (club.reads("bob", "discard"), club.reads("bob", "@alice").len()),
+        (circle.reads("bob", "discard"), circle.reads("bob", "@alice").len()),
         (vec![hers[1].clone()], 0)
     );
 }
 
 #[test]
 fn an_unlock_that_is_false_or_not_owed_is_a_foul() {
-    let mut club = dealt("alice bob");
+    let mut circle = dealt("alice bob");
     for pile in ["main", "@alice"] {
-        club.foul(
+        circle.foul(
             "alice",
             "unlock",
-            json!({"unlocks": [club.unlock_of_top("alice", pile)]}),
+            json!({"unlocks": [circle.unlock_of_top("alice", pile)]}),
             "bob",
             "owed no unlock",
         );
     }
-    let owed = club.unlock_of_top("bob", "main");
-    club.turn("alice", does(json!([deal(1, "alice")])));
-    let mut wrong = club.unlock_of_top("bob", "main");
+    let owed = circle.unlock_of_top("bob", "main");
+    circle.turn("alice", does(json!([deal(1, "alice")])));
+    let mut wrong = circle.unlock_of_top("bob", "main");
     wrong["card"] = owed["card"].clone();
-    club.foul("bob", "unlock", json!({"unlocks": [wrong]}), "alice", "not bob's unlock");
-    club.foul("bob", "unlock", json!({"unlocks": [owed, owed]}), "alice", "owed no unlock");
+    circle.foul("bob", "unlock", json!({"unlocks": [wrong]}), "alice", "not bob's unlock");
+    circle.foul("bob", "unlock", json!({"unlocks": [owed, owed]}), "alice", "owed no unlock");
     assert_eq!(
-        club.forge("bob", "unlock", json!({"unlocks": [owed]}), "alice")
+        circle
+            .forge("bob", "unlock", json!({"unlocks": [owed]}), "alice")
             .unwrap()
             .hand("alice")
             .len(),
@@ -126,8 +129,8 @@ fn an_unlock_that_is_false_or_not_owed_is_a_foul() {
 }
 
 /// The last shuffle of a game, with its pile stacked and with a card doubled.
-pub fn false_shuffles() -> (Club, [Value; 2]) {
-    let (club, shuffle) = dealt("alice bob").before_last("shuffle");
+pub fn false_shuffles() -> (Circle, [Value; 2]) {
+    let (circle, shuffle) = dealt("alice bob").before_last("shuffle");
     let after = shuffle.body["after"].as_str().unwrap();
     let stacked = (0..8).map(|face| crypto::deck::Locked::known(crypto::deck::face(face + 2)));
     let piles = [
@@ -135,23 +138,25 @@ pub fn false_shuffles() -> (Club, [Value; 2]) {
         [&after[..128], &after[..128], &after[256..]].concat(),
     ];
     (
-        club,
+        circle,
         piles.map(|after| json!({"pile": "main", "after": after, "proof": shuffle.body["proof"]})),
     )
 }
 
 #[test]
 fn a_stacked_or_doubled_deck_is_the_shufflers_foul() {
-    let (club, bodies) = false_shuffles();
-    bodies.into_iter().for_each(|body| club.foul("alice", "shuffle", body, "bob", "only shuffled"));
-    club.foul(
+    let (circle, bodies) = false_shuffles();
+    bodies
+        .into_iter()
+        .for_each(|body| circle.foul("alice", "shuffle", body, "bob", "only shuffled"));
+    circle.foul(
         "alice",
         "deal",
         json!({"from": "late", "to": "main", "count": 1}),
         "bob",
         "being shuffled",
     );
-    club.foul(
+    circle.foul(
         "alice",
         "deal",
         json!({"from": "main", "to": "@alice", "cards": [2]}),
@@ -163,7 +168,7 @@ fn a_stacked_or_doubled_deck_is_the_shufflers_foul() {
 #[test]
 fn a_deck_key_cannot_be_left_out_or_borrowed() {
     let invited =
-        Club::invite_so(scenario(), "alice bob", |it| it.seats[1].card = Some(key("bob").card()));
+        Circle::invite_so(scenario(), "alice bob", |it| it.seats[1].card = Some(key("bob").card()));
     let hers = invited.last_members().body["seats"][0]["deck"].clone();
     invited.foul("bob", "join", json!({"card": key("bob").card()}), "alice", "names a deck key");
     invited.foul(
@@ -177,8 +182,8 @@ fn a_deck_key_cannot_be_left_out_or_borrowed() {
 
 #[test]
 fn only_the_usual_draw_is_unlocked_unasked() {
-    let club = dealt("alice bob");
-    let hidden = json!({"what": "discard", "card": club.hand("bob")[0], "faceDown": true});
+    let circle = dealt("alice bob");
+    let hidden = json!({"what": "discard", "card": circle.hand("bob")[0], "faceDown": true});
     let tries = [
         json!([deal(4, "alice")]),
         json!([deal(2, "alice"), deal(2, "alice")]),
@@ -187,16 +192,20 @@ fn only_the_usual_draw_is_unlocked_unasked() {
         json!([{"what": "take-at-random", "from": "bob"}]),
     ];
     for orders in tries {
-        let mut club = club.clone();
-        club.turn("alice", pass)
+        let mut circle = circle.clone();
+        circle
+            .turn("alice", pass)
             .turn("bob", does(json!([hidden])))
             .turn("alice", does(orders.clone()));
-        let known = |club: &Club| club.hand("alice").len() + club.reads("alice", "discard").len();
-        assert_eq!(known(club.turn("bob", pass)), 2, "{orders}");
-        assert_eq!(club.game().unlocks_asked("bob").len(), 1);
-        assert!(known(club.turn("alice", pass).turn("bob", does(json!([{"what": "unlock"}])))) > 2);
+        let known =
+            |circle: &Circle| circle.hand("alice").len() + circle.reads("alice", "discard").len();
+        assert_eq!(known(circle.turn("bob", pass)), 2, "{orders}");
+        assert_eq!(circle.game().unlocks_asked("bob").len(), 1);
+        assert!(
+            known(circle.turn("alice", pass).turn("bob", does(json!([{"what": "unlock"}])))) > 2
+        );
     }
-    let mut usual = club.clone();
+    let mut usual = circle.clone();
     assert_eq!(
         usual.turn("alice", does(json!([deal(3, "alice")]))).turn("bob", pass).hand("alice").len(),
         5
@@ -205,55 +214,60 @@ fn only_the_usual_draw_is_unlocked_unasked() {
 
 #[test]
 fn one_who_is_asked_cannot_look_before_he_agrees() {
-    let mut club = dealt("alice bob");
+    let mut circle = dealt("alice bob");
     let two_onto = |to| json!({"what": "turn-up", "pile": "main", "count": 2, "to": to});
-    let mut spread = club.clone();
+    let mut spread = circle.clone();
     spread.turn("alice", does(json!([two_onto("left"), two_onto("right")]))).turn("bob", pass);
     assert!(spread.reads("alice", "right").is_empty());
-    club.turn("alice", does(json!([{"what": "turn-up", "pile": "main", "count": 4}])));
-    assert!(club.reads("bob", "discard").is_empty());
-    club.turn("bob", does(json!([{"what": "unlock"}]))).turn("alice", pass);
-    assert_eq!(club.reads("bob", "discard").len(), 4);
+    circle.turn("alice", does(json!([{"what": "turn-up", "pile": "main", "count": 4}])));
+    assert!(circle.reads("bob", "discard").is_empty());
+    circle.turn("bob", does(json!([{"what": "unlock"}]))).turn("alice", pass);
+    assert_eq!(circle.reads("bob", "discard").len(), 4);
 }
 
 #[test]
 fn cards_played_face_down_are_turned_up_together() {
-    let mut club = dealt("alice bob");
-    let cards = [club.hand("bob")[0].clone(), club.hand("alice")[0].clone()];
+    let mut circle = dealt("alice bob");
+    let cards = [circle.hand("bob")[0].clone(), circle.hand("alice")[0].clone()];
     let down = |card| does(json!([{"what": "play", "card": card, "faceDown": true}]));
-    assert!(club.turn("alice", down(&cards[1])).reads("bob", "face-down").is_empty());
-    assert_eq!(club.turn("bob", down(&cards[0])).reads("bob", "discard"), cards[..1]);
-    assert_eq!(club.turn("alice", pass).reads("bob", "discard"), cards);
+    assert!(circle.turn("alice", down(&cards[1])).reads("bob", "face-down").is_empty());
+    assert_eq!(circle.turn("bob", down(&cards[0])).reads("bob", "discard"), cards[..1]);
+    assert_eq!(circle.turn("alice", pass).reads("bob", "discard"), cards);
 }
 
 #[test]
 fn a_card_goes_from_hand_to_hand_unseen_by_the_third() {
-    let mut club = dealt("alice bob carol");
-    let [given, shown] = <[String; 2]>::try_from(club.hand("alice")).unwrap();
+    let mut circle = dealt("alice bob carol");
+    let [given, shown] = <[String; 2]>::try_from(circle.hand("alice")).unwrap();
     let give = |to| json!({"what": "give", "card": given, "to": to});
-    club.turn("alice", does(json!([give("bob"), {"what": "show", "card": shown, "to": "carol"}])));
-    assert!(club.hand("bob").contains(&given) && club.reads("carol", "@bob").is_empty());
+    circle
+        .turn("alice", does(json!([give("bob"), {"what": "show", "card": shown, "to": "carol"}])));
+    assert!(circle.hand("bob").contains(&given) && circle.reads("carol", "@bob").is_empty());
     assert_eq!(
-        (club.reads("carol", "@alice"), club.reads("bob", "@alice").len()),
+        (circle.reads("carol", "@alice"), circle.reads("bob", "@alice").len()),
         (vec![shown], 0)
     );
-    club.turn("bob", does(json!([give("carol")]))).turn("carol", does(json!([play(&given)])));
-    let record =
-        club.game().card_records().into_iter().find(|it| it.name.as_ref() == Some(&given)).unwrap();
+    circle.turn("bob", does(json!([give("carol")]))).turn("carol", does(json!([play(&given)])));
+    let record = circle
+        .game()
+        .card_records()
+        .into_iter()
+        .find(|it| it.name.as_ref() == Some(&given))
+        .unwrap();
     assert_eq!(Vec::from_iter(record.readers.iter().map(|it| &*it.0)), ["alice", "bob", "carol"]);
-    assert_eq!(record.public, Some(club.last()));
+    assert_eq!(record.public, Some(circle.last()));
 }
 
 #[test]
 fn a_false_unlock_in_a_seal_is_found_by_its_holder_and_proved_at_the_reveal() {
-    let club = dealt("alice bob");
+    let circle = dealt("alice bob");
     let (card, lie) = (
-        club.unlock_of_top("alice", "@alice")["card"].clone(),
-        club.unlock_of_top("alice", "main")["proof"].clone(),
+        circle.unlock_of_top("alice", "@alice")["card"].clone(),
+        circle.unlock_of_top("alice", "main")["proof"].clone(),
     );
-    let mut seal = club.seal_body("alice", "card", &lie, &[("alice", &lie), ("bob", &lie)], None);
+    let mut seal = circle.seal_body("alice", "card", &lie, &[("alice", &lie), ("bob", &lie)], None);
     seal["card"] = card;
-    let sealed = club.forge("alice", "seal", seal, "bob").unwrap();
+    let sealed = circle.forge("alice", "seal", seal, "bob").unwrap();
     assert!(sealed.game().secrets(&sealed.viewer("bob"))[0].spoilt);
     let fault =
         sealed.forge("bob", "reveal", reveal_body(sealed.last(), &lie), "alice").err().unwrap();
@@ -262,59 +276,65 @@ fn a_false_unlock_in_a_seal_is_found_by_its_holder_and_proved_at_the_reveal() {
 
 #[test]
 fn a_takeback_forces_a_shuffle_and_restarts_one_that_was_under_way() {
-    let mut club = dealt("alice bob");
-    let to = club.last();
-    club.turn("alice", does(json!([deal(1, "alice")])))
+    let mut circle = dealt("alice bob");
+    let to = circle.last();
+    circle
+        .turn("alice", does(json!([deal(1, "alice")])))
         .turn("bob", |turn| turn.offer(Terms::Takeback { to }));
-    club.turn("alice", accept);
+    circle.turn("alice", accept);
     assert!(
-        club.game()
+        circle
+            .game()
             .remarks()
             .iter()
             .any(|it| matches!(it, Remark::Reshuffle { pile, .. } if pile == "main"))
     );
     assert_eq!(
-        (club.hand("alice").len(), club.game().card_waits()),
+        (circle.hand("alice").len(), circle.game().card_waits()),
         (2, vec!["Waiting for bob to shuffle main.".to_owned()])
     );
 
-    let to = club.last();
-    club.turn("alice", pass).turn("bob", |turn| turn.offer(Terms::Takeback { to }));
-    let accepted = club.forge("alice", "accept", json!({"offer": club.last()}), "alice").unwrap();
+    let to = circle.last();
+    circle.turn("alice", pass).turn("bob", |turn| turn.offer(Terms::Takeback { to }));
+    let accepted =
+        circle.forge("alice", "accept", json!({"offer": circle.last()}), "alice").unwrap();
     assert_eq!(accepted.game().card_waits(), ["Waiting for alice and bob to shuffle main."]);
 }
 
 #[test]
 fn one_who_collects_orders_lets_the_move_go_round_for_a_shuffle() {
-    let mut club = Club::invite_so(scenario(), "alice bob carol", |it| it.together = true);
-    let joins = [club.slips("bob", &[], pass), club.slips("carol", &[], pass)].concat();
-    assert_eq!(club.carry("alice", &joins, |turn| turn.simultaneous("Hold.")).next(), "bob");
+    let mut circle = Circle::invite_so(scenario(), "alice bob carol", |it| it.together = true);
+    let joins = [circle.slips("bob", &[], pass), circle.slips("carol", &[], pass)].concat();
+    assert_eq!(circle.carry("alice", &joins, |turn| turn.simultaneous("Hold.")).next(), "bob");
 }
 
 #[test]
 fn three_players_unlock_by_slips() {
-    let mut club = dealt("alice bob carol");
-    club.send("alice", Some("alice"), does(json!([deal(1, "alice")])));
-    assert!(club.game().owes_slip("carol", &[]));
-    let slips = [club.slips("carol", &[], pass), club.slips("bob", &[], pass)].concat();
-    assert!(!club.game().owes_slip("carol", &slips));
-    assert_eq!(club.carry("alice", &slips, pass).hand("alice").len(), 3);
+    let mut circle = dealt("alice bob carol");
+    circle.send("alice", Some("alice"), does(json!([deal(1, "alice")])));
+    assert!(circle.game().owes_slip("carol", &[]));
+    let slips = [circle.slips("carol", &[], pass), circle.slips("bob", &[], pass)].concat();
+    assert!(!circle.game().owes_slip("carol", &slips));
+    assert_eq!(circle.carry("alice", &slips, pass).hand("alice").len(), 3);
 }
 
 #[test]
 fn the_others_play_on_after_a_resignation_and_the_end_opens_every_card() {
-    let mut club = dealt("alice bob carol");
-    let (before, hers) = (club.clone(), club.hand("alice"));
-    club.foul("alice", "resign", json!({}), "bob", "must publish");
-    assert_eq!(club.turn("alice", Turn::resign).reads("bob", "@alice"), hers);
+    let mut circle = dealt("alice bob carol");
+    let (before, hers) = (circle.clone(), circle.hand("alice"));
+    circle.foul("alice", "resign", json!({}), "bob", "must publish");
+    assert_eq!(circle.turn("alice", Turn::resign).reads("bob", "@alice"), hers);
     let shuffle = json!({"what": "shuffle", "pile": "main", "with": ["alice"], "cards": ["X"]});
-    club.turn("bob", does(json!([shuffle, deal(3, "bob")]))).turn("carol", pass);
-    assert_eq!(club.hand("bob").len(), 5);
-    club.turn("bob", Turn::resign);
-    assert_eq!((club.next(), club.game().next_to_publish()), ("nobody".to_owned(), Some("carol")));
-    club.log = club.log.publish_deck_key("carol", &key("carol")).unwrap();
+    circle.turn("bob", does(json!([shuffle, deal(3, "bob")]))).turn("carol", pass);
+    assert_eq!(circle.hand("bob").len(), 5);
+    circle.turn("bob", Turn::resign);
+    assert_eq!(
+        (circle.next(), circle.game().next_to_publish()),
+        ("nobody".to_owned(), Some("carol"))
+    );
+    circle.log = circle.log.publish_deck_key("carol", &key("carol")).unwrap();
     for (side, sees_it) in [(None, true), (Some("carol"), true), (Some("bob"), false)] {
-        let hand = before.pile(&club.game().hindsight(club.game(), side), "@carol");
+        let hand = before.pile(&circle.game().hindsight(circle.game(), side), "@carol");
         let names: Vec<_> = hand.into_iter().filter_map(|card| card.name).collect();
         assert_eq!(names, if sees_it { before.hand("carol") } else { vec![] });
     }
@@ -322,10 +342,10 @@ fn the_others_play_on_after_a_resignation_and_the_end_opens_every_card() {
 
 #[test]
 fn a_referee_reads_every_hand_and_keeps_the_game_going() {
-    let club = dealt("alice bob carol judge:referee");
-    let his = club.hand("bob");
-    assert_eq!(club.reads("judge", "@bob"), his);
-    let mut forfeited = club.clone();
+    let circle = dealt("alice bob carol judge:referee");
+    let his = circle.hand("bob");
+    assert_eq!(circle.reads("judge", "@bob"), his);
+    let mut forfeited = circle.clone();
     forfeited.send("judge", None, rule(Decision::Forfeit { seat: "bob".to_owned() }));
     assert_eq!(
         forfeited
@@ -335,7 +355,7 @@ fn a_referee_reads_every_hand_and_keeps_the_game_going() {
             .len(),
         3
     );
-    let mut replaced = club.clone();
+    let mut replaced = circle.clone();
     replaced.send("judge", None, rule(Decision::Substitute(substitute("bob", "dave"))));
     replaced.sitters.insert("bob".to_owned(), "dave".to_owned());
     assert_eq!(
@@ -343,7 +363,7 @@ fn a_referee_reads_every_hand_and_keeps_the_game_going() {
         his[1..]
     );
 
-    let (unlodged, _) = Club::seated(scenario(), "alice bob judge:referee", DiceFrom::Opponent)
+    let (unlodged, _) = Circle::seated(scenario(), "alice bob judge:referee", DiceFrom::Opponent)
         .turn("alice", pass)
         .before_last("seal");
     unlodged.foul(
@@ -354,7 +374,7 @@ fn a_referee_reads_every_hand_and_keeps_the_game_going() {
         "for the referee",
     );
     let mut private =
-        Club::invite_so(scenario(), "alice bob judge:referee", |it| it.private_hands = true)
+        Circle::invite_so(scenario(), "alice bob judge:referee", |it| it.private_hands = true)
             .joined();
     private.turn("alice", does(json!([deal(1, "alice")]))).turn("bob", pass);
     assert_eq!((private.hand("alice").len(), private.reads("judge", "@alice").len()), (1, 0));
@@ -362,12 +382,13 @@ fn a_referee_reads_every_hand_and_keeps_the_game_going() {
 
 #[test]
 fn a_player_hands_his_cards_on_to_an_agreed_substitute() {
-    let mut club = dealt("alice bob");
-    let his = club.hand("bob");
-    club.turn("alice", |turn| turn.offer(Terms::Substitute(substitute("bob", "dave"))))
+    let mut circle = dealt("alice bob");
+    let his = circle.hand("bob");
+    circle
+        .turn("alice", |turn| turn.offer(Terms::Substitute(substitute("bob", "dave"))))
         .turn("bob", accept);
-    club.sitters.insert("bob".to_owned(), "dave".to_owned());
-    assert_eq!(club.hand("bob"), his);
+    circle.sitters.insert("bob".to_owned(), "dave".to_owned());
+    assert_eq!(circle.hand("bob"), his);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::club::*;
+use super::circle::*;
 use super::rulings::{rule, substitute};
 use crate::crypto::faces;
 use crate::format::event::Members;
@@ -17,47 +17,47 @@ pub fn appoint(seat: &str) -> impl FnOnce(&mut Turn) -> Result<(), Refusal> {
 }
 
 /// Alice has asked, and Bob's deputy has yet to answer.
-pub fn asked(seats: &str) -> Club {
-    let mut club = Club::invite(Scenario::bare(), seats, DiceFrom::Opponent);
-    club.turn("bob", appoint("bob"));
-    club.joined().send("alice", Some("alice"), roll("3d6")).clone()
+pub fn asked(seats: &str) -> Circle {
+    let mut circle = Circle::invite(Scenario::bare(), seats, DiceFrom::Opponent);
+    circle.turn("bob", appoint("bob"));
+    circle.joined().send("alice", Some("alice"), roll("3d6")).clone()
 }
 
-pub fn by_deputy(club: &Club, members: Members) -> String {
+pub fn by_deputy(circle: &Circle, members: Members) -> String {
     let id = members.deputy_id().unwrap();
-    club.log.text() + &members.sign_id(id, &deputy_of("bob").key()).0 + "\n"
+    circle.log.text() + &members.sign_id(id, &deputy_of("bob").key()).0 + "\n"
 }
 
 #[test]
 fn the_player_and_his_deputy_write_the_same_answer() {
-    let mut club = asked("alice bob");
+    let mut circle = asked("alice bob");
     assert!(
-        club.log.deputy_owes_dice(&deputy_of("bob"))
-            && !club.log.deputy_owes_dice(&deputy_of("alice"))
+        circle.log.deputy_owes_dice(&deputy_of("bob"))
+            && !circle.log.deputy_owes_dice(&deputy_of("alice"))
     );
-    assert!(club.log.clone().answer_as_deputy(&deputy_of("alice")).is_err());
-    let answered = club.log.clone().answer_as_deputy(&deputy_of("bob")).unwrap();
-    assert_eq!(answered.text(), club.answer().log.text());
-    assert_eq!((club.game().rolls(), club.next()), (1, "alice".to_owned()));
+    assert!(circle.log.clone().answer_as_deputy(&deputy_of("alice")).is_err());
+    let answered = circle.log.clone().answer_as_deputy(&deputy_of("bob")).unwrap();
+    assert_eq!(answered.text(), circle.answer().log.text());
+    assert_eq!((circle.game().rolls(), circle.next()), (1, "alice".to_owned()));
     let told =
-        Replay::default().telling_from(0).read(club.turn("alice", pass).log.text().as_bytes());
+        Replay::default().telling_from(0).read(circle.turn("alice", pass).log.text().as_bytes());
     assert_eq!(explain(&told.unwrap(), 3).unwrap().answerer, "bob");
 }
 
 #[test]
 fn a_second_answer_by_the_card_is_the_players_foul() {
-    let club = asked("alice bob");
-    let proof = faces::prove(&key("bob"), club.log.head());
-    let seed = faces::seed(&key("bob").card(), club.log.head(), &proof).unwrap();
+    let circle = asked("alice bob");
+    let proof = faces::prove(&key("bob"), circle.log.head());
+    let seed = faces::seed(&key("bob").card(), circle.log.head(), &proof).unwrap();
     let rolls =
         json!([{"for": "3d6", "count": 3, "sides": 6, "faces": faces::faces(seed, 0, 3, 6)}]);
-    club.foul("bob", "dice", json!({"proof": proof, "rolls": rolls}), "alice", "has a deputy");
+    circle.foul("bob", "dice", json!({"proof": proof, "rolls": rolls}), "alice", "has a deputy");
 }
 
 #[test]
 fn nothing_that_a_deputy_signs_names_its_player() {
-    let club = asked("alice bob");
-    let mut answered = club.clone();
+    let circle = asked("alice bob");
+    let mut answered = circle.clone();
     let right = answered.answer().last_members();
     let bends: [fn(&mut Members); 4] = [
         |it| it.body["rolls"][0]["faces"] = json!([7, 7, 7]),
@@ -68,7 +68,7 @@ fn nothing_that_a_deputy_signs_names_its_player() {
     let mut files = Vec::from(bends.map(|bend| {
         let mut members = right.clone();
         bend(&mut members);
-        by_deputy(&club, members)
+        by_deputy(&circle, members)
     }));
     files.push(by_deputy(&answered, answered.members("bob", "dice", right.body, "alice")));
     answered.turn("alice", pass);
@@ -82,42 +82,42 @@ fn nothing_that_a_deputy_signs_names_its_player() {
 
 #[test]
 fn an_appointment_ends_in_a_turn_or_with_a_substitute() {
-    let mut club = asked("alice bob judge:referee");
-    club.foul("bob", "deputy", json!({"deputy": null}), "bob", "owes dice");
-    let mut replaced = club.answer().clone();
-    club.turn("alice", pass).turn("bob", |turn| turn.appoint(None)).turn("alice", roll("d6"));
-    assert!(!club.log.entries()[club.last()].by_deputy);
+    let mut circle = asked("alice bob judge:referee");
+    circle.foul("bob", "deputy", json!({"deputy": null}), "bob", "owes dice");
+    let mut replaced = circle.answer().clone();
+    circle.turn("alice", pass).turn("bob", |turn| turn.appoint(None)).turn("alice", roll("d6"));
+    assert!(!circle.log.entries()[circle.last()].by_deputy);
     replaced.send("judge", None, rule(Decision::Substitute(substitute("bob", "dave"))));
     assert_eq!(replaced.game().seat("bob").unwrap().deputy(), None);
     let mut own = json!(deputy_of("bob").card());
     own["sign"] = json!(key("alice").card().sign);
-    club.foul("bob", "deputy", json!({"deputy": own}), "bob", "a seat's own key");
+    circle.foul("bob", "deputy", json!({"deputy": own}), "bob", "a seat's own key");
 }
 
 #[test]
 fn a_referee_who_crosses_his_own_deputy_has_only_raced() {
-    let mut club = Club::invite_so(Scenario::bare(), "judge:referee alice bob", |it| {
+    let mut circle = Circle::invite_so(Scenario::bare(), "judge:referee alice bob", |it| {
         (it.dice, it.deputy) = (Some(DiceFrom::Referee), true)
     })
     .joined();
-    let mut ruled = club.send("alice", None, roll("d6")).clone();
+    let mut ruled = circle.send("alice", None, roll("d6")).clone();
     ruled
         .forge("judge", "ruling", json!({"what": "note", "text": ""}), "judge")
         .unwrap()
         .clone_into(&mut ruled);
-    let relation = compare(&club.answer().log, &ruled.log);
+    let relation = compare(&circle.answer().log, &ruled.log);
     assert!(matches!(relation, Relation::Raced(Race { keep_a: true, .. })), "{relation:?}");
 }
 
 #[test]
 fn format_1_has_none_of_what_came_later() {
-    let club = Club::invite_so(Scenario::bare(), "alice bob judge:referee", |_| {})
+    let circle = Circle::invite_so(Scenario::bare(), "alice bob judge:referee", |_| {})
         .in_format_1()
         .unwrap()
         .joined();
-    club.foul("alice", "deputy", json!({"deputy": deputy_of("alice").card()}), "bob", "format 1");
-    club.foul("alice", "close", json!({"round": 1}), "bob", "format 1");
-    club.foul("judge", "ruling", json!({"what": "result", "text": ""}), "nobody", "format 1");
-    let file = club.log.text() + "{\"pbem_slip\":{}}\n";
+    circle.foul("alice", "deputy", json!({"deputy": deputy_of("alice").card()}), "bob", "format 1");
+    circle.foul("alice", "close", json!({"round": 1}), "bob", "format 1");
+    circle.foul("judge", "ruling", json!({"what": "result", "text": ""}), "nobody", "format 1");
+    let file = circle.log.text() + "{\"pbem_slip\":{}}\n";
     assert_eq!(Log::verify(file.as_bytes()).err().unwrap().verdict, Verdict::Unreadable);
 }

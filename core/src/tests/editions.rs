@@ -1,6 +1,6 @@
 //! Correcting a shipped scenario must not brand the logs of its earlier editions as changed.
 
-use super::club::Club;
+use super::circle::Circle;
 use crate::scenarios::shipped;
 use crate::*;
 
@@ -58,8 +58,8 @@ fn every_house_rule_can_be_played_either_way_and_is_no_change() {
 fn a_rulebook_says_truly_whether_it_is_enforced() {
     for listed in shipped() {
         let scenario = Scenario::shipped(listed.name).unwrap();
-        let club = Club::invite(scenario.clone(), "a b", DiceFrom::Opponent);
-        assert_ne!(club.game().is_open_table(), scenario.is_enforced(), "{}", listed.name);
+        let circle = Circle::invite(scenario.clone(), "a b", DiceFrom::Opponent);
+        assert_ne!(circle.game().is_open_table(), scenario.is_enforced(), "{}", listed.name);
     }
 }
 
@@ -67,6 +67,6 @@ fn a_rulebook_says_truly_whether_it_is_enforced() {
 fn format_1_has_no_table() {
     let plain = Scenario::parse("rules = 'table'\nmaps = [{ name = 'Plain', size = [100, 100] }]");
     let fault =
-        Club::invite(plain.unwrap(), "a b", DiceFrom::Opponent).in_format_1().err().unwrap();
+        Circle::invite(plain.unwrap(), "a b", DiceFrom::Opponent).in_format_1().err().unwrap();
     assert!(fault.reason.contains("format 1 has no `table` rules"), "{fault}");
 }

@@ -1,6 +1,6 @@
 //! A million dice through real asks and answers.
 
-use super::club::*;
+use super::circle::*;
 use crate::format::body::Answer;
 
 /// Pearson's statistic for cells that should be equally full.
@@ -13,10 +13,10 @@ fn chi_squared(cells: usize, falls: impl Iterator<Item = u32>) -> f64 {
 
 #[test]
 fn a_million_dice_are_uniform_and_independent() {
-    let mut club = Club::open("alice bob");
+    let mut circle = Circle::open("alice bob");
     let mut throw = |_| {
-        club.turn(&club.next(), roll("2 x 5000d6"));
-        let answer: Answer = club.log.entries()[club.last()].body().unwrap();
+        circle.turn(&circle.next(), roll("2 x 5000d6"));
+        let answer: Answer = circle.log.entries()[circle.last()].body().unwrap();
         answer
             .rolls
             .into_iter()

@@ -5,7 +5,7 @@ use pbem_ruleset::rolls::handfuls;
 use pbem_table::open::{OpenTable, Scenario as Tables};
 use serde_json::{Value, json};
 
-use super::club::*;
+use super::circle::*;
 use crate::format::body::Roll;
 use crate::*;
 
@@ -129,7 +129,7 @@ fn a_purpose_cannot_make_the_story_tell_a_false_result() {
     ]);
     assert_eq!(line(parts), "[read as 1d6+1d8, part 1] (1d6): 1");
     assert_eq!(line(json!([{"for": "1d66", "count": 1, "sides": 66}])), "1d66: 1");
-    let refusal = Club::open("alice bob")
+    let refusal = Circle::open("alice bob")
         .refusal("alice", |turn| turn.roll("2d6", Some("[read as d66]"), false, false));
     assert!(refusal.contains("cannot have"), "{refusal}");
 }
@@ -172,15 +172,17 @@ fn bare_numbers_are_text() {
 
 #[test]
 fn a_secret_roll_is_revealed_and_explained_with_its_result() {
-    let mut club = Club::open("alice bob");
-    club.turn("alice", |turn| {
+    let mut circle = Circle::open("alice bob");
+    circle.turn("alice", |turn| {
         turn.roll("10d6>=5", Some("volley"), true, false)?;
         turn.roll("d6+d8", None, true, false)
     });
-    let dice = club.last();
-    assert!(club.story().contains("alice's 1d6+1d8: rolled in secret"));
-    club.turn("bob", pass).turn("alice", |turn| turn.reveal("volley").and(turn.reveal("1d6+1d8")));
-    let log = Replay::default().telling_from(0).read(club.log.text().as_bytes()).unwrap();
+    let dice = circle.last();
+    assert!(circle.story().contains("alice's 1d6+1d8: rolled in secret"));
+    circle
+        .turn("bob", pass)
+        .turn("alice", |turn| turn.reveal("volley").and(turn.reveal("1d6+1d8")));
+    let log = Replay::default().telling_from(0).read(circle.log.text().as_bytes()).unwrap();
     let rolls = explain(&log, dice).unwrap().rolls;
     let faces = |place: usize| rolls[place].faces.clone().unwrap();
     let result = |place: usize| rolls[place].lines[0].working.clone().unwrap().result;
@@ -188,15 +190,15 @@ fn a_secret_roll_is_revealed_and_explained_with_its_result() {
         (faces(0).iter().filter(|&&face| face >= 5).count(), faces(1)[0] + faces(2)[0]);
     assert!(result(0).starts_with(&format!("{hits} hit")));
     assert_eq!([result(1), result(2)], [sum.to_string(), sum.to_string()]);
-    let story = club.story();
+    let story = circle.story();
     assert!(story.contains(&format!("1d6+1d8: {} + {} = {sum}", faces(1)[0], faces(2)[0])));
     assert!(story.contains(&format!("volley (10d6>=5): {}", rolls[0].lines[0].text)), "{story}");
 }
 
 #[test]
 fn rolls_keep_their_place_among_the_words() {
-    let mut club = Club::open("alice bob");
-    club.turn("alice", |turn| {
+    let mut circle = Circle::open("alice bob");
+    circle.turn("alice", |turn| {
         say("Left.")(turn)?;
         roll("2d6")(turn)?;
         roll("d6+d8 morale")(turn)?;
@@ -209,7 +211,7 @@ fn rolls_keep_their_place_among_the_words() {
         alice says: Centre.\n\
         alice asks for dice: #1 (2d6), morale (1d6+1d8) and #3 (2d6). \n\
         alice's #1 (2d6): ";
-    assert!(club.story().contains(expected), "{}", club.story());
-    club.turn("bob", |turn| say("Hold.")(turn).and(roll("2d6")(turn)));
-    assert!(club.story().contains("bob says: Hold.\nbob asks for dice: 2d6."));
+    assert!(circle.story().contains(expected), "{}", circle.story());
+    circle.turn("bob", |turn| say("Hold.")(turn).and(roll("2d6")(turn)));
+    assert!(circle.story().contains("bob says: Hold.\nbob asks for dice: 2d6."));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::club::*;
+use super::circle::*;
 use crate::format::event::Members;
 use crate::*;
 
@@ -10,7 +10,7 @@ fn ask(rolls: Value, then: &str) -> Value {
     json!({"nonce": Hex([1; 16]), "rolls": rolls, "then": then})
 }
 
-fn verdict(result: Result<Club, Fault>) -> (Verdict, Option<String>) {
+fn verdict(result: Result<Circle, Fault>) -> (Verdict, Option<String>) {
     result.map_or_else(
         |fault| (fault.verdict, fault.seat().map(str::to_owned)),
         |_| (Verdict::Sound, None),
@@ -19,7 +19,7 @@ fn verdict(result: Result<Club, Fault>) -> (Verdict, Option<String>) {
 
 #[test]
 fn anything_unknown_after_the_start_is_a_foul() {
-    let club = Club::open("alice bob");
+    let circle = Circle::open("alice bob");
     for (kind, body, words) in [
         ("shout", json!({}), "no kind"),
         ("start", json!({}), "only one start"),
@@ -34,15 +34,15 @@ fn anything_unknown_after_the_start_is_a_foul() {
         ("accept", json!({"offer": 1}), "not an open offer"),
         ("ruling", json!({"what": "forfeit", "seat": "bob", "text": ""}), "not the referee"),
     ] {
-        club.foul("alice", kind, body, "bob", words);
+        circle.foul("alice", kind, body, "bob", words);
     }
-    club.foul("alice", "say", json!({"text": ""}), "nobody", "must pass to");
-    club.foul("alice", "say", json!({"text": ""}), "mallory", "no seat");
+    circle.foul("alice", "say", json!({"text": ""}), "nobody", "must pass to");
+    circle.foul("alice", "say", json!({"text": ""}), "mallory", "no seat");
 }
 
 #[test]
 fn an_ask_that_cannot_be_answered_is_a_foul() {
-    let club = Club::open("alice:rome bob:rome carol judge:referee");
+    let circle = Circle::open("alice:rome bob:rome carol judge:referee");
     let die = |count: i64, sides: i64| json!({"for": "", "count": count, "sides": sides});
     for (rolls, words) in [
         (json!([]), "dice in one ask is 0"),
@@ -57,37 +57,37 @@ fn an_ask_that_cannot_be_answered_is_a_foul() {
         (json!([{"for": "", "count": 1, "sides": 6, "cup": "tea"}]), "no cup"),
         (json!([{"for": "x".repeat(4_150_000), "count": 10_000, "sides": 6}]), "4 MiB"),
     ] {
-        club.foul("alice", "ask", ask(rolls, "alice"), "carol", words);
+        circle.foul("alice", "ask", ask(rolls, "alice"), "carol", words);
     }
     let fair = || json!([die(10_000, 1_000_000)]);
-    club.foul("alice", "ask", ask(fair(), "mallory"), "carol", "no seat");
+    circle.foul("alice", "ask", ask(fair(), "mallory"), "carol", "no seat");
     for answerer in ["alice", "bob", "judge"] {
-        club.foul("alice", "ask", ask(fair(), "alice"), answerer, "must pass to carol");
+        circle.foul("alice", "ask", ask(fair(), "alice"), answerer, "must pass to carol");
     }
-    let mut asked = club.forge("alice", "ask", ask(fair(), "judge"), "carol").unwrap();
+    let mut asked = circle.forge("alice", "ask", ask(fair(), "judge"), "carol").unwrap();
     asked.foul("carol", "resign", json!({}), "nobody", "owes dice");
     asked.answer().foul("judge", "ask", ask(fair(), "alice"), "alice", "never asks");
 }
 
 #[test]
 fn with_referee_dice_only_he_answers() {
-    let mut club = Club::seated(Scenario::bare(), "alice bob judge:referee", DiceFrom::Referee);
-    club.foul(
+    let mut circle = Circle::seated(Scenario::bare(), "alice bob judge:referee", DiceFrom::Referee);
+    circle.foul(
         "alice",
         "ask",
         ask(json!([{"for": "", "count": 1, "sides": 6}]), "bob"),
         "bob",
         "must pass to judge",
     );
-    assert_eq!(club.send("alice", None, roll("2d6")).next(), "judge");
-    assert_eq!(club.answer().next(), "bob");
+    assert_eq!(circle.send("alice", None, roll("2d6")).next(), "judge");
+    assert_eq!(circle.answer().next(), "bob");
 }
 
 #[test]
 fn an_answer_must_be_the_proof_and_pass_the_move_as_asked() {
-    let mut club = Club::open("alice bob");
-    let asked = club.send("alice", None, roll("2d6")).clone();
-    let honest: Value = club.answer().log.entries()[3].body().unwrap();
+    let mut circle = Circle::open("alice bob");
+    let asked = circle.send("alice", None, roll("2d6")).clone();
+    let honest: Value = circle.answer().log.entries()[3].body().unwrap();
     asked.foul("bob", "dice", honest.clone(), "alice", "must pass to bob");
     let mut borrowed = honest;
     borrowed["proof"] = json!(crypto::faces::prove(&key("alice"), asked.log.head()));
@@ -97,7 +97,7 @@ fn an_answer_must_be_the_proof_and_pass_the_move_as_asked() {
 #[test]
 fn a_faulty_join_names_a_player_only_if_his_card_was_pinned() {
     let join = |name: &str| json!({"card": key(name).card()});
-    let open = Club::invite(Scenario::bare(), "alice bob carol", DiceFrom::Opponent);
+    let open = Circle::invite(Scenario::bare(), "alice bob carol", DiceFrom::Opponent);
     let impostor = open.with(open.members("bob", "join", join("alice"), "carol"), &key("alice"));
     for faulty in [
         open.forge("carol", "join", join("carol"), "bob"),
@@ -114,7 +114,7 @@ fn a_faulty_join_names_a_player_only_if_his_card_was_pinned() {
         NOW,
         &mut Chance::new([0; 32]),
     );
-    let pinned = Club { log: log.unwrap(), ..open };
+    let pinned = Circle { log: log.unwrap(), ..open };
     pinned.foul("bob", "say", json!({"text": ""}), "alice", "join first");
     pinned.foul("bob", "join", join("carol"), "alice", "another card");
     let seized = pinned.with(pinned.members("bob", "join", join("carol"), "alice"), &key("carol"));
@@ -123,7 +123,7 @@ fn a_faulty_join_names_a_player_only_if_his_card_was_pinned() {
 
 #[test]
 fn two_takers_of_one_seat_are_different_games() {
-    let open = Club::invite(Scenario::bare(), "alice bob", DiceFrom::Opponent);
+    let open = Circle::invite(Scenario::bare(), "alice bob", DiceFrom::Opponent);
     let take = |name, next| {
         open.with(open.members("bob", "join", json!({"card": key(name).card()}), next), &key(name))
             .unwrap()
@@ -138,8 +138,8 @@ fn two_takers_of_one_seat_are_different_games() {
 
 #[test]
 fn a_start_that_breaks_the_format_is_its_signers_foul() {
-    let club = Club::invite(Scenario::bare(), "alice bob", DiceFrom::Opponent);
-    let start: Members = serde_json::from_str(&club.log.text()).unwrap();
+    let circle = Circle::invite(Scenario::bare(), "alice bob", DiceFrom::Opponent);
+    let start: Members = serde_json::from_str(&circle.log.text()).unwrap();
     let crowd: Vec<Value> =
         (0..16).map(|n| json!({"name": format!("p{n}"), "side": "a", "card": null})).collect();
     let crowd = [vec![start.body["seats"][0].clone()], crowd].concat();
@@ -171,18 +171,18 @@ fn a_start_that_breaks_the_format_is_its_signers_foul() {
 
 #[test]
 fn a_line_is_checked_in_the_order_of_the_table() {
-    let club = Club::open("alice bob");
-    let say = || club.members("alice", "say", json!({"text": ""}), "bob");
+    let circle = Circle::open("alice bob");
+    let say = || circle.members("alice", "say", json!({"text": ""}), "bob");
     let unreal = || Members { at: "2027-02-30T00:00:00Z".to_owned(), ..say() };
     let huge = Members { body: json!({"text": "x".repeat(4 << 20)}), ..say() };
-    assert_eq!(verdict(club.with(huge, &key("bob"))), (Verdict::Unreadable, None));
-    assert_eq!(verdict(club.with(unreal(), &key("bob"))), (Verdict::Altered, None));
+    assert_eq!(verdict(circle.with(huge, &key("bob"))), (Verdict::Unreadable, None));
+    assert_eq!(verdict(circle.with(unreal(), &key("bob"))), (Verdict::Altered, None));
     assert_eq!(
-        verdict(club.with(Members { seq: 7, ..say() }, &key("alice"))),
+        verdict(circle.with(Members { seq: 7, ..say() }, &key("alice"))),
         (Verdict::Altered, None)
     );
     assert_eq!(
-        verdict(club.with(unreal(), &key("alice"))),
+        verdict(circle.with(unreal(), &key("alice"))),
         (Verdict::Foul, Some("alice".to_owned()))
     );
     assert_eq!(
@@ -193,8 +193,8 @@ fn a_line_is_checked_in_the_order_of_the_table() {
 
 #[test]
 fn what_mail_does_to_a_file_changes_nothing() {
-    let mut club = Club::open("alice bob");
-    let text = club.turn("alice", say("Gl\u{fc}ck auf \u{1f3b2}")).log.text();
+    let mut circle = Circle::open("alice bob");
+    let text = circle.turn("alice", say("Gl\u{fc}ck auf \u{1f3b2}")).log.text();
     assert!(text.is_ascii());
     let windows = format!("\u{feff}{}\r\n", text.replace('\n', "\r\n\r\n"));
     for file in [

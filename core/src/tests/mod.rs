@@ -1,7 +1,7 @@
 //! Tests of the protocol, through whole signed logs.
 
 mod cards;
-mod club;
+mod circle;
 mod consent;
 mod deputies;
 mod editions;

@@ -4,7 +4,7 @@ use pbem_ruleset::Rules;
 use pbem_ruleset::rolls::handfuls;
 use pbem_table::open::{OpenTable, Scenario as Tables};
 
-use super::club::*;
+use super::circle::*;
 use crate::format::body::Roll;
 use crate::*;
 
@@ -115,22 +115,25 @@ fn the_siege_tables_are_read_by_column() {
 #[test]
 fn a_cup_gives_each_chit_once_until_it_is_refilled() {
     let scenario = Scenario::parse("[cups.bag]\nchits = ['red', 'green', 'blue']").unwrap();
-    let mut club = Club::seated(scenario, "alice bob", DiceFrom::Opponent);
+    let mut circle = Circle::seated(scenario, "alice bob", DiceFrom::Opponent);
     assert!(
-        club.refusal("alice", |turn| turn.roll("bag", None, true, false)).contains("never secret")
+        circle
+            .refusal("alice", |turn| turn.roll("bag", None, true, false))
+            .contains("never secret")
     );
-    club.turn("alice", |turn| roll("bag")(turn).and_then(|()| roll("bag")(turn)))
+    circle
+        .turn("alice", |turn| roll("bag")(turn).and_then(|()| roll("bag")(turn)))
         .turn("bob", roll("bag"));
-    let story = club.story();
+    let story = circle.story();
     assert!(
         ["red", "green", "blue"]
             .iter()
             .all(|chit| story.matches(&format!("bag: {chit}")).count() == 1),
         "{story}"
     );
-    assert!(club.refusal("alice", roll("bag")).contains("empty"));
-    club.turn("alice", |turn| turn.roll("2 x bag", None, false, true));
-    assert!(club.game().describe(&Viewer::default())[0].lines[0].starts_with("bag, 1 left"));
+    assert!(circle.refusal("alice", roll("bag")).contains("empty"));
+    circle.turn("alice", |turn| turn.roll("2 x bag", None, false, true));
+    assert!(circle.game().describe(&Viewer::default())[0].lines[0].starts_with("bag, 1 left"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::club::*;
+use super::circle::*;
 use super::rulings::{rule, substitute};
 use crate::format::event::Members;
 use crate::*;
@@ -16,18 +16,19 @@ use crate::*;
 static LINES: LazyLock<Vec<String>> = LazyLock::new(|| {
     let scenario =
         Scenario::parse("extends = 'snow-tables'\n[cups.bag]\nchits = ['a', 'b']").unwrap();
-    let mut club = Club::seated(scenario, "alice bob judge:referee", DiceFrom::Opponent);
+    let mut circle = Circle::seated(scenario, "alice bob judge:referee", DiceFrom::Opponent);
     let photo = Attachment { name: "table.jpg".to_owned(), sha256: Hex([3; 32]) };
-    club.turn("alice", |turn| {
+    circle.turn("alice", |turn| {
         turn.say("Advance.", vec![photo]).and_then(|()| turn.roll("objective", None, true, false))
     });
-    club.turn("bob", roll("ice+1, bag")).turn("alice", |turn| turn.offer(Terms::Draw));
-    club.turn("bob", |turn| turn.reply(false).and_then(|()| turn.offer(Terms::Takeback { to: 2 })))
+    circle.turn("bob", roll("ice+1, bag")).turn("alice", |turn| turn.offer(Terms::Draw));
+    circle
+        .turn("bob", |turn| turn.reply(false).and_then(|()| turn.offer(Terms::Takeback { to: 2 })))
         .turn("alice", accept);
-    club.send("judge", None, rule(Decision::Substitute(substitute("alice", "dave"))));
-    club.sitters.insert("alice".to_owned(), "dave".to_owned());
-    assert_eq!(club.turn("alice", Turn::resign).next(), "nobody");
-    club.log.text().lines().map(str::to_owned).collect()
+    circle.send("judge", None, rule(Decision::Substitute(substitute("alice", "dave"))));
+    circle.sitters.insert("alice".to_owned(), "dave".to_owned());
+    assert_eq!(circle.turn("alice", Turn::resign).next(), "nobody");
+    circle.log.text().lines().map(str::to_owned).collect()
 });
 
 fn is_sound(lines: &[String]) -> bool {
@@ -167,9 +168,9 @@ proptest! {
 
     #[test]
     fn any_typed_roll_is_refused_or_can_be_answered(typed in "([0-9]{0,5}[dDx%+ ,:-]|ice|melee|missile|wall|.){0,6}") {
-        let mut club = Club::seated(Scenario::shipped("siege-tables").unwrap(), "alice bob", DiceFrom::Opponent);
-        if roll(&typed)(&mut club.begin("alice")).is_ok() {
-            prop_assert!(club.turn("alice", roll(&typed)).game().rolls() > 0);
+        let mut circle = Circle::seated(Scenario::shipped("siege-tables").unwrap(), "alice bob", DiceFrom::Opponent);
+        if roll(&typed)(&mut circle.begin("alice")).is_ok() {
+            prop_assert!(circle.turn("alice", roll(&typed)).game().rolls() > 0);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::club::*;
+use super::circle::*;
 use crate::*;
 
 const SEATS: &str = "alice bob judge:referee";
@@ -17,93 +17,105 @@ pub fn rule(decision: Decision) -> impl FnOnce(&mut Turn) -> Result<(), Refusal>
 
 #[test]
 fn a_note_out_of_turn_leaves_the_move_and_the_ask_alone() {
-    let mut club = Club::open(SEATS);
-    club.foul("judge", "say", json!({"text": ""}), "alice", "alice's move");
-    club.foul("judge", "ruling", json!({"what": "note", "text": ""}), "bob", "must pass to alice");
-    let mut undisturbed = club.send("alice", None, roll("10d6")).clone();
-    club.foul(
+    let mut circle = Circle::open(SEATS);
+    circle.foul("judge", "say", json!({"text": ""}), "alice", "alice's move");
+    circle.foul(
+        "judge",
+        "ruling",
+        json!({"what": "note", "text": ""}),
+        "bob",
+        "must pass to alice",
+    );
+    let mut undisturbed = circle.send("alice", None, roll("10d6")).clone();
+    circle.foul(
         "judge",
         "ruling",
         json!({"what": "takeback", "to": 2, "text": ""}),
         "alice",
         "an ask is open",
     );
-    club.send("judge", None, rule(Decision::Note)).answer();
-    let dice = |club: &Club| club.log.entries()[club.last()].body::<serde_json::Value>();
-    assert_eq!(dice(&club), dice(undisturbed.answer()));
+    circle.send("judge", None, rule(Decision::Note)).answer();
+    let dice = |circle: &Circle| circle.log.entries()[circle.last()].body::<serde_json::Value>();
+    assert_eq!(dice(&circle), dice(undisturbed.answer()));
 }
 
 #[test]
 fn a_forfeit_ends_the_game_and_the_referee_reveals_or_waives_for_the_absent() {
-    let mut club = Club::open(SEATS);
-    club.turn("alice", pass).turn("bob", |turn| {
+    let mut circle = Circle::open(SEATS);
+    circle.turn("alice", pass).turn("bob", |turn| {
         turn.seal("plan", "left hook", None)?;
         turn.seal("diary", "private", Some(vec![]))
     });
-    club.send("alice", None, roll("2d6")).send(
+    circle.send("alice", None, roll("2d6")).send(
         "judge",
         None,
         rule(Decision::Forfeit { seat: "bob".to_owned() }),
     );
-    assert!(club.story().contains("left hook"));
+    assert!(circle.story().contains("left hook"));
     assert_eq!(
-        (club.game().outcome().unwrap().winner, club.next()),
+        (circle.game().outcome().unwrap().winner, circle.next()),
         (Some("alice".to_owned()), "bob".to_owned())
     );
-    assert!(club.game().remarks().contains(&Remark::VoidedAsk {
+    assert!(circle.game().remarks().contains(&Remark::VoidedAsk {
         at: 7,
         ask: 6,
         answerer: "bob".to_owned()
     }));
-    club.send("judge", None, |turn| turn.rule(turn.waiver("diary")?, ""));
-    assert_eq!(club.next(), "nobody");
-    assert_eq!(club.send("judge", None, rule(Decision::Note)).next(), "nobody");
+    circle.send("judge", None, |turn| turn.rule(turn.waiver("diary")?, ""));
+    assert_eq!(circle.next(), "nobody");
+    assert_eq!(circle.send("judge", None, rule(Decision::Note)).next(), "nobody");
 }
 
 #[test]
 fn a_ruled_substitute_voids_the_ask_and_holds_what_the_referee_held() {
-    let mut club = Club::open(SEATS);
-    club.turn("alice", pass).turn("bob", |turn| {
+    let mut circle = Circle::open(SEATS);
+    circle.turn("alice", pass).turn("bob", |turn| {
         turn.seal("plan", "left hook", None)?;
         turn.seal("diary", "private", Some(vec![]))
     });
-    club.send("alice", None, roll("2d6")).send(
+    circle.send("alice", None, roll("2d6")).send(
         "judge",
         None,
         rule(Decision::Substitute(substitute("bob", "dave"))),
     );
-    assert_eq!(club.next(), "alice");
-    assert!(matches!(club.game().remarks()[1], Remark::VoidedAsk { ask: 6, .. }));
-    club.sitters.insert("bob".to_owned(), "dave".to_owned());
-    let secrets = club.game().secrets(&club.viewer("bob"));
+    assert_eq!(circle.next(), "alice");
+    assert!(matches!(circle.game().remarks()[1], Remark::VoidedAsk { ask: 6, .. }));
+    circle.sitters.insert("bob".to_owned(), "dave".to_owned());
+    let secrets = circle.game().secrets(&circle.viewer("bob"));
     assert_eq!((secrets[0].text.as_deref(), secrets[0].lost), (Some("left hook"), false));
     assert_eq!((secrets[1].text.as_deref(), secrets[1].lost), (None, true));
 
-    club.turn("alice", roll("2d6"));
-    let by_old_key = club.with(club.members("bob", "resign", json!({}), "bob"), &key("bob"));
+    circle.turn("alice", roll("2d6"));
+    let by_old_key = circle.with(circle.members("bob", "resign", json!({}), "bob"), &key("bob"));
     assert_eq!(by_old_key.err().unwrap().verdict, Verdict::Altered);
-    assert_eq!(club.turn("bob", Turn::resign).send("judge", None, pass).next(), "nobody");
-    assert_eq!(Log::verify(club.log.text().as_bytes()).unwrap().head(), club.log.head());
+    assert_eq!(circle.turn("bob", Turn::resign).send("judge", None, pass).next(), "nobody");
+    assert_eq!(Log::verify(circle.log.text().as_bytes()).unwrap().head(), circle.log.head());
 }
 
 #[test]
 fn players_agree_on_a_substitute_only_with_the_seats_own_consent() {
     for offerer in ["alice", "bob"] {
-        let mut club = Club::open("alice bob");
-        club.turn("alice", pass)
+        let mut circle = Circle::open("alice bob");
+        circle
+            .turn("alice", pass)
             .send("bob", Some(offerer), |turn| turn.seal("plan", "left hook", None));
-        club.turn(offerer, |turn| turn.offer(Terms::Substitute(substitute("bob", "dave"))));
-        assert_eq!(club.game().seat("bob").unwrap().card, Some(key("bob").card()));
-        club.turn(&club.next(), accept).sitters.insert("bob".to_owned(), "dave".to_owned());
-        assert_eq!(club.game().secrets(&club.viewer("bob"))[0].text.as_deref(), Some("left hook"));
+        circle.turn(offerer, |turn| turn.offer(Terms::Substitute(substitute("bob", "dave"))));
+        assert_eq!(circle.game().seat("bob").unwrap().card, Some(key("bob").card()));
+        circle.turn(&circle.next(), accept).sitters.insert("bob".to_owned(), "dave".to_owned());
+        assert_eq!(
+            circle.game().secrets(&circle.viewer("bob"))[0].text.as_deref(),
+            Some("left hook")
+        );
     }
-    let club = Club::open(SEATS);
+    let circle = Circle::open(SEATS);
     assert!(
-        club.refusal("alice", |turn| turn.offer(Terms::Substitute(substitute("bob", "alice"))))
+        circle
+            .refusal("alice", |turn| turn.offer(Terms::Substitute(substitute("bob", "alice"))))
             .contains("already holds")
     );
     assert!(
-        club.refusal("alice", |turn| turn.offer(Terms::Substitute(substitute("judge", "dave"))))
+        circle
+            .refusal("alice", |turn| turn.offer(Terms::Substitute(substitute("judge", "dave"))))
             .contains("own ruling")
     );
 }
@@ -111,17 +123,18 @@ fn players_agree_on_a_substitute_only_with_the_seats_own_consent() {
 #[test]
 fn a_share_comes_from_a_holder_and_a_wrong_one_is_his_foul() {
     let value = json!("north");
-    let club = Club::open("alice:rome bob:rome carol");
-    let body = club.seal_body("alice", "road", &value, &[("alice", &value), ("bob", &value)], None);
+    let circle = Circle::open("alice:rome bob:rome carol");
+    let body =
+        circle.seal_body("alice", "road", &value, &[("alice", &value), ("bob", &value)], None);
     let share = |to: &str| json!({"seal": 3, "to": to, "card": key("dave").card(), "box": "AAAA"});
-    club.forge("alice", "seal", body.clone(), "carol").unwrap().foul(
+    circle.forge("alice", "seal", body.clone(), "carol").unwrap().foul(
         "carol",
         "share",
         share("bob"),
         "carol",
         "only a holder",
     );
-    let sealed = club.forge("alice", "seal", body, "bob").unwrap();
+    let sealed = circle.forge("alice", "seal", body, "bob").unwrap();
     sealed.foul("bob", "share", share("carol"), "bob", "sealed for");
     let shared = sealed.forge("bob", "share", share("bob"), "alice").unwrap();
     let fault = shared.forge("alice", "reveal", reveal_body(3, &value), "bob").err().unwrap();
@@ -130,15 +143,15 @@ fn a_share_comes_from_a_holder_and_a_wrong_one_is_his_foul() {
 
 #[test]
 fn a_race_keeps_the_branch_with_an_ask_or_a_reveal_and_lists_the_other() {
-    let mut club = Club::open(SEATS);
-    club.send("alice", Some("alice"), |turn| turn.seal("plan", "left hook", None));
+    let mut circle = Circle::open(SEATS);
+    circle.send("alice", Some("alice"), |turn| turn.seal("plan", "left hook", None));
     let (mut asked, mut spoke, mut noted, mut revealed) =
-        (club.clone(), club.clone(), club.clone(), club);
+        (circle.clone(), circle.clone(), circle.clone(), circle);
     asked.send("alice", None, roll("2d6"));
     spoke.send("alice", None, say("Advance."));
     noted.send("judge", None, rule(Decision::Note));
     revealed.send("judge", None, |turn| turn.reveal("plan"));
-    let race = |a: &Club, b: &Club| match compare(&a.log, &b.log) {
+    let race = |a: &Circle, b: &Circle| match compare(&a.log, &b.log) {
         Relation::Raced(race) => race,
         other => panic!("{other:?}"),
     };

@@ -2,37 +2,37 @@
 
 use serde_json::json;
 
-use super::club::*;
+use super::circle::*;
 use crate::*;
 
-fn texts(club: &Club, seat: &str) -> Vec<Option<String>> {
-    club.game().secrets(&club.viewer(seat)).into_iter().map(|secret| secret.text).collect()
+fn texts(circle: &Circle, seat: &str) -> Vec<Option<String>> {
+    circle.game().secrets(&circle.viewer(seat)).into_iter().map(|secret| secret.text).collect()
 }
 
 #[test]
 fn a_note_is_read_by_its_side_and_the_referee_alone() {
-    let mut club = Club::open("alice:rome bob:rome carol judge:referee");
-    club.turn("alice", |turn| {
+    let mut circle = Circle::open("alice:rome bob:rome carol judge:referee");
+    circle.turn("alice", |turn| {
         turn.seal("plan", "left hook", None)?;
         turn.seal("plan", "a pact", Some(vec!["carol".to_owned()]))
     });
     let (plan, pact) = (Some("left hook".to_owned()), Some("a pact".to_owned()));
-    assert_eq!(texts(&club, "alice"), [plan.clone(), pact.clone()]);
+    assert_eq!(texts(&circle, "alice"), [plan.clone(), pact.clone()]);
     assert_eq!(
-        (texts(&club, "bob"), texts(&club, "judge")),
+        (texts(&circle, "bob"), texts(&circle, "judge")),
         (vec![plan.clone(), None], vec![plan, None])
     );
-    assert_eq!(texts(&club, "carol"), [None, pact]);
-    assert!(!club.log.text().contains("hook") && club.story().contains("\"plan #2\""));
+    assert_eq!(texts(&circle, "carol"), [None, pact]);
+    assert!(!circle.log.text().contains("hook") && circle.story().contains("\"plan #2\""));
 }
 
 #[test]
 fn a_seal_that_breaks_the_format_is_a_foul() {
     let value = json!("x");
-    let mut club = Club::open("alice:rome bob:rome carol");
-    club.turn("alice", |turn| turn.seal("plan", "", None));
+    let mut circle = Circle::open("alice:rome bob:rome carol");
+    circle.turn("alice", |turn| turn.seal("plan", "", None));
     let seal = |label, holders: &[&str]| {
-        club.seal_body(
+        circle.seal_body(
             "bob",
             label,
             &value,
@@ -40,20 +40,21 @@ fn a_seal_that_breaks_the_format_is_a_foul() {
             None,
         )
     };
-    club.foul("bob", "seal", seal("plan", &["bob"]), "bob", "already used");
-    club.foul("bob", "seal", seal("other", &["alice"]), "bob", "among");
-    club.foul("bob", "seal", seal("other", &["bob", "bob"]), "bob", "two boxes");
+    circle.foul("bob", "seal", seal("plan", &["bob"]), "bob", "already used");
+    circle.foul("bob", "seal", seal("other", &["alice"]), "bob", "among");
+    circle.foul("bob", "seal", seal("other", &["bob", "bob"]), "bob", "two boxes");
     let mut unpadded = seal("other", &["bob"]);
     unpadded["boxes"][0]["box"] = json!("AAA");
-    club.foul("bob", "seal", unpadded, "bob", "base64");
+    circle.foul("bob", "seal", unpadded, "bob", "base64");
 }
 
 #[test]
 fn a_wrong_box_is_seen_by_its_holder_and_is_the_sealers_foul_at_the_reveal() {
     let (truth, lie) = (json!("north"), json!("south"));
-    let club = Club::open("alice bob judge:referee");
-    let body = club.seal_body("alice", "road", &truth, &[("alice", &truth), ("judge", &lie)], None);
-    let sealed = club.forge("alice", "seal", body, "bob").unwrap();
+    let circle = Circle::open("alice bob judge:referee");
+    let body =
+        circle.seal_body("alice", "road", &truth, &[("alice", &truth), ("judge", &lie)], None);
+    let sealed = circle.forge("alice", "seal", body, "bob").unwrap();
     assert!(sealed.game().secrets(&sealed.viewer("judge"))[0].spoilt);
     sealed.foul("bob", "reveal", reveal_body(3, &lie), "alice", "not what was sealed");
     let fault = sealed.forge("bob", "reveal", reveal_body(3, &truth), "alice").err().unwrap();
@@ -66,11 +67,11 @@ fn a_wrong_box_is_seen_by_its_holder_and_is_the_sealers_foul_at_the_reveal() {
 #[test]
 fn a_seal_is_revealed_once() {
     let value = json!({"hex": "B2"});
-    let club = Club::open("alice bob");
-    let sealed = club.forge(
+    let circle = Circle::open("alice bob");
+    let sealed = circle.forge(
         "alice",
         "seal",
-        club.seal_body("alice", "guns", &value, &[("alice", &value)], None),
+        circle.seal_body("alice", "guns", &value, &[("alice", &value)], None),
         "alice",
     );
     let revealed =
@@ -82,46 +83,56 @@ fn a_seal_is_revealed_once() {
 
 #[test]
 fn a_secret_roll_is_what_its_holder_saw_once_all_can_see_it() {
-    let mut club = Club::open("alice bob");
-    club.turn("alice", |turn| turn.roll("20d6", Some("weather"), true, false));
-    let seen = texts(&club, "alice");
+    let mut circle = Circle::open("alice bob");
+    circle.turn("alice", |turn| turn.roll("20d6", Some("weather"), true, false));
+    let seen = texts(&circle, "alice");
     assert!(
         seen[0].as_ref().unwrap().starts_with("weather (20d6): ")
-            && !club.log.text().contains("faces")
+            && !circle.log.text().contains("faces")
     );
-    assert_eq!((texts(&club, "bob"), club.game().rolls()), (vec![None], 0));
-    club.turn("bob", pass).turn("alice", |turn| turn.reveal("weather"));
-    assert_eq!((texts(&club, "bob"), club.game().rolls()), (seen, 1));
+    assert_eq!((texts(&circle, "bob"), circle.game().rolls()), (vec![None], 0));
+    circle.turn("bob", pass).turn("alice", |turn| turn.reveal("weather"));
+    assert_eq!((texts(&circle, "bob"), circle.game().rolls()), (seen, 1));
 }
 
 #[test]
 fn simultaneous_orders_come_out_only_when_all_are_in() {
-    let mut club = Club::open("alice bob carol");
-    club.turn("alice", |turn| turn.simultaneous("north"))
+    let mut circle = Circle::open("alice bob carol");
+    circle
+        .turn("alice", |turn| turn.simultaneous("north"))
         .send("bob", Some("alice"), |turn| turn.simultaneous("south"));
-    assert_eq!(club.game().orders_due(), Some((1, vec!["carol".to_owned()])));
-    assert!(club.refusal("alice", |turn| turn.reveal("orders 1 (alice)")).contains("not everyone"));
-    assert!(club.refusal("alice", |turn| turn.simultaneous("east")).contains("already sealed"));
-    club.send("alice", Some("carol"), pass);
-    assert!(!club.story().contains("north"));
-    club.turn("carol", |turn| turn.simultaneous("west"))
+    assert_eq!(circle.game().orders_due(), Some((1, vec!["carol".to_owned()])));
+    assert!(
+        circle.refusal("alice", |turn| turn.reveal("orders 1 (alice)")).contains("not everyone")
+    );
+    assert!(circle.refusal("alice", |turn| turn.simultaneous("east")).contains("already sealed"));
+    circle.send("alice", Some("carol"), pass);
+    assert!(!circle.story().contains("north"));
+    circle
+        .turn("carol", |turn| turn.simultaneous("west"))
         .turn("alice", |turn| turn.simultaneous("up"))
         .turn("bob", pass);
     assert_eq!(
-        texts(&club, "carol"),
+        texts(&circle, "carol"),
         [Some("north"), Some("south"), Some("west"), None].map(|text| text.map(str::to_owned))
     );
 }
 
 #[test]
 fn a_game_is_finished_only_once_every_seal_is_out() {
-    let mut club = Club::open("alice bob");
-    club.turn("alice", |turn| turn.seal("plan", "left hook", None));
-    club.foul("bob", "resign", json!({}), "nobody", "must pass to alice");
-    club.turn("bob", Turn::resign);
-    assert_eq!(club.game().awaited(), Awaited::Reveals);
-    club.foul("alice", "offer", json!({"what": "draw", "then": "alice"}), "bob", "play has ended");
-    assert_eq!(club.turn("alice", pass).next(), "nobody");
-    assert!(club.story().contains("left hook"));
-    club.foul("alice", "say", json!({"text": "Thanks."}), "nobody", "game is over");
+    let mut circle = Circle::open("alice bob");
+    circle.turn("alice", |turn| turn.seal("plan", "left hook", None));
+    circle.foul("bob", "resign", json!({}), "nobody", "must pass to alice");
+    circle.turn("bob", Turn::resign);
+    assert_eq!(circle.game().awaited(), Awaited::Reveals);
+    circle.foul(
+        "alice",
+        "offer",
+        json!({"what": "draw", "then": "alice"}),
+        "bob",
+        "play has ended",
+    );
+    assert_eq!(circle.turn("alice", pass).next(), "nobody");
+    assert!(circle.story().contains("left hook"));
+    circle.foul("alice", "say", json!({"text": "Thanks."}), "nobody", "game is over");
 }

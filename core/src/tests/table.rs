@@ -2,18 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::club::{Club, pass, reveal_body};
+use super::circle::{Circle, pass, reveal_body};
 use crate::*;
 
-fn mill_ford() -> Club {
-    Club::seated(Scenario::shipped("mill-ford").unwrap(), "alice bob", DiceFrom::Opponent)
+fn mill_ford() -> Circle {
+    Circle::seated(Scenario::shipped("mill-ford").unwrap(), "alice bob", DiceFrom::Opponent)
 }
 
 fn orders(text: &str) -> impl FnOnce(&mut Turn) -> Result<(), Refusal> {
     move |turn| text.split("; ").try_for_each(|order| turn.order(order))
 }
 
-fn position(club: &Club, seat: &str) -> String {
+fn position(club: &Circle, seat: &str) -> String {
     let sections = club.game().describe(&club.viewer(seat)).into_iter();
     sections.filter(|it| it.title != "Rules").flat_map(|it| it.lines).collect::<Vec<_>>().join("\n")
 }
@@ -96,7 +96,7 @@ fn blocks_look_alike_and_one_is_revealed_with_its_history() {
 #[test]
 fn a_hidden_piece_leaves_no_trace_until_play_ends() {
     let mut club = mill_ford();
-    let picture = |club: &Club| club.game().picture(&club.viewer("alice"));
+    let picture = |club: &Circle| club.game().picture(&club.viewer("alice"));
     club.turn("alice", pass).turn("bob", pass).turn("alice", pass);
     let before = picture(&club);
     club.turn("bob", orders("place ambush at copse hidden; move ambush to south wood"));
@@ -127,7 +127,7 @@ fn a_block_that_was_never_that_piece_is_its_sealers_foul() {
             act = json!({"do": "reseal", "piece": 8, "hidden": false});
         }
         let asked = club.forge("alice", "act", json!({"do": "reveal", "pieces": [8]}), "alice");
-        let reveal = |club: Club, (seal, value)| {
+        let reveal = |club: Circle, (seal, value)| {
             club.forge("alice", "reveal", reveal_body(seal, value), "alice")
         };
         seals

@@ -7,7 +7,7 @@ use proptest::sample::Index;
 use serde_json::{Value, json};
 
 use super::cards::{deal, dealt, does, false_shuffles, play, scenario};
-use super::club::*;
+use super::circle::*;
 use super::deputies::{appoint, asked, by_deputy};
 use super::properties::{any_json, pointers, seeded};
 use super::rulings::rule;
@@ -17,47 +17,51 @@ use crate::format::event::Members;
 use crate::*;
 
 /// A finished game with every kind and member that format 2 adds.
-static EVENTFUL: LazyLock<Club> = LazyLock::new(|| {
+static EVENTFUL: LazyLock<Circle> = LazyLock::new(|| {
     let seats = "alice bob carol dave judge:referee";
-    let mut club = Club::invite_so(scenario(), seats, |it| (it.together, it.deputy) = (true, true));
-    let joins = [club.slips("carol", &[], pass), club.slips("bob", &[], appoint("bob"))].concat();
-    club.carry("alice", &joins, pass).carry(
+    let mut circle =
+        Circle::invite_so(scenario(), seats, |it| (it.together, it.deputy) = (true, true));
+    let joins =
+        [circle.slips("carol", &[], pass), circle.slips("bob", &[], appoint("bob"))].concat();
+    circle.carry("alice", &joins, pass).carry(
         "judge",
         &[],
         rule(Decision::Forfeit { seat: "dave".to_owned() }),
     );
-    club.turn("alice", does(json!([deal(3, "alice"), deal(2, "bob"), deal(2, "carol")])));
-    club.turn("bob", pass).turn("carol", pass);
-    let unlocks = club.slips("bob", &[], pass);
-    let to = club.carry("alice", &unlocks, pass).last();
-    club.turn("bob", does(json!([deal(1, "bob")]))).send(
+    circle.turn("alice", does(json!([deal(3, "alice"), deal(2, "bob"), deal(2, "carol")])));
+    circle.turn("bob", pass).turn("carol", pass);
+    let unlocks = circle.slips("bob", &[], pass);
+    let to = circle.carry("alice", &unlocks, pass).last();
+    circle.turn("bob", does(json!([deal(1, "bob")]))).send(
         "judge",
         None,
         rule(Decision::Takeback { to }),
     );
-    club.turn("bob", pass).turn("carol", pass);
-    let hers = club.hand("alice");
+    circle.turn("bob", pass).turn("carol", pass);
+    let hers = circle.hand("alice");
     let give = json!({"what": "give", "card": hers[1], "to": "carol"});
-    club.turn(
+    circle.turn(
         "alice",
         does(json!([play(&hers[0]), give, {"what": "take-at-random", "from": "bob"}])),
     );
-    club.turn("bob", does(json!([{"what": "unlock"}, {"what": "shuffle", "pile": "main", "with": ["discard"], "cards": ["X"]}])));
-    let mut slips = club.slips("bob", &[], |turn| orders(turn, "bob"));
-    slips.extend(club.slips("bob", &slips, |turn| turn.simultaneous("bob stays")));
-    club.carry("judge", &slips, |turn| turn.close_round(""))
+    circle.turn("bob", does(json!([{"what": "unlock"}, {"what": "shuffle", "pile": "main", "with": ["discard"], "cards": ["X"]}])));
+    let mut slips = circle.slips("bob", &[], |turn| orders(turn, "bob"));
+    slips.extend(circle.slips("bob", &slips, |turn| turn.simultaneous("bob stays")));
+    circle
+        .carry("judge", &slips, |turn| turn.close_round(""))
         .turn("alice", |turn| turn.appoint(None));
-    club.turn("bob", Turn::resign)
+    circle
+        .turn("bob", Turn::resign)
         .turn("carol", |turn| turn.offer(Terms::Draw))
         .turn("alice", accept);
-    while club.game().next().is_some() {
-        club.turn(&club.next(), pass);
+    while circle.game().next().is_some() {
+        circle.turn(&circle.next(), pass);
     }
-    club
+    circle
 });
 
-fn signed(club: &Club, by: &str, kind: &str, body: Value, next: &str) -> String {
-    club.log.text() + &club.members(by, kind, body, next).sign(&key(by)).0 + "\n"
+fn signed(circle: &Circle, by: &str, kind: &str, body: Value, next: &str) -> String {
+    circle.log.text() + &circle.members(by, kind, body, next).sign(&key(by)).0 + "\n"
 }
 
 fn vectors() -> Vec<(&'static str, String)> {

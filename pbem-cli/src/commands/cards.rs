@@ -80,7 +80,7 @@ pub fn unlock_advice(game: &Game, seat: &str) -> Vec<String> {
 }
 
 #[derive(clap::Args)]
-pub struct Card {
+pub struct CardName {
     /// Its name, the start of that, or its #number from `pbem hand`
     #[arg(required = true)]
     card: Vec<String>,
@@ -89,7 +89,7 @@ pub struct Card {
 #[derive(clap::Args)]
 pub struct Laying {
     #[command(flatten)]
-    card: Card,
+    card: CardName,
     /// Nobody else sees what it is
     #[arg(long)]
     face_down: bool,
@@ -149,7 +149,7 @@ pub enum CardCommand {
     #[command(after_help = "Example:\n  pbem give Blockade --to bob")]
     Give {
         #[command(flatten)]
-        card: Card,
+        card: CardName,
         #[arg(long, value_name = "SEAT")]
         to: String,
     },
@@ -157,7 +157,7 @@ pub enum CardCommand {
     #[command(after_help = "Example:\n  pbem show-card Blockade --to bob")]
     ShowCard {
         #[command(flatten)]
-        card: Card,
+        card: CardName,
         /// The one player who sees it [default: everyone]
         #[arg(long, value_name = "SEAT")]
         to: Option<String>,
@@ -214,7 +214,7 @@ pub struct Requests {
 
 impl CardCommand {
     pub fn run(self, game: &Which) -> Result<Exit> {
-        let name = |Card { card }| card.join(" ");
+        let name = |CardName { card }| card.join(" ");
         let order = match self {
             Self::Draw { deck, count } => CardOrder::Deal { from: deck, count, to: None },
             Self::Deal { deck, count, to } => {

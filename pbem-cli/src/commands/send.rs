@@ -115,11 +115,8 @@ impl Send {
             Went::ByMail(mailed) => self.tell_of_mail(&home, &game.name, mailed, login()?),
             Went::ByHand(packet) => {
                 if let (None, Some(_), Err(why)) = (by, &settings, home.check_addressed(&game)) {
-                    note!(
-                        "Not mailed: {}. {}",
-                        why.reason,
-                        String::from_iter(why.hints.iter().map(typed))
-                    );
+                    let hints = String::from_iter(why.hints.iter().map(typed));
+                    note!("Not mailed: {}. {hints}", why.reason);
                 }
                 self.hand_over(&home, &delivery, packet).map(|()| Exit::Fine)
             }
@@ -267,7 +264,6 @@ impl Send {
 
 fn print_standing(game: &MyGame) {
     let played = game.log.game();
-    print_lines(
-        &[vec![status::state(played)], status::waits(played), status::slips(game)].concat(),
-    );
+    out!("{}", status::state(played));
+    print_lines(&[status::waits(played), status::slips(game)].concat());
 }

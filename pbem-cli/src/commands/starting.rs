@@ -103,7 +103,7 @@ impl New {
         let scenario = scenarios::load(self.scenario.as_deref().unwrap_or("open"))?;
         let invitation = self.conditions().invitation(title, scenario, seats, &roster)?;
         let locked = home.lock()?;
-        let started = locked.start_by_post(&self.name, invitation)?;
+        let started = locked.start_with_people(&self.name, invitation)?;
         locked.note_addresses(&started.game, addresses)?;
         introduce(&home, &started);
         let first = started.game.log.game().next().filter(|_| !self.together);

@@ -17,11 +17,11 @@ pub struct Bookmark {
     pub uid: u32,
     /// What has been found past it, by UID.
     #[serde(default)]
-    found: BTreeMap<u32, Found>,
+    found: BTreeMap<u32, Message>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Found {
+struct Message {
     at: i64,
     read: bool,
 }
@@ -35,7 +35,8 @@ impl Bookmark {
     pub fn unread(&mut self, uids: impl IntoIterator<Item = u32>, now: i64) -> Vec<u32> {
         let mut earlier = std::mem::take(&mut self.found);
         for uid in uids {
-            self.found.insert(uid, earlier.remove(&uid).unwrap_or(Found { at: now, read: false }));
+            self.found
+                .insert(uid, earlier.remove(&uid).unwrap_or(Message { at: now, read: false }));
         }
         // One that could not be read, and is found no more, has been deleted.
         self.found
@@ -63,7 +64,7 @@ impl Bookmark {
     }
 }
 
-impl Found {
+impl Message {
     fn is_old(&self, now: i64) -> bool {
         now.saturating_sub(self.at) > LAG
     }

@@ -53,7 +53,7 @@ pub(super) fn collect(
     let unread = mark.unread(mailbox.search(mark.uid, &players)?, now);
     let mut received = match unread.is_empty() {
         true => Received::default(),
-        false => Visit::new(home, all)?.read(mailbox, &unread, &mut mark)?,
+        false => Collection::new(home, all)?.read(mailbox, &unread, &mut mark)?,
     };
     mark.advance(now);
     if !received.unfinished && kept.as_ref() != Some(&mark) {
@@ -82,7 +82,7 @@ struct Held {
 }
 
 /// One look at the mailbox.
-struct Visit<'a> {
+struct Collection<'a> {
     home: &'a Home,
     card: Option<KeyCard>,
     all: bool,
@@ -94,7 +94,7 @@ struct Visit<'a> {
     received: Received,
 }
 
-impl<'a> Visit<'a> {
+impl<'a> Collection<'a> {
     fn new(home: &'a Home, all: bool) -> Result<Self> {
         let (held, unknown, batch, received) = Default::default();
         Ok(Self {

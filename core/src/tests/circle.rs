@@ -17,13 +17,13 @@ pub fn key(name: &str) -> Key {
 }
 
 #[derive(Clone)]
-pub struct Club {
+pub struct Circle {
     pub log: Log,
     /// The person in each seat that has changed hands.
     pub sitters: BTreeMap<String, String>,
 }
 
-impl Club {
+impl Circle {
     /// Just the start, by the first of `seats`, each of which is `name` or `name:side`.
     pub fn invite(scenario: Scenario, seats: &str, dice: DiceFrom) -> Self {
         Self::invite_so(scenario, seats, |invitation| invitation.dice = Some(dice))
