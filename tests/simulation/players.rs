@@ -71,6 +71,7 @@ impl World {
             self.tell(format!("{seat} appoints a deputy"));
             self.device(seat).appoint_deputy();
             self.send(seat, None, true);
+            self.use_second_device(seat);
         }
     }
 

@@ -3,7 +3,7 @@
 use pbem_core::{Fork, Hint, Log, Relation, advice, compare};
 
 use super::races::is_closed;
-use super::receiving::SoundCopy;
+use super::receiving::{CLUBS_COPY, SoundCopy};
 use super::unpacking::Intake;
 use crate::failure::{Failure, Result};
 use crate::records::MyGame;
@@ -145,7 +145,7 @@ impl Intake<'_> {
         })
     }
 
-    /// `None` for a file in a folder that has been refused before.
+    /// `None` for one that has been refused before and comes again unasked, from a folder or a club.
     pub(super) fn refuse_fork(
         &self,
         game: &MyGame,
@@ -153,7 +153,8 @@ impl Intake<'_> {
         fork: &Fork,
     ) -> Result<Option<Failure>> {
         let branches = self.home.branches(&game.name);
-        if !copy.named && branches.iter().any(|branch| holds(branch, &copy.log)) {
+        let is_asked_for = copy.named && copy.label != CLUBS_COPY;
+        if !is_asked_for && branches.iter().any(|branch| holds(branch, &copy.log)) {
             return Ok(None);
         }
         let (Fork { at, by, .. }, label) = (fork, &copy.label);
