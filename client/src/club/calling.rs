@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pbem_core::{Hash, Hint, Slip, advice};
+use pbem_core::{Hash, Hint, Seat, Slip, advice};
 use serde_json::json;
 
 use super::Linked;
@@ -11,6 +11,7 @@ use super::wire::{Call, Posting, ROUTE, Reply, Signed};
 use crate::actions::Received;
 use crate::failure::{Exit, Failure, Result};
 use crate::records::{Berth, Home, KnownClub, LockedHome, MyGame};
+use crate::views::clock::DAY;
 
 /// What a call is for, besides bringing both sides up to date.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +35,8 @@ impl Errand<'_> {
 
 /// In seconds, besides any wait: how long a club has to begin its answer.
 const PATIENCE: u32 = 6;
+/// How long a club is asked for what may follow the end of a game.
+const AFTERMATH: i64 = 90 * DAY;
 
 impl Home {
     /// Calls each club that has any of the games. One that cannot be reached is among the failures.
@@ -176,7 +179,7 @@ fn postings(home: &Home, berths: &[Berth], errand: Errand) -> Result<Vec<Posting
     for berth in berths {
         let game = names.get(&berth.game).and_then(|name| home.game(name).ok());
         let Some(game) = game.filter(|game| !game.record.away) else { continue };
-        let is_done = game.log.game().next().is_none() && berth.head == Some(game.log.head());
+        let is_done = !may_go_on(&game, home.now()) && berth.head == Some(game.log.head());
         // A club that has started again may have been restored to a time before the end.
         let is_unsure = is_done && berth.run != home.run_of(&berth.club);
         if (!is_done || is_unsure || errand.game.is_some()) && !home.is_solo(&game) {
@@ -185,6 +188,14 @@ fn postings(home: &Home, berths: &[Berth], errand: Errand) -> Result<Vec<Posting
         }
     }
     Ok(postings)
+}
+
+/// Even a finished game is given its deck keys, and its referee's last word, for a while.
+fn may_go_on(game: &MyGame, now: i64) -> bool {
+    let played = game.log.game();
+    let has_referee = !game.is_referee() && played.seats().iter().any(Seat::is_referee);
+    let is_recent = game.log.entries().last().is_some_and(|last| now - last.time() < AFTERMATH);
+    played.next().is_some() || is_recent && (has_referee || played.next_to_publish().is_some())
 }
 
 fn posting(home: &Home, game: &MyGame, berth: &Berth, errand: Errand) -> Result<Posting> {
