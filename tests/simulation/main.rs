@@ -68,7 +68,6 @@ fn seeds() -> Range<u64> {
 }
 
 #[test]
-#[ignore = "it does not pass yet"]
 fn a_bad_sport_gains_nothing_and_a_mishap_costs_nothing() {
     let is_alone = seeds().count() == 1;
     let runs: Vec<Run> = seeds().into_par_iter().map(|seed| run(seed, is_alone)).collect();

@@ -98,6 +98,10 @@ impl World {
                 self.send(seat, None, false);
             }
         }
+        // Little can be done with cards until they are shuffled.
+        for _ in 0..if self.setting.has_cards { rounds } else { 0 } {
+            self.play_on();
+        }
     }
 
     fn start_game(&mut self) {

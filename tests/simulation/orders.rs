@@ -27,6 +27,7 @@ pub enum Order {
     /// Shuffles the cards that were played face down into the deck, and draws.
     DrawFromPlayed,
     Unlock,
+    Refuse,
     // The referee's.
     Note,
     Takeback,
@@ -55,7 +56,7 @@ impl Order {
                 (2, PlayCard),
                 (4, PlayFaceDown),
             ]);
-            weighted.extend([(2, TakeAtRandom), (3, DrawFromPlayed), (2, Unlock)]);
+            weighted.extend([(2, TakeAtRandom), (3, DrawFromPlayed), (2, Unlock), (1, Refuse)]);
         }
         [luck.lopsided(&weighted), vec![Say, Say, Say, Roll, Roll]].concat()
     }
@@ -102,6 +103,7 @@ impl Order {
                 turn.cards(deal(1, None))
             }
             Unlock => turn.cards(CardOrder::Unlock { cards: Vec::new() }),
+            Refuse => turn.cards(CardOrder::Refuse { cards: Vec::new() }),
             Note => turn.rule(Decision::Note, words),
             Takeback => turn.rule(Decision::Takeback { to: 2 + luck.below(10) }, words),
             Forfeit => turn.rule(Decision::Forfeit { seat: BOB.to_owned() }, words),

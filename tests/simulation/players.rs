@@ -30,6 +30,21 @@ impl World {
         }
     }
 
+    /// The referee rules while a turn is on its way to him.
+    pub fn cross_a_turn(&mut self) {
+        self.catch_up(JUDGE);
+        self.draft_anything(JUDGE);
+        let is_cut_off = self.club.stopped.is_none();
+        if is_cut_off {
+            self.stop_or_start_club();
+        }
+        self.play_on();
+        self.send(JUDGE, None, true);
+        if is_cut_off {
+            self.start_club();
+        }
+    }
+
     pub fn take_turn(&mut self, seat: Seat) {
         for _ in 0..1 + self.luck.below(2) {
             self.draft_anything(seat);

@@ -71,6 +71,9 @@ impl World {
                 (1, Of(Self::replace_club)),
             ]);
         }
+        if self.people.contains_key(JUDGE) {
+            weighted.push((2, Of(Self::cross_a_turn)));
+        }
         if self.setting.is_directed {
             weighted.extend([(2, Of(Self::watch)), (8, Of(Self::let_days_pass))]);
         }

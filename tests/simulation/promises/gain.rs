@@ -8,14 +8,16 @@ use serde_json::{Value, json};
 
 use super::{Kept, Witness, broken, items};
 use crate::copies::{Copy, Event};
-use crate::world::{BOB, Seat, World};
+use crate::world::{BOB, JUDGE, Seat, World};
 
 const PROVED: &str = "every gain is proved";
+const STANDS: &str = "what has been seen stands";
 const ONE_ANSWER: &str = "a seat answers one ask for each position";
 
-/// The limits that no default could remove.
 #[derive(Default)]
-pub struct Excuses {
+pub struct Gains {
+    /// The event that each honest slip was signed on, with its signer.
+    bound: Vec<(String, Rc<Event>)>,
     /// Bob's events, of which every honest copy was destroyed.
     destroyed: BTreeSet<Hash>,
     /// Those who answer in two places that cannot hear each other. Their copies prove it afterwards.
@@ -66,6 +68,57 @@ impl World {
                 );
             }
         }
+        Ok(())
+    }
+
+    /// A player leaves dice or a disclosure behind only by a ruling that owns to dropping such a thing.
+    pub(super) fn check_crossings(&self, changed: &[(String, Option<Rc<Copy>>)]) -> Kept {
+        for (_, desk) in self.honest_desks().filter(|(seat, _)| *seat != JUDGE) {
+            let earlier = changed.iter().filter(|(name, _)| *name == desk.name);
+            for (before, now) in
+                earlier.filter_map(|(_, copy)| copy.as_ref().zip(desk.copy.as_ref()))
+            {
+                let left = &before.events[before.parting(now).unwrap_or(before.events.len())..];
+                let is_listed = |kind: &str| {
+                    dropped(now, now.events.len())
+                        .any(|it| items(&it["holds"]).contains(&json!(kind)))
+                };
+                let is_given_up = |event: &&Rc<Event>| match &*event.kind {
+                    kind @ ("ask" | "dice") => !is_listed(kind),
+                    "reveal" | "close" | "shuffle" | "deal" | "unlock" | "publish" => {
+                        !is_listed("reveal")
+                    }
+                    _ => false,
+                };
+                if let Some(event) = left.iter().find(is_given_up) {
+                    return broken(
+                        STANDS,
+                        format!("{} gave up event {} unbidden", desk.name, event.seq),
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Otherwise its carrier could read a slip, and play that turn again.
+    pub(super) fn check_slips_bind(&mut self, signed: &[(Rc<Event>, Rc<Copy>)]) -> Kept {
+        let (events, slips): (Vec<_>, Vec<_>) = signed.iter().partition(|(it, copy)| copy.has(it));
+        for (event, copy) in events.into_iter().filter(|(it, _)| it.kind != "dice") {
+            let is_ruled = dropped(copy, event.seq).next().is_some();
+            let mut bound = self.witness.gains.bound.iter().filter(|(by, _)| *by == event.by);
+            if let Some((by, on)) = bound.find(|(_, on)| !is_ruled && !copy.has(on)) {
+                return broken(
+                    STANDS,
+                    format!("{by} left event {}, on which he had signed a slip", on.seq),
+                );
+            }
+        }
+        let bound = slips.into_iter().filter_map(|(slip, copy)| {
+            let on = copy.events.iter().rfind(|it| it.id.to_string() == slip.prev)?;
+            Some((slip.by.clone(), on.clone()))
+        });
+        self.witness.gains.bound.extend(bound);
         Ok(())
     }
 

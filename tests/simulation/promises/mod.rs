@@ -45,7 +45,7 @@ pub struct Witness {
     slips_checked: BTreeSet<Hash>,
     /// Which event each honest seat has signed after which.
     signed: BTreeMap<(String, String), Hash>,
-    gains: gain::Excuses,
+    gains: gain::Gains,
     secrets: secrets::Secrets,
     work: loss::Work,
 }
@@ -82,6 +82,8 @@ impl World {
         self.check_blame(&signed, &wire)?;
         self.check_nothing_is_lost(&changed, &wire)?;
         self.check_second_answers()?;
+        self.check_crossings(&changed)?;
+        self.check_slips_bind(&signed)?;
         self.check_the_game_can_end(&changed)
     }
 

@@ -1,4 +1,3 @@
 //! Whole games between homes in memory.
 
-mod cheating;
 mod full_store;
