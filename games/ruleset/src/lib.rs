@@ -168,6 +168,12 @@ pub struct Choice {
     pub units: Vec<String>,
     /// Where it takes them or what it aims at, in the picture's coordinates.
     pub spot: Option<(i32, i32)>,
+    /// How the board gives it.
+    #[serde(skip)]
+    pub gesture: pointing::Gesture,
+    /// What a button says, where `about` counts on the order being read too.
+    #[serde(skip)]
+    pub label: Option<String>,
 }
 
 /// A headed part of the game's description.

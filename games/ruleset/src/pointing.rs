@@ -102,7 +102,32 @@ pub struct Aim {
     pub next: Vec<String>,
 }
 
+/// How an order is given on the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Gesture {
+    #[default]
+    Button,
+    /// By pointing at a place, or by a control of its own, so that it needs no button.
+    Elsewhere,
+    /// By pointing at an enemy.
+    Attack,
+}
+
 impl Choice {
+    pub fn by(self, gesture: Gesture) -> Self {
+        Self { gesture, ..self }
+    }
+
+    /// `label` is given the choice's `about`.
+    pub fn labelled(self, label: impl FnOnce(&str) -> String) -> Self {
+        Self { label: Some(label(&self.about)), ..self }
+    }
+
+    /// As a button has it, with only the one text.
+    pub fn on_a_button(mut self) -> Self {
+        Self { about: self.label.take().unwrap_or(self.about), ..self }
+    }
+
     pub fn new(order: impl Into<String>, about: impl Into<String>) -> Self {
         Self { order: order.into(), about: about.into(), ..Self::default() }
     }

@@ -1,6 +1,7 @@
 //! The choices of fire and melee, and the answers open to a player who asked to be asked.
 
 use pbem_ruleset::Choice;
+use pbem_ruleset::pointing::Gesture;
 use pbem_ruleset::prose::count;
 
 use crate::scenario::hex::Hex;
@@ -17,6 +18,7 @@ impl Siege {
             units,
             hex,
         )
+        .by(Gesture::Attack)
     }
 
     pub(super) fn fire_overview(&self, side: Side) -> Vec<Choice> {
@@ -24,14 +26,16 @@ impl Siege {
         options.retain(|&hex, units| {
             self.aim(&self.volley_with(side, hex, units)).prospect.worth() > 0
         });
-        let each = options
-            .iter()
-            .map(|(&hex, units)| self.shot_choice(format!("fire at {hex}"), side, hex, units));
+        let each = options.iter().map(|(&hex, units)| {
+            self.shot_choice(format!("fire at {hex}"), side, hex, units)
+                .labelled(|about| format!("Fire at {hex} with all that can\n{about}"))
+        });
         let allotted = self.allot_fire(side).len();
         let all = Choice::new(
             "fire all",
             format!("share out every idle unit: {}", count(allotted, "volley")),
-        );
+        )
+        .labelled(|about| format!("Fire with everything: {about}"));
         (allotted > 0).then_some(all).into_iter().chain(each).collect()
     }
 
@@ -71,7 +75,8 @@ impl Siege {
                 odds.prospect.in_words()
             ),
         };
-        Some(self.aimed(order, about, units, attack.target))
+        let label = |about: &str| format!("Attack {} with all that can\n{about}", attack.target);
+        Some(self.aimed(order, about, units, attack.target).by(Gesture::Attack).labelled(label))
     }
 
     pub(super) fn melee_overview(&self, side: Side) -> Vec<Choice> {
@@ -82,7 +87,8 @@ impl Siege {
         let all = Choice::new(
             "melee all",
             format!("share out every unit that can attack: {}", count(allotted, "attack")),
-        );
+        )
+        .labelled(|about| format!("Attack with everything: {about}"));
         (allotted > 0).then_some(all).into_iter().chain(each).collect()
     }
 
@@ -107,12 +113,10 @@ impl Siege {
                 for &unit in &blow.victims {
                     let about =
                         format!("it takes the worst of the {}, if the rules allow", blow.effect);
-                    choices.push(self.aimed(
-                        format!("lose {}", self.name(unit)),
-                        about,
-                        &[unit],
-                        blow.hex,
-                    ));
+                    choices.push(
+                        self.aimed(format!("lose {}", self.name(unit)), about, &[unit], blow.hex)
+                            .labelled(|about| format!("{}: {about}", self.name(unit))),
+                    );
                 }
                 if self.has_retreat_choice(blow) {
                     choices
@@ -135,12 +139,15 @@ impl Siege {
                         "advance alone; it may go {} hexes further, named after `to`",
                         opening.further
                     );
-                    choices.push(self.aimed(
-                        format!("advance {}", self.name(unit)),
-                        about,
-                        &[unit],
-                        opening.attack.target,
-                    ));
+                    choices.push(
+                        self.aimed(
+                            format!("advance {}", self.name(unit)),
+                            about,
+                            &[unit],
+                            opening.attack.target,
+                        )
+                        .labelled(|_| format!("{} advances alone", self.name(unit))),
+                    );
                 }
                 choices.push(Choice::new("halt", "do not advance"));
             }

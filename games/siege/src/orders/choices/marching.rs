@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use pbem_ruleset::pointing::Gesture;
 use pbem_ruleset::prose::count;
 use pbem_ruleset::{Choice, Rank};
 
@@ -36,8 +37,8 @@ impl Siege {
                 self.marches(&formation.name, &formation.units.clone().collect::<Vec<_>>()),
             );
         }
-        let works = self.on_map(side).flat_map(|(unit, _)| self.works(unit));
-        let mut works: Vec<Choice> = works.filter(|it| !it.order.starts_with("leave")).collect();
+        let works = self.on_map(side).flat_map(|(unit, _)| self.works(unit, false));
+        let mut works: Vec<Choice> = works.collect();
         works.dedup_by_key(|work| (work.spot, work.about.clone()));
         choices.extend(works.into_iter().take(12));
         choices
@@ -71,6 +72,7 @@ impl Siege {
                 count(leads.len(), "unit")
             );
             self.aimed(format!("move {name} toward {}", area.name), about, &leads, area.label)
+                .by(Gesture::Elsewhere)
         });
         each.collect()
     }
@@ -103,12 +105,16 @@ impl Siege {
             about += ", in an enemy zone of control";
         }
         let order = format!("move {who} to {hex}{}", if aloft { " up" } else { "" });
-        Choice { cost: cost(halves), ..self.aimed(order, about, units, hex) }
+        let choice = Choice { cost: cost(halves), ..self.aimed(order, about, units, hex) };
+        match aloft {
+            true => choice.labelled(|_| format!("{who} climbs at {hex}")),
+            false => choice.by(Gesture::Elsewhere),
+        }
     }
 
     pub(super) fn moves(&self, unit: UnitId) -> Vec<Choice> {
         let (name, body) = (self.name(unit), self.body_of(unit));
-        let mut choices = self.works(unit);
+        let mut choices = self.works(unit, true);
         if let Some(hex) =
             self.hex_of(unit).filter(|_| self.class(unit).is_engine() && self.mover(&body).is_ok())
         {
@@ -120,6 +126,7 @@ impl Siege {
                     &body,
                     hex,
                 )
+                .labelled(|_| format!("Turn {name} to face {}", way.name().to_uppercase()))
             }));
         }
         choices.extend(
@@ -157,7 +164,7 @@ impl Siege {
         each.collect()
     }
 
-    pub fn works(&self, unit: UnitId) -> Vec<Choice> {
+    pub fn works(&self, unit: UnitId, may_leave: bool) -> Vec<Choice> {
         let Place::Map(hex) = self.place(unit) else { return Vec::new() };
         let shields: Vec<UnitId> =
             self.stack(hex).filter(|&it| self.class(it).is_legionary()).collect();
@@ -171,13 +178,14 @@ impl Siege {
         ];
         let legal = all
             .into_iter()
+            .filter(|it| may_leave || !matches!(it.0, Work::Leave))
             .filter(|it| it.2.contains(&unit) && self.check_work(it.2, it.0).is_ok());
         let each = legal.map(|(work, verb, units, about)| {
             let order = format!("{verb} {}", self.names(units).join(" "));
-            Choice {
-                cost: cost(self.work_cost(work)),
-                ..self.aimed(order, format!("{about} at {hex}"), units, hex)
-            }
+            let choice = self.aimed(order, format!("{about} at {hex}"), units, hex);
+            let label =
+                (units.len() == 1).then(|| format!("{}: {}", self.name(unit), choice.about));
+            Choice { cost: cost(self.work_cost(work)), label, ..choice }
         });
         each.collect()
     }

@@ -4,6 +4,7 @@ mod combat;
 mod marching;
 mod placing;
 
+use pbem_ruleset::pointing::Gesture;
 use pbem_ruleset::{Chance, Choice, OrderError, Secrets};
 
 use crate::scenario::hex::Hex;
@@ -41,7 +42,7 @@ impl Siege {
         let due = self.arrivals_due(secrets);
         if due.is_empty() && (!matches!(task, Task::Deploy(_)) || self.check_deployed(side).is_ok())
         {
-            choices.push(Choice::new("done", done));
+            choices.push(Choice::new("done", done).by(Gesture::Elsewhere));
         }
         choices.extend(
             due.into_iter().map(|order| Choice::new(order, "reveal its edge, and call it in")),

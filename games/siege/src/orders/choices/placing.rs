@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pbem_ruleset::Choice;
+use pbem_ruleset::pointing::Gesture;
 
 use crate::scenario::hex::Hex;
 use crate::scenario::{Side, UnitId};
@@ -15,7 +16,7 @@ impl Siege {
             self.terrain(hex).title(),
             self.going(hex).breach
         );
-        self.aimed(format!("mine {hex}"), about, &[], hex)
+        self.aimed(format!("mine {hex}"), about, &[], hex).by(Gesture::Elsewhere)
     }
 
     pub(super) fn setup_overview(&self, side: Side) -> Vec<Choice> {
@@ -32,6 +33,7 @@ impl Siege {
             choices.push(Choice {
                 units: self.names(&units),
                 ..Choice::new(format!("deploy {name}"), &*setup.about)
+                    .labelled(|about| format!("Ready-made: {about}"))
             });
         }
         if side == Side::Romans {
@@ -43,8 +45,10 @@ impl Siege {
                 let about =
                     format!("keep {} off the map, with any turn and edge sealed", formation.title);
                 let turn = self.scenario.file.sequence.turns.min(2);
-                choices
-                    .push(Choice::new(format!("hold {} turn {turn} north", formation.name), about));
+                choices.push(
+                    Choice::new(format!("hold {} turn {turn} north", formation.name), about)
+                        .by(Gesture::Elsewhere),
+                );
             }
             return choices;
         }
@@ -57,10 +61,13 @@ impl Siege {
                 .map(|&it| &self.scenario.zones[it])
             {
                 let faction = &self.formations()[faction];
-                choices.push(Choice::new(
-                    format!("assign {} {}", faction.name, zone.name),
-                    format!("{} takes {}", faction.title, zone.title),
-                ));
+                choices.push(
+                    Choice::new(
+                        format!("assign {} {}", faction.name, zone.name),
+                        format!("{} takes {}", faction.title, zone.title),
+                    )
+                    .by(Gesture::Elsewhere),
+                );
             }
         }
         choices
@@ -82,16 +89,18 @@ impl Siege {
                     self.kind(unit).title,
                     self.map().areas[levy.area].title
                 );
-                choices.push(self.aimed(
-                    format!("place {} at {hex}", self.name(unit)),
-                    about,
-                    &[unit],
-                    hex,
-                ));
+                choices.push(
+                    self.aimed(format!("place {} at {hex}", self.name(unit)), about, &[unit], hex)
+                        .by(Gesture::Elsewhere),
+                );
             }
         }
         if !choices.is_empty() {
-            choices.insert(0, Choice::new("place all", "place every reserve near the fighting"));
+            choices.insert(
+                0,
+                Choice::new("place all", "place every reserve near the fighting")
+                    .by(Gesture::Elsewhere),
+            );
         }
         choices
     }
@@ -114,6 +123,7 @@ impl Siege {
                 &[unit],
                 hex,
             )
+            .by(Gesture::Elsewhere)
         };
         hexes.into_iter().map(order).collect()
     }

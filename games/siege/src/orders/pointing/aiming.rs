@@ -109,19 +109,15 @@ impl Pointing<'_> {
 
     fn march(&self, units: &[UnitId], hex: Hex) -> Result<Aim, OrderError> {
         let (game, names) = (self.game, self.game.names(units).join(" "));
-        let mut orders = self.climbs(units, hex);
-        orders.extend([format!("move {names} to {hex}"), format!("move {names} to {hex} up")]);
-        orders.extend(
-            units
-                .iter()
-                .any(|&it| game.hex_of(it) != Some(hex))
-                .then(|| format!("move {names} toward {hex}")),
-        );
+        let (mut orders, plain) = (self.climbs(units, hex), format!("move {names} to {hex}"));
+        orders.extend([plain.clone(), format!("{plain} up")]);
+        let toward = format!("move {names} toward {hex}");
+        orders.extend(units.iter().any(|&it| game.hex_of(it) != Some(hex)).then(|| toward.clone()));
         let (order, after) = self.first_legal(orders)?;
         let spent = |game: &Siege, unit: UnitId| game.state.units[unit].spent;
         let cost = units.iter().map(|&unit| spent(&after, unit) - spent(game, unit)).max();
         let ends = self.ends(&after, units);
-        let mut about = match (order.contains(" toward "), order.ends_with(" up")) {
+        let mut about = match (order == toward, order != plain) {
             (true, _) => format!("as far as they can toward {hex}"),
             (_, true) => format!("{hex}: up the ladders or the tower"),
             _ => format!("{hex}: {}", game.ground_in_words(hex)),

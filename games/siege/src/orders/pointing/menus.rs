@@ -1,34 +1,15 @@
 //! The orders that are chosen from a list, and not by pointing.
 
 use pbem_ruleset::Choice;
-use pbem_ruleset::pointing::Menu;
+use pbem_ruleset::pointing::{Gesture, Menu};
 use pbem_ruleset::prose::count;
 use serde_json::json;
 
-use super::{Pointing, verb};
+use super::Pointing;
 use crate::rules::secrets::Arrival;
 use crate::scenario::hex::Facing;
 use crate::scenario::{Edge, Side, UnitId};
 use crate::state::{Need, Siege, Task};
-
-/// The rules' lists count on the order being read too, and a button has only the one text.
-pub fn labelled(choice: Choice) -> Choice {
-    let (words, about) = (choice.order.split(' ').collect::<Vec<_>>(), &choice.about);
-    let about = match words[..] {
-        ["fire", "all"] => format!("Fire with everything: {about}"),
-        ["melee", "all"] => format!("Attack with everything: {about}"),
-        ["fire", "at", hex] => format!("Fire at {hex} with all that can\n{about}"),
-        ["melee" | "press", hex] => format!("Attack {hex} with all that can\n{about}"),
-        ["deploy", _] => format!("Ready-made: {about}"),
-        ["face", unit, way] => format!("Turn {unit} to face {}", way.to_uppercase()),
-        ["move", unit, "to", hex, "up"] => format!("{unit} climbs at {hex}"),
-        ["lose" | "ladder" | "unladder" | "leave", unit] => format!("{unit}: {about}"),
-        ["advance", unit] => format!("{unit} advances alone"),
-        ["arrive", formation] => format!("Legio {} is due: {about}", formation.to_uppercase()),
-        _ => return choice,
-    };
-    Choice { about, ..choice }
-}
 
 impl Pointing<'_> {
     /// The rules' own overview. In the Movement Phase that costs much and the board needs little.
@@ -37,8 +18,16 @@ impl Pointing<'_> {
         if !matches!(game.task(), Some(Task::Move)) {
             return game.overview(self.secrets);
         }
-        let due = game.arrivals_due(self.secrets).into_iter();
-        let mut choices: Vec<Choice> = due.map(|order| Choice::new(order, "call it in")).collect();
+        let call = |at: usize| {
+            let name = &game.formations()[at].name;
+            Choice::new(
+                format!("arrive {name}"),
+                format!("Legio {} is due: call it in", name.to_uppercase()),
+            )
+        };
+        let due =
+            game.legions_due(self.secrets).into_iter().filter(|_| self.side() == Side::Romans);
+        let mut choices: Vec<Choice> = due.map(call).collect();
         for (at, formation) in
             game.formations().iter().enumerate().filter(|it| it.1.side == self.side())
         {
@@ -77,19 +66,18 @@ impl Pointing<'_> {
     }
 
     pub(super) fn decisions(&self, listed: Vec<Choice>) -> Vec<Menu> {
-        let is_pointed =
-            |choice: &Choice| matches!(verb(choice), "done" | "mine" | "hold" | "assign" | "place");
-        let listed = listed.into_iter().filter(|choice| !is_pointed(choice));
-        let warned = |choice: Choice| match choice.order.starts_with("deploy ") {
+        let task = self.game.task();
+        let listed = listed.into_iter().filter(|choice| choice.gesture != Gesture::Elsewhere);
+        let warned = |choice: Choice| match matches!(task, Some(Task::Deploy(_)))
+            && !choice.units.is_empty()
+        {
             true => Choice { about: choice.about + &self.lifting(|_| true), ..choice },
             false => choice,
         };
-        let (attacks, general): (Vec<_>, Vec<_>) = listed
-            .map(labelled)
-            .map(warned)
-            .partition(|it| matches!(verb(it), "fire" | "melee") && it.spot.is_some());
+        let (attacks, general): (Vec<_>, Vec<_>) = (listed.map(Choice::on_a_button).map(warned))
+            .partition(|it| it.gesture == Gesture::Attack && !matches!(task, Some(Task::Press(_))));
         let mut menus = vec![Menu::new("", general), Menu::new("Targets", attacks)];
-        match self.game.task() {
+        match task {
             Some(Task::Deploy(Side::Romans)) => menus.extend(self.legions_held_back()),
             Some(Task::Deploy(Side::Judeans)) => menus.extend(self.faction_zones()),
             _ if self.has_reserves_to_place() => {

@@ -7,7 +7,7 @@ mod menus;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pbem_ruleset::pointing::{Hand, Handling, Menu, Pieces, outline};
+use pbem_ruleset::pointing::{Gesture, Hand, Handling, Menu, Pieces, outline};
 use pbem_ruleset::prose::count;
 use pbem_ruleset::{Choice, OrderError, Secrets};
 
@@ -36,10 +36,6 @@ fn hexagons(centres: impl IntoIterator<Item = (i32, i32)>) -> String {
         .into_iter()
         .map(|(x, y)| outline(CORNERS.map(|(right, down)| (x + right, y + down))))
         .collect()
-}
-
-fn verb(choice: &Choice) -> &str {
-    choice.order.split(' ').next().unwrap_or_default()
 }
 
 impl Pointing<'_> {
@@ -91,8 +87,7 @@ impl Pointing<'_> {
     fn overview(&self) -> Handling {
         let (game, ready) = (self.game, self.ready());
         let listed = self.listed();
-        let attacks =
-            listed.iter().filter(|choice| matches!(verb(choice), "fire" | "melee" | "press"));
+        let attacks = listed.iter().filter(|choice| choice.gesture == Gesture::Attack);
         Handling {
             title: self.prompt(ready.is_empty()),
             targets: hexagons(attacks.filter_map(|choice| choice.spot)),
@@ -248,15 +243,13 @@ impl Pointing<'_> {
         let shown = if stack.is_empty() { &[unit] } else { stack };
         let mut attacks = self.listed();
         attacks.retain(|it| {
-            matches!(verb(it), "fire" | "melee" | "press")
-                && hex.is_some()
-                && it.spot == hex.map(Hex::centre)
+            it.gesture == Gesture::Attack && hex.is_some() && it.spot == hex.map(Hex::centre)
         });
         let own: Vec<UnitId> =
             shown.iter().copied().filter(|&it| game.side_of(it) == self.side()).collect();
         // A base cannot move, but can take its ladders down.
         let works = own.iter().filter(|_| matches!(game.task(), Some(Task::Move)));
-        attacks.extend(works.flat_map(|&unit| game.works(unit)));
+        attacks.extend(works.flat_map(|&unit| game.works(unit, true)));
         Ok(Handling {
             barred: own.iter().filter_map(|&unit| self.why_idle(unit)).collect(),
             units: game.names(shown),
@@ -267,7 +260,7 @@ impl Pointing<'_> {
                 .iter()
                 .map(|&it| format!("{}: {}", game.kind(it).title, game.unit_in_words(it)))
                 .collect(),
-            menus: vec![Menu::new("", attacks.into_iter().map(menus::labelled).collect())],
+            menus: vec![Menu::new("", attacks.into_iter().map(Choice::on_a_button).collect())],
             ..Handling::default()
         })
     }
@@ -301,10 +294,7 @@ impl Pointing<'_> {
         handling: &mut Handling,
     ) -> Result<(), OrderError> {
         let game = self.game;
-        let is_pointed = |choice: &Choice| {
-            matches!(verb(choice), "place" | "fire" | "melee")
-                || verb(choice) == "move" && !choice.order.ends_with(" up")
-        };
+        let is_pointed = |choice: &Choice| choice.gesture != Gesture::Button;
         let (mut spots, mut others) = (BTreeMap::new(), Vec::new());
         let sample: Vec<UnitId> =
             units.iter().copied().step_by(units.len().div_ceil(MOST_MEASURED)).collect();
@@ -343,7 +333,7 @@ impl Pointing<'_> {
         handling.is_live = true;
         others.extend(self.adjustments(units));
         handling.menus =
-            vec![Menu::new("Other orders", others.into_iter().map(menus::labelled).collect())];
+            vec![Menu::new("Other orders", others.into_iter().map(Choice::on_a_button).collect())];
         Ok(())
     }
 }
