@@ -154,12 +154,12 @@ fn a_page_has_each_secret_as_it_stood_at_every_event() {
     judge.ok("archive game.pbem --out site");
 
     let replay: Value = serde_json::from_str(&replay_in(&club.read(&pages(&club)[0]))).unwrap();
-    let (strings, view) = (&replay["positions"]["strings"], &replay["positions"]["views"][0]);
+    let (parts, view) = (&replay["positions"]["parts"], &replay["positions"]["views"][0]);
     let changes: Vec<[usize; 3]> = serde_json::from_value(view["secrets"].clone()).unwrap();
     let mut secrets = std::collections::BTreeMap::<usize, Value>::new();
     for at in 0..replay["events"].as_array().unwrap().len() {
-        for &[_, seal, string] in changes.iter().filter(|change| change[0] == at) {
-            secrets.insert(seal, serde_json::from_str(strings[string].as_str().unwrap()).unwrap());
+        for &[_, seal, part] in changes.iter().filter(|change| change[0] == at) {
+            secrets.insert(seal, parts[part]["secret"].clone());
         }
         let shown = judge.ok(&format!("show game.pbem --public --at {at} --json")).json();
         assert_eq!(json!(Vec::from_iter(secrets.values())), shown["secrets"], "event {at}");

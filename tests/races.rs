@@ -165,6 +165,6 @@ fn the_board_shows_a_referee_his_race_and_send_settles_it() {
     let hint = "What has been sent is signed. Offering a takeback asks the others to go back.";
     assert_eq!(refused["refused"]["hints"], json!([hint]));
     judge.exits(2, "undo").says("`pbem offer takeback` asks the others");
-    board.ask(&json!({"ask": "send", "on": board.seen("ice"), "by": "file", "signs": true}));
+    board.send("ice");
     judge.ok("verify ice").says("settled a race");
 }

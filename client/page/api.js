@@ -1,5 +1,7 @@
 // Asking the program behind the page.
 
+import { edited, positionOf } from "./viewer/parts.js";
+
 /** What the program would not do, and why. */
 export class Refusal extends Error {
   /** @param {Trouble} trouble */
@@ -25,19 +27,49 @@ export function connect(transport) {
   carry = transport;
 }
 
-/** @param {string} what @param {object} [details] @returns {Promise<any>} */
-export function ask(what, details = {}) {
-  return awaiting(exchange(what, details, false));
+/**
+ * @template {Ask} What
+ * @param {What} what
+ * @param {{} extends Details<What> ? [] : [Details<What>]} details
+ * @returns {Promise<Answers[What]>}
+ */
+export function ask(what, ...details) {
+  return awaiting(exchange({ ask: what, ...details[0] }, false));
 }
 
-/** For what the player is not waiting on, and is not to be asked for his passphrase for. @param {string} what @param {object} details @returns {Promise<any>} */
+/**
+ * For what the player is not waiting on, and is not to be asked for his passphrase for.
+ * @template {Ask} What
+ * @param {What} what
+ * @param {Details<What>} details
+ * @returns {Promise<Answers[What]>}
+ */
 export function askQuietly(what, details) {
-  return exchange(what, details, true);
+  return exchange({ ask: what, ...details }, true);
 }
 
-/** @param {string} what @param {object} details @param {boolean} isQuiet */
-function exchange(what, details, isQuiet) {
-  return carry(JSON.stringify({ ask: what, drawing: true, ...details }), isQuiet).then(readAnswer);
+/** The last position that came. The next is sent as changes to it. @type {{ id: Frame["id"], parts: Part[] }} */
+let last = { id: null, parts: [] };
+
+/** @param {object} request @param {boolean} isQuiet */
+async function exchange(request, isQuiet) {
+  const before = last;
+  const answer = readAnswer(await carry(JSON.stringify({ ...request, has: before.id }), isQuiet));
+  const holder = answer?.game?.position ? answer.game : answer;
+  /** @type {Frame | undefined} */
+  const frame = holder?.position;
+  if (frame) {
+    last = { id: frame.id, parts: edited(before.parts, frame.edits) };
+    holder.position = positionOf(last.parts);
+  }
+  return answer;
+}
+
+/** For where the key must be open already. */
+export async function lobby() {
+  const home = await ask("home");
+  if (home) return home;
+  throw new Refusal({ reason: "your key is locked", hints: ["Reload the page, and give your passphrase."] });
 }
 
 /** @template Result @param {Promise<Result>} work */

@@ -1,6 +1,6 @@
 // Taking in what the others send: dropped, pasted, chosen or fetched.
 
-import { ask, awaiting, fileOf, upload } from "./api.js";
+import { ask, awaiting, fileOf, lobby, upload } from "./api.js";
 import { offerClub, signUp } from "./club.js";
 import { choice, clearToast, complain, field, fileButton, formDialog, toast, troubleBox } from "./forms.js";
 import { ASK_FOR_IT, offerAnswer, showRequest } from "./gaps.js";
@@ -113,7 +113,7 @@ function report({ arrivals, invitations, clubs, signUps, requests, askedFor, not
   clubs.forEach((link) => offerClub(link, () => show(null)));
   signUps.forEach((link) => signUp(link).catch(complain));
   askedFor.forEach((game) => offerAnswer(game).catch(complain));
-  if (invitations.length) ask("home").then(({ me }) => invitations.forEach((it) => offerSeat(it, me)), complain);
+  if (invitations.length) lobby().then(({ me }) => invitations.forEach((it) => offerSeat(it, me)), complain);
 }
 
 /** @param {Upload[]} files */
@@ -129,7 +129,6 @@ function confirmSettling(files) {
 
 /** Wherever another player has got the chosen seat first. Gives whether there is any such game. */
 export async function offerOtherSeats() {
-  /** @type {Arrivals} */
   const { invitations } = await ask("lost-seats");
   if (!document.querySelector("dialog[open] .lost-seat")) invitations.forEach((it) => offerSeat(it, null));
   return invitations.length > 0;
@@ -151,7 +150,7 @@ function offerSeat(invitation, me) {
   const sorry = lost && paragraph(`Another player took ${lost} first. Choose another seat.`, "warning lost-seat");
   formDialog(lost ? "That seat is taken" : "You are invited", [sorry, heading.map((line) => paragraph(line)), seatList(seats), field("Your seat", seat)], {
     Join: async () => {
-      const { game } = await ask("join", { file, seat: seat.value });
+      const game = await ask("join", { file, seat: seat.value });
       if (location.hash === `#${game}`) show(null);
       else location.hash = game;
     },

@@ -38,9 +38,9 @@ function pastBanner(page) {
 function presentBanner(page) {
   const { game, viewer } = page;
   const [mood, { text, time }] = [moodOf(game), game.standing];
-  const hasNews = (!game.isOpenTable || game.hasPieces) && game.since > 0 && game.since < game.events && page.toldTo === game.head;
+  const hasNews = game.hasTable && game.since > 0 && game.since < game.events && page.toldTo === game.head;
   const again = !game.isSolo && button("Send again", () => sendAgain(page));
-  const { title: prompt, onward } = page.hand.overview ?? { title: game.turn?.prompt, onward: null };
+  const { title: prompt, onward } = page.selection.overview ?? { title: game.turn?.prompt, onward: null };
   const buttons = {
     mine: () => [
       hasNews && button("Replay their turn", () => viewer.play(game.since)),

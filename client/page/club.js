@@ -1,6 +1,6 @@
 // The club: keeping in step with it, and the player's settings there.
 
-import { Refusal, ask, askQuietly, fileOf } from "./api.js";
+import { Refusal, ask, askQuietly, fileOf, lobby } from "./api.js";
 import { complain, field, formDialog, input, toast } from "./forms.js";
 import { box, button, download, element, paragraph } from "./viewer/dom.js";
 
@@ -22,9 +22,8 @@ export function callTheClub() {
 export async function listenToTheClub(show) {
   let [told, wake] = ["", () => {}];
   call = async (wait) => {
-    /** @type {Arrivals | {} | null} */
-    const news = document.hidden ? {} : await askQuietly("club", { what: "sync", wait }).catch(() => null);
-    if (news === null || !("arrivals" in news)) return false;
+    const news = document.hidden ? null : await askQuietly("listen", { wait }).catch(() => null);
+    if (!news) return false;
     const failures = news.failures.filter(({ isPassing, reason }) => !isPassing && !told.includes(reason));
     told += failures.map(({ reason }) => reason).join();
     isClubDown = news.failures.some(({ isPassing }) => isPassing);
@@ -60,10 +59,10 @@ export function leaveClubButton(game, refresh) {
   return button("Go on without the club", leave, { title: "You answer for your own dice, and turns go by mail" });
 }
 
-/** Refuses unless the club did as it was asked. @param {object} request @returns {Promise<Arrivals>} */
+/** Refuses unless the club did as it was asked. @param {ClubRequest} request */
 export async function tellTheClub(request) {
   const news = await ask("club", request);
-  if (news.failures?.length) throw new Refusal(news.failures[0]);
+  if (news.failures.length) throw new Refusal(news.failures[0]);
   return news;
 }
 
@@ -96,7 +95,7 @@ export function clubPanel({ name, club }, refresh) {
     });
   };
   const receipts = async () => {
-    const file = fileOf(await ask("club", { what: "receipts", game: name }));
+    const file = fileOf(await ask("receipts", { game: name }));
     download(file.name, file);
   };
   const gameLink = club.link;
@@ -107,8 +106,7 @@ export function clubPanel({ name, club }, refresh) {
 
 /** @param {string} link */
 export async function signUp(link) {
-  /** @type {Lobby} */
-  const { me } = await ask("home");
+  const { me } = await lobby();
   const name = input({ required: true, value: me?.name ?? "", disabled: me !== null });
   formDialog("Sign up for a tournament", [field("Your name", name, "The director is sent this, and your card. His club will answer for your dice.")], {
     "Sign up": async () => {

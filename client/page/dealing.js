@@ -6,7 +6,7 @@ import { box, button, element, paragraph } from "./viewer/dom.js";
 
 /** @import { GamePage } from "./game.js" */
 
-/** @param {GamePage} page @param {object} order */
+/** @param {GamePage} page @param {CardOrder} order */
 function deal(page, order) {
   return page.step({ do: "cards", order });
 }
@@ -36,7 +36,7 @@ export function cardTools(page) {
 export function requestPanels(page) {
   const { position, turn, standing } = page.game;
   const canSay = turn?.hasMove && turn.stage !== "reply";
-  const answer = (/** @type {string} */ label, /** @type {object} */ order, options = {}) => button(label, () => deal(page, order).catch(complain), options);
+  const answer = (/** @type {string} */ label, /** @type {CardOrder} */ order, options = {}) => button(label, () => deal(page, order).catch(complain), options);
   return (position.cards?.requests ?? []).map(({ cards, what, why, leave, always }) => {
     const unlock = turn?.stage !== "reply" && answer("Unlock", { what: "unlock", cards }, leave === "asked" ? { className: "primary" } : {});
     const refuse = canSay && answer("Refuse", { what: "refuse", cards });
@@ -55,8 +55,8 @@ export function handleCard(page, card, pile) {
   const [number, text] = [`#${card.number}`, card.text && paragraph(card.text)];
   if (pile.owner === null) return formDialog(card.name ?? "", [text], { "Take it in hand": () => deal(page, { what: "take", card: number, from: pile.name }) });
   const [faceDown, to, other] = [checkbox("Face down"), input({ placeholder: "discard" }), among(otherPlayers(page))];
-  const lay = (/** @type {string} */ what) => () => deal(page, { what, card: number, faceDown: faceDown.control.checked, to: to.value.trim() || null });
-  const hand = (/** @type {string} */ what) => () => deal(page, { what, card: number, to: other.value });
+  const lay = (/** @type {"play" | "discard"} */ what) => () => deal(page, { what, card: number, faceDown: faceDown.control.checked, to: to.value.trim() || null });
+  const hand = (/** @type {"give" | "show"} */ what) => () => deal(page, { what, card: number, to: other.value });
   const help = paragraph("A card that is played face down is turned up once every player has played one.", "quiet");
   const fields = [text, faceDown.node, help, box("pair", field("Onto the pile", to), field("Give or show it to", other))];
   return formDialog(card.name ?? "", fields, { Play: lay("play"), Discard: lay("discard"), Give: hand("give"), Show: hand("show") });
@@ -75,7 +75,7 @@ function draw(page) {
 
 /** The largest face-down pile is the likeliest to be meant. @param {PileView} one @param {PileView} other */
 function decksFirst(one, other) {
-  const weight = (/** @type {PileView} */ { is_deck, cards }) => (is_deck ? cards.filter(({ is_up }) => !is_up).length : -1);
+  const weight = (/** @type {PileView} */ { isDeck, cards }) => (isDeck ? cards.filter(({ isUp }) => !isUp).length : -1);
   return weight(other) - weight(one);
 }
 
@@ -90,9 +90,9 @@ function takeAtRandom(page) {
 
 /** @param {GamePage} page */
 function turnUp(page) {
-  const pile = among(tablePiles(page).filter(({ cards }) => cards.some(({ is_up }) => !is_up)).sort(decksFirst).map(({ name }) => name));
+  const pile = among(tablePiles(page).filter(({ cards }) => cards.some(({ isUp }) => !isUp)).sort(decksFirst).map(({ name }) => name));
   formDialog("Turn up", [field("Pile", pile, "The top card of a deck, or all that lies face down in another pile.")], {
-    "Add to my turn": () => deal(page, { what: "turn-up", pile: pile.value }),
+    "Add to my turn": () => deal(page, { what: "turn-up", pile: pile.value, count: null, to: null }),
   });
 }
 

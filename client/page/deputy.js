@@ -8,13 +8,13 @@ import { box, button, download, element, paragraph } from "./viewer/dom.js";
 
 /** @param {GamePage} page */
 export function deputyPanel(page) {
-  const { format, club, isSolo, seat, seats, turn, standing } = page.game;
-  if (format < 2 || club || isSolo || standing.mood === "over") return [];
+  const { can, club, isSolo, seat, seats, turn, standing } = page.game;
+  if (!can.nameDeputy || club || isSolo || standing.mood === "over") return [];
   const hasDeputy = seats.some((it) => it.name === seat && it.hasDeputy);
-  const draft = (/** @type {string} */ title, /** @type {string} */ what) =>
+  const draft = (/** @type {string} */ title, /** @type {DeputyRequest} */ what) =>
     button(title, () => page.change("deputy", { what }, (game) => page.show(game)).catch(complain), { disabled: !turn?.hasMove, title: "This is part of your turn" });
   const save = async () => {
-    const file = fileOf(await ask("deputy", { on: page.seen, what: "export" }));
+    const file = fileOf(await ask("deputy-file", { on: page.seen }));
     download(file.name, file);
   };
   const about = hasDeputy

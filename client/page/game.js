@@ -8,7 +8,6 @@ import { handleCard } from "./dealing.js";
 import { deputyPanel } from "./deputy.js";
 import { fileList } from "./files.js";
 import { complain, showPage, troubleBox } from "./forms.js";
-import { Hand } from "./hand.js";
 import { showHelp } from "./help.js";
 import { labelButton } from "./modules.js";
 import { comment, offerOrResign } from "./offers.js";
@@ -16,6 +15,7 @@ import { openTableTools } from "./open-table.js";
 import { keepingPlace, ordersPanel, standingPanel } from "./orders.js";
 import { refereeTools } from "./referee.js";
 import { Review } from "./review.js";
+import { Selection } from "./selection.js";
 import { levelChoice } from "./starting.js";
 import { box, button, element, fill, paragraph, scrollTo } from "./viewer/dom.js";
 import { wordsOf } from "./viewer/story.js";
@@ -45,13 +45,13 @@ export class GamePage {
   /** @param {ShownGame} game */
   constructor(game) {
     this.game = game;
-    this.viewer = new Viewer(new Review(() => this.game), !game.isOpenTable || game.hasPieces);
+    this.viewer = new Viewer(new Review(() => this.game), game.hasTable);
     this.viewer.onError = complain;
     this.viewer.onShow = () => this.refresh();
-    if (!game.isOpenTable && !game.isReferee) this.viewer.addTab("Standing orders", this.standingOrders);
+    if (game.can.setStandingOrders) this.viewer.addTab("Standing orders", this.standingOrders);
     this.viewer.addTab("Players", this.players);
     this.filesTab = this.viewer.addTab("Files", this.files);
-    this.hand = new Hand(this);
+    this.selection = new Selection(this);
   }
 
   /** @param {boolean} playsBack */
@@ -95,7 +95,7 @@ export class GamePage {
     const isNewLog = this.toldTo !== game.head;
     if (isNewLog) viewer.offerViews(game.views ?? []);
     const playsBack = playFrom !== null && playFrom < game.events && viewer.hasTable;
-    await this.hand.reset();
+    await this.selection.reset();
     if (!playsBack) await viewer.goTo(viewer.last);
     if (isNewLog) await this.fetchStory();
     if (playsBack) viewer.play(playFrom);
@@ -103,7 +103,7 @@ export class GamePage {
 
   async fetchStory() {
     const { name, head, since, events: count } = this.game;
-    const { events } = await ask("story", { game: name });
+    const events = await ask("story", { game: name });
     this.toldTo = head;
     this.viewer.tell(events.slice(0, count), since);
     this.refresh();
@@ -125,7 +125,11 @@ export class GamePage {
 
   /**
    * Makes one change at a time. After a refusal the page catches up, in case it was behind.
-   * @template Answer @param {string} what @param {object} details @param {(answer: any) => Promise<Answer>} then
+   * @template {Change} What
+   * @template Result
+   * @param {What} what
+   * @param {Without<Details<What>, "on">} details
+   * @param {(answer: Answers[What]) => Promise<Result>} then
    */
   async change(what, details, then) {
     if (this.isBusy) throw new Refusal({ reason: "your last change was still on its way, so this one was not made", hints: ["Try again."] });
@@ -143,12 +147,19 @@ export class GamePage {
     }
   }
 
-  /** While everyone is joining, the others' joins change nothing that the player has decided. @param {string} what @param {object} details @returns {Promise<any>} */
+  /**
+   * While everyone is joining, the others' joins change nothing that the player has decided.
+   * @template {Change} What
+   * @param {What} what
+   * @param {Without<Details<What>, "on">} details
+   * @returns {Promise<Answers[What]>}
+   */
   async askOnSeen(what, details, seen = this.game) {
     try {
-      return await ask(what, { on: { game: seen.name, stamp: seen.stamp }, ...details });
+      const on = { game: seen.name, stamp: seen.stamp };
+      // The type checker cannot see that this puts back just what `Without` took out.
+      return await ask(what, .../** @type {any} */ ([{ on, ...details }]));
     } catch (error) {
-      /** @type {ShownGame | false} */
       const present = seen.isJoining && (await ask("game", { game: seen.name }));
       const isSameJoin = present && present.isJoining && present.seat === seen.seat && present.steps === seen.steps;
       if (!isSameJoin || present.stamp === seen.stamp) throw error;
@@ -156,7 +167,7 @@ export class GamePage {
     }
   }
 
-  /** Adds to the unsent turn. @param {object} step */
+  /** Adds to the unsent turn. @param {StepRequest} step */
   step(step) {
     return this.change("step", { step }, (game) => this.show(game));
   }
@@ -179,14 +190,14 @@ export class GamePage {
   press(event) {
     if (isTyping(event)) return;
     const [key, isCommand] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
-    if (key === "escape") this.hand.cancel();
-    if (key === "r" && !isCommand) this.hand.turn(event.shiftKey ? -15 : 15);
+    if (key === "escape") this.selection.cancel();
+    if (key === "r" && !isCommand) this.selection.turn(event.shiftKey ? -15 : 15);
     if (key === "z" && isCommand && !event.shiftKey) this.undo(1);
     else if ((key === "z" || key === "y") && isCommand) this.redo();
     this.viewer.press(event);
   }
 
-  /** Redraws all that depends on the turn, the pieces in hand, or the event shown. */
+  /** Redraws all that depends on the turn, the selection, or the event shown. */
   refresh() {
     const { game, viewer, isPresent } = this;
     showBanner(this);
@@ -196,24 +207,25 @@ export class GamePage {
     fill(this.draft, lines.length > 0 && [element("h3", {}, "Your turn, not yet sent"), ...lines.map((line) => element("p", { title: line.detail ?? "" }, wordsOf(line)))]);
     viewer.story.root.append(this.draft);
     if (isPresent) scrollTo(this.draft.lastElementChild ?? viewer.story.root.querySelector(".shown"));
-    this.hand.draw();
+    this.selection.draw();
   }
 
-  /** At a table with pieces, the dice give way to whatever is in hand. */
+  /** On a table, the dice give way to whatever is selected. */
   ordersOrTools() {
-    const { isOpenTable, hasPieces } = this.game;
-    if (!hasPieces) return isOpenTable ? openTableTools(this) : ordersPanel(this);
-    const [panel, tools] = [ordersPanel(this), this.hand.held ? labelButton(this) : openTableTools(this)];
+    const { hasTable, can } = this.game;
+    const tools = this.selection.held ? labelButton(this) : can.improvise && openTableTools(this);
+    if (!hasTable) return tools;
+    const panel = ordersPanel(this);
     if (tools) panel?.append(...tools.childNodes);
     return panel;
   }
 
   /** The tools come first and are greyed, not dropped, so that no order moves them. */
   turnPanel() {
-    const { turn, steps, isOpenTable, isReferee } = this.game;
+    const { turn, steps, can, isReferee } = this.game;
     if (!turn) return [];
     if (isReferee && turn.stage === "complete") return refereeTools(this);
-    const step = (/** @type {object} */ taken) => this.step(taken).catch(complain);
+    const step = (/** @type {StepRequest} */ taken) => this.step(taken).catch(complain);
     const isDeciding = turn.stage === "orders";
     const reply = turn.stage === "reply" && [
       button("Accept", () => step({ do: "reply", accept: true }), { className: "primary" }),
@@ -222,8 +234,8 @@ export class GamePage {
     const tools = box(
       "actions tools",
       button("Comment", () => comment(this), { disabled: !turn.canSpeak }),
-      !isOpenTable && button("Suggest", () => step({ do: "suggest", level: this.level.value }), { disabled: !isDeciding, title: "The computer drafts the rest of your turn. Undo takes it back." }),
-      !isOpenTable && this.level,
+      can.suggest && button("Suggest", () => step({ do: "suggest", level: /** @type {Level} */ (this.level.value) }), { disabled: !isDeciding, title: "The computer drafts the rest of your turn. Undo takes it back." }),
+      can.suggest && this.level,
       button("Undo all", () => this.undo(steps), { disabled: !steps }),
       button("Offer or resign", () => offerOrResign(this).catch(complain), { disabled: !turn.hasMove || turn.stage === "reply" }),
     );

@@ -22,13 +22,12 @@ export function gapButtons({ name, request }, refresh) {
 
 /** @param {string} name The game whose whole log another player asks for. */
 export async function offerAnswer(name) {
-  /** @type {ShownGame} */
   const { title, hasLink, club } = await ask("game", { game: name });
   const answer = async () => {
     const { stamp } = await ask("stamp", { game: name });
     // A club's own link is no use to one who cannot reach the club.
-    const { parcel, notes } = await ask("send", { on: { game: name, stamp }, by: hasLink && !club ? "link" : "file", signs: false });
-    handOver(parcel, { others: "the player who asked", notes, shared: null });
+    const { parcel, notes } = await ask("send", { on: { game: name, stamp }, by: hasLink && !club ? "link" : "file", signs: false, to: null, addresses: {} });
+    if (parcel) handOver(parcel, { others: "the player who asked", notes, shared: null });
   };
   formDialog(`A player lacks part of ${title}`, [paragraph("The whole log brings him up to date. It signs nothing, and shows none of your secrets.")], { "Give the whole log": answer });
 }

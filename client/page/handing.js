@@ -8,6 +8,7 @@ import { box, button, dialog, download, element, paragraph } from "./viewer/dom.
  * @property {string} others Whom it is for.
  * @property {string[]} notes What the sender should know.
  * @property {File[] | null} shared If it is for the share sheet, the files that go with it.
+ * @property {boolean} [isReadyMail]
  */
 
 /** @param {Handover} parcel @param {Errand} errand */
@@ -34,7 +35,7 @@ function warnings({ notes }) {
 /** @param {{ name: string, text: string }} parcel @param {Errand} errand */
 function save({ name, text }, errand) {
   download(name, text);
-  tell(`${name} is in your downloads. ${name.endsWith(".eml") ? "Open it in your mail program, and send it" : "Attach it to a mail"} to ${errand.others}.`, errand);
+  tell(`${name} is in your downloads. ${errand.isReadyMail ? "Open it in your mail program, and send it" : "Attach it to a mail"} to ${errand.others}.`, errand);
 }
 
 /** @param {{ name: string, text: string }} parcel @param {File[]} attached @param {Errand} errand */

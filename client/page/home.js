@@ -20,15 +20,14 @@ let shown = "";
 
 /** @param {unknown} [ifChanged] `true` leaves it be unless there is news, and it is still on the screen. */
 export async function showHome(ifChanged) {
-  /** @type {Lobby | {isLocked: boolean}} */
   const home = await ask("home");
   if (ifChanged === true && (shown === JSON.stringify([home, isClubDown]) || location.hash)) return;
   shown = JSON.stringify([home, isClubDown]);
   if (ifChanged !== true) callTheClub();
   const bar = element("header", { className: "bar" }, element("h1", {}, "pbem"), element("span", { className: "clock" }, "Wargames by email"));
   document.title = "pbem";
-  showPage(bar, element("main", { className: "home" }, "isLocked" in home ? unlocking() : lobby(home)));
-  if ("isLocked" in home) document.querySelector("input")?.focus();
+  showPage(bar, element("main", { className: "home" }, home ? lobby(home) : unlocking()));
+  if (!home) document.querySelector("input")?.focus();
 }
 
 function unlocking() {

@@ -15,10 +15,9 @@ export let inspected = null;
 
 /** Gives the finding against a file, or nothing if it is now `inspected`. @param {File} file */
 export async function inspect(file) {
-  /** @type {Inspection | { finding: string[] }} */
   const answer = await ask("inspect", { file: await upload(file) });
   if (!("log" in answer)) return report(answer.finding);
-  inspected = new Inspected(answer, (await ask("story", { game: INSPECTED })).events);
+  inspected = new Inspected(answer, await ask("story", { game: INSPECTED }));
   return null;
 }
 
@@ -44,8 +43,8 @@ class Inspected {
 
   /** @param {string} list The address of the list of games. */
   async open(list) {
-    const { events, inspection: { title, result, credits, isOpenTable, hasPieces, finding, luck, views, files, copies, log } } = this;
-    const viewer = new Viewer(new Review(() => ({ name: INSPECTED, head: "", events: events.length })), !isOpenTable || hasPieces);
+    const { events, inspection: { title, result, credits, hasTable, finding, luck, views, files, copies, log } } = this;
+    const viewer = new Viewer(new Review(() => ({ name: INSPECTED, head: "", events: events.length })), hasTable);
     viewer.onError = complain;
     viewer.addTab("Luck", box("text luck", report(luck)));
     const save = button("Download the log", () => download("game.pbem", log));

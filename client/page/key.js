@@ -1,6 +1,6 @@
 // The player's key. A page that `pbem` serves sees only its fingerprint.
 
-import { Refusal, ask } from "./api.js";
+import { Refusal, ask, fileOf } from "./api.js";
 import { checkbox, complain, field, formDialog, input } from "./forms.js";
 import { box, button, dialog, download, element, paragraph } from "./viewer/dom.js";
 
@@ -30,8 +30,8 @@ export function keyCard(home, refresh) {
 }
 
 async function downloadCard() {
-  const { name, text } = await ask("key", { what: "card" });
-  download(name, text);
+  const card = fileOf(await ask("key-card"));
+  download(card.name, card);
 }
 
 /** @param {() => unknown} refresh */
@@ -48,7 +48,7 @@ function backUp(home) {
   const about = "Lose your key, and you lose your seats. The backup is a small text file of 24 words, which is written straight to your disk and never passes through the browser.";
   formDialog("Back up my key", [paragraph(about), field("Folder", folder, "A memory stick is a good place.")], {
     "Write the backup": async () => {
-      const { path } = await ask("key", { what: "back-up", folder: folder.value });
+      const path = await ask("back-up", { folder: folder.value });
       const advice = "Print it or copy the words onto paper, and keep them away from this computer. Anyone who has them can play as you and read your secrets.";
       dialog("Your key is backed up", element("code", {}, path), paragraph(advice));
     },
@@ -57,8 +57,7 @@ function backUp(home) {
 
 /** Shows the key's words, on a page that stands alone. @param {() => unknown} then */
 export async function keepWords(then) {
-  /** @type {{ words: string[] }} */
-  const { words } = await ask("key", { what: "words" });
+  const words = await ask("key-words");
   const about = "These are your key. A browser may clear its storage at any time, and then only they bring your seats back. Anyone who has them can play as you and read your secrets.";
   const save = button("Save them as a file", () => download("pbem-key-words.txt", words.map((word, place) => `${place + 1}. ${word}\n`).join("")));
   const kept = checkbox("I have them on paper, or somewhere else that is safe");

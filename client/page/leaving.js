@@ -13,7 +13,7 @@ export function leaveButton({ name, title, isJoining, standing }, then) {
   const isLive = !isJoining && standing && standing.mood !== "over";
   const warning = isLive && paragraph("This game is not over. Putting it away does not resign it, and the others are not told.", "warning");
   const leave = async () => {
-    const { kept } = await ask("forget", { game: name });
+    const kept = await ask("forget", { game: name });
     toast(kept ? `Its log is kept as ${kept}` : "You have withdrawn.");
     await then();
   };

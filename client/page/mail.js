@@ -27,8 +27,8 @@ function setUpMail(present, refresh) {
     field("Name to sign in with", user),
   );
   address.onchange = async () => {
-    const known = await ask("account", { what: "advice", address: address.value }).catch(() => ({}));
-    advice.textContent = known?.advice ?? "";
+    const known = await ask("mail-advice", { address: address.value }).catch(() => "");
+    advice.textContent = known ?? "";
     servers.open ||= known === null;
   };
   const fields = [field("Your address", address), field("Password", password, "It is never stored. The board asks for it once each time it is started."), advice, servers];
@@ -42,7 +42,6 @@ function setUpMail(present, refresh) {
 
 /** Does something that signs in, first asking for the password if nothing gives it. @param {() => Promise<unknown>} action */
 export async function withLogin(action) {
-  /** @type {Lobby["mail"]} */
   const account = await ask("account", { what: "status" });
   if (account?.needsPassword) {
     const password = input({ type: "password", required: true });

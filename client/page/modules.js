@@ -1,6 +1,6 @@
 // VASSAL modules and saved games, and what the side panel adds at a table with pieces.
 
-import { ask, upload } from "./api.js";
+import { ask, lobby, upload } from "./api.js";
 import { complain, field, formDialog, input, toast } from "./forms.js";
 import { startGame } from "./starting.js";
 import { lookForArtAgain } from "./viewer/art.js";
@@ -16,7 +16,6 @@ export function areImports(files) {
 /** @param {File[]} files @param {() => void} onArt */
 export async function importModule(files, onArt) {
   toast("Importing. A large module takes a little while.");
-  /** @type {ImportedModule} */
   const { scenarios, secrets, leftOut, pictures } = await ask("module", { files: await Promise.all(files.map(upload)) });
   toast(`Took in ${pictures} ${pictures === 1 ? "picture" : "pictures"}.`);
   lookForArtAgain();
@@ -24,7 +23,7 @@ export async function importModule(files, onArt) {
   if (!scenarios.length) return;
   const start = async (/** @type {Upload} */ file) => {
     shown.close();
-    await startGame(await ask("home"), file);
+    await startGame(await lobby(), file);
   };
   const offered = scenarios.map(({ title, pieces, file }) => button(`${title} (${pieces} pieces)`, () => start(file).catch(complain), { className: "choice" }));
   const omitted = leftOut.length > 0 && element("details", {}, element("summary", {}, "Left out, for the players to do by hand"), leftOut.map((line) => paragraph(line, "quiet")));
@@ -33,7 +32,8 @@ export async function importModule(files, onArt) {
 
 /** @param {GamePage} page */
 export function labelButton(page) {
-  const pieces = page.hand.held?.units.filter((unit) => /^p\d/.test(unit)) ?? [];
+  const { held } = page.selection;
+  const pieces = held?.canLabel ? held.units : [];
   const text = input({ maxLength: 120 });
   const label = () => page.step({ do: "label", pieces, text: text.value });
   return pieces.length > 0 && box("chips", button("Label", () => formDialog("Label", [field("The label", text, "Everyone sees it. Leave it empty to take one off.")], { "Add to my turn": label })));

@@ -1,6 +1,6 @@
 // Comments, offers and resigning.
 
-import { ask } from "./api.js";
+import { lobby } from "./api.js";
 import { choice, field, formDialog, input } from "./forms.js";
 import { box, element, paragraph } from "./viewer/dom.js";
 
@@ -16,23 +16,24 @@ export function comment(page) {
 
 /** @param {GamePage} page */
 export async function offerOrResign(page) {
-  /** @type {Lobby} */
-  const { friends } = await ask("home");
-  const { seats, isOpenTable, events } = page.game;
+  const { friends } = await lobby();
+  const { seats, can, events } = page.game;
   const sides = [...new Set(seats.filter((seat) => seat.isPlaying).map((seat) => seat.side))];
-  const offer = (/** @type {object} */ terms) => ({ do: "offer", terms });
+  /** @param {Terms} terms @returns {StepRequest} */
+  const offer = (terms) => ({ do: "offer", terms });
   const to = input({ type: "number", min: "0", max: String(events - 1), value: "0" });
   const [seat, friend] = [seats, friends].map((all) => choice(all.map(({ name }) => [name, name])));
   const substitute = () => offer({ what: "substitute", seat: seat.value, card: friends[friend.selectedIndex].card, display: friend.value });
-  const endings = isOpenTable
+  const goBack = () => offer({ what: "takeback", to: Number(to.value) });
+  const endings = can.nameWinner
     ? sides.map((winner) => [`Offer to end the game, as a win for ${winner}`, () => offer({ what: "end", winner })])
-    : [["Offer to end the game, scored as it stands", () => offer({ what: "end" })]];
-  /** @type {Record<string, () => object>} */
+    : [["Offer to end the game, scored as it stands", () => offer({ what: "end", winner: null })]];
+  /** @type {Record<string, () => StepRequest>} */
   const steps = {
     "Offer a draw": () => offer({ what: "draw" }),
     ...Object.fromEntries(endings),
     "Ask to take back my last turn": () => ({ do: "offer-last-turn" }),
-    "Ask to go back to an event": () => offer({ what: "takeback", to: Number(to.value) }),
+    "Ask to go back to an event": goBack,
     ...(friends.length ? { "Propose a substitute": substitute } : {}),
     Resign: () => ({ do: "resign" }),
   };
@@ -40,8 +41,8 @@ export async function offerOrResign(page) {
   const event = field("The last event that is to stand", to, "The story gives each event's number.");
   const newcomer = box("pair", field("Seat", seat), field("Whose card takes it", friend));
   const showFields = () => {
-    event.hidden = !what.value.endsWith("an event");
-    newcomer.hidden = !what.value.endsWith("a substitute");
+    event.hidden = steps[what.value] !== goBack;
+    newcomer.hidden = steps[what.value] !== substitute;
   };
   what.onchange = showFields;
   showFields();

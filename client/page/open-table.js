@@ -15,11 +15,8 @@ export function openTableTools(page) {
   const { turn, position, seat } = page.game;
   const held = position.secrets.filter((secret) => secret.revealed === null && secret.holders.includes(seat));
   // A module may have several buttons for one die.
-  const rolls = (turn?.rolls ?? []).filter(({ order }, place, all) => all.findIndex((it) => it.order === order) === place);
-  const named = rolls.map(({ order, about }) => {
-    const typed = order.replace(/^roll /, "");
-    return button(typed, () => roll(page, typed, about), { title: about });
-  });
+  const rolls = (turn?.rolls ?? []).filter(({ roll }, place, all) => all.findIndex((it) => it.roll === roll) === place);
+  const named = rolls.map((it) => button(it.roll, () => roll(page, it.roll, it), { title: it.about }));
   return box(
     "orders",
     position.cards && cardTools(page),
@@ -50,15 +47,15 @@ function say(page) {
   });
 }
 
-/** @param {GamePage} page @param {string} typed @param {string} [about] What a named table or cup is. */
-function roll(page, typed, about) {
+/** @param {GamePage} page @param {string} typed @param {NamedRoll} [named] */
+function roll(page, typed, named) {
   const [dice, purpose] = [input({ value: typed, required: true }), input()];
   const [secret, refill] = [checkbox("In secret: only my side and the referee see it, until I reveal it"), checkbox("Refill: put every chit back in the cup first")];
   const fields = [
     field("What it is for", purpose),
-    field("Roll", dice, about ?? "Such as 2d6+1, or 3 x 2d6."),
+    field("Roll", dice, named?.about ?? "Such as 2d6+1, or 3 x 2d6."),
     secret.node,
-    about?.startsWith("draw") && refill.node,
+    named?.canRefill && refill.node,
     paragraph("The dice fall once your turn is sent, so that nobody can see them first.", "quiet"),
     page.game.club && paragraph("Roll signs and sends all of your turn so far, and you keep the move.", "quiet"),
   ];

@@ -13,20 +13,20 @@ const MOST_PICKS_FIRST = 12;
 
 /** @param {GamePage} page */
 export function ordersPanel(page) {
-  const { hand } = page;
-  const handling = hand.held ?? hand.overview;
+  const { selection } = page;
+  const handling = selection.held ?? selection.overview;
   if (!handling) return null;
-  const heading = hand.held && box("heading", element("h3", {}, handling.title), button("Put down", () => hand.cancel(), { title: "Esc" }));
+  const heading = selection.held && box("heading", element("h3", {}, handling.title), button("Put down", () => selection.cancel(), { title: "Esc" }));
   const member = (/** @type {Pieces} */ { title, units }) =>
-    button(title, () => hand.toggle(units), { ariaPressed: String(hand.holds(units[0])) });
-  const menus = handling.menus.filter((menu) => !menu.is_standing && menu.choices.length);
+    button(title, () => selection.toggle(units), { ariaPressed: String(selection.holds(units[0])) });
+  const menus = handling.menus.filter((menu) => !menu.isStanding && menu.choices.length);
   const titled = menus.filter((menu) => menu.title).map((menu) => menuOf(page, menu));
   const picks = handling.picks.length > 0 && picksOf(page, handling.picks);
   return box(
     "orders",
     heading,
     handling.notes.map((line) => paragraph(line, "quiet")),
-    handling.can_turn && box("chips", button("Turn left", () => hand.turn(-15), { title: "Shift+R" }), button("Turn right", () => hand.turn(15), { title: "R" }), hand.twist !== 0 && `${Math.abs(hand.twist)}\u00b0 ${hand.twist < 0 ? "left" : "right"}`),
+    handling.canTurn && box("chips", button("Turn left", () => selection.turn(-15), { title: "Shift+R" }), button("Turn right", () => selection.turn(15), { title: "R" }), selection.twist !== 0 && `${Math.abs(selection.twist)}\u00b0 ${selection.twist < 0 ? "left" : "right"}`),
     box("chips company", handling.company.map(member)),
     menus.filter((menu) => !menu.title).map((menu) => menuOf(page, menu)),
     handling.picks.length > MOST_PICKS_FIRST ? [...titled, picks] : [picks, ...titled],
@@ -50,22 +50,22 @@ export function keepingPlace(controls, redraw) {
   panel.scrollTop = scrollTop;
 }
 
-/** Several that are titled "Owner: kind" share a row, under their owner's name. @param {GamePage} page @param {Pieces[]} picks */
+/** Several with one owner share a row, under its name. @param {GamePage} page @param {Pieces[]} picks */
 function picksOf(page, picks) {
-  const ownerOf = (/** @type {Pieces} */ { title }) => title.slice(0, title.indexOf(": ") + 1);
-  /** @type {Map<string, HTMLElement[]>} */
-  const rows = new Map([["", []]]);
-  for (const pick of picks) {
-    const owner = picks.some((other) => other !== pick && ownerOf(other) === ownerOf(pick)) ? ownerOf(pick) : "";
-    const chip = button(capital(pick.title.slice(owner.length).trim()), () => page.hand.fetch(pick.units));
-    rows.set(owner, [...(rows.get(owner) ?? []), pointing(page, pick.units, chip)]);
+  /** @type {Map<string | null, HTMLElement[]>} */
+  const rows = new Map([[null, []]]);
+  for (const { owner, title, units } of picks) {
+    const isAlone = owner !== null && picks.filter((other) => other.owner === owner).length === 1;
+    const [row, words] = isAlone ? [null, `${owner}: ${title}`] : [owner, title];
+    const chip = button(capital(words), () => page.selection.fetch(units));
+    rows.set(row, [...(rows.get(row) ?? []), pointing(page, units, chip)]);
   }
-  return box("picks", [...rows].map(([owner, chips]) => box("chips", element("span", { className: "quiet" }, capital(owner) || "Pick up:"), chips)));
+  return box("picks", [...rows].map(([owner, chips]) => box("chips", element("span", { className: "quiet" }, `${capital(owner ?? "pick up")}:`), chips)));
 }
 
 /** @param {GamePage} page */
 export function standingPanel(page) {
-  const menus = page.isPresent ? page.hand.overview?.menus.filter((menu) => menu.is_standing) : null;
+  const menus = page.isPresent ? page.selection.overview?.menus.filter((menu) => menu.isStanding) : null;
   const about = "These make your choices while the dice are falling, which saves a mail each time.";
   const warning = paragraph("Your opponent can read them, like every other order.", "warning");
   if (menus?.length) return [paragraph(about, "quiet"), warning, ...menus.map((menu, place) => menuOf(page, menu, menu.title === menus[place - 1]?.title))];

@@ -1,6 +1,6 @@
 // A referee's rulings, which he may make in anyone's move.
 
-import { Refusal, ask } from "./api.js";
+import { Refusal, lobby } from "./api.js";
 import { choice, complain, field, formDialog, input } from "./forms.js";
 import { reveal } from "./open-table.js";
 import { box, button, element, paragraph } from "./viewer/dom.js";
@@ -9,7 +9,7 @@ import { box, button, element, paragraph } from "./viewer/dom.js";
 
 /** @param {GamePage} page */
 export function refereeTools(page) {
-  const { seats, seat, events, position, isOpenTable, format } = page.game;
+  const { seats, seat, events, position, can } = page.game;
   const playing = seats.filter(({ isPlaying }) => isPlaying);
   const sealed = position.secrets.filter(({ revealed, waived }) => revealed === null && waived === null);
   const held = sealed.filter(({ holders }) => holders.includes(seat));
@@ -41,11 +41,11 @@ export function refereeTools(page) {
     rule(page, "End the game", [field("Result", winner)], () => ({ what: "result", winner: winner.value || null }));
   };
   const rulings = [
-    format > 1 && isOpenTable && button("Close the round", close),
-    format > 1 && isOpenTable && button("Pass", pass),
+    can.passSeats && button("Close the round", close),
+    can.passSeats && button("Pass", pass),
     button("Note", () => rule(page, "Put a note on the record", [], () => ({ what: "note" }))),
     button("Forfeit", forfeit),
-    format > 1 && button("Result", result),
+    can.ruleResult && button("Result", result),
     button("Take back", takeBack),
     button("Substitute", () => substitute(page).catch(complain)),
     button("Waive a secret", waive, { disabled: !sealed.length }),
@@ -56,20 +56,20 @@ export function refereeTools(page) {
 
 /** @param {GamePage} page */
 async function substitute(page) {
-  /** @type {Lobby} */
-  const { friends } = await ask("home");
+  const { friends } = await lobby();
   if (!friends.length) throw new Refusal({ reason: "you have nobody's card", hints: ["Ask the newcomer for his, from Download my card, and drop it on this page."] });
   const [seat, friend] = [page.game.seats, friends].map((all) => choice(all.map(({ name }) => [name, name])));
+  /** @returns {Decision} */
   const decision = () => ({ what: "substitute", seat: seat.value, card: friends[friend.selectedIndex].card, display: friend.value });
   rule(page, "Give a seat to another key", [box("pair", field("Seat", seat), field("Whose card takes it", friend))], decision);
 }
 
-/** @param {GamePage} page @param {string} title @param {HTMLElement[]} fields @param {() => object} decision */
+/** @param {GamePage} page @param {string} title @param {HTMLElement[]} fields @param {() => Decision} decision */
 function rule(page, title, fields, decision) {
   withReasons(page, title, fields, () => ({ do: "rule", decision: decision() }));
 }
 
-/** @param {GamePage} page @param {string} title @param {HTMLElement[]} fields @param {() => object} step */
+/** @param {GamePage} page @param {string} title @param {HTMLElement[]} fields @param {() => Without<Extract<StepRequest, { text: string }>, "text">} step */
 function withReasons(page, title, fields, step) {
   const text = element("textarea", { rows: 3, required: !fields.length });
   formDialog(title, [fields, field("Your reasons", text, "Nothing counts until you press Send.")], {

@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { findArtWith } from "./viewer/art.js";
 
-findArtWith(async (hashes) => (await ask("art", { hashes })).art);
+findArtWith((hashes) => ask("art", { hashes }));
 
 /** How long the browser is left to draw one position before the next is fetched, in milliseconds. */
 const DRAWING = 150;
@@ -44,7 +44,7 @@ export class Review {
   /** The player's own view of the latest event has his unsent turn in it. @param {number} at @param {number | null} view @returns {Promise<Position>} */
   async fetch(at, view) {
     const { name, events, position } = this.game();
-    return position && at === events - 1 && view === null ? position : ask("position", { game: name, at, view });
+    return position && at === events - 1 && view === null ? position : (await ask("position", { game: name, at, view })).position;
   }
 
   /** @param {number} at */

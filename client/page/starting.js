@@ -76,14 +76,14 @@ class Starting {
   }
 
   source() {
-    return this.scenario.value || this.ownScenario;
+    return (!this.scenario.value && this.ownScenario) || this.scenario.value;
   }
 
   /** Asks how the scenario seats so many, and shows that. */
   async seat() {
     const [source, players] = [this.source(), this.players.length];
     try {
-      const { title, about, credits, sides, rules, has_bots: hasBots } = await ask("seating", { scenario: source, players });
+      const { title, about, credits, sides, rules, hasBots } = await ask("seating", { scenario: source, players });
       if (source !== this.source() || players !== this.players.length) return;
       fill(this.about, paragraph(about || "Dice, sealed notes and orders as text. Nothing is enforced."), element("small", {}, credits));
       if (!this.isTitleTyped) this.title.value = title || "Our game";
@@ -102,7 +102,7 @@ class Starting {
   /** What has been chosen stays so when a player is added. @param {HouseRule[]} rules */
   offerRules(rules) {
     const before = new Map(this.rules);
-    this.rules = rules.map(({ name, ours, printed, is_printed: isPrinted }) => {
+    this.rules = rules.map(({ name, ours, printed, isPrinted }) => {
       const chosen = before.get(name)?.value ?? (isPrinted ? "printed" : "ours");
       return [name, choice([["ours", `Ours: ${ours}`], ["printed", `As printed: ${printed}`]], chosen)];
     });
@@ -155,8 +155,8 @@ class Starting {
     // Whoever starts the game comes first.
     if (referee.name.trim() && !againstBots) seats.splice(this.iReferee.control.checked ? 0 : seats.length, 0, referee);
     const asPrinted = Object.fromEntries(this.rules.map(([name, way]) => [name, way.value === "printed"]));
-    const options = { againstBots, level: this.level.value, asPrinted, refereeRolls: this.refereeRolls.control.checked, days: Number(this.days.value) || null };
-    const { game } = await ask("start", { title: this.title.value, scenario: this.source(), seats, ...options });
+    const options = { againstBots, level: /** @type {Level} */ (this.level.value), asPrinted, refereeRolls: this.refereeRolls.control.checked, days: Number(this.days.value) || null };
+    const game = await ask("start", { title: this.title.value, scenario: this.source(), seats, ...options });
     location.hash = game;
   }
 }

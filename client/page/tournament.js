@@ -1,6 +1,6 @@
 // The director's page: one tournament's standings and games.
 
-import { ask, fileOf } from "./api.js";
+import { ask, fileOf, lobby } from "./api.js";
 import { arrivalButtons } from "./arrivals.js";
 import { checkbox, choice, complain, field, formDialog, input, showPage, toast } from "./forms.js";
 import { box, button, download, element, paragraph } from "./viewer/dom.js";
@@ -39,7 +39,7 @@ function openTournament({ scenarios, friends, me, club }) {
   formDialog("Direct a tournament", fields, {
     Open: async () => {
       const entered = players.filter(({ name, control }) => control.checked && name !== assistant.value).map(({ name }) => name);
-      const terms = { title: title.value, scenario: scenario.value, system: system.value, rounds: Number(rounds.value) || null, days: Number(days.value) || null };
+      const terms = { title: title.value, scenario: scenario.value, system: /** @type {System} */ (system.value), rounds: Number(rounds.value) || null, days: Number(days.value) || null };
       const field = { players: assistant.value && me ? [...entered, me.name] : entered, assistant: assistant.value || null };
       const { name } = await ask("tournament", { what: "open", ...terms, ...field, bothSides: bothSides.control.checked, signsUp: signsUp.control.checked });
       location.hash = TOURNAMENT + name;
@@ -49,29 +49,29 @@ function openTournament({ scenarios, friends, me, club }) {
 
 /** @param {string} name */
 export async function showTournament(name) {
-  await direct(name, "show");
-  await direct(name, "take-entries").catch(complain);
+  await direct({ what: "show", name });
+  await direct({ what: "take-entries", name }).catch(complain);
 }
 
-/** Does something, and shows what comes of it. @param {string} name @param {string} what @returns {Promise<ShownTournament>} */
-async function direct(name, what, details = {}) {
-  const shown = await ask("tournament", { what, name, ...details });
-  if (location.hash === `#${TOURNAMENT}${name}`) draw(shown);
+/** Does something, and shows what comes of it. @param {Extract<TournamentRequest, { name: string }>} request */
+async function direct(request) {
+  const shown = await ask("tournament", request);
+  if (location.hash === `#${TOURNAMENT}${request.name}`) draw(shown);
   return shown;
 }
 
-/** @param {string} name @param {string} what */
-async function save(name, what) {
-  const zip = fileOf(await ask("tournament", { what, name }));
+/** @param {string} tournament @param {"owed-files" | "publish"} what */
+async function save(tournament, what) {
+  const zip = fileOf(await ask(what, { tournament }));
   download(zip.name, zip);
 }
 
 /** The club takes what it can, and the rest is downloaded. @param {string} name */
 async function sendAll(name) {
-  await direct(name, "sign");
-  if (!(await direct(name, "take-entries")).games.some((game) => game.is_owed)) return toast("Everything has gone.");
-  await save(name, "files");
-  await direct(name, "show");
+  await direct({ what: "sign", name });
+  if (!(await direct({ what: "take-entries", name })).games.some((game) => game.isOwed)) return toast("Everything has gone.");
+  await save(name, "owed-files");
+  await direct({ what: "show", name });
   toast("The zip in your downloads has a file for each game. Mail each to its two players, unless they get it from the club.");
 }
 
@@ -80,11 +80,11 @@ function draw({ name, title, round, signUp, standings, games, byes, notes }) {
   const playing = standings.filter(({ withdrawn }) => !withdrawn).map(({ name }) => name);
   const act = (/** @type {string} */ label, /** @type {() => unknown} */ work) => button(label, async () => Promise.resolve().then(work).catch(complain));
   const cells = (/** @type {"td" | "th"} */ tag, /** @type {unknown[]} */ values) => element("tr", {}, values.map((value) => element(tag, {}, String(value))));
-  const rows = standings.map((it) => cells("td", [it.place, it.name + (it.withdrawn ? " (withdrawn)" : ""), it.points, it.buchholz, it.sonneborn_berger, it.head_to_head]));
+  const rows = standings.map((it) => cells("td", [it.place, it.name + (it.withdrawn ? " (withdrawn)" : ""), it.points, it.buchholz, it.sonnebornBerger, it.headToHead]));
   const actions = [
     button("Next round", () => nextRound(name, playing), { className: "primary" }),
     act("Send what I owe", () => sendAll(name)),
-    act("Add a player", async () => pick(name, "enter", "Add a player", /** @type {Lobby} */ (await ask("home")).friends.map(({ name }) => name))),
+    act("Add a player", async () => pick(name, "enter", "Add a player", (await lobby()).friends.map(({ name }) => name))),
     act("Withdraw a player", () => pick(name, "withdraw", "Withdraw a player", playing)),
     act("Publish", () => save(name, "publish")),
   ];
@@ -107,22 +107,22 @@ function draw({ name, title, round, signUp, standings, games, byes, notes }) {
 }
 
 /** @param {string} name @param {Progress} progress */
-function gameRow(name, { game, players, result, state, unscored, late, forked_by: forker, is_owed: isOwed }) {
+function gameRow(name, { game, players, result, state, unscored, late, forkedBy: forker, isOwed }) {
   const troubles = [unscored, ...late.map((seat) => `${seat} is late.`), forker && `In dispute: ${forker} has signed two versions of a turn.`, isOwed && "It waits for you to send."];
   const award = () => {
     const [winner, why] = [people(players, "Nobody"), input({ required: true })];
     formDialog("Award the game", [field("Winner", winner), field("Your reasons", why, "They are published. To end the game itself, open it and rule.")], {
-      Award: () => direct(name, "award", { game, winner: winner.value || null, why: why.value }),
+      Award: () => direct({ what: "award", name, game, winner: winner.value || null, why: why.value }),
     });
   };
   const about = box("", element("h3", {}, players.join(" v ")), troubles.map((trouble) => trouble && paragraph(trouble, "warning")));
   return box("listed", element("a", { className: "game", href: `#${game}` }, about, element("span", { className: "mood" }, result ?? state)), button("Award", award));
 }
 
-/** @param {string} name @param {string} what @param {string} title @param {string[]} names */
+/** @param {string} name @param {"enter" | "withdraw"} what @param {string} title @param {string[]} names */
 function pick(name, what, title, names) {
   const player = Object.assign(people(names), { required: true });
-  formDialog(title, [field("Player", player, "It counts from the next round on.")], { [title]: () => direct(name, what, { player: player.value }) });
+  formDialog(title, [field("Player", player, "It counts from the next round on.")], { [title]: () => direct({ what, name, player: player.value }) });
 }
 
 /** @param {string} name @param {string[]} playing */
@@ -131,7 +131,7 @@ function nextRound(name, playing) {
   const own = element("details", {}, element("summary", {}, "Choose a pairing or the bye myself"), box("pair", field("On the first side", first), field("Against", second)), field("Bye", bye));
   formDialog("Next round", [paragraph("This pairs the round, and starts its games."), own], {
     Start: async () => {
-      await direct(name, "next", { wishes: { pairs: first.value && second.value ? [[first.value, second.value]] : [], byes: bye.value ? [bye.value] : [] } });
+      await direct({ what: "next", name, wishes: { pairs: first.value && second.value ? [[first.value, second.value]] : [], byes: bye.value ? [bye.value] : [] } });
       await sendAll(name).catch(complain);
     },
   });

@@ -1,4 +1,30 @@
-// The page's own types. Those of what the program sends it are in answers.d.ts.
+// The page's own types. Those of what it asks the program, and is told, are in requests.d.ts.
+
+type Ask = keyof Answers;
+
+/** `Omit`, for each member of a union. */
+type Without<Each, Name extends PropertyKey> = Each extends unknown ? Omit<Each, Name> : never;
+
+/** What a request has besides its name. */
+type Details<What extends Ask> = Without<Extract<Asked, { ask: What }>, "ask">;
+
+/** The requests that change the game that the page shows. */
+type Change = "step" | "undo" | "redo" | "deputy" | "send";
+
+/** What `viewer/parts.js` makes of a list of parts. */
+interface Position {
+  /** The open table has none. */
+  drawing: Drawing | null;
+  clock: Clock | null;
+  sections: Section[];
+  secrets: SecretView[];
+  cards: CardTable | null;
+}
+
+interface Section {
+  title: string;
+  lines: string[];
+}
 
 type Spot = [number, number];
 

@@ -14,6 +14,7 @@ use crate::records::{Address, Home, LockedHome, MyGame};
 use crate::views::story;
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Carrier {
     /// The club alone. The turn counts as sent once everyone can get it there.

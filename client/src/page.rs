@@ -26,14 +26,21 @@ pub(crate) fn text(name: &str) -> &'static str {
 pub(crate) fn bundle(module: &str) -> String {
     let mut modules = Vec::new();
     gather(module.to_owned(), &mut modules);
-    let lines = modules.iter().flat_map(|name| text(name).split_inclusive('\n'));
-    lines.filter(|line| !line.starts_with("import ")).collect()
+    modules.iter().map(|name| read(name).1).collect()
+}
+
+/// The files that a module imports, and the rest of its text.
+fn read(module: &str) -> (Vec<&'static str>, String) {
+    let statements = text(module).split("\nimport ").skip(1).filter_map(|it| it.split_once(';'));
+    let (imports, rest): (Vec<_>, Vec<_>) = statements.unzip();
+    let files = imports.into_iter().filter_map(|it| it.split('"').nth(1)?.rsplit('/').next());
+    let opening = text(module).split("\nimport ").take(1);
+    (files.collect(), opening.chain(rest).collect())
 }
 
 fn gather(module: String, modules: &mut Vec<String>) {
     if !modules.contains(&module) {
-        let imports = text(&module).lines().filter(|line| line.starts_with("import "));
-        for file in imports.filter_map(|line| line.split('"').nth(1)?.rsplit('/').next()) {
+        for file in read(&module).0 {
             gather(format!("viewer/{file}"), modules);
         }
         modules.push(module);

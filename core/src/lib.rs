@@ -69,7 +69,7 @@ pub use {
     game::Sight,
     game::decks::{CardRecord, CardTable, CardView, Leave, PileView, UnlockRequest},
     log::{Skim, Timeline},
-    pbem_ruleset::pointing::{Aim, Hand, Handling, Menu, Pieces, Pointer},
+    pbem_ruleset::pointing::{Aim, Handling, Menu, NamedRoll, Pieces, Pointer, Selection},
     pbem_ruleset::{advice, scene},
     scenarios::departures::HouseRule,
     turn::{CardOrder, Draft, FoulProof},

@@ -21,29 +21,36 @@ fn pbem(home: &Path, line: &str) -> Command {
     command
 }
 
+/// The parts of one kind, in an answer that has the whole position.
+fn each<'a>(kind: &str, game: &'a Value) -> Vec<&'a Value> {
+    game["position"]["edits"].as_array().unwrap().iter().filter_map(|it| it.get(kind)).collect()
+}
+
 /// Bots play both sides up to the Romans' Movement Phase of turn 3.
 fn play_up(board: &Board) -> Value {
     let seats = [("alice", "romans"), ("bot", "judeans")]
         .map(|(name, side)| json!({"name": name, "side": side, "commands": ""}));
     board.ask(&json!({
         "ask": "start", "title": GAME, "scenario": "first-assault", "seats": seats,
-        "againstBots": true, "refereeRolls": false,
+        "againstBots": true, "refereeRolls": false, "level": "easy", "asPrinted": {},
     }));
     loop {
         let game = board.ask(&json!({"ask": "game", "game": GAME}));
-        let clock = &game["position"]["clock"];
+        let clock = each("clock", &game)[0];
         if clock["turn"].as_u64() >= Some(3) && clock["phase"] == "Roman Movement Phase" {
             return game;
         }
-        board.ask(&json!({"ask": "step", "on": board.seen(GAME), "step": {"do": "suggest"}}));
-        board.ask(&json!({"ask": "send", "on": board.seen(GAME), "by": "file", "signs": true}));
+        board.ask(&json!({"ask": "step", "on": board.seen(GAME), "step": {"do": "suggest", "level": "easy"}}));
+        board.send(GAME);
     }
 }
 
 fn measure(what: &str, board: &Board, requests: impl Iterator<Item = Value>) {
-    let time = |request: Value| {
+    let mut has = Value::Null;
+    let time = |mut request: Value| {
+        request["has"] = has.take();
         let start = Instant::now();
-        board.try_ask(&request);
+        has = board.try_ask(&request)["position"]["id"].clone();
         start.elapsed().as_secs_f64() * 1000.0
     };
     let mut times: Vec<f64> = requests.map(time).collect();
@@ -60,16 +67,18 @@ fn main() {
     let board = Board::start(pbem(home.path(), "board --no-open --port 0"));
     let game = play_up(&board);
     let (on, events) = (board.seen(GAME), game["events"].as_u64().unwrap());
-    let counters = game["position"]["picture"].to_string().matches("data-unit").count();
+    let counters = each("piece", &game).len();
     println!("The First Assault after {events} events, with {counters} counters on the table");
 
-    let overview = board.ask(&json!({"ask": "handle", "on": on, "hand": {}}));
+    let selection = |units: &[&Value]| json!({"units": units, "withCompany": true, "sketch": ""});
+    let handle =
+        |units: &[&Value]| json!({"ask": "handle", "on": on, "selection": selection(units)});
+    let overview = board.ask(&handle(&[]));
     let ready = overview["ready"].as_array().unwrap();
-    let hand = |unit: &Value| json!({"units": [unit], "with_company": true});
-    let select = |unit| json!({"ask": "handle", "on": on, "hand": hand(unit)});
-    measure("select a stack", &board, ready.iter().map(select));
+    measure("select a stack", &board, ready.iter().map(|unit| handle(&[unit])));
+    let pointer = json!({"to": [1500, 2000], "twist": 0});
     let aim =
-        |unit| json!({"ask": "aim", "on": on, "hand": hand(unit), "pointer": {"to": [1500, 2000]}});
+        |unit| json!({"ask": "aim", "on": on, "selection": selection(&[unit]), "pointer": pointer});
     measure("point at a far hex", &board, ready.iter().map(aim));
     measure("first load of the story", &board, [json!({"ask": "story", "game": GAME})].into_iter());
     let step = |at| json!({"ask": "position", "game": GAME, "at": at});

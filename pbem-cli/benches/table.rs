@@ -67,14 +67,19 @@ fn write_module(path: &Path) {
 }
 
 fn measure(what: &str, mut ask: impl FnMut(usize) -> Value) {
+    let mut bytes = 0;
     let time = |n| {
         let start = Instant::now();
-        ask(n);
-        start.elapsed().as_secs_f64() * 1000.0
+        let (answer, took) = (ask(n), start.elapsed());
+        bytes = answer.to_string().len();
+        took.as_secs_f64() * 1000.0
     };
     let mut times: Vec<f64> = (1..=21).map(time).collect();
     times.sort_by(f64::total_cmp);
-    println!("{what}: median {:.0} ms, most {:.0} ms (target 100 ms)", times[10], times[20]);
+    println!(
+        "{what}: median {:.0} ms, most {:.0} ms (target 100 ms), {bytes} bytes",
+        times[10], times[20]
+    );
 }
 
 /// The seconds to draft, send and verify so many blocks, each of which is sealed 20 times.
@@ -115,23 +120,27 @@ fn main() {
     run("alice", "send --file 1.pbem");
     run("bob", "join 1.pbem --me bob");
     let board = Board::start(pbem(folder, "bob", "board --no-open --port 0"));
-    let hand = |n: usize| json!({"units": [format!("p{n}")], "with_company": true});
+    let selection =
+        |n: usize| json!({"units": [format!("p{n}")], "withCompany": true, "sketch": ""});
     let mut on = board.seen("large");
     measure("select one of 2,000 pieces", |n| {
-        board.ask(&json!({"ask": "handle", "on": on, "hand": hand(n)}))
+        board.ask(&json!({"ask": "handle", "on": on, "selection": selection(n)}))
     });
     measure("drag it", |n| {
-        board.ask(&json!({"ask": "aim", "on": on, "hand": hand(n), "pointer": {"to": [900, 900]}}))
+        board.ask(&json!({"ask": "aim", "on": on, "selection": selection(n), "pointer": {"to": [900, 900], "twist": 0}}))
     });
+    let mut has = Value::Null;
     measure("drop it", |n| {
         let step = json!({"do": "order", "order": format!("move p{n} to 1: 930,930")});
-        let game = board.ask(&json!({"ask": "step", "drawing": true, "on": on, "step": step}));
-        on["stamp"] = game["stamp"].clone();
+        let game = board.ask(&json!({"ask": "step", "has": has, "on": on, "step": step}));
+        (on["stamp"], has) = (game["stamp"].clone(), game["position"]["id"].clone());
         game
     });
     run("bob", "send --file 2.pbem");
     measure("step the timeline", |at| {
-        board.ask(&json!({"ask": "position", "drawing": true, "game": "large", "at": at}))
+        let past = board.ask(&json!({"ask": "position", "has": has, "game": "large", "at": at}));
+        has = past["position"]["id"].clone();
+        past
     });
 
     let order = |n: usize| format!("move p{} to 1: {},{}\n", n % PIECES + 1, n % 4000, n % 3000);

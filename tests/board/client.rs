@@ -59,10 +59,19 @@ impl Board {
         answer
     }
 
+    /// Signs the turn, and gives it as a file.
+    pub fn send(&self, game: &str) -> Value {
+        self.ask(&send(&self.seen(game)))
+    }
+
     /// Opens a game, and gives what a change to it has to name.
     pub fn seen(&self, game: &str) -> Value {
         json!({"game": game, "stamp": self.ask(&json!({"ask": "game", "game": game}))["stamp"]})
     }
+}
+
+pub fn send(on: &Value) -> Value {
+    json!({"ask": "send", "on": on, "by": "file", "signs": true, "addresses": {}})
 }
 
 impl Drop for Board {

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::client::Board;
+use super::client::{Board, send};
 use crate::mail::office::{Office, PASSWORD};
 use crate::support::{Circle, Player};
 
@@ -21,8 +21,17 @@ fn say(on: &Value, text: &str) -> Value {
     json!({"ask": "step", "on": on, "step": {"do": "say", "text": text, "files": []}})
 }
 
-fn send(on: &Value) -> Value {
-    json!({"ask": "send", "on": on, "by": "file", "signs": true})
+/// The parts of a position, from its edits to those before it.
+fn edited(before: &[Value], frame: &Value) -> Vec<Value> {
+    let parts = |edit: &Value| match serde_json::from_value::<(usize, usize)>(edit.clone()) {
+        Ok((from, length)) => before[from..from + length].to_vec(),
+        Err(_) => vec![edit.clone()],
+    };
+    frame["edits"].as_array().unwrap().iter().flat_map(parts).collect()
+}
+
+fn each<'a>(kind: &str, parts: &'a [Value]) -> Vec<&'a Value> {
+    parts.iter().filter_map(|part| part.get(kind)).collect()
 }
 
 fn dropped(name: &str, text: &str) -> Value {
@@ -95,15 +104,15 @@ fn a_locked_key_is_opened_on_the_page_and_never_sent_there() {
     let key: Value = serde_json::from_str(&club.read("homes/bob/keys/my.key")).unwrap();
     bob.with_env("PBEM_NEW_PASSPHRASE", "ice floe").ok("key passphrase");
     let board = board(&bob);
-    assert_eq!(board.ask(&json!({"ask": "home"})), json!({"isLocked": true}));
+    assert_eq!(board.ask(&json!({"ask": "home"})), Value::Null);
     assert_refused(&board.try_ask(&json!({"ask": "game", "game": "ice"})), "locked");
     assert_refused(&board.try_ask(&json!({"ask": "unlock", "passphrase": "ice"})), "does not open");
 
     let mut answers = vec![board.ask(&json!({"ask": "unlock", "passphrase": "ice floe"}))];
-    answers.push(board.ask(&send(&board.seen("ice"))));
+    answers.push(board.send("ice"));
     answers.push(board.ask(&json!({"ask": "home"})));
-    let backup = board.ask(&json!({"ask": "key", "what": "back-up", "folder": club.path("")}));
-    let words = std::fs::read_to_string(backup["path"].as_str().unwrap()).unwrap();
+    let backup = board.ask(&json!({"ask": "back-up", "folder": club.path("")}));
+    let words = std::fs::read_to_string(backup.as_str().unwrap()).unwrap();
     let all = json!([answers, backup]).to_string();
     assert!(!all.contains(key["seed"].as_str().unwrap()));
     assert!(
@@ -112,8 +121,7 @@ fn a_locked_key_is_opened_on_the_page_and_never_sent_there() {
 
     // The backup brings the seat to another computer.
     let elsewhere = self::board(&club.player("laptop"));
-    elsewhere
-        .ask(&json!({"ask": "key", "what": "restore", "backup": backup["path"], "name": "Bob"}));
+    elsewhere.ask(&json!({"ask": "key", "what": "restore", "backup": backup, "name": "Bob"}));
     let post = elsewhere.ask(&dropped("ice.pbem", &bob.log("ice")));
     assert_eq!(post["arrivals"][0]["game"], "ice");
     assert_eq!(elsewhere.ask(&json!({"ask": "game", "game": "ice"}))["seat"], "bob");
@@ -157,28 +165,54 @@ fn the_timeline_gives_what_a_replay_from_the_start_gives() {
     let alice = Circle::new().player("alice");
     alice.ok("new solo --scenario rebellion --me alice:romans --seat bot");
     let board = board(&alice);
-    // A page is quick only if it never has to draw the ground again.
-    let ground =
-        board.ask(&json!({"ask": "position", "game": "solo", "at": 0}))["picture"][2].take();
-    assert!(ground.as_str().unwrap().starts_with("<g data-ground"));
+    let (mut has, mut parts) = (Value::Null, Vec::new());
     for round in 0..3 {
         alice.ok("bot --seat bot");
         alice.ok("bot");
         alice.ok("send --file turn.pbem");
         // Each round extends the timeline that the last one left.
         let story = board.ask(&json!({"ask": "story", "game": "solo"}));
-        let events = story["events"].as_array().unwrap().len();
+        let events = story.as_array().unwrap().len();
         assert_eq!(events, alice.log("solo").lines().count());
         for at in [round, events / 2, events - 1] {
-            let position = board.ask(&json!({"ask": "position", "game": "solo", "at": at}));
-            assert!(position["picture"][2] == ground, "the ground has changed by event {at}");
+            let request = json!({"ask": "position", "game": "solo", "at": at, "has": has});
+            let frame = board.ask(&request)["position"].take();
+            // A page is quick only if it never has to draw the ground again.
+            let has_ground = !each("ground", frame["edits"].as_array().unwrap()).is_empty();
+            assert_eq!(has_ground, has.is_null(), "event {at}");
+            (has, parts) = (frame["id"].clone(), edited(&parts, &frame));
             let shown = alice.ok(&format!("show --at {at} --json")).json();
-            assert_eq!(
-                (&position["sections"], &position["clock"]),
-                (&shown["position"], &shown["clock"])
-            );
+            let sections = shown["position"].as_array().unwrap().iter();
+            let lines = sections.clone().flat_map(|it| it["lines"].as_array().unwrap());
+            assert_eq!(each("section", &parts), Vec::from_iter(sections.map(|it| &it["title"])));
+            assert_eq!(each("line", &parts), Vec::from_iter(lines));
+            assert_eq!(each("clock", &parts), [&shown["clock"]]);
         }
     }
+}
+
+#[test]
+fn a_move_sends_one_piece_to_the_page_that_has_the_last_position_and_all_to_another() {
+    let club = Club::new();
+    let pieces = (0..10).map(|n| format!("{{counter=1,at=[{},35]}},", 35 + 350 * n));
+    let table =
+        "rules='table'\ncounters=[{name='Foot',faces=['4']}]\nmaps=[{name='m',size=[3600,900]}]";
+    club.write("row.toml", format!("{table}\npieces=[{}]", String::from_iter(pieces)));
+    let (alice, bob) = (club.player("alice"), club.player("bob"));
+    alice.ok("new ice --scenario row.toml --me alice --seat bob");
+    alice.ok("send --file 1.pbem");
+    bob.ok("join 1.pbem --me bob");
+    let board = board(&bob);
+    let open = |has: &Value| board.ask(&json!({"ask": "game", "game": "ice", "has": has}));
+    let mut before = open(&Value::Null);
+    let (first, on) = (before["position"].take(), json!({"game": "ice", "stamp": before["stamp"]}));
+    let step = json!({"do": "order", "order": "move p7 to 1: 100,800"});
+    let after = board.ask(&json!({"ask": "step", "on": on, "step": step, "has": first["id"]}));
+    let sent = each("piece", after["position"]["edits"].as_array().unwrap());
+    assert_eq!(Vec::from_iter(sent.iter().map(|it| &it["unit"])), ["p7"]);
+    // By now that first position is not the last.
+    let whole = edited(&[], &open(&first["id"])["position"]);
+    assert_eq!(edited(&edited(&[], &first), &after["position"]), whole);
 }
 
 #[test]

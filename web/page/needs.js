@@ -24,7 +24,7 @@ export function supplying(client) {
       else if (isQuiet) throw new Refusal(LOCKED);
       else if (!(await (unlocking ??= unlock(client).finally(() => (unlocking = null))))) {
         // The home page then offers to restore the key.
-        if (JSON.parse(answer).isLocked) return answer;
+        if (JSON.parse(request).ask === "home" && JSON.parse(answer) === null) return answer;
         throw new Refusal(LOCKED);
       }
     }
@@ -56,7 +56,9 @@ function choose() {
 /** Gives whether the player gave his passphrase. @param {Client} client */
 function unlock(client) {
   const typed = input({ type: "password", autocomplete: "current-password", required: true });
-  const tryIt = async () => readAnswer((await client.run(JSON.stringify({ ask: "unlock", passphrase: typed.value }), { answers: [] })).answer);
+  /** @returns {Asked} */
+  const request = () => ({ ask: "unlock", passphrase: typed.value });
+  const tryIt = async () => readAnswer((await client.run(JSON.stringify(request()), { answers: [] })).answer);
   return answerTo((give) => formDialog("Your key is locked", [field("Passphrase", typed)], { Unlock: () => tryIt().then(() => give(typed.value)) }), LOCKED).then(() => true, () => false);
 }
 

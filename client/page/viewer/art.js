@@ -32,7 +32,7 @@ function hangKnown(parts) {
   /** @type {Set<string>} */
   const unknown = new Set();
   for (const frame of parts.flatMap((part) => [...part.querySelectorAll("[data-art]")])) {
-    const [hash, x, y, width, height] = (frame.getAttribute("data-art") ?? "").split(" ");
+    const [hash, x, y, width, height] = ["data-art", "x", "y", "width", "height"].map((name) => frame.getAttribute(name) ?? "");
     const href = gallery.get(hash) ?? (pagesOwnArt ??= JSON.parse(document.getElementById("pbem-art")?.textContent ?? "{}"))?.[hash];
     if (!href && !gallery.has(hash)) unknown.add(hash);
     if (!href) continue;

@@ -31,9 +31,9 @@ function handOf(pile, title, onlooker) {
 
 /** A short pile is spread out, and a long one shows its top card. @param {PileView} pile @param {Onlooker} onlooker */
 function stackOf(pile, onlooker) {
-  const { name, cards, is_deck, is_shuffling } = pile;
-  const title = `${name} (${cards.length}${is_shuffling ? ", being shuffled" : ""})`;
-  if (cards.length <= 2 && !is_deck) return spread(title, pile, ...cards.map((card) => cardOf(card, () => onlooker.onCard(card, pile))));
+  const { name, cards, isDeck, isShuffling } = pile;
+  const title = `${name} (${cards.length}${isShuffling ? ", being shuffled" : ""})`;
+  if (cards.length <= 2 && !isDeck) return spread(title, pile, ...cards.map((card) => cardOf(card, () => onlooker.onCard(card, pile))));
   const lookThrough = () => {
     const pick = (/** @type {CardView} */ card) => () => {
       shown.close();
@@ -58,10 +58,10 @@ function backOf() {
 }
 
 /** @param {CardView} card @param {() => unknown} onclick @param {string} [label] */
-function cardOf({ name, text, is_up }, onclick, label) {
+function cardOf({ name, text, isUp }, onclick, label) {
   if (name === null) return label ? button("", onclick, { className: "playing-card back", ariaLabel: label }) : backOf();
   const face = [element("strong", {}, name), text && element("small", {}, text)];
-  return button(face, onclick, { className: `playing-card ${is_up ? "up" : "down"}`, ariaLabel: label ?? name });
+  return button(face, onclick, { className: `playing-card ${isUp ? "up" : "down"}`, ariaLabel: label ?? name });
 }
 
 /** @param {CardView} card */

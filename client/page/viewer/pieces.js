@@ -15,11 +15,16 @@ const FACES_AT_ONCE = 60;
 /** How long the screen is left to itself between one lot of faces and the next, in milliseconds. */
 const BREATH = 50;
 
+/** A browser repaints all of an SVG if any of it changes, so one holds no more pieces than this. */
+const BATCH = 50;
+
 /** Within a level, pieces keep no order. One that looks the same is moved, which costs far less than drawing it. */
 export class Pieces {
   root = box("");
-  /** A browser repaints all of an SVG if any of it changes, so each formation has its own. @type {Map<string, SVGSVGElement>} */
-  formations = new Map();
+  /** @type {Map<string, SVGSVGElement>} */
+  batches = new Map();
+  /** The order in which pieces first came, which keeps a formation together. @type {Map<string, number>} */
+  order = new Map();
   /** @type {Map<string, Piece>} */
   byUnit = new Map();
   timer = 0;
@@ -47,12 +52,13 @@ export class Pieces {
   /** @param {Piece} piece */
   add(piece) {
     const { unit, level } = piece.drawn;
-    // Pieces that are only numbered go by the hundred.
-    const name = `${level} ${unit.match(/^[a-z]*(\d+(?=\d\d))?/i)?.[0]}`;
-    const formation = this.formations.get(name) ?? this.root.appendChild(shape("svg", { "text-anchor": "middle" }));
-    formation.style.zIndex = level ? String(level) : "";
-    this.formations.set(name, formation);
-    formation.append(piece.part);
+    const place = this.order.get(unit) ?? this.order.size;
+    this.order.set(unit, place);
+    const name = `${level} ${Math.floor(place / BATCH)}`;
+    const batch = this.batches.get(name) ?? this.root.appendChild(shape("svg", { "text-anchor": "middle" }));
+    batch.style.zIndex = level ? String(level) : "";
+    this.batches.set(name, batch);
+    batch.append(piece.part);
     return piece;
   }
 
@@ -91,7 +97,7 @@ class Piece {
     group.setAttribute("data-unit", drawn.unit);
     group.setAttribute("transform", drawn.transform);
     group.setAttribute("data-side", drawn.side);
-    if (drawn.opacity < 1) group.setAttribute("opacity", String(drawn.opacity));
+    if (drawn.opacity < 100) group.setAttribute("opacity", String(drawn.opacity / 100));
   }
 
   get unit() {

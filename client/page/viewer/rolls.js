@@ -35,7 +35,7 @@ export function explainRoll(line, explanation) {
     `Roll ${seq}${working?.rolls.length ? `.${working.rolls[0]}` : ""}`,
     paragraph(line.text),
     line.detail && paragraph(line.detail, "quiet"),
-    explanation.taken_back && paragraph("This roll was later taken back.", "warning"),
+    explanation.takenBack && paragraph("This roll was later taken back.", "warning"),
     box("throws", rolls.map(throwOf)),
     working && workingOf(working),
     element("h3", {}, "Why nobody could choose it"),

@@ -108,9 +108,9 @@ export class Table {
     return [...this.pieces.byUnit.values()].filter((piece) => isInside(piece.middle)).map((piece) => piece.unit);
   }
 
-  /** @param {ShownHand["grips"]} grips */
+  /** @param {ShownSelection["grips"]} grips */
   showGrips(grips) {
-    const handle = (/** @type {ShownHand["grips"][0]} */ [name, [cx, cy]]) =>
+    const handle = (/** @type {ShownSelection["grips"][0]} */ [name, [cx, cy]]) =>
       fill(shape("circle", { cx, cy, "data-grip": name }), fill(shape("title"), `Drag to ${name}`));
     fill(this.grips, grips.map(handle));
     this.sizeGrips();

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Api, Response, Upload, receiving};
+use super::Upload;
+use super::receiving::Arrivals;
 use crate::actions::Received;
 use crate::club::{Errand, receipts};
 use crate::failure::Result;
@@ -10,12 +11,12 @@ use crate::records::{Home, MyGame};
 use crate::views::clock::DAY;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "what", rename_all = "kebab-case")]
 pub enum ClubRequest {
-    /// Posts whatever is signed and takes in what is new, in one game or in all.
+    /// Posts whatever is signed and takes in what is new.
     Sync {
-        game: Option<String>,
-        wait: u32,
+        game: String,
     },
     Notify {
         address: String,
@@ -24,9 +25,7 @@ pub enum ClubRequest {
         game: String,
         days: u16,
     },
-    Receipts {
-        game: String,
-    },
+
     SignUp {
         link: String,
     },
@@ -71,49 +70,40 @@ impl ShownPost {
     }
 }
 
-impl Api {
-    pub(super) fn use_club(&self, request: ClubRequest) -> Result<Response> {
-        let home = self.home()?;
-        let load = |name: &str| home.game(&home.pick(Some(name))?);
-        let id = |name: &str| load(name).map(|game| Some(game.record.game));
-        let received = match request {
-            ClubRequest::Sync { wait: 1.., .. } if !home.uses_a_club() => {
-                return Ok(Response::Done {});
-            }
-            ClubRequest::Sync { game, wait } => {
-                let game = game.as_deref().map(id).transpose()?.flatten();
-                home.sync(Errand { game, wait, ..Errand::default() })?
-            }
-            ClubRequest::Notify { address } => {
-                home.sync(Errand { notify: Some(address.trim()), ..Errand::default() })?
-            }
-            ClubRequest::Holiday { game, days } => {
-                let holiday = Some(home.now() + i64::from(days) * DAY);
-                home.sync(Errand { game: id(&game)?, holiday, ..Errand::default() })?
-            }
-            ClubRequest::Receipts { game } => {
-                let game = load(&game)?;
-                let file = home.latest_receipts(&game)?;
-                return Ok(Response::File(Upload::of(
-                    &format!("{}-receipts.json", game.name),
-                    file.as_bytes(),
-                )));
-            }
-            ClubRequest::SignUp { link } => {
-                let note = format!(
-                    "You have signed up for \"{:.200}\". Its invitations will appear here.",
-                    home.sign_up(&link)?
-                );
-                Received { notes: vec![note.into()], ..Received::default() }
-            }
-            ClubRequest::Use { link } => Received {
-                notes: vec![home.choose_club(&link)?.welcome().into()],
-                ..Received::default()
-            },
-            ClubRequest::Leave { game } => {
-                home.leave_club(game.as_deref().map(id).transpose()?.flatten())?
-            }
-        };
-        Ok(receiving::arrivals(received, Vec::new()))
-    }
+pub fn call(home: &Home, request: ClubRequest) -> Result<Arrivals> {
+    let id = |name: &str| home.game(&home.pick(Some(name))?).map(|game| Some(game.record.game));
+    let noted = |note: String| Received { notes: vec![note.into()], ..Received::default() };
+    Ok(Arrivals::from(match request {
+        ClubRequest::Sync { game } => {
+            home.sync(Errand { game: id(&game)?, ..Errand::default() })?
+        }
+        ClubRequest::Notify { address } => {
+            home.sync(Errand { notify: Some(address.trim()), ..Errand::default() })?
+        }
+        ClubRequest::Holiday { game, days } => {
+            let holiday = Some(home.now() + i64::from(days) * DAY);
+            home.sync(Errand { game: id(&game)?, holiday, ..Errand::default() })?
+        }
+        ClubRequest::SignUp { link } => {
+            let title = home.sign_up(&link)?;
+            noted(format!(
+                "You have signed up for \"{title:.200}\". Its invitations will appear here."
+            ))
+        }
+        ClubRequest::Use { link } => noted(home.choose_club(&link)?.welcome()),
+        ClubRequest::Leave { game } => {
+            home.leave_club(game.as_deref().map(id).transpose()?.flatten())?
+        }
+    }))
+}
+
+pub fn listen(home: &Home, wait: u32) -> Result<Option<Arrivals>> {
+    let sync = || home.sync(Errand { wait, ..Errand::default() }).map(Arrivals::from);
+    (wait == 0 || home.uses_a_club()).then(sync).transpose()
+}
+
+pub fn receipts_of(home: &Home, name: &str) -> Result<Upload> {
+    let game = home.game(&home.pick(Some(name))?)?;
+    let file = home.latest_receipts(&game)?;
+    Ok(Upload::of(&format!("{}-receipts.json", game.name), file.as_bytes()))
 }

@@ -3,29 +3,31 @@
 use serde::Deserialize;
 
 use super::messages::Seen;
-use super::{Api, Response, Upload};
+use super::play::ShownGame;
+use super::{Api, Upload};
 use crate::failure::Result;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum DeputyRequest {
     Appoint,
     End,
-    /// The file that the deputy's computer imports.
-    Export,
 }
 
 impl Api {
-    pub(super) fn depute(&self, seen: &Seen, what: DeputyRequest) -> Result<Response> {
+    pub(super) fn depute(&self, seen: &Seen, what: DeputyRequest) -> Result<Box<ShownGame>> {
         match what {
             DeputyRequest::Appoint => self.redraft(seen, |home, game| home.appoint_deputy(game)),
             DeputyRequest::End => self.redraft(seen, |home, game| {
                 home.add_to_draft(game, |turn| Ok(turn.appoint(None)?))
             }),
-            DeputyRequest::Export => self.change(seen, |home, game| {
-                let file = home.commission(&game, None)?.file();
-                Ok(Response::File(Upload::of(&format!("{}.deputy", game.name), &file)))
-            }),
         }
+    }
+
+    pub(super) fn deputy_file(&self, seen: &Seen) -> Result<Upload> {
+        self.change(seen, |home, game| {
+            Ok(Upload::of(&format!("{}.deputy", game.name), &home.commission(&game, None)?.file()))
+        })
     }
 }

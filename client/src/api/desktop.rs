@@ -3,7 +3,7 @@
 use pbem_core::Key;
 use serde::{Deserialize, Serialize};
 
-use super::{Response, Upload};
+use super::Upload;
 use crate::actions::Received;
 use crate::failure::Result;
 use crate::records::{Address, Home};
@@ -12,7 +12,9 @@ pub trait Desktop: Send + Sync {
     /// `None` until mail is set up.
     fn account(&self, home: &Home) -> Option<Account>;
 
-    fn manage_account(&self, home: &Home, request: AccountRequest) -> Result<Response>;
+    fn manage_account(&self, home: &Home, request: AccountRequest) -> Result<Option<Account>>;
+
+    fn mail_advice(&self, address: Address) -> Option<String>;
 
     /// Takes in new mail. Gives each invitation too, under its title.
     fn fetch(&self, home: &Home) -> Result<(Received, Vec<Upload>)>;
@@ -43,22 +45,11 @@ pub struct Account {
 
 /// The page cannot name a password command: nothing that it sends is ever run.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "what", rename_all = "kebab-case")]
 pub enum AccountRequest {
     Status,
-    /// How to get a password for this address, and its servers if they are known.
-    Advice {
-        address: String,
-    },
-    SetUp {
-        address: String,
-        password: String,
-        smtp: String,
-        imap: String,
-        user: String,
-    },
-    SignIn {
-        password: String,
-    },
+    SetUp { address: String, password: String, smtp: String, imap: String, user: String },
+    SignIn { password: String },
     Forget,
 }

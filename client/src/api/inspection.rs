@@ -6,13 +6,13 @@ use pbem_core::{Replay, Timeline, Viewer, judge, luck};
 use serde::Serialize;
 
 use super::review::Reviewed;
-use super::{Api, Response, Upload, kept};
+use super::{Api, Upload, kept};
 use crate::failure::Result;
 use crate::parcels::archived::Papers;
 use crate::parcels::wrapping;
 use crate::records::attachment;
 use crate::text::file_name;
-use crate::views::shown::{ShownFile, Standpoint, standpoints};
+use crate::views::shown::{ShownFile, Standpoint, has_table, standpoints};
 use crate::views::{self, finding, status};
 
 #[derive(Serialize)]
@@ -22,8 +22,7 @@ pub struct Inspection {
     title: String,
     result: String,
     credits: String,
-    is_open_table: bool,
-    has_pieces: bool,
+    has_table: bool,
     finding: Vec<String>,
     luck: Vec<String>,
     views: Vec<Standpoint>,
@@ -33,8 +32,16 @@ pub struct Inspection {
     log: String,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Inspected {
+    Sound(Box<Inspection>),
+    Unsound { finding: Vec<String> },
+}
+
 impl Api {
-    pub(super) fn inspect(&self, file: &Upload) -> Result<Response> {
+    pub(super) fn inspect(&self, file: &Upload) -> Result<Inspected> {
         let bytes = file.bytes()?;
         let linked = super::receiving::link_in(&bytes).map(|link| self.home.follow(&link));
         let bytes = linked.transpose()?.map_or(bytes, |it| it.log());
@@ -45,7 +52,7 @@ impl Api {
             Ok(timeline) => timeline,
             Err(fault) => {
                 let fault = judge(&carried.log, Replay::default()).err().unwrap_or(fault);
-                return Ok(Response::Unsound { finding: finding::fault(&fault) });
+                return Ok(Inspected::Unsound { finding: finding::fault(&fault) });
             }
         };
         files.extend(carried.files.into_iter().map(|(_, bytes)| bytes));
@@ -65,8 +72,7 @@ impl Api {
             title: game.title().to_owned(),
             result: status::state(game),
             credits: game.scenario().credits().to_owned(),
-            is_open_table: game.is_open_table(),
-            has_pieces: game.has_pieces(),
+            has_table: has_table(game),
             finding,
             luck: views::luck::lines(&luck(log)),
             views: if game.next().is_none() { standpoints(game) } else { Vec::new() },
@@ -76,6 +82,6 @@ impl Api {
         };
         *kept(&self.inspected) =
             Some(Reviewed { file: Vec::new(), timeline, own: Viewer::default() });
-        Ok(Response::Inspection(inspection.into()))
+        Ok(Inspected::Sound(inspection.into()))
     }
 }

@@ -3,19 +3,17 @@
 use serde::Deserialize;
 use zeroize::Zeroizing;
 
-use super::{Api, Response};
+use super::{Api, Upload};
 use crate::failure::{Failure, Result};
 use crate::records::Home;
 use crate::text::slug;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "what", rename_all = "kebab-case")]
 pub enum KeyRequest {
     Make { name: String },
-    Card,
-    Words,
     WordsKept,
-    BackUp { folder: String },
     Restore { backup: String, name: String },
     Passphrase { passphrase: String },
 }
@@ -30,32 +28,32 @@ impl Api {
         self.home.open_vault().map(|()| self.home.again())
     }
 
-    pub(super) fn unlock(&self, passphrase: String) -> Result<Response> {
-        self.home.unlock(|| Ok(Zeroizing::new(passphrase))).map(|_| Response::Done {})
+    pub(super) fn unlock(&self, passphrase: String) -> Result<()> {
+        self.home.unlock(|| Ok(Zeroizing::new(passphrase))).map(drop)
     }
 
-    pub(super) fn manage_key(&self, request: KeyRequest) -> Result<Response> {
+    pub(super) fn key_card(&self) -> Result<Upload> {
+        let me = self.home()?.me()?;
+        Ok(Upload::of(&format!("{}.card", me.name), me.text().as_bytes()))
+    }
+
+    pub(super) fn key_words(&self) -> Result<Vec<String>> {
+        if self.desktop.is_some() {
+            let why = "the words are written to a file, and never sent to the browser";
+            return Err(Failure::new(why));
+        }
+        Ok(self.home()?.key()?.words().into_iter().map(str::to_owned).collect())
+    }
+
+    pub(super) fn back_up(&self, folder: &str) -> Result<String> {
+        let home = self.home()?;
+        self.desktop()?.back_up(home.key()?, &home.me()?.name, folder)
+    }
+
+    pub(super) fn manage_key(&self, request: KeyRequest) -> Result<()> {
         match request {
             KeyRequest::Make { name } => _ = self.home()?.lock()?.make_key(&name)?,
-            KeyRequest::Card => {
-                let me = self.home()?.me()?;
-                return Ok(Response::Card { name: format!("{}.card", me.name), text: me.text() });
-            }
-            KeyRequest::Words if self.desktop.is_some() => {
-                return Err(Failure::new(
-                    "the words are written to a file, and never sent to the browser",
-                ));
-            }
-            KeyRequest::Words => {
-                let words = self.home()?.key()?.words().into_iter().map(str::to_owned).collect();
-                return Ok(Response::Words { words });
-            }
             KeyRequest::WordsKept => self.home()?.lock()?.note_words_kept()?,
-            KeyRequest::BackUp { folder } => {
-                let home = self.home()?;
-                let path = self.desktop()?.back_up(home.key()?, &home.me()?.name, &folder)?;
-                return Ok(Response::BackedUp { path });
-            }
             // A forgotten passphrase is one reason to restore, so this needs none.
             KeyRequest::Restore { backup, name } => {
                 let backup = Zeroizing::new(backup);
@@ -78,6 +76,6 @@ impl Api {
                 home.lock()?.store_key(&home.me()?.name, home.key()?, passphrase)?;
             }
         }
-        Ok(Response::Done {})
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::play::Banner;
 use super::wording::Trouble;
-use super::{Account, Api, Response, Upload};
+use super::{Account, Api, Upload};
 use crate::actions::{Conditions, invite};
 use crate::failure::{Failure, Result};
 use crate::parcels::plain::text_of;
@@ -15,6 +15,7 @@ use crate::records::cards::NamedCard;
 use crate::records::{Home, LockedHome};
 use crate::text::slug;
 use crate::views::position;
+use crate::views::shown::camel_case;
 
 const MOST_SEATS: usize = 16;
 
@@ -88,12 +89,14 @@ pub struct ShownSeat {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Seating {
     title: String,
     about: String,
     credits: String,
     /// The usual side of each player. The open table has none.
     sides: Vec<String>,
+    #[serde(serialize_with = "camel_case")]
     rules: Vec<HouseRule>,
     /// Whether the computer can play it.
     has_bots: bool,
@@ -105,8 +108,8 @@ impl Api {
         self.desktop.is_none() && home.has_key() && !home.has_kept_words()
     }
 
-    pub(super) fn lobby(&self) -> Result<Response> {
-        let Ok(home) = self.home() else { return Ok(Response::Locked { is_locked: true }) };
+    pub(super) fn lobby(&self) -> Result<Option<Box<Lobby>>> {
+        let Ok(home) = self.home() else { return Ok(None) };
         let listed = |name: String| match home.game(&name) {
             Ok(game) => Listed::Sound {
                 name,
@@ -123,7 +126,7 @@ impl Api {
         let shipped =
             shipped.map(|it| Shipped { name: it.name().into(), title: it.title().into() });
         let person = |NamedCard { name, card, .. }| Person { name, card, words: card.words() };
-        Ok(Response::Lobby(Box::new(Lobby {
+        Ok(Some(Box::new(Lobby {
             me: home.identity()?.map(person),
             stands_alone: self.desktop.is_none(),
             needs_words: self.needs_words(&home),
@@ -141,9 +144,9 @@ impl Api {
     }
 }
 
-pub fn forget(home: &Home, name: &str) -> Result<Response> {
+pub fn forget(home: &Home, name: &str) -> Result<Option<String>> {
     let kept = home.lock()?.forget(&home.pick(Some(name))?)?;
-    Ok(Response::Forgotten { kept: kept.map(|path| path.display().to_string()) })
+    Ok(kept.map(|path| path.display().to_string()))
 }
 
 pub fn seats(game: &Game) -> Vec<ShownSeat> {
@@ -158,50 +161,48 @@ pub fn seats(game: &Game) -> Vec<ShownSeat> {
     game.seats().iter().map(shown).collect()
 }
 
-/// A shipped scenario's name, or the player's own file.
+/// A shipped scenario's name, or the player's own file with the pictures that it names.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ScenarioSource"))]
 #[serde(untagged)]
 pub enum Source {
     Shipped(String),
-    File(Upload),
-    Pictured { file: Upload, pictures: Vec<Upload> },
+    Own { file: Upload, pictures: Vec<Upload> },
 }
 
 impl Source {
     fn load(&self, home: &Home) -> Result<Scenario> {
-        let (mut scenario, none) = (self.read()?, Vec::new());
-        let pictures = if let Self::Pictured { pictures, .. } = self { pictures } else { &none };
+        let (mut scenario, pictures): (_, &[Upload]) = match self {
+            Self::Shipped(name) => {
+                let unknown = || Failure::new(format!("there is no scenario `{name:.64}`"));
+                (Scenario::named(name).ok_or_else(unknown)?, &[])
+            }
+            Self::Own { file, pictures } => {
+                let read = Scenario::parse(&text_of(&file.bytes()?, file.name.as_ref())?);
+                (read.map_err(|refusal| Failure::from(refusal).about(&file.name))?, &pictures[..])
+            }
+        };
         let given = |name: &str| {
             pictures.iter().find(|it| name.rsplit('/').next() == Some(&it.name))?.bytes().ok()
         };
         home.furnish(&mut scenario, given).map(|()| scenario)
     }
-
-    fn read(&self) -> Result<Scenario> {
-        match self {
-            Self::Shipped(name) => Scenario::named(name)
-                .ok_or_else(|| Failure::new(format!("there is no scenario `{name:.64}`"))),
-            Self::File(file) | Self::Pictured { file, .. } => {
-                Scenario::parse(&text_of(&file.bytes()?, file.name.as_ref())?)
-                    .map_err(|refusal| Failure::from(refusal).about(&file.name))
-            }
-        }
-    }
 }
 
-pub fn seating(home: &Home, source: &Source, players: usize) -> Result<Response> {
+pub fn seating(home: &Home, source: &Source, players: usize) -> Result<Seating> {
     let scenario = source.load(home)?;
-    Ok(Response::Seating(Seating {
+    Ok(Seating {
         title: scenario.title().to_owned(),
         about: scenario.about().to_owned(),
         credits: scenario.credits().to_owned(),
         rules: scenario.house_rules(),
         has_bots: scenario.is_enforced(),
         sides: scenario.usual_sides(players.clamp(2, MOST_SEATS))?,
-    }))
+    })
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Start {
     title: String,
@@ -209,16 +210,15 @@ pub struct Start {
     /// The player's own comes first.
     seats: Vec<Wanted>,
     against_bots: bool,
-    #[serde(default)]
     level: Level,
     /// For each house rule that is named, whether the printed one is played instead.
-    #[serde(default)]
     as_printed: BTreeMap<String, bool>,
     referee_rolls: bool,
     days: Option<u16>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Wanted {
     name: String,
     side: String,
@@ -226,7 +226,7 @@ struct Wanted {
 }
 
 impl Start {
-    pub fn run(self, home: &Home) -> Result<Response> {
+    pub fn run(self, home: &Home) -> Result<String> {
         let friends = if self.against_bots { Vec::new() } else { home.friends()? };
         let seat = |wanted: &Wanted| {
             let mut seat = invite(&wanted.name.replace(':', " "));
@@ -256,6 +256,6 @@ impl Start {
             game.record.bots = self.level;
             game = locked.let_bots_play(game, None)?;
         }
-        Ok(Response::Seated { game: game.name })
+        Ok(game.name)
     }
 }

@@ -1,148 +1,104 @@
-//! All that the page can ask, and all that it can be told. Scripts may rely on every member.
+//! All that the page can ask, and what each request is answered with.
+//!
+//! They are internal: the page comes with the program, and any release may change them.
+
+use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use pbem_core::scene::Drawing;
-use pbem_core::{Aim, Explanation, Hand, Hash, Pointer};
+use pbem_core::{Aim, Hash, Pointer, Selection};
 use serde::{Deserialize, Serialize};
 
 use super::desktop::{Account, AccountRequest};
+use super::play::{ShownGame, ShownSelection, Stamp};
+use super::receiving::Arrivals;
 use super::wording::Trouble;
 use super::{
-    club, deputies, inspection, keys, lobby, modules, play, receiving, sending, steps, tournaments,
+    club, deputies, inspection, keys, lobby, modules, review, sending, steps, tournaments,
 };
 use crate::failure::{Failure, Result};
-use crate::views::shown::{Position, Told};
+use crate::views::shown::{ShownExplanation, Told};
 
-#[derive(Deserialize)]
-pub(super) struct Envelope {
-    /// Whether the table is wanted as a `drawing`, and not as the parts of a `picture`.
-    #[serde(default)]
-    pub drawing: bool,
-    #[serde(flatten)]
-    pub request: Request,
+/// Makes `Request` and `Response`, with a variant of each for every line, and the page's map.
+macro_rules! requests {
+    ($($(#[$doc:meta])* $ask:ident $({ $($member:tt)* })? $(($whole:ty))? -> $answer:ty;)*) => {
+        #[derive(Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Asked"))]
+        #[serde(tag = "ask", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+        pub enum Request {
+            $($(#[$doc])* $ask $({ $($member)* })? $(($whole))?,)*
+        }
+
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        pub enum Response {
+            Refused { refused: Trouble },
+            $($ask($answer),)*
+        }
+
+        #[cfg(test)]
+        #[derive(ts_rs::TS)]
+        #[ts(rename_all = "kebab-case")]
+        #[allow(non_snake_case, dead_code, reason = "only its declaration is used")]
+        pub struct Answers {
+            $($ask: $answer,)*
+        }
+    };
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "ask", rename_all = "kebab-case")]
-pub enum Request {
-    Home,
-    Unlock { passphrase: String },
-    Key(keys::KeyRequest),
-    Account(AccountRequest),
-    Club(club::ClubRequest),
-    Tournament(tournaments::TournamentRequest),
-    Fetch,
-    Seating { scenario: lobby::Source, players: usize },
-    Module { files: Vec<Upload> },
-    Art { hashes: Vec<Hash> },
-    Start(lobby::Start),
-    Join { file: Upload, seat: String },
-    Forget { game: String },
-    Receive { files: Vec<Upload>, settle: bool },
-    Settle { game: String },
-    LostSeats,
-    Export,
-    Import { file: Upload },
-    Enclosure { game: String, sha256: Hash },
-    Inspect { file: Upload },
-    Game { game: String },
-    Stamp { game: String },
-    Handle { on: Seen, hand: Hand },
-    Aim { on: Seen, hand: Hand, pointer: Pointer },
-    Step { on: Seen, step: steps::StepRequest },
-    Undo { on: Seen, steps: usize },
-    Redo { on: Seen, steps: usize },
-    Deputy { on: Seen, what: deputies::DeputyRequest },
-    Send(sending::SendRequest),
-    Story { game: String },
-    Position { game: String, at: usize, view: Option<usize> },
-    Explain { game: String, at: usize },
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Answer"))]
-#[serde(untagged, rename_all_fields = "camelCase")]
-pub enum Response {
-    Refused {
-        refused: Trouble,
-    },
-    Done {},
-    Locked {
-        is_locked: bool,
-    },
-    Lobby(Box<lobby::Lobby>),
-    Card {
-        name: String,
-        text: String,
-    },
-    Words {
-        words: Vec<String>,
-    },
-    File(Upload),
-    Inspection(Box<inspection::Inspection>),
-    Unsound {
-        finding: Vec<String>,
-    },
-    BackedUp {
-        path: String,
-    },
-    Account(Option<Account>),
-    /// How to get a password for a mail account.
-    MailAdvice {
-        advice: String,
-    },
-    Tournament(Box<tournaments::ShownTournament>),
-    Seating(lobby::Seating),
-    Module(modules::ImportedModule),
+requests! {
+    /// There is none while the key is locked.
+    Home -> Option<Box<lobby::Lobby>>;
+    Unlock { passphrase: String } -> ();
+    Key(keys::KeyRequest) -> ();
+    KeyCard -> Upload;
+    KeyWords -> Vec<String>;
+    /// Gives the file's path.
+    BackUp { folder: String } -> String;
+    Account(AccountRequest) -> Option<Account>;
+    /// How to get a password for this address, if its servers are known.
+    MailAdvice { address: String } -> Option<String>;
+    Fetch -> Arrivals;
+    Club(club::ClubRequest) -> Arrivals;
+    /// Waits up to so many seconds for a club's news, if the player uses one.
+    Listen { wait: u32 } -> Option<Arrivals>;
+    Receipts { game: String } -> Upload;
+    Tournament(tournaments::TournamentRequest) -> Box<tournaments::ShownTournament>;
+    /// A zip of what the players still lack, which then counts as sent.
+    OwedFiles { tournament: String } -> Upload;
+    Publish { tournament: String } -> Upload;
+    Seating { scenario: lobby::Source, players: usize } -> lobby::Seating;
+    Module { files: Vec<Upload> } -> modules::ImportedModule;
     /// A `data:` address for each hash whose picture is here.
-    Art {
-        art: std::collections::BTreeMap<String, String>,
-    },
-    Seated {
-        game: String,
-    },
-    /// Where the log is kept. A withdrawn join leaves none.
-    Forgotten {
-        kept: Option<String>,
-    },
-    Received(receiving::Arrivals),
-    Game(Box<play::ShownGame>),
-    Stamp {
-        stamp: String,
-        head: Hash,
-    },
-    Handling(Box<play::ShownHand>),
-    Aim(Aim),
-    Sent {
-        parcel: Option<sending::Handover>,
-        signed: usize,
-        /// Where the player's own run of events starts.
-        first: usize,
-        notes: Vec<String>,
-        game: Box<play::ShownGame>,
-    },
-    Story {
-        events: Vec<Told>,
-    },
-    Position(Position),
-    Explanation(Box<Explanation>),
+    Art { hashes: Vec<Hash> } -> BTreeMap<String, String>;
+    /// This and `join` give the game's name.
+    Start(lobby::Start) -> String;
+    Join { file: Upload, seat: String } -> String;
+    /// Says where the log is kept. A withdrawn join leaves none.
+    Forget { game: String } -> Option<String>;
+    Receive { files: Vec<Upload>, settle: bool } -> Arrivals;
+    Settle { game: String } -> Arrivals;
+    LostSeats -> Arrivals;
+    Export -> Upload;
+    Import { file: Upload } -> Arrivals;
+    Enclosure { game: String, sha256: Hash } -> Upload;
+    Inspect { file: Upload } -> inspection::Inspected;
+    Game { game: String } -> Box<ShownGame>;
+    Stamp { game: String } -> Stamp;
+    Handle { on: Seen, selection: Selection } -> Box<ShownSelection>;
+    Aim { on: Seen, selection: Selection, pointer: Pointer } -> Aim;
+    Step { on: Seen, step: steps::StepRequest } -> Box<ShownGame>;
+    Undo { on: Seen, steps: usize } -> Box<ShownGame>;
+    Redo { on: Seen, steps: usize } -> Box<ShownGame>;
+    Deputy { on: Seen, what: deputies::DeputyRequest } -> Box<ShownGame>;
+    /// What the deputy's computer imports.
+    DeputyFile { on: Seen } -> Upload;
+    Send(sending::SendRequest) -> sending::Sent;
+    Story { game: String } -> Vec<Told>;
+    Position { game: String, at: usize, view: Option<usize> } -> review::Past;
+    Explain { game: String, at: usize } -> Box<ShownExplanation>;
 }
 
 impl Response {
-    /// Gives any table as the parts of an SVG picture.
-    pub(super) fn in_parts(mut self) -> Self {
-        let cut = |it: &mut Position| {
-            it.picture.extend(it.drawing.take().into_iter().flat_map(Drawing::into_parts))
-        };
-        match &mut self {
-            Self::Game(game) | Self::Sent { game, .. } => cut(&mut game.position),
-            Self::Position(position) => cut(position),
-            Self::Handling(hand) => hand.picture = hand.drawing.take().map(Drawing::into_parts),
-            _ => {}
-        }
-        self
-    }
-
     pub fn json(&self) -> String {
         serde_json::to_string(self).expect("a response is plain data")
     }
@@ -156,6 +112,7 @@ impl From<Failure> for Response {
 
 /// A game, and the stamp of the log and draft that the page is showing.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Seen {
     pub game: String,
     pub stamp: String,

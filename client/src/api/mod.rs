@@ -1,11 +1,12 @@
 //! The one door for the page, whether it is served or stands alone.
 //!
-//! The page holds no rules and no key. It sends a [`Request`], and shows the [`Response`]. A
+//! The page holds no rules and no key. It sends a `Request`, and shows the [`Response`]. A
 //! change reads the home afresh and locks it no longer than it must, so commands can run alongside.
 
 mod club;
 mod deputies;
 mod desktop;
+mod frames;
 mod inspection;
 mod keys;
 mod lobby;
@@ -25,12 +26,17 @@ mod wording;
 
 use std::sync::Mutex;
 
+use pbem_core::Hash;
+use serde::Deserialize;
+
 pub use desktop::{Account, AccountRequest, Desktop};
-pub use messages::{Request, Response, Upload};
+use messages::Request;
+pub use messages::{Response, Upload};
 
 use crate::failure::{Failure, Result};
 use crate::kept;
 use crate::records::Home;
+use crate::views::parts::Part;
 
 pub struct Api {
     home: Home,
@@ -40,13 +46,22 @@ pub struct Api {
     reviewed: Mutex<Option<review::Reviewed>>,
     /// A log that the player is only looking at.
     inspected: Mutex<Option<review::Reviewed>>,
+    last_frame: Mutex<Option<(Hash, Vec<Part>)>>,
+}
+
+#[derive(Deserialize)]
+struct Envelope {
+    /// The last frame that the page was sent.
+    has: Option<Hash>,
+    #[serde(flatten)]
+    request: Request,
 }
 
 impl Api {
     /// With no `desktop`, the page stands alone.
     pub fn new(home: Home, desktop: Option<Box<dyn Desktop>>) -> Self {
-        let (in_hand, reviewed, inspected) = Default::default();
-        Self { home: home.remembering(), desktop, in_hand, reviewed, inspected }
+        let (in_hand, reviewed, inspected, last_frame) = Default::default();
+        Self { home: home.remembering(), desktop, in_hand, reviewed, inspected, last_frame }
     }
 
     /// A refusal is an answer like any other, which keeps it out of the browser's list of errors.
@@ -55,61 +70,79 @@ impl Api {
             Failure::new(format!("the page asked for something unknown: {error}"))
                 .hint("Reload the page.")
         });
-        let answer = |messages::Envelope { drawing, request }| {
-            self.answer(request).map(|answer| if drawing { answer } else { answer.in_parts() })
+        let answer = |Envelope { has, request }| {
+            let mut response = self.answer(request)?;
+            self.cut_frame(&mut response, has).map(|()| response)
         };
         request.and_then(answer).unwrap_or_else(Response::from).json()
     }
 
-    pub fn answer(&self, request: Request) -> Result<Response> {
+    fn answer(&self, request: Request) -> Result<Response> {
+        use {Request as Ask, Response as Give};
         self.home.check_version()?;
-        match request {
-            Request::Home => self.lobby(),
-            Request::Unlock { passphrase } => self.unlock(passphrase),
-            Request::Key(request) => self.manage_key(request),
-            Request::Account(request) => self.desktop()?.manage_account(&self.home()?, request),
-            Request::Club(request) => self.use_club(request),
-            Request::Tournament(request) => self.direct(request),
-            Request::Fetch => self.fetch(),
-            Request::Seating { scenario, players } => {
-                lobby::seating(&self.home()?, &scenario, players)
+        let home = || self.home();
+        Ok(match request {
+            Ask::Home => Give::Home(self.lobby()?),
+            Ask::Unlock { passphrase } => self.unlock(passphrase).map(Give::Unlock)?,
+            Ask::Key(request) => self.manage_key(request).map(Give::Key)?,
+            Ask::KeyCard => Give::KeyCard(self.key_card()?),
+            Ask::KeyWords => Give::KeyWords(self.key_words()?),
+            Ask::BackUp { folder } => Give::BackUp(self.back_up(&folder)?),
+            Ask::Account(it) => Give::Account(self.desktop()?.manage_account(&home()?, it)?),
+            Ask::MailAdvice { address } => {
+                Give::MailAdvice(self.desktop()?.mail_advice(address.parse()?))
             }
-            Request::Module { files } => modules::import(&self.home()?, files),
-            Request::Art { hashes } => Ok(modules::art(&self.home, &hashes)),
-            Request::Start(start) => start.run(&self.home()?),
-            Request::Join { file, seat } => receiving::join(&self.home()?, &file, &seat),
-            Request::Forget { game } => lobby::forget(&self.home()?, &game),
-            Request::Receive { files, settle } => {
-                tournaments::receive(&self.home()?, &files, settle)
+            Ask::Fetch => Give::Fetch(self.fetch()?),
+            Ask::Club(request) => Give::Club(club::call(&home()?, request)?),
+            Ask::Listen { wait } => Give::Listen(club::listen(&home()?, wait)?),
+            Ask::Receipts { game } => Give::Receipts(club::receipts_of(&home()?, &game)?),
+            Ask::Tournament(request) => Give::Tournament(self.direct(request)?),
+            Ask::OwedFiles { tournament } => {
+                Give::OwedFiles(tournaments::owed_files(&home()?, &tournament)?)
             }
-            Request::Settle { game } => receiving::settle(&self.home()?, &game),
-            Request::LostSeats => Ok(receiving::lost_seats(&self.home()?)),
+            Ask::Publish { tournament } => {
+                Give::Publish(tournaments::publish(&home()?, &tournament)?)
+            }
+            Ask::Seating { scenario, players } => {
+                Give::Seating(lobby::seating(&home()?, &scenario, players)?)
+            }
+            Ask::Module { files } => Give::Module(modules::import(&home()?, files)?),
+            Ask::Art { hashes } => Give::Art(self.home.addresses_of_art(hashes.into_iter())),
+            Ask::Start(start) => Give::Start(start.run(&home()?)?),
+            Ask::Join { file, seat } => Give::Join(receiving::join(&home()?, &file, &seat)?),
+            Ask::Forget { game } => Give::Forget(lobby::forget(&home()?, &game)?),
+            Ask::Receive { files, settle } => {
+                Give::Receive(tournaments::receive(&home()?, &files, settle)?)
+            }
+            Ask::Settle { game } => Give::Settle(receiving::settle(&home()?, &game)?),
+            Ask::LostSeats => Give::LostSeats(receiving::lost_seats(&home()?)),
             // The zip has the key in it, and a served page is never sent that.
-            Request::Export if self.desktop.is_some() => {
-                Err(Failure::new("this page cannot be given your key")
-                    .hint("Run: pbem home export FILE"))
+            Ask::Export if self.desktop.is_some() => {
+                return Err(Failure::new("this page cannot be given your key")
+                    .hint("Run: pbem home export FILE"));
             }
-            Request::Export => receiving::export(&self.home()?),
-            Request::Import { file } => receiving::import(&self.home()?, &file),
-            Request::Enclosure { game, sha256 } => {
-                receiving::enclosure(&self.home()?, &game, sha256)
+            Ask::Export => Give::Export(receiving::export(&home()?)?),
+            Ask::Import { file } => Give::Import(receiving::import(&home()?, &file)?),
+            Ask::Enclosure { game, sha256 } => {
+                Give::Enclosure(receiving::enclosure(&home()?, &game, sha256)?)
             }
-            Request::Inspect { file } => self.inspect(&file),
-            Request::Game { game } => self.open(&game).map(Response::Game),
-            Request::Stamp { game } => self.present_stamp(&game),
-            Request::Handle { on, hand } => self.handle(&on, &hand),
-            Request::Aim { on, hand, pointer } => {
-                self.point(&on, |turn| Ok(Response::Aim(turn.point(&hand, &pointer)?)))
+            Ask::Inspect { file } => Give::Inspect(self.inspect(&file)?),
+            Ask::Game { game } => Give::Game(self.open(&game)?),
+            Ask::Stamp { game } => Give::Stamp(self.present_stamp(&game)?),
+            Ask::Handle { on, selection } => Give::Handle(self.handle(&on, &selection)?),
+            Ask::Aim { on, selection, pointer } => {
+                Give::Aim(self.point(&on, |turn| Ok(turn.point(&selection, &pointer)?))?)
             }
-            Request::Step { on, step } => self.step(&on, step),
-            Request::Undo { on, steps } => self.redraft(&on, |home, game| home.undo(game, steps)),
-            Request::Redo { on, steps } => self.redraft(&on, |home, game| home.redo(game, steps)),
-            Request::Deputy { on, what } => self.depute(&on, what),
-            Request::Send(dispatch) => self.send(dispatch),
-            Request::Story { game } => self.story(&game),
-            Request::Position { game, at, view } => self.position(&game, at, view),
-            Request::Explain { game, at } => self.explain(&game, at),
-        }
+            Ask::Step { on, step } => Give::Step(self.step(&on, step)?),
+            Ask::Undo { on, steps } => Give::Undo(self.redraft(&on, |it, of| it.undo(of, steps))?),
+            Ask::Redo { on, steps } => Give::Redo(self.redraft(&on, |it, of| it.redo(of, steps))?),
+            Ask::Deputy { on, what } => Give::Deputy(self.depute(&on, what)?),
+            Ask::DeputyFile { on } => Give::DeputyFile(self.deputy_file(&on)?),
+            Ask::Send(request) => Give::Send(self.send(request)?),
+            Ask::Story { game } => Give::Story(self.story(&game)?),
+            Ask::Position { game, at, view } => Give::Position(self.position(&game, at, view)?),
+            Ask::Explain { game, at } => Give::Explain(self.explain(&game, at)?),
+        })
     }
 
     fn desktop(&self) -> Result<&dyn Desktop> {

@@ -1,9 +1,8 @@
-//! Importing a module on the page, and handing the page its art.
+//! Importing a module on the page.
 
-use pbem_core::Hash;
 use serde::Serialize;
 
-use super::{Response, Upload};
+use super::Upload;
 use crate::failure::Result;
 use crate::records::{Home, modules};
 
@@ -25,7 +24,7 @@ struct ImportedScenario {
     file: Upload,
 }
 
-pub fn import(home: &Home, files: Vec<Upload>) -> Result<Response> {
+pub fn import(home: &Home, files: Vec<Upload>) -> Result<ImportedModule> {
     let files = files.into_iter().map(|file| Ok((file.name.clone(), file.bytes()?)));
     let modules::Imported { scenarios, secrets, left_out, pictures, .. } =
         modules::import(home, &files.collect::<Result<Vec<_>>>()?)?;
@@ -35,9 +34,5 @@ pub fn import(home: &Home, files: Vec<Upload>) -> Result<Response> {
         file: Upload::of(&format!("{name}.toml"), toml.as_bytes()),
     };
     let scenarios = scenarios.into_iter().map(shown).collect();
-    Ok(Response::Module(ImportedModule { scenarios, secrets, left_out, pictures }))
-}
-
-pub fn art(home: &Home, hashes: &[Hash]) -> Response {
-    Response::Art { art: home.addresses_of_art(hashes.iter().copied()) }
+    Ok(ImportedModule { scenarios, secrets, left_out, pictures })
 }

@@ -2,24 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::scene::{Drawing, Scene};
-use pbem_core::{Awaited, Choice, Hand, Handling, Hash, Line, Turn};
+use pbem_core::{Awaited, Choice, Game, Handling, Hash, Line, NamedRoll, Selection, Turn};
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::club::ShownPost;
+use super::frames::Frame;
 use super::lobby::{self, ShownSeat};
 use super::messages::Seen;
 use super::steps::StepRequest;
 use super::wording::Trouble;
-use super::{Api, Response, kept};
+use super::{Api, kept};
 use crate::failure::{Failure, Result};
 use crate::parcels::request;
 use crate::records::{Home, LockedHome, MyGame};
-use crate::views::shown::{Position, ShownFile, Standpoint, standpoints};
+use crate::views::shown::{ShownFile, Standpoint, has_table, standpoints};
 use crate::views::status::{self, Mood, Status};
-use crate::views::{clock, position};
+use crate::views::{clock, parts, position};
 
 pub struct InHand {
     stamp: String,
@@ -37,9 +37,8 @@ pub struct ShownGame {
     credits: String,
     seat: String,
     seats: Vec<ShownSeat>,
-    is_open_table: bool,
-    /// Whether, with no rules enforced, there is a board all the same.
-    has_pieces: bool,
+    has_table: bool,
+    can: Abilities,
     /// Which of its art is not here, and how to get it.
     missing_art: Option<String>,
     is_solo: bool,
@@ -65,19 +64,54 @@ pub struct ShownGame {
     steps: usize,
     redoable: usize,
     standing_orders: Vec<Choice>,
-    pub(super) position: Position,
+    #[cfg_attr(test, ts(type = "Position"))]
+    pub(super) position: Frame,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     turn: Option<ShownTurn>,
     trouble: Option<Trouble>,
     /// What to mail back, if this copy is older than one that has been sent.
     request: Option<String>,
-    format: i64,
+
     /// What the game waits for besides the move, and the slips that the player holds.
     waits: Vec<String>,
     /// What he is asked to unlock, and may refuse.
     asked: Vec<String>,
     /// The round for which he can give or revise his orders out of turn.
     round_aside: Option<usize>,
+}
+
+/// What a player, or for the last two a referee, can do in this game.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+struct Abilities {
+    move_anything: bool,
+    /// Write moves in words, roll what he likes, and seal notes.
+    improvise: bool,
+    choose_next: bool,
+    name_winner: bool,
+    suggest: bool,
+    set_standing_orders: bool,
+    name_deputy: bool,
+    pass_seats: bool,
+    rule_result: bool,
+}
+
+impl Abilities {
+    fn of(game: &Game, is_referee: bool) -> Self {
+        let (is_open, is_format_2) = (game.is_open_table(), game.format() > 1);
+        Self {
+            move_anything: game.has_pieces(),
+            improvise: is_open,
+            choose_next: is_open,
+            name_winner: is_open,
+            suggest: !is_open,
+            set_standing_orders: !is_open && !is_referee,
+            name_deputy: is_format_2,
+            pass_seats: is_open && is_format_2,
+            rule_result: is_format_2,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -90,7 +124,7 @@ struct ShownTurn {
     has_sketch: bool,
     can_speak: bool,
     has_move: bool,
-    rolls: Option<Vec<Choice>>,
+    rolls: Vec<NamedRoll>,
     round: Option<usize>,
 }
 
@@ -116,12 +150,19 @@ pub struct Banner {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct ShownHand {
+pub struct ShownSelection {
     #[serde(flatten)]
     handling: Handling,
-    pub(super) drawing: Option<Drawing>,
-    #[cfg_attr(test, ts(skip))]
-    pub(super) picture: Option<Vec<String>>,
+    /// Just the table, as a sketch would leave it.
+    #[cfg_attr(test, ts(type = "Position | null"))]
+    pub(super) position: Option<Frame>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Stamp {
+    stamp: String,
+    head: Hash,
 }
 
 impl Api {
@@ -138,26 +179,22 @@ impl Api {
     }
 
     /// Lets the page notice a turn that came in some other way.
-    pub(super) fn present_stamp(&self, name: &str) -> Result<Response> {
+    pub(super) fn present_stamp(&self, name: &str) -> Result<Stamp> {
         let home = self.home()?;
         let game = home.game(&home.pick(Some(name))?)?;
-        Ok(Response::Stamp { stamp: stamp(&home, &game)?, head: game.log.head() })
+        Ok(Stamp { stamp: stamp(&home, &game)?, head: game.log.head() })
     }
 
-    pub(super) fn handle(&self, seen: &Seen, hand: &Hand) -> Result<Response> {
+    pub(super) fn handle(&self, seen: &Seen, selection: &Selection) -> Result<Box<ShownSelection>> {
         self.point(seen, |turn| {
-            let handling = turn.handle(hand)?;
-            let drawing = handling.scene.as_ref().map(Scene::draw);
-            Ok(Response::Handling(Box::new(ShownHand { handling, drawing, picture: None })))
+            let handling = turn.handle(selection)?;
+            let position = handling.scene.as_ref().map(|it| parts::drawing(it.draw()).into());
+            Ok(Box::new(ShownSelection { handling, position }))
         })
     }
 
     /// Asks something of the turn that the page shows. It changes nothing.
-    pub(super) fn point(
-        &self,
-        seen: &Seen,
-        ask: impl FnOnce(&Turn) -> Result<Response>,
-    ) -> Result<Response> {
+    pub(super) fn point<T>(&self, seen: &Seen, ask: impl FnOnce(&Turn) -> Result<T>) -> Result<T> {
         if let Some(held) = kept(&self.in_hand).as_ref().filter(|held| held.stamp == seen.stamp) {
             return ask(&held.turn);
         }
@@ -169,14 +206,14 @@ impl Api {
         })
     }
 
-    pub(super) fn step(&self, seen: &Seen, step: StepRequest) -> Result<Response> {
+    pub(super) fn step(&self, seen: &Seen, step: StepRequest) -> Result<Box<ShownGame>> {
         self.change(seen, |locked, game| {
             step.keep_files(locked, &game.name)?;
             let held = kept(&self.in_hand).take_if(|held| held.stamp == seen.stamp);
             let mut turn = held.map_or_else(|| locked.turn(&game), |held| Ok(held.turn))?;
             step.add_to(&mut turn)?;
             locked.keep_turn(&game, &turn)?;
-            self.show(locked, &game, Some(turn)).map(Response::Game)
+            self.show(locked, &game, Some(turn))
         })
     }
 
@@ -184,10 +221,10 @@ impl Api {
         &self,
         seen: &Seen,
         alter: impl FnOnce(&LockedHome, &MyGame) -> Result<T>,
-    ) -> Result<Response> {
+    ) -> Result<Box<ShownGame>> {
         self.change(seen, |locked, game| {
             alter(locked, &game)?;
-            self.show(locked, &game, None).map(Response::Game)
+            self.show(locked, &game, None)
         })
     }
 
@@ -227,7 +264,6 @@ impl Api {
             && present.awaited() != Awaited::Join
             && present.orders_due().is_none_or(|(_, due)| due.contains(seat));
         let shown = ShownGame {
-            format: played.format(),
             waits: [status::waits(present), status::slips(game)].concat(),
             asked: present.unlocks_asked(seat),
             round_aside: may_order.then(|| played.open_round()),
@@ -237,8 +273,8 @@ impl Api {
             credits: played.scenario().credits().to_owned(),
             seat: seat.clone(),
             seats: lobby::seats(played),
-            is_open_table: played.is_open_table(),
-            has_pieces: played.has_pieces(),
+            has_table: has_table(played),
+            can: Abilities::of(played, game.is_referee()),
             missing_art: home.missing_art(played.scenario()),
             is_referee: game.is_referee(),
             needs_words: self.needs_words(home),
@@ -260,8 +296,8 @@ impl Api {
             redoable: draft.map_or(0, |draft| draft.redoable().len()),
             standing_orders: played.standing_orders(seat),
             position: match &turn {
-                Some(turn) => Position::of(turn.game(), turn.viewer()),
-                None => Position::of(played, &home.viewer(played, seat)?),
+                Some(turn) => parts::position(turn.game(), turn.viewer()).into(),
+                None => parts::position(played, &home.viewer(played, seat)?).into(),
             },
             turn: turn.as_ref().map(|turn| ShownTurn::of(turn, game)),
             trouble,
@@ -330,8 +366,7 @@ impl ShownTurn {
                 }
             },
         };
-        let is_open = game.is_open_table();
-        let round = is_open.then(|| game.orders_due()).flatten();
+        let round = game.is_open_table().then(|| game.orders_due()).flatten();
         Self {
             stage,
             prompt,
@@ -339,10 +374,7 @@ impl ShownTurn {
             has_sketch: turn.sketched().is_some(),
             can_speak: turn.has_move() || game.awaited() != Awaited::Join && !turn.is_aside(),
             has_move: turn.has_move() && !game.has_ended() && game.awaited() != Awaited::Join,
-            rolls: is_open
-                .then(|| turn.choices(None).ok())
-                .flatten()
-                .map(|all| all.into_iter().filter(|it| it.order.starts_with("roll ")).collect()),
+            rolls: turn.named_rolls(),
             round: round.filter(|(_, due)| due.contains(seat)).map(|(round, _)| round),
         }
     }

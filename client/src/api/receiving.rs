@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::lobby::{self, ShownSeat};
 use super::wording::{self, Trouble};
-use super::{Api, Response, Upload};
+use super::{Api, Upload};
 use crate::actions::{Received, Taken};
 use crate::club::{self, Linked};
 use crate::failure::{Exit, Failure, Result};
@@ -73,17 +73,17 @@ pub(super) struct Invitation {
 }
 
 impl Api {
-    pub(super) fn fetch(&self) -> Result<Response> {
+    pub(super) fn fetch(&self) -> Result<Arrivals> {
         let home = self.home()?;
         let (received, mails) = self.desktop()?.fetch(&home)?;
         let invited = |mail: &Upload| invitation(&home, mail, mail.bytes()?);
         let invitations = mails.iter().filter_map(|mail| invited(mail).transpose());
-        Ok(arrivals(received, invitations.collect::<Result<_>>()?))
+        Ok(Arrivals::of(received, invitations.collect::<Result<_>>()?))
     }
 }
 
 /// Takes in turns and cards. An invitation is only described, for the player to decide on.
-pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> {
+pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> {
     let (mut parcels, mut invitations, mut cards) = (Vec::new(), Vec::new(), Vec::new());
     let (mut links, mut clubs, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     let mut sign_ups = Vec::new();
@@ -139,12 +139,7 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> 
             .note(format!("Kept the card of {}. Check these words by phone: {words}.", card.name));
     }
     let requests = received.lacking.iter().map(|game| request::link(home, *game)).collect();
-    Ok(Response::Received(Arrivals {
-        clubs,
-        sign_ups,
-        requests,
-        ..Arrivals::of(received, invitations)
-    }))
+    Ok(Arrivals { clubs, sign_ups, requests, ..Arrivals::of(received, invitations) })
 }
 
 /// A club's link, by itself or in a mail that has no turn.
@@ -154,19 +149,19 @@ pub(super) fn link_in(file: &[u8]) -> Option<String> {
 }
 
 /// The player says that play goes on from his own copy, though a later one has been sent.
-pub fn settle(home: &Home, name: &str) -> Result<Response> {
+pub fn settle(home: &Home, name: &str) -> Result<Arrivals> {
     let own = Parcel::named("your copy", home.log_file(&home.pick(Some(name))?)?);
-    Ok(arrivals(home.lock()?.receive(vec![own], true), Vec::new()))
+    Ok(home.lock()?.receive(vec![own], true).into())
 }
 
 /// An invitation to each game in which another key has taken the player's seat.
-pub fn lost_seats(home: &Home) -> Response {
+pub fn lost_seats(home: &Home) -> Arrivals {
     let invitation = |Taken { file, log, seat, open }| Invitation {
         lost: Some(seat),
         ..Invitation::to(&log, Upload::of("the game", &file), open)
     };
     let lost = home.lost_seats().into_iter().filter(|it| !it.open.is_empty());
-    arrivals(Received::default(), lost.map(invitation).collect())
+    Arrivals::of(Received::default(), lost.map(invitation).collect())
 }
 
 fn card_in(file: &[u8]) -> Option<NamedCard> {
@@ -205,7 +200,7 @@ impl Invitation {
     }
 }
 
-pub fn join(home: &Home, file: &Upload, seat: &str) -> Result<Response> {
+pub fn join(home: &Home, file: &Upload, seat: &str) -> Result<String> {
     let bytes = file.bytes()?;
     let linked = link_in(&bytes).map(|link| home.follow(&link)).transpose()?;
     let carried = wrapping::one_log(linked.as_ref().map_or(bytes, Linked::log), None, &|_| true)?;
@@ -214,30 +209,32 @@ pub fn join(home: &Home, file: &Upload, seat: &str) -> Result<Response> {
     let game = locked.join(&carried.log, Some(seat), None)?.game;
     locked.learn_addresses(&game, &carried)?;
     locked.keep_enclosed(&game, &carried.files.iter().collect::<Vec<_>>())?;
-    Ok(Response::Seated { game: game.name })
+    Ok(game.name)
 }
 
-pub fn export(home: &Home) -> Result<Response> {
+pub fn export(home: &Home) -> Result<Upload> {
     let zip = home.lock()?.export()?;
-    Ok(Response::File(Upload::of(&format!("pbem-home-{}.zip", home.me()?.name), &zip)))
+    Ok(Upload::of(&format!("pbem-home-{}.zip", home.me()?.name), &zip))
 }
 
-pub fn import(home: &Home, file: &Upload) -> Result<Response> {
+pub fn import(home: &Home, file: &Upload) -> Result<Arrivals> {
     let theirs = Home::unpacked(&file.bytes()?).map_err(|failure| failure.about(&file.name))?;
-    Ok(arrivals(home.lock()?.import(&theirs)?, Vec::new()))
+    Ok(home.lock()?.import(&theirs)?.into())
 }
 
-pub fn enclosure(home: &Home, name: &str, sha256: Hash) -> Result<Response> {
+pub fn enclosure(home: &Home, name: &str, sha256: Hash) -> Result<Upload> {
     let game = home.game(&home.pick(Some(name))?)?;
     let file = game.log.attachments().map(|(_, file)| file).find(|file| file.sha256 == sha256);
     let copy = file.and_then(|file| {
         Some(Upload::of(&file_name(&file.name), &home.enclosure(&game.name, &file, usize::MAX)?))
     });
-    copy.map(Response::File).ok_or_else(|| Failure::new("that file is not here"))
+    copy.ok_or_else(|| Failure::new("that file is not here"))
 }
 
-pub(super) fn arrivals(received: Received, invitations: Vec<Invitation>) -> Response {
-    Response::Received(Arrivals::of(received, invitations))
+impl From<Received> for Arrivals {
+    fn from(received: Received) -> Self {
+        Self::of(received, Vec::new())
+    }
 }
 
 impl Arrivals {

@@ -1,10 +1,13 @@
 //! Looking back: the story, any earlier position, and the working of a roll.
 
 use pbem_core::{Timeline, Viewer};
+use serde::Serialize;
 
-use super::{Api, Response, kept};
+use super::frames::Frame;
+use super::{Api, kept};
 use crate::failure::{Failure, Result};
-use crate::views::shown::{Position, Told, explanation, standpoints};
+use crate::views::parts;
+use crate::views::shown::{ShownExplanation, Told, explanation, standpoints};
 
 /// What a request calls the log that is being inspected. No game can have this name.
 const INSPECTED: &str = "?";
@@ -17,31 +20,30 @@ pub struct Reviewed {
     pub own: Viewer,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Past {
+    #[cfg_attr(test, ts(type = "Position"))]
+    pub(super) position: Frame,
+}
+
 impl Api {
-    pub(super) fn story(&self, name: &str) -> Result<Response> {
-        self.review(name, |reviewed| {
-            Ok(Response::Story { events: Told::all(reviewed.timeline.log()) })
-        })
+    pub(super) fn story(&self, name: &str) -> Result<Vec<Told>> {
+        self.review(name, |reviewed| Ok(Told::all(reviewed.timeline.log())))
     }
 
-    pub(super) fn position(&self, name: &str, at: usize, view: Option<usize>) -> Result<Response> {
+    pub(super) fn position(&self, name: &str, at: usize, view: Option<usize>) -> Result<Past> {
         self.review(name, |reviewed| {
             let game = reviewed.timeline.game_at(at).ok_or_else(|| no_event(at))?;
-            Ok(Response::Position(Position::of(&game, &reviewed.viewer(view)?)))
+            Ok(Past { position: parts::position(&game, &reviewed.viewer(view)?).into() })
         })
     }
 
-    pub(super) fn explain(&self, name: &str, at: usize) -> Result<Response> {
-        self.review(name, |reviewed| {
-            Ok(Response::Explanation(explanation(reviewed.timeline.log(), at)?.into()))
-        })
+    pub(super) fn explain(&self, name: &str, at: usize) -> Result<Box<ShownExplanation>> {
+        self.review(name, |reviewed| Ok(explanation(reviewed.timeline.log(), at)?.into()))
     }
 
-    fn review(
-        &self,
-        name: &str,
-        look: impl FnOnce(&Reviewed) -> Result<Response>,
-    ) -> Result<Response> {
+    fn review<T>(&self, name: &str, look: impl FnOnce(&Reviewed) -> Result<T>) -> Result<T> {
         if name == INSPECTED {
             return look(
                 kept(&self.inspected)

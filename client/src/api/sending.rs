@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Api;
 use super::messages::Seen;
+use super::play::ShownGame;
 use super::wording::Trouble;
-use super::{Api, Response};
 use crate::delivery::{Carrier, Delivery, Dispatch, Mailed, Packet, Went};
 use crate::failure::Result;
 use crate::parcels::letter::first_own;
 use crate::records::{Address, LockedHome, MyGame};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SendRequest {
     on: Seen,
     by: Carrier,
@@ -20,11 +22,18 @@ pub struct SendRequest {
     signs: bool,
     /// At the open table, who has the move next.
     to: Option<String>,
-    /// Whether pasted text is to start from event 0.
-    #[serde(default)]
-    whole: bool,
-    #[serde(default)]
     addresses: BTreeMap<String, String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Sent {
+    parcel: Option<Handover>,
+    signed: usize,
+    /// Where the player's own run of events starts.
+    first: usize,
+    notes: Vec<String>,
+    pub(super) game: Box<ShownGame>,
 }
 
 /// What became of a turn that is signed, so that even a failure is news and not a refusal.
@@ -38,8 +47,8 @@ pub enum Handover {
 }
 
 impl Api {
-    pub(super) fn send(&self, request: SendRequest) -> Result<Response> {
-        let (home, SendRequest { on, by, signs, to, whole, .. }) = (self.home()?, &request);
+    pub(super) fn send(&self, request: SendRequest) -> Result<Sent> {
+        let (home, SendRequest { on, by, signs, to, .. }) = (self.home()?, &request);
         if *by == Carrier::Mail {
             self.desktop()?.check_login(&home)?;
         }
@@ -54,7 +63,7 @@ impl Api {
             by: Some(*by),
             to: to.as_deref(),
             again: !signs,
-            from: (*whole && matches!(by, Carrier::Text | Carrier::Link)).then_some(0),
+            from: None,
             posts_later: true,
             has_asked_deputies: false,
             me: me.as_ref(),
@@ -77,7 +86,7 @@ impl Api {
             }
         };
         let (signed, first) = (game.log.entries().len(), first_own(&game));
-        Ok(Response::Sent { parcel, signed, notes, first, game: self.open(&game.name)? })
+        Ok(Sent { parcel, signed, notes, first, game: self.open(&game.name)? })
     }
 }
 

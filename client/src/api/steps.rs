@@ -8,6 +8,7 @@ use crate::failure::Result;
 use crate::records::{self, LockedHome, MOST_ATTACHED};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "do", rename_all = "kebab-case")]
 pub enum StepRequest {
     Order {
@@ -24,7 +25,6 @@ pub enum StepRequest {
     },
     /// A bot drafts the rest of the turn.
     Suggest {
-        #[serde(default)]
         level: Level,
     },
     Say {

@@ -3,7 +3,8 @@
 use pbem_core::{Hex, Hint, advice};
 use serde::{Deserialize, Serialize};
 
-use super::{Api, Response, Upload, receiving};
+use super::receiving::{self, Arrivals};
+use super::{Api, Upload};
 use crate::actions::Received;
 use crate::club::Errand;
 use crate::delivery::{Carrier, Dispatch, Packet, Went};
@@ -13,8 +14,10 @@ use crate::judging::tournament::standings::Placed;
 use crate::judging::tournament::{Decision, Papers, Remains, System, Terms, Wishes};
 use crate::records::cards::NamedCard;
 use crate::records::{Home, zips};
+use crate::views::shown::camel_case;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "what", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum TournamentRequest {
     /// The players and the assistant are named by their cards, which the director has been given.
@@ -58,13 +61,6 @@ pub enum TournamentRequest {
     Sign {
         name: String,
     },
-    /// A zip of what the others still lack, which then counts as sent.
-    Files {
-        name: String,
-    },
-    Publish {
-        name: String,
-    },
 }
 
 #[derive(Serialize)]
@@ -75,7 +71,9 @@ pub struct ShownTournament {
     title: String,
     round: usize,
     sign_up: Option<String>,
+    #[serde(serialize_with = "camel_case")]
     standings: Vec<Placed>,
+    #[serde(serialize_with = "camel_case")]
     games: Vec<Progress>,
     byes: Vec<String>,
     notes: Vec<String>,
@@ -86,13 +84,24 @@ fn card_of(home: &Home, name: &str) -> Result<NamedCard> {
     card.ok_or_else(|| Failure::new(format!("you have no card for {name:.64}")))
 }
 
+fn pick(home: &Home, name: &str) -> Result<String> {
+    let name = home.pick_tournament(Some(name))?;
+    home.complete_round(&name).map(|()| name)
+}
+
+pub fn owed_files(home: &Home, name: &str) -> Result<Upload> {
+    zip(name, send_all(home, &pick(home, name)?, Carrier::File)?)
+}
+
+pub fn publish(home: &Home, name: &str) -> Result<Upload> {
+    let name = pick(home, name)?;
+    zip(&format!("{name}-site"), home.lock()?.publish(&name, None)?)
+}
+
 impl Api {
-    pub(super) fn direct(&self, request: TournamentRequest) -> Result<Response> {
+    pub(super) fn direct(&self, request: TournamentRequest) -> Result<Box<ShownTournament>> {
         let (home, mut notes) = (self.home()?, Vec::new());
-        let pick = |name: &str| {
-            let name = home.pick_tournament(Some(name))?;
-            home.complete_round(&name).map(|()| name)
-        };
+        let pick = |name: &str| pick(&home, name);
         let decide = |name: &str, decision| {
             let name = pick(name)?;
             home.lock()?.decide(&name, decision).map(|_| name)
@@ -163,17 +172,10 @@ impl Api {
             TournamentRequest::Sign { name } => {
                 send_all(&home, &pick(&name)?, Carrier::Club).and_then(|_| pick(&name))?
             }
-            TournamentRequest::Files { name } => {
-                return zip(&name, send_all(&home, &pick(&name)?, Carrier::File)?);
-            }
-            TournamentRequest::Publish { name } => {
-                let name = pick(&name)?;
-                return zip(&format!("{name}-site"), home.lock()?.publish(&name, None)?);
-            }
         };
         let tournament = home.tournament(&name)?;
         let games = home.games_of(&tournament)?;
-        Ok(Response::Tournament(Box::new(ShownTournament {
+        Ok(Box::new(ShownTournament {
             title: tournament.terms.title.clone(),
             round: tournament.rounds.len(),
             sign_up: home
@@ -187,12 +189,12 @@ impl Api {
             byes: tournament.rounds.last().map(|round| round.byes.clone()).unwrap_or_default(),
             name,
             notes,
-        })))
+        }))
     }
 }
 
 /// Takes in whatever is dropped on the page, which may be the director's own record or site.
-pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> {
+pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> {
     let named = files.iter().map(|file| Ok((file.name.clone(), file.bytes()?)));
     let named = named.collect::<Result<Vec<_>>>()?;
     let has_record = named.iter().any(|(_, bytes)| Remains::are_in(bytes));
@@ -211,7 +213,7 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Response> 
         },
         Err(failure) => return Err(failure),
     };
-    Ok(receiving::arrivals(received, Vec::new()))
+    Ok(received.into())
 }
 
 fn send_all(home: &Home, name: &str, by: Carrier) -> Result<Vec<(String, Vec<u8>)>> {
@@ -230,6 +232,6 @@ fn send_all(home: &Home, name: &str, by: Carrier) -> Result<Vec<(String, Vec<u8>
     home.lock()?.note_round_sent(name).map(|()| files)
 }
 
-fn zip(name: &str, files: Vec<(String, Vec<u8>)>) -> Result<Response> {
-    Ok(Response::File(Upload::of(&format!("{name}.zip"), &zips::pack(files, 0o644)?)))
+fn zip(name: &str, files: Vec<(String, Vec<u8>)>) -> Result<Upload> {
+    Ok(Upload::of(&format!("{name}.zip"), &zips::pack(files, 0o644)?))
 }

@@ -17,13 +17,19 @@ impl TypeVisitor for Declared {
 }
 
 #[test]
-fn the_pages_types_are_those_that_the_api_sends() {
+fn the_pages_types_are_those_of_the_api() {
     let mut declared = Declared(BTreeMap::new());
-    declared.visit::<super::Response>();
+    declared.visit::<super::Request>();
+    declared.visit::<super::messages::Answers>();
+    declared.visit::<super::frames::Frame>();
+    declared.visit::<super::wording::Trouble>();
     let declared: String = declared.0.values().flat_map(|it| [it, "\n\n"]).collect();
+    let code = declared.lines().filter(|line| !line.starts_with(" *"));
+    let snakes = Vec::from_iter(code.filter(|line| line.contains('_')));
+    assert!(snakes.is_empty(), "every member is in camel case, but for: {snakes:#?}");
     let heading = "// Generated from the Rust types of the same names, by client/src/api/types.rs.";
     let text = format!("{heading}\n\n{}\n", declared.replace(" \n", "\n").trim_end());
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/page/answers.d.ts");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/page/requests.d.ts");
     if std::fs::read_to_string(path).ok().as_ref() != Some(&text) {
         std::fs::write(path, text).unwrap();
         panic!("{path} was out of date, and has been written again: commit it");

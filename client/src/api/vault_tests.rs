@@ -50,7 +50,7 @@ fn shows(store: &Memory, words: &str) -> bool {
 fn a_passphrase_guards_all_that_is_stored() {
     let (store, _) = plain_store();
     let (plain, ask) = (store.read(DRAFT).unwrap().unwrap(), visit(&store));
-    assert_eq!(ask(json!({"ask": "home"}))["isLocked"], true);
+    assert_eq!(ask(json!({"ask": "home"})), Value::Null);
     ask(unlock());
     let shown = ask(game());
     assert!(shown["turn"]["lines"].to_string().contains("at dawn"), "{shown}");

@@ -6,6 +6,7 @@ pub mod explanation;
 pub mod finding;
 pub mod luck;
 pub mod parting;
+pub mod parts;
 pub mod position;
 pub mod printable;
 pub mod shown;

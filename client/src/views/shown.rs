@@ -1,37 +1,26 @@
 //! A game as a page shows it. The board and the archive both send just this, made for one viewer.
 
-use pbem_core::scene::Drawing;
-use pbem_core::{
-    Attachment, CardTable, Clock, Entry, Explanation, Game, Hash, Line, Log, Refusal, SecretView,
-    Section, Viewer, explain,
-};
-use serde::Serialize;
+use heck::ToLowerCamelCase;
+use pbem_core::{Attachment, Entry, Explanation, Game, Hash, Line, Log, Refusal, Viewer, explain};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Position {
-    /// The open table has none.
-    pub drawing: Option<Drawing>,
-    /// The same in parts, for a request that does not ask for a drawing.
-    #[cfg_attr(test, ts(skip))]
-    pub picture: Vec<String>,
-    pub clock: Option<Clock>,
-    pub sections: Vec<Section>,
-    pub secrets: Vec<SecretView>,
-    pub cards: Option<CardTable>,
-}
-
-impl Position {
-    pub fn of(game: &Game, viewer: &Viewer) -> Self {
-        Self {
-            drawing: game.scene(viewer).map(|scene| scene.draw()),
-            picture: Vec::new(),
-            clock: game.clock(),
-            sections: game.describe(viewer),
-            secrets: game.secrets(viewer),
-            cards: game.cards(viewer),
+/// For what a command's `--json` gives too, with its members in snake case.
+pub fn camel_case<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
+    fn renamed(value: Value) -> Value {
+        let member = |(name, it): (String, Value)| (name.to_lower_camel_case(), renamed(it));
+        match value {
+            Value::Array(items) => items.into_iter().map(renamed).collect(),
+            Value::Object(members) => members.into_iter().map(member).collect(),
+            plain => plain,
         }
     }
+    renamed(json!(value)).serialize(to)
+}
+
+/// Whether its positions have a drawing.
+pub fn has_table(game: &Game) -> bool {
+    !game.is_open_table() || game.has_pieces()
 }
 
 /// One event of the story.
@@ -118,8 +107,12 @@ pub fn standpoints(game: &Game) -> Vec<Standpoint> {
 }
 
 /// A `dice` event explained, without the lines that the story has already.
-pub fn explanation(log: &Log, seq: usize) -> Result<Explanation, Refusal> {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ShownExplanation(#[serde(serialize_with = "camel_case")] Explanation);
+
+pub fn explanation(log: &Log, seq: usize) -> Result<ShownExplanation, Refusal> {
     let mut explained = explain(log, seq)?;
     explained.rolls.iter_mut().for_each(|roll| roll.lines.clear());
-    Ok(explained)
+    Ok(ShownExplanation(explained))
 }

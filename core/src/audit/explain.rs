@@ -11,7 +11,7 @@ use crate::{Entry, Hint, Log, Refusal};
 
 /// How the dice of one event came about.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
 #[non_exhaustive]
 pub struct Explanation {
     /// The `dice` event.

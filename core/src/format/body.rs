@@ -211,6 +211,7 @@ pub(crate) struct Offer {
 
 /// What an offer proposes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[serde(tag = "what", rename_all = "lowercase")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's own line names its members")]
@@ -236,6 +237,7 @@ pub(crate) struct Reply {
 
 /// A new key for a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 pub struct Substitute {
     /// The seat that changes hands.
     pub seat: String,
@@ -258,6 +260,7 @@ pub(crate) struct Ruling {
 
 /// What a referee rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[serde(tag = "what", rename_all = "lowercase")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's own line names its members")]

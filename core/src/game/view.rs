@@ -41,7 +41,7 @@ impl Viewer {
 }
 
 /// A secret: who could read it and when, and what it is if the viewer may know.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct SecretView {

@@ -10,7 +10,7 @@ use crate::{Refusal, Scenario};
 
 /// A rule that can be played as printed, or our way.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
 #[allow(missing_docs, reason = "it is hidden")]
 pub struct HouseRule {
     pub name: String,

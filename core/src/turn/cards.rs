@@ -14,6 +14,7 @@ use crate::{Hint, Refusal};
 
 /// A card goes by its name, the start of that, or `#` and its number.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[serde(tag = "what", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[doc(hidden)]
 pub enum CardOrder {

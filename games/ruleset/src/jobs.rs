@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::pointing::{Aim, Hand, Handling, Pointer};
+use super::pointing::{Aim, Handling, NamedRoll, Pointer, Selection};
 use super::{
     Chance, Choice, Clock, Dice, Level, Line, OrderError, Outcome, Outlook, Planned, SeatId,
     Secret, Secrets, Section, Story, Waiting,
@@ -106,17 +106,22 @@ pub trait Orders {
         Err(Refusal::new("these rules make their own rolls"))
     }
 
+    /// Those that a player can choose without typing.
+    fn named_rolls(&self) -> Vec<NamedRoll> {
+        Vec::new()
+    }
+
     /// Legal orders for the awaited seat: an overview, or all for the piece or place `about`.
     fn choices(&self, about: Option<&str>, _: &Outlook) -> Result<Vec<Choice>, OrderError>;
 
     /// What the awaited seat can do on the board with what it has in hand.
-    fn handle(&self, hand: &Hand, outlook: &Outlook) -> Result<Handling, OrderError> {
-        let choices = self.choices(hand.units.first().map(String::as_str), outlook)?;
-        Ok(Handling::listing(hand, self.prompt(), choices))
+    fn handle(&self, selection: &Selection, outlook: &Outlook) -> Result<Handling, OrderError> {
+        let choices = self.choices(selection.units.first().map(String::as_str), outlook)?;
+        Ok(Handling::listing(selection, self.prompt(), choices))
     }
 
-    /// The legal order that comes nearest to what the awaited seat points at. The hand has a piece.
-    fn point(&self, _: &Hand, _: &Pointer, _: &Outlook) -> Result<Aim, OrderError> {
+    /// The legal order that comes nearest to what the awaited seat points at, with a piece selected.
+    fn point(&self, _: &Selection, _: &Pointer, _: &Outlook) -> Result<Aim, OrderError> {
         Err(Refusal::new("choose an order from the list").into())
     }
 

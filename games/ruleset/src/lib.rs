@@ -187,7 +187,7 @@ pub struct Section {
 }
 
 /// Where a game stands in its sequence of play.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 pub struct Clock {
     /// The game turn, or 0 during set-up.

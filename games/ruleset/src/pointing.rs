@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::Choice;
 use crate::scene::Scene;
 
-/// What a player has in hand.
+/// The pieces that a player has picked up.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
-pub struct Hand {
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(rename = "Selected"))]
+#[serde(rename_all = "camelCase")]
+pub struct Selection {
     pub units: Vec<String>,
     /// Whether a piece brings its stack or group with it.
     pub with_company: bool,
@@ -18,19 +19,22 @@ pub struct Hand {
     pub sketch: String,
 }
 
-/// What a player can do with the pieces in his hand, or with none.
+/// What a player can do with the pieces that he has selected, or with none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Handling {
-    /// The pieces in hand, which may be more or fewer than he pointed at.
+    /// The pieces selected, which may be more or fewer than he pointed at.
     pub units: Vec<String>,
-    /// What they are. With an empty hand, what there is to decide.
+    /// What they are. With none, what there is to decide.
     pub title: String,
     pub notes: Vec<String>,
     /// Whether pointing at the picture gives them an order.
     pub is_live: bool,
     /// Whether a pointer's `twist` turns them.
     pub can_turn: bool,
+    /// Whether the player may write on them.
+    pub can_label: bool,
     /// The pieces that can be given an order now.
     pub ready: Vec<String>,
     /// Other pieces to pick up in one go.
@@ -58,6 +62,8 @@ pub struct Handling {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 pub struct Pieces {
+    /// The formation that they are part of, where the title counts on that being shown too.
+    pub owner: Option<String>,
     pub title: String,
     pub units: Vec<String>,
 }
@@ -65,6 +71,7 @@ pub struct Pieces {
 /// Orders that belong together. Each one's `about` can stand alone on a button.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Menu {
     pub title: String,
     pub choices: Vec<Choice>,
@@ -73,9 +80,26 @@ pub struct Menu {
     pub is_standing: bool,
 }
 
+/// A die, table or cup that the scenario names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct NamedRoll {
+    /// As it is typed.
+    pub roll: String,
+    pub about: String,
+    pub can_refill: bool,
+}
+
+impl From<NamedRoll> for Choice {
+    fn from(NamedRoll { roll, about, .. }: NamedRoll) -> Self {
+        Self::new(format!("roll {roll}"), about)
+    }
+}
+
 /// Where a player points.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 pub struct Pointer {
     pub to: (i32, i32),
     /// Where he took hold, if he is dragging.
@@ -91,6 +115,7 @@ pub struct Pointer {
 /// The order that a pointer means.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Aim {
     pub choice: Choice,
     /// Where the pieces would stand, or what they would attack.
@@ -98,7 +123,7 @@ pub struct Aim {
     pub is_attack: bool,
     /// Whether the order is not to be given yet, but kept as the turn's sketch.
     pub is_sketch: bool,
-    /// What the player is likely to want in hand next.
+    /// What the player is likely to select next.
     pub next: Vec<String>,
 }
 
@@ -133,6 +158,12 @@ impl Choice {
     }
 }
 
+impl Pieces {
+    pub fn new(title: impl Into<String>, units: Vec<String>) -> Self {
+        Self { owner: None, title: title.into(), units }
+    }
+}
+
 impl Menu {
     pub fn new(title: impl Into<String>, choices: Vec<Choice>) -> Self {
         Self { title: title.into(), choices, ..Self::default() }
@@ -151,10 +182,10 @@ impl Menu {
 
 impl Handling {
     /// What a ruleset offers that has only its list of choices.
-    pub fn listing(hand: &Hand, prompt: String, choices: Vec<Choice>) -> Self {
+    pub fn listing(selection: &Selection, prompt: String, choices: Vec<Choice>) -> Self {
         Self {
-            units: hand.units.clone(),
-            title: hand.units.first().cloned().unwrap_or(prompt),
+            units: selection.units.clone(),
+            title: selection.units.first().cloned().unwrap_or(prompt),
             ready: choices.iter().flat_map(|choice| choice.units.clone()).collect(),
             menus: vec![Menu::new("Orders", choices)],
             ..Self::default()

@@ -2,7 +2,7 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
-use pbem_client::api::{Account, AccountRequest, Response};
+use pbem_client::api::{Account, AccountRequest};
 use pbem_client::failure::{Failure, Result};
 use pbem_client::records::{Address, Home};
 use zeroize::Zeroizing;
@@ -11,15 +11,13 @@ use super::Board;
 use crate::mail::{self, Login, Server, Settings};
 
 impl Board {
-    pub(super) fn change_account(&self, home: &Home, request: AccountRequest) -> Result<Response> {
+    pub(super) fn change_account(
+        &self,
+        home: &Home,
+        request: AccountRequest,
+    ) -> Result<Option<Account>> {
         let password = match request {
-            AccountRequest::Status => return Ok(Response::Account(self.present_account(home))),
-            AccountRequest::Advice { address } => {
-                let known = Settings::for_address(address.parse()?, None).ok();
-                return Ok(known.map_or(Response::Account(None), |it| Response::MailAdvice {
-                    advice: advice(&it).to_owned(),
-                }));
-            }
+            AccountRequest::Status => return Ok(self.present_account(home)),
             AccountRequest::SetUp { address, password, smtp, imap, user } => {
                 let mut settings = settings(address.parse()?, smtp, imap)?;
                 settings.user = Some(user).filter(|user| !user.trim().is_empty());
@@ -36,7 +34,7 @@ impl Board {
         };
         let account = Settings::load(home)?.map(|settings| name_of(&settings));
         *self.kept() = account.zip(password);
-        Ok(Response::Account(self.present_account(home)))
+        Ok(self.present_account(home))
     }
 
     pub(super) fn present_account(&self, home: &Home) -> Option<Account> {
@@ -67,7 +65,7 @@ impl Board {
 }
 
 /// The command line's advice on OAuth2 is all about its options.
-fn advice(settings: &Settings) -> &'static str {
+pub(super) fn advice(settings: &Settings) -> &'static str {
     match settings.oauth {
         true => {
             "This provider takes no password, so the board cannot sign in to it. Play without mail set up: Send then offers a ready mail to open in your mail program."

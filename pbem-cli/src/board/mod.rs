@@ -7,7 +7,7 @@ mod server;
 use std::sync::Mutex;
 
 use pbem_client::actions::Received;
-use pbem_client::api::{Account, AccountRequest, Api, Desktop, Response, Upload};
+use pbem_client::api::{Account, AccountRequest, Api, Desktop, Upload};
 use pbem_client::failure::Result;
 use pbem_client::records::{Address, Home};
 use pbem_core::Key;
@@ -36,8 +36,12 @@ impl Desktop for Board {
         self.present_account(home)
     }
 
-    fn manage_account(&self, home: &Home, request: AccountRequest) -> Result<Response> {
+    fn manage_account(&self, home: &Home, request: AccountRequest) -> Result<Option<Account>> {
         self.change_account(home, request)
+    }
+
+    fn mail_advice(&self, address: Address) -> Option<String> {
+        mail::Settings::for_address(address, None).ok().map(|it| account::advice(&it).to_owned())
     }
 
     fn fetch(&self, home: &Home) -> Result<(Received, Vec<Upload>)> {

@@ -1,46 +1,36 @@
 //! Every position of a game, from every standpoint, as the differences from one to the next.
 //!
-//! A position is a list of strings: the parts of its drawing, and the rest of it in pieces. Each
-//! distinct string is kept once, and a frame says which runs of the frame before it stay. Secrets
-//! pile up as a game goes on, so they are no part of a frame: each is listed when it changes.
+//! Each distinct part is kept once, and frames name it by its place. Secrets pile up as a game goes
+//! on, so they are in no frame: each is listed when it changes.
 
 use std::collections::HashMap;
 
-use pbem_core::{Clock, Entry, Game, Log, PileView, Sight, Viewer};
+use pbem_core::{Clock, Entry, Game, Log, Sight, Viewer};
 use rayon::prelude::*;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::failure::Result;
+use crate::views::parts::{self, Edit, Part, edits};
 
 /// So many events are drawn at a time, which bounds the memory in use.
 const BATCH: usize = 32;
 
 #[derive(Serialize)]
 pub struct Frames {
-    strings: Vec<String>,
+    parts: Vec<Part>,
     views: Vec<View>,
 }
 
 #[derive(Clone, Default, Serialize)]
 struct View {
     /// One for each event. An empty one is the frame before it again.
-    frames: Vec<Vec<Edit>>,
-    /// The event of each change to a secret, the secret's seal, and the string that it became.
+    frames: Vec<Vec<Edit<usize>>>,
+    /// The event of each change to a secret, the secret's seal, and the part that it became.
     secrets: Vec<(usize, usize, usize)>,
     #[serde(skip)]
     last_frame: Vec<usize>,
     #[serde(skip)]
     last_secrets: HashMap<usize, usize>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
-enum Edit {
-    /// A string, by its place among them all.
-    Put(usize),
-    /// So many strings of the frame before, from this place in it.
-    Keep(usize, usize),
 }
 
 /// An event that is yet to be drawn.
@@ -54,7 +44,7 @@ struct Moment {
 struct Camera<'a> {
     viewers: &'a [Viewer],
     views: Vec<View>,
-    places: HashMap<String, usize>,
+    places: HashMap<Part, usize>,
     /// `None` for an event that moves nothing.
     undrawn: Vec<Option<Moment>>,
 }
@@ -66,9 +56,10 @@ impl Frames {
         let mut camera = Camera { viewers, views, places: HashMap::new(), undrawn: Vec::new() };
         let told = log.retell(&mut |entry, game| camera.shoot(entry, game))?;
         camera.draw();
-        let mut strings = vec![String::new(); camera.places.len()];
-        camera.places.into_iter().for_each(|(string, place)| strings[place] = string);
-        Ok((Self { strings, views: camera.views }, told))
+        let mut places = Vec::from_iter(camera.places);
+        places.sort_unstable_by_key(|(_, place)| *place);
+        let parts = places.into_iter().map(|(part, _)| part).collect();
+        Ok((Self { parts, views: camera.views }, told))
     }
 }
 
@@ -80,9 +71,9 @@ impl Camera<'_> {
         let mut moment = Moment { clock: game.clock(), scenes: Vec::new(), seen: Vec::new() };
         for (view, viewer) in self.views.iter_mut().zip(self.viewers) {
             for secret in game.changed_secrets(viewer) {
-                let string = intern(&mut self.places, json!(secret).to_string());
-                if view.last_secrets.insert(secret.seal, string) != Some(string) {
-                    view.secrets.push((entry.seq, secret.seal, string));
+                let (seal, part) = (secret.seal, intern(&mut self.places, Part::Secret(secret)));
+                if view.last_secrets.insert(seal, part) != Some(part) {
+                    view.secrets.push((entry.seq, seal, part));
                 }
             }
             let scene = game.sight(viewer);
@@ -98,7 +89,7 @@ impl Camera<'_> {
 
     fn draw(&mut self) {
         let draw = |Moment { clock, scenes, seen }| {
-            (scenes.iter().map(|scene| flatten(scene, &clock)).collect::<Vec<_>>(), seen)
+            (scenes.iter().map(|scene| parts_of(scene, &clock)).collect::<Vec<_>>(), seen)
         };
         let drawn: Vec<_> = self.undrawn.par_drain(..).map(|moment| moment.map(draw)).collect();
         for moment in drawn {
@@ -106,7 +97,7 @@ impl Camera<'_> {
                 self.views.iter_mut().for_each(|view| view.frames.push(Vec::new()));
                 continue;
             };
-            let mut place = |string| intern(&mut self.places, string);
+            let mut place = |part| intern(&mut self.places, part);
             let scenes: Vec<Vec<usize>> =
                 scenes.into_iter().map(|it| it.into_iter().map(&mut place).collect()).collect();
             for (view, scene) in self.views.iter_mut().zip(seen) {
@@ -118,63 +109,13 @@ impl Camera<'_> {
     }
 }
 
-fn intern(places: &mut HashMap<String, usize>, string: String) -> usize {
+fn intern(places: &mut HashMap<Part, usize>, part: Part) -> usize {
     let next = places.len();
-    *places.entry(string).or_insert(next)
+    *places.entry(part).or_insert(next)
 }
 
-/// Each string's first character says what it is, and the page's script has the key to those.
-fn flatten(sight: &Sight, clock: &Option<Clock>) -> Vec<String> {
-    let mut strings = Vec::new();
-    if let Some(mut drawing) = sight.scene().map(|scene| scene.draw()) {
-        strings.extend(drawing.ground.drain(..).map(|part| format!("g{part}")));
-        strings.extend(drawing.marks.drain(..).map(|part| format!("m{part}")));
-        strings.extend(drawing.signs.drain(..).map(|part| format!("s{part}")));
-        strings.extend(drawing.pieces.drain(..).map(|piece| tagged('p', &piece)));
-        strings.insert(0, tagged('d', &drawing));
-    }
-    strings.push(tagged('@', clock));
-    if let Some(table) = &sight.cards {
-        strings.push(tagged('w', &table.waiting));
-        for pile in &table.piles {
-            strings.push(tagged('c', &PileView { cards: Vec::new(), ..pile.clone() }));
-            strings.extend(pile.cards.iter().map(|card| tagged('k', card)));
-        }
-    }
-    for section in sight.describe() {
-        strings.push(format!("#{}", section.title));
-        strings.extend(section.lines.iter().map(|line| format!("-{line}")));
-    }
-    strings
-}
-
-fn tagged(tag: char, value: &impl Serialize) -> String {
-    format!("{tag}{}", serde_json::to_string(value).unwrap_or_default())
-}
-
-fn edits(before: &[usize], after: &[usize]) -> Vec<Edit> {
-    let places: HashMap<usize, usize> =
-        before.iter().enumerate().rev().map(|(at, &it)| (it, at)).collect();
-    let mut edits = Vec::new();
-    for &string in after {
-        match (edits.last_mut(), places.get(&string)) {
-            (Some(Edit::Keep(from, length)), _) if before.get(*from + *length) == Some(&string) => {
-                *length += 1
-            }
-            (_, Some(&from)) => edits.push(Edit::Keep(from, 1)),
-            (_, None) => edits.push(Edit::Put(string)),
-        }
-    }
-    edits
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Edit::{Keep, Put};
-
-    #[test]
-    fn a_frame_names_only_what_has_changed() {
-        let edits = super::edits(&[10, 11, 12, 13, 14], &[10, 11, 99, 13, 14, 12]);
-        assert_eq!(edits, [Keep(0, 2), Put(99), Keep(3, 2), Keep(2, 1)]);
-    }
+fn parts_of(sight: &Sight, clock: &Option<Clock>) -> Vec<Part> {
+    let mut all = sight.scene().map_or(Vec::new(), |scene| parts::drawing(scene.draw()));
+    all.extend(parts::beside_the_table(clock.clone(), sight.cards.clone(), sight.describe()));
+    all
 }

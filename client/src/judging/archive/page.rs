@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use maud::html;
-use pbem_core::{Explanation, Log, Viewer};
+use pbem_core::{Log, Viewer};
 use serde::Serialize;
 use serde_json::json;
 
@@ -18,7 +18,9 @@ use crate::failure::{Failure, Result};
 use crate::page::{bundle, text};
 use crate::parcels::archived::LOG;
 use crate::text::inert;
-use crate::views::shown::{Standpoint, Told, explanation, standpoints};
+use crate::views::shown::{
+    ShownExplanation, Standpoint, Told, explanation, has_table, standpoints,
+};
 use crate::views::{finding, luck, status};
 
 pub fn write(log: &Log, has_index: bool) -> Result<String> {
@@ -58,7 +60,7 @@ struct Playback {
     has_table: bool,
     views: Vec<Standpoint>,
     events: Vec<Told>,
-    explanations: BTreeMap<usize, Explanation>,
+    explanations: BTreeMap<usize, ShownExplanation>,
     positions: Frames,
 }
 
@@ -73,7 +75,7 @@ fn replay(log: &Log) -> Result<(String, Log)> {
     let dice = told.entries().iter().filter(|entry| entry.kind == "dice");
     let explained = dice.filter_map(|entry| Some((entry.seq, explanation(&told, entry.seq).ok()?)));
     let replay = Playback {
-        has_table: !game.is_open_table() || game.has_pieces(),
+        has_table: has_table(game),
         views,
         events: Told::all(&told),
         explanations: explained.collect(),

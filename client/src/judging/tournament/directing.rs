@@ -24,7 +24,7 @@ pub struct Papers {
 
 /// The pairings that the director makes himself.
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Wishes {
     pub pairs: Vec<[String; 2]>,
     pub byes: Vec<String>,

@@ -14,7 +14,7 @@ use crate::views::clock::Claimed;
 use crate::views::status;
 
 #[derive(Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "camelCase"))]
 pub struct Progress {
     pub game: String,
     pub round: usize,

@@ -20,6 +20,7 @@ const MOST_PLAYERS: usize = 1000;
 const MOST_ROUNDS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum System {
     Swiss,

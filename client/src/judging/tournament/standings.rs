@@ -31,7 +31,7 @@ impl Meeting {
 }
 
 #[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "camelCase"))]
 pub struct Placed {
     /// Players who are level on everything share it.
     pub place: usize,

@@ -10,7 +10,7 @@ use super::debts::{Debt, Doubt};
 use crate::game::Game;
 
 /// Cards that have gone the same way, and that one player is to unlock.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[doc(hidden)]
 pub struct UnlockRequest {
@@ -26,7 +26,7 @@ pub struct UnlockRequest {
 }
 
 /// Whether a request has its player's leave.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[doc(hidden)]

@@ -25,7 +25,7 @@ pub(crate) struct Eyes {
     pub faces: BTreeMap<usize, usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[doc(hidden)]
 pub struct CardTable {
@@ -39,8 +39,8 @@ pub struct CardTable {
     pub requests: Vec<UnlockRequest>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
 #[doc(hidden)]
 pub struct PileView {
     pub name: String,
@@ -52,8 +52,8 @@ pub struct PileView {
     pub cards: Vec<CardView>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
 #[doc(hidden)]
 pub struct CardView {
     pub number: usize,

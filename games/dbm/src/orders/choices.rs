@@ -122,6 +122,7 @@ impl Menu<'_> {
             cost: Some(cost),
             units: battle.scenario.each_name(party),
             spot: end.map(|end| spot(end.at)),
+            ..Choice::default()
         });
         true
     }
@@ -288,6 +289,7 @@ impl Menu<'_> {
                 cost: Some(count(after.moves - battle.state.counters[counter].moves, "move")),
                 units: vec![name.clone()],
                 spot: Some(spot(after.at)),
+                ..Choice::default()
             });
         }
     }

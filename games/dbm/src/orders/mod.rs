@@ -13,7 +13,7 @@ mod tribes;
 mod wording;
 
 use pbem_ruleset::data::within;
-use pbem_ruleset::pointing::{Aim, Hand, Handling, Pointer};
+use pbem_ruleset::pointing::{Aim, Handling, Pointer, Selection};
 use pbem_ruleset::prose::list;
 use pbem_ruleset::words::Words;
 use pbem_ruleset::{
@@ -369,19 +369,19 @@ impl pbem_ruleset::Orders for Battle {
 
     fn handle(
         &self,
-        hand: &Hand,
+        selection: &Selection,
         Outlook { secrets, .. }: &Outlook,
     ) -> Result<Handling, OrderError> {
-        Pointing { battle: self, secrets }.handle(hand)
+        Pointing { battle: self, secrets }.handle(selection)
     }
 
     fn point(
         &self,
-        hand: &Hand,
+        selection: &Selection,
         at: &Pointer,
         Outlook { secrets, .. }: &Outlook,
     ) -> Result<Aim, OrderError> {
-        Pointing { battle: self, secrets }.point(hand, at)
+        Pointing { battle: self, secrets }.point(selection, at)
     }
 
     fn closing_orders(&self, _: &Secrets, chance: &mut Chance) -> Result<Vec<String>, Refusal> {

@@ -1,6 +1,6 @@
 //! What a player is told: who is ahead, what his troops are, and what sending will do.
 
-use pbem_ruleset::pointing::{Hand, Handling};
+use pbem_ruleset::pointing::{Handling, Selection};
 use pbem_ruleset::{Orders, Scenery};
 
 use super::{Game, NORTH, SOUTH, scenario};
@@ -9,8 +9,8 @@ use crate::state::{Place, Weather};
 
 fn in_hand(game: &Game, units: &[&str]) -> Handling {
     let units = units.iter().map(|&name| name.to_owned()).collect();
-    let hand = Hand { units, with_company: true, ..Hand::default() };
-    game.0.rules.handle(&hand, &Default::default()).unwrap()
+    let selection = Selection { units, with_company: true, ..Selection::default() };
+    game.0.rules.handle(&selection, &Default::default()).unwrap()
 }
 
 #[test]

@@ -11,12 +11,10 @@ use super::{Bounds, Length, Piece, Placing, Scene, Shape};
 const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 
 /// A scene whose shapes have been written out. Each string is one SVG element.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 pub struct Drawing {
     pub bounds: Bounds,
-    #[serde(skip)]
-    pixels: i32,
     pub font: &'static str,
     /// The symbols, and then each map.
     pub ground: Vec<String>,
@@ -26,7 +24,7 @@ pub struct Drawing {
     pub victory: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct DrawnPiece {
@@ -38,7 +36,8 @@ pub struct DrawnPiece {
     stack: Option<String>,
     level: u16,
     in_tray: bool,
-    opacity: f32,
+    /// In hundredths.
+    opacity: u8,
     /// Those of its base, before it is placed.
     bounds: Bounds,
     is_round: bool,
@@ -57,7 +56,6 @@ impl Scene {
         pieces.sort_by_key(|piece| piece.level);
         Drawing {
             bounds: self.bounds,
-            pixels: self.pixels,
             font: FONT,
             ground: std::iter::once(self.symbols.trim().to_owned()).chain(maps).collect(),
             marks: self.marks.iter().map(Shape::to_string).collect(),
@@ -69,26 +67,15 @@ impl Scene {
 
     /// An SVG document, in which each piece is a group whose `data-unit` is its name.
     pub fn svg(&self) -> String {
-        self.draw().into_parts().join("\n") + "\n</svg>\n"
-    }
-}
-
-impl Drawing {
-    /// The document's opening tag, and then each element in it.
-    pub fn into_parts(self) -> Vec<String> {
         let (Bounds { x, y, width, height }, pixels) = (self.bounds, self.pixels);
         let tall = height.0 * i64::from(pixels) / width.0.max(1);
         let root = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" width="{pixels}" height="{tall}" font-family="{FONT}">"#
         );
-        let pieces = self.pieces.iter().map(DrawnPiece::to_string);
-        [root]
-            .into_iter()
-            .chain(self.ground)
-            .chain(self.marks)
-            .chain(pieces)
-            .chain(self.signs)
-            .collect()
+        let Drawing { ground, marks, pieces, signs, .. } = self.draw();
+        let pieces = pieces.iter().map(DrawnPiece::to_string).collect();
+        let parts = [vec![root], ground, marks, pieces, signs].into_iter().flatten();
+        parts.collect::<Vec<_>>().join("\n") + "\n</svg>\n"
     }
 }
 
@@ -114,7 +101,7 @@ impl DrawnPiece {
             stack: piece.stack.clone(),
             level: piece.level,
             in_tray: piece.in_tray,
-            opacity: f32::from(piece.opacity) / 100.0,
+            opacity: piece.opacity,
             bounds,
             is_round,
             base: format!("{title}{}", piece.base),
@@ -132,8 +119,8 @@ impl Display for DrawnPiece {
             f,
             r#" text-anchor="middle"><g data-unit="{unit}" transform="{transform}" data-side="{side}""#
         )?;
-        if *opacity < 1.0 {
-            write!(f, r#" opacity="{opacity}""#)?;
+        if *opacity < 100 {
+            write!(f, r#" opacity="{}""#, f32::from(*opacity) / 100.0)?;
         }
         write!(f, ">{base}{face}</g></g>")
     }
@@ -166,8 +153,8 @@ impl Display for Shape {
                 let file = BASE64_STANDARD.encode(file);
                 write!(f, r#"<image href="data:{media_type};base64,{file}""#).and(size(*bounds, f))
             }
-            Form::Art { bounds: Bounds { x, y, width, height }, sha256, .. } => {
-                write!(f, r#"<g data-art="{sha256} {x} {y} {width} {height}""#)
+            Form::Art { bounds, sha256, .. } => {
+                write!(f, r#"<g data-art="{sha256}""#).and(size(*bounds, f))
             }
             Form::Group(_) => f.write_str("<g"),
             Form::Fixed(written) => return f.write_str(written),
@@ -273,13 +260,15 @@ mod tests {
             ..Scene::default()
         };
         assert_eq!(scene.draw().pieces[0].bounds, bounds(-2.5, -2.5, 5, 5));
-        let parts = scene.draw().into_parts();
+        let svg = scene.svg();
+        let parts: Vec<&str> = svg.lines().collect();
         assert!(parts[0].contains(r#"viewBox="0 0 100 40" width="500" height="200""#));
         let expected = [
             r#"<g data-ground="east"><rect x="0" y="0" width="50" height="40"/></g>"#,
             r#"<g data-ground="&quot;west&quot;"><rect x="50" y="0" width="50" height="40"/></g>"#,
             r#"<g data-tray="" text-anchor="middle"><g data-unit="&lt;under&gt;" transform="translate(0 1)" data-side="b"><circle cx="0" cy="0" r="2.5"/><text x="0" y="1" font-size="3">a &amp; b</text></g></g>"#,
             r#"<g text-anchor="middle"><g data-unit="top" transform="translate(-0.5 1)rotate(60)scale(0.66)" data-side="a"><image href="data:image/png;base64,UE5H" x="-2" y="-2" width="4" height="4"/></g></g>"#,
+            "</svg>",
         ];
         assert_eq!(parts[2..], expected);
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::Hash;
 
 /// A coordinate or a size, kept in tenths.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(type = "number"))]
 #[serde(into = "f64")]
 pub struct Length(pub i64);
@@ -48,7 +48,7 @@ impl fmt::Display for Length {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 pub struct Bounds {
     pub x: Length,
@@ -67,7 +67,7 @@ pub fn bounds(
 }
 
 /// Where something's origin stands, and how it is turned and sized about that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 pub struct Placing {
     pub x: Length,

@@ -10,7 +10,7 @@ mod pointing;
 mod wording;
 
 use pbem_ruleset::data::within;
-use pbem_ruleset::pointing::{Aim, Hand, Handling, Pointer};
+use pbem_ruleset::pointing::{Aim, Handling, Pointer, Selection};
 use pbem_ruleset::words::Words;
 use pbem_ruleset::{
     Chance, Choice, Hint, OrderError, Outlook, Planned, Refusal, SeatId, Secrets, Story, advice,
@@ -234,19 +234,19 @@ impl pbem_ruleset::Orders for Siege {
 
     fn handle(
         &self,
-        hand: &Hand,
+        selection: &Selection,
         Outlook { secrets, .. }: &Outlook,
     ) -> Result<Handling, OrderError> {
-        Pointing { game: self, secrets }.handle(hand)
+        Pointing { game: self, secrets }.handle(selection)
     }
 
     fn point(
         &self,
-        hand: &Hand,
+        selection: &Selection,
         at: &Pointer,
         Outlook { secrets, .. }: &Outlook,
     ) -> Result<Aim, OrderError> {
-        Pointing { game: self, secrets }.point(hand, at)
+        Pointing { game: self, secrets }.point(selection, at)
     }
 
     fn closing_orders(

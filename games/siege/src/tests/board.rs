@@ -11,11 +11,11 @@ fn moving(units: &str) -> Game {
 
 impl Game {
     fn click(&mut self, units: Vec<String>, at: &str) -> &mut Self {
-        let (hand, pointer) = (
-            Hand { units, ..Hand::default() },
+        let (selection, pointer) = (
+            Selection { units, ..Selection::default() },
             Pointer { to: hex(at).centre(), ..Pointer::default() },
         );
-        let aim = self.game().point(&hand, &pointer, &Default::default()).unwrap();
+        let aim = self.game().point(&selection, &pointer, &Default::default()).unwrap();
         self.order(&aim.choice.order)
     }
 }

@@ -180,7 +180,7 @@ fn the_board_says_that_a_change_of_zone_takes_up_placed_counters() {
     table.order("place gi-r1 at M15");
     let menus = table
         .game()
-        .handle(&pbem_ruleset::pointing::Hand::default(), &Default::default())
+        .handle(&pbem_ruleset::pointing::Selection::default(), &Default::default())
         .unwrap()
         .menus;
     let settings = menus.iter().filter(|menu| menu.chosen.is_some() && !menu.is_standing);

@@ -24,7 +24,7 @@ use std::sync::{Arc, LazyLock};
 
 use Phase::{Fire, Melee, Movement, Rally};
 use Side::{Judeans, Romans};
-use pbem_ruleset::pointing::{Hand, Handling};
+use pbem_ruleset::pointing::{Handling, Selection};
 use pbem_ruleset::{Chance, Orders, Planned, Rules, Secrets, Story};
 use pbem_testing::{Sandbox, loaded, setup};
 use serde_json::Value;
@@ -214,7 +214,10 @@ impl Game {
     fn handling(&self, units: &[&str]) -> Handling {
         let units = units.iter().map(|&it| it.to_owned()).collect();
         self.game()
-            .handle(&Hand { units, with_company: true, ..Hand::default() }, &Default::default())
+            .handle(
+                &Selection { units, with_company: true, ..Selection::default() },
+                &Default::default(),
+            )
             .unwrap()
     }
 

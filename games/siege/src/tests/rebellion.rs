@@ -63,7 +63,7 @@ fn the_board_says_which_placed_counters_the_garrisons_would_move() {
     let warning = |table: &Game| {
         table
             .game()
-            .handle(&pbem_ruleset::pointing::Hand::default(), &Default::default())
+            .handle(&pbem_ruleset::pointing::Selection::default(), &Default::default())
             .unwrap()
             .on_closing
     };

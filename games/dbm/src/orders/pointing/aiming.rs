@@ -1,6 +1,6 @@
 //! From a pointer to an order. Each gesture has a few readings, and the first legal one is taken.
 
-use pbem_ruleset::pointing::{Aim, Hand, Pointer};
+use pbem_ruleset::pointing::{Aim, Pointer, Selection};
 use pbem_ruleset::prose::count;
 use pbem_ruleset::{Choice, OrderError, Rank, Refusal};
 
@@ -23,11 +23,12 @@ fn point((x, y): (i32, i32)) -> Point {
 }
 
 impl Pointing<'_> {
-    pub fn point(&self, hand: &Hand, pointer: &Pointer) -> Result<Aim, OrderError> {
-        if let Some(counter) = hand.units.first().and_then(|it| self.battle.counter_named(it)) {
+    pub fn point(&self, selection: &Selection, pointer: &Pointer) -> Result<Aim, OrderError> {
+        if let Some(counter) = selection.units.first().and_then(|it| self.battle.counter_named(it))
+        {
             return self.point_counter(counter, point(pointer.to));
         }
-        let ids = self.elements(hand)?;
+        let ids = self.elements(selection)?;
         self.battle.check_muster(&ids)?;
         let readings = match (&pointer.grip, self.battle.base(ids[0])) {
             (Some(grip), Some(base)) => self.turns(&ids, base, grip, point(pointer.to)),

@@ -4,7 +4,7 @@
 mod aiming;
 mod menus;
 
-use pbem_ruleset::pointing::{Hand, Handling, Menu, Pieces, outline};
+use pbem_ruleset::pointing::{Handling, Menu, Pieces, Selection, outline};
 use pbem_ruleset::prose::{count, list};
 use pbem_ruleset::{Choice, OrderError, Rank, Refusal, Secrets};
 
@@ -37,21 +37,21 @@ fn circle(centre: Point, radius: i64) -> String {
 }
 
 impl Pointing<'_> {
-    pub fn handle(&self, hand: &Hand) -> Result<Handling, OrderError> {
-        let Some(first) = hand.units.first() else { return Ok(self.overview()) };
+    pub fn handle(&self, selection: &Selection) -> Result<Handling, OrderError> {
+        let Some(first) = selection.units.first() else { return Ok(self.overview()) };
         if let Some(counter) = self.battle.counter_named(first) {
             return Ok(self.counter_in_hand(counter));
         }
-        let mut ids = self.elements(hand)?;
+        let mut ids = self.elements(selection)?;
         // A garrison that is still on its leash sends out patrols singly.
-        if hand.with_company && self.is_ready(ids[0]) && self.battle.leash(ids[0]).is_none() {
+        if selection.with_company && self.is_ready(ids[0]) && self.battle.leash(ids[0]).is_none() {
             ids = self.battle.party(ids[0]);
         }
         Ok(self.troops_in_hand(&ids))
     }
 
-    fn elements(&self, hand: &Hand) -> Result<Vec<Id>, OrderError> {
-        Ok(hand.units.iter().map(|name| self.battle.id(name)).collect::<Result<_, _>>()?)
+    fn elements(&self, selection: &Selection) -> Result<Vec<Id>, OrderError> {
+        Ok(selection.units.iter().map(|name| self.battle.id(name)).collect::<Result<_, _>>()?)
     }
 
     fn is_legal(&self, order: &str) -> bool {
@@ -137,20 +137,20 @@ impl Pointing<'_> {
         let counters = battle.counters_of(command).filter(|&it| self.is_counter_ready(it));
         let counters = counters.map(|it| battle.counter_name(it));
         let mut picks: Vec<Pieces> =
-            counters.map(|name| Pieces { units: vec![name.clone()], title: name }).collect();
+            counters.map(|name| Pieces::new(name.clone(), vec![name])).collect();
         let mut parties = battle.parties(command).into_iter();
         if let Some(mut party) = parties.find(|party| self.is_ready(party[0])) {
-            let name = &battle.listed(command).name;
+            let owner = Some(battle.listed(command).name.clone());
             let title = match battle.leash(party[0]) {
                 Some(_) => {
                     party.retain(|&id| !battle.is_general(id));
                     party = party.pop().into_iter().collect();
-                    format!("{name}: a patrol")
+                    "a patrol".to_owned()
                 }
-                None => format!("{name}: {}", count(battle.pips(command), "PIP")),
+                None => count(battle.pips(command), "PIP"),
             };
             let units = battle.scenario.each_name(&party);
-            picks.extend((!units.is_empty()).then_some(Pieces { title, units }));
+            picks.extend((!units.is_empty()).then_some(Pieces { owner, title, units }));
         }
         picks
     }
@@ -266,10 +266,7 @@ impl Pointing<'_> {
         options.dedup_by_key(|(_, members)| members.len());
         let other = options.into_iter().filter(|(_, members)| members.len() != ids.len());
         other
-            .map(|(title, members)| Pieces {
-                title: title.to_owned(),
-                units: battle.scenario.each_name(&members),
-            })
+            .map(|(title, members)| Pieces::new(title, battle.scenario.each_name(&members)))
             .collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pbem_ruleset::pointing::{Aim, Hand, Handling, Pointer};
+use pbem_ruleset::pointing::{Aim, Handling, Pointer, Selection};
 use pbem_ruleset::{Choice, OrderError, Planned, Rank, Refusal, Rules, Scenery, Secret, Story};
 use serde_json::Value;
 
@@ -14,9 +14,9 @@ use crate::scenario::hex::Hex;
 use crate::state::{Siege, Stance, Task};
 
 impl Pointing<'_> {
-    pub fn point(&self, hand: &Hand, pointer: &Pointer) -> Result<Aim, OrderError> {
+    pub fn point(&self, selection: &Selection, pointer: &Pointer) -> Result<Aim, OrderError> {
         let hex = self.hex_at(pointer)?;
-        if hand.units[0] == MINE {
+        if selection.units[0] == MINE {
             let order = format!("mine {hex}");
             self.after(&order)?;
             return Ok(marking(
@@ -24,9 +24,9 @@ impl Pointing<'_> {
                 [hex],
             ));
         }
-        let units = self.game.own_units(self.side(), &hand.units)?;
+        let units = self.game.own_units(self.side(), &selection.units)?;
         match self.game.task() {
-            Some(Task::SealArtillery) => self.site(hand, hex),
+            Some(Task::SealArtillery) => self.site(selection, hex),
             Some(Task::Deploy(_) | Task::Muster) => self.place(&units, hex),
             Some(Task::Move) => self.march(&units, hex),
             Some(Task::DeclareFire(_)) => self.fire(&units, hex),
@@ -174,10 +174,10 @@ impl Pointing<'_> {
     }
 
     /// The secret sites as the player's sketch has them, which at first are all drawn by lot.
-    fn sketched_sites(&self, hand: &Hand) -> Result<Value, OrderError> {
-        let order = match hand.sketch.starts_with(ARTILLERY) {
-            true => hand.sketch.clone(),
-            false => format!("artillery seed {}", hand.sketch),
+    fn sketched_sites(&self, selection: &Selection) -> Result<Value, OrderError> {
+        let order = match selection.sketch.starts_with(ARTILLERY) {
+            true => selection.sketch.clone(),
+            false => format!("artillery seed {}", selection.sketch),
         };
         match self.game.plan_order(&order, self.secrets)?.pop() {
             Some(Planned::Seal(sites)) => Ok(sites),
@@ -185,10 +185,10 @@ impl Pointing<'_> {
         }
     }
 
-    pub(super) fn artillery_in_hand(&self, hand: &Hand) -> Result<Handling, OrderError> {
-        let (game, value) = (self.game, self.sketched_sites(hand)?);
+    pub(super) fn artillery_in_hand(&self, selection: &Selection) -> Result<Handling, OrderError> {
+        let (game, value) = (self.game, self.sketched_sites(selection)?);
         let pieces = game.secret_pieces();
-        if let Some(piece) = self.units(hand)?.into_iter().find(|it| pieces.contains(it)) {
+        if let Some(piece) = self.units(selection)?.into_iter().find(|it| pieces.contains(it)) {
             let open = game.map().hexes.iter().filter(|&&hex| game.may_set_up(piece, hex));
             return Ok(Handling {
                 units: game.names(&[piece]),
@@ -213,10 +213,10 @@ impl Pointing<'_> {
         })
     }
 
-    fn site(&self, hand: &Hand, hex: Hex) -> Result<Aim, OrderError> {
+    fn site(&self, selection: &Selection, hex: Hex) -> Result<Aim, OrderError> {
         let mut sites: Sites =
-            serde_json::from_value(self.sketched_sites(hand)?).unwrap_or_default();
-        sites.insert(hand.units[0].clone(), hex);
+            serde_json::from_value(self.sketched_sites(selection)?).unwrap_or_default();
+        sites.insert(selection.units[0].clone(), hex);
         let order = artillery_order(&sites);
         self.game.plan_order(&order, self.secrets)?;
         let about = format!("{hex}: {}", self.game.ground_in_words(hex));

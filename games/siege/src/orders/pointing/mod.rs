@@ -7,7 +7,7 @@ mod menus;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pbem_ruleset::pointing::{Gesture, Hand, Handling, Menu, Pieces, outline};
+use pbem_ruleset::pointing::{Gesture, Handling, Menu, Pieces, Selection, outline};
 use pbem_ruleset::prose::count;
 use pbem_ruleset::{Choice, OrderError, Secrets};
 
@@ -19,7 +19,7 @@ use crate::state::{Place, Siege, Task};
 /// The Romans' mine shaft is picked up and put down like a unit.
 const MINE: &str = "mine shaft";
 
-/// The reach of a larger hand is shown from a sample of it.
+/// The reach of a larger selection is shown from a sample of it.
 const MOST_MEASURED: usize = 8;
 
 /// The siege as the awaited side sees it.
@@ -39,14 +39,14 @@ fn hexagons(centres: impl IntoIterator<Item = (i32, i32)>) -> String {
 }
 
 impl Pointing<'_> {
-    pub fn handle(&self, hand: &Hand) -> Result<Handling, OrderError> {
+    pub fn handle(&self, selection: &Selection) -> Result<Handling, OrderError> {
         if matches!(self.game.task(), Some(Task::SealArtillery)) {
-            return self.artillery_in_hand(hand);
+            return self.artillery_in_hand(selection);
         }
-        match hand.units.first().map(String::as_str) {
+        match selection.units.first().map(String::as_str) {
             None => Ok(self.overview()),
             Some(MINE) => Ok(self.mine_in_hand()),
-            Some(_) => self.units_in_hand(hand),
+            Some(_) => self.units_in_hand(selection),
         }
     }
 
@@ -54,8 +54,12 @@ impl Pointing<'_> {
         self.game.awaited()
     }
 
-    fn units(&self, hand: &Hand) -> Result<Vec<UnitId>, OrderError> {
-        Ok(hand.units.iter().map(|name| self.game.unit_named(name)).collect::<Result<_, _>>()?)
+    fn units(&self, selection: &Selection) -> Result<Vec<UnitId>, OrderError> {
+        Ok(selection
+            .units
+            .iter()
+            .map(|name| self.game.unit_named(name))
+            .collect::<Result<_, _>>()?)
     }
 
     /// The units that can be given an order in this phase.
@@ -154,20 +158,22 @@ impl Pointing<'_> {
         }
         let pick = |((_, kind), units): ((usize, Option<usize>), Vec<UnitId>)| {
             let (formation, title) = (&game.formation(units[0]).title, &game.kind(units[0]).title);
-            let (title, taken) = match (kind, game.place(units[0]), game.class(units[0])) {
-                (None, ..) => (format!("{formation} ({})", units.len()), units.len()),
-                (_, Place::Pool, _) => (format!("{formation}: {title}"), 1),
-                (.., Class::Commander) => {
-                    (format!("{formation}: {}", capital(game.name(units[0]))), 1)
+            let title = match (kind, game.place(units[0]), game.class(units[0])) {
+                (None, ..) => {
+                    return Pieces::new(
+                        format!("{formation} ({})", units.len()),
+                        game.names(&units),
+                    );
                 }
-                _ => (format!("{formation}: {title} ({})", units.len()), 1),
+                (_, Place::Pool, _) => title.to_string(),
+                (.., Class::Commander) => capital(game.name(units[0])),
+                _ => format!("{title} ({})", units.len()),
             };
-            Pieces { title, units: game.names(&units[..taken]) }
+            Pieces { owner: Some(formation.to_string()), title, units: game.names(&units[..1]) }
         };
         let has_mine = game.scenario.file.special.mine
             && matches!(game.task(), Some(Task::Deploy(Side::Romans)));
-        let mine = has_mine
-            .then(|| Pieces { title: "The mine shaft".to_owned(), units: vec![MINE.to_owned()] });
+        let mine = has_mine.then(|| Pieces::new("The mine shaft", vec![MINE.to_owned()]));
         mine.into_iter().chain(groups.into_iter().map(pick)).collect()
     }
 
@@ -188,25 +194,27 @@ impl Pointing<'_> {
         }
     }
 
-    fn units_in_hand(&self, hand: &Hand) -> Result<Handling, OrderError> {
+    fn units_in_hand(&self, selection: &Selection) -> Result<Handling, OrderError> {
         let (game, ready) = (self.game, self.ready());
-        let mut units = self.units(hand)?;
+        let mut units = self.units(selection)?;
         let (first, hex) = (units[0], game.hex_of(units[0]));
         let stack: Vec<UnitId> = hex.into_iter().flat_map(|hex| game.stack(hex)).collect();
         let company: Vec<UnitId> = stack.iter().copied().filter(|it| ready.contains(it)).collect();
         units.retain(|unit| ready.contains(unit));
         if units.is_empty() {
             return self.looked_at(first, hex, &stack);
-        } else if hand.with_company
+        } else if selection.with_company
             && company.contains(&first)
             && !self.marches_with_the_rest(first)
         {
             units = vec![first];
-        } else if hand.with_company && company.iter().any(|&it| self.marches_with_the_rest(it)) {
+        } else if selection.with_company && company.iter().any(|&it| self.marches_with_the_rest(it))
+        {
             units = company.iter().copied().filter(|&it| self.marches_with_the_rest(it)).collect();
         }
         let is_stack = units.iter().all(|unit| company.contains(unit));
         let member = |&unit: &UnitId| Pieces {
+            owner: None,
             title: format!("{} {} {}", game.name(unit), game.kind(unit).title, game.values(unit)),
             units: game.names(&[unit]),
         };
@@ -283,7 +291,7 @@ impl Pointing<'_> {
         ];
         let wider =
             options.into_iter().filter(|(_, members)| members.iter().any(|it| !units.contains(it)));
-        wider.map(|(title, members)| Pieces { title, units: game.names(&members) }).collect()
+        wider.map(|(title, members)| Pieces::new(title, game.names(&members))).collect()
     }
 
     /// Marks where the units can go or strike, and lists what else they can do.

@@ -2,6 +2,7 @@
 
 mod notation;
 
+use pbem_ruleset::pointing::NamedRoll;
 use pbem_ruleset::rolls::Roll;
 use pbem_ruleset::{Choice, OrderError, Orders, Outlook, Refusal, prose};
 
@@ -17,15 +18,21 @@ impl Orders for OpenTable {
         self.parse(typed, refill, earlier)
     }
 
+    fn named_rolls(&self) -> Vec<NamedRoll> {
+        let tables = self.scenario.tables.iter().map(|(name, table)| NamedRoll {
+            roll: table.example(name),
+            about: table.about(),
+            can_refill: false,
+        });
+        let cups = self.left.iter().map(|(name, left)| NamedRoll {
+            roll: name.clone(),
+            about: format!("draw one of {}", prose::count(left.len(), "chit")),
+            can_refill: true,
+        });
+        tables.chain(cups).collect()
+    }
+
     fn choices(&self, _: Option<&str>, _: &Outlook) -> Result<Vec<Choice>, OrderError> {
-        let tables = self.scenario.tables.iter();
-        let tables = tables.map(|(name, table)| {
-            Choice::new(format!("roll {}", table.example(name)), table.about())
-        });
-        let cups = self.left.iter().map(|(name, left)| {
-            let about = format!("draw one of {}", prose::count(left.len(), "chit"));
-            Choice::new(format!("roll {name}"), about)
-        });
-        Ok(tables.chain(cups).collect())
+        Ok(self.named_rolls().into_iter().map(Choice::from).collect())
     }
 }

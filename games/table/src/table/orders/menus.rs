@@ -17,9 +17,7 @@ impl Player<'_> {
             let cards = cards::FORMS.iter().filter(|_| table.has_decks);
             let forms =
                 typed::FORMS.iter().chain(cards).map(|&(form, about)| Choice::new(form, about));
-            let dice =
-                scenario.dice.iter().map(|it| Choice::new(format!("roll {}", it.roll), &it.name));
-            return Ok(forms.chain(dice).chain(table.open.choices(None, self.outlook)?).collect());
+            return Ok(forms.chain(table.named_rolls().into_iter().map(Choice::from)).collect());
         };
         if about.eq_ignore_ascii_case("tray") {
             let each = scenario

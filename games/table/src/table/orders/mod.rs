@@ -6,7 +6,7 @@ mod names;
 mod pointing;
 mod typed;
 
-use pbem_ruleset::pointing::{Aim, Hand, Handling, Pointer};
+use pbem_ruleset::pointing::{Aim, Handling, NamedRoll, Pointer, Selection};
 use pbem_ruleset::rolls::Roll;
 use pbem_ruleset::{
     Chance, Choice, OrderError, Orders, Outlook, Planned, Refusal, SeatId, Secrets,
@@ -47,6 +47,15 @@ impl Orders for Table {
         self.open.read_rolls(typed, refill, earlier)
     }
 
+    fn named_rolls(&self) -> Vec<NamedRoll> {
+        let dice = self.scenario.dice.iter().map(|it| NamedRoll {
+            roll: it.roll.clone(),
+            about: it.name.clone(),
+            can_refill: false,
+        });
+        dice.chain(self.open.named_rolls()).collect()
+    }
+
     fn plan(
         &self,
         order: &str,
@@ -60,12 +69,17 @@ impl Orders for Table {
         self.player(outlook).choices(about)
     }
 
-    fn handle(&self, hand: &Hand, outlook: &Outlook) -> Result<Handling, OrderError> {
-        Ok(self.player(outlook).handle(hand))
+    fn handle(&self, selection: &Selection, outlook: &Outlook) -> Result<Handling, OrderError> {
+        Ok(self.player(outlook).handle(selection))
     }
 
-    fn point(&self, hand: &Hand, at: &Pointer, outlook: &Outlook) -> Result<Aim, OrderError> {
-        Ok(self.player(outlook).point(hand, at)?)
+    fn point(
+        &self,
+        selection: &Selection,
+        at: &Pointer,
+        outlook: &Outlook,
+    ) -> Result<Aim, OrderError> {
+        Ok(self.player(outlook).point(selection, at)?)
     }
 
     fn closing_orders(&self, _: &Secrets, _: &mut Chance) -> Result<Vec<String>, Refusal> {

@@ -1,6 +1,6 @@
 //! Picking up pieces, cards and counters from the tray, and putting them down.
 
-use pbem_ruleset::pointing::{Aim, Hand, Handling, Pieces, Pointer, outline};
+use pbem_ruleset::pointing::{Aim, Handling, Pieces, Pointer, Selection, outline};
 use pbem_ruleset::{Choice, Orders, Refusal, prose};
 
 use super::Player;
@@ -27,15 +27,15 @@ impl<'a> Player<'a> {
         self.table.seen(numbered(unit, "p")?, &self.outlook.secrets)
     }
 
-    fn in_hand(&self, hand: &Hand) -> Vec<Seen<'a>> {
-        let mut held: Vec<_> = hand.units.iter().filter_map(|unit| self.seen(unit)).collect();
+    fn in_hand(&self, selection: &Selection) -> Vec<Seen<'a>> {
+        let mut held: Vec<_> = selection.units.iter().filter_map(|unit| self.seen(unit)).collect();
         held.sort_by_key(|it| it.height);
         held.dedup_by_key(|it| it.id);
         held
     }
 
-    fn tray_counter(&self, hand: &Hand) -> Option<usize> {
-        let counter = hand.units.iter().find_map(|unit| numbered(unit, "t"));
+    fn tray_counter(&self, selection: &Selection) -> Option<usize> {
+        let counter = selection.units.iter().find_map(|unit| numbered(unit, "t"));
         counter.filter(|it| (1..=self.table.scenario.counters.len()).contains(it))
     }
 
@@ -43,20 +43,21 @@ impl<'a> Player<'a> {
         self.may_touch(seen) && !seen.is_fixed()
     }
 
-    pub fn handle(&self, hand: &Hand) -> Handling {
+    pub fn handle(&self, selection: &Selection) -> Handling {
         let (scenario, laid) = (&self.table.scenario, self.table.laid_cards(self.outlook));
-        let (held, first) = (self.in_hand(hand), hand.units.first().map_or("", String::as_str));
+        let (held, first) =
+            (self.in_hand(selection), selection.units.first().map_or("", String::as_str));
         let compartment = numbered(first, "tray").and_then(|it| scenario.tray.get(it));
-        let holding = |title| Handling { units: hand.units.clone(), title, ..Handling::default() };
+        let holding =
+            |title| Handling { units: selection.units.clone(), title, ..Handling::default() };
         if !held.is_empty() {
-            self.handle_pieces(held, hand.with_company)
-        } else if let Some(number) = self.tray_counter(hand) {
+            self.handle_pieces(held, selection.with_company)
+        } else if let Some(number) = self.tray_counter(selection) {
             let (name, unit) = (&scenario.counter(number).name, format!("t{number}"));
-            let way = |way: &str| Pieces {
-                title: format!("Place it {way}"),
-                units: vec![unit.clone(), way.to_owned()],
+            let way = |way: &str| {
+                Pieces::new(format!("Place it {way}"), vec![unit.clone(), way.to_owned()])
             };
-            let chosen = WAYS.iter().find(|way| hand.units.iter().any(|it| it == *way));
+            let chosen = WAYS.iter().find(|way| selection.units.iter().any(|it| it == *way));
             Handling {
                 notes: vec!["Point at a map to place it.".to_owned()],
                 is_live: true,
@@ -65,10 +66,7 @@ impl<'a> Player<'a> {
             }
         } else if let Some(compartment) = compartment {
             let counters = compartment.counters.iter().filter_map(|it| scenario.number(it).ok());
-            let pick = |it| Pieces {
-                title: scenario.counter(it).name.clone(),
-                units: vec![format!("t{it}")],
-            };
+            let pick = |it| Pieces::new(&scenario.counter(it).name, vec![format!("t{it}")]);
             Handling { picks: counters.map(pick).collect(), ..holding(compartment.name.clone()) }
         } else if let Some(one) = laid.iter().find(|it| it.unit == first) {
             let title = match (one.owner(), one.card.and_then(|card| card.name.clone())) {
@@ -98,7 +96,7 @@ impl<'a> Player<'a> {
         let cards = laid.iter().filter(|it| self.may_lift(it)).map(|it| it.unit.clone());
         let tray = layout.in_tray.iter().map(|(counter, _)| format!("t{counter}"));
         let compartments = table.scenario.tray.iter().enumerate().filter(|_| layout.tray.is_none());
-        let pick = |title: &str, unit| Pieces { title: title.to_owned(), units: vec![unit] };
+        let pick = |title: &str, unit| Pieces::new(title, vec![unit]);
         Handling {
             title: table.prompt(),
             ready: pieces.map(|it| it.unit()).chain(cards).chain(tray).collect(),
@@ -114,7 +112,7 @@ impl<'a> Player<'a> {
         if with_company && lead.stacks() && self.can_move(&lead) {
             held = stack.iter().filter(|it| it.stacks()).cloned().collect();
         }
-        let member = |it: &Seen| Pieces { title: it.title(), units: vec![it.unit()] };
+        let member = |it: &Seen| Pieces::new(it.title(), vec![it.unit()]);
         let secret = lead.block.map(|block| match block.spot {
             Some(_) => format!("Only {} can see its face.", block.side),
             None => format!("Only {} can see that it is here.", block.side),
@@ -127,6 +125,7 @@ impl<'a> Player<'a> {
                 .chain(secret)
                 .collect(),
             is_live: held.iter().all(|it| self.can_move(it)),
+            can_label: true,
             company: stack.iter().rev().filter(|_| stack.len() > 1).map(member).collect(),
             menus: self.menus(&held),
             ..Handling::default()
@@ -154,13 +153,13 @@ impl<'a> Player<'a> {
         Ok((spot, Region::around(layout.point_of(spot), size)))
     }
 
-    pub fn point(&self, hand: &Hand, pointer: &Pointer) -> Result<Aim, Refusal> {
+    pub fn point(&self, selection: &Selection, pointer: &Pointer) -> Result<Aim, Refusal> {
         let (scenario, layout, held) =
-            (&self.table.scenario, self.table.layout(), self.in_hand(hand));
+            (&self.table.scenario, self.table.layout(), self.in_hand(selection));
         let over = pointer
             .over
             .as_ref()
-            .filter(|unit| !hand.units.contains(unit))
+            .filter(|unit| !selection.units.contains(unit))
             .and_then(|unit| self.seen(unit));
         let to = Point::from(pointer.to);
         if let Some(lead) = held.last() {
@@ -177,19 +176,19 @@ impl<'a> Player<'a> {
             let about = format!("to {}", scenario.place_name(spot));
             return Ok(aim(format!("move {} to {}", listed(&held), exactly(spot)), about, region));
         }
-        if let Some(number) = self.tray_counter(hand) {
+        if let Some(number) = self.tray_counter(selection) {
             let counter = scenario.counter(number);
             let (spot, region) = self.rest(to, counter.size, !counter.loose, over)?;
             let way = WAYS
                 .iter()
-                .find(|way| hand.units.iter().any(|it| it == *way))
+                .find(|way| selection.units.iter().any(|it| it == *way))
                 .map(|it| format!(" {it}"))
                 .unwrap_or_default();
             let about = format!("place {}{way} at {}", counter.name, scenario.place_name(spot));
             return Ok(aim(format!("place t{number} at {}{way}", exactly(spot)), about, region));
         }
         let laid = self.table.laid_cards(self.outlook);
-        let lifted = laid.iter().find(|it| hand.units.contains(&it.unit) && self.may_lift(it));
+        let lifted = laid.iter().find(|it| selection.units.contains(&it.unit) && self.may_lift(it));
         let (lifted, card) = lifted
             .and_then(|it| Some((it, it.card?)))
             .ok_or_else(|| Refusal::new("pick something up first"))?;

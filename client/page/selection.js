@@ -1,4 +1,4 @@
-// The pieces in the player's hand. The page only points: the program says what that would order.
+// The pieces that the player has selected. The page only points: the program says what that would order.
 
 import { ask, troubleOf } from "./api.js";
 import { complain, sentence } from "./forms.js";
@@ -10,10 +10,10 @@ import { box, element, fill, paragraph } from "./viewer/dom.js";
 const FINGERTIP = 18;
 
 /** @implements {Gestures} */
-export class Hand {
-  /** What can be done with nothing in hand. @type {ShownHand | null} */
+export class Selection {
+  /** What can be done with nothing selected. @type {ShownSelection | null} */
   overview = null;
-  /** @type {ShownHand | null} */
+  /** @type {ShownSelection | null} */
   held = null;
   tip = box("tip");
   /** The latest pick-up, which a drag that began with it must wait for. @type {Promise<unknown>} */
@@ -40,32 +40,32 @@ export class Hand {
     return (sessionStorage[`lot ${this.page.game.head}`] ??= crypto.getRandomValues(new BigUint64Array(2)).reduce((word, part) => word + part.toString(16).padStart(16, "0"), ""));
   }
 
-  /** Empties the hand, for a new position. */
+  /** Puts everything down, for a new position. */
   async reset() {
-    const { turn, isOpenTable, hasPieces } = this.page.game;
+    const { turn, hasTable } = this.page.game;
     this.held = this.wanted = null;
-    this.overview = turn?.stage === "orders" && (!isOpenTable || hasPieces) ? await this.handle([], false) : null;
+    this.overview = turn?.stage === "orders" && hasTable ? await this.handle([], false) : null;
   }
 
-  /** @param {string[]} units @param {boolean} withCompany @returns {Promise<ShownHand>} */
+  /** @param {string[]} units @param {boolean} withCompany @returns {Promise<ShownSelection>} */
   handle(units, withCompany) {
-    return ask("handle", { on: this.page.seen, hand: { units, with_company: withCompany, sketch: this.lot } });
+    return ask("handle", { on: this.page.seen, selection: { units, withCompany, sketch: this.lot } });
   }
 
   /** Makes pieces that still stand where the lot put them part of the turn, so that what is sent is what was seen. */
   async keepLot() {
-    const { drawing, onward } = this.overview ?? {};
-    if (drawing && onward && !this.page.game.turn?.hasSketch) await this.page.step({ do: "sketch", order: onward.order });
+    const { position, onward } = this.overview ?? {};
+    if (position && onward && !this.page.game.turn?.hasSketch) await this.page.step({ do: "sketch", order: onward.order });
   }
 
-  /** Marks what can be picked up, what is in hand, and where it can go. */
+  /** Marks what can be picked up, what is selected, and where it can go. */
   draw() {
     const { table, page } = this;
     const [overview, held] = page.isPresent ? [this.overview, this.held] : [null, null];
     table.gestures = overview ? this : null;
-    if (overview?.drawing) table.show(overview.drawing);
+    if (overview?.position?.drawing) table.show(overview.position.drawing);
     // Where anything may be moved, rings would point out nothing.
-    table.ring("ready", held || page.game.hasPieces ? [] : (overview?.ready ?? []));
+    table.ring("ready", held || page.game.can.moveAnything ? [] : (overview?.ready ?? []));
     table.ring("held", held?.units ?? []);
     table.draw("reach", (held ?? overview)?.reach ?? "");
     table.draw("targets", (held ?? overview)?.targets ?? "");
@@ -73,7 +73,7 @@ export class Hand {
     table.root.classList.toggle("holding", held !== null);
     this.showAim(null, null);
     const phase = JSON.stringify([page.game.head, page.game.position.clock]);
-    if (!overview || page.game.hasPieces || this.framed === phase) return;
+    if (!overview || page.game.can.moveAnything || this.framed === phase) return;
     const onMap = overview.ready.filter((unit) => !table.pieces.byUnit.get(unit)?.drawn.inTray);
     // While an army is being set up from its tray, its owner needs the whole map.
     if (page.game.position.clock?.turn === 0 && onMap.length < overview.ready.length) return;
@@ -152,9 +152,9 @@ export class Hand {
     return isAgain ? this.order(null, shown) : this.preview({ from: null, to: touch });
   }
 
-  /** Whether what is in hand takes orders, and is not just being looked at. */
+  /** Whether what is selected takes orders, and is not just being looked at. */
   get canOrder() {
-    return this.held?.is_live ?? false;
+    return this.held?.isLive ?? false;
   }
 
   /** @param {string[]} units */
@@ -185,8 +185,8 @@ export class Hand {
 
   /** @param {Touched | null} from @param {Touched} to @returns {Promise<Aim>} */
   aim(from, to) {
-    const pointer = { to: to.spot, over: to.unit, from: from?.spot, grip: from?.grip, twist: this.twist };
-    const details = { on: this.page.seen, hand: { units: this.held?.units, sketch: this.lot }, pointer };
+    const pointer = { to: to.spot, over: to.unit, from: from?.spot ?? null, grip: from?.grip ?? null, twist: this.twist };
+    const details = { on: this.page.seen, selection: { units: this.held?.units ?? [], withCompany: false, sketch: this.lot }, pointer };
     const asked = JSON.stringify(details);
     if (this.aimed?.asked !== asked) this.aimed = { asked, answer: ask("aim", details) };
     return this.aimed.answer;
@@ -199,7 +199,7 @@ export class Hand {
     this.preview(this.wanted && { ...this.wanted });
   }
 
-  /** Asks about one place at a time, and then about wherever the pointer has got to. @param {Hand["wanted"]} wanted */
+  /** Asks about one place at a time, and then about wherever the pointer has got to. @param {Selection["wanted"]} wanted */
   async preview(wanted) {
     this.wanted = wanted;
     if (!wanted) return this.showAim(null, null);
@@ -217,8 +217,8 @@ export class Hand {
   /** @param {Aim | Trouble | null} answer @param {Spot | null} client */
   showAim(answer, client) {
     const aim = answer && "choice" in answer ? answer : null;
-    this.table.draw("ghost", aim && !aim.is_attack ? aim.outline : "");
-    this.table.draw("strike", aim?.is_attack ? aim.outline : "");
+    this.table.draw("ghost", aim && !aim.isAttack ? aim.outline : "");
+    this.table.draw("strike", aim?.isAttack ? aim.outline : "");
     this.tip.hidden = !answer;
     if (!answer || !client) return;
     const [isFinger, isTap] = [this.wanted?.to.isFinger, this.wanted?.to.isFinger && !this.wanted.from];
@@ -236,7 +236,7 @@ export class Hand {
   async order(from, to) {
     this.preview(null);
     try {
-      const { choice, is_sketch: isSketch, next } = await this.aim(from, to);
+      const { choice, isSketch, next } = await this.aim(from, to);
       await this.page.step({ do: isSketch ? "sketch" : "order", order: choice.order });
       await this.pick(next);
     } catch (error) {

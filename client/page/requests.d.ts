@@ -1,6 +1,14 @@
 // Generated from the Rust types of the same names, by client/src/api/types.rs.
 
+type Abilities = { moveAnything: boolean,
+/**
+ * Write moves in words, roll what he likes, and seal notes.
+ */
+improvise: boolean, chooseNext: boolean, nameWinner: boolean, suggest: boolean, setStandingOrders: boolean, nameDeputy: boolean, passSeats: boolean, ruleResult: boolean, };
+
 type Account = { address: Address, needsPassword: boolean, };
+
+type AccountRequest = { "what": "status" } | { "what": "set-up", address: string, password: string, smtp: string, imap: string, user: string, } | { "what": "sign-in", password: string, } | { "what": "forget" };
 
 type Address = string;
 
@@ -8,21 +16,17 @@ type Aim = { choice: Choice,
 /**
  * Where the pieces would stand, or what they would attack.
  */
-outline: string, is_attack: boolean,
+outline: string, isAttack: boolean,
 /**
  * Whether the order is not to be given yet, but kept as the turn's sketch.
  */
-is_sketch: boolean,
+isSketch: boolean,
 /**
- * What the player is likely to want in hand next.
+ * What the player is likely to select next.
  */
 next: Array<string>, };
 
-type Answer = { refused: Trouble, } | Record<symbol, never> | { isLocked: boolean, } | Lobby | { name: string, text: string, } | { words: Array<string>, } | Upload | Inspection | { finding: Array<string>, } | { path: string, } | Account | null | { advice: string, } | ShownTournament | Seating | ImportedModule | { art: { [key in string]: string }, } | { game: string, } | { kept: string | null, } | Arrivals | ShownGame | { stamp: string, head: string, } | ShownHand | Aim | { parcel: Handover | null, signed: number,
-/**
- * Where the player's own run of events starts.
- */
-first: number, notes: Array<string>, game: ShownGame, } | { events: Array<Told>, } | Position | Explanation;
+type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, tournament: ShownTournament, "owed-files": Upload, publish: Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
 
 type Arrivals = { arrivals: Array<Arrived>, invitations: Array<Invitation>,
 /**
@@ -44,6 +48,8 @@ askedFor: Array<string>, notes: Array<string>, failures: Array<Rejection>, };
 
 type Arrived = { game: string, title: string, isFresh: boolean, };
 
+type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "tournament" } & TournamentRequest | { "ask": "owed-files", tournament: string, } | { "ask": "publish", tournament: string, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "start" } & Start | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "inspect", file: Upload, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
+
 type Banner = { mood: Mood, text: string,
 /**
  * How this move stands against any time limit.
@@ -51,6 +57,8 @@ type Banner = { mood: Mood, text: string,
 time?: string | null, };
 
 type Bounds = { x: Length, y: Length, width: Length, height: Length, };
+
+type CardOrder = { "what": "deal", from: string, count: number, to: string | null, } | { "what": "play", card: string, faceDown: boolean, to: string | null, } | { "what": "discard", card: string, faceDown: boolean, to: string | null, } | { "what": "give", card: string, to: string, } | { "what": "show", card: string, to: string | null, } | { "what": "take", card: string, from: string | null, } | { "what": "take-at-random", from: string, to: string | null, } | { "what": "turn-up", pile: string, count: number | null, to: string | null, } | { "what": "shuffle", pile: string, with: Array<string>, cards: Array<string>, } | { "what": "unlock", cards: Array<number>, } | { "what": "refuse", cards: Array<number>, } | { "what": "allow", pile: string, count: number, };
 
 type CardTable = {
 /**
@@ -70,7 +78,9 @@ type CardView = { number: number,
 /**
  * `None` if the viewer cannot read it.
  */
-name: string | null, text: string | null, is_up: boolean, };
+name: string | null, text: string | null, isUp: boolean, };
+
+type Carrier = "club" | "mail" | "file" | "eml" | "text" | "link";
 
 type Choice = {
 /**
@@ -104,6 +114,12 @@ turn: number,
  */
 phase: string, };
 
+type ClubRequest = { "what": "sync", game: string, } | { "what": "notify", address: string, } | { "what": "holiday", game: string, days: number, } | { "what": "sign-up", link: string, } | { "what": "use", link: string, } | { "what": "leave", game: string | null, };
+
+type Decision = { "what": "note" } | { "what": "forfeit", seat: string, } | { "what": "takeback", to: number, } | { "what": "substitute" } & Substitute | { "what": "waive", seal: number, } | { "what": "pass", seat: string, round: number | null, } | { "what": "result", winner: string | null, };
+
+type DeputyRequest = "appoint" | "end";
+
 type Drawing = { bounds: Bounds, font: string,
 /**
  * The symbols, and then each map.
@@ -114,7 +130,11 @@ type DrawnPiece = { unit: string, side: string, placing: Placing,
 /**
  * That placing, as SVG has it.
  */
-transform: string, stack: string | null, level: number, inTray: boolean, opacity: number,
+transform: string, stack: string | null, level: number, inTray: boolean,
+/**
+ * In hundredths.
+ */
+opacity: number,
 /**
  * Those of its base, before it is placed.
  */
@@ -123,6 +143,8 @@ bounds: Bounds, isRound: boolean,
  * The elements of its title and base, and those of the rest.
  */
 base: string, face: string, };
+
+type Edit<T> = T | [number, number];
 
 type ExplainedRoll = {
 /**
@@ -175,7 +197,7 @@ answerer: string,
  * The first event signed since the dice before. From there to the ask, all was fixed before
  * these dice existed.
  */
-committed_from: number,
+committedFrom: number,
 /**
  * The `seq` of the ask.
  */
@@ -183,7 +205,7 @@ ask: number,
 /**
  * The ask's id, which the proof is about.
  */
-ask_id: string,
+askId: string,
 /**
  * The seat that asked.
  */
@@ -199,11 +221,17 @@ seed: string,
 /**
  * Whether a takeback has since made the dice void.
  */
-taken_back: boolean,
+takenBack: boolean,
 /**
  * In the order of the event.
  */
 rolls: Array<ExplainedRoll>, };
+
+type Frame = {
+/**
+ * What the page's next request says that it `has`.
+ */
+id: string | null, edits: Array<Edit<Part>>, };
 
 type Handover = Packet | { mailed: Array<Address>, } | { trouble: Trouble, };
 
@@ -225,13 +253,15 @@ salt: string | null,
  */
 seed: string | null, };
 
-type HouseRule = { name: string, ours: string, printed: string, is_printed: boolean, };
+type HouseRule = { name: string, ours: string, printed: string, isPrinted: boolean, };
 
 type ImportedModule = { scenarios: Array<ImportedScenario>, secrets: Array<string>, leftOut: Array<string>, pictures: number, };
 
 type ImportedScenario = { title: string, pieces: number, file: Upload, };
 
-type Inspection = { title: string, result: string, credits: string, isOpenTable: boolean, hasPieces: boolean, finding: Array<string>, luck: Array<string>, views: Array<Standpoint>, files: Array<ShownFile>,
+type Inspected = Inspection | { finding: Array<string>, };
+
+type Inspection = { title: string, result: string, credits: string, hasTable: boolean, finding: Array<string>, luck: Array<string>, views: Array<Standpoint>, files: Array<ShownFile>,
 /**
  * Those of the files that are here, by their hashes.
  */
@@ -249,9 +279,13 @@ lost: string | null, };
 
 type KeyCard = { sign: string, dice: string, seal: string, };
 
+type KeyRequest = { "what": "make", name: string, } | { "what": "words-kept" } | { "what": "restore", backup: string, name: string, } | { "what": "passphrase", passphrase: string, };
+
 type Leave = "asked" | "usual" | "refused";
 
 type Length = number;
+
+type Level = "idle" | "easy" | "strong";
 
 type Line = {
 /**
@@ -309,21 +343,35 @@ type Menu = { title: string, choices: Array<Choice>,
 /**
  * Where they are the settings of one thing, the place of the one in force.
  */
-chosen: number | null, is_standing: boolean, };
+chosen: number | null, isStanding: boolean, };
 
 type Mood = "mine" | "unsent" | "waiting" | "over";
 
+type NamedRoll = {
+/**
+ * As it is typed.
+ */
+roll: string, about: string, canRefill: boolean, };
+
 type Packet = { name: string, text: string, } | { text: string, } | { link: string, };
+
+type Part = { "drawing": Drawing } | { "ground": string } | { "mark": string } | { "piece": DrawnPiece } | { "sign": string } | { "clock": Clock } | { "cards": CardTable } | { "pile": PileView } | { "card": CardView } | { "section": string } | { "line": string } | { "secret": SecretView };
+
+type Past = { position: Position, };
 
 type Person = { name: string, card: KeyCard, words: string, };
 
-type Pieces = { title: string, units: Array<string>, };
+type Pieces = {
+/**
+ * The formation that they are part of, where the title counts on that being shown too.
+ */
+owner: string | null, title: string, units: Array<string>, };
 
 type PileView = { name: string,
 /**
  * The seat whose hand it is.
  */
-owner: string | null, is_deck: boolean, is_shuffling: boolean,
+owner: string | null, isDeck: boolean, isShuffling: boolean,
 /**
  * From the top.
  */
@@ -341,11 +389,11 @@ buchholz: number,
 /**
  * The points of those whom he beat, and half of those with whom he drew.
  */
-sonneborn_berger: number,
+sonnebornBerger: number,
 /**
  * His points against those who are level with him on the three before.
  */
-head_to_head: number, withdrawn: boolean, };
+headToHead: number, withdrawn: boolean, };
 
 type Placing = { x: Length, y: Length,
 /**
@@ -353,11 +401,23 @@ type Placing = { x: Length, y: Length,
  */
 facing: number, percent: number, };
 
-type Position = {
+type Pointer = { to: [number, number],
 /**
- * The open table has none.
+ * Where he took hold, if he is dragging.
  */
-drawing: Drawing | null, clock: Clock | null, sections: Array<Section>, secrets: Array<SecretView>, cards: CardTable | null, };
+from: [number, number] | null,
+/**
+ * The grip that he drags by.
+ */
+grip: string | null,
+/**
+ * The piece that he points at.
+ */
+over: string | null,
+/**
+ * How many degrees to the right he has turned what he holds.
+ */
+twist: number, };
 
 type Progress = { game: string, round: number, players: [string, string],
 /**
@@ -375,11 +435,11 @@ awaited: Array<string>, late: Array<string>,
 /**
  * Who has signed two versions of a turn.
  */
-forked_by: string | null,
+forkedBy: string | null,
 /**
  * Whether the director has something to sign or send.
  */
-is_owed: boolean, };
+isOwed: boolean, };
 
 type Rejection = {
 /**
@@ -403,6 +463,8 @@ isPassing: boolean,
  */
 canChangeSeat: boolean, reason: string, hints: Array<string>, };
 
+type ScenarioSource = string | { file: Upload, pictures: Array<Upload>, };
+
 type Seating = { title: string, about: string, credits: string,
 /**
  * The usual side of each player. The open table has none.
@@ -411,7 +473,7 @@ sides: Array<string>, rules: Array<HouseRule>,
 /**
  * Whether the computer can play it.
  */
-has_bots: boolean, };
+hasBots: boolean, };
 
 type SecretView = {
 /**
@@ -459,17 +521,38 @@ text: string | null,
  */
 spoilt: boolean, };
 
-type Section = {
+type Seen = { game: string, stamp: string, };
+
+type Selected = { units: Array<string>,
 /**
- * Its heading.
+ * Whether a piece brings its stack or group with it.
  */
-title: string,
+withCompany: boolean,
 /**
- * Its text, in wording that may change.
+ * An order that takes several gestures to build up, unless the turn has kept one. It starts as
+ * a secret random word, for whatever is drawn by lot.
  */
-lines: Array<string>, };
+sketch: string, };
+
+type SendRequest = { on: Seen, by: Carrier,
+/**
+ * Without it, the log goes again as it is.
+ */
+signs: boolean,
+/**
+ * At the open table, who has the move next.
+ */
+to: string | null, addresses: { [key in string]: string }, };
+
+type Sent = { parcel: Handover | null, signed: number,
+/**
+ * Where the player's own run of events starts.
+ */
+first: number, notes: Array<string>, game: ShownGame, };
 
 type Shipped = { name: string, title: string, };
+
+type ShownExplanation = Explanation;
 
 type ShownFile = { name: string, sha256: string, seq: number, by: string,
 /**
@@ -477,11 +560,7 @@ type ShownFile = { name: string, sha256: string, seq: number, by: string,
  */
 isHere: boolean, };
 
-type ShownGame = { name: string, title: string, heading: Array<string>, credits: string, seat: string, seats: Array<ShownSeat>, isOpenTable: boolean,
-/**
- * Whether, with no rules enforced, there is a board all the same.
- */
-hasPieces: boolean,
+type ShownGame = { name: string, title: string, heading: Array<string>, credits: string, seat: string, seats: Array<ShownSeat>, hasTable: boolean, can: Abilities,
 /**
  * Which of its art is not here, and how to get it.
  */
@@ -505,7 +584,7 @@ mail: { [key in string]: string } | null, stamp: string, head: string, events: n
 /**
  * What to mail back, if this copy is older than one that has been sent.
  */
-request: string | null, format: number,
+request: string | null,
 /**
  * What the game waits for besides the move, and the slips that the player holds.
  */
@@ -519,23 +598,47 @@ asked: Array<string>,
  */
 roundAside: number | null, };
 
-type ShownHand = { drawing: Drawing | null,
+type ShownPost = { link: string | null,
 /**
- * The pieces in hand, which may be more or fewer than he pointed at.
+ * Whether the club has all that the player has signed.
+ */
+isPosted: boolean,
+/**
+ * The seats that do not look there for their turns.
+ */
+absent: Array<string>,
+/**
+ * Whether it would answer for the player's dice, if he chose it.
+ */
+canChoose: boolean, lines: Array<string>, };
+
+type ShownSeat = { name: string, side: string, title: string, words: string | null, isPlaying: boolean, hasDeputy: boolean, };
+
+type ShownSelection = {
+/**
+ * Just the table, as a sketch would leave it.
+ */
+position: Position | null,
+/**
+ * The pieces selected, which may be more or fewer than he pointed at.
  */
 units: Array<string>,
 /**
- * What they are. With an empty hand, what there is to decide.
+ * What they are. With none, what there is to decide.
  */
 title: string, notes: Array<string>,
 /**
  * Whether pointing at the picture gives them an order.
  */
-is_live: boolean,
+isLive: boolean,
 /**
  * Whether a pointer's `twist` turns them.
  */
-can_turn: boolean,
+canTurn: boolean,
+/**
+ * Whether the player may write on them.
+ */
+canLabel: boolean,
 /**
  * The pieces that can be given an order now.
  */
@@ -571,37 +674,55 @@ onward: Choice | null,
 /**
  * What closing the turn now would do, or leave undone, in a few sentences.
  */
-on_closing: string | null, };
-
-type ShownPost = { link: string | null,
-/**
- * Whether the club has all that the player has signed.
- */
-isPosted: boolean,
-/**
- * The seats that do not look there for their turns.
- */
-absent: Array<string>,
-/**
- * Whether it would answer for the player's dice, if he chose it.
- */
-canChoose: boolean, lines: Array<string>, };
-
-type ShownSeat = { name: string, side: string, title: string, words: string | null, isPlaying: boolean, hasDeputy: boolean, };
+onClosing: string | null, };
 
 type ShownTournament = { name: string, title: string, round: number, signUp: string | null, standings: Array<Placed>, games: Array<Progress>, byes: Array<string>, notes: Array<string>, };
 
-type ShownTurn = { stage: Stage, prompt: string, lines: Array<Line>, hasSketch: boolean, canSpeak: boolean, hasMove: boolean, rolls: Array<Choice> | null, round: number | null, };
+type ShownTurn = { stage: Stage, prompt: string, lines: Array<Line>, hasSketch: boolean, canSpeak: boolean, hasMove: boolean, rolls: Array<NamedRoll>, round: number | null, };
 
 type Stage = "orders" | "reply" | "complete";
 
+type Stamp = { stamp: string, head: string, };
+
 type Standpoint = { title: string, };
+
+type Start = { title: string, scenario: ScenarioSource,
+/**
+ * The player's own comes first.
+ */
+seats: Array<Wanted>, againstBots: boolean, level: Level,
+/**
+ * For each house rule that is named, whether the printed one is played instead.
+ */
+asPrinted: { [key in string]: boolean }, refereeRolls: boolean, days: number | null, };
+
+type StepRequest = { "do": "order", order: string, } | { "do": "label", pieces: Array<string>, text: string, } | { "do": "sketch", order: string, } | { "do": "suggest", level: Level, } | { "do": "say", text: string, files: Array<Upload>, } | { "do": "roll", roll: string, purpose: string, secret: boolean, refill: boolean, } | { "do": "seal", label: string, text: string, holders: Array<string> | null, } | { "do": "simultaneous", text: string, } | { "do": "reveal", seal: number, } | { "do": "rule", decision: Decision, text: string, } | { "do": "pass", seat: string, text: string, } | { "do": "close-round", text: string, } | { "do": "cards", order: CardOrder, } | { "do": "resign" } | { "do": "offer", terms: Terms, } | { "do": "offer-last-turn" } | { "do": "reply", accept: boolean, };
+
+type Substitute = {
+/**
+ * The seat that changes hands.
+ */
+seat: string,
+/**
+ * The key that signs for it from then on.
+ */
+card: KeyCard,
+/**
+ * The newcomer's name.
+ */
+display: string | null, };
+
+type System = "swiss" | "round-robin" | "knockout";
+
+type Terms = { "what": "draw" } | { "what": "end", winner: string | null, } | { "what": "takeback", to: number, } | { "what": "substitute" } & Substitute;
 
 type Told = { seq: number, by: string, kind: string, at: string, turn: number, lines: Array<Line>, isTakenBack: boolean,
 /**
  * The sides and faces of each roll.
  */
 throws: Array<[number, Array<number>]>, };
+
+type TournamentRequest = { "what": "open", title: string, scenario: string, system: System, rounds: number | null, days: number | null, bothSides: boolean, players: Array<string>, assistant: string | null, signsUp: boolean, } | { "what": "show", name: string, } | { "what": "take-entries", name: string, } | { "what": "enter", name: string, player: string, } | { "what": "withdraw", name: string, player: string, } | { "what": "award", name: string, game: string, winner: string | null, why: string, } | { "what": "next", name: string, wishes: Wishes, } | { "what": "sign", name: string, };
 
 type Trouble = { reason: string, hints: Array<string>, };
 
@@ -624,6 +745,10 @@ why: string | null, leave: Leave,
 always: [string, number] | null, };
 
 type Upload = { name: string, base64: string, };
+
+type Wanted = { name: string, side: string, commands: string, };
+
+type Wishes = { pairs: Array<[string, string]>, byes: Array<string>, };
 
 type Working = {
 /**
