@@ -134,13 +134,13 @@ export async function offerOtherSeats() {
   return invitations.length > 0;
 }
 
-/** The seat that is kept for the player's key, or has its name, or else is the only one open. @param {Invitation} invitation @param {Lobby["me"]} me */
+/** The seat that is kept for the player's key, or has its name, or else is the only one open. @param {ShownInvitation} invitation @param {Lobby["me"]} me */
 function likelySeat({ seats, open }, me) {
   const mine = me && (seats.find(({ words }) => words === me.words) ?? seats.find(({ name }) => name === me.name.toLowerCase()));
   return mine?.name ?? (open.length === 1 ? open[0] : "");
 }
 
-/** @param {Invitation} invitation @param {Lobby["me"]} me */
+/** @param {ShownInvitation} invitation @param {Lobby["me"]} me */
 function offerSeat(invitation, me) {
   const { file, heading, seats, open, lost } = invitation;
   const offered = seats.filter(({ name }) => open.includes(name));

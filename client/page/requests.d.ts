@@ -28,7 +28,7 @@ next: Array<string>, };
 
 type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, tournament: ShownTournament, "owed-files": Upload, publish: Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
 
-type Arrivals = { arrivals: Array<Arrived>, invitations: Array<Invitation>,
+type Arrivals = { arrivals: Array<Arrived>, invitations: Array<ShownInvitation>,
 /**
  * The links of clubs that the player could choose.
  */
@@ -266,16 +266,6 @@ type Inspection = { title: string, result: string, credits: string, hasTable: bo
  * Those of the files that are here, by their hashes.
  */
 copies: { [key in string]: Upload }, log: string, };
-
-type Invitation = { file: Upload, heading: Array<string>, seats: Array<ShownSeat>,
-/**
- * The seats that the player could take.
- */
-open: Array<string>,
-/**
- * The seat that he had chosen, if another got it first.
- */
-lost: string | null, };
 
 type KeyCard = { sign: string, dice: string, seal: string, };
 
@@ -552,6 +542,20 @@ first: number, notes: Array<string>, game: ShownGame, };
 
 type Shipped = { name: string, title: string, };
 
+type ShownBerth = { link: string | null,
+/**
+ * Whether the club has all that the player has signed.
+ */
+isPosted: boolean,
+/**
+ * The seats that do not look there for their turns.
+ */
+absent: Array<string>,
+/**
+ * Whether it would answer for the player's dice, if he chose it.
+ */
+canChoose: boolean, lines: Array<string>, };
+
 type ShownExplanation = Explanation;
 
 type ShownFile = { name: string, sha256: string, seq: number, by: string,
@@ -568,7 +572,7 @@ missingArt: string | null, isSolo: boolean, isReferee: boolean, needsWords: bool
 /**
  * Whether a turn can go as a link.
  */
-hasLink: boolean, club: ShownPost | null,
+hasLink: boolean, club: ShownBerth | null,
 /**
  * Whether he owes dice that his club may have given already.
  */
@@ -598,19 +602,15 @@ asked: Array<string>,
  */
 roundAside: number | null, };
 
-type ShownPost = { link: string | null,
+type ShownInvitation = { file: Upload, heading: Array<string>, seats: Array<ShownSeat>,
 /**
- * Whether the club has all that the player has signed.
+ * The seats that the player could take.
  */
-isPosted: boolean,
+open: Array<string>,
 /**
- * The seats that do not look there for their turns.
+ * The seat that he had chosen, if another got it first.
  */
-absent: Array<string>,
-/**
- * Whether it would answer for the player's dice, if he chose it.
- */
-canChoose: boolean, lines: Array<string>, };
+lost: string | null, };
 
 type ShownSeat = { name: string, side: string, title: string, words: string | null, isPlaying: boolean, hasDeputy: boolean, };
 

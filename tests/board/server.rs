@@ -193,7 +193,7 @@ fn the_timeline_gives_what_a_replay_from_the_start_gives() {
 
 #[test]
 fn a_move_sends_one_piece_to_the_page_that_has_the_last_position_and_all_to_another() {
-    let club = Club::new();
+    let club = Circle::new();
     let pieces = (0..10).map(|n| format!("{{counter=1,at=[{},35]}},", 35 + 350 * n));
     let table =
         "rules='table'\ncounters=[{name='Foot',faces=['4']}]\nmaps=[{name='m',size=[3600,900]}]";

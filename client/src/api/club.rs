@@ -43,7 +43,7 @@ pub enum ClubRequest {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct ShownPost {
+pub struct ShownBerth {
     link: Option<String>,
     /// Whether the club has all that the player has signed.
     is_posted: bool,
@@ -54,7 +54,7 @@ pub struct ShownPost {
     lines: Vec<String>,
 }
 
-impl ShownPost {
+impl ShownBerth {
     pub fn of(home: &Home, game: &MyGame) -> Result<Option<Self>> {
         let Some(berth) = game.berth.as_ref().filter(|_| !home.is_solo(game)) else {
             return Ok(None);

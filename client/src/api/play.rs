@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::club::ShownPost;
+use super::club::ShownBerth;
 use super::frames::Frame;
 use super::lobby::{self, ShownSeat};
 use super::messages::Seen;
@@ -46,7 +46,7 @@ pub struct ShownGame {
     needs_words: bool,
     /// Whether a turn can go as a link.
     has_link: bool,
-    club: Option<ShownPost>,
+    club: Option<ShownBerth>,
     /// Whether he owes dice that his club may have given already.
     awaits_club: bool,
     /// What he had typed for a turn that another overtook.
@@ -279,7 +279,7 @@ impl Api {
             is_referee: game.is_referee(),
             needs_words: self.needs_words(home),
             has_link: home.host().page_address().is_some(),
-            club: ShownPost::of(home, game)?,
+            club: ShownBerth::of(home, game)?,
             awaits_club: game.awaits_club(),
             set_aside: home.words_set_aside(game)?,
             files: ShownFile::all(&game.log, |file| home.has_enclosure(&game.name, file)),

@@ -20,7 +20,7 @@ use crate::views::{clock, position};
 #[serde(rename_all = "camelCase")]
 pub struct Arrivals {
     arrivals: Vec<Arrived>,
-    invitations: Vec<Invitation>,
+    invitations: Vec<ShownInvitation>,
     /// The links of clubs that the player could choose.
     clubs: Vec<String>,
     /// The links that are to sign up for tournaments.
@@ -62,7 +62,7 @@ struct Arrived {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Invitation {
+pub(super) struct ShownInvitation {
     file: Upload,
     heading: Vec<String>,
     seats: Vec<ShownSeat>,
@@ -156,9 +156,9 @@ pub fn settle(home: &Home, name: &str) -> Result<Arrivals> {
 
 /// An invitation to each game in which another key has taken the player's seat.
 pub fn lost_seats(home: &Home) -> Arrivals {
-    let invitation = |Taken { file, log, seat, open }| Invitation {
+    let invitation = |Taken { file, log, seat, open }| ShownInvitation {
         lost: Some(seat),
-        ..Invitation::to(&log, Upload::of("the game", &file), open)
+        ..ShownInvitation::to(&log, Upload::of("the game", &file), open)
     };
     let lost = home.lost_seats().into_iter().filter(|it| !it.open.is_empty());
     Arrivals::of(Received::default(), lost.map(invitation).collect())
@@ -171,7 +171,7 @@ fn card_in(file: &[u8]) -> Option<NamedCard> {
 }
 
 /// Describes the file, if it is a game that the home lacks and the player could join.
-fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<Invitation>> {
+fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<ShownInvitation>> {
     let Ok(carried) = wrapping::one_log(bytes, None, &|_| true) else { return Ok(None) };
     let is_new =
         pbem_core::Skim::of(&carried.log).is_some_and(|it| home.game_with_id(it.game).is_none());
@@ -190,10 +190,10 @@ fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<Invit
             .collect(),
     };
     let open = Vec::from_iter(open.into_iter().map(str::to_owned));
-    Ok((!open.is_empty()).then(|| Invitation::to(&log, file.clone(), open)))
+    Ok((!open.is_empty()).then(|| ShownInvitation::to(&log, file.clone(), open)))
 }
 
-impl Invitation {
+impl ShownInvitation {
     fn to(log: &Log, file: Upload, open: Vec<String>) -> Self {
         let heading = position::heading(log.game()).into_iter().chain(clock::allowed(log.game()));
         Self { file, heading: heading.collect(), seats: lobby::seats(log.game()), open, lost: None }
@@ -238,7 +238,7 @@ impl From<Received> for Arrivals {
 }
 
 impl Arrivals {
-    fn of(received: Received, invitations: Vec<Invitation>) -> Self {
+    fn of(received: Received, invitations: Vec<ShownInvitation>) -> Self {
         let arrivals = received.arrivals.into_iter().map(|arrival| Arrived {
             title: arrival.game.log.game().title().to_owned(),
             game: arrival.game.name,
