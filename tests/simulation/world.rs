@@ -188,7 +188,10 @@ impl World {
                 if desk.look(&mut self.library) {
                     self.witness.note_change(desk, before.clone());
                 }
-                for (exit, words) in desk.device.told.take() {
+                let mut told = BTreeSet::new();
+                for (exit, words) in
+                    desk.device.told.take().into_iter().filter(|it| told.insert(it.clone()))
+                {
                     self.trace.push(format!("      {} is told: {words}", desk.name));
                     self.witness.told.push((seat, exit, words));
                 }

@@ -130,7 +130,10 @@ impl MyGame {
         let has_heard = |berth: &Berth| {
             let is_his =
                 berth.is_chosen || self.deputy().is_some_and(|card| berth.has_deputy(card));
-            is_his && berth.head == Some(self.log.head())
+            // A referee who is about to drop the club's copy has seen all that it answered.
+            let dropped = self.unsettled_race().map(|race| race.head);
+            is_his
+                && berth.head.is_some_and(|head| head == self.log.head() || Some(head) == dropped)
         };
         self.log.owes_dice(&self.record.seat)
             && self.may_play()

@@ -73,12 +73,18 @@ impl World {
 
     /// A player leaves dice or a disclosure behind only by a ruling that owns to dropping such a thing.
     pub(super) fn check_crossings(&self, changed: &[(String, Option<Rc<Copy>>)]) -> Kept {
-        for (_, desk) in self.honest_desks().filter(|(seat, _)| *seat != JUDGE) {
+        for (seat, desk) in self.honest_desks().filter(|(seat, _)| *seat != JUDGE) {
             let earlier = changed.iter().filter(|(name, _)| *name == desk.name);
             for (before, now) in
                 earlier.filter_map(|(_, copy)| copy.as_ref().zip(desk.copy.as_ref()))
             {
-                let left = &before.events[before.parting(now).unwrap_or(before.events.len())..];
+                let Some(at) = before.parting(now) else { continue };
+                let has_played = |copy: &Copy| {
+                    copy.events[at..].iter().any(|it| it.by == seat && it.kind != "dice")
+                };
+                // A second computer goes back to where he has played on the first.
+                let left =
+                    if has_played(now) && !has_played(before) { &[] } else { &before.events[at..] };
                 let is_listed = |kind: &str| {
                     dropped(now, now.events.len())
                         .any(|it| items(&it["holds"]).contains(&json!(kind)))
