@@ -92,7 +92,9 @@ impl Intake<'_> {
         is_fork: bool,
     ) -> Result<Course> {
         let label = &copy.label;
-        let why = if self.settle || is_closed(race) && race.keep_a {
+        // A new computer may have been given first the branch that he is not on.
+        let is_his = !is_fork && game.log.would_fork(&copy.log, &game.record.seat);
+        let why = if self.settle || is_his || is_closed(race) && race.keep_a {
             let refusal = self.refuse_crossing(game, &copy.log, label)?;
             return Ok(refusal.map_or(Course::Cross, |refusal| Course::Stay(Some(refusal))));
         } else if race.settled && race.keep_a {
