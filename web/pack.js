@@ -14,26 +14,47 @@ const BOUND = "./target/wasm/bound";
 const { PBEM_PAGE, PBEM_OWN_ORIGIN } = process.env;
 
 const read = (/** @type {string} */ path) => readFileSync(path, "utf8").replaceAll("\r", "");
-const hash = (/** @type {string | Buffer} */ content) => createHash("sha256").update(content).digest("base64");
+const hash = (/** @type {string | Buffer} */ content) =>
+  createHash("sha256").update(content).digest("base64");
 
 /** @param {string} entry @param {Record<string, string>} [constants] */
 function bundle(entry, constants = {}) {
-  const define = Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]));
+  const define = Object.fromEntries(
+    Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]),
+  );
   const alias = { "pbem-web": `${BOUND}/pbem_web.js`, "pbem-web.gz": `${BOUND}/pbem_web.gz` };
   const options = { define, alias, bundle: true, minify: true, target: "es2022" };
-  return buildSync({ ...options, entryPoints: [`web/page/${entry}`], loader: { ".gz": "binary" }, write: false }).outputFiles[0].text;
+  return buildSync({
+    ...options,
+    entryPoints: [`web/page/${entry}`],
+    loader: { ".gz": "binary" },
+    write: false,
+  }).outputFiles[0].text;
 }
 
 const client = readFileSync(`${BOUND}/pbem_web_bg.wasm`);
 writeFileSync(`${BOUND}/pbem_web.gz`, gzipSync(client, { level: 9 }));
 const program = bundle("main.js", { WORKER_SOURCE: bundle("worker.js", { BUILD: hash(client) }) });
-const style = transformSync(read("client/page/viewer/viewer.css") + read("client/page/board.css"), { loader: "css", minify: true }).code;
-const format = ["format.md", ...readdirSync("docs").filter((name) => name.startsWith("format-")).sort()].map((name) => read(`docs/${name}`)).join("\n");
+const style = transformSync(read("client/page/viewer/viewer.css") + read("client/page/board.css"), {
+  loader: "css",
+  minify: true,
+}).code;
+const format = [
+  "format.md",
+  ...readdirSync("docs")
+    .filter((name) => name.startsWith("format-"))
+    .sort(),
+]
+  .map((name) => read(`docs/${name}`))
+  .join("\n");
 const icon = read("client/page/icon.svg");
 const offline = bundle("offline.js");
 assert.doesNotMatch(program + format + offline, /<\/script|<!--/i);
 
-/** @param {string} links @param {string} sources What the policy allows, besides the page's own parts. */
+/**
+ * @param {string} links
+ * @param {string} sources What the policy allows, besides the page's own parts.
+ */
 function page(links, sources) {
   const policy = `default-src 'none'; script-src 'sha256-${hash(program)}' 'wasm-unsafe-eval'; style-src 'sha256-${hash(style)}'; ${sources}; connect-src ${CLUBS}; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -55,14 +76,28 @@ function page(links, sources) {
 const alone = page("", "worker-src blob: 'self'; img-src data:");
 const size = gzipSync(alone).length;
 assert.ok(size <= MOST_COMPRESSED, `the page is ${size} bytes compressed, which is past its limit`);
-const manifest = { name: "pbem", start_url: "./", display: "standalone", background_color: "#faf6ec", theme_color: "#272d2b", icons: [{ src: "icon.png", sizes: "512x512", type: "image/png" }] };
+const manifest = {
+  name: "pbem",
+  start_url: "./",
+  display: "standalone",
+  background_color: "#faf6ec",
+  theme_color: "#272d2b",
+  icons: [{ src: "icon.png", sizes: "512x512", type: "image/png" }],
+};
 const files = {
   "pbem.html": alone,
-  "site/index.html": page('<link rel="manifest" href="manifest.json"><link rel="apple-touch-icon" href="icon.png">', "worker-src blob: 'self'; img-src data: 'self'; manifest-src 'self'"),
+  "site/index.html": page(
+    '<link rel="manifest" href="manifest.json"><link rel="apple-touch-icon" href="icon.png">',
+    "worker-src blob: 'self'; img-src data: 'self'; manifest-src 'self'",
+  ),
   "site/manifest.json": JSON.stringify(manifest),
   "site/offline.js": offline,
-  "site/icon.png": new Resvg(icon, { fitTo: { mode: "width", value: 512 }, background: "#1f6f43" }).render().asPng(),
+  "site/icon.png": new Resvg(icon, { fitTo: { mode: "width", value: 512 }, background: "#1f6f43" })
+    .render()
+    .asPng(),
 };
 mkdirSync("target/page/site", { recursive: true });
 for (const [name, content] of Object.entries(files)) writeFileSync(`target/page/${name}`, content);
-console.log(`target/page/pbem.html is ${(alone.length / 1e6).toFixed(2)} MB, and ${(size / 1e6).toFixed(2)} MB compressed.`);
+console.log(
+  `target/page/pbem.html is ${(alone.length / 1e6).toFixed(2)} MB, and ${(size / 1e6).toFixed(2)} MB compressed.`,
+);

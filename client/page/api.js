@@ -19,7 +19,10 @@ function count(more) {
   document.documentElement.dataset.asking = String(asking);
 }
 
-/** Carries a request's JSON to the program, and gives its answer's. @type {(request: string, isQuiet: boolean) => Promise<string>} */
+/**
+ * Carries a request's JSON to the program, and gives its answer's.
+ * @type {(request: string, isQuiet: boolean) => Promise<string>}
+ */
 let carry;
 
 /** @param {typeof carry} transport */
@@ -48,7 +51,10 @@ export function askQuietly(what, details) {
   return exchange({ ask: what, ...details }, true);
 }
 
-/** The last position that came. The next is sent as changes to it. @type {{ id: Frame["id"], parts: Part[] }} */
+/**
+ * The last position that came. The next is sent as changes to it.
+ * @type {{ id: Frame["id"], parts: Part[] }}
+ */
 let last = { id: null, parts: [] };
 
 /** @param {object} request @param {boolean} isQuiet */
@@ -69,7 +75,10 @@ async function exchange(request, isQuiet) {
 export async function lobby() {
   const home = await ask("home");
   if (home) return home;
-  throw new Refusal({ reason: "your key is locked", hints: ["Reload the page, and give your passphrase."] });
+  throw new Refusal({
+    reason: "your key is locked",
+    hints: ["Reload the page, and give your passphrase."],
+  });
 }
 
 /** @template Result @param {Promise<Result>} work */
@@ -96,14 +105,19 @@ const LARGEST_FILE = 180 * 2 ** 20;
 
 /** @param {File} file @returns {Promise<Upload>} */
 export function upload(file) {
-  return awaiting(new Promise((resolve, reject) => {
-    const refuse = (/** @type {string} */ why) => reject(new Refusal({ reason: `${file.name} ${why}`, hints: [] }));
-    if (file.size > LARGEST_FILE) return refuse("is too large for the board, which takes 180 MB at most");
-    const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split("base64,")[1] ?? "" });
-    reader.onerror = () => refuse("cannot be read; if it is a folder, drop the files in it");
-    reader.readAsDataURL(file);
-  }));
+  return awaiting(
+    new Promise((resolve, reject) => {
+      const refuse = (/** @type {string} */ why) =>
+        reject(new Refusal({ reason: `${file.name} ${why}`, hints: [] }));
+      if (file.size > LARGEST_FILE)
+        return refuse("is too large for the board, which takes 180 MB at most");
+      const reader = new FileReader();
+      reader.onload = () =>
+        resolve({ name: file.name, base64: String(reader.result).split("base64,")[1] ?? "" });
+      reader.onerror = () => refuse("cannot be read; if it is a folder, drop the files in it");
+      reader.readAsDataURL(file);
+    }),
+  );
 }
 
 /** @param {Upload} sent */

@@ -29,7 +29,11 @@ function pastBanner(page) {
   const label = viewer.isPlaying ? "Skip to the present" : "Back to the present";
   return [
     element("strong", {}, viewer.isPlaying ? "What happened" : "Looking back"),
-    paragraph(viewer.isPlaying ? "The turn is being played back, step by step." : "This is an earlier position."),
+    paragraph(
+      viewer.isPlaying
+        ? "The turn is being played back, step by step."
+        : "This is an earlier position.",
+    ),
     button(label, () => viewer.goTo(Infinity), { className: "primary" }),
   ];
 }
@@ -38,28 +42,63 @@ function pastBanner(page) {
 function presentBanner(page) {
   const { game, viewer } = page;
   const [mood, { text, time }] = [moodOf(game), game.standing];
-  const hasNews = game.hasTable && game.since > 0 && game.since < game.events && page.toldTo === game.head;
+  const hasNews =
+    game.hasTable && game.since > 0 && game.since < game.events && page.toldTo === game.head;
   const again = !game.isSolo && button("Send again", () => sendAgain(page));
-  const { title: prompt, onward } = page.selection.overview ?? { title: game.turn?.prompt, onward: null };
+  const { title: prompt, onward } = page.selection.overview ?? {
+    title: game.turn?.prompt,
+    onward: null,
+  };
   const buttons = {
     mine: () => [
       hasNews && button("Replay their turn", () => viewer.play(game.since)),
-      onward && button(onward.about, () => page.step({ do: "order", order: onward.order }).catch(complain), { className: "primary onward once" }),
+      onward &&
+        button(
+          onward.about,
+          () => page.step({ do: "order", order: onward.order }).catch(complain),
+          { className: "primary onward once" },
+        ),
       button("Undo", () => page.undo(1), { disabled: !game.steps, title: "Ctrl+Z" }),
       button("Redo", () => page.redo(), { disabled: !game.redoable, title: "Ctrl+Y" }),
-      button("Send", () => send(page), { className: onward ? "send" : "primary send", disabled: !game.turn || game.turn.stage === "reply" }),
+      button("Send", () => send(page), {
+        className: onward ? "send" : "primary send",
+        disabled: !game.turn || game.turn.stage === "reply",
+      }),
     ],
     unsent: () => [button("Send", () => send(page), { className: "primary" })],
-    waiting: () => [...(gapButtons(game, () => page.reload(false)) ?? [again]), ...arrivalButtons(game.mail !== null)],
+    waiting: () => [
+      ...(gapButtons(game, () => page.reload(false)) ?? [again]),
+      ...arrivalButtons(game.mail !== null),
+    ],
     over: () => [again, button("Download the log", () => sendAgain(page, "file"))],
   };
   const withdraw = game.isJoining && leaveButton(game, () => (location.hash = ""));
-  const unsent = game.events === 1 ? "The game begins once the others have joined." : "You have nothing to decide, and the others are waiting for it.";
-  const advice = { mine: prompt, unsent, waiting: game.club?.absent.length === 0 ? "The reply will appear here by itself." : "When the reply comes, drop or paste it on this page.", over: "" };
+  const unsent =
+    game.events === 1
+      ? "The game begins once the others have joined."
+      : "You have nothing to decide, and the others are waiting for it.";
+  const advice = {
+    mine: prompt,
+    unsent,
+    waiting:
+      game.club?.absent.length === 0
+        ? "The reply will appear here by itself."
+        : "When the reply comes, drop or paste it on this page.",
+    over: "",
+  };
   const isDown = game.club && isClubDown && mood !== "over";
-  if (game.awaitsClub) advice.waiting = `It may have rolled them already. ${game.club ? "They will appear when it answers." : "Open the game's link at that club."}`;
-  else if (isDown) advice.waiting = "The others can send you their turns by hand: drop or paste them on this page.";
+  if (game.awaitsClub)
+    advice.waiting = `It may have rolled them already. ${game.club ? "They will appear when it answers." : "Open the game's link at that club."}`;
+  else if (isDown)
+    advice.waiting =
+      "The others can send you their turns by hand: drop or paste them on this page.";
   const note = isDown ? "The club is down." : time;
-  const leave = (game.awaitsClub || (isDown && mood === "waiting")) && leaveClubButton(game.name, () => page.reload(false));
-  return [element("strong", { role: "status" }, text), element("p", {}, advice[mood], note && element("span", { className: "time" }, note)), box("actions", withdraw, leave, buttons[mood]())];
+  const leave =
+    (game.awaitsClub || (isDown && mood === "waiting")) &&
+    leaveClubButton(game.name, () => page.reload(false));
+  return [
+    element("strong", { role: "status" }, text),
+    element("p", {}, advice[mood], note && element("span", { className: "time" }, note)),
+    box("actions", withdraw, leave, buttons[mood]()),
+  ];
 }

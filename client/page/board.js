@@ -1,4 +1,5 @@
-// Shows the home page, or whatever the address has after its #: a game's name, a turn, or a club's link.
+// Shows the home page, or whatever the address has after its #: a game's name, a turn, or a club's
+// link.
 
 import { ask, troubleOf } from "./api.js";
 import { GAMES_LINK, listenForArrivals, offerOtherSeats, receiveText } from "./arrivals.js";
@@ -53,7 +54,8 @@ async function route() {
     }
   } catch (error) {
     if (!page) history.replaceState(null, "", "#");
-    if (!page) await showHome().catch((cause) => showPage(box("home", troubleBox(troubleOf(cause)))));
+    if (!page)
+      await showHome().catch((cause) => showPage(box("home", troubleBox(troubleOf(cause)))));
     complain(error);
   }
   callTheClub();
@@ -63,10 +65,13 @@ let wasClubDown = false;
 
 /** @param {Arrivals} news */
 async function showClubNews({ arrivals, failures }) {
-  const elsewhere = arrivals.filter(({ isFresh, game }) => isFresh && page && game !== page.game.name);
+  const elsewhere = arrivals.filter(
+    ({ isFresh, game }) => isFresh && page && game !== page.game.name,
+  );
   if (failures.some(({ canChangeSeat }) => canChangeSeat)) await offerOtherSeats().catch(complain);
   else if (failures.length) toast(troubleBox(failures[0]));
-  else if (elsewhere.length) toast(`There is news in ${elsewhere.map(({ title }) => title).join(" and in ")}.`);
+  else if (elsewhere.length)
+    toast(`There is news in ${elsewhere.map(({ title }) => title).join(" and in ")}.`);
   if (page && wasClubDown !== isClubDown) page.refresh();
   wasClubDown = isClubDown;
   await (page ? page.watch() : !viewer && showHome(true).catch(() => {}));
@@ -75,7 +80,8 @@ async function showClubNews({ arrivals, failures }) {
 export function openBoard() {
   listenForArrivals((game) => {
     hasNews = game !== null;
-    if (game === null || location.hash === `#${game}` || location.hash.startsWith(`#${TOURNAMENT}`)) route();
+    if (game === null || location.hash === `#${game}` || location.hash.startsWith(`#${TOURNAMENT}`))
+      route();
     else location.hash = game;
   });
   guardDoubleClicks();

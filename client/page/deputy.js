@@ -12,7 +12,11 @@ export function deputyPanel(page) {
   if (!can.nameDeputy || club || isSolo || standing.mood === "over") return [];
   const hasDeputy = seats.some((it) => it.name === seat && it.hasDeputy);
   const draft = (/** @type {string} */ title, /** @type {DeputyRequest} */ what) =>
-    button(title, () => page.change("deputy", { what }, (game) => page.show(game)).catch(complain), { disabled: !turn?.hasMove, title: "This is part of your turn" });
+    button(
+      title,
+      () => page.change("deputy", { what }, (game) => page.show(game)).catch(complain),
+      { disabled: !turn?.hasMove, title: "This is part of your turn" },
+    );
   const save = async () => {
     const file = fileOf(await ask("deputy-file", { on: page.seen }));
     download(file.name, file);
@@ -20,6 +24,8 @@ export function deputyPanel(page) {
   const about = hasDeputy
     ? "Give its file to the computer that is to answer, for \u201cpbem deputy import\u201d, and have the others copy their turns to that mailbox. Keep the file from them: it would let them foresee their dice."
     : "A computer that is always on can answer for dice while you are away. It can give no order and read no secret. A club does this with no set-up.";
-  const actions = hasDeputy ? [button("Download its file", () => save().catch(complain)), draft("End the deputy", "end")] : [draft("Name a deputy", "appoint")];
+  const actions = hasDeputy
+    ? [button("Download its file", () => save().catch(complain)), draft("End the deputy", "end")]
+    : [draft("Name a deputy", "appoint")];
   return [element("h3", {}, "Deputy for dice"), paragraph(about, "quiet"), box("actions", actions)];
 }

@@ -33,10 +33,18 @@ export function checkbox(label, checked = false) {
 
 /** @param {[value: string, label: string][]} options @param {string} [value] */
 export function choice(options, value) {
-  return element("select", {}, options.map(([it, label]) => option(label, it, it === value)));
+  return element(
+    "select",
+    {},
+    options.map(([it, label]) => option(label, it, it === value)),
+  );
 }
 
-/** A button that opens the system's file chooser. @param {string} label @param {(files: File[]) => unknown} take */
+/**
+ * A button that opens the system's file chooser.
+ * @param {string} label
+ * @param {(files: File[]) => unknown} take
+ */
 export function fileButton(label, take) {
   const chooser = input({ type: "file", multiple: true });
   chooser.onchange = () => {
@@ -48,24 +56,32 @@ export function fileButton(label, take) {
 
 /** The engine's reasons are clauses. @param {string} clause */
 export function sentence(clause) {
-  return clause.replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1)).replace(/[^.!?]$/, "$&.");
+  return clause
+    .replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1))
+    .replace(/[^.!?]$/, "$&.");
 }
 
 /** @param {Trouble} trouble */
 export function troubleBox({ reason, hints }) {
-  const lines = [paragraph(sentence(reason), "warning"), ...hints.map((hint) => paragraph(sentence(hint)))];
+  const lines = [
+    paragraph(sentence(reason), "warning"),
+    ...hints.map((hint) => paragraph(sentence(hint))),
+  ];
   return element("div", { className: "trouble", role: "alert" }, lines);
 }
 
 /**
- * A form whose first action is what Enter does. What goes wrong is shown in it, and nothing typed is lost.
+ * A form whose first action is what Enter does. What goes wrong is shown in it, and nothing typed
+ * is lost.
  * @param {(Child | Child[])[]} fields
  * @param {Record<string, () => unknown>} actions
  * @param {() => void} [onDone]
  */
 export function form(fields, actions, onDone = () => {}) {
   const trouble = box("");
-  const buttons = Object.keys(actions).map((name, place) => element("button", { className: place ? "" : "primary", value: name }, name));
+  const buttons = Object.keys(actions).map((name, place) =>
+    element("button", { className: place ? "" : "primary", value: name }, name),
+  );
   const node = element("form", {}, ...fields, trouble, box("actions", buttons));
   node.onsubmit = async (event) => {
     event.preventDefault();
@@ -83,11 +99,20 @@ export function form(fields, actions, onDone = () => {}) {
   return node;
 }
 
-/** @param {string} title @param {(Child | Child[])[]} fields @param {Record<string, () => unknown>} actions */
+/**
+ * @param {string} title
+ * @param {(Child | Child[])[]} fields
+ * @param {Record<string, () => unknown>} actions
+ */
 export function formDialog(title, fields, actions) {
-  const shown = dialog(title, form(fields, actions, () => shown.close()));
+  const shown = dialog(
+    title,
+    form(fields, actions, () => shown.close()),
+  );
   guardTyping(shown);
-  /** @type {HTMLElement | null} */ (shown.querySelector("form :is(input, textarea, .primary)"))?.focus();
+  /** @type {HTMLElement | null} */ (
+    shown.querySelector("form :is(input, textarea, .primary)")
+  )?.focus();
   return shown;
 }
 

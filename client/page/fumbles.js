@@ -10,7 +10,8 @@ export function guardDoubleClicks() {
   /** @type {string | null | undefined} */
   let first;
   const check = (/** @type {MouseEvent} */ event) => {
-    const control = event.target instanceof Element ? event.target.closest("button, a, summary") : null;
+    const control =
+      event.target instanceof Element ? event.target.closest("button, a, summary") : null;
     const name = control?.ariaLabel ?? control?.textContent;
     if (event.detail < 2) first = name;
     else if (control && (name !== first || control.matches(".once"))) {
@@ -21,19 +22,35 @@ export function guardDoubleClicks() {
   addEventListener("click", check, { capture: true });
 }
 
-/** Asks before Esc, Close or leaving the page throws away what has been typed. @param {HTMLDialogElement} shown */
+/**
+ * Asks before Esc, Close or leaving the page throws away what has been typed.
+ * @param {HTMLDialogElement} shown
+ */
 export function guardTyping(shown) {
   /** @type {Set<HTMLInputElement>} */
   const edited = new Set();
-  shown.addEventListener("input", ({ target }) => edited.add(/** @type {HTMLInputElement} */ (target)));
-  const hasTyping = () => shown.open && [...edited].some((it) => it.matches("textarea, [type=text], [type=file]") && it.value.trim());
+  shown.addEventListener("input", ({ target }) =>
+    edited.add(/** @type {HTMLInputElement} */ (target)),
+  );
+  const hasTyping = () =>
+    shown.open &&
+    [...edited].some((it) => it.matches("textarea, [type=text], [type=file]") && it.value.trim());
 
   const keep = button("Keep writing", () => {
     question.remove();
     [...edited].at(-1)?.focus();
   });
-  const actions = box("actions", keep, button("Throw it away", () => shown.close()));
-  const question = element("div", { className: "trouble unsaved", role: "alert" }, element("p", {}, "Closing this would lose what you have typed."), actions);
+  const actions = box(
+    "actions",
+    keep,
+    button("Throw it away", () => shown.close()),
+  );
+  const question = element(
+    "div",
+    { className: "trouble unsaved", role: "alert" },
+    element("p", {}, "Closing this would lose what you have typed."),
+    actions,
+  );
   const object = (/** @type {Event} */ event) => {
     if (!hasTyping()) return;
     event.preventDefault();

@@ -24,7 +24,14 @@ import { waitingPanel } from "./waiting.js";
 
 /** What the player had typed for a turn that another overtook. @param {ShownGame} game */
 function setAside({ setAside: words }) {
-  return words.length > 0 && box("orders set-aside", element("h3", {}, "Not sent, since the game moved on"), words.map((line) => paragraph(line)));
+  return (
+    words.length > 0 &&
+    box(
+      "orders set-aside",
+      element("h3", {}, "Not sent, since the game moved on"),
+      words.map((line) => paragraph(line)),
+    )
+  );
 }
 
 export class GamePage {
@@ -34,7 +41,10 @@ export class GamePage {
   standingOrders = box("text");
   players = box("text");
   files = box("text");
-  level = Object.assign(levelChoice(), { ariaLabel: "How well Suggest plays", title: "How well Suggest plays" });
+  level = Object.assign(levelChoice(), {
+    ariaLabel: "How well Suggest plays",
+    title: "How well Suggest plays",
+  });
   /** The head of the log whose story the viewer has. */
   toldTo = "";
   /** Whether a change is on its way, so that no other may start. */
@@ -58,7 +68,16 @@ export class GamePage {
   async open(playsBack) {
     const { title } = this.game;
     const help = this.viewer.hasTable && button("Help", showHelp);
-    const bar = element("header", { className: "bar" }, element("a", { href: "#" }, "\u2039 My games"), element("h1", {}, title), this.viewer.clock, box("gap"), this.me, help);
+    const bar = element(
+      "header",
+      { className: "bar" },
+      element("a", { href: "#" }, "\u2039 My games"),
+      element("h1", {}, title),
+      this.viewer.clock,
+      box("gap"),
+      this.me,
+      help,
+    );
     showPage(bar, this.banner, this.viewer.root);
     await this.show(this.game, playsBack ? this.game.since : null);
   }
@@ -88,8 +107,18 @@ export class GamePage {
     viewer.onlooker = { seat: game.seat, onCard: (card, pile) => handleCard(this, card, pile) };
     if (!game.redoable) this.undone = [];
     document.title = `${game.standing.mood === "mine" ? "Your move: " : ""}${game.title}`;
-    fill(this.players, game.heading.map((line) => paragraph(line)), seatList(game.seats), clubPanel(game, () => this.reload(false)), deputyPanel(this), paragraph(game.credits, "quiet"));
-    fill(this.files, fileList(game.files, (file) => this.copyOf(file)));
+    fill(
+      this.players,
+      game.heading.map((line) => paragraph(line)),
+      seatList(game.seats),
+      clubPanel(game, () => this.reload(false)),
+      deputyPanel(this),
+      paragraph(game.credits, "quiet"),
+    );
+    fill(
+      this.files,
+      fileList(game.files, (file) => this.copyOf(file)),
+    );
     this.filesTab.hidden = !game.files.length;
     viewer.last = game.events - 1;
     const isNewLog = this.toldTo !== game.head;
@@ -132,7 +161,11 @@ export class GamePage {
    * @param {(answer: Answers[What]) => Promise<Result>} then
    */
   async change(what, details, then) {
-    if (this.isBusy) throw new Refusal({ reason: "your last change was still on its way, so this one was not made", hints: ["Try again."] });
+    if (this.isBusy)
+      throw new Refusal({
+        reason: "your last change was still on its way, so this one was not made",
+        hints: ["Try again."],
+      });
     this.isBusy = true;
     document.body.ariaBusy = "true";
     try {
@@ -161,7 +194,8 @@ export class GamePage {
       return await ask(what, .../** @type {any} */ ([{ on, ...details }]));
     } catch (error) {
       const present = seen.isJoining && (await ask("game", { game: seen.name }));
-      const isSameJoin = present && present.isJoining && present.seat === seen.seat && present.steps === seen.steps;
+      const isSameJoin =
+        present && present.isJoining && present.seat === seen.seat && present.steps === seen.steps;
       if (!isSameJoin || present.stamp === seen.stamp) throw error;
       return this.askOnSeen(what, details, present);
     }
@@ -183,7 +217,9 @@ export class GamePage {
 
   async redo() {
     if (this.isBusy || !this.game.redoable) return;
-    await this.change("redo", { steps: this.undone.pop() ?? 1 }, (game) => this.show(game)).catch(complain);
+    await this.change("redo", { steps: this.undone.pop() ?? 1 }, (game) => this.show(game)).catch(
+      complain,
+    );
   }
 
   /** @param {KeyboardEvent} event */
@@ -201,12 +237,28 @@ export class GamePage {
   refresh() {
     const { game, viewer, isPresent } = this;
     showBanner(this);
-    keepingPlace(viewer.controls, () => fill(viewer.controls, game.trouble && troubleBox(game.trouble), setAside(game), game.missingArt && paragraph(game.missingArt, "missing-art quiet"), isPresent && waitingPanel(this), isPresent && this.turnPanel()));
+    keepingPlace(viewer.controls, () =>
+      fill(
+        viewer.controls,
+        game.trouble && troubleBox(game.trouble),
+        setAside(game),
+        game.missingArt && paragraph(game.missingArt, "missing-art quiet"),
+        isPresent && waitingPanel(this),
+        isPresent && this.turnPanel(),
+      ),
+    );
     fill(this.standingOrders, standingPanel(this));
     const lines = game.turn?.lines ?? [];
-    fill(this.draft, lines.length > 0 && [element("h3", {}, "Your turn, not yet sent"), ...lines.map((line) => element("p", { title: line.detail ?? "" }, wordsOf(line)))]);
+    fill(
+      this.draft,
+      lines.length > 0 && [
+        element("h3", {}, "Your turn, not yet sent"),
+        ...lines.map((line) => element("p", { title: line.detail ?? "" }, wordsOf(line))),
+      ],
+    );
     viewer.story.root.append(this.draft);
-    if (isPresent) scrollTo(this.draft.lastElementChild ?? viewer.story.root.querySelector(".shown"));
+    if (isPresent)
+      scrollTo(this.draft.lastElementChild ?? viewer.story.root.querySelector(".shown"));
     this.selection.draw();
   }
 
@@ -234,11 +286,26 @@ export class GamePage {
     const tools = box(
       "actions tools",
       button("Comment", () => comment(this), { disabled: !turn.canSpeak }),
-      can.suggest && button("Suggest", () => step({ do: "suggest", level: /** @type {Level} */ (this.level.value) }), { disabled: !isDeciding, title: "The computer drafts the rest of your turn. Undo takes it back." }),
+      can.suggest &&
+        button(
+          "Suggest",
+          () => step({ do: "suggest", level: /** @type {Level} */ (this.level.value) }),
+          {
+            disabled: !isDeciding,
+            title: "The computer drafts the rest of your turn. Undo takes it back.",
+          },
+        ),
       can.suggest && this.level,
       button("Undo all", () => this.undo(steps), { disabled: !steps }),
-      button("Offer or resign", () => offerOrResign(this).catch(complain), { disabled: !turn.hasMove || turn.stage === "reply" }),
+      button("Offer or resign", () => offerOrResign(this).catch(complain), {
+        disabled: !turn.hasMove || turn.stage === "reply",
+      }),
     );
-    return [tools, isReferee && refereeTools(this), reply && box("orders", box("chips", reply)), isDeciding && this.ordersOrTools()];
+    return [
+      tools,
+      isReferee && refereeTools(this),
+      reply && box("orders", box("chips", reply)),
+      isDeciding && this.ordersOrTools(),
+    ];
   }
 }

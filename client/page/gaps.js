@@ -13,11 +13,24 @@ export function showRequest(links) {
   showText("Your request", text, { others: "another player", notes: [], shared: null });
 }
 
-/** For a copy that is older than one that has been sent. @param {ShownGame} game @param {() => unknown} refresh */
+/**
+ * For a copy that is older than one that has been sent.
+ * @param {ShownGame} game
+ * @param {() => unknown} refresh
+ */
 export function gapButtons({ name, request }, refresh) {
-  const warning = "Do this only if nobody has a later copy, or you have all agreed. If you have already moved in a later one, to move again here forks the game.";
-  const settle = () => formDialog("Play on from here?", [paragraph(warning)], { "Play on": () => ask("settle", { game: name }).then(refresh) });
-  return request ? [button(ASK_FOR_IT, () => showRequest([request]), { className: "primary" }), button("Play on from this file", settle)] : null;
+  const warning =
+    "Do this only if nobody has a later copy, or you have all agreed. If you have already moved in a later one, to move again here forks the game.";
+  const settle = () =>
+    formDialog("Play on from here?", [paragraph(warning)], {
+      "Play on": () => ask("settle", { game: name }).then(refresh),
+    });
+  return request
+    ? [
+        button(ASK_FOR_IT, () => showRequest([request]), { className: "primary" }),
+        button("Play on from this file", settle),
+      ]
+    : null;
 }
 
 /** @param {string} name The game whose whole log another player asks for. */
@@ -26,8 +39,22 @@ export async function offerAnswer(name) {
   const answer = async () => {
     const { stamp } = await ask("stamp", { game: name });
     // A club's own link is no use to one who cannot reach the club.
-    const { parcel, notes } = await ask("send", { on: { game: name, stamp }, by: hasLink && !club ? "link" : "file", signs: false, to: null, addresses: {} });
+    const { parcel, notes } = await ask("send", {
+      on: { game: name, stamp },
+      by: hasLink && !club ? "link" : "file",
+      signs: false,
+      to: null,
+      addresses: {},
+    });
     if (parcel) handOver(parcel, { others: "the player who asked", notes, shared: null });
   };
-  formDialog(`A player lacks part of ${title}`, [paragraph("The whole log brings him up to date. It signs nothing, and shows none of your secrets.")], { "Give the whole log": answer });
+  formDialog(
+    `A player lacks part of ${title}`,
+    [
+      paragraph(
+        "The whole log brings him up to date. It signs nothing, and shows none of your secrets.",
+      ),
+    ],
+    { "Give the whole log": answer },
+  );
 }

@@ -13,7 +13,12 @@ import { box, button, dialog, download, element, paragraph } from "./viewer/dom.
 
 /** @param {Handover} parcel @param {Errand} errand */
 export function handOver(parcel, errand) {
-  if ("trouble" in parcel) dialog("Your turn is signed, but has not gone", troubleBox(parcel.trouble), paragraph("Press Send to try again, or to download it instead."));
+  if ("trouble" in parcel)
+    dialog(
+      "Your turn is signed, but has not gone",
+      troubleBox(parcel.trouble),
+      paragraph("Press Send to try again, or to download it instead."),
+    );
   else if ("name" in parcel && errand.shared) share(parcel, errand.shared, errand);
   else if ("name" in parcel) save(parcel, errand);
   else if ("text" in parcel) showText("Your turn as text", parcel.text, errand);
@@ -35,16 +40,27 @@ function warnings({ notes }) {
 /** @param {{ name: string, text: string }} parcel @param {Errand} errand */
 function save({ name, text }, errand) {
   download(name, text);
-  tell(`${name} is in your downloads. ${errand.isReadyMail ? "Open it in your mail program, and send it" : "Attach it to a mail"} to ${errand.others}.`, errand);
+  tell(
+    `${name} is in your downloads. ${errand.isReadyMail ? "Open it in your mail program, and send it" : "Attach it to a mail"} to ${errand.others}.`,
+    errand,
+  );
 }
 
-/** @param {{ name: string, text: string }} parcel @param {File[]} attached @param {Errand} errand */
+/**
+ * @param {{ name: string, text: string }} parcel
+ * @param {File[]} attached
+ * @param {Errand} errand
+ */
 async function share(parcel, attached, errand) {
   // Share sheets take only a few kinds of file.
   const turn = new File([parcel.text], `${parcel.name}.txt`, { type: "text/plain" });
-  const takesAll = attached.length === errand.notes.length && navigator.canShare({ files: [turn, ...attached] });
+  const takesAll =
+    attached.length === errand.notes.length && navigator.canShare({ files: [turn, ...attached] });
   try {
-    await navigator.share({ title: `[pbem] ${parcel.name}`, files: takesAll ? [turn, ...attached] : [turn] });
+    await navigator.share({
+      title: `[pbem] ${parcel.name}`,
+      files: takesAll ? [turn, ...attached] : [turn],
+    });
     tell(`Shared, for ${errand.others}.`, takesAll ? { ...errand, notes: [] } : errand);
   } catch {
     // He closed the sheet, or the browser wants a fresh tap.
@@ -52,20 +68,47 @@ async function share(parcel, attached, errand) {
       shown.close();
       way();
     };
-    const ways = [button("Share", again(() => share(parcel, attached, errand)), { className: "primary" }), button("Download the file", again(() => save(parcel, errand)))];
-    const shown = dialog("Your turn is signed, but has not gone", paragraph("Send again gives it to you later, too."), box("actions", ways));
+    const ways = [
+      button(
+        "Share",
+        again(() => share(parcel, attached, errand)),
+        { className: "primary" },
+      ),
+      button(
+        "Download the file",
+        again(() => save(parcel, errand)),
+      ),
+    ];
+    const shown = dialog(
+      "Your turn is signed, but has not gone",
+      paragraph("Send again gives it to you later, too."),
+      box("actions", ways),
+    );
   }
 }
 
 /** @param {string} title @param {string} text @param {Errand} errand */
 export function showText(title, text, errand) {
-  const block = element("textarea", { rows: 8, readOnly: true, value: text, ariaLabel: title, className: "block" });
-  const write = async () => navigator.clipboard.writeText(text).then(() => (copy.textContent = "Copied"));
+  const block = element("textarea", {
+    rows: 8,
+    readOnly: true,
+    value: text,
+    ariaLabel: title,
+    className: "block",
+  });
+  const write = async () =>
+    navigator.clipboard.writeText(text).then(() => (copy.textContent = "Copied"));
   const byHand = () => {
     block.select();
     copy.textContent = "Copy the selected text";
   };
   const copy = button("Copy", () => write().catch(byHand), { className: "primary" });
-  dialog(title, paragraph(`Paste all of it into a mail, a forum or a chat, for ${errand.others}.`), warnings(errand), block, box("actions", copy));
+  dialog(
+    title,
+    paragraph(`Paste all of it into a mail, a forum or a chat, for ${errand.others}.`),
+    warnings(errand),
+    block,
+    box("actions", copy),
+  );
   write().catch(() => {});
 }

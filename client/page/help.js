@@ -4,7 +4,11 @@ import { dialog, element } from "./viewer/dom.js";
 
 /** What for; with a mouse and keys; and with a finger. */
 const GESTURES = [
-  ["Pick up a group or a stack", "Click a piece. Under enforced rules, those that can move are ringed in green", "Tap it"],
+  [
+    "Pick up a group or a stack",
+    "Click a piece. Under enforced rules, those that can move are ringed in green",
+    "Tap it",
+  ],
   ["Pick up just one piece", "Click it again", "Tap it again"],
   ["Add a piece, or leave it out", "Shift-click it", "Touch and hold it"],
   ["Pick up all in a rectangle", "Hold Shift, and drag", "Touch and hold, then drag"],
@@ -14,12 +18,30 @@ const GESTURES = [
   ["Put the pieces down", "Esc, or right-click", "Put down"],
   ["Take an order back, and give it again", "Ctrl+Z, Ctrl+Y", "Undo, Redo"],
   ["Look round", "Drag the table, and turn the wheel", "Drag, and pinch"],
-  ["See an earlier position", "\u2190 and \u2192, or click a line of the story", "The arrows under the table"],
+  [
+    "See an earlier position",
+    "\u2190 and \u2192, or click a line of the story",
+    "The arrows under the table",
+  ],
   ["See how a roll was made", "Click its blue line in the story", "Tap that line"],
 ];
 
 export function showHelp() {
-  const row = (/** @type {string[]} */ [aim, ...ways]) => element("tr", {}, element("th", {}, aim), ways.map((way) => element("td", {}, way)));
-  const table = element("table", { className: "gestures" }, [["", "Mouse", "Touch"], ...GESTURES].map(row));
-  dialog("Using the table", table, element("p", {}, "Nothing is final, and no die falls, until you press Send."));
+  const row = (/** @type {string[]} */ [aim, ...ways]) =>
+    element(
+      "tr",
+      {},
+      element("th", {}, aim),
+      ways.map((way) => element("td", {}, way)),
+    );
+  const table = element(
+    "table",
+    { className: "gestures" },
+    [["", "Mouse", "Touch"], ...GESTURES].map(row),
+  );
+  dialog(
+    "Using the table",
+    table,
+    element("p", {}, "Nothing is final, and no die falls, until you press Send."),
+  );
 }

@@ -18,13 +18,21 @@ const MOODS = ["mine", "unsent", "waiting", "over"];
 /** What the home page was last drawn from. */
 let shown = "";
 
-/** @param {unknown} [ifChanged] `true` leaves it be unless there is news, and it is still on the screen. */
+/**
+ * @param {unknown} [ifChanged] `true` leaves it be unless there is news, and it is still on the
+ * screen.
+ */
 export async function showHome(ifChanged) {
   const home = await ask("home");
   if (ifChanged === true && (shown === JSON.stringify([home, isClubDown]) || location.hash)) return;
   shown = JSON.stringify([home, isClubDown]);
   if (ifChanged !== true) callTheClub();
-  const bar = element("header", { className: "bar" }, element("h1", {}, "pbem"), element("span", { className: "clock" }, "Wargames by email"));
+  const bar = element(
+    "header",
+    { className: "bar" },
+    element("h1", {}, "pbem"),
+    element("span", { className: "clock" }, "Wargames by email"),
+  );
   document.title = "pbem";
   showPage(bar, element("main", { className: "home" }, home ? lobby(home) : unlocking()));
   if (!home) document.querySelector("input")?.focus();
@@ -39,25 +47,66 @@ function unlocking() {
   return box(
     "card",
     element("h2", {}, "Your key is locked"),
-    form([field("Passphrase", passphrase, "It stays unlocked until pbem is closed.")], { Unlock: unlock }),
+    form([field("Passphrase", passphrase, "It stays unlocked until pbem is closed.")], {
+      Unlock: unlock,
+    }),
     button("Restore a key", () => restoreKey(showHome, "pbem" in document.documentElement.dataset)),
   );
 }
 
 /** @param {Lobby} home */
 function lobby(home) {
-  const rank = (/** @type {Listed} */ game) => ("trouble" in game ? -1 : MOODS.indexOf(game.standing.mood));
-  const games = home.games.toSorted((a, b) => rank(a) - rank(b)).map((game) => box("listed", gameRow(game), leaveButton(game, showHome)));
-  const invitations = home.invitations.map(([title, link]) => box("card heading", element("h3", {}, `You are invited to ${title}`), button("See the invitation", () => receiveText(link).catch(complain))));
-  const welcome = paragraph("You have no games yet. Start one, or drop a friend's invitation on this page.", "empty");
-  const heading = box("heading", element("h2", {}, "My games"), button("Start a game", () => startGame(home), { className: "primary" }));
+  const rank = (/** @type {Listed} */ game) =>
+    "trouble" in game ? -1 : MOODS.indexOf(game.standing.mood);
+  const games = home.games
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((game) => box("listed", gameRow(game), leaveButton(game, showHome)));
+  const invitations = home.invitations.map(([title, link]) =>
+    box(
+      "card heading",
+      element("h3", {}, `You are invited to ${title}`),
+      button("See the invitation", () => receiveText(link).catch(complain)),
+    ),
+  );
+  const welcome = paragraph(
+    "You have no games yet. Start one, or drop a friend's invitation on this page.",
+    "empty",
+  );
+  const heading = box(
+    "heading",
+    element("h2", {}, "My games"),
+    button("Start a game", () => startGame(home), { className: "primary" }),
+  );
   const tray = box(
     "tray",
     element("strong", {}, "Drop a turn or an invitation anywhere on this page"),
     paragraph("It can be the attached file, the saved mail, or text that you paste.", "quiet"),
-    box("actions", arrivalButtons(home.mail !== null), fileButton("Check a game", ([file]) => checkGame(file).catch(complain)), fileButton("Bring a VASSAL module", (files) => takeModule(files).catch(complain))),
+    box(
+      "actions",
+      arrivalButtons(home.mail !== null),
+      fileButton("Check a game", ([file]) => checkGame(file).catch(complain)),
+      fileButton("Bring a VASSAL module", (files) => takeModule(files).catch(complain)),
+    ),
   );
-  return [element("section", {}, heading, invitations, games.length || invitations.length ? games : welcome, tray), element("aside", {}, keyCard(home, showHome), clubCard(home, showHome), !home.standsAlone && mailCard(home, showHome), tournamentsCard(home), movingCard(home))];
+  return [
+    element(
+      "section",
+      {},
+      heading,
+      invitations,
+      games.length || invitations.length ? games : welcome,
+      tray,
+    ),
+    element(
+      "aside",
+      {},
+      keyCard(home, showHome),
+      clubCard(home, showHome),
+      !home.standsAlone && mailCard(home, showHome),
+      tournamentsCard(home),
+      movingCard(home),
+    ),
+  ];
 }
 
 /** @param {Lobby} home */
@@ -68,10 +117,20 @@ function movingCard({ standsAlone, me }) {
   const save = async () => {
     const zip = fileOf(await ask("export"));
     download(zip.name, zip);
-    toast(`${zip.name} has your key and your unsent turns, so keep it to yourself. Play each turn in one place only.`);
+    toast(
+      `${zip.name} has your key and your unsent turns, so keep it to yourself. Play each turn in one place only.`,
+    );
   };
-  const buttons = [standsAlone && me && button("Export everything", () => save().catch(complain)), fileButton("Import", ([zip]) => importHome(zip).catch(complain))];
-  return box("card", element("h2", {}, standsAlone ? "This browser" : "Moving"), paragraph(about, "quiet"), box("actions", buttons));
+  const buttons = [
+    standsAlone && me && button("Export everything", () => save().catch(complain)),
+    fileButton("Import", ([zip]) => importHome(zip).catch(complain)),
+  ];
+  return box(
+    "card",
+    element("h2", {}, standsAlone ? "This browser" : "Moving"),
+    paragraph(about, "quiet"),
+    box("actions", buttons),
+  );
 }
 
 /** @param {Listed} game */
@@ -83,7 +142,15 @@ function gameRow(game) {
   return element(
     "a",
     { className: `game ${standing.mood}`, href: `#${name}` },
-    box("", element("h3", {}, title || name), paragraph(`${scenario || "The open table"} \u00b7 you are ${mine}, with ${others.join(", ")}`, "quiet"), standing.time && paragraph(standing.time, "quiet")),
+    box(
+      "",
+      element("h3", {}, title || name),
+      paragraph(
+        `${scenario || "The open table"} \u00b7 you are ${mine}, with ${others.join(", ")}`,
+        "quiet",
+      ),
+      standing.time && paragraph(standing.time, "quiet"),
+    ),
     element("span", { className: "mood" }, standing.text),
   );
 }

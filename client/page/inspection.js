@@ -1,4 +1,5 @@
-// Anyone's game, checked and shown with no key and no seat. Every word of it is worked out from the log.
+// Anyone's game, checked and shown with no key and no seat. Every word of it is worked out from the
+// log.
 
 import { ask, fileOf, upload } from "./api.js";
 import { fileList } from "./files.js";
@@ -43,16 +44,49 @@ class Inspected {
 
   /** @param {string} list The address of the list of games. */
   async open(list) {
-    const { events, inspection: { title, result, credits, hasTable, finding, luck, views, files, copies, log } } = this;
-    const viewer = new Viewer(new Review(() => ({ name: INSPECTED, head: "", events: events.length })), hasTable);
+    const {
+      events,
+      inspection: { title, result, credits, hasTable, finding, luck, views, files, copies, log },
+    } = this;
+    const viewer = new Viewer(
+      new Review(() => ({ name: INSPECTED, head: "", events: events.length })),
+      hasTable,
+    );
     viewer.onError = complain;
     viewer.addTab("Luck", box("text luck", report(luck)));
     const save = button("Download the log", () => download("game.pbem", log));
-    viewer.addTab("Verdict", box("text", element("h3", {}, "Checked in this browser"), report(finding), paragraph(credits), save));
-    if (files.length) viewer.addTab("Files", box("text", fileList(files, async ({ sha256 }) => fileOf(/** @type {Upload} */ (copies[sha256])))));
+    viewer.addTab(
+      "Verdict",
+      box(
+        "text",
+        element("h3", {}, "Checked in this browser"),
+        report(finding),
+        paragraph(credits),
+        save,
+      ),
+    );
+    if (files.length)
+      viewer.addTab(
+        "Files",
+        box(
+          "text",
+          fileList(files, async ({ sha256 }) => fileOf(/** @type {Upload} */ (copies[sha256]))),
+        ),
+      );
     const back = element("a", { href: list }, "\u2039 All games");
     document.title = title;
-    showPage(element("header", { className: "bar" }, back, element("h1", {}, title), viewer.clock, box("gap"), element("span", { className: "result" }, `Sound. ${result}`)), viewer.root);
+    showPage(
+      element(
+        "header",
+        { className: "bar" },
+        back,
+        element("h1", {}, title),
+        viewer.clock,
+        box("gap"),
+        element("span", { className: "result" }, `Sound. ${result}`),
+      ),
+      viewer.root,
+    );
     viewer.last = events.length - 1;
     viewer.offerViews(views);
     viewer.tell(events, Infinity);

@@ -4,18 +4,32 @@ import { ask } from "./api.js";
 import { formDialog, toast } from "./forms.js";
 import { button, paragraph } from "./viewer/dom.js";
 
-/** @param {{ name: string, title?: string, isJoining?: boolean, standing?: Banner }} game @param {() => unknown} then */
+/**
+ * @param {{ name: string, title?: string, isJoining?: boolean, standing?: Banner }} game
+ * @param {() => unknown} then
+ */
 export function leaveButton({ name, title, isJoining, standing }, then) {
   const label = isJoining ? "Withdraw" : "Put away";
   const about = isJoining
     ? "You have signed nothing, so your seat stays open. Any orders that you have drafted are dropped. To join again, in any seat, drop the invitation on the page."
     : "It leaves your list of games. Its log and all that you signed are kept, and dropping the log on this page brings it back.";
   const isLive = !isJoining && standing && standing.mood !== "over";
-  const warning = isLive && paragraph("This game is not over. Putting it away does not resign it, and the others are not told.", "warning");
+  const warning =
+    isLive &&
+    paragraph(
+      "This game is not over. Putting it away does not resign it, and the others are not told.",
+      "warning",
+    );
   const leave = async () => {
     const kept = await ask("forget", { game: name });
     toast(kept ? `Its log is kept as ${kept}` : "You have withdrawn.");
     await then();
   };
-  return button(label, () => formDialog(isJoining ? `Withdraw from ${title || name}?` : `Put ${title || name} away?`, [paragraph(about), warning], { [label]: leave }));
+  return button(label, () =>
+    formDialog(
+      isJoining ? `Withdraw from ${title || name}?` : `Put ${title || name} away?`,
+      [paragraph(about), warning],
+      { [label]: leave },
+    ),
+  );
 }

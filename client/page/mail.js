@@ -9,15 +9,31 @@ export function mailCard({ mail }, refresh) {
   const about = mail
     ? `Turns are sent from, and fetched for, ${mail.address}.`
     : "With your account set up, one click sends a turn and one fetches the replies. Without it, you attach a file.";
-  const forget = mail && button("Turn mail off", () => ask("account", { what: "forget" }).then(refresh, complain));
-  const setUp = button(mail ? "Change the account" : "Set up mail", () => setUpMail(mail?.address ?? "", refresh));
-  return box("card", element("h2", {}, "Mail"), paragraph(about, "quiet"), box("actions", setUp, forget));
+  const forget =
+    mail &&
+    button("Turn mail off", () => ask("account", { what: "forget" }).then(refresh, complain));
+  const setUp = button(mail ? "Change the account" : "Set up mail", () =>
+    setUpMail(mail?.address ?? "", refresh),
+  );
+  return box(
+    "card",
+    element("h2", {}, "Mail"),
+    paragraph(about, "quiet"),
+    box("actions", setUp, forget),
+  );
 }
 
 /** @param {string} present @param {() => unknown} refresh */
 function setUpMail(present, refresh) {
-  const [address, password] = [input({ required: true, value: present, inputMode: "email" }), input({ type: "password", required: true })];
-  const [smtp, imap, user] = [input({ placeholder: "smtp.example.org:465" }), input({ placeholder: "imap.example.org:993" }), input({ placeholder: "Your address" })];
+  const [address, password] = [
+    input({ required: true, value: present, inputMode: "email" }),
+    input({ type: "password", required: true }),
+  ];
+  const [smtp, imap, user] = [
+    input({ placeholder: "smtp.example.org:465" }),
+    input({ placeholder: "imap.example.org:993" }),
+    input({ placeholder: "Your address" }),
+  ];
   const advice = paragraph("", "quiet");
   const servers = element(
     "details",
@@ -31,16 +47,34 @@ function setUpMail(present, refresh) {
     advice.textContent = known ?? "";
     servers.open ||= known === null;
   };
-  const fields = [field("Your address", address), field("Password", password, "It is never stored. The board asks for it once each time it is started."), advice, servers];
+  const fields = [
+    field("Your address", address),
+    field(
+      "Password",
+      password,
+      "It is never stored. The board asks for it once each time it is started.",
+    ),
+    advice,
+    servers,
+  ];
   formDialog("Set up mail", fields, {
     "Test and save": () => {
-      const typed = { address: address.value, password: password.value, smtp: smtp.value, imap: imap.value, user: user.value };
+      const typed = {
+        address: address.value,
+        password: password.value,
+        smtp: smtp.value,
+        imap: imap.value,
+        user: user.value,
+      };
       return ask("account", { what: "set-up", ...typed }).then(refresh);
     },
   });
 }
 
-/** Does something that signs in, first asking for the password if nothing gives it. @param {() => Promise<unknown>} action */
+/**
+ * Does something that signs in, first asking for the password if nothing gives it.
+ * @param {() => Promise<unknown>} action
+ */
 export async function withLogin(action) {
   const account = await ask("account", { what: "status" });
   if (account?.needsPassword) {

@@ -10,13 +10,18 @@ import { box, button, dialog, element, paragraph } from "./viewer/dom.js";
 
 /** A picture that comes with a turn is that turn's. @param {File[]} files */
 export function areImports(files) {
-  return files.every(({ name }) => /\.(vmod|vsav|png|jpe?g|gif|svg)$/i.test(name)) && files.some(({ name }) => /\.(vmod|vsav)$/i.test(name));
+  return (
+    files.every(({ name }) => /\.(vmod|vsav|png|jpe?g|gif|svg)$/i.test(name)) &&
+    files.some(({ name }) => /\.(vmod|vsav)$/i.test(name))
+  );
 }
 
 /** @param {File[]} files @param {() => void} onArt */
 export async function importModule(files, onArt) {
   toast("Importing. A large module takes a little while.");
-  const { scenarios, secrets, leftOut, pictures } = await ask("module", { files: await Promise.all(files.map(upload)) });
+  const { scenarios, secrets, leftOut, pictures } = await ask("module", {
+    files: await Promise.all(files.map(upload)),
+  });
   toast(`Took in ${pictures} ${pictures === 1 ? "picture" : "pictures"}.`);
   lookForArtAgain();
   onArt();
@@ -25,9 +30,26 @@ export async function importModule(files, onArt) {
     shown.close();
     await startGame(await lobby(), file);
   };
-  const offered = scenarios.map(({ title, pieces, file }) => button(`${title} (${pieces} pieces)`, () => start(file).catch(complain), { className: "choice" }));
-  const omitted = leftOut.length > 0 && element("details", {}, element("summary", {}, "Left out, for the players to do by hand"), leftOut.map((line) => paragraph(line, "quiet")));
-  const shown = dialog("Imported", secrets.map((line) => paragraph(line, "warning")), paragraph("Its art now shows in every game of it here. To start a game, choose a set-up."), box("menu", offered), omitted);
+  const offered = scenarios.map(({ title, pieces, file }) =>
+    button(`${title} (${pieces} pieces)`, () => start(file).catch(complain), {
+      className: "choice",
+    }),
+  );
+  const omitted =
+    leftOut.length > 0 &&
+    element(
+      "details",
+      {},
+      element("summary", {}, "Left out, for the players to do by hand"),
+      leftOut.map((line) => paragraph(line, "quiet")),
+    );
+  const shown = dialog(
+    "Imported",
+    secrets.map((line) => paragraph(line, "warning")),
+    paragraph("Its art now shows in every game of it here. To start a game, choose a set-up."),
+    box("menu", offered),
+    omitted,
+  );
 }
 
 /** @param {GamePage} page */
@@ -36,5 +58,17 @@ export function labelButton(page) {
   const pieces = held?.canLabel ? held.units : [];
   const text = input({ maxLength: 120 });
   const label = () => page.step({ do: "label", pieces, text: text.value });
-  return pieces.length > 0 && box("chips", button("Label", () => formDialog("Label", [field("The label", text, "Everyone sees it. Leave it empty to take one off.")], { "Add to my turn": label })));
+  return (
+    pieces.length > 0 &&
+    box(
+      "chips",
+      button("Label", () =>
+        formDialog(
+          "Label",
+          [field("The label", text, "Everyone sees it. Leave it empty to take one off.")],
+          { "Add to my turn": label },
+        ),
+      ),
+    )
+  );
 }

@@ -9,9 +9,13 @@ import { box, element, paragraph } from "./viewer/dom.js";
 /** @param {GamePage} page */
 export function comment(page) {
   const text = element("textarea", { rows: 4, required: true });
-  formDialog("Comment", [field("Your words", text, "Everyone sees them, and they stay in the game's record.")], {
-    "Add to my turn": () => page.step({ do: "say", text: text.value, files: [] }),
-  });
+  formDialog(
+    "Comment",
+    [field("Your words", text, "Everyone sees them, and they stay in the game's record.")],
+    {
+      "Add to my turn": () => page.step({ do: "say", text: text.value, files: [] }),
+    },
+  );
 }
 
 /** @param {GamePage} page */
@@ -23,10 +27,19 @@ export async function offerOrResign(page) {
   const offer = (terms) => ({ do: "offer", terms });
   const to = input({ type: "number", min: "0", max: String(events - 1), value: "0" });
   const [seat, friend] = [seats, friends].map((all) => choice(all.map(({ name }) => [name, name])));
-  const substitute = () => offer({ what: "substitute", seat: seat.value, card: friends[friend.selectedIndex].card, display: friend.value });
+  const substitute = () =>
+    offer({
+      what: "substitute",
+      seat: seat.value,
+      card: friends[friend.selectedIndex].card,
+      display: friend.value,
+    });
   const goBack = () => offer({ what: "takeback", to: Number(to.value) });
   const endings = can.nameWinner
-    ? sides.map((winner) => [`Offer to end the game, as a win for ${winner}`, () => offer({ what: "end", winner })])
+    ? sides.map((winner) => [
+        `Offer to end the game, as a win for ${winner}`,
+        () => offer({ what: "end", winner }),
+      ])
     : [["Offer to end the game, scored as it stands", () => offer({ what: "end", winner: null })]];
   /** @type {Record<string, () => StepRequest>} */
   const steps = {
@@ -38,7 +51,11 @@ export async function offerOrResign(page) {
     Resign: () => ({ do: "resign" }),
   };
   const what = choice(Object.keys(steps).map((name) => [name, name]));
-  const event = field("The last event that is to stand", to, "The story gives each event's number.");
+  const event = field(
+    "The last event that is to stand",
+    to,
+    "The story gives each event's number.",
+  );
   const newcomer = box("pair", field("Seat", seat), field("Whose card takes it", friend));
   const showFields = () => {
     event.hidden = steps[what.value] !== goBack;
@@ -46,7 +63,17 @@ export async function offerOrResign(page) {
   };
   what.onchange = showFields;
   showFields();
-  const note = paragraph("Every other player must accept an offer. Nothing counts until you press Send, and Undo takes it back.", "quiet");
-  const unsealed = page.game.turn?.hasSketch && paragraph("An offer closes your turn before your sites are sealed, so you would have to place them again.", "warning");
-  formDialog("Offer or resign", [field("What", what), event, newcomer, unsealed, note], { "Add to my turn": () => page.step(steps[what.value]()) });
+  const note = paragraph(
+    "Every other player must accept an offer. Nothing counts until you press Send, and Undo takes it back.",
+    "quiet",
+  );
+  const unsealed =
+    page.game.turn?.hasSketch &&
+    paragraph(
+      "An offer closes your turn before your sites are sealed, so you would have to place them again.",
+      "warning",
+    );
+  formDialog("Offer or resign", [field("What", what), event, newcomer, unsealed, note], {
+    "Add to my turn": () => page.step(steps[what.value]()),
+  });
 }

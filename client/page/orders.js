@@ -16,9 +16,17 @@ export function ordersPanel(page) {
   const { selection } = page;
   const handling = selection.held ?? selection.overview;
   if (!handling) return null;
-  const heading = selection.held && box("heading", element("h3", {}, handling.title), button("Put down", () => selection.cancel(), { title: "Esc" }));
+  const heading =
+    selection.held &&
+    box(
+      "heading",
+      element("h3", {}, handling.title),
+      button("Put down", () => selection.cancel(), { title: "Esc" }),
+    );
   const member = (/** @type {Pieces} */ { title, units }) =>
-    button(title, () => selection.toggle(units), { ariaPressed: String(selection.holds(units[0])) });
+    button(title, () => selection.toggle(units), {
+      ariaPressed: String(selection.holds(units[0])),
+    });
   const menus = handling.menus.filter((menu) => !menu.isStanding && menu.choices.length);
   const titled = menus.filter((menu) => menu.title).map((menu) => menuOf(page, menu));
   const picks = handling.picks.length > 0 && picksOf(page, handling.picks);
@@ -26,19 +34,40 @@ export function ordersPanel(page) {
     "orders",
     heading,
     handling.notes.map((line) => paragraph(line, "quiet")),
-    handling.canTurn && box("chips", button("Turn left", () => selection.turn(-15), { title: "Shift+R" }), button("Turn right", () => selection.turn(15), { title: "R" }), selection.twist !== 0 && `${Math.abs(selection.twist)}\u00b0 ${selection.twist < 0 ? "left" : "right"}`),
+    handling.canTurn &&
+      box(
+        "chips",
+        button("Turn left", () => selection.turn(-15), { title: "Shift+R" }),
+        button("Turn right", () => selection.turn(15), { title: "R" }),
+        selection.twist !== 0 &&
+          `${Math.abs(selection.twist)}\u00b0 ${selection.twist < 0 ? "left" : "right"}`,
+      ),
     box("chips company", handling.company.map(member)),
     menus.filter((menu) => !menu.title).map((menu) => menuOf(page, menu)),
     handling.picks.length > MOST_PICKS_FIRST ? [...titled, picks] : [picks, ...titled],
-    handling.barred.map(([order, reason]) => element("p", { className: "barred" }, element("strong", {}, `${capital(order)}: `), sentence(reason))),
+    handling.barred.map(([order, reason]) =>
+      element(
+        "p",
+        { className: "barred" },
+        element("strong", {}, `${capital(order)}: `),
+        sentence(reason),
+      ),
+    ),
   );
 }
 
-/** Redraws the panel. If it has the same menus as before, they stay as they were opened and scrolled. @param {HTMLElement} controls @param {() => unknown} redraw */
+/**
+ * Redraws the panel. If it has the same menus as before, they stay as they were opened and
+ * scrolled.
+ * @param {HTMLElement} controls
+ * @param {() => unknown} redraw
+ */
 export function keepingPlace(controls, redraw) {
   const look = () => {
     const menus = [...controls.querySelectorAll("details")];
-    const titles = [...controls.querySelectorAll("h3, summary")].map((title) => title.textContent).join("\n");
+    const titles = [...controls.querySelectorAll("h3, summary")]
+      .map((title) => title.textContent)
+      .join("\n");
     return { panel: controls.querySelector(".orders"), menus, titles };
   };
   const before = look();
@@ -50,7 +79,11 @@ export function keepingPlace(controls, redraw) {
   panel.scrollTop = scrollTop;
 }
 
-/** Several with one owner share a row, under its name. @param {GamePage} page @param {Pieces[]} picks */
+/**
+ * Several with one owner share a row, under its name.
+ * @param {GamePage} page
+ * @param {Pieces[]} picks
+ */
 function picksOf(page, picks) {
   /** @type {Map<string | null, HTMLElement[]>} */
   const rows = new Map([[null, []]]);
@@ -60,36 +93,82 @@ function picksOf(page, picks) {
     const chip = button(capital(words), () => page.selection.fetch(units));
     rows.set(row, [...(rows.get(row) ?? []), pointing(page, units, chip)]);
   }
-  return box("picks", [...rows].map(([owner, chips]) => box("chips", element("span", { className: "quiet" }, `${capital(owner ?? "pick up")}:`), chips)));
+  return box(
+    "picks",
+    [...rows].map(([owner, chips]) =>
+      box(
+        "chips",
+        element("span", { className: "quiet" }, `${capital(owner ?? "pick up")}:`),
+        chips,
+      ),
+    ),
+  );
 }
 
 /** @param {GamePage} page */
 export function standingPanel(page) {
-  const menus = page.isPresent ? page.selection.overview?.menus.filter((menu) => menu.isStanding) : null;
+  const menus = page.isPresent
+    ? page.selection.overview?.menus.filter((menu) => menu.isStanding)
+    : null;
   const about = "These make your choices while the dice are falling, which saves a mail each time.";
   const warning = paragraph("Your opponent can read them, like every other order.", "warning");
-  if (menus?.length) return [paragraph(about, "quiet"), warning, ...menus.map((menu, place) => menuOf(page, menu, menu.title === menus[place - 1]?.title))];
+  if (menus?.length)
+    return [
+      paragraph(about, "quiet"),
+      warning,
+      ...menus.map((menu, place) => menuOf(page, menu, menu.title === menus[place - 1]?.title)),
+    ];
   const inForce = page.game.standingOrders.map((choice) => paragraph(sentence(choice.about)));
-  return [paragraph(`${about} You can change them while you are giving orders.`, "quiet"), warning, ...inForce];
+  return [
+    paragraph(`${about} You can change them while you are giving orders.`, "quiet"),
+    warning,
+    ...inForce,
+  ];
 }
 
-/** @param {GamePage} page @param {Menu} menu @param {boolean} [isTitled] Whether the menu before it has shown its title. */
+/**
+ * @param {GamePage} page
+ * @param {Menu} menu
+ * @param {boolean} [isTitled] Whether the menu before it has shown its title.
+ */
 function menuOf(page, { title, choices, chosen }, isTitled = false) {
-  const give = (/** @type {Choice} */ { order }) => page.step({ do: "order", order }).catch((error) => {
-    complain(error);
-    page.refresh();
-  });
+  const give = (/** @type {Choice} */ { order }) =>
+    page.step({ do: "order", order }).catch((error) => {
+      complain(error);
+      page.refresh();
+    });
   if (chosen !== null) {
-    const setting = element("select", { ariaLabel: title, title: label(choices[chosen]) }, choices.map((choice, place) => option(label(choice), choice.order, place === chosen)));
+    const setting = element(
+      "select",
+      { ariaLabel: title, title: label(choices[chosen]) },
+      choices.map((choice, place) => option(label(choice), choice.order, place === chosen)),
+    );
     setting.onchange = () => give(choices[setting.selectedIndex]);
-    return element("label", { className: "setting" }, !isTitled && element("span", {}, title), setting);
+    return element(
+      "label",
+      { className: "setting" },
+      !isTitled && element("span", {}, title),
+      setting,
+    );
   }
   const buttons = choices.map((choice) => {
-    const words = [element("span", {}, label(choice)), choice.cost && element("span", { className: "cost" }, choice.cost)];
-    return pointing(page, choice.units, button(words, () => give(choice), { className: "choice once", value: choice.order }));
+    const words = [
+      element("span", {}, label(choice)),
+      choice.cost && element("span", { className: "cost" }, choice.cost),
+    ];
+    return pointing(
+      page,
+      choice.units,
+      button(words, () => give(choice), { className: "choice once", value: choice.order }),
+    );
   });
   if (!title) return box("menu", buttons);
-  return element("details", { className: "menu", open: choices.length <= LONGEST_OPEN }, element("summary", {}, title), buttons);
+  return element(
+    "details",
+    { className: "menu", open: choices.length <= LONGEST_OPEN },
+    element("summary", {}, title),
+    buttons,
+  );
 }
 
 /** @param {Choice} choice */
@@ -97,7 +176,12 @@ function label({ about }) {
   return sentence(about).replace(/\.$/, "");
 }
 
-/** Has a button point out the pieces that it is about. @param {GamePage} page @param {string[]} units @param {HTMLElement} control */
+/**
+ * Has a button point out the pieces that it is about.
+ * @param {GamePage} page
+ * @param {string[]} units
+ * @param {HTMLElement} control
+ */
 function pointing({ viewer: { table } }, units, control) {
   control.onpointerenter = control.onfocus = () => table.ring("told", units);
   control.onpointerleave = control.onblur = () => table.ring("told", []);

@@ -11,34 +11,61 @@ import { box, button, element, paragraph } from "./viewer/dom.js";
 export function refereeTools(page) {
   const { seats, seat, events, position, can } = page.game;
   const playing = seats.filter(({ isPlaying }) => isPlaying);
-  const sealed = position.secrets.filter(({ revealed, waived }) => revealed === null && waived === null);
+  const sealed = position.secrets.filter(
+    ({ revealed, waived }) => revealed === null && waived === null,
+  );
   const held = sealed.filter(({ holders }) => holders.includes(seat));
   const forfeit = () => {
     const loser = choice(playing.map(({ name, title }) => [name, title]));
-    rule(page, "Forfeit a seat", [field("Seat", loser, "A side loses with its last seat.")], () => ({ what: "forfeit", seat: loser.value }));
+    rule(
+      page,
+      "Forfeit a seat",
+      [field("Seat", loser, "A side loses with its last seat.")],
+      () => ({ what: "forfeit", seat: loser.value }),
+    );
   };
   const takeBack = () => {
     const to = input({ type: "number", min: "0", max: String(events - 1), required: true });
-    const help = "The story gives each event's number. Later dice are void, and what was revealed stays known.";
-    rule(page, "Take back", [field("The last event that is to stand", to, help)], () => ({ what: "takeback", to: Number(to.value) }));
+    const help =
+      "The story gives each event's number. Later dice are void, and what was revealed stays known.";
+    rule(page, "Take back", [field("The last event that is to stand", to, help)], () => ({
+      what: "takeback",
+      to: Number(to.value),
+    }));
   };
   const waive = () => {
     const secret = choice(sealed.map(({ seal, label, by }) => [String(seal), `${label} (${by})`]));
-    rule(page, "Waive a secret", [field("Secret", secret, "The game may then finish without its reveal.")], () => ({ what: "waive", seal: Number(secret.value) }));
+    rule(
+      page,
+      "Waive a secret",
+      [field("Secret", secret, "The game may then finish without its reveal.")],
+      () => ({ what: "waive", seal: Number(secret.value) }),
+    );
   };
   const pass = () => {
     const silent = choice(playing.map(({ name, title }) => [name, title]));
-    const help = "It loses this round's orders if they are due, and else its move. It keeps its place.";
-    withReasons(page, "Pass a seat", [field("Seat", silent, help)], () => ({ do: "pass", seat: silent.value }));
+    const help =
+      "It loses this round's orders if they are due, and else its move. It keeps its place.";
+    withReasons(page, "Pass a seat", [field("Seat", silent, help)], () => ({
+      do: "pass",
+      seat: silent.value,
+    }));
   };
   const close = () => {
-    const about = paragraph("This takes each player's latest orders, passes those who have given none, and reveals all.");
+    const about = paragraph(
+      "This takes each player's latest orders, passes those who have given none, and reveals all.",
+    );
     withReasons(page, "Close the round", [about], () => ({ do: "close-round" }));
   };
   const result = () => {
-    const wins = [...new Set(playing.map(({ side }) => side))].map((side) => /** @type {[string, string]} */ ([side, `A win for ${side}`]));
+    const wins = [...new Set(playing.map(({ side }) => side))].map(
+      (side) => /** @type {[string, string]} */ ([side, `A win for ${side}`]),
+    );
     const winner = choice([["", "A draw"], ...wins]);
-    rule(page, "End the game", [field("Result", winner)], () => ({ what: "result", winner: winner.value || null }));
+    rule(page, "End the game", [field("Result", winner)], () => ({
+      what: "result",
+      winner: winner.value || null,
+    }));
   };
   const rulings = [
     can.passSeats && button("Close the round", close),
@@ -51,25 +78,56 @@ export function refereeTools(page) {
     button("Waive a secret", waive, { disabled: !sealed.length }),
     button("Reveal for a player", () => reveal(page, held), { disabled: !held.length }),
   ];
-  return box("orders", element("h3", {}, "Rulings"), paragraph("No ruling can change a die or a secret.", "quiet"), box("chips", rulings));
+  return box(
+    "orders",
+    element("h3", {}, "Rulings"),
+    paragraph("No ruling can change a die or a secret.", "quiet"),
+    box("chips", rulings),
+  );
 }
 
 /** @param {GamePage} page */
 async function substitute(page) {
   const { friends } = await lobby();
-  if (!friends.length) throw new Refusal({ reason: "you have nobody's card", hints: ["Ask the newcomer for his, from Download my card, and drop it on this page."] });
-  const [seat, friend] = [page.game.seats, friends].map((all) => choice(all.map(({ name }) => [name, name])));
+  if (!friends.length)
+    throw new Refusal({
+      reason: "you have nobody's card",
+      hints: ["Ask the newcomer for his, from Download my card, and drop it on this page."],
+    });
+  const [seat, friend] = [page.game.seats, friends].map((all) =>
+    choice(all.map(({ name }) => [name, name])),
+  );
   /** @returns {Decision} */
-  const decision = () => ({ what: "substitute", seat: seat.value, card: friends[friend.selectedIndex].card, display: friend.value });
-  rule(page, "Give a seat to another key", [box("pair", field("Seat", seat), field("Whose card takes it", friend))], decision);
+  const decision = () => ({
+    what: "substitute",
+    seat: seat.value,
+    card: friends[friend.selectedIndex].card,
+    display: friend.value,
+  });
+  rule(
+    page,
+    "Give a seat to another key",
+    [box("pair", field("Seat", seat), field("Whose card takes it", friend))],
+    decision,
+  );
 }
 
-/** @param {GamePage} page @param {string} title @param {HTMLElement[]} fields @param {() => Decision} decision */
+/**
+ * @param {GamePage} page
+ * @param {string} title
+ * @param {HTMLElement[]} fields
+ * @param {() => Decision} decision
+ */
 function rule(page, title, fields, decision) {
   withReasons(page, title, fields, () => ({ do: "rule", decision: decision() }));
 }
 
-/** @param {GamePage} page @param {string} title @param {HTMLElement[]} fields @param {() => Without<Extract<StepRequest, { text: string }>, "text">} step */
+/**
+ * @param {GamePage} page
+ * @param {string} title
+ * @param {HTMLElement[]} fields
+ * @param {() => Without<Extract<StepRequest, { text: string }>, "text">} step
+ */
 function withReasons(page, title, fields, step) {
   const text = element("textarea", { rows: 3, required: !fields.length });
   formDialog(title, [fields, field("Your reasons", text, "Nothing counts until you press Send.")], {

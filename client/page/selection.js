@@ -1,4 +1,5 @@
-// The pieces that the player has selected. The page only points: the program says what that would order.
+// The pieces that the player has selected. The page only points: the program says what that would
+// order.
 
 import { ask, troubleOf } from "./api.js";
 import { complain, sentence } from "./forms.js";
@@ -18,10 +19,16 @@ export class Selection {
   tip = box("tip");
   /** The latest pick-up, which a drag that began with it must wait for. @type {Promise<unknown>} */
   picking = Promise.resolve();
-  /** What the player points at now, and whether an answer about it is awaited. @type {{ from: Touched | null, to: Touched } | null} */
+  /**
+   * What the player points at now, and whether an answer about it is awaited.
+   * @type {{ from: Touched | null, to: Touched } | null}
+   */
   wanted = null;
   isAiming = false;
-  /** The last aim, since an order is mostly given just where it was previewed. @type {{ asked: string, answer: Promise<Aim> } | null} */
+  /**
+   * The last aim, since an order is mostly given just where it was previewed.
+   * @type {{ asked: string, answer: Promise<Aim> } | null}
+   */
   aimed = null;
   /** How far the player has turned what he holds, in degrees. */
   twist = 0;
@@ -37,7 +44,9 @@ export class Selection {
 
   /** A secret word for whatever is drawn by lot in this turn. A reload must draw the same. */
   get lot() {
-    return (sessionStorage[`lot ${this.page.game.head}`] ??= crypto.getRandomValues(new BigUint64Array(2)).reduce((word, part) => word + part.toString(16).padStart(16, "0"), ""));
+    return (sessionStorage[`lot ${this.page.game.head}`] ??= crypto
+      .getRandomValues(new BigUint64Array(2))
+      .reduce((word, part) => word + part.toString(16).padStart(16, "0"), ""));
   }
 
   /** Puts everything down, for a new position. */
@@ -49,13 +58,20 @@ export class Selection {
 
   /** @param {string[]} units @param {boolean} withCompany @returns {Promise<ShownSelection>} */
   handle(units, withCompany) {
-    return ask("handle", { on: this.page.seen, selection: { units, withCompany, sketch: this.lot } });
+    return ask("handle", {
+      on: this.page.seen,
+      selection: { units, withCompany, sketch: this.lot },
+    });
   }
 
-  /** Makes pieces that still stand where the lot put them part of the turn, so that what is sent is what was seen. */
+  /**
+   * Makes pieces that still stand where the lot put them part of the turn, so that what is sent is
+   * what was seen.
+   */
   async keepLot() {
     const { position, onward } = this.overview ?? {};
-    if (position && onward && !this.page.game.turn?.hasSketch) await this.page.step({ do: "sketch", order: onward.order });
+    if (position && onward && !this.page.game.turn?.hasSketch)
+      await this.page.step({ do: "sketch", order: onward.order });
   }
 
   /** Marks what can be picked up, what is selected, and where it can go. */
@@ -81,23 +97,32 @@ export class Selection {
     this.framed = phase;
   }
 
-  /** @param {string[]} units @param {boolean} [withCompany] Whether its stack or group comes with a piece. */
+  /**
+   * @param {string[]} units
+   * @param {boolean} [withCompany] Whether its stack or group comes with a piece.
+   */
   pick(units, withCompany = false) {
     const { stamp } = this.page.game;
-    const picking = (units.length ? this.handle(units, withCompany) : Promise.resolve(null)).then((held) => {
-      if (picking !== this.picking || stamp !== this.page.game.stamp) return;
-      this.held = held;
-      this.twist = 0;
-      // A drag that picked them up goes on.
-      if (!this.wanted?.from) this.wanted = null;
-      this.page.viewer.announce([]);
-      this.page.refresh();
-    }, complain);
+    const picking = (units.length ? this.handle(units, withCompany) : Promise.resolve(null)).then(
+      (held) => {
+        if (picking !== this.picking || stamp !== this.page.game.stamp) return;
+        this.held = held;
+        this.twist = 0;
+        // A drag that picked them up goes on.
+        if (!this.wanted?.from) this.wanted = null;
+        this.page.viewer.announce([]);
+        this.page.refresh();
+      },
+      complain,
+    );
     this.picking = picking;
     return picking;
   }
 
-  /** Picks up pieces that were named in the panel, and shows where they are. @param {string[]} units */
+  /**
+   * Picks up pieces that were named in the panel, and shows where they are.
+   * @param {string[]} units
+   */
   async fetch(units) {
     await this.pick(units);
     this.table.bring(units);
@@ -131,7 +156,11 @@ export class Selection {
     return grip !== null || this.isReady(unit);
   }
 
-  /** A first click takes a stack or group, and a second just the one piece. @param {Touched} touch @param {boolean} adding */
+  /**
+   * A first click takes a stack or group, and a second just the one piece.
+   * @param {Touched} touch
+   * @param {boolean} adding
+   */
   async click(touch, adding) {
     const { unit, grip } = touch;
     await this.picking;
@@ -139,16 +168,22 @@ export class Selection {
     const isAlone = this.held?.units.length === 1;
     if (unit && adding && this.isReady(unit)) this.toggle([unit]);
     else if (unit && this.holds(unit)) this.pick([unit], isAlone);
-    else if (unit && (this.isReady(unit) || !this.canOrder)) this.pick([unit], true).then(() => this.table.approach(touch.spot));
+    else if (unit && (this.isReady(unit) || !this.canOrder))
+      this.pick([unit], true).then(() => this.table.approach(touch.spot));
     else if (this.canOrder && touch.isFinger) this.tap(touch);
     else if (this.canOrder) this.order(null, touch);
     else this.cancel();
   }
 
-  /** A finger cannot hover, so its first tap shows what a second there would order. @param {Touched} touch */
+  /**
+   * A finger cannot hover, so its first tap shows what a second there would order.
+   * @param {Touched} touch
+   */
   tap(touch) {
     const shown = this.wanted?.to;
-    const isAgain = shown && Math.hypot(shown.client[0] - touch.client[0], shown.client[1] - touch.client[1]) < FINGERTIP;
+    const isAgain =
+      shown &&
+      Math.hypot(shown.client[0] - touch.client[0], shown.client[1] - touch.client[1]) < FINGERTIP;
     return isAgain ? this.order(null, shown) : this.preview({ from: null, to: touch });
   }
 
@@ -185,8 +220,18 @@ export class Selection {
 
   /** @param {Touched | null} from @param {Touched} to @returns {Promise<Aim>} */
   aim(from, to) {
-    const pointer = { to: to.spot, over: to.unit, from: from?.spot ?? null, grip: from?.grip ?? null, twist: this.twist };
-    const details = { on: this.page.seen, selection: { units: this.held?.units ?? [], withCompany: false, sketch: this.lot }, pointer };
+    const pointer = {
+      to: to.spot,
+      over: to.unit,
+      from: from?.spot ?? null,
+      grip: from?.grip ?? null,
+      twist: this.twist,
+    };
+    const details = {
+      on: this.page.seen,
+      selection: { units: this.held?.units ?? [], withCompany: false, sketch: this.lot },
+      pointer,
+    };
     const asked = JSON.stringify(details);
     if (this.aimed?.asked !== asked) this.aimed = { asked, answer: ask("aim", details) };
     return this.aimed.answer;
@@ -199,14 +244,20 @@ export class Selection {
     this.preview(this.wanted && { ...this.wanted });
   }
 
-  /** Asks about one place at a time, and then about wherever the pointer has got to. @param {Selection["wanted"]} wanted */
+  /**
+   * Asks about one place at a time, and then about wherever the pointer has got to.
+   * @param {Selection["wanted"]} wanted
+   */
   async preview(wanted) {
     this.wanted = wanted;
     if (!wanted) return this.showAim(null, null);
     if (this.isAiming) return;
     this.isAiming = true;
     await this.picking;
-    for (let asked = null; this.wanted && this.wanted !== asked && this.canOrder && !this.page.isBusy; ) {
+    for (
+      let asked = null;
+      this.wanted && this.wanted !== asked && this.canOrder && !this.page.isBusy;
+    ) {
       const { from, to } = (asked = this.wanted);
       const answer = await this.aim(from, to).catch(troubleOf);
       if (this.wanted && this.canOrder) this.showAim(answer, to.client);
@@ -221,14 +272,24 @@ export class Selection {
     this.table.draw("strike", aim?.isAttack ? aim.outline : "");
     this.tip.hidden = !answer;
     if (!answer || !client) return;
-    const [isFinger, isTap] = [this.wanted?.to.isFinger, this.wanted?.to.isFinger && !this.wanted.from];
+    const [isFinger, isTap] = [
+      this.wanted?.to.isFinger,
+      this.wanted?.to.isFinger && !this.wanted.from,
+    ];
     this.tip.classList.toggle("refused", !aim);
-    fill(this.tip, aim?.choice.cost && element("strong", {}, aim.choice.cost), paragraph(sentence("choice" in answer ? answer.choice.about : answer.reason)), aim && isTap && element("small", {}, "Tap there again to order it"));
+    fill(
+      this.tip,
+      aim?.choice.cost && element("strong", {}, aim.choice.cost),
+      paragraph(sentence("choice" in answer ? answer.choice.about : answer.reason)),
+      aim && isTap && element("small", {}, "Tap there again to order it"),
+    );
     const area = this.table.root.getBoundingClientRect();
     const [x, y] = [client[0] - area.left, client[1] - area.top];
     this.tip.style.left = `${Math.max(0, Math.min(x + 22, area.width - this.tip.offsetWidth - 6))}px`;
     // A finger hides what is below it.
-    const isBelow = isFinger ? y - 26 < this.tip.offsetHeight : y + 30 + this.tip.offsetHeight < area.height;
+    const isBelow = isFinger
+      ? y - 26 < this.tip.offsetHeight
+      : y + 30 + this.tip.offsetHeight < area.height;
     this.tip.style.top = `${isBelow ? y + 26 : y - 26 - this.tip.offsetHeight}px`;
   }
 

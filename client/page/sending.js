@@ -13,14 +13,19 @@ import { paragraph } from "./viewer/dom.js";
 
 /** @typedef {Pick<SendRequest, "to" | "signs">} Signing */
 
-const WITHOUT_MAIL = "Attach the file to a mail of your own. A ready mail opens in a program such as Outlook or Thunderbird, and text can be pasted anywhere.";
+const WITHOUT_MAIL =
+  "Attach the file to a mail of your own. A ready mail opens in a program such as Outlook or Thunderbird, and text can be pasted anywhere.";
 
 /** @param {GamePage} page */
 export function send(page) {
   return withWords(page, () => confirmTurn(page));
 }
 
-/** Has the player keep his key's words before his first turn goes. @param {GamePage} page @param {() => unknown} then */
+/**
+ * Has the player keep his key's words before his first turn goes.
+ * @param {GamePage} page
+ * @param {() => unknown} then
+ */
 export function withWords(page, then) {
   if (!page.game.needsWords || page.game.isSolo) return then();
   return keepWords(() => {
@@ -33,69 +38,156 @@ export function withWords(page, then) {
 function confirmTurn(page) {
   const { turn, can, isSolo, seats, seat, events } = page.game;
   const isInvitation = events === 1 && page.game.standing.mood === "unsent" && !page.game.steps;
-  const next = choice([["", "The next player"], ...seats.map(({ name, title }) => /** @type {[string, string]} */ ([name, name === seat ? "I keep the move" : title]))]);
+  const next = choice([
+    ["", "The next player"],
+    ...seats.map(
+      ({ name, title }) =>
+        /** @type {[string, string]} */ ([name, name === seat ? "I keep the move" : title]),
+    ),
+  ]);
   const isDeciding = turn?.stage === "orders";
   const closing = page.selection.overview?.onClosing;
   const fields = [
-    isDeciding && !can.improvise && !closing && paragraph("Whatever you have left undecided is done in the usual way."),
+    isDeciding &&
+      !can.improvise &&
+      !closing &&
+      paragraph("Whatever you have left undecided is done in the usual way."),
     closing && paragraph(closing, "warning"),
-    ...page.game.asked.map((cards) => paragraph(`You have not unlocked ${cards}. It will wait for you.`, "warning")),
-    turn && !isInvitation && paragraph("Sending signs your turn, and then it cannot be undone. Any dice fall afterwards."),
-    (!turn || isInvitation) && paragraph(`${isInvitation ? "The invitation" : "Your turn"} is ready for ${othersIn(page.game)}.`),
-    isInvitation && paragraph(page.game.hasLink ? "He needs nothing installed. A link opens this page for him; with a file, tell him the page's address too." : "To join, a player needs pbem too. He drops the invitation on his own board, and sends you his answer."),
+    ...page.game.asked.map((cards) =>
+      paragraph(`You have not unlocked ${cards}. It will wait for you.`, "warning"),
+    ),
+    turn &&
+      !isInvitation &&
+      paragraph("Sending signs your turn, and then it cannot be undone. Any dice fall afterwards."),
+    (!turn || isInvitation) &&
+      paragraph(
+        `${isInvitation ? "The invitation" : "Your turn"} is ready for ${othersIn(page.game)}.`,
+      ),
+    isInvitation &&
+      paragraph(
+        page.game.hasLink
+          ? "He needs nothing installed. A link opens this page for him; with a file, tell him the page's address too."
+          : "To join, a player needs pbem too. He drops the invitation on his own board, and sends you his answer.",
+      ),
     isDeciding && can.chooseNext && field("Who moves next, after any dice", next),
   ];
   const details = () => ({ to: next.value || null, signs: true });
-  if (isSolo) formDialog("End your turn", fields, { "End my turn": () => deliver(page, "file", details()) });
-  else if (page.game.club && turn) formDialog("Send your turn", fields, { Send: () => post(page, details()) });
+  if (isSolo)
+    formDialog("End your turn", fields, { "End my turn": () => deliver(page, "file", details()) });
+  else if (page.game.club && turn)
+    formDialog("Send your turn", fields, { Send: () => post(page, details()) });
   else if (page.game.club) post(page, details()).catch(complain);
-  else offerCarriers(page, isInvitation ? "Send the invitation" : "Send your turn", fields, details);
+  else
+    offerCarriers(page, isInvitation ? "Send the invitation" : "Send your turn", fields, details);
 }
 
-/** Signs the turn and gives it to the club, which may answer with dice. Whoever cannot get it there is sent it by hand. @param {GamePage} page @param {Signing} details */
+/**
+ * Signs the turn and gives it to the club, which may answer with dice. Whoever cannot get it there
+ * is sent it by hand.
+ * @param {GamePage} page
+ * @param {Signing} details
+ */
 export async function post(page, details) {
   await page.selection.keepLot();
   const { name } = page.game;
-  const trouble = await page.change("send", { by: "club", addresses: {}, ...details }, async ({ signed }) => {
-    const failure = await tellTheClub({ what: "sync", game: name }).then(() => null, troubleOf);
-    await page.show(await ask("game", { game: name }), signed);
-    return failure;
-  });
+  const trouble = await page.change(
+    "send",
+    { by: "club", addresses: {}, ...details },
+    async ({ signed }) => {
+      const failure = await tellTheClub({ what: "sync", game: name }).then(() => null, troubleOf);
+      await page.show(await ask("game", { game: name }), signed);
+      return failure;
+    },
+  );
   callTheClub();
   if (await offerOtherSeats()) return;
   const absent = page.game.club?.absent ?? [];
-  if (trouble) offerCarriers(page, "Send it by hand", [troubleBox(trouble)], () => ({ to: null, signs: false }), false);
-  else if (absent.length) offerCarriers(page, "Pass it on", [paragraph(`The club has it, but ${absent.join(" and ")} cannot get it there yet. With the link he can, and needs nothing else.`)], () => ({ to: null, signs: false }));
+  if (trouble)
+    offerCarriers(
+      page,
+      "Send it by hand",
+      [troubleBox(trouble)],
+      () => ({ to: null, signs: false }),
+      false,
+    );
+  else if (absent.length)
+    offerCarriers(
+      page,
+      "Pass it on",
+      [
+        paragraph(
+          `The club has it, but ${absent.join(" and ")} cannot get it there yet. With the link he can, and needs nothing else.`,
+        ),
+      ],
+      () => ({ to: null, signs: false }),
+    );
   else if (page.game.standing.mood === "waiting") toast("Sent.");
 }
 
 /** @param {ShownGame} game */
 function othersIn({ seats, seat }) {
-  return new Intl.ListFormat("en").format(seats.map(({ name }) => name).filter((name) => name !== seat));
+  return new Intl.ListFormat("en").format(
+    seats.map(({ name }) => name).filter((name) => name !== seat),
+  );
 }
 
-/** Signs nothing, and gives the same log again. @param {GamePage} page @param {Carrier} [carrier] */
+/**
+ * Signs nothing, and gives the same log again.
+ * @param {GamePage} page
+ * @param {Carrier} [carrier]
+ */
 export function sendAgain(page, carrier) {
   const details = () => ({ to: null, signs: false });
   if (carrier) deliver(page, carrier, details()).catch(complain);
-  else offerCarriers(page, "Send again", [paragraph("This signs nothing new. It gives the whole game, with the same turn as before.")], details, !(page.game.club && isClubDown));
+  else
+    offerCarriers(
+      page,
+      "Send again",
+      [paragraph("This signs nothing new. It gives the whole game, with the same turn as before.")],
+      details,
+      !(page.game.club && isClubDown),
+    );
 }
 
-/** @param {GamePage} page @param {string} title @param {import("./viewer/dom.js").Child[]} fields @param {() => Signing} details @param {boolean} [mayLink] Not while the club is down, since a link may lead there. */
+/**
+ * @param {GamePage} page
+ * @param {string} title
+ * @param {import("./viewer/dom.js").Child[]} fields
+ * @param {() => Signing} details
+ * @param {boolean} [mayLink] Not while the club is down, since a link may lead there.
+ */
 function offerCarriers(page, title, fields, details, mayLink = true) {
-  const addresses = Object.entries(page.game.mail ?? {}).map(([seat, value]) => ({ seat, address: input({ value, inputMode: "email" }) }));
+  const addresses = Object.entries(page.game.mail ?? {}).map(([seat, value]) => ({
+    seat,
+    address: input({ value, inputMode: "email" }),
+  }));
   const by = (/** @type {Carrier | "share"} */ carrier) => () =>
-    deliver(page, carrier, details(), Object.fromEntries(addresses.map(({ seat, address }) => [seat, address.value])));
-  const canShare = navigator.canShare?.({ files: [new File(["."], "turn.txt", { type: "text/plain" })] });
+    deliver(
+      page,
+      carrier,
+      details(),
+      Object.fromEntries(addresses.map(({ seat, address }) => [seat, address.value])),
+    );
+  const canShare = navigator.canShare?.({
+    files: [new File(["."], "turn.txt", { type: "text/plain" })],
+  });
   const link = mayLink && { "Copy a link": by("link") };
-  const carriers = { ...(page.game.club?.isPosted && link), ...(canShare && { Share: by("share") }), ...(page.game.hasLink && link), "Download the file": by("file"), "Download a ready mail": by("eml"), "Copy as text": by("text") };
+  const carriers = {
+    ...(page.game.club?.isPosted && link),
+    ...(canShare && { Share: by("share") }),
+    ...(page.game.hasLink && link),
+    "Download the file": by("file"),
+    "Download a ready mail": by("eml"),
+    "Copy as text": by("text"),
+  };
   const byMail = async () => {
     let isSignedIn = false;
     await withLogin(() => {
       isSignedIn = true;
       return by("mail")();
     });
-    if (!isSignedIn) throw new Refusal({ reason: "nothing was sent, since you did not sign in", hints: [] });
+    if (!isSignedIn)
+      throw new Refusal({ reason: "nothing was sent, since you did not sign in", hints: [] });
   };
   const advice = !page.game.mail && paragraph(WITHOUT_MAIL, "quiet");
   formDialog(
@@ -105,14 +197,29 @@ function offerCarriers(page, title, fields, details, mayLink = true) {
   );
 }
 
-/** @param {GamePage} page @param {Carrier | "share"} carrier @param {Signing} details @param {SendRequest["addresses"]} [addresses] */
+/**
+ * @param {GamePage} page
+ * @param {Carrier | "share"} carrier
+ * @param {Signing} details
+ * @param {SendRequest["addresses"]} [addresses]
+ */
 async function deliver(page, carrier, details, addresses = {}) {
   await page.selection.keepLot();
   const shares = carrier === "share";
-  return page.change("send", { by: shares ? "file" : carrier, addresses, ...details }, async ({ parcel, signed, first, notes, game }) => {
-    const attached = game.files.filter(({ seq, isHere }) => shares && seq >= first && isHere);
-    const files = await Promise.all(attached.map((file) => page.copyOf(file)));
-    if (parcel) handOver(parcel, { others: othersIn(game), notes, shared: shares ? files : null, isReadyMail: carrier === "eml" });
-    await page.show(game, signed);
-  });
+  return page.change(
+    "send",
+    { by: shares ? "file" : carrier, addresses, ...details },
+    async ({ parcel, signed, first, notes, game }) => {
+      const attached = game.files.filter(({ seq, isHere }) => shares && seq >= first && isHere);
+      const files = await Promise.all(attached.map((file) => page.copyOf(file)));
+      if (parcel)
+        handOver(parcel, {
+          others: othersIn(game),
+          notes,
+          shared: shares ? files : null,
+          isReadyMail: carrier === "eml",
+        });
+      await page.show(game, signed);
+    },
+  );
 }

@@ -1,7 +1,16 @@
 // Starting a game.
 
 import { ask, troubleOf, upload } from "./api.js";
-import { checkbox, choice, complain, field, fileButton, formDialog, input, troubleBox } from "./forms.js";
+import {
+  checkbox,
+  choice,
+  complain,
+  field,
+  fileButton,
+  formDialog,
+  input,
+  troubleBox,
+} from "./forms.js";
 import { box, button, capital, element, fill, option, paragraph } from "./viewer/dom.js";
 
 /** @param {Lobby} home @param {Upload} [scenario] */
@@ -11,7 +20,11 @@ export function startGame(home, scenario) {
 }
 
 export function levelChoice() {
-  return choice([["strong", "Strong"], ["easy", "Easy"], ["idle", "Idle"]]);
+  return choice([
+    ["strong", "Strong"],
+    ["easy", "Easy"],
+    ["idle", "Idle"],
+  ]);
 }
 
 class Starting {
@@ -24,7 +37,10 @@ class Starting {
   rows = box("seats");
   title = input({ required: true });
   isTitleTyped = false;
-  opponents = choice([["people", "People, by mail"], ["bots", "The computer"]]);
+  opponents = choice([
+    ["people", "People, by mail"],
+    ["bots", "The computer"],
+  ]);
   level = levelChoice();
   levelField = field("How well it plays", this.level);
   /** For each house rule, its name and what is chosen. @type {[string, HTMLSelectElement][]} */
@@ -37,7 +53,9 @@ class Starting {
 
   /** @param {Lobby} home */
   constructor(home) {
-    const shipped = home.scenarios.map(({ name, title }) => /** @type {[string, string]} */ ([name, title]));
+    const shipped = home.scenarios.map(
+      ({ name, title }) => /** @type {[string, string]} */ ([name, title]),
+    );
     this.scenario = choice([...shipped, ["open", "The open table, for any game"]]);
     this.players = [seatRow(home.me?.name ?? ""), seatRow("")];
     this.scenario.onchange = () => this.seat();
@@ -56,7 +74,15 @@ class Starting {
       this.commands,
       fileButton("Choose a scenario file", (files) => this.takeScenario(files).catch(complain)),
     );
-    const fields = [field("Scenario", this.scenario), this.about, box("pair", field("Title", this.title), field("Against", this.opponents)), this.levelField, this.rows, this.rulesBox, more];
+    const fields = [
+      field("Scenario", this.scenario),
+      this.about,
+      box("pair", field("Title", this.title), field("Against", this.opponents)),
+      this.levelField,
+      this.rows,
+      this.rulesBox,
+      more,
+    ];
     formDialog("Start a game", fields, { Start: () => this.start() });
   }
 
@@ -64,7 +90,10 @@ class Starting {
   async takeScenario(files) {
     const uploads = await Promise.all(files.map(upload));
     const file = uploads.find(({ name }) => !/\.(png|jpe?g|gif|svg)$/i.test(name)) ?? uploads[0];
-    await this.offerOwn(file, uploads.filter((other) => other !== file));
+    await this.offerOwn(
+      file,
+      uploads.filter((other) => other !== file),
+    );
   }
 
   /** @param {Upload} file @param {Upload[]} pictures */
@@ -83,9 +112,16 @@ class Starting {
   async seat() {
     const [source, players] = [this.source(), this.players.length];
     try {
-      const { title, about, credits, sides, rules, hasBots } = await ask("seating", { scenario: source, players });
+      const { title, about, credits, sides, rules, hasBots } = await ask("seating", {
+        scenario: source,
+        players,
+      });
       if (source !== this.source() || players !== this.players.length) return;
-      fill(this.about, paragraph(about || "Dice, sealed notes and orders as text. Nothing is enforced."), element("small", {}, credits));
+      fill(
+        this.about,
+        paragraph(about || "Dice, sealed notes and orders as text. Nothing is enforced."),
+        element("small", {}, credits),
+      );
       if (!this.isTitleTyped) this.title.value = title || "Our game";
       this.usual = sides;
       this.hasBots = hasBots;
@@ -104,19 +140,41 @@ class Starting {
     const before = new Map(this.rules);
     this.rules = rules.map(({ name, ours, printed, isPrinted }) => {
       const chosen = before.get(name)?.value ?? (isPrinted ? "printed" : "ours");
-      return [name, choice([["ours", `Ours: ${ours}`], ["printed", `As printed: ${printed}`]], chosen)];
+      return [
+        name,
+        choice(
+          [
+            ["ours", `Ours: ${ours}`],
+            ["printed", `As printed: ${printed}`],
+          ],
+          chosen,
+        ),
+      ];
     });
-    const allPrinted = button("All as printed", () => this.rules.forEach(([, way]) => (way.value = "printed")));
-    fill(this.rulesBox, element("summary", {}, "Our house rules, or as printed"), this.rules.map(([name, way]) => field(capital(name.replaceAll("-", " ")), way)), allPrinted);
+    const allPrinted = button("All as printed", () =>
+      this.rules.forEach(([, way]) => (way.value = "printed")),
+    );
+    fill(
+      this.rulesBox,
+      element("summary", {}, "Our house rules, or as printed"),
+      this.rules.map(([name, way]) => field(capital(name.replaceAll("-", " ")), way)),
+      allPrinted,
+    );
     this.rulesBox.hidden = !rules.length;
   }
 
-  /** Gives the player the side that he wants, and the others what is left. @param {string} wanted */
+  /**
+   * Gives the player the side that he wants, and the others what is left.
+   * @param {string} wanted
+   */
   dealSides(wanted) {
     const left = [...this.usual];
     const dealt = [...left.splice(Math.max(0, left.indexOf(wanted)), 1), ...left];
     this.players.forEach(({ side }, place) => {
-      fill(side, [...new Set(this.usual)].map((name) => option(capital(name), name, name === dealt[place])));
+      fill(
+        side,
+        [...new Set(this.usual)].map((name) => option(capital(name), name, name === dealt[place])),
+      );
     });
   }
 
@@ -139,8 +197,18 @@ class Starting {
       return this.seat();
     };
     const { length } = this.players;
-    fill(this.rows, rows, box("actions", button("Add a player", () => resize(length + 1)), length > 2 && button("Remove the last", () => resize(length - 1))));
-    const dealt = this.players.map(({ commands }, place) => field(`Commands of player ${place + 1}`, commands));
+    fill(
+      this.rows,
+      rows,
+      box(
+        "actions",
+        button("Add a player", () => resize(length + 1)),
+        length > 2 && button("Remove the last", () => resize(length - 1)),
+      ),
+    );
+    const dealt = this.players.map(({ commands }, place) =>
+      field(`Commands of player ${place + 1}`, commands),
+    );
     fill(this.commands, length > 2 && this.usual.length > 0 && dealt);
   }
 
@@ -153,10 +221,24 @@ class Starting {
     }));
     const referee = { name: this.referee.value, side: "referee", commands: "" };
     // Whoever starts the game comes first.
-    if (referee.name.trim() && !againstBots) seats.splice(this.iReferee.control.checked ? 0 : seats.length, 0, referee);
-    const asPrinted = Object.fromEntries(this.rules.map(([name, way]) => [name, way.value === "printed"]));
-    const options = { againstBots, level: /** @type {Level} */ (this.level.value), asPrinted, refereeRolls: this.refereeRolls.control.checked, days: Number(this.days.value) || null };
-    const game = await ask("start", { title: this.title.value, scenario: this.source(), seats, ...options });
+    if (referee.name.trim() && !againstBots)
+      seats.splice(this.iReferee.control.checked ? 0 : seats.length, 0, referee);
+    const asPrinted = Object.fromEntries(
+      this.rules.map(([name, way]) => [name, way.value === "printed"]),
+    );
+    const options = {
+      againstBots,
+      level: /** @type {Level} */ (this.level.value),
+      asPrinted,
+      refereeRolls: this.refereeRolls.control.checked,
+      days: Number(this.days.value) || null,
+    };
+    const game = await ask("start", {
+      title: this.title.value,
+      scenario: this.source(),
+      seats,
+      ...options,
+    });
     location.hash = game;
   }
 }

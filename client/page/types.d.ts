@@ -46,4 +46,10 @@ interface Gestures {
   lasso(units: string[]): void;
   cancel(): void;
 }
-interface Touched { spot: Spot; unit: string | null; grip: string | null; client: Spot; isFinger: boolean }
+interface Touched {
+  spot: Spot;
+  unit: string | null;
+  grip: string | null;
+  client: Spot;
+  isFinger: boolean;
+}

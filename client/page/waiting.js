@@ -11,8 +11,19 @@ export function waitingPanel(page) {
   const { waits, roundAside, position } = page.game;
   const lines = waits.filter((line) => !position.cards?.waiting.includes(line));
   const actions = [
-    roundAside !== null && button(`My orders for round ${roundAside}`, () => simultaneous(page), { title: "Simultaneous orders need not wait for your move." }),
+    roundAside !== null &&
+      button(`My orders for round ${roundAside}`, () => simultaneous(page), {
+        title: "Simultaneous orders need not wait for your move.",
+      }),
   ].filter(Boolean);
   const questions = requestPanels(page).filter(Boolean);
-  return lines.length + actions.length + questions.length > 0 && box("orders waiting-on", lines.map((line) => paragraph(line)), questions, box("chips", actions));
+  return (
+    lines.length + actions.length + questions.length > 0 &&
+    box(
+      "orders waiting-on",
+      lines.map((line) => paragraph(line)),
+      questions,
+      box("chips", actions),
+    )
+  );
 }

@@ -1,4 +1,5 @@
-// Running requests in the worker, one at a time. No answer is shown until what it changed is stored.
+// Running requests in the worker, one at a time. No answer is shown until what it changed is
+// stored.
 
 import { Refusal } from "../../client/page/api.js";
 
@@ -19,7 +20,9 @@ export class Client {
   }
 
   start() {
-    return (this.worker ??= new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }))));
+    return (this.worker ??= new Worker(
+      URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })),
+    ));
   }
 
   /** @param {string} request @param {Given} given */
@@ -29,10 +32,17 @@ export class Client {
     return done;
   }
 
-  /** If another tab commits first, this starts again from what that one did. @param {string} request @param {Given} given */
+  /**
+   * If another tab commits first, this starts again from what that one did.
+   * @param {string} request
+   * @param {Given} given
+   */
   async transact(request, given) {
     for (;;) {
-      const { version, files } = (await this.store?.load(this.version)) ?? { version: "", files: null };
+      const { version, files } = (await this.store?.load(this.version)) ?? {
+        version: "",
+        files: null,
+      };
       this.version = null;
       const done = await this.work({ request, files, ...given, ...whereabouts() });
       if (done.needs && !done.changes.size) this.version = version;
@@ -49,7 +59,14 @@ export class Client {
       const fail = (/** @type {string} */ cause) => {
         worker.terminate();
         this.worker = null;
-        reject(new Refusal({ reason: `the page's program stopped (${cause})`, hints: ["Nothing was changed. It needs a browser from 2023 or later, and memory to spare: close other tabs, and try again."] }));
+        reject(
+          new Refusal({
+            reason: `the page's program stopped (${cause})`,
+            hints: [
+              "Nothing was changed. It needs a browser from 2023 or later, and memory to spare: close other tabs, and try again.",
+            ],
+          }),
+        );
       };
       worker.onmessage = ({ data }) => (typeof data === "string" ? fail(data) : resolve(data));
       worker.onerror = ({ message }) => fail(message);

@@ -10,9 +10,16 @@ import { supplying } from "./needs.js";
 import { Store } from "./store.js";
 
 async function openArchived() {
-  const data = [...document.querySelectorAll("script[type='text/plain']")].map(({ id, textContent }) => `<script id="${id}">${textContent}</script>`);
-  const finding = await inspect(new File(data, "this page")).catch((error) => [troubleBox(troubleOf(error))]);
-  if (finding) return showPage(box("text", element("h1", { className: "warning" }, "This game is not sound"), finding));
+  const data = [...document.querySelectorAll("script[type='text/plain']")].map(
+    ({ id, textContent }) => `<script id="${id}">${textContent}</script>`,
+  );
+  const finding = await inspect(new File(data, "this page")).catch((error) => [
+    troubleBox(troubleOf(error)),
+  ]);
+  if (finding)
+    return showPage(
+      box("text", element("h1", { className: "warning" }, "This game is not sound"), finding),
+    );
   const viewer = await inspected?.open("index.html");
   addEventListener("keydown", (event) => viewer?.press(event));
 }
@@ -24,6 +31,8 @@ if (document.documentElement.dataset.pbem === "archive") {
 } else {
   connect(supplying(new Client(new Store())));
   openBoard();
-  // Only the published site and a club serve the worker. Without it the page still plays, when online.
-  if (document.querySelector("link[rel=manifest], [data-club]")) navigator.serviceWorker?.register("offline.js").catch(() => {});
+  // Only the published site and a club serve the worker. Without it the page still plays, when
+  // online.
+  if (document.querySelector("link[rel=manifest], [data-club]"))
+    navigator.serviceWorker?.register("offline.js").catch(() => {});
 }

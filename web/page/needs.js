@@ -1,5 +1,5 @@
-// What a request needs from outside the worker: a passphrase, or a club's answer. It is dropped, the
-// thing is got, and it is run again. So nothing that a club is sent can be unstored.
+// What a request needs from outside the worker: a passphrase, or a club's answer. It is dropped,
+// the thing is got, and it is run again. So nothing that a club is sent can be unstored.
 
 import { Refusal, readAnswer } from "../../client/page/api.js";
 import { field, formDialog, input } from "../../client/page/forms.js";
@@ -7,7 +7,10 @@ import { choosePassphrase } from "../../client/page/key.js";
 
 /** @import { Client } from "./client.js" */
 
-const LOCKED = { reason: "your key is locked", hints: ["If the passphrase is forgotten, Restore a key takes your 24 words."] };
+const LOCKED = {
+  reason: "your key is locked",
+  hints: ["If the passphrase is forgotten, Restore a key takes your 24 words."],
+};
 
 /** @param {Client} client */
 export function supplying(client) {
@@ -36,10 +39,22 @@ async function call({ address, body, seconds }) {
   const silence = new AbortController();
   let timer = setTimeout(() => silence.abort(), 1000 * seconds);
   try {
-    const response = await fetch(address, { method: "POST", body, credentials: "omit", redirect: "error", signal: silence.signal });
+    const response = await fetch(address, {
+      method: "POST",
+      body,
+      credentials: "omit",
+      redirect: "error",
+      signal: silence.signal,
+    });
     clearTimeout(timer);
     timer = setTimeout(() => silence.abort(), 120_000);
-    return { isOk: response.ok, text: response.ok || response.status === 400 ? await response.text() : `it answers ${response.status}` };
+    return {
+      isOk: response.ok,
+      text:
+        response.ok || response.status === 400
+          ? await response.text()
+          : `it answers ${response.status}`,
+    };
   } catch {
     return { isOk: false, text: "it does not answer" };
   } finally {
@@ -48,9 +63,13 @@ async function call({ address, body, seconds }) {
 }
 
 function choose() {
-  const about = "Other pages may be able to read what this one stores, so your key and games are kept under a passphrase. It is asked for once a visit.";
+  const about =
+    "Other pages may be able to read what this one stores, so your key and games are kept under a passphrase. It is asked for once a visit.";
   const refusal = { reason: "no key was stored, since it needs a passphrase here", hints: [] };
-  return answerTo((give) => choosePassphrase("A passphrase for your key", about, give, true), refusal);
+  return answerTo(
+    (give) => choosePassphrase("A passphrase for your key", about, give, true),
+    refusal,
+  );
 }
 
 /** Gives whether the player gave his passphrase. @param {Client} client */
@@ -58,11 +77,27 @@ function unlock(client) {
   const typed = input({ type: "password", autocomplete: "current-password", required: true });
   /** @returns {Asked} */
   const request = () => ({ ask: "unlock", passphrase: typed.value });
-  const tryIt = async () => readAnswer((await client.run(JSON.stringify(request()), { answers: [] })).answer);
-  return answerTo((give) => formDialog("Your key is locked", [field("Passphrase", typed)], { Unlock: () => tryIt().then(() => give(typed.value)) }), LOCKED).then(() => true, () => false);
+  const tryIt = async () =>
+    readAnswer((await client.run(JSON.stringify(request()), { answers: [] })).answer);
+  return answerTo(
+    (give) =>
+      formDialog("Your key is locked", [field("Passphrase", typed)], {
+        Unlock: () => tryIt().then(() => give(typed.value)),
+      }),
+    LOCKED,
+  ).then(
+    () => true,
+    () => false,
+  );
 }
 
-/** @param {(give: (typed: string) => void) => HTMLDialogElement} show @param {Trouble} refusal For a dialog that is just closed. @returns {Promise<string>} */
+/**
+ * @param {(give: (typed: string) => void) => HTMLDialogElement} show
+ * @param {Trouble} refusal For a dialog that is just closed.
+ * @returns {Promise<string>}
+ */
 function answerTo(show, refusal) {
-  return new Promise((resolve, reject) => show(resolve).addEventListener("close", () => reject(new Refusal(refusal))));
+  return new Promise((resolve, reject) =>
+    show(resolve).addEventListener("close", () => reject(new Refusal(refusal))),
+  );
 }

@@ -1,10 +1,14 @@
-// The player's home, in IndexedDB. Each commit names the version that it follows, so two tabs cannot fork a game.
+// The player's home, in IndexedDB. Each commit names the version that it follows, so two tabs
+// cannot fork a game.
 
 import { Refusal } from "../../client/page/api.js";
 
 const FILES = "files";
 
-/** How the store is laid out. From 2, a key's passphrase guards every file, which an older page would misread. */
+/**
+ * How the store is laid out. From 2, a key's passphrase guards every file, which an older page
+ * would misread.
+ */
 const LAYOUT = 2;
 
 /** No file has this name. The version is random, so that a store that was cleared never matches. */
@@ -20,14 +24,26 @@ export class Store {
       const version = await versionOf(store);
       if (version === known) return { version, files: null };
       const all = IDBKeyRange.lowerBound(VERSION, true);
-      const [names, contents] = await Promise.all([resultOf(store.getAllKeys(all)), resultOf(store.getAll(all))]);
-      return { version, files: /** @type {Files} */ (new Map(names.map((name, place) => [name, contents[place]]))) };
+      const [names, contents] = await Promise.all([
+        resultOf(store.getAllKeys(all)),
+        resultOf(store.getAll(all)),
+      ]);
+      return {
+        version,
+        files: /** @type {Files} */ (new Map(names.map((name, place) => [name, contents[place]]))),
+      };
     });
   }
 
-  /** Gives the new version, or `null` if the store has moved on from `version`. @param {string} version @param {JobDone} done */
+  /**
+   * Gives the new version, or `null` if the store has moved on from `version`.
+   * @param {string} version
+   * @param {JobDone} done
+   */
   async commit(version, { changes, caches }) {
-    const next = changes.size ? await this.write(version, changes, crypto.getRandomValues(new Uint32Array(4)).join()) : version;
+    const next = changes.size
+      ? await this.write(version, changes, crypto.getRandomValues(new Uint32Array(4)).join())
+      : version;
     if (next !== null && caches.size) await this.write(next, caches, next).catch(() => {});
     // It is a request, which a browser may turn down.
     if (changes.get("keys/my.key")) navigator.storage?.persist?.().catch(() => {});
@@ -46,11 +62,14 @@ export class Store {
 
   /**
    * Waits until all of the work is on the disk, or else undoes it.
-   * @template Result @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) => Promise<Result>} work
+   * @template Result @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) =>
+   * Promise<Result>} work
    */
   async transact(mode, work) {
     try {
-      const transaction = (await (this.database ??= open())).transaction(FILES, mode, { durability: "strict" });
+      const transaction = (await (this.database ??= open())).transaction(FILES, mode, {
+        durability: "strict",
+      });
       const ended = new Promise((resolve, reject) => {
         transaction.oncomplete = resolve;
         transaction.onabort = () => reject(transaction.error ?? new Error("it was broken off"));
@@ -62,8 +81,12 @@ export class Store {
       // Safari drops the connection of a tab that has slept.
       this.database = null;
       if (error instanceof Refusal) throw error;
-      const hint = "Nothing was done, and nothing is lost. Free some space, let this page keep data, or leave private browsing. Then try again.";
-      throw new Refusal({ reason: `this browser cannot ${mode === "readonly" ? "read your games" : "store that"} (${error})`, hints: [hint] });
+      const hint =
+        "Nothing was done, and nothing is lost. Free some space, let this page keep data, or leave private browsing. Then try again.";
+      throw new Refusal({
+        reason: `this browser cannot ${mode === "readonly" ? "read your games" : "store that"} (${error})`,
+        hints: [hint],
+      });
     }
   }
 }
@@ -71,11 +94,20 @@ export class Store {
 /** @returns {Promise<IDBDatabase>} */
 function open() {
   return new Promise((resolve, reject) => {
-    const refuse = (/** @type {string} */ reason, /** @type {string} */ hint) => reject(new Refusal({ reason, hints: [`${hint} Nothing is lost.`] }));
+    const refuse = (/** @type {string} */ reason, /** @type {string} */ hint) =>
+      reject(new Refusal({ reason, hints: [`${hint} Nothing is lost.`] }));
     const opening = indexedDB.open("pbem", LAYOUT);
-    opening.onupgradeneeded = ({ oldVersion }) => oldVersion || opening.result.createObjectStore(FILES);
-    opening.onblocked = () => refuse("an older page has your games open", "Close its tab, and reload this one.");
-    opening.onerror = () => (opening.error?.name === "VersionError" ? refuse("what this browser has stored is too new, since a newer page wrote it", "Open that page.") : reject(opening.error));
+    opening.onupgradeneeded = ({ oldVersion }) =>
+      oldVersion || opening.result.createObjectStore(FILES);
+    opening.onblocked = () =>
+      refuse("an older page has your games open", "Close its tab, and reload this one.");
+    opening.onerror = () =>
+      opening.error?.name === "VersionError"
+        ? refuse(
+            "what this browser has stored is too new, since a newer page wrote it",
+            "Open that page.",
+          )
+        : reject(opening.error);
     opening.onsuccess = () => {
       // A newer page must not wait for this one.
       opening.result.onversionchange = () => opening.result.close();

@@ -6,7 +6,9 @@ import packed from "pbem-web.gz";
 /** @type {Files} */
 let files = new Map();
 
-const started = new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")))
+const started = new Response(
+  new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")),
+)
   .arrayBuffer()
   .then((module) => start({ module_or_path: module }));
 
@@ -18,7 +20,9 @@ function hostFor({ newPassphrase, answers, address, servedFrom, isShared }, done
     names: () => [...files.keys()],
     /** @param {string} folder */
     list(folder) {
-      const within = [...files.keys()].filter((name) => name.startsWith(`${folder}/`)).map((name) => name.slice(folder.length + 1));
+      const within = [...files.keys()]
+        .filter((name) => name.startsWith(`${folder}/`))
+        .map((name) => name.slice(folder.length + 1));
       return within.filter((name) => !name.includes("/")).sort();
     },
     /** @param {string} name @param {Uint8Array | undefined} bytes @param {boolean} isCache */

@@ -11,7 +11,8 @@ import { Viewer } from "../viewer/viewer.js";
  * @property {{ title: string }[]} views
  * @property {Told[]} events
  * @property {Record<number, Explanation>} explanations
- * @property {{ parts: Part[], views: { frames: Edit<number>[][], secrets: SecretChange[] }[] }} positions
+ * @property {{ parts: Part[], views: { frames: Edit<number>[][], secrets: SecretChange[] }[] }}
+ * positions
  */
 
 /** @param {string} id */
@@ -21,20 +22,33 @@ function byId(id) {
 
 /** @returns {Promise<Replay>} */
 function unpack() {
-  const bytes = Uint8Array.from(atob(byId("pbem-replay").textContent ?? ""), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const bytes = Uint8Array.from(atob(byId("pbem-replay").textContent ?? ""), (letter) =>
+    letter.charCodeAt(0),
+  );
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }
 
-/** Each frame in full. One with no edits is the frame before it again. @param {Edit<number>[][]} frames */
+/**
+ * Each frame in full. One with no edits is the frame before it again.
+ * @param {Edit<number>[][]} frames
+ */
 function unfold(frames) {
   /** @type {number[]} */
   let last = [];
   return frames.map((edits) => (edits.length ? (last = edited(last, edits)) : last));
 }
 
-/** Each secret as it last changed, in the order sealed. @param {SecretChange[]} changes @param {number} at */
+/**
+ * Each secret as it last changed, in the order sealed.
+ * @param {SecretChange[]} changes
+ * @param {number} at
+ */
 function secretsAt(changes, at) {
-  return new Map(changes.filter(([event]) => event <= at).map(([, seal, part]) => [seal, part])).values();
+  return new Map(
+    changes.filter(([event]) => event <= at).map(([, seal, part]) => [seal, part]),
+  ).values();
 }
 
 const replay = await unpack();
@@ -45,7 +59,9 @@ const archived = new Viewer(
     position: async (at, view) => {
       const { frames, secrets } = replay.positions.views[view ?? 0];
       const frame = (unfolded[view ?? 0] ??= unfold(frames))[at];
-      return positionOf([...frame, ...secretsAt(secrets, at)].map((place) => replay.positions.parts[place]));
+      return positionOf(
+        [...frame, ...secretsAt(secrets, at)].map((place) => replay.positions.parts[place]),
+      );
     },
     explain: async (at) => replay.explanations[at],
   },

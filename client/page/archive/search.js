@@ -2,7 +2,10 @@
 
 /** Case and accents make no difference. @param {string} text */
 function plain(text) {
-  return text.normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
+  return text
+    .normalize("NFD")
+    .replace(/\p{Diacritic}/gu, "")
+    .toLowerCase();
 }
 
 const search = /** @type {HTMLInputElement} */ (document.querySelector("input"));

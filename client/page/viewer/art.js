@@ -1,4 +1,5 @@
-// A table's art. A drawing has only hashes and stand-ins, and each picture that can be had takes its stand-in's place.
+// A table's art. A drawing has only hashes and stand-ins, and each picture that can be had takes
+// its stand-in's place.
 
 import { shape } from "./dom.js";
 
@@ -7,10 +8,16 @@ const ART_AT_ONCE = 100;
 
 /** @typedef {Record<string, string>} Art A `data:` address for each hash. */
 
-/** Where pictures come from, if the page itself lacks them. @type {(hashes: string[]) => Promise<Art>} */
+/**
+ * Where pictures come from, if the page itself lacks them.
+ * @type {(hashes: string[]) => Promise<Art>}
+ */
 let findArt = async () => ({});
 
-/** Each hash that has been asked for, and its address if it has one. @type {Map<string, string | undefined>} */
+/**
+ * Each hash that has been asked for, and its address if it has one.
+ * @type {Map<string, string | undefined>}
+ */
 const gallery = new Map();
 
 /** @type {Art | undefined} */
@@ -27,17 +34,36 @@ export function lookForArtAgain() {
   return hangArt([document.body]);
 }
 
-/** As an image, an SVG runs nothing and fetches nothing. Gives the hashes that are new. @param {Element[]} parts */
+/**
+ * As an image, an SVG runs nothing and fetches nothing. Gives the hashes that are new.
+ * @param {Element[]} parts
+ */
 function hangKnown(parts) {
   /** @type {Set<string>} */
   const unknown = new Set();
   for (const frame of parts.flatMap((part) => [...part.querySelectorAll("[data-art]")])) {
-    const [hash, x, y, width, height] = ["data-art", "x", "y", "width", "height"].map((name) => frame.getAttribute(name) ?? "");
-    const href = gallery.get(hash) ?? (pagesOwnArt ??= JSON.parse(document.getElementById("pbem-art")?.textContent ?? "{}"))?.[hash];
+    const [hash, x, y, width, height] = ["data-art", "x", "y", "width", "height"].map(
+      (name) => frame.getAttribute(name) ?? "",
+    );
+    const href =
+      gallery.get(hash) ??
+      (pagesOwnArt ??= JSON.parse(document.getElementById("pbem-art")?.textContent ?? "{}"))?.[
+        hash
+      ];
     if (!href && !gallery.has(hash)) unknown.add(hash);
     if (!href) continue;
     frame.removeAttribute("data-art");
-    frame.replaceChildren(shape("image", { href, x, y, width, height, preserveAspectRatio: "none", "pointer-events": "none" }));
+    frame.replaceChildren(
+      shape("image", {
+        href,
+        x,
+        y,
+        width,
+        height,
+        preserveAspectRatio: "none",
+        "pointer-events": "none",
+      }),
+    );
   }
   return [...unknown];
 }

@@ -52,14 +52,26 @@ export class Camera {
       const play = Math.max(0, (length - seen) / 2);
       return clamp(at, start + length / 2 - play, start + length / 2 + play);
     };
-    this.centre = [within(x, whole.x, whole.width, width), within(y, whole.y, whole.height, height)];
+    this.centre = [
+      within(x, whole.x, whole.width, width),
+      within(y, whole.y, whole.height, height),
+    ];
     // What has been drawn can be used again only if it shifts by whole pixels.
-    const snapped = (/** @type {number} */ at) => Math.round(at * this.scale * devicePixelRatio) / (this.scale * devicePixelRatio);
-    this.seen = { x: snapped(this.centre[0] - width / 2), y: snapped(this.centre[1] - height / 2), width, height };
+    const snapped = (/** @type {number} */ at) =>
+      Math.round(at * this.scale * devicePixelRatio) / (this.scale * devicePixelRatio);
+    this.seen = {
+      x: snapped(this.centre[0] - width / 2),
+      y: snapped(this.centre[1] - height / 2),
+      width,
+      height,
+    };
     this.onChange();
   }
 
-  /** Takes a picture's bounds. The first is shown whole, and a whole view stays so. @param {Bounds} whole */
+  /**
+   * Takes a picture's bounds. The first is shown whole, and a whole view stays so.
+   * @param {Bounds} whole
+   */
   frame(whole) {
     const staysWhole = !this.hasPicture || (this.isWhole && whole.height !== this.whole.height);
     this.whole = whole;
@@ -78,33 +90,57 @@ export class Camera {
    */
   bring(area, scale) {
     this.measure();
-    const [close, across] = [Math.min(scale, this.fit(area) * 0.85), this.size.width / this.whole.width];
+    const [close, across] = [
+      Math.min(scale, this.fit(area) * 0.85),
+      this.size.width / this.whole.width,
+    ];
     // A little more size is not worth shaving the picture's edges.
     const wanted = close < across * 1.25 ? Math.min(close, across) : close;
     /** @type {Spot} */
     const middle = [area.x + area.width / 2, area.y + area.height / 2];
-    const isSeen = this.sees([area.x, area.y]) && this.sees([area.x + area.width, area.y + area.height]);
+    const isSeen =
+      this.sees([area.x, area.y]) && this.sees([area.x + area.width, area.y + area.height]);
     const isTooFar = this.scale < wanted * (this.isWhole ? 1 : 0.7);
     // A pan shows what is drawn already, and a zoom has it all drawn again.
     const mustZoom = isTooFar || this.scale > this.fit(area) * 0.9;
     if (!isSeen || mustZoom) this.move(middle, mustZoom ? wanted : this.scale);
   }
 
-  /** Whether a spot is on the screen, and by default clear of its edges. @param {Spot} spot @param {number} reach From the centre, in screens. */
+  /**
+   * Whether a spot is on the screen, and by default clear of its edges.
+   * @param {Spot} spot
+   * @param {number} reach From the centre, in screens.
+   */
   sees([x, y], reach = 0.45) {
-    return Math.abs(x - this.centre[0]) < this.seen.width * reach && Math.abs(y - this.centre[1]) < this.seen.height * reach;
+    return (
+      Math.abs(x - this.centre[0]) < this.seen.width * reach &&
+      Math.abs(y - this.centre[1]) < this.seen.height * reach
+    );
   }
 
   /** @param {number} factor @param {Spot} [fixed] The spot that stays where it is on the screen. */
   zoom(factor, fixed = this.centre) {
-    const scale = clamp(this.scale * factor, this.fit(this.whole), this.fit(this.whole) * MOST_ZOOM);
+    const scale = clamp(
+      this.scale * factor,
+      this.fit(this.whole),
+      this.fit(this.whole) * MOST_ZOOM,
+    );
     const keep = this.scale / scale;
-    this.move([fixed[0] + (this.centre[0] - fixed[0]) * keep, fixed[1] + (this.centre[1] - fixed[1]) * keep], scale);
+    this.move(
+      [
+        fixed[0] + (this.centre[0] - fixed[0]) * keep,
+        fixed[1] + (this.centre[1] - fixed[1]) * keep,
+      ],
+      scale,
+    );
   }
 
   /** @param {number} right @param {number} down In screen pixels. */
   pan(right, down) {
-    this.move([this.centre[0] - right / this.scale, this.centre[1] - down / this.scale], this.scale);
+    this.move(
+      [this.centre[0] - right / this.scale, this.centre[1] - down / this.scale],
+      this.scale,
+    );
   }
 
   /** @param {Spot} client @returns {Spot} */

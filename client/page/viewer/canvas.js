@@ -6,8 +6,8 @@ import { Layers } from "./layers.js";
 import { Pieces } from "./pieces.js";
 
 /**
- * The picture is in three layers, which a browser paints and keeps apart. So the thousands of shapes
- * in the ground are painted once, however often the pieces move.
+ * The picture is in three layers, which a browser paints and keeps apart. So the thousands of
+ * shapes in the ground are painted once, however often the pieces move.
  */
 export class Canvas {
   ground = new Parts();

@@ -2,15 +2,23 @@
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
-const RIGHT_TO_LEFT = "[\\u0590-\\u08ff\\u200f\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]";
+const RIGHT_TO_LEFT =
+  "[\\u0590-\\u08ff\\u200f\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]";
 const LAST_RIGHT_TO_LEFT = new RegExp(`${RIGHT_TO_LEFT}(?![^\\p{L}\\d]*?${RIGHT_TO_LEFT})`, "gu");
 
-/** Each character that would turn the text after it round gets a visible stand-in. @param {string} text */
+/**
+ * Each character that would turn the text after it round gets a visible stand-in.
+ * @param {string} text
+ */
 export function withoutOverrides(text) {
   return text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
 }
 
-/** A sentence may have a player's words in it. Even Hebrew or Arabic must not reorder the dice that follow. @param {string} text */
+/**
+ * A sentence may have a player's words in it. Even Hebrew or Arabic must not reorder the dice that
+ * follow.
+ * @param {string} text
+ */
 function inOrder(text) {
   return withoutOverrides(text).replace(LAST_RIGHT_TO_LEFT, "$&\u200e");
 }
@@ -35,7 +43,9 @@ export function element(tag, properties = {}, ...children) {
  */
 export function fill(parent, ...children) {
   const shown = /** @type {(Node | string)[]} */ (children.flat().filter(Boolean));
-  parent.replaceChildren(...shown.map((child) => (typeof child === "string" ? inOrder(child) : child)));
+  parent.replaceChildren(
+    ...shown.map((child) => (typeof child === "string" ? inOrder(child) : child)),
+  );
   return parent;
 }
 
@@ -74,23 +84,44 @@ export function shape(tag, attributes = {}) {
   return node;
 }
 
-/** A button that shows a drawn sign. @param {string} name @param {string} path @param {() => unknown} onclick */
+/**
+ * A button that shows a drawn sign.
+ * @param {string} name
+ * @param {string} path
+ * @param {() => unknown} onclick
+ */
 export function iconButton(name, path, onclick) {
   const sign = fill(shape("svg", { viewBox: "0 0 16 16" }), shape("path", { d: path }));
   return button(sign, onclick, { className: "icon", title: name, ariaLabel: name });
 }
 
-/** Shows a dialog until it is closed. Like Esc, its Close button is a `cancel` that may be refused. @param {string} title @param {(Child | Child[])[]} children */
+/**
+ * Shows a dialog until it is closed. Like Esc, its Close button is a `cancel` that may be refused.
+ * @param {string} title
+ * @param {(Child | Child[])[]} children
+ */
 export function dialog(title, ...children) {
-  const close = iconButton("Close", "M3 3L13 13M13 3L3 13", () => shown.dispatchEvent(new Event("cancel", { cancelable: true })) && shown.close());
+  const close = iconButton(
+    "Close",
+    "M3 3L13 13M13 3L3 13",
+    () => shown.dispatchEvent(new Event("cancel", { cancelable: true })) && shown.close(),
+  );
   const heading = element("header", {}, element("h2", {}, title), close);
-  const shown = element("dialog", { ariaLabel: title, onclose: () => shown.remove() }, heading, ...children);
+  const shown = element(
+    "dialog",
+    { ariaLabel: title, onclose: () => shown.remove() },
+    heading,
+    ...children,
+  );
   document.body.append(shown);
   shown.showModal();
   return shown;
 }
 
-/** Scrolls a line into its own pane. `scrollIntoView` would take a phone's whole page with it. @param {Element | null | undefined} line */
+/**
+ * Scrolls a line into its own pane. `scrollIntoView` would take a phone's whole page with it.
+ * @param {Element | null | undefined} line
+ */
 export function scrollTo(line) {
   const pane = line?.closest(".pages, .sheet");
   if (!line || !pane) return;
@@ -115,8 +146,13 @@ export function clamp(value, least, most) {
   return Math.min(Math.max(value, least), most);
 }
 
-/** Each text is one element of a drawing, in which the program has escaped all words. @param {string[]} texts */
+/**
+ * Each text is one element of a drawing, in which the program has escaped all words.
+ * @param {string[]} texts
+ */
 export function parseParts(texts) {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg">${withoutOverrides(texts.join(""))}</svg>`;
-  return texts.length ? [...new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.children] : [];
+  return texts.length
+    ? [...new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.children]
+    : [];
 }

@@ -7,12 +7,14 @@ import { box } from "./dom.js";
 /** How long the zoom must rest, in milliseconds, before the picture is painted at its new scale. */
 const SETTLING = 90;
 
-/** A layer is shrunk no further than this, since all that came into view would be painted too large. */
+/**
+ * A layer is shrunk no further than this, since all that came into view would be painted too large.
+ */
 const LEAST_STRETCH = 0.6;
 
 /**
- * A browser keeps each layer's pixels, and can shift or stretch them without painting. So a pan paints
- * only what comes into view, and a zoom is shown at once and sharpened a moment later.
+ * A browser keeps each layer's pixels, and can shift or stretch them without painting. So a pan
+ * paints only what comes into view, and a zoom is shown at once and sharpened a moment later.
  */
 export class Layers {
   /** The scale at which they are painted. */
@@ -27,9 +29,12 @@ export class Layers {
 
   /** Takes the picture's width and lettering. @param {number} width @param {string} fontFamily */
   fit(width, fontFamily) {
-    // Without a box behind them all, Chromium splits scattered shapes into a hundred layers of its own.
-    // Its height is not the picture's, which changes with the tray, since a new size is painted anew.
-    for (const { style } of this.sheets) Object.assign(style, { width: `${width}px`, height: `${2 * width}px`, fontFamily });
+    // Without a box behind them all, Chromium splits scattered shapes into a hundred layers of its
+    // own.
+    // Its height is not the picture's, which changes with the tray, since a new size is painted
+    // anew.
+    for (const { style } of this.sheets)
+      Object.assign(style, { width: `${width}px`, height: `${2 * width}px`, fontFamily });
   }
 
   /** @param {Camera} camera */

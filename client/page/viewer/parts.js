@@ -2,7 +2,9 @@
 
 /** @template Item @param {Item[]} before @param {Edit<Item>[]} edits @returns {Item[]} */
 export function edited(before, edits) {
-  return edits.flatMap((edit) => (Array.isArray(edit) ? before.slice(edit[0], edit[0] + edit[1]) : [edit]));
+  return edits.flatMap((edit) =>
+    Array.isArray(edit) ? before.slice(edit[0], edit[0] + edit[1]) : [edit],
+  );
 }
 
 /** Other positions share the parts, so it changes none of them. @param {Part[]} parts */

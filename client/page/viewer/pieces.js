@@ -6,10 +6,17 @@ import { box, parseParts, shape } from "./dom.js";
 /** Past this many, pieces jump to their places and do not slide. */
 const MOST_SLIDING = 40;
 
-/** The delay lets the rest of the position reach the screen, before the slide's frames compete with it. @type {KeyframeAnimationOptions} */
+/**
+ * The delay lets the rest of the position reach the screen, before the slide's frames compete with
+ * it.
+ * @type {KeyframeAnimationOptions}
+ */
 const SLIDE = { delay: 70, duration: 280, fill: "backwards", easing: "ease-out" };
 
-/** Past this many new pieces, those that cannot be read just now start as blanks, and get their faces in lots of this size. */
+/**
+ * Past this many new pieces, those that cannot be read just now start as blanks, and get their
+ * faces in lots of this size.
+ */
 const FACES_AT_ONCE = 60;
 
 /** How long the screen is left to itself between one lot of faces and the next, in milliseconds. */
@@ -18,12 +25,18 @@ const BREATH = 50;
 /** A browser repaints all of an SVG if any of it changes, so one holds no more pieces than this. */
 const BATCH = 50;
 
-/** Within a level, pieces keep no order. One that looks the same is moved, which costs far less than drawing it. */
+/**
+ * Within a level, pieces keep no order. One that looks the same is moved, which costs far less than
+ * drawing it.
+ */
 export class Pieces {
   root = box("");
   /** @type {Map<string, SVGSVGElement>} */
   batches = new Map();
-  /** The order in which pieces first came, which keeps a formation together. @type {Map<string, number>} */
+  /**
+   * The order in which pieces first came, which keeps a formation together.
+   * @type {Map<string, number>}
+   */
   order = new Map();
   /** @type {Map<string, Piece>} */
   byUnit = new Map();
@@ -34,9 +47,16 @@ export class Pieces {
     const before = this.byUnit;
     const fresh = wanted.filter((drawn) => !before.get(drawn.unit)?.looksLike(drawn));
     const areBlank = fresh.length > FACES_AT_ONCE;
-    const groups = parseParts(fresh.map(({ base, face }) => `<g>${base}${areBlank ? "" : face}</g>`));
+    const groups = parseParts(
+      fresh.map(({ base, face }) => `<g>${base}${areBlank ? "" : face}</g>`),
+    );
     hangArt(groups);
-    const made = new Map(fresh.map((drawn, place) => [drawn.unit, this.add(new Piece(drawn, groups[place], areBlank))]));
+    const made = new Map(
+      fresh.map((drawn, place) => [
+        drawn.unit,
+        this.add(new Piece(drawn, groups[place], areBlank)),
+      ]),
+    );
     this.byUnit = new Map();
     const moves = wanted.flatMap((drawn) => {
       const from = before.get(drawn.unit)?.drawn;
@@ -45,7 +65,8 @@ export class Pieces {
       return from && from.transform !== drawn.transform ? [{ piece, from: from.placing }] : [];
     });
     for (const [unit, piece] of before) if (this.byUnit.get(unit) !== piece) piece.part.remove();
-    if (moves.length > MOST_SLIDING || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    if (moves.length > MOST_SLIDING || matchMedia("(prefers-reduced-motion: reduce)").matches)
+      return;
     for (const { piece, from } of moves) piece.slideFrom(from);
   }
 
@@ -55,14 +76,18 @@ export class Pieces {
     const place = this.order.get(unit) ?? this.order.size;
     this.order.set(unit, place);
     const name = `${level} ${Math.floor(place / BATCH)}`;
-    const batch = this.batches.get(name) ?? this.root.appendChild(shape("svg", { "text-anchor": "middle" }));
+    const batch =
+      this.batches.get(name) ?? this.root.appendChild(shape("svg", { "text-anchor": "middle" }));
     batch.style.zIndex = level ? String(level) : "";
     this.batches.set(name, batch);
     batch.append(piece.part);
     return piece;
   }
 
-  /** Fills in the blanks that can be read, and then the rest bit by bit. @param {(spot: Spot) => boolean} isReadable */
+  /**
+   * Fills in the blanks that can be read, and then the rest bit by bit.
+   * @param {(spot: Spot) => boolean} isReadable
+   */
   showFaces(isReadable) {
     clearTimeout(this.timer);
     this.fillIn(this.blanks.filter((piece) => isReadable(piece.middle)));
@@ -74,9 +99,12 @@ export class Pieces {
 
   /** @param {Piece[]} blanks */
   fillIn(blanks) {
-    parseParts(blanks.map((piece) => `<g>${piece.drawn.face}</g>`)).forEach((face, place) => blanks[place].takeFace(face));
+    parseParts(blanks.map((piece) => `<g>${piece.drawn.face}</g>`)).forEach((face, place) =>
+      blanks[place].takeFace(face),
+    );
     hangArt(blanks.map((piece) => piece.group));
-    if (this.blanks.length) this.timer = setTimeout(() => this.fillIn(this.blanks.slice(0, FACES_AT_ONCE)), BREATH);
+    if (this.blanks.length)
+      this.timer = setTimeout(() => this.fillIn(this.blanks.slice(0, FACES_AT_ONCE)), BREATH);
   }
 
   /** Those of these units that are in the picture. @param {string[]} units */
@@ -106,7 +134,9 @@ class Piece {
 
   /** @param {DrawnPiece} other */
   looksLike(other) {
-    return /** @type {const} */ (["base", "face", "opacity", "level"]).every((member) => this.drawn[member] === other[member]);
+    return /** @type {const} */ (["base", "face", "opacity", "level"]).every(
+      (member) => this.drawn[member] === other[member],
+    );
   }
 
   /** @param {Element} face */
@@ -117,7 +147,8 @@ class Piece {
 
   /** @param {DrawnPiece} drawn */
   place(drawn) {
-    if (drawn.transform !== this.drawn.transform) this.group.setAttribute("transform", drawn.transform);
+    if (drawn.transform !== this.drawn.transform)
+      this.group.setAttribute("transform", drawn.transform);
     this.part.toggleAttribute("data-tray", drawn.inTray);
     this.drawn = drawn;
     return this;
@@ -132,9 +163,19 @@ class Piece {
 
   /** However it is turned, from its front left. @returns {Spot[]} */
   get corners() {
-    const { bounds: { x, y, width, height }, placing } = this.drawn;
-    const [cos, sin] = [Math.cos, Math.sin].map((part) => (part((placing.facing * Math.PI) / 180) * placing.percent) / 100);
-    const corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
+    const {
+      bounds: { x, y, width, height },
+      placing,
+    } = this.drawn;
+    const [cos, sin] = [Math.cos, Math.sin].map(
+      (part) => (part((placing.facing * Math.PI) / 180) * placing.percent) / 100,
+    );
+    const corners = [
+      [x, y],
+      [x + width, y],
+      [x + width, y + height],
+      [x, y + height],
+    ];
     return corners.map(([x, y]) => [placing.x + cos * x - sin * y, placing.y + sin * x + cos * y]);
   }
 

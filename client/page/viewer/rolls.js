@@ -13,17 +13,46 @@ const PIPS = ["4", "26", "246", "0268", "02468", "023568"];
 
 /** @param {number} face @param {number} sides */
 function die(face, sides) {
-  const pip = (/** @type {string} */ place) => shape("circle", { cx: 1 + (Number(place) % 3), cy: 1 + Math.floor(Number(place) / 3), r: 0.4 });
-  const picture = sides === 6 ? fill(shape("svg", { viewBox: "0 0 4 4" }), [...PIPS[face - 1]].map(pip)) : String(face);
-  return element("span", { className: "die", role: "img", ariaLabel: String(face), title: `${face}, on a die of ${sides} sides` }, picture);
+  const pip = (/** @type {string} */ place) =>
+    shape("circle", { cx: 1 + (Number(place) % 3), cy: 1 + Math.floor(Number(place) / 3), r: 0.4 });
+  const picture =
+    sides === 6
+      ? fill(shape("svg", { viewBox: "0 0 4 4" }), [...PIPS[face - 1]].map(pip))
+      : String(face);
+  return element(
+    "span",
+    {
+      className: "die",
+      role: "img",
+      ariaLabel: String(face),
+      title: `${face}, on a die of ${sides} sides`,
+    },
+    picture,
+  );
 }
 
-/** The dice that decided a line. Each roll has a colour of its own, for when two are opposed. @param {Line} line @param {Told} [event] */
+/**
+ * The dice that decided a line. Each roll has a colour of its own, for when two are opposed.
+ * @param {Line} line
+ * @param {Told} [event]
+ */
 export function diceOf({ working }, event) {
-  const rolls = (working?.rolls ?? []).map((place) => event?.throws[place] ?? /** @type {[number, number[]]} */ ([0, []]));
+  const rolls = (working?.rolls ?? []).map(
+    (place) => event?.throws[place] ?? /** @type {[number, number[]]} */ ([0, []]),
+  );
   const count = rolls.flatMap(([, faces]) => faces).length;
   if (!count || count > MOST_IN_LINE) return null;
-  return element("span", { className: "thrown" }, rolls.map(([sides, faces]) => element("span", {}, faces.map((face) => die(face, sides)))));
+  return element(
+    "span",
+    { className: "thrown" },
+    rolls.map(([sides, faces]) =>
+      element(
+        "span",
+        {},
+        faces.map((face) => die(face, sides)),
+      ),
+    ),
+  );
 }
 
 /** @param {Line} line @param {Explanation} explanation */
@@ -43,7 +72,12 @@ export function explainRoll(line, explanation) {
       `${asker} signed the orders and asked for dice in event ${ask}, before these dice existed. ` +
         `In event ${seq}, ${answerer}'s key gave the one answer that it could give, and every face follows from that.`,
     ),
-    element("details", {}, element("summary", {}, "Work a die out yourself"), rolls.slice(0, MOST_DRAWN).map((roll) => recipe(roll, explanation))),
+    element(
+      "details",
+      {},
+      element("summary", {}, "Work a die out yourself"),
+      rolls.slice(0, MOST_DRAWN).map((roll) => recipe(roll, explanation)),
+    ),
   );
 }
 
@@ -67,7 +101,11 @@ function workingOf({ table, modifiers, result, odds }) {
     table && row("Table", table),
     modifiers.map(([reason, value]) => row(reason, value < 0 ? `\u2212${-value}` : `+${value}`)),
     row("Result", result),
-    odds && row("Chance of that result", `${odds[0]} in ${odds[1]} (${((100 * odds[0]) / odds[1]).toFixed(1)}%)`),
+    odds &&
+      row(
+        "Chance of that result",
+        `${odds[0]} in ${odds[1]} (${((100 * odds[0]) / odds[1]).toFixed(1)}%)`,
+      ),
   );
 }
 
@@ -78,6 +116,9 @@ function recipe({ place, sides, faces, secret }, explanation) {
   return box(
     "recipe",
     element("code", {}, `printf 'pbem/1/die:${seed}:${place}:0' | sha256sum`),
-    paragraph(`Divide the first 32 hex digits by ${sides}, and add 1 to the remainder: that is the first die, ${faces[0]}.`, "quiet"),
+    paragraph(
+      `Divide the first 32 hex digits by ${sides}, and add 1 to the remainder: that is the first die, ${faces[0]}.`,
+      "quiet",
+    ),
   );
 }

@@ -5,8 +5,20 @@ import { box, element, fill, iconButton, shape } from "./dom.js";
 import { Canvas } from "./canvas.js";
 import { Pointer } from "./pointer.js";
 
-/** From the bottom up. Each is one path, styled by its name. The first two lie under the pieces, and hide none of them. */
-const MARKS = /** @type {const} */ (["reach", "ready", "targets", "told", "held", "ghost", "strike", "lasso"]);
+/**
+ * From the bottom up. Each is one path, styled by its name. The first two lie under the pieces, and
+ * hide none of them.
+ */
+const MARKS = /** @type {const} */ ([
+  "reach",
+  "ready",
+  "targets",
+  "told",
+  "held",
+  "ghost",
+  "strike",
+  "lasso",
+]);
 
 /** The width in pixels of the largest piece, at which they can all be read. */
 const LEGIBLE = 44;
@@ -18,7 +30,11 @@ export class Table {
   marks = Object.fromEntries(MARKS.map((name) => [name, shape("path", { class: `mark ${name}` })]));
   grips = shape("g", { class: "grips" });
   under = fill(shape("svg", { class: "marks under" }), this.marks.reach, this.marks.ready);
-  over = fill(shape("svg", { class: "marks over" }), MARKS.slice(2).map((name) => this.marks[name]), this.grips);
+  over = fill(
+    shape("svg", { class: "marks over" }),
+    MARKS.slice(2).map((name) => this.marks[name]),
+    this.grips,
+  );
   camera = new Camera(this.picture, () => this.follow());
   /** @type {Gestures | null} */
   gestures = null;
@@ -31,7 +47,9 @@ export class Table {
       "zoom",
       iconButton("Zoom in", "M3 8H13M8 3V13", () => this.camera.zoom(1.6)),
       iconButton("Zoom out", "M3 8H13", () => this.camera.zoom(1 / 1.6)),
-      iconButton("Whole table", "M2 6V2H6M10 2H14V6M14 10V14H10M6 14H2V10", () => this.camera.showWhole()),
+      iconButton("Whole table", "M2 6V2H6M10 2H14V6M14 10V14H10M6 14H2V10", () =>
+        this.camera.showWhole(),
+      ),
     );
     this.root = box("table", this.picture, zoom);
     this.pointer = new Pointer(this);
@@ -43,13 +61,18 @@ export class Table {
     this.camera.frame(drawing.bounds);
     this.picture.ariaLabel = ["The table", ...drawing.victory].join(". ");
     // By the time of the frame, the camera has turned to whatever is to be seen.
-    requestAnimationFrame(() => this.pieces.showFaces((spot) => this.camera.sees(spot, 0.55) && this.camera.scale > this.legible / 4));
+    requestAnimationFrame(() =>
+      this.pieces.showFaces(
+        (spot) => this.camera.sees(spot, 0.55) && this.camera.scale > this.legible / 4,
+      ),
+    );
   }
 
   follow() {
     const { scale, seen } = this.camera;
     this.canvas.layers.follow(this.camera);
-    for (const svg of [this.under, this.over]) svg.setAttribute("viewBox", `${seen.x} ${seen.y} ${seen.width} ${seen.height}`);
+    for (const svg of [this.under, this.over])
+      svg.setAttribute("viewBox", `${seen.x} ${seen.y} ${seen.width} ${seen.height}`);
     this.over.style.setProperty("--scale", String(scale));
     this.sizeGrips();
   }
@@ -61,13 +84,24 @@ export class Table {
 
   /** @param {typeof MARKS[number]} mark @param {string[]} units */
   ring(mark, units) {
-    this.draw(mark, this.pieces.named(units).map((piece) => piece.outline).join(""));
+    this.draw(
+      mark,
+      this.pieces
+        .named(units)
+        .map((piece) => piece.outline)
+        .join(""),
+    );
   }
 
-  /** The scale at which pieces are read. It is the same for all, so that the table seldom has to zoom. */
+  /**
+   * The scale at which pieces are read. It is the same for all, so that the table seldom has to
+   * zoom.
+   */
   get legible() {
     if (!this.widest) {
-      const widths = [...this.pieces.byUnit.values()].map((piece) => piece.width).sort((a, b) => a - b);
+      const widths = [...this.pieces.byUnit.values()]
+        .map((piece) => piece.width)
+        .sort((a, b) => a - b);
       // Cards and mats are no measure of the counters.
       this.widest = widths.findLast((width) => width <= 3 * widths[widths.length >> 1]) ?? 0;
     }
@@ -82,18 +116,26 @@ export class Table {
     const corners = pieces.flatMap((piece) => piece.corners);
     const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
     const [x, y] = [Math.min(...xs) - side, Math.min(...ys) - side];
-    this.camera.bring({ x, y, width: Math.max(...xs) + side - x, height: Math.max(...ys) + side - y }, this.legible);
+    this.camera.bring(
+      { x, y, width: Math.max(...xs) + side - x, height: Math.max(...ys) + side - y },
+      this.legible,
+    );
   }
 
   /** Pans to the first of these pieces, unless one of them is in view. @param {string[]} units */
   panTo(units) {
     const pieces = this.pieces.named(units);
-    if (pieces.length && !pieces.some((piece) => this.camera.sees(piece.middle))) this.camera.move(pieces[0].middle, this.camera.scale);
+    if (pieces.length && !pieces.some((piece) => this.camera.sees(piece.middle)))
+      this.camera.move(pieces[0].middle, this.camera.scale);
   }
 
-  /** Comes closer if pieces are too small to read, keeping a spot under the pointer. @param {Spot} spot */
+  /**
+   * Comes closer if pieces are too small to read, keeping a spot under the pointer.
+   * @param {Spot} spot
+   */
   approach(spot) {
-    if (this.camera.scale < this.legible / 2) this.camera.zoom((this.legible * 0.8) / this.camera.scale, spot);
+    if (this.camera.scale < this.legible / 2)
+      this.camera.zoom((this.legible * 0.8) / this.camera.scale, spot);
   }
 
   /** Brings a mark into view without coming any closer. @param {typeof MARKS[number]} mark */
@@ -104,8 +146,11 @@ export class Table {
 
   /** The pieces whose middles are in a rectangle. @param {Spot} from @param {Spot} to */
   unitsBetween(from, to) {
-    const isInside = (/** @type {Spot} */ spot) => [0, 1].every((axis) => (spot[axis] - from[axis]) * (spot[axis] - to[axis]) <= 0);
-    return [...this.pieces.byUnit.values()].filter((piece) => isInside(piece.middle)).map((piece) => piece.unit);
+    const isInside = (/** @type {Spot} */ spot) =>
+      [0, 1].every((axis) => (spot[axis] - from[axis]) * (spot[axis] - to[axis]) <= 0);
+    return [...this.pieces.byUnit.values()]
+      .filter((piece) => isInside(piece.middle))
+      .map((piece) => piece.unit);
   }
 
   /** @param {ShownSelection["grips"]} grips */
@@ -118,6 +163,7 @@ export class Table {
 
   sizeGrips() {
     const radius = matchMedia("(pointer: coarse)").matches ? 22 : 7;
-    for (const grip of this.grips.children) grip.setAttribute("r", String(radius / this.camera.scale));
+    for (const grip of this.grips.children)
+      grip.setAttribute("r", String(radius / this.camera.scale));
   }
 }

@@ -10,7 +10,10 @@ export class Timeline {
   views = element("select", { ariaLabel: "Whose view", hidden: true });
   count = element("output", { className: "quiet" });
 
-  /** @param {{ goTo(at: number): unknown, play(): unknown, pause(): unknown, look(view: number): unknown }} viewer */
+  /**
+   * @param {{ goTo(at: number): unknown, play(): unknown, pause(): unknown, look(view: number):
+   * unknown }} viewer
+   */
   constructor(viewer) {
     const step = (/** @type {number} */ by) => viewer.goTo(this.at + by);
     this.back = [
@@ -31,7 +34,17 @@ export class Timeline {
       this.turns.blur();
     };
     this.views.onchange = () => viewer.look(this.views.selectedIndex);
-    this.root = box("timeline", this.back, this.play, this.pause, this.forth, this.slider, this.count, this.turns, this.views);
+    this.root = box(
+      "timeline",
+      this.back,
+      this.play,
+      this.pause,
+      this.forth,
+      this.slider,
+      this.count,
+      this.turns,
+      this.views,
+    );
     this.showPlaying(false);
   }
 
@@ -44,7 +57,10 @@ export class Timeline {
   /** @param {{ title: string }[]} views */
   offerViews(views) {
     this.views.hidden = views.length < 2;
-    fill(this.views, views.map(({ title }) => option(title)));
+    fill(
+      this.views,
+      views.map(({ title }) => option(title)),
+    );
   }
 
   /** @param {number} at @param {number} last */

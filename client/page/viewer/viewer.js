@@ -26,7 +26,15 @@ export class Viewer {
   caption = element("div", { className: "caption", ariaLive: "polite" });
   /** Who is ahead, and then what wins and how it stands. @type {string[]} */
   victory = [];
-  score = button("", () => dialog("What wins", this.victory.map((line) => paragraph(line))), { className: "score", title: "What wins, and how it stands", hidden: true });
+  score = button(
+    "",
+    () =>
+      dialog(
+        "What wins",
+        this.victory.map((line) => paragraph(line)),
+      ),
+    { className: "score", title: "What wins, and how it stands", hidden: true },
+  );
   /** The same, at the head of the story while the game is being set up. */
   goal = box("goal");
   clock = element("span", { className: "clock" });
@@ -45,7 +53,9 @@ export class Viewer {
   newFrom = 0;
   /** @type {number | null} */
   view = null;
-  /** Counts changes of course, so that a slow answer or an old playback can tell that it is stale. */
+  /**
+   * Counts changes of course, so that a slow answer or an old playback can tell that it is stale.
+   */
   course = 0;
   isPlaying = false;
   onShow = () => {};
@@ -56,13 +66,21 @@ export class Viewer {
   constructor(source, hasTable) {
     this.source = source;
     this.hasTable = hasTable;
-    const stage = hasTable ? box("scene", this.table.root, this.caption) : box("scene sheet", this.story.root);
+    const stage = hasTable
+      ? box("scene", this.table.root, this.caption)
+      : box("scene sheet", this.story.root);
     const panel = element("aside", {}, this.controls, this.tabs, this.pages);
-    this.root = box("viewer", element("main", {}, !hasTable && this.cards, stage, this.score, this.timeline.root), panel);
+    this.root = box(
+      "viewer",
+      element("main", {}, !hasTable && this.cards, stage, this.score, this.timeline.root),
+      panel,
+    );
     if (hasTable) this.addTab("Story", this.story.root);
     this.addTab(hasTable ? "Forces" : "Tables and cups", this.forces);
     // A table has the cards on it, and needs its room.
-    this.cardsTab = hasTable ? Object.assign(this.addTab("Cards", this.cards), { hidden: true }) : null;
+    this.cardsTab = hasTable
+      ? Object.assign(this.addTab("Cards", this.cards), { hidden: true })
+      : null;
     this.addTab("Secrets", this.secrets);
   }
 
@@ -125,31 +143,68 @@ export class Viewer {
     const laidOut = cards ? cardTableOf(cards, this.onlooker) : [];
     // A tab is small, so there one's own hand comes first.
     fill(this.cards, ...(this.cardsTab ? laidOut.reverse() : laidOut));
-    fill(this.clock, clock && (clock.turn ? `${turnName(clock.turn)} \u00b7 ${clock.phase}` : capital(clock.phase)));
+    fill(
+      this.clock,
+      clock &&
+        (clock.turn ? `${turnName(clock.turn)} \u00b7 ${clock.phase}` : capital(clock.phase)),
+    );
     this.victory = position.drawing?.victory ?? [];
     this.score.hidden = !this.victory.length;
-    fill(this.score, element("strong", {}, this.victory[0]), element("span", {}, this.victory.slice(1).join(" ")));
-    fill(this.goal, clock?.turn === 0 && this.victory.length > 1 && [element("h3", {}, "What wins"), ...this.victory.slice(1).map((line) => paragraph(line))]);
-    fill(this.forces, sections.length ? sectionsOf(sections) : paragraph(cards ? "This game has no tables or cups." : "This game has dice alone.", "quiet"));
-    fill(this.secrets, secrets.length ? secrets.map(secretOf) : paragraph("Nothing has been sealed.", "quiet"));
+    fill(
+      this.score,
+      element("strong", {}, this.victory[0]),
+      element("span", {}, this.victory.slice(1).join(" ")),
+    );
+    fill(
+      this.goal,
+      clock?.turn === 0 &&
+        this.victory.length > 1 && [
+          element("h3", {}, "What wins"),
+          ...this.victory.slice(1).map((line) => paragraph(line)),
+        ],
+    );
+    fill(
+      this.forces,
+      sections.length
+        ? sectionsOf(sections)
+        : paragraph(
+            cards ? "This game has no tables or cups." : "This game has dice alone.",
+            "quiet",
+          ),
+    );
+    fill(
+      this.secrets,
+      secrets.length ? secrets.map(secretOf) : paragraph("Nothing has been sealed.", "quiet"),
+    );
     this.story.point(at);
     this.root.dataset.at = String(at);
     this.onShow();
     return true;
   }
 
-  /** Captions the table, and rings the pieces concerned, which it gives. @param {Line[]} lines @param {Told} [event] */
+  /**
+   * Captions the table, and rings the pieces concerned, which it gives.
+   * @param {Line[]} lines
+   * @param {Told} [event]
+   */
   announce(lines, event) {
     const more = lines.length - MOST_CAPTIONED;
-    const shown = lines.slice(0, MOST_CAPTIONED).map((line) => element("p", {}, diceOf(line, event), wordsOf(line)));
+    const shown = lines
+      .slice(0, MOST_CAPTIONED)
+      .map((line) => element("p", {}, diceOf(line, event), wordsOf(line)));
     fill(this.caption, shown, more > 0 && paragraph(`and ${more} more, in the story`, "quiet"));
     const units = lines.flatMap((line) => line.units ?? []);
     this.table.ring("told", new Set(units).size > MOST_RINGED ? [] : units);
     return units;
   }
 
-  /** Plays on from the event shown, or from `from`; at the latest event, from what is new. @param {number} [from] */
-  async play(from = this.at < this.last ? this.at + 1 : this.newFrom <= this.last ? this.newFrom : 1) {
+  /**
+   * Plays on from the event shown, or from `from`; at the latest event, from what is new.
+   * @param {number} [from]
+   */
+  async play(
+    from = this.at < this.last ? this.at + 1 : this.newFrom <= this.last ? this.newFrom : 1,
+  ) {
     this.pause();
     const course = this.course;
     this.isPlaying = true;
@@ -161,7 +216,11 @@ export class Viewer {
     if (course === this.course) await this.goTo(this.last);
   }
 
-  /** Combats are told on the position before them, while those who fall are still there. @param {Told} event @param {number} course */
+  /**
+   * Combats are told on the position before them, while those who fall are still there.
+   * @param {Told} event
+   * @param {number} course
+   */
   async playEvent(event, course) {
     if (event.kind !== "dice") {
       this.table.bring(event.lines.flatMap((line) => line.units ?? []));
@@ -171,7 +230,9 @@ export class Viewer {
       if (course !== this.course) return;
       this.table.bring(this.announce([line], event));
       const letters = line.text.length + (line.quote?.length ?? 0);
-      await new Promise((wake) => setTimeout(wake, Math.min(DWELL.most, DWELL.least + DWELL.letter * letters)));
+      await new Promise((wake) =>
+        setTimeout(wake, Math.min(DWELL.most, DWELL.least + DWELL.letter * letters)),
+      );
     }
     if (event.kind === "dice" && course === this.course) await this.showPosition(event.seq, course);
   }
@@ -186,11 +247,17 @@ export class Viewer {
 
   /** @param {Told} event @param {Line} line */
   async explain(event, line) {
-    const [explanation] = await Promise.all([this.source.explain(event.seq).catch(this.onError), this.goTo(event.seq, line)]);
+    const [explanation] = await Promise.all([
+      this.source.explain(event.seq).catch(this.onError),
+      this.goTo(event.seq, line),
+    ]);
     if (explanation) explainRoll(line, explanation);
   }
 
-  /** The arrow keys step, Home and End jump, and plus and minus zoom. @param {KeyboardEvent} event */
+  /**
+   * The arrow keys step, Home and End jump, and plus and minus zoom.
+   * @param {KeyboardEvent} event
+   */
   press(event) {
     if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];

@@ -11,9 +11,17 @@ export const PASSPHRASE = "thin ice";
 export const ON_DISK = new URL("../../../target/page/pbem.html", import.meta.url);
 export const project = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".json": "application/json", ".png": "image/png" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".json": "application/json",
+  ".png": "image/png",
+};
 
-/** Serves the published site on loopback, as any static host would. `club.requests` has what it was asked for. */
+/**
+ * Serves the published site on loopback, as any static host would. `club.requests` has what it was
+ * asked for.
+ */
 export async function publish(club) {
   if (club.site) return club.site;
   club.requests = [];
@@ -21,7 +29,10 @@ export async function publish(club) {
     club.requests.push(request.url);
     const name = basename(request.url) || "index.html";
     readFile(new URL(`site/${name}`, ON_DISK)).then(
-      (bytes) => response.writeHead(200, { "Content-Type": TYPES[extname(name)], Connection: "close" }).end(bytes),
+      (bytes) =>
+        response
+          .writeHead(200, { "Content-Type": TYPES[extname(name)], Connection: "close" })
+          .end(bytes),
       () => response.writeHead(404).end(),
     );
   });
@@ -30,7 +41,12 @@ export async function publish(club) {
 }
 
 export async function visitor(club, name, { address, ...options } = {}) {
-  const player = new Visitor(club, name, await club.page(options), address ?? (await publish(club)));
+  const player = new Visitor(
+    club,
+    name,
+    await club.page(options),
+    address ?? (await publish(club)),
+  );
   await player.page.goto(player.address);
   await player.settle();
   return player;
@@ -43,8 +59,13 @@ class Visitor extends Player {
 
   async settle() {
     const found = await this.page.waitForFunction(() => {
-      const asking = document.querySelector("dialog[open]:has([type=password], .key-words):not(:has(button:disabled, .trouble))");
-      return asking?.ariaLabel ?? (document.documentElement.dataset.asking === "0" && document.body.ariaBusy !== "true");
+      const asking = document.querySelector(
+        "dialog[open]:has([type=password], .key-words):not(:has(button:disabled, .trouble))",
+      );
+      return (
+        asking?.ariaLabel ??
+        (document.documentElement.dataset.asking === "0" && document.body.ariaBusy !== "true")
+      );
     });
     const title = await found.jsonValue();
     if (title === true) return;
@@ -66,10 +87,13 @@ class Visitor extends Player {
 /** All that the browser has stored, as any page of its origin could read it. */
 export function stored(player) {
   return player.page.evaluate(async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const done = (request) =>
+      new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const database = await done(indexedDB.open("pbem"));
     const files = await done(database.transaction("files").objectStore("files").getAll());
     database.close();
-    return files.map((file) => (typeof file === "string" ? file : new TextDecoder().decode(file))).join("\n");
+    return files
+      .map((file) => (typeof file === "string" ? file : new TextDecoder().decode(file)))
+      .join("\n");
   });
 }

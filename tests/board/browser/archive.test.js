@@ -9,17 +9,27 @@ const SCENARIOS = ["blood-on-the-snow", "rebellion", "delayed-rebellion", "first
 
 /** Each piece and where it stands, in a picture's text or on the page. */
 function piecesIn(svg) {
-  return [...svg.matchAll(/data-unit="([^"]+)"[^>]* transform="([^"]+)"/g)].map(([, unit, place]) => `${unit} ${place}`).sort();
+  return [...svg.matchAll(/data-unit="([^"]+)"[^>]* transform="([^"]+)"/g)]
+    .map(([, unit, place]) => `${unit} ${place}`)
+    .sort();
 }
 
 async function piecesOn(page, at) {
   await page.locator(`.viewer[data-at="${at}"]`).waitFor();
-  return piecesIn(await page.locator(".picture").evaluate((picture) => new XMLSerializer().serializeToString(picture)));
+  return piecesIn(
+    await page
+      .locator(".picture")
+      .evaluate((picture) => new XMLSerializer().serializeToString(picture)),
+  );
 }
 
 for (const scenario of SCENARIOS) {
   clubTest(`${scenario} steps both ways`, async (club) => {
-    const address = pathToFileURL(/open (.*game\.html)/.exec(club.run("judge", "demo", scenario, "--out", club.path("demo")))[1]);
+    const address = pathToFileURL(
+      /open (.*game\.html)/.exec(
+        club.run("judge", "demo", scenario, "--out", club.path("demo")),
+      )[1],
+    );
     assert.ok(statSync(fileURLToPath(address)).size < 10_000_000);
     const { verdict, events } = club.verify("demo/game.html");
     assert.equal(verdict, "sound");
@@ -45,9 +55,16 @@ for (const scenario of SCENARIOS) {
 
     if (scenario === "blood-on-the-snow") {
       await page.getByLabel("Jump to a turn").selectOption("Turn 1");
-      for (const [view, seesDummies] of [["As romans", false], ["As barbarians", true]]) {
+      for (const [view, seesDummies] of [
+        ["As romans", false],
+        ["As barbarians", true],
+      ]) {
         await page.getByLabel("Whose view").selectOption(view);
-        assert.equal(/(?<!or a )dummy/.test(await page.locator(".picture").textContent()), seesDummies, view);
+        assert.equal(
+          /(?<!or a )dummy/.test(await page.locator(".picture").textContent()),
+          seesDummies,
+          view,
+        );
       }
     }
     await page.locator("button.roll").first().click();
@@ -57,7 +74,10 @@ for (const scenario of SCENARIOS) {
 }
 
 clubTest("the index is searched by player, whatever the accents", async (club) => {
-  for (const [game, opponent] of [["ice", "José"], ["walls", "Carol"]]) {
+  for (const [game, opponent] of [
+    ["ice", "José"],
+    ["walls", "Carol"],
+  ]) {
     club.run("alice", "new", game, "--me", "alice", "--seat", opponent);
     club.run("alice", "archive", game, "--out", "site");
   }

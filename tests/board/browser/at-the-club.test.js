@@ -10,7 +10,13 @@ const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile:
 
 clubTest("from a link to dice with no file, and then to the end with no club", async (club) => {
   club.pageFile = fileURLToPath(ON_DISK);
-  const { server, address } = await club.serve("keeper", "club", "serve", "--dir", club.path("club"));
+  const { server, address } = await club.serve(
+    "keeper",
+    "club",
+    "serve",
+    "--dir",
+    club.path("club"),
+  );
   const alice = await visitor(club, "alice", { ...PHONE, address });
   await alice.click("Close");
   await alice.start({ scenario: "open", opponent: "bob", title: "ice" });
@@ -26,7 +32,10 @@ clubTest("from a link to dice with no file, and then to the end with no club", a
   for (const rolls of [1, 2]) {
     await bob.click("2d6");
     await bob.click("Roll");
-    await bob.page.locator("button.roll").nth(rolls - 1).waitFor();
+    await bob.page
+      .locator("button.roll")
+      .nth(rolls - 1)
+      .waitFor();
     assert.ok(await bob.has(".banner.mine"));
   }
   await bob.click("Send");

@@ -15,28 +15,42 @@ text = { ${cardsOf("Early", 10).map((name) => `"${name}" = "Place two influence 
 cards = ${JSON.stringify(cardsOf("Later", 6))}
 `;
 
-const faces = (page, pile) => page.locator(`[data-pile="${pile}"] .playing-card strong`).allTextContents();
+const faces = (page, pile) =>
+  page.locator(`[data-pile="${pile}"] .playing-card strong`).allTextContents();
 const hand = (player) => faces(player.page, `@${player.name}`);
 
 /** Set SHOTS to a folder, to look at the page. */
 async function shoot({ page }, name) {
-  if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${name}.png`, fullPage: true });
+  if (process.env.SHOTS)
+    await page.screenshot({ path: `${process.env.SHOTS}/${name}.png`, fullPage: true });
 }
 
 async function add(player, tool, fields = {}, action = "Add to my turn") {
   await player.click(tool);
   for (const [label, value] of Object.entries(fields)) {
     const field = player.field(label);
-    await (value === true ? field.check() : value.option ? field.selectOption(value.option) : field.fill(value));
+    await (value === true
+      ? field.check()
+      : value.option
+        ? field.selectOption(value.option)
+        : field.fill(value));
   }
   await player.click(action);
   await player.page.locator("dialog").waitFor({ state: "detached" });
 }
 
-const deal = (player, count, to) => add(player, "Draw or deal", { From: { option: "war" }, "How many": String(count), "Into the hand of": { option: to.name } });
+const deal = (player, count, to) =>
+  add(player, "Draw or deal", {
+    From: { option: "war" },
+    "How many": String(count),
+    "Into the hand of": { option: to.name },
+  });
 
 clubTest("three turns with headlines, a random discard and new cards", async (club) => {
-  const [alice, bob] = [await club.player("alice"), await club.player("bob", { viewport: { width: 390, height: 800 }, hasTouch: true })];
+  const [alice, bob] = [
+    await club.player("alice"),
+    await club.player("bob", { viewport: { width: 390, height: 800 }, hasTouch: true }),
+  ];
   writeFileSync(club.path("war.toml"), SCENARIO);
   club.run("alice", "new", "war", "--scenario", "war.toml", "--me", "alice", "--seat", "bob");
   await alice.open("war");
@@ -47,10 +61,16 @@ clubTest("three turns with headlines, a random discard and new cards", async (cl
   const shown = new Set();
   const mail = async (from, to) => {
     const file = await from.sendTo(to);
-    for (const [holder, other] of [[from, to], [to, from]]) {
+    for (const [holder, other] of [
+      [from, to],
+      [to, from],
+    ]) {
       // The log lists every card of the scenario.
-      const sent = (await Promise.all(other.received.splice(0))).map((text) => text.replace(/"text":"\{\\"seq.*?\\n"/, "")).join();
-      for (const card of await hand(holder)) assert.ok(shown.has(card) || !sent.includes(card), `${other.name} was sent ${card}`);
+      const sent = (await Promise.all(other.received.splice(0)))
+        .map((text) => text.replace(/"text":"\{\\"seq.*?\\n"/, ""))
+        .join();
+      for (const card of await hand(holder))
+        assert.ok(shown.has(card) || !sent.includes(card), `${other.name} was sent ${card}`);
     }
     return file;
   };
@@ -64,8 +84,14 @@ clubTest("three turns with headlines, a random discard and new cards", async (cl
   await deal(bob, 4, alice);
   await mail(bob, alice);
   await mail(alice, bob);
-  const [firstHand, dealtAt] = [await hand(bob), await bob.page.locator(".viewer").getAttribute("data-at")];
-  assert.deepEqual([firstHand.length, await bob.page.locator('[data-pile="@alice"] .back').count()], [4, 4]);
+  const [firstHand, dealtAt] = [
+    await hand(bob),
+    await bob.page.locator(".viewer").getAttribute("data-at"),
+  ];
+  assert.deepEqual(
+    [firstHand.length, await bob.page.locator('[data-pile="@alice"] .back').count()],
+    [4, 4],
+  );
   for (const turn of [1, 2, 3]) {
     const his = await headline(bob);
     await mail(bob, alice);
@@ -75,7 +101,10 @@ clubTest("three turns with headlines, a random discard and new cards", async (cl
     await mail(alice, bob);
     assert.match(await bob.text(".waiting-on"), /Your turn will unlock 1 card from face-down/);
     await add(bob, "Take at random", { "Discard it face up, and do not take it in hand": true });
-    assert.match(await bob.text(".story"), new RegExp(`alice turns up ${hers}[^]*bob turns up ${his}`));
+    assert.match(
+      await bob.text(".story"),
+      new RegExp(`alice turns up ${hers}[^]*bob turns up ${his}`),
+    );
     await shoot(bob, "phone");
     const before = await hand(alice);
     await mail(bob, alice);
@@ -90,7 +119,12 @@ clubTest("three turns with headlines, a random discard and new cards", async (cl
     await alice.click("Unlock");
     assert.ok((await alice.drafted()).includes(`alice turns up ${lost}.`));
     [his, hers, lost].forEach((card) => shown.add(card));
-    if (turn === 1) await add(alice, "Shuffle", { Pile: { option: "war" }, "Shuffle discard into it": true, "Shuffle late into it": true });
+    if (turn === 1)
+      await add(alice, "Shuffle", {
+        Pile: { option: "war" },
+        "Shuffle discard into it": true,
+        "Shuffle late into it": true,
+      });
     await deal(alice, 2, alice);
     await deal(alice, 1, bob);
     await mail(alice, bob);
@@ -131,23 +165,33 @@ clubTest("seven join at once, and the referee closes a round with one silent", a
   await gm.page.getByText("A referee, a time limit").click();
   await gm.field("Referee").fill("gm");
   await gm.field("I am that referee, and do not play").check();
-  for (const [place, name] of [...others, "ann"].entries()) await gm.field(`Player ${place + 1}`).fill(name);
+  for (const [place, name] of [...others, "ann"].entries())
+    await gm.field(`Player ${place + 1}`).fill(name);
   await gm.click("Start");
   await gm.toPresent();
   const invitation = await gm.send();
-  const reply = (name) => club.run(name, "send", "--file", `${name}.pbem`) && club.path(`${name}.pbem`);
+  const reply = (name) =>
+    club.run(name, "send", "--file", `${name}.pbem`) && club.path(`${name}.pbem`);
 
   await ann.drop(invitation);
   await ann.field("Your seat").selectOption("ann");
   await ann.click("Join");
   await ann.toPresent();
-  await gm.drop(await ann.send(), ...others.map((name) => club.run(name, "join", invitation, "--me", name) && reply(name)));
+  await gm.drop(
+    await ann.send(),
+    ...others.map((name) => club.run(name, "join", invitation, "--me", name) && reply(name)),
+  );
   await gm.toPresent();
   assert.match(await ann.text(".waiting-on"), /not yet in the log/);
   const seated = await gm.sendTo(ann);
 
   await add(ann, "My orders for round 1", { "Your orders": "Ann sails." });
-  const orders = others.slice(1).map((name) => club.run(name, "receive", seated) && club.run(name, "orders", "Hold.") && reply(name));
+  const orders = others
+    .slice(1)
+    .map(
+      (name) =>
+        club.run(name, "receive", seated) && club.run(name, "orders", "Hold.") && reply(name),
+    );
   await gm.drop(await ann.send(), ...orders);
   await gm.toPresent();
   await shoot(gm, "referee");
@@ -159,14 +203,32 @@ clubTest("seven join at once, and the referee closes a round with one silent", a
   assert.equal(club.verify(await gm.send()).outcome.text, "A draw, by the referee's ruling.");
 });
 
-clubTest("a key to the cards is sent when the referee has seen the end, or its player says so", async (club) => {
-  const alice = await club.player("alice");
-  const run = (name, line) => club.run(name, ...line.split(" "));
-  run("judge", "new g --scenario mill-ford --me judge:referee --seat alice --seat bob --private-hands");
-  for (const [name, line] of [["judge", "send --file t.pbem"], ["alice", "join t.pbem --me alice"], ["alice", "send --file t.pbem"], ["bob", "join t.pbem --me bob"]]) run(name, line);
-  for (const [name, line] of [["bob", "send --to bob --file t.pbem"], ["bob", "resign"], ["bob", "send --file t.pbem"], ["alice", "receive t.pbem"]]) run(name, line);
-  await alice.open("g");
-  await shoot(alice, "over");
-  await alice.click("Unlock");
-  assert.match(readFileSync(await alice.send(), "utf8"), /"by":"alice","kind":"publish"/);
-});
+clubTest(
+  "a key to the cards is sent when the referee has seen the end, or its player says so",
+  async (club) => {
+    const alice = await club.player("alice");
+    const run = (name, line) => club.run(name, ...line.split(" "));
+    run(
+      "judge",
+      "new g --scenario mill-ford --me judge:referee --seat alice --seat bob --private-hands",
+    );
+    for (const [name, line] of [
+      ["judge", "send --file t.pbem"],
+      ["alice", "join t.pbem --me alice"],
+      ["alice", "send --file t.pbem"],
+      ["bob", "join t.pbem --me bob"],
+    ])
+      run(name, line);
+    for (const [name, line] of [
+      ["bob", "send --to bob --file t.pbem"],
+      ["bob", "resign"],
+      ["bob", "send --file t.pbem"],
+      ["alice", "receive t.pbem"],
+    ])
+      run(name, line);
+    await alice.open("g");
+    await shoot(alice, "over");
+    await alice.click("Unlock");
+    assert.match(readFileSync(await alice.send(), "utf8"), /"by":"alice","kind":"publish"/);
+  },
+);

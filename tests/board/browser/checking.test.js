@@ -13,19 +13,29 @@ function archive(club, ...words) {
   return `site/${readdirSync(club.path("site")).find((name) => /-\w{16}\.html$/.test(name))}`;
 }
 
-const open = (club, file) => visitor(club, "visitor", { address: pathToFileURL(club.path(file)).href });
+const open = (club, file) =>
+  visitor(club, "visitor", { address: pathToFileURL(club.path(file)).href });
 const tab = (player, name) => player.page.getByRole("tab", { name }).click();
 
 clubTest("the verdict, the result and the pictures come from the log", async (club) => {
   const file = archive(club, project("logs/rebellion.pbem"), "--keys", project("keys"));
   const { outcome, events } = club.verify(file);
   const { page } = await open(club, file);
-  await page.locator(`.viewer[data-at="${events - 1}"] [data-unit]`).first().waitFor();
+  await page
+    .locator(`.viewer[data-at="${events - 1}"] [data-unit]`)
+    .first()
+    .waitFor();
   assert.ok((await page.locator(".result").innerText()).includes(outcome.text));
   await tab({ page }, "Verdict");
-  assert.match(await page.locator(".pages").innerText(), /Sound: every event holds[^]*on the roster/);
+  assert.match(
+    await page.locator(".pages").innerText(),
+    /Sound: every event holds[^]*on the roster/,
+  );
   assert.deepEqual(await page.evaluate(() => indexedDB.databases()), []);
-  assert.match(club.read("site/format.txt"), /^# The log, format 1$[^]*pbem\/1\/die[^]*^# The log, format 2$/m);
+  assert.match(
+    club.read("site/format.txt"),
+    /^# The log, format 1$[^]*pbem\/1\/die[^]*^# The log, format 2$/m,
+  );
 
   const whole = club.read(file);
   writeFileSync(club.path(file), whole.replaceAll(outcome.text, "Nobody won."));
@@ -54,17 +64,23 @@ clubTest("an attached file is kept, unless it is not the one that was signed", a
   assert.match(await reader.text(".pages"), /No copy with the hash/);
 });
 
-clubTest("a page that the first release wrote is checked on one's own page, whatever it says itself", async (club) => {
-  const [released, judge] = [readFileSync(project("tests/fixtures/archived-page.html"), "utf8"), await visitor(club, "judge")];
-  const { outcome } = club.verify(project("tests/fixtures/archived-page.html"));
-  writeFileSync(club.path("boast.html"), released.replaceAll(outcome.text, "Nobody won."));
-  await judge.drop(club.path("boast.html"));
-  await judge.page.locator(".result", { hasText: outcome.text }).waitFor();
-  await judge.page.locator("button.roll").first().click();
-  await judge.page.getByText("Why nobody could choose it").waitFor();
-  await judge.click("Close");
-  writeFileSync(club.path("edited.html"), released.replace(/("at":")2/g, "$11"));
-  await judge.drop(club.path("edited.html"));
-  assert.match(await judge.text("dialog"), /is not sound[^]*Altered/);
-  assert.deepEqual(judge.asked, []);
-});
+clubTest(
+  "a page that the first release wrote is checked on one's own page, whatever it says itself",
+  async (club) => {
+    const [released, judge] = [
+      readFileSync(project("tests/fixtures/archived-page.html"), "utf8"),
+      await visitor(club, "judge"),
+    ];
+    const { outcome } = club.verify(project("tests/fixtures/archived-page.html"));
+    writeFileSync(club.path("boast.html"), released.replaceAll(outcome.text, "Nobody won."));
+    await judge.drop(club.path("boast.html"));
+    await judge.page.locator(".result", { hasText: outcome.text }).waitFor();
+    await judge.page.locator("button.roll").first().click();
+    await judge.page.getByText("Why nobody could choose it").waitFor();
+    await judge.click("Close");
+    writeFileSync(club.path("edited.html"), released.replace(/("at":")2/g, "$11"));
+    await judge.drop(club.path("edited.html"));
+    assert.match(await judge.text("dialog"), /is not sound[^]*Altered/);
+    assert.deepEqual(judge.asked, []);
+  },
+);

@@ -14,11 +14,19 @@ const PBEM = resolve(process.env.PBEM ?? assert.fail("name the pbem program in P
 
 function findChromium() {
   const folders = process.env.PATH.split(delimiter);
-  const usual = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.CHROMIUM ?? usual.find(existsSync) ?? assert.fail("install Chromium, or name it in CHROMIUM");
+  const usual = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  return (
+    process.env.CHROMIUM ??
+    usual.find(existsSync) ??
+    assert.fail("install Chromium, or name it in CHROMIUM")
+  );
 }
 
-/** A test with a club of its own. It fails if any page logs an error or breaks its security policy. */
+/**
+ * A test with a club of its own. It fails if any page logs an error or breaks its security policy.
+ */
 export function clubTest(name, body) {
   test(name, async () => {
     const club = await Club.open();
@@ -39,7 +47,9 @@ export class Club {
   pageFile = "";
 
   static async open() {
-    return Object.assign(new Club(), { browser: await chromium.launch({ executablePath: findChromium() }) });
+    return Object.assign(new Club(), {
+      browser: await chromium.launch({ executablePath: findChromium() }),
+    });
   }
 
   async close() {
@@ -58,12 +68,24 @@ export class Club {
   }
 
   environment(name) {
-    return { ...process.env, PBEM_HOME: this.path(name), PBEM_PASSPHRASE: undefined, PBEM_MAIL_PASSWORD: undefined, PBEM_PAGE: this.site ?? "", PBEM_PAGE_FILE: this.pageFile };
+    return {
+      ...process.env,
+      PBEM_HOME: this.path(name),
+      PBEM_PASSPHRASE: undefined,
+      PBEM_MAIL_PASSWORD: undefined,
+      PBEM_PAGE: this.site ?? "",
+      PBEM_PAGE_FILE: this.pageFile,
+    };
   }
 
   /** Runs a command in a player's home, and gives what it prints. */
   run(name, ...words) {
-    return execFileSync(PBEM, words, { cwd: this.folder, env: this.environment(name), encoding: "utf8", stdio: "pipe" });
+    return execFileSync(PBEM, words, {
+      cwd: this.folder,
+      env: this.environment(name),
+      encoding: "utf8",
+      stdio: "pipe",
+    });
   }
 
   verify(file) {
@@ -72,18 +94,29 @@ export class Club {
 
   /** A page in a browser of its own, or else another tab of `context`. */
   async page({ context, ...options } = {}) {
-    context ??= await this.browser.newContext({ viewport: { width: 1366, height: 768 }, reducedMotion: "reduce", ...options });
+    context ??= await this.browser.newContext({
+      viewport: { width: 1366, height: 768 },
+      reducedMotion: "reduce",
+      ...options,
+    });
     const page = await context.newPage();
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => this.errors.push(error.stack));
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
-    page.on("dialog", (dialog) => this.errors.push(`a script opened a dialog: ${dialog.message()}`) && dialog.dismiss());
+    page.on(
+      "dialog",
+      (dialog) =>
+        this.errors.push(`a script opened a dialog: ${dialog.message()}`) && dialog.dismiss(),
+    );
     return page;
   }
 
   /** Starts a server on any free port, and gives the address that it prints. */
   async serve(name, ...words) {
-    const server = spawn(PBEM, [...words, "--port", "0"], { env: this.environment(name), stdio: ["ignore", "pipe", "ignore"] });
+    const server = spawn(PBEM, [...words, "--port", "0"], {
+      env: this.environment(name),
+      stdio: ["ignore", "pipe", "ignore"],
+    });
     this.boards.push(server);
     return { server, address: (await once(createInterface(server.stdout), "line"))[0] };
   }
@@ -108,14 +141,19 @@ export class Club {
   async playUntil(isEnough, [host, guest], invitation, takeTurn) {
     for (const title of ["first", "second", "third"]) {
       await host.invite(guest, { ...invitation, title });
-      for (let [mover, other] = [guest, host]; !(await mover.has(".banner.over")); [mover, other] = [other, mover]) {
+      for (
+        let [mover, other] = [guest, host];
+        !(await mover.has(".banner.over"));
+        [mover, other] = [other, mover]
+      ) {
         assert.ok(await mover.has(".banner:is(.mine, .unsent)"));
         if (await mover.has(".banner.mine")) await takeTurn(mover);
         await mover.sendTo(other);
         assert.ok(await mover.has(".banner:is(.waiting, .over)"));
         if (await isEnough()) return title;
       }
-      for (const { page } of [host, guest]) await page.getByRole("link", { name: "My games" }).click();
+      for (const { page } of [host, guest])
+        await page.getByRole("link", { name: "My games" }).click();
     }
     return assert.fail("three whole games were not enough");
   }
@@ -145,7 +183,9 @@ export class Player {
 
   /** Waits until the page has all that it has asked for. */
   async settle() {
-    await this.page.waitForFunction(() => document.documentElement.dataset.asking === "0" && document.body.ariaBusy !== "true");
+    await this.page.waitForFunction(
+      () => document.documentElement.dataset.asking === "0" && document.body.ariaBusy !== "true",
+    );
   }
 
   text(selector) {
@@ -199,18 +239,27 @@ export class Player {
   }
 
   async choose(name, path) {
-    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(name).click()]);
+    const [chooser] = await Promise.all([
+      this.page.waitForEvent("filechooser"),
+      this.button(name).click(),
+    ]);
     await chooser.setFiles(path);
     await this.settle();
   }
 
   /** Drops files on the page, as from a mail program. */
   async drop(...paths) {
-    const dataTransfer = await this.page.evaluateHandle((files) => {
-      const transfer = new DataTransfer();
-      for (const [name, bytes] of files) transfer.items.add(new File([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))], name));
-      return transfer;
-    }, paths.map((path) => [basename(path), readFileSync(path, "latin1")]));
+    const dataTransfer = await this.page.evaluateHandle(
+      (files) => {
+        const transfer = new DataTransfer();
+        for (const [name, bytes] of files)
+          transfer.items.add(
+            new File([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))], name),
+          );
+        return transfer;
+      },
+      paths.map((path) => [basename(path), readFileSync(path, "latin1")]),
+    );
     await this.page.dispatchEvent("body", "drop", { dataTransfer });
     await this.settle();
   }
@@ -243,8 +292,14 @@ export class Player {
     for (const isWhole of [false, true]) {
       const { x, y, isSeen } = await this.page.evaluate(([x, y]) => {
         const picture = document.querySelector(".picture");
-        const point = new DOMPoint(x, y).matrixTransform(picture.querySelector(".marks").getScreenCTM());
-        return { x: point.x, y: point.y, isSeen: picture.contains(document.elementFromPoint(point.x, point.y)) };
+        const point = new DOMPoint(x, y).matrixTransform(
+          picture.querySelector(".marks").getScreenCTM(),
+        );
+        return {
+          x: point.x,
+          y: point.y,
+          isSeen: picture.contains(document.elementFromPoint(point.x, point.y)),
+        };
       }, spot);
       if (isSeen || isWhole) return [x, y];
       await this.click("Whole table");
@@ -253,10 +308,17 @@ export class Player {
 
   /** The middle of each outline of a mark, in the picture's coordinates. */
   async marked(mark) {
-    const outlines = ((await this.page.locator(`.mark.${mark}`).getAttribute("d")) ?? "").split("Z").filter(Boolean);
+    const outlines = ((await this.page.locator(`.mark.${mark}`).getAttribute("d")) ?? "")
+      .split("Z")
+      .filter(Boolean);
     return outlines.map((outline) => {
-      const corners = outline.slice(1).split("L").map((corner) => corner.split(/[ ,]/).map(Number));
-      return [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
+      const corners = outline
+        .slice(1)
+        .split("L")
+        .map((corner) => corner.split(/[ ,]/).map(Number));
+      return [0, 1].map(
+        (axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length,
+      );
     });
   }
 

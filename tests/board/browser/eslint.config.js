@@ -3,7 +3,14 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "createContextualFragment", "srcdoc"];
+const markup = [
+  "innerHTML",
+  "outerHTML",
+  "insertAdjacentHTML",
+  "setHTMLUnsafe",
+  "createContextualFragment",
+  "srcdoc",
+];
 
 export default [
   js.configs.recommended,
@@ -16,9 +23,15 @@ export default [
       "no-new-func": "error",
       "no-var": "error",
       "prefer-const": "error",
-      "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "A log's text goes in as text." }))],
+      "no-restricted-properties": [
+        "error",
+        ...markup.map((property) => ({ property, message: "A log's text goes in as text." })),
+      ],
     },
   },
   { files: ["tests/**", "web/pack.js"], languageOptions: { globals: globals.node } },
-  { files: ["web/page/**"], languageOptions: { globals: { WORKER_SOURCE: "readonly", BUILD: "readonly" } } },
+  {
+    files: ["web/page/**"],
+    languageOptions: { globals: { WORKER_SOURCE: "readonly", BUILD: "readonly" } },
+  },
 ];

@@ -32,7 +32,9 @@ clubTest("an invitation and a turn with a file go by mail", async (club) => {
   await bob.toPresent();
   await bob.click("Write my moves");
   const buffer = Buffer.from([0, 159, 146, 150]);
-  await bob.field("Files that go with them").setInputFiles({ name: "turn.vlog", mimeType: "application/octet-stream", buffer });
+  await bob
+    .field("Files that go with them")
+    .setInputFiles({ name: "turn.vlog", mimeType: "application/octet-stream", buffer });
   await bob.click("Add to my turn");
   await bob.page.locator(".draft", { hasText: "turn.vlog" }).waitFor();
   await bob.click("Send");
@@ -61,7 +63,9 @@ clubTest("a key is backed up, and restored on another computer", async (club) =>
 
   await laptop.click("Restore a key");
   await laptop.field("Your name").fill("Alice");
-  await laptop.field("The 24 words, or the path of their file").fill(readFileSync(await desk.text("dialog code"), "utf8"));
+  await laptop
+    .field("The 24 words, or the path of their file")
+    .fill(readFileSync(await desk.text("dialog code"), "utf8"));
   await laptop.click("Restore");
   assert.equal(await laptop.text(".words"), await desk.text(".words"));
 });

@@ -12,7 +12,11 @@ function invite(club) {
 
 clubTest("a seat is preselected only for a key of its name", async (club) => {
   const invitation = invite(club);
-  for (const [name, keyName, expected] of [["carol", "Carol", "carol"], ["dave", "Dave", ""], ["nobody", null, ""]]) {
+  for (const [name, keyName, expected] of [
+    ["carol", "Carol", "carol"],
+    ["dave", "Dave", ""],
+    ["nobody", null, ""],
+  ]) {
     if (keyName) club.run(name, "key", "new", keyName);
     const player = await club.player(name);
     await player.drop(invitation);
@@ -22,31 +26,34 @@ clubTest("a seat is preselected only for a key of its name", async (club) => {
   }
 });
 
-clubTest("a join is withdrawn until it is sent, and then the game can be put away and brought back", async (club) => {
-  const [invitation, carol] = [invite(club), await club.player("carol")];
-  const join = async (seat) => {
-    await carol.drop(invitation);
-    await carol.field("Your seat").selectOption(seat);
-    await carol.click("Join");
-    await carol.toPresent();
-    assert.match(await carol.text(".bar"), new RegExp(`You are ${seat}`));
-  };
-  const leave = async (label) => {
-    await carol.click(label);
-    await carol.click(label);
-    await carol.page.locator(".empty").waitFor();
-  };
-  await join("carol");
-  await leave("Withdraw");
-  await join("bob");
-  const sent = readFileSync(await carol.send(), "utf8");
-  assert.equal(await carol.button("Withdraw").count(), 0);
+clubTest(
+  "a join is withdrawn until it is sent, and then the game can be put away and brought back",
+  async (club) => {
+    const [invitation, carol] = [invite(club), await club.player("carol")];
+    const join = async (seat) => {
+      await carol.drop(invitation);
+      await carol.field("Your seat").selectOption(seat);
+      await carol.click("Join");
+      await carol.toPresent();
+      assert.match(await carol.text(".bar"), new RegExp(`You are ${seat}`));
+    };
+    const leave = async (label) => {
+      await carol.click(label);
+      await carol.click(label);
+      await carol.page.locator(".empty").waitFor();
+    };
+    await join("carol");
+    await leave("Withdraw");
+    await join("bob");
+    const sent = readFileSync(await carol.send(), "utf8");
+    assert.equal(await carol.button("Withdraw").count(), 0);
 
-  await carol.page.getByRole("link", { name: "My games" }).click();
-  await leave("Put away");
-  const [, kept] = /kept as (.*)/.exec(await carol.text(".toast"));
-  assert.equal(readFileSync(kept, "utf8"), sent);
-  await carol.drop(kept);
-  await carol.toPresent();
-  assert.match(await carol.text(".bar"), /You are bob/);
-});
+    await carol.page.getByRole("link", { name: "My games" }).click();
+    await leave("Put away");
+    const [, kept] = /kept as (.*)/.exec(await carol.text(".toast"));
+    assert.equal(readFileSync(kept, "utf8"), sent);
+    await carol.drop(kept);
+    await carol.toPresent();
+    assert.match(await carol.text(".bar"), /You are bob/);
+  },
+);

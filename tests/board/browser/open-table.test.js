@@ -41,8 +41,12 @@ clubTest("dice, tables and sealed notes, carried as pasted text", async (club) =
   // The recipe that the page prints does give the die that it shows.
   await alice.page.locator("button.roll").click();
   const [, hashed] = /printf '(.*)'/.exec(await alice.page.locator(".recipe code").textContent());
-  const face = (BigInt(`0x${createHash("sha256").update(hashed).digest("hex").slice(0, 32)}`) % 6n) + 1n;
-  assert.equal(await alice.page.locator("dialog .die").first().getAttribute("aria-label"), String(face));
+  const face =
+    (BigInt(`0x${createHash("sha256").update(hashed).digest("hex").slice(0, 32)}`) % 6n) + 1n;
+  assert.equal(
+    await alice.page.locator("dialog .die").first().getAttribute("aria-label"),
+    String(face),
+  );
   await alice.click("Close");
   await alice.toPresent();
 
@@ -55,7 +59,11 @@ clubTest("dice, tables and sealed notes, carried as pasted text", async (club) =
   // Just after the note was sealed, only Bob's side could read it.
   await tab(alice, "Secrets");
   await alice.page.getByRole("button", { name: /seals "plan"/ }).click();
-  for (const [view, canRead] of [["As alice", false], ["As bob", true], ["Everything open", true]]) {
+  for (const [view, canRead] of [
+    ["As alice", false],
+    ["As bob", true],
+    ["Everything open", true],
+  ]) {
     await alice.field("Whose view").selectOption(view);
     await alice.settle();
     assert.equal((await alice.text(".secret")).includes("left hook"), canRead, view);
@@ -65,7 +73,11 @@ clubTest("dice, tables and sealed notes, carried as pasted text", async (club) =
 clubTest("a page that was left open signs nothing, and catches up", async (club) => {
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
   await alice.invite(bob, { scenario: "open" });
-  await bob.page.route("**/api", (route) => (route.request().postData().includes('"ask":"stamp"') ? route.fulfill({ json: { refused: {} } }) : route.continue()));
+  await bob.page.route("**/api", (route) =>
+    route.request().postData().includes('"ask":"stamp"')
+      ? route.fulfill({ json: { refused: {} } })
+      : route.continue(),
+  );
   await bob.click("Send");
   club.run("bob", "say", "typed at the shell");
   await bob.click("Download the file");
@@ -84,7 +96,10 @@ clubTest("a bot's turn plays back, and the timeline steps both ways", async (clu
   await alice.page.locator(".banner.past", { hasText: "What happened" }).waitFor();
   await alice.page.locator(".caption p").first().waitFor();
   await alice.click("Skip to the present");
-  const shown = async () => [await alice.text(".timeline output"), await alice.page.locator("[data-unit]").count()];
+  const shown = async () => [
+    await alice.text(".timeline output"),
+    await alice.page.locator("[data-unit]").count(),
+  ];
   const present = await shown();
   await alice.click("To the start");
   assert.notEqual((await shown())[1], present[1]);

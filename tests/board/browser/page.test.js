@@ -26,32 +26,38 @@ async function joined(club, options) {
   return bob;
 }
 
-clubTest("from the disk it loads nothing else, and stores the key only under a passphrase", async (club) => {
-  const bob = await joined(club, { address: ON_DISK.href, offline: true });
-  assert.match(await bob.text(".banner"), /left \(7 days a move\)/);
-  await bob.click("2d6");
-  await bob.click("Add to my turn");
-  club.run("alice", "receive", await bob.send());
-  assert.deepEqual(bob.asked, ["A passphrase for your key", "Keep your 24 words"]);
-  assert.match(await stored(bob), /BEGIN AGE ENCRYPTED FILE/);
-  assert.doesNotMatch(await stored(bob), /"seed"|alice/);
+clubTest(
+  "from the disk it loads nothing else, and stores the key only under a passphrase",
+  async (club) => {
+    const bob = await joined(club, { address: ON_DISK.href, offline: true });
+    assert.match(await bob.text(".banner"), /left \(7 days a move\)/);
+    await bob.click("2d6");
+    await bob.click("Add to my turn");
+    club.run("alice", "receive", await bob.send());
+    assert.deepEqual(bob.asked, ["A passphrase for your key", "Keep your 24 words"]);
+    assert.match(await stored(bob), /BEGIN AGE ENCRYPTED FILE/);
+    assert.doesNotMatch(await stored(bob), /"seed"|alice/);
 
-  const requests = [];
-  bob.page.on("request", (request) => request.url().startsWith("blob:") || requests.push(request.url()));
-  await bob.page.goto("about:blank");
-  await bob.page.goto(bob.address);
-  await bob.settle();
-  assert.match(await bob.text(".home"), /Start a game[^]*ice/);
-  assert.equal(bob.asked[2], UNLOCKING);
-  club.run("alice", "roll", "d6");
-  club.run("alice", "send", "--file", "reply.pbem");
-  await bob.drop(club.path("reply.pbem"));
-  await bob.toPresent();
-  assert.equal(bob.asked.length, 3, "it is asked for once a visit");
-  assert.equal(await bob.page.locator("button.roll").count(), 2);
-  assert.equal(club.verify(await bob.send()).verdict, "sound");
-  assert.deepEqual(requests, [ON_DISK.href]);
-});
+    const requests = [];
+    bob.page.on(
+      "request",
+      (request) => request.url().startsWith("blob:") || requests.push(request.url()),
+    );
+    await bob.page.goto("about:blank");
+    await bob.page.goto(bob.address);
+    await bob.settle();
+    assert.match(await bob.text(".home"), /Start a game[^]*ice/);
+    assert.equal(bob.asked[2], UNLOCKING);
+    club.run("alice", "roll", "d6");
+    club.run("alice", "send", "--file", "reply.pbem");
+    await bob.drop(club.path("reply.pbem"));
+    await bob.toPresent();
+    assert.equal(bob.asked.length, 3, "it is asked for once a visit");
+    assert.equal(await bob.page.locator("button.roll").count(), 2);
+    assert.equal(club.verify(await bob.send()).verdict, "sound");
+    assert.deepEqual(requests, [ON_DISK.href]);
+  },
+);
 
 clubTest("an invitation and turns go as links, which the host never sees", async (club) => {
   const alice = await visitor(club, "alice");
@@ -79,33 +85,50 @@ clubTest("an invitation and turns go as links, which the host never sees", async
   assert.equal(club.verify(file).verdict, "sound");
 });
 
-clubTest("the share sheet gets the turn as text with its photo, and closing the sheet loses nothing", async (club) => {
-  const bob = await joined(club);
-  await bob.page.evaluate(() => {
-    navigator.canShare = () => true;
-    navigator.share = async ({ files }) => {
-      if ((window.tries = (window.tries ?? 0) + 1) === 1) throw new DOMException("closed", "AbortError");
-      window.shared = await Promise.all(files.map(async (file) => [file.name, await file.text()]));
-    };
-  });
-  await write(bob, "See the photo.", { name: "table.jpg", mimeType: "image/jpeg", buffer: Buffer.from("a photo") });
-  await bob.click("Send");
-  await bob.click("Share");
-  await bob.page.getByRole("dialog", { name: "has not gone" }).getByRole("button", { name: "Share" }).click();
-  const shared = await (await bob.page.waitForFunction(() => window.shared)).jsonValue();
-  assert.match(shared.map(([name]) => name).join(), /^ice-\d+\.pbem\.txt,table\.jpg$/);
-  for (const [name, text] of shared) writeFileSync(club.path(name), text);
+clubTest(
+  "the share sheet gets the turn as text with its photo, and closing the sheet loses nothing",
+  async (club) => {
+    const bob = await joined(club);
+    await bob.page.evaluate(() => {
+      navigator.canShare = () => true;
+      navigator.share = async ({ files }) => {
+        if ((window.tries = (window.tries ?? 0) + 1) === 1)
+          throw new DOMException("closed", "AbortError");
+        window.shared = await Promise.all(
+          files.map(async (file) => [file.name, await file.text()]),
+        );
+      };
+    });
+    await write(bob, "See the photo.", {
+      name: "table.jpg",
+      mimeType: "image/jpeg",
+      buffer: Buffer.from("a photo"),
+    });
+    await bob.click("Send");
+    await bob.click("Share");
+    await bob.page
+      .getByRole("dialog", { name: "has not gone" })
+      .getByRole("button", { name: "Share" })
+      .click();
+    const shared = await (await bob.page.waitForFunction(() => window.shared)).jsonValue();
+    assert.match(shared.map(([name]) => name).join(), /^ice-\d+\.pbem\.txt,table\.jpg$/);
+    for (const [name, text] of shared) writeFileSync(club.path(name), text);
 
-  const alice = await club.player("alice");
-  await alice.drop(...shared.map(([name]) => club.path(name)).reverse());
-  assert.match(await alice.text("dialog"), /Taken in[^]*table\.jpg matches its hash/);
-  await alice.click("Close");
-  await alice.toPresent();
-  await write(alice, "And mine.", { name: "reply.png", mimeType: "image/png", buffer: Buffer.from("another") });
-  await alice.click("Send");
-  await alice.download("Download the file");
-  assert.match(await alice.text("dialog"), /Pass on reply\.png as well/);
-});
+    const alice = await club.player("alice");
+    await alice.drop(...shared.map(([name]) => club.path(name)).reverse());
+    assert.match(await alice.text("dialog"), /Taken in[^]*table\.jpg matches its hash/);
+    await alice.click("Close");
+    await alice.toPresent();
+    await write(alice, "And mine.", {
+      name: "reply.png",
+      mimeType: "image/png",
+      buffer: Buffer.from("another"),
+    });
+    await alice.click("Send");
+    await alice.download("Download the file");
+    assert.match(await alice.text("dialog"), /Pass on reply\.png as well/);
+  },
+);
 
 clubTest("storage that fails shows nothing that it has not kept", async (club) => {
   const bob = await joined(club);
@@ -126,7 +149,10 @@ clubTest("storage that fails shows nothing that it has not kept", async (club) =
   assert.equal(await bob.has("textarea.block"), false);
   assert.equal(await stored(bob), before);
   await bob.page.evaluate(() => void window.mend());
-  assert.match(club.run("alice", "receive", await bob.download("Download the file")), /cross at dawn/);
+  assert.match(
+    club.run("alice", "receive", await bob.download("Download the file")),
+    /cross at dawn/,
+  );
 });
 
 clubTest("two tabs that sign at the same moment sign one turn", async (club) => {
@@ -150,20 +176,23 @@ clubTest("two tabs that sign at the same moment sign one turn", async (club) => 
   assert.match(await tabs[signed.indexOf(false)].text("dialog .trouble"), /moved on/);
 });
 
-clubTest("a browser that has lost everything is restored from the words and the last mail", async (club) => {
-  const lost = await joined(club);
-  const sent = await lost.send();
-  const bob = await visitor(club, "bob");
-  await bob.click("Restore a key");
-  await bob.field("The 24 words").fill(lost.words.join(" "));
-  await bob.click("Restore");
-  await bob.drop(sent);
-  await bob.click("Close");
-  await bob.toPresent();
-  assert.match(await bob.text(".banner.waiting"), /alice's move/);
-  await bob.page.getByRole("link", { name: "My games" }).click();
-  await bob.page.getByText("fingerprint of bob's key").waitFor();
-});
+clubTest(
+  "a browser that has lost everything is restored from the words and the last mail",
+  async (club) => {
+    const lost = await joined(club);
+    const sent = await lost.send();
+    const bob = await visitor(club, "bob");
+    await bob.click("Restore a key");
+    await bob.field("The 24 words").fill(lost.words.join(" "));
+    await bob.click("Restore");
+    await bob.drop(sent);
+    await bob.click("Close");
+    await bob.toPresent();
+    assert.match(await bob.text(".banner.waiting"), /alice's move/);
+    await bob.page.getByRole("link", { name: "My games" }).click();
+    await bob.page.getByText("fingerprint of bob's key").waitFor();
+  },
+);
 
 clubTest("a home goes from a page to pbem and back, with its unsent turn", async (club) => {
   const bob = await joined(club);

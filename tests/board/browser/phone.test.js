@@ -16,9 +16,16 @@ async function assertFits({ page }) {
 /** Puts a finger down on the first place, rests, and takes it through the others. */
 async function touch(player, [first, ...rest], restFor = 0) {
   const session = await player.page.context().newCDPSession(player.page);
-  const send = (type, ...places) => session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y]) => ({ x, y })) });
+  const send = (type, ...places) =>
+    session.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: places.map(([x, y]) => ({ x, y })),
+    });
   await send("touchStart", first);
-  if (restFor) await player.page.waitForFunction(() => document.querySelector(".mark.lasso").getAttribute("d"));
+  if (restFor)
+    await player.page.waitForFunction(() =>
+      document.querySelector(".mark.lasso").getAttribute("d"),
+    );
   for (const place of rest) await send("touchMove", place);
   await send("touchEnd");
   await player.settle();
@@ -32,7 +39,10 @@ clubTest("a siege is set up by taps, with the table always in sight", async (clu
   await alice.click("Close");
   await alice.start({ scenario: "rebellion", side: "judeans" });
   await assertFits(alice);
-  await alice.page.locator(".picks button", { hasText: /\(\d+\)/ }).first().tap();
+  await alice.page
+    .locator(".picks button", { hasText: /\(\d+\)/ })
+    .first()
+    .tap();
   await alice.settle();
   await assertFits(alice);
   const hexes = await alice.marked("reach");
@@ -63,10 +73,15 @@ clubTest("a long press adds a piece, and a drag after one takes a rectangle", as
   await alice.click("Whole table");
   const romans = await alice.marked("ready");
   const corners = [-1, 1].map((way) => romans.at(-1).map((at) => at + way * 200));
-  const inside = romans.filter((spot) => spot.every((at, axis) => at > corners[0][axis] && at < corners[1][axis]));
+  const inside = romans.filter((spot) =>
+    spot.every((at, axis) => at > corners[0][axis] && at < corners[1][axis]),
+  );
   await touch(alice, [await alice.onScreen(corners[0]), await alice.onScreen(corners[1])], true);
   const held = (await alice.marked("held")).length;
-  assert.ok(inside.length > 1 && Math.abs(held - inside.length) < inside.length / 2, `${held} of ${inside.length}`);
+  assert.ok(
+    inside.length > 1 && Math.abs(held - inside.length) < inside.length / 2,
+    `${held} of ${inside.length}`,
+  );
   await touch(alice, [await alice.onScreen(romans[0])], true);
   assert.equal((await alice.marked("held")).length, held + 1);
 });
@@ -93,7 +108,8 @@ clubTest("an archive fits a phone, however far back it is stepped", async (club)
   for (const name of readdirSync(club.path("site"))) {
     const page = await club.page(PHONE);
     await page.goto(pathToFileURL(club.path(`site/${name}`)).href);
-    for (let step = 0; name !== "index.html" && step < 8; step += 1) await page.getByRole("button", { name: "Step back" }).tap();
+    for (let step = 0; name !== "index.html" && step < 8; step += 1)
+      await page.getByRole("button", { name: "Step back" }).tap();
     await assertFits({ page });
   }
 });

@@ -15,7 +15,17 @@ async function lookEverywhere(player, game) {
 }
 
 clubTest("no Barbarian secret, and no key, is in anything sent to a Roman's page", async (club) => {
-  club.run("alice", "new", "snow", "--scenario", "blood-on-the-snow", "--me", "alice:romans", "--seat", "bob");
+  club.run(
+    "alice",
+    "new",
+    "snow",
+    "--scenario",
+    "blood-on-the-snow",
+    "--me",
+    "alice:romans",
+    "--seat",
+    "bob",
+  );
   club.run("alice", "send", "--file", "turn.pbem");
   club.run("bob", "join", "turn.pbem");
   const show = (name) => JSON.parse(club.run(name, "show", "--json"));
@@ -24,12 +34,17 @@ clubTest("no Barbarian secret, and no key, is in anything sent to a Roman's page
     club.run(from, "send", "--file", "turn.pbem");
     club.run(to, "receive", "turn.pbem");
   }
-  const secrets = show("bob").secrets.filter((secret) => secret.revealed === null).map((secret) => JSON.stringify(secret.text));
+  const secrets = show("bob")
+    .secrets.filter((secret) => secret.revealed === null)
+    .map((secret) => JSON.stringify(secret.text));
   assert.equal(secrets.length, 10, "an objective, and three counters for each of three tribes");
   const marks = [...secrets, ">real<", ">dummy<"];
 
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
-  const [toRoman, toBarbarian] = [await lookEverywhere(alice, "snow"), await lookEverywhere(bob, "snow")];
+  const [toRoman, toBarbarian] = [
+    await lookEverywhere(alice, "snow"),
+    await lookEverywhere(bob, "snow"),
+  ];
   for (const mark of marks) {
     assert.ok(toBarbarian.includes(mark), `the Barbarian is shown ${mark}`);
     assert.ok(!toRoman.includes(mark), `the Roman is shown ${mark}`);
@@ -43,13 +58,23 @@ clubTest("no Barbarian secret, and no key, is in anything sent to a Roman's page
   // The Barbarian's own archive of the unfinished game gives nothing away either.
   club.run("bob", "archive", "snow", "--out", "site");
   const page = await club.page();
-  await page.goto(pathToFileURL(club.path(`site/${readdirSync(club.path("site")).find((name) => name !== "index.html")}`)).href);
+  await page.goto(
+    pathToFileURL(
+      club.path(`site/${readdirSync(club.path("site")).find((name) => name !== "index.html")}`),
+    ).href,
+  );
   const unpacked = await page.evaluate(() => {
-    const bytes = Uint8Array.from(atob(document.getElementById("pbem-replay").textContent), (letter) => letter.charCodeAt(0));
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+    const bytes = Uint8Array.from(
+      atob(document.getElementById("pbem-replay").textContent),
+      (letter) => letter.charCodeAt(0),
+    );
+    return new Response(
+      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+    ).text();
   });
   assert.ok(unpacked.includes("Barbarian set-up"));
-  for (const mark of marks) assert.ok(!unpacked.includes(mark.replaceAll('"', "")), `the archive shows ${mark}`);
+  for (const mark of marks)
+    assert.ok(!unpacked.includes(mark.replaceAll('"', "")), `the archive shows ${mark}`);
 });
 
 const MARKUP = "</title></script></text><img id=planted src=x onerror=f()>";
@@ -60,8 +85,23 @@ async function assertInert(page) {
 }
 
 clubTest("markup in names, titles, comments and a scenario stays text", async (club) => {
-  writeFileSync(club.path("own.toml"), `extends = "blood-on-the-snow"\ntitle = '${MARKUP}'\ncredits = '${MARKUP}'\n`);
-  club.run("alice", "new", "ice", "--scenario", "own.toml", "--title", MARKUP, "--me", `${MARKUP}:romans`, "--seat", "bob");
+  writeFileSync(
+    club.path("own.toml"),
+    `extends = "blood-on-the-snow"\ntitle = '${MARKUP}'\ncredits = '${MARKUP}'\n`,
+  );
+  club.run(
+    "alice",
+    "new",
+    "ice",
+    "--scenario",
+    "own.toml",
+    "--title",
+    MARKUP,
+    "--me",
+    `${MARKUP}:romans`,
+    "--seat",
+    "bob",
+  );
   club.run("alice", "send", "--file", "invitation.pbem");
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
   await assertInert(alice.page);

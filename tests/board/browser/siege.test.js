@@ -1,4 +1,5 @@
-// The Rebellion between two empty homes, and the First Assault's set-up against a bot, by clicks and drags.
+// The Rebellion between two empty homes, and the First Assault's set-up against a bot, by clicks
+// and drags.
 
 import assert from "node:assert/strict";
 import { clubTest } from "./club.js";
@@ -7,13 +8,19 @@ const distance = ([ax, ay], [bx, by]) => Math.hypot(ax - bx, ay - by);
 
 /** The spot of each of a side's counters. */
 function spots(player, side) {
-  return player.page.locator(`[data-side=${side}]`).evaluateAll((all) =>
-    all.map((piece) => piece.transform.baseVal[0].matrix).map(({ e, f }) => [e, f]));
+  return player.page
+    .locator(`[data-side=${side}]`)
+    .evaluateAll((all) =>
+      all.map((piece) => piece.transform.baseVal[0].matrix).map(({ e, f }) => [e, f]),
+    );
 }
 
 async function setUp(player, done) {
   done.clear();
-  await player.page.locator(".picks button", { hasText: /\(\d+\)/ }).first().click();
+  await player.page
+    .locator(".picks button", { hasText: /\(\d+\)/ })
+    .first()
+    .click();
   await player.settle();
   await player.clickAt((await player.marked("reach"))[0]);
   assert.match((await player.drafted()).at(-1), /set up .+ (at|on|in) .*[A-Z]+\d+/);
@@ -22,12 +29,17 @@ async function setUp(player, done) {
   done.add("set-up");
 }
 
-/** Drags the ready stack that is nearest to the enemy as near to him as it can go, a few times over. */
+/**
+ * Drags the ready stack that is nearest to the enemy as near to him as it can go, a few times over.
+ */
 async function close(player, enemy, done) {
   const enemies = await spots(player, enemy);
   const gap = (spot) => Math.min(...enemies.map((other) => distance(spot, other)));
   const nearest = (all) => all.toSorted((a, b) => gap(a) - gap(b));
-  for (const from of nearest(await player.marked("ready")).filter((spot) => gap(spot) > 100).filter((_, place) => place % 3 === 0).slice(0, 3)) {
+  for (const from of nearest(await player.marked("ready"))
+    .filter((spot) => gap(spot) > 100)
+    .filter((_, place) => place % 3 === 0)
+    .slice(0, 3)) {
     await player.clickAt(from);
     const [to] = nearest(await player.marked("reach"));
     if (to) {
@@ -45,7 +57,8 @@ async function attack(player, what, done) {
   if (!from) return;
   await player.clickAt(from);
   const [target] = await player.marked("targets");
-  if (!target || !/\d%/.test(await player.pointAt(target))) return player.page.keyboard.press("Escape");
+  if (!target || !/\d%/.test(await player.pointAt(target)))
+    return player.page.keyboard.press("Escape");
   await player.clickAt(target);
   assert.match((await player.drafted()).join("\n"), new RegExp(`declare ${what}`));
   done.add(what);
@@ -68,12 +81,24 @@ clubTest("two players go from empty homes through two turns of the Rebellion", a
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
   const done = new Set();
   const isEnough = async () => (await alice.turn()) >= 3 && done.has("move") && done.has("melee");
-  const game = await club.playUntil(isEnough, [alice, bob], { scenario: "rebellion", side: "romans" }, (mover) =>
-    playTurn(mover, mover === bob ? "romans" : "judeans", done));
+  const game = await club.playUntil(
+    isEnough,
+    [alice, bob],
+    { scenario: "rebellion", side: "romans" },
+    (mover) => playTurn(mover, mover === bob ? "romans" : "judeans", done),
+  );
   assert.ok(done.has("set-up"));
-  assert.match(club.run("bob", "log", game), /The Judeans raise/, "the green button places the reserves");
-  for (const name of ["alice", "bob"]) assert.equal(JSON.parse(club.run(name, "verify", game, "--json")).verdict, "sound");
-  assert.match(club.run("alice", "log", game, "--rolls") + club.run("bob", "log", game, "--rolls"), /[Mm]elee/);
+  assert.match(
+    club.run("bob", "log", game),
+    /The Judeans raise/,
+    "the green button places the reserves",
+  );
+  for (const name of ["alice", "bob"])
+    assert.equal(JSON.parse(club.run(name, "verify", game, "--json")).verdict, "sound");
+  assert.match(
+    club.run("alice", "log", game, "--rolls") + club.run("bob", "log", game, "--rolls"),
+    /[Mm]elee/,
+  );
 });
 
 clubTest("the Judean drags his secret artillery, and seals it where he left it", async (club) => {
@@ -83,7 +108,9 @@ clubTest("the Judean drags his secret artillery, and seals it where he left it",
   await bob.clickAt(from);
   const piece = (await bob.text(".orders h3")).split(",")[0];
   const taken = await spots(bob, "judeans");
-  const free = (await bob.marked("reach")).find((hex) => taken.every((spot) => distance(spot, hex) > 30));
+  const free = (await bob.marked("reach")).find((hex) =>
+    taken.every((spot) => distance(spot, hex) > 30),
+  );
   const hex = /^[A-Z]+\d+/.exec(await bob.pointAt(free))[0];
   await bob.clickAt(free);
   await bob.click("Seal these sites");
@@ -105,11 +132,16 @@ clubTest("the Roman sites his mine, holds a legion back, and lassoes counters", 
   await alice.field("Legio X Fretensis").selectOption("In secret: turn 3, east edge");
   await alice.settle();
   await alice.click(/^Ready-made: three legions/);
-  assert.match((await alice.drafted()).join("\n"), new RegExp(`mine shaft under .*\\b${hex}\\b[^]*Legio X Fretensis starts off the map`));
+  assert.match(
+    (await alice.drafted()).join("\n"),
+    new RegExp(`mine shaft under .*\\b${hex}\\b[^]*Legio X Fretensis starts off the map`),
+  );
 
   const romans = await alice.marked("ready");
   const corners = [-1, 1].map((way) => romans.at(-1).map((at) => at + way * 100));
-  const inside = romans.filter((spot) => spot.every((at, axis) => at > corners[0][axis] && at < corners[1][axis]));
+  const inside = romans.filter((spot) =>
+    spot.every((at, axis) => at > corners[0][axis] && at < corners[1][axis]),
+  );
   await alice.click("Whole table");
   await alice.page.keyboard.down("Shift");
   await alice.drag(await alice.onScreen(corners[0]), await alice.onScreen(corners[1]));

@@ -9,7 +9,9 @@ const picks = (player) => player.page.locator(".picks button").allTextContents()
 async function hideTheTribes(bob) {
   const [x, y] = await bob.where("CC2");
   assert.match(await bob.drag([x, y], [x + 12, y]), /Cross here/);
-  for (const setting of await bob.page.locator(".orders select[aria-label$='real counter']").evaluateAll((all) => all.map((it) => it.ariaLabel))) {
+  for (const setting of await bob.page
+    .locator(".orders select[aria-label$='real counter']")
+    .evaluateAll((all) => all.map((it) => it.ariaLabel))) {
     await bob.field(setting).selectOption({ index: 2 });
     await bob.settle();
   }
@@ -32,11 +34,18 @@ async function putOutAPatrol(alice) {
 
 /** The middle of the Roman element that is nearest to what is in hand. */
 function nearestRoman(player, [x, y]) {
-  return player.page.evaluate(([x, y]) => {
-    const romans = [...document.querySelectorAll("[data-unit]:has([href='#gilt'])")].map((piece) => piece.transform.baseVal[0].matrix);
-    const { e, f } = romans.sort((a, b) => Math.hypot(a.e - x, a.f - y) - Math.hypot(b.e - x, b.f - y))[0];
-    return [e, f];
-  }, [x, y]);
+  return player.page.evaluate(
+    ([x, y]) => {
+      const romans = [...document.querySelectorAll("[data-unit]:has([href='#gilt'])")].map(
+        (piece) => piece.transform.baseVal[0].matrix,
+      );
+      const { e, f } = romans.sort(
+        (a, b) => Math.hypot(a.e - x, a.f - y) - Math.hypot(b.e - x, b.f - y),
+      )[0];
+      return [e, f];
+    },
+    [x, y],
+  );
 }
 
 /** Takes the real counters and then the tribes to the forts, and charges when it can. */
@@ -46,13 +55,16 @@ async function advance(bob, tried) {
     await bob.click(name);
     await bob.clickAt(await nearestRoman(bob, (await bob.marked("held"))[0]));
     await bob.page.keyboard.press("Escape");
-    while (await bob.has("button:has-text('Form up in the usual way')")) await bob.click("Form up in the usual way");
+    while (await bob.has("button:has-text('Form up in the usual way')"))
+      await bob.click("Form up in the usual way");
   }
-  while (await bob.has("button:has-text('Form up in the usual way')")) await bob.click("Form up in the usual way");
+  while (await bob.has("button:has-text('Form up in the usual way')"))
+    await bob.click("Form up in the usual way");
   for (const name of (await picks(bob)).filter((name) => name.includes("PIP"))) {
     if (!(await picks(bob)).includes(name)) continue;
     await bob.click(name);
-    if (!tried.wheel && (await bob.has("[data-grip='wheel left']"))) await wheelAndUndo(bob, name, tried);
+    if (!tried.wheel && (await bob.has("[data-grip='wheel left']")))
+      await wheelAndUndo(bob, name, tried);
     const [target] = await bob.marked("targets");
     const spot = target ?? (await nearestRoman(bob, (await bob.marked("held"))[0]));
     const tip = await bob.pointAt(spot);
@@ -78,21 +90,32 @@ async function wheelAndUndo(bob, name, tried) {
 
 clubTest("two players go from empty homes to a combat", async (club) => {
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
-  const combat = alice.page.locator("button.roll", { hasText: /^(?!.* shoot ).*, -?\d+ (to -?\d+|all)\./ });
+  const combat = alice.page.locator("button.roll", {
+    hasText: /^(?!.* shoot ).*, -?\d+ (to -?\d+|all)\./,
+  });
   const tried = {};
   const isEnough = async () => (await alice.turn()) >= 3 && (await combat.count()) > 0;
-  const game = await club.playUntil(isEnough, [alice, bob], { scenario: "blood-on-the-snow", side: "romans" }, async (mover) => {
-    const phase = await mover.text(".bar .clock");
-    if (phase === "Barbarian set-up" && mover === bob) await hideTheTribes(bob);
-    if (phase === "Roman set-up" && mover === alice) await putOutAPatrol(alice);
-    if (phase.endsWith("Barbarian bound") && mover === bob) await advance(bob, tried);
-  });
-  for (const name of ["alice", "bob"]) assert.equal(JSON.parse(club.run(name, "verify", game, "--json")).verdict, "sound");
+  const game = await club.playUntil(
+    isEnough,
+    [alice, bob],
+    { scenario: "blood-on-the-snow", side: "romans" },
+    async (mover) => {
+      const phase = await mover.text(".bar .clock");
+      if (phase === "Barbarian set-up" && mover === bob) await hideTheTribes(bob);
+      if (phase === "Roman set-up" && mover === alice) await putOutAPatrol(alice);
+      if (phase.endsWith("Barbarian bound") && mover === bob) await advance(bob, tried);
+    },
+  );
+  for (const name of ["alice", "bob"])
+    assert.equal(JSON.parse(club.run(name, "verify", game, "--json")).verdict, "sound");
   await combat.first().click();
   assert.match(await alice.text("dialog"), /Result[^]*Chance of that result\s+\d+ in 36/);
 });
 
-/** Has bots play both sides until the player may give the order, or the game ends. No page may show the game, since it would move the bot too. */
+/**
+ * Has bots play both sides until the player may give the order, or the game ends. No page may show
+ * the game, since it would move the bot too.
+ */
 function playUntil(club, player, game, order) {
   const run = (line) => club.run(player, ...line.split(" "), "--game", game);
   for (;;) {
@@ -107,7 +130,17 @@ function playUntil(club, player, game, order) {
 /** The name of a game in which the Roman may rearrange his dice, which takes clear weather. */
 function playToPipDice(club) {
   for (const game of ["first", "second", "third"]) {
-    club.run("alice", "new", game, "--scenario", "blood-on-the-snow", "--me", "alice:romans", "--seat", "bot");
+    club.run(
+      "alice",
+      "new",
+      game,
+      "--scenario",
+      "blood-on-the-snow",
+      "--me",
+      "alice:romans",
+      "--seat",
+      "bot",
+    );
     if (playUntil(club, "alice", game, /allot/)) return game;
   }
   return assert.fail("three whole games had no clear weather");
@@ -118,7 +151,8 @@ clubTest("the Roman swaps two PIP dice", async (club) => {
   const alice = await club.player("alice");
   await alice.open(game);
   const settings = alice.page.locator(".orders select[aria-label$='PIP die']");
-  const dice = () => settings.evaluateAll((all) => all.map((it) => it.selectedOptions[0].text.at(-1)));
+  const dice = () =>
+    settings.evaluateAll((all) => all.map((it) => it.selectedOptions[0].text.at(-1)));
   const before = await dice();
   const swap = await settings.first().locator("option", { hasText: "Swap" }).first().textContent();
   await settings.first().selectOption(swap);
@@ -141,16 +175,33 @@ clubTest("the Roman posts a defender on a wall", async (club) => {
 
 clubTest("a tribe comes out of hiding, and its chief picks a combat", async (club) => {
   const bob = await club.player("bob");
-  const first = (menu) => bob.page.locator(`.menu:has(summary:text-is("${menu}")) button`).first().dispatchEvent("click").then(() => bob.settle());
+  const first = (menu) =>
+    bob.page
+      .locator(`.menu:has(summary:text-is("${menu}")) button`)
+      .first()
+      .dispatchEvent("click")
+      .then(() => bob.settle());
   for (const game of "abcdefgh") {
-    club.run("bob", "new", game, "--scenario", "blood-on-the-snow", "--me", "bob:barbarians", "--seat", "bot");
+    club.run(
+      "bob",
+      "new",
+      game,
+      "--scenario",
+      "blood-on-the-snow",
+      "--me",
+      "bob:barbarians",
+      "--seat",
+      "bot",
+    );
     // Tribes that cross after the fog may all be seen at once.
     if (!playUntil(club, "bob", game, /^ +show /m)) continue;
     await bob.open(game);
     await first("Come out of hiding");
     assert.ok(await bob.has("button:has-text('Form up in the usual way')"));
     await bob.page.getByRole("tab", { name: "Standing orders" }).click();
-    await bob.page.locator(".pages select:has(option[value$='combats ask'])").selectOption({ index: 3 });
+    await bob.page
+      .locator(".pages select:has(option[value$='combats ask'])")
+      .selectOption({ index: 3 });
     await bob.settle();
     await bob.page.goto("about:blank");
     if (!playUntil(club, "bob", game, /^ +fight all/m)) continue;

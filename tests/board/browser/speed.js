@@ -18,7 +18,9 @@ const SELECTIONS = 20;
 /** A pause between gestures, in milliseconds, in which a slide ends. */
 const REST = 450;
 
-/** Bots play both sides up to the Romans' Movement Phase of turn 3, by when every counter is placed. */
+/**
+ * Bots play both sides up to the Romans' Movement Phase of turn 3, by when every counter is placed.
+ */
 function playUp(club) {
   const run = (line) => club.run("alice", ...line.split(" "));
   run(`new ${GAME} --scenario first-assault --me alice:romans --seat bot`);
@@ -32,15 +34,20 @@ function playUp(club) {
 }
 
 /**
- * Runs in the page. When `attribute` of `selector` is next set, a letter is added to the same frame,
- * and Chromium reports when that letter reached the screen, after all layout, paint and raster.
+ * Runs in the page. When `attribute` of `selector` is next set, a letter is added to the same
+ * frame, and Chromium reports when that letter reached the screen, after all layout, paint and
+ * raster.
  */
 function startWatch([selector, attribute]) {
   const letter = Object.assign(document.createElement("div"), { textContent: "." });
   letter.setAttribute("elementtiming", "probe");
   Object.assign(letter.style, { position: "fixed", top: 0, left: 0 });
   let start;
-  for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, (event) => (start ??= event.timeStamp), { capture: true, once: true });
+  for (const gesture of ["pointerup", "keydown"])
+    addEventListener(gesture, (event) => (start ??= event.timeStamp), {
+      capture: true,
+      once: true,
+    });
   new MutationObserver((_, observer) => {
     observer.disconnect();
     document.body.append(letter);
@@ -61,13 +68,23 @@ async function time(page, watched, gesture) {
   return page.evaluate(() => window.watch);
 }
 
-/** Clicks stacks from all over the army: on the whole table, which also zooms in, and then from close by. */
+/**
+ * Clicks stacks from all over the army: on the whole table, which also zooms in, and then from
+ * close by.
+ */
 async function selections(player) {
   const { page } = player;
   const [ready, afar, sharp, near] = [await player.marked("ready"), [], [], []];
-  const [marks, painting] = [[".mark.held", "d"], [".layer > div", "style"]];
+  const [marks, painting] = [
+    [".mark.held", "d"],
+    [".layer > div", "style"],
+  ];
   for (let place = 0; place < SELECTIONS; place += 1) {
-    for (const [times, watched] of [[sharp, painting], [afar, marks], [near, marks]]) {
+    for (const [times, watched] of [
+      [sharp, painting],
+      [afar, marks],
+      [near, marks],
+    ]) {
       if (times !== near) await player.click("Whole table");
       const spot = await player.onScreen(ready[Math.floor((place * ready.length) / SELECTIONS)]);
       times.push(await time(page, watched, () => page.mouse.click(...spot)));
@@ -77,7 +94,10 @@ async function selections(player) {
   return { afar, sharp, near };
 }
 
-/** Steps back through the whole game, and then forward. The table pans to an event that is out of sight. */
+/**
+ * Steps back through the whole game, and then forward. The table pans to an event that is out of
+ * sight.
+ */
 async function steps(page) {
   const last = Number(await page.locator(".viewer").getAttribute("data-at"));
   const times = [];
@@ -89,14 +109,19 @@ async function steps(page) {
 
 function report(what, times) {
   const sorted = times.toSorted((a, b) => a - b);
-  const at = (percent) => `${sorted[Math.floor(((sorted.length - 1) * percent) / 100)].toFixed(0).padStart(4)} ms`;
+  const at = (percent) =>
+    `${sorted[Math.floor(((sorted.length - 1) * percent) / 100)].toFixed(0).padStart(4)} ms`;
   const late = times.filter((time) => time >= TARGET).length;
-  console.log(`${what.padEnd(24)} ${String(times.length).padStart(3)} times: median ${at(50)}, 95% ${at(95)}, most ${at(100)}; ${late} took ${TARGET} or more`);
+  console.log(
+    `${what.padEnd(24)} ${String(times.length).padStart(3)} times: median ${at(50)}, 95% ${at(95)}, most ${at(100)}; ${late} took ${TARGET} or more`,
+  );
 }
 
 async function onTheTable(player) {
   await player.open(GAME);
-  console.log(`The First Assault at ${(await player.text(".timeline output")).toLowerCase()}, with ${await player.page.locator("[data-unit]").count()} counters on the table`);
+  console.log(
+    `The First Assault at ${(await player.text(".timeline output")).toLowerCase()}, with ${await player.page.locator("[data-unit]").count()} counters on the table`,
+  );
   const { afar, sharp, near } = await selections(player);
   report("select a stack", near);
   report("select, and zoom in", afar);
@@ -105,13 +130,25 @@ async function onTheTable(player) {
   await player.page.close();
 }
 
-/** A table of 2,000 plain counters, twenty of which are selected, dragged and then stepped through. */
+/**
+ * A table of 2,000 plain counters, twenty of which are selected, dragged and then stepped through.
+ */
 async function crowdedTable(club) {
   const numbers = Array.from({ length: 2000 }, (_, number) => number);
   const counters = numbers.map((number) => `{ name = "Unit ${number}", faces = ["4-3", "2-3"] }`);
-  const pieces = numbers.map((number) => `{ counter = "Unit ${number}", at = [${50 + (number % 50) * 80}, ${50 + Math.floor(number / 50) * 80}] }`);
-  writeFileSync(club.path("large.toml"), `rules = "table"\ncounters = [${counters}]\npieces = [${pieces}]\nmaps = [{ name = "Plain", size = [4100, 3300] }]\n`);
-  for (const line of ["new large --scenario large.toml --me bob --seat carol", "send --file large.pbem"]) club.run("bob", ...line.split(" "));
+  const pieces = numbers.map(
+    (number) =>
+      `{ counter = "Unit ${number}", at = [${50 + (number % 50) * 80}, ${50 + Math.floor(number / 50) * 80}] }`,
+  );
+  writeFileSync(
+    club.path("large.toml"),
+    `rules = "table"\ncounters = [${counters}]\npieces = [${pieces}]\nmaps = [{ name = "Plain", size = [4100, 3300] }]\n`,
+  );
+  for (const line of [
+    "new large --scenario large.toml --me bob --seat carol",
+    "send --file large.pbem",
+  ])
+    club.run("bob", ...line.split(" "));
   club.run("carol", "join", "large.pbem");
   const carol = await club.player("carol", moving);
   await carol.open("large");
@@ -142,16 +179,30 @@ async function starts(club) {
   const [ready, shown] = [[], []];
   for (const name of ["blood-on-the-snow", "rebellion", "delayed-rebellion", "first-assault"]) {
     const page = await club.page();
-    const drawn = (selector) => page.locator(selector).first().evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now())))));
+    const drawn = (selector) =>
+      page
+        .locator(selector)
+        .first()
+        .evaluate(
+          () =>
+            new Promise((done) =>
+              requestAnimationFrame(() => setTimeout(() => done(performance.now()))),
+            ),
+        );
     await page.goto(ON_DISK.href, { waitUntil: "commit" });
     ready.push(await drawn(".home .primary"));
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: "Check a game" }).click()]);
+    const [chooser] = await Promise.all([
+      page.waitForEvent("filechooser"),
+      page.getByRole("button", { name: "Check a game" }).click(),
+    ]);
     const start = await drawn("body");
     await chooser.setFiles(project(`logs/${name}.pbem`));
     shown.push((await drawn(".viewer[data-at]")) - start);
     await page.context().close();
   }
-  console.log(`ready from a cold start: ${ready.map(Math.round).join(", ")} ms\na finished game verified and shown: ${shown.map(Math.round).join(", ")} ms`);
+  console.log(
+    `ready from a cold start: ${ready.map(Math.round).join(", ")} ms\na finished game verified and shown: ${shown.map(Math.round).join(", ")} ms`,
+  );
 }
 
 const club = await Club.open();
@@ -172,7 +223,11 @@ try {
   if (wants("archived")) {
     club.run("alice", "archive", GAME, "--out", "site");
     const archived = await club.page(moving);
-    await archived.goto(pathToFileURL(club.path(`site/${readdirSync(club.path("site")).find((name) => name !== "index.html")}`)).href);
+    await archived.goto(
+      pathToFileURL(
+        club.path(`site/${readdirSync(club.path("site")).find((name) => name !== "index.html")}`),
+      ).href,
+    );
     await archived.locator(".viewer[data-at]").waitFor();
     report("step an archived game", await steps(archived));
   }

@@ -16,7 +16,11 @@ async function bothPages(club, name) {
   await player.open("ice");
   club.run(name, "archive", "ice", "--out", "site");
   const archived = await club.page();
-  await archived.goto(pathToFileURL(club.path(`site/${readdirSync(club.path("site")).find((file) => file !== "index.html")}`)).href);
+  await archived.goto(
+    pathToFileURL(
+      club.path(`site/${readdirSync(club.path("site")).find((file) => file !== "index.html")}`),
+    ).href,
+  );
   await archived.locator(".viewer[data-at]").waitFor();
   return [player.page, archived];
 }
@@ -41,7 +45,9 @@ clubTest("no label reorders the dice that follow it", async (club) => {
   club.run("alice", "new", "ice", "--me", "alice", "--seat", "bob");
   pass(club, "alice");
   club.run("bob", "join", "turn.pbem");
-  const labels = ["\u202e", "\u202b", "\u2067", "\u200f", "\u061c", " \u05d0\u05e9"].map((turner) => `fire${turner}`);
+  const labels = ["\u202e", "\u202b", "\u2067", "\u200f", "\u061c", " \u05d0\u05e9"].map(
+    (turner) => `fire${turner}`,
+  );
   for (const label of labels) club.run("bob", "roll", "3d100", "--for", label);
   pass(club, "bob", "alice");
   for (const page of await bothPages(club, "alice")) {
@@ -63,7 +69,8 @@ clubTest("a secret that was waived or lost is not called sealed", async (club) =
   club.run("alice", "join", "turn.pbem", "--me", "alice");
   pass(club, "alice");
   club.run("bob", "join", "turn.pbem");
-  for (const label of ["diary", "plan"]) club.run("bob", "seal", label, "left hook", "--holders", "bob");
+  for (const label of ["diary", "plan"])
+    club.run("bob", "seal", label, "left hook", "--holders", "bob");
   pass(club, "bob", "judge");
   club.run("dave", "key", "new", "dave");
   club.run("dave", "key", "export", "dave.card");

@@ -13,7 +13,11 @@ export class WebKit {
     const { port } = probe.address();
     await once(probe.close(), "close");
     const env = { ...process.env, XDG_DATA_HOME: folder, XDG_CACHE_HOME: folder };
-    const driver = spawn("xvfb-run", ["-a", "-s", "-screen 0 1400x1400x24", "WebKitWebDriver", `--port=${port}`], { env, detached: true, stdio: "ignore" });
+    const driver = spawn(
+      "xvfb-run",
+      ["-a", "-s", "-screen 0 1400x1400x24", "WebKitWebDriver", `--port=${port}`],
+      { env, detached: true, stdio: "ignore" },
+    );
     const browser = Object.assign(new WebKit(), { driver, address: `http://127.0.0.1:${port}` });
     await until("the driver", () => fetch(`${browser.address}/status`).catch(() => false));
     const { sessionId } = await browser.send("session", { capabilities: {} });
@@ -27,7 +31,12 @@ export class WebKit {
   }
 
   async send(command, body) {
-    const { value } = await (await fetch(`${this.address}/${command}`, body && { method: "POST", body: JSON.stringify(body) })).json();
+    const { value } = await (
+      await fetch(
+        `${this.address}/${command}`,
+        body && { method: "POST", body: JSON.stringify(body) },
+      )
+    ).json();
     assert.ok(!value?.error, `${command}: ${value?.error} ${value?.message}`);
     return value;
   }
@@ -38,18 +47,26 @@ export class WebKit {
 
   /** Sizes the page, and not the window round it. */
   async resize(width, height) {
-    const [across, down] = await this.evaluate(() => [outerWidth - innerWidth, outerHeight - innerHeight]);
+    const [across, down] = await this.evaluate(() => [
+      outerWidth - innerWidth,
+      outerHeight - innerHeight,
+    ]);
     await this.send("window/rect", { width: width + across, height: height + down });
   }
 
   async find(xpath) {
-    const found = await until(xpath, async () => (await this.send("elements", { using: "xpath", value: xpath })).at(-1));
+    const found = await until(xpath, async () =>
+      (await this.send("elements", { using: "xpath", value: xpath })).at(-1),
+    );
     return `element/${Object.values(found)[0]}`;
   }
 
   /** `label` is a button's words, or its name. */
   async press(label) {
-    await this.send(`${await this.find(`//button[not(@disabled)][.="${label}" or @aria-label="${label}"]`)}/click`, {});
+    await this.send(
+      `${await this.find(`//button[not(@disabled)][.="${label}" or @aria-label="${label}"]`)}/click`,
+      {},
+    );
   }
 
   async click(label) {
@@ -58,15 +75,25 @@ export class WebKit {
   }
 
   async type(label, text) {
-    await this.send(`${await this.find(`//*[@aria-label="${label}"][not(self::dialog)]`)}/value`, { text });
+    await this.send(`${await this.find(`//*[@aria-label="${label}"][not(self::dialog)]`)}/value`, {
+      text,
+    });
   }
 
   settle() {
-    return until("an answer", () => this.evaluate(() => document.documentElement.dataset.asking === "0" && document.body.ariaBusy !== "true"));
+    return until("an answer", () =>
+      this.evaluate(
+        () => document.documentElement.dataset.asking === "0" && document.body.ariaBusy !== "true",
+      ),
+    );
   }
 
   text(selector) {
-    return this.evaluate((selector) => [...document.querySelectorAll(selector)].map((it) => it.value || it.innerText).join("\n"), selector);
+    return this.evaluate(
+      (selector) =>
+        [...document.querySelectorAll(selector)].map((it) => it.value || it.innerText).join("\n"),
+      selector,
+    );
   }
 }
 

@@ -7,16 +7,22 @@ import { clubTest } from "./club.js";
 import { layoutFaults } from "./layout.js";
 import { WebKit } from "./webkit.js";
 
-const [TABLET, PHONE] = [[820, 1100], [375, 667]];
+const [TABLET, PHONE] = [
+  [820, 1100],
+  [375, 667],
+];
 
 async function paste(page, text) {
   await page.evaluate((text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
-    document.body.dispatchEvent(Object.assign(new Event("paste", { bubbles: true }), { clipboardData }));
+    document.body.dispatchEvent(
+      Object.assign(new Event("paste", { bubbles: true }), { clipboardData }),
+    );
   }, text);
   await page.settle();
-  if (await page.text(".banner.past")) await page.evaluate(() => document.querySelector(".banner.past button")?.click());
+  if (await page.text(".banner.past"))
+    await page.evaluate(() => document.querySelector(".banner.past button")?.click());
   await page.settle();
 }
 
@@ -33,9 +39,22 @@ async function join(page, invitation) {
 }
 
 async function dragAcrossTheTable(page) {
-  const [x, y] = await page.evaluate(() => [innerWidth / 2, document.querySelector(".picture").getBoundingClientRect().top + 20].map(Math.round));
-  const moves = [[x - 200, y], [x, y + 200], [x + 200, y + 400]].map(([x, y]) => ({ type: "pointerMove", x, y }));
-  const actions = [moves[0], { type: "pointerDown", button: 0 }, ...moves.slice(1), { type: "pointerUp", button: 0 }];
+  const [x, y] = await page.evaluate(() =>
+    [innerWidth / 2, document.querySelector(".picture").getBoundingClientRect().top + 20].map(
+      Math.round,
+    ),
+  );
+  const moves = [
+    [x - 200, y],
+    [x, y + 200],
+    [x + 200, y + 400],
+  ].map(([x, y]) => ({ type: "pointerMove", x, y }));
+  const actions = [
+    moves[0],
+    { type: "pointerDown", button: 0 },
+    ...moves.slice(1),
+    { type: "pointerUp", button: 0 },
+  ];
   await page.send("actions", { actions: [{ type: "pointer", id: "mouse", actions }] });
   assert.equal(await page.evaluate(() => String(getSelection())), "");
 }
@@ -43,10 +62,20 @@ async function dragAcrossTheTable(page) {
 /** WebKit's own window is wider than a phone, so the page is put in a frame of that size. */
 async function faultsOnAPhone(page) {
   const address = await page.evaluate(() => location.href);
-  const [first, { handle }] = [await page.send("window"), await page.send("window/new", { type: "tab" })];
+  const [first, { handle }] = [
+    await page.send("window"),
+    await page.send("window/new", { type: "tab" }),
+  ];
   await page.send("window", { handle });
   await page.send("url", { url: new URL("icon.png", address).href });
-  await page.evaluate((src, [width, height]) => document.body.replaceChildren(Object.assign(document.createElement("iframe"), { src, width, height })), address, PHONE);
+  await page.evaluate(
+    (src, [width, height]) =>
+      document.body.replaceChildren(
+        Object.assign(document.createElement("iframe"), { src, width, height }),
+      ),
+    address,
+    PHONE,
+  );
   await page.send("frame", { id: 0 });
   await page.find("//*[@data-at]");
   await page.settle();
@@ -66,7 +95,14 @@ clubTest("a tablet plays the Rebellion to its end", async (club) => {
     await page.send("url", { url: club.site });
     await join(page, alice("send --text"));
     for (let mails = 0; !JSON.parse(alice("verify walls --json")).finished; mails += 1) {
-      if (await page.evaluate(() => [...document.querySelectorAll("button:enabled")].some((it) => it.textContent === "Suggest"))) await page.click("Suggest");
+      if (
+        await page.evaluate(() =>
+          [...document.querySelectorAll("button:enabled")].some(
+            (it) => it.textContent === "Suggest",
+          ),
+        )
+      )
+        await page.click("Suggest");
       if (mails === 2) await dragAcrossTheTable(page);
       if (mails === 2) assert.deepEqual(await faultsOnAPhone(page), []);
       await page.click("Send");

@@ -5,8 +5,16 @@ import { clubTest } from "./club.js";
 
 /** Where each piece is that is not in a tray, by its name. */
 function places(player) {
-  return player.page.locator("[data-unit]:not([data-tray] *)").evaluateAll((all) =>
-    Object.fromEntries(all.map((piece) => [piece.dataset.unit, [piece.transform.baseVal[0].matrix.e, piece.transform.baseVal[0].matrix.f]])));
+  return player.page
+    .locator("[data-unit]:not([data-tray] *)")
+    .evaluateAll((all) =>
+      Object.fromEntries(
+        all.map((piece) => [
+          piece.dataset.unit,
+          [piece.transform.baseVal[0].matrix.e, piece.transform.baseVal[0].matrix.f],
+        ]),
+      ),
+    );
 }
 
 async function reload(player) {
@@ -21,7 +29,17 @@ async function comment(player) {
 }
 
 async function judean(club) {
-  club.run("bob", "new", "walls", "--scenario", "first-assault", "--me", "bob:judeans", "--seat", "alice");
+  club.run(
+    "bob",
+    "new",
+    "walls",
+    "--scenario",
+    "first-assault",
+    "--me",
+    "bob:judeans",
+    "--seat",
+    "alice",
+  );
   club.run("bob", "send", "--file", "turn.pbem");
   club.run("alice", "join", "turn.pbem");
   club.run("alice", "send", "--file", "turn.pbem");
@@ -39,21 +57,27 @@ async function moveAPiece(player) {
   await player.clickAt((await player.marked("reach")).find(isFree));
 }
 
-clubTest("artillery that was sited by hand outlasts a comment and a reload, and is what a command sends", async (club) => {
-  const bob = await judean(club);
-  const byLot = await places(bob);
-  await moveAPiece(bob);
-  const byHand = await places(bob);
-  assert.equal(Object.keys(byLot).filter((piece) => String(byLot[piece]) !== String(byHand[piece])).length, 1);
-  await comment(bob);
-  assert.deepEqual(await places(bob), byHand);
-  await reload(bob);
-  assert.deepEqual(await places(bob), byHand);
-  club.run("bob", "send", "--file", "turn.pbem");
-  await reload(bob);
-  assert.ok(await bob.has(".banner.waiting"));
-  assert.deepEqual(await places(bob), byHand);
-});
+clubTest(
+  "artillery that was sited by hand outlasts a comment and a reload, and is what a command sends",
+  async (club) => {
+    const bob = await judean(club);
+    const byLot = await places(bob);
+    await moveAPiece(bob);
+    const byHand = await places(bob);
+    assert.equal(
+      Object.keys(byLot).filter((piece) => String(byLot[piece]) !== String(byHand[piece])).length,
+      1,
+    );
+    await comment(bob);
+    assert.deepEqual(await places(bob), byHand);
+    await reload(bob);
+    assert.deepEqual(await places(bob), byHand);
+    club.run("bob", "send", "--file", "turn.pbem");
+    await reload(bob);
+    assert.ok(await bob.has(".banner.waiting"));
+    assert.deepEqual(await places(bob), byHand);
+  },
+);
 
 clubTest("Send seals the sites that are shown, whether or not any was moved", async (club) => {
   const bob = await judean(club);
@@ -77,7 +101,10 @@ clubTest("an order that takes up placed counters says so first", async (club) =>
   club.run("alice", "do", "deploy");
   await reload(alice);
   // A legion has 65 counters, and the army 262.
-  assert.match(await alice.field("Legio X Fretensis").textContent(), /east edge \(takes up 65 placed counters\)/);
+  assert.match(
+    await alice.field("Legio X Fretensis").textContent(),
+    /east edge \(takes up 65 placed counters\)/,
+  );
   assert.match(await alice.button(/^Ready-made/).innerText(), /takes up 262 placed counters/);
 });
 
@@ -93,14 +120,26 @@ clubTest("a counter keeps its place in its tribe when the crossing is changed", 
   await bob.settle();
   // The first two crossings are at 600 and 1800.
   assert.equal((await places(bob)).CC2[0], 1900);
-  assert.deepEqual((await bob.drafted()).slice(1), ["The Chicanerii will cross north of Castra Secundus.", "The Ribaldii will cross north of Castra Primus.", "Counter CC2 will cross north of Castra Secundus."]);
+  assert.deepEqual((await bob.drafted()).slice(1), [
+    "The Chicanerii will cross north of Castra Secundus.",
+    "The Ribaldii will cross north of Castra Primus.",
+    "Counter CC2 will cross north of Castra Secundus.",
+  ]);
 });
 
 clubTest("a double click gives one order, and moves no tool", async (club) => {
   const alice = await club.player("alice");
   await alice.start({ scenario: "rebellion", side: "romans" });
-  const tools = () => Promise.all(["Undo", "Send", "Comment", "Undo all"].map((name) => alice.button(name).boundingBox()));
-  const steps = async () => (await alice.page.evaluate(async () => (await import("./api.js")).ask("game", { game: location.hash.slice(1) }))).steps;
+  const tools = () =>
+    Promise.all(
+      ["Undo", "Send", "Comment", "Undo all"].map((name) => alice.button(name).boundingBox()),
+    );
+  const steps = async () =>
+    (
+      await alice.page.evaluate(async () =>
+        (await import("./api.js")).ask("game", { game: location.hash.slice(1) }),
+      )
+    ).steps;
   /** The page has time to redraw between the clicks. */
   const doubleClick = async (name) => {
     await alice.button(name).hover();
@@ -152,13 +191,21 @@ clubTest("a dialog asks before it loses what was typed", async (club) => {
   await alice.page.keyboard.press("Escape");
   await alice.page.locator("dialog").waitFor({ state: "detached" });
 
-  for (const [tool, label] of [["Write my moves", "Your moves or comments"], ["Seal a note", "Label"]]) {
+  for (const [tool, label] of [
+    ["Write my moves", "Your moves or comments"],
+    ["Seal a note", "Label"],
+  ]) {
     await alice.click(tool);
     await alice.field(label).fill("The guard advances.");
     for (let press = 0; press < 3; press += 1) await alice.page.keyboard.press("Escape");
     await alice.click("Keep writing");
     assert.equal(await alice.field(label).inputValue(), "The guard advances.");
-    assert.ok(await alice.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))), "a reload is questioned");
+    assert.ok(
+      await alice.page.evaluate(
+        () => !dispatchEvent(new Event("beforeunload", { cancelable: true })),
+      ),
+      "a reload is questioned",
+    );
     await alice.click("Close");
     await alice.click("Throw it away");
     await alice.page.locator("dialog").waitFor({ state: "detached" });
@@ -171,8 +218,14 @@ clubTest("a mail that is dragged in is copied, and never moved", async (club) =>
   const effects = await alice.page.evaluate(() =>
     ["dragenter", "dragover"].map((type) => {
       // A real DataTransfer takes no effect outside a real drag.
-      const event = Object.assign(new Event(type, { cancelable: true }), { dataTransfer: { types: ["Files"], dropEffect: "move" } });
+      const event = Object.assign(new Event(type, { cancelable: true }), {
+        dataTransfer: { types: ["Files"], dropEffect: "move" },
+      });
       return [dispatchEvent(event), event.dataTransfer.dropEffect];
-    }));
-  assert.deepEqual(effects, [[false, "copy"], [false, "copy"]]);
+    }),
+  );
+  assert.deepEqual(effects, [
+    [false, "copy"],
+    [false, "copy"],
+  ]);
 });
