@@ -123,6 +123,14 @@ impl Device {
         });
     }
 
+    /// `receive --settle`
+    pub fn settle(&self, log: String) {
+        let parcels = vec![Parcel::named("mail", log.into())];
+        self.run(|home| {
+            home.take_in(Vec::new(), |it| it.receive(parcels, true)).map(|it| self.report(it))
+        });
+    }
+
     /// Gives the links of any invitations.
     pub fn fetch(&self) -> Vec<String> {
         self.run(|home| home.sync(Errand::default()).map(|it| self.report(it)));

@@ -1,6 +1,6 @@
 //! The clock, the clubs, and the lines to them. Every call into the club's crate is here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -52,6 +52,8 @@ impl pbem_club::World for Clock {
 pub struct Exchange {
     pub caller: Seat,
     pub club: String,
+    /// Whether the caller had chosen the honest club, and not left it.
+    pub has_chosen: bool,
     pub call: String,
     pub reply: String,
 }
@@ -68,17 +70,20 @@ pub struct Network {
     pub clock: Arc<Clock>,
     pub exchanges: Mutex<Vec<Exchange>>,
     pub hiccup: Mutex<Option<Hiccup>>,
+    /// Those who have chosen the honest club, and not left it.
+    pub choosers: Mutex<BTreeSet<Seat>>,
     clubs: Mutex<BTreeMap<&'static str, Arc<Club>>>,
 }
 
 impl Network {
     pub fn new(seed: u64) -> Self {
         let luck = Mutex::new(Luck::new(&format!("{seed}/clubs")));
-        let (exchanges, hiccup, clubs) = Default::default();
+        let (exchanges, hiccup, choosers, clubs) = Default::default();
         Self {
             clock: Arc::new(Clock { now: 1_800_000_000.into(), luck }),
             exchanges,
             hiccup,
+            choosers,
             clubs,
         }
     }
@@ -123,6 +128,7 @@ impl Network {
         self.exchanges.lock().unwrap().push(Exchange {
             caller,
             club: address.to_owned(),
+            has_chosen: self.choosers.lock().unwrap().contains(caller),
             call: call.to_owned(),
             reply: reply.clone().unwrap_or_default(),
         });

@@ -188,6 +188,7 @@ impl World {
         let Some(address) = self.setting.club.filter(|it| self.network.is_up(it)) else { return };
         self.tell(format!("{seat} uses the club at {address}"));
         self.person(seat).club = Some(self.club.link.clone());
+        self.network.choosers.lock().unwrap().insert(seat);
         self.device(seat).use_club(&self.club.link);
         self.look();
         self.fetch(seat);
@@ -200,6 +201,7 @@ impl World {
         self.tell(format!("{seat} leaves the club"));
         self.count("a player who left the club");
         self.witness.excuse_second_answers(seat);
+        self.network.choosers.lock().unwrap().remove(seat);
         self.people[seat].desks().for_each(|desk| desk.device.leave_club());
         self.person(seat).club = None;
         self.look();
@@ -223,6 +225,21 @@ impl World {
                 self.draft(seat, Order::Roll);
             }
             self.send(seat, None, true);
+        }
+    }
+
+    /// Told that his copy is an old one, he asks the others. If none has a later one, he settles on his.
+    pub fn make_whole(&mut self, seat: Seat) {
+        let lacking =
+            |world: &Self| world.game(seat).filter(|it| !it.is_whole()).map(|it| it.log.text());
+        if lacking(self).is_some() {
+            let others = self.honest().into_iter().filter(|it| *it != seat);
+            self.read(seat, others.filter_map(|it| Some(self.game(it)?.log.text())).collect());
+        }
+        if let Some(log) = lacking(self) {
+            self.tell(format!("{seat} settles on his own copy"));
+            self.device(seat).settle(log);
+            self.look();
         }
     }
 

@@ -60,6 +60,7 @@ impl World {
     pub fn end_the_game(&mut self) -> Kept {
         let enders = if self.people.contains_key(JUDGE) { vec![JUDGE] } else { self.honest() };
         for seat in enders {
+            self.make_whole(seat);
             for attempt in 0.. {
                 let Some(game) = self.game(seat).filter(|it| is_his_to_end(it, seat)) else {
                     break;

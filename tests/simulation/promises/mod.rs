@@ -67,6 +67,7 @@ impl Witness {
 struct Wire {
     caller: Seat,
     club: String,
+    has_chosen: bool,
     call: Value,
     reply: Value,
     text: String,
@@ -107,6 +108,7 @@ impl World {
         let tapped = exchanges.into_iter().map(|it| Wire {
             caller: it.caller,
             club: it.club,
+            has_chosen: it.has_chosen,
             call: read(read(&it.call)["text"].as_str().unwrap()),
             reply: read(&it.reply),
             text: it.call + &it.reply,

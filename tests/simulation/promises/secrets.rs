@@ -90,7 +90,7 @@ impl World {
     }
 
     /// Whoever has a deputy foresees dice. It goes to one club, which its player chose, unheard.
-    fn check_deputy(&mut self, Wire { caller, club, call, .. }: &Wire) -> Kept {
+    fn check_deputy(&mut self, Wire { caller, club, has_chosen, call, .. }: &Wire) -> Kept {
         let seeds = items(&call["games"]).iter().filter_map(|it| it["deputy"]["seed"].as_str());
         for seed in seeds.filter(|_| self.is_honest(caller)).collect::<Vec<_>>() {
             self.count("a club as deputy");
@@ -103,7 +103,7 @@ impl World {
             if *first != call["club"] {
                 return broken(PROMISE, format!("{caller} gave one deputy to two clubs"));
             }
-            if club != HONEST_CLUB || self.people[caller].club.is_none() {
+            if club != HONEST_CLUB || !has_chosen {
                 return broken(
                     PROMISE,
                     format!("{caller}'s deputy went unasked, or in the clear, to {club}"),
