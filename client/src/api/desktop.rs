@@ -14,7 +14,7 @@ pub trait Desktop: Send + Sync {
 
     fn manage_account(&self, home: &Home, request: AccountRequest) -> Result<Option<Account>>;
 
-    fn mail_advice(&self, address: Address) -> Option<String>;
+    fn mail_advice(&self, address: &str) -> Result<Option<String>>;
 
     /// Takes in new mail. Gives each invitation too, under its title.
     fn fetch(&self, home: &Home) -> Result<(Received, Vec<Upload>)>;

@@ -10,22 +10,33 @@ use serde::{Deserialize, Serialize};
 
 use super::desktop::{Account, AccountRequest};
 use super::play::{ShownGame, ShownSelection, Stamp};
-use super::receiving::Arrivals;
+use super::receiving::{self, Arrivals};
 use super::wording::Trouble;
 use super::{
-    club, deputies, inspection, keys, lobby, modules, review, sending, steps, tournaments,
+    Api, club, deputies, inspection, keys, lobby, modules, review, sending, steps, tournaments,
 };
 use crate::failure::{Failure, Result};
 use crate::views::shown::{ShownExplanation, Told};
 
-/// Makes `Request` and `Response`, with a variant of each for every line, and the page's map.
+/// Each entry is a request, the type of its answer, and the call that gives a `Result` of that.
 macro_rules! requests {
-    ($($(#[$doc:meta])* $ask:ident $({ $($member:tt)* })? $(($whole:ty))? -> $answer:ty;)*) => {
+    ($api:ident; $(
+        $(#[$doc:meta])* $ask:ident $({ $($member:ident: $of:ty),* })? $(($it:ident: $whole:ty))?
+            -> $answer:ty = $call:expr;
+    )*) => {
         #[derive(Deserialize)]
         #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Asked"))]
         #[serde(tag = "ask", rename_all = "kebab-case", rename_all_fields = "camelCase")]
         pub enum Request {
-            $($(#[$doc])* $ask $({ $($member)* })? $(($whole))?,)*
+            $($(#[$doc])* $ask $({ $($member: $of),* })? $(($whole))?,)*
+        }
+
+        impl Request {
+            pub fn answer(self, $api: &Api) -> Result<Response> {
+                match self {
+                    $(Self::$ask $({ $($member),* })? $(($it))? => $call.map(Response::$ask),)*
+                }
+            }
         }
 
         #[derive(Serialize)]
@@ -46,56 +57,67 @@ macro_rules! requests {
 }
 
 requests! {
+    api;
     /// There is none while the key is locked.
-    Home -> Option<Box<lobby::Lobby>>;
-    Unlock { passphrase: String } -> ();
-    Key(keys::KeyRequest) -> ();
-    KeyCard -> Upload;
-    KeyWords -> Vec<String>;
+    Home -> Option<Box<lobby::Lobby>> = api.lobby();
+    Unlock { passphrase: String } -> () = api.unlock(passphrase);
+    Key(request: keys::KeyRequest) -> () = api.manage_key(request);
+    KeyCard -> Upload = api.key_card();
+    KeyWords -> Vec<String> = api.key_words();
     /// Gives the file's path.
-    BackUp { folder: String } -> String;
-    Account(AccountRequest) -> Option<Account>;
+    BackUp { folder: String } -> String = api.back_up(&folder);
+    Account(request: AccountRequest) -> Option<Account> =
+        api.desktop()?.manage_account(&api.home()?, request);
     /// How to get a password for this address, if its servers are known.
-    MailAdvice { address: String } -> Option<String>;
-    Fetch -> Arrivals;
-    Club(club::ClubRequest) -> Arrivals;
+    MailAdvice { address: String } -> Option<String> = api.desktop()?.mail_advice(&address);
+    Fetch -> Arrivals = api.fetch();
+    Club(request: club::ClubRequest) -> Arrivals = club::call(&api.home()?, request);
     /// Waits up to so many seconds for a club's news, if the player uses one.
-    Listen { wait: u32 } -> Option<Arrivals>;
-    Receipts { game: String } -> Upload;
-    Tournament(tournaments::TournamentRequest) -> Box<tournaments::ShownTournament>;
+    Listen { wait: u32 } -> Option<Arrivals> = club::listen(&api.home()?, wait);
+    Receipts { game: String } -> Upload = club::receipts_of(&api.home()?, &game);
+    Tournament(request: tournaments::TournamentRequest) -> Box<tournaments::ShownTournament> =
+        api.direct(request);
     /// A zip of what the players still lack, which then counts as sent.
-    OwedFiles { tournament: String } -> Upload;
-    Publish { tournament: String } -> Upload;
-    Seating { scenario: lobby::Source, players: usize } -> lobby::Seating;
-    Module { files: Vec<Upload> } -> modules::ImportedModule;
+    OwedFiles { tournament: String } -> Upload = tournaments::owed_files(&api.home()?, &tournament);
+    Publish { tournament: String } -> Upload = tournaments::publish(&api.home()?, &tournament);
+    Seating { scenario: lobby::Source, players: usize } -> lobby::Seating =
+        lobby::seating(&api.home()?, &scenario, players);
+    Module { files: Vec<Upload> } -> modules::ImportedModule = modules::import(&api.home()?, files);
     /// A `data:` address for each hash whose picture is here.
-    Art { hashes: Vec<Hash> } -> BTreeMap<String, String>;
+    Art { hashes: Vec<Hash> } -> BTreeMap<String, String> =
+        Ok(api.home.addresses_of_art(hashes.into_iter()));
     /// This and `join` give the game's name.
-    Start(lobby::Start) -> String;
-    Join { file: Upload, seat: String } -> String;
+    Start(request: lobby::Start) -> String = request.run(&api.home()?);
+    Join { file: Upload, seat: String } -> String = receiving::join(&api.home()?, &file, &seat);
     /// Says where the log is kept. A withdrawn join leaves none.
-    Forget { game: String } -> Option<String>;
-    Receive { files: Vec<Upload>, settle: bool } -> Arrivals;
-    Settle { game: String } -> Arrivals;
-    LostSeats -> Arrivals;
-    Export -> Upload;
-    Import { file: Upload } -> Arrivals;
-    Enclosure { game: String, sha256: Hash } -> Upload;
-    Inspect { file: Upload } -> inspection::Inspected;
-    Game { game: String } -> Box<ShownGame>;
-    Stamp { game: String } -> Stamp;
-    Handle { on: Seen, selection: Selection } -> Box<ShownSelection>;
-    Aim { on: Seen, selection: Selection, pointer: Pointer } -> Aim;
-    Step { on: Seen, step: steps::StepRequest } -> Box<ShownGame>;
-    Undo { on: Seen, steps: usize } -> Box<ShownGame>;
-    Redo { on: Seen, steps: usize } -> Box<ShownGame>;
-    Deputy { on: Seen, what: deputies::DeputyRequest } -> Box<ShownGame>;
+    Forget { game: String } -> Option<String> = lobby::forget(&api.home()?, &game);
+    Receive { files: Vec<Upload>, settle: bool } -> Arrivals =
+        tournaments::receive(&api.home()?, &files, settle);
+    Settle { game: String } -> Arrivals = receiving::settle(&api.home()?, &game);
+    LostSeats -> Arrivals = Ok(receiving::lost_seats(&api.home()?));
+    Export -> Upload = api.export();
+    Import { file: Upload } -> Arrivals = receiving::import(&api.home()?, &file);
+    Enclosure { game: String, sha256: Hash } -> Upload =
+        receiving::enclosure(&api.home()?, &game, sha256);
+    Inspect { file: Upload } -> inspection::Inspected = api.inspect(&file);
+    Game { game: String } -> Box<ShownGame> = api.open(&game);
+    Stamp { game: String } -> Stamp = api.present_stamp(&game);
+    Handle { on: Seen, selection: Selection } -> Box<ShownSelection> = api.handle(&on, &selection);
+    Aim { on: Seen, selection: Selection, pointer: Pointer } -> Aim =
+        api.point(&on, |turn| Ok(turn.point(&selection, &pointer)?));
+    Step { on: Seen, step: steps::StepRequest } -> Box<ShownGame> = api.step(&on, step);
+    Undo { on: Seen, steps: usize } -> Box<ShownGame> =
+        api.redraft(&on, |home, game| home.undo(game, steps));
+    Redo { on: Seen, steps: usize } -> Box<ShownGame> =
+        api.redraft(&on, |home, game| home.redo(game, steps));
+    Deputy { on: Seen, what: deputies::DeputyRequest } -> Box<ShownGame> = api.depute(&on, what);
     /// What the deputy's computer imports.
-    DeputyFile { on: Seen } -> Upload;
-    Send(sending::SendRequest) -> sending::Sent;
-    Story { game: String } -> Vec<Told>;
-    Position { game: String, at: usize, view: Option<usize> } -> review::Past;
-    Explain { game: String, at: usize } -> Box<ShownExplanation>;
+    DeputyFile { on: Seen } -> Upload = api.deputy_file(&on);
+    Send(request: sending::SendRequest) -> sending::Sent = api.send(request);
+    Story { game: String } -> Vec<Told> = api.story(&game);
+    Position { game: String, at: usize, view: Option<usize> } -> review::Past =
+        api.position(&game, at, view);
+    Explain { game: String, at: usize } -> Box<ShownExplanation> = api.explain(&game, at);
 }
 
 impl Response {

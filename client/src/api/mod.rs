@@ -71,78 +71,11 @@ impl Api {
                 .hint("Reload the page.")
         });
         let answer = |Envelope { has, request }| {
-            let mut response = self.answer(request)?;
+            self.home.check_version()?;
+            let mut response = Request::answer(request, self)?;
             self.cut_frame(&mut response, has).map(|()| response)
         };
         request.and_then(answer).unwrap_or_else(Response::from).json()
-    }
-
-    fn answer(&self, request: Request) -> Result<Response> {
-        use {Request as Ask, Response as Give};
-        self.home.check_version()?;
-        let home = || self.home();
-        Ok(match request {
-            Ask::Home => Give::Home(self.lobby()?),
-            Ask::Unlock { passphrase } => self.unlock(passphrase).map(Give::Unlock)?,
-            Ask::Key(request) => self.manage_key(request).map(Give::Key)?,
-            Ask::KeyCard => Give::KeyCard(self.key_card()?),
-            Ask::KeyWords => Give::KeyWords(self.key_words()?),
-            Ask::BackUp { folder } => Give::BackUp(self.back_up(&folder)?),
-            Ask::Account(it) => Give::Account(self.desktop()?.manage_account(&home()?, it)?),
-            Ask::MailAdvice { address } => {
-                Give::MailAdvice(self.desktop()?.mail_advice(address.parse()?))
-            }
-            Ask::Fetch => Give::Fetch(self.fetch()?),
-            Ask::Club(request) => Give::Club(club::call(&home()?, request)?),
-            Ask::Listen { wait } => Give::Listen(club::listen(&home()?, wait)?),
-            Ask::Receipts { game } => Give::Receipts(club::receipts_of(&home()?, &game)?),
-            Ask::Tournament(request) => Give::Tournament(self.direct(request)?),
-            Ask::OwedFiles { tournament } => {
-                Give::OwedFiles(tournaments::owed_files(&home()?, &tournament)?)
-            }
-            Ask::Publish { tournament } => {
-                Give::Publish(tournaments::publish(&home()?, &tournament)?)
-            }
-            Ask::Seating { scenario, players } => {
-                Give::Seating(lobby::seating(&home()?, &scenario, players)?)
-            }
-            Ask::Module { files } => Give::Module(modules::import(&home()?, files)?),
-            Ask::Art { hashes } => Give::Art(self.home.addresses_of_art(hashes.into_iter())),
-            Ask::Start(start) => Give::Start(start.run(&home()?)?),
-            Ask::Join { file, seat } => Give::Join(receiving::join(&home()?, &file, &seat)?),
-            Ask::Forget { game } => Give::Forget(lobby::forget(&home()?, &game)?),
-            Ask::Receive { files, settle } => {
-                Give::Receive(tournaments::receive(&home()?, &files, settle)?)
-            }
-            Ask::Settle { game } => Give::Settle(receiving::settle(&home()?, &game)?),
-            Ask::LostSeats => Give::LostSeats(receiving::lost_seats(&home()?)),
-            // The zip has the key in it, and a served page is never sent that.
-            Ask::Export if self.desktop.is_some() => {
-                return Err(Failure::new("this page cannot be given your key")
-                    .hint("Run: pbem home export FILE"));
-            }
-            Ask::Export => Give::Export(receiving::export(&home()?)?),
-            Ask::Import { file } => Give::Import(receiving::import(&home()?, &file)?),
-            Ask::Enclosure { game, sha256 } => {
-                Give::Enclosure(receiving::enclosure(&home()?, &game, sha256)?)
-            }
-            Ask::Inspect { file } => Give::Inspect(self.inspect(&file)?),
-            Ask::Game { game } => Give::Game(self.open(&game)?),
-            Ask::Stamp { game } => Give::Stamp(self.present_stamp(&game)?),
-            Ask::Handle { on, selection } => Give::Handle(self.handle(&on, &selection)?),
-            Ask::Aim { on, selection, pointer } => {
-                Give::Aim(self.point(&on, |turn| Ok(turn.point(&selection, &pointer)?))?)
-            }
-            Ask::Step { on, step } => Give::Step(self.step(&on, step)?),
-            Ask::Undo { on, steps } => Give::Undo(self.redraft(&on, |it, of| it.undo(of, steps))?),
-            Ask::Redo { on, steps } => Give::Redo(self.redraft(&on, |it, of| it.redo(of, steps))?),
-            Ask::Deputy { on, what } => Give::Deputy(self.depute(&on, what)?),
-            Ask::DeputyFile { on } => Give::DeputyFile(self.deputy_file(&on)?),
-            Ask::Send(request) => Give::Send(self.send(request)?),
-            Ask::Story { game } => Give::Story(self.story(&game)?),
-            Ask::Position { game, at, view } => Give::Position(self.position(&game, at, view)?),
-            Ask::Explain { game, at } => Give::Explain(self.explain(&game, at)?),
-        })
     }
 
     fn desktop(&self) -> Result<&dyn Desktop> {

@@ -73,6 +73,17 @@ pub(super) struct ShownInvitation {
 }
 
 impl Api {
+    pub(super) fn export(&self) -> Result<Upload> {
+        // The zip has the key in it, and a served page is never sent that.
+        if self.desktop.is_some() {
+            return Err(Failure::new("this page cannot be given your key")
+                .hint("Run: pbem home export FILE"));
+        }
+        let home = self.home()?;
+        let zip = home.lock()?.export()?;
+        Ok(Upload::of(&format!("pbem-home-{}.zip", home.me()?.name), &zip))
+    }
+
     pub(super) fn fetch(&self) -> Result<Arrivals> {
         let home = self.home()?;
         let (received, mails) = self.desktop()?.fetch(&home)?;
@@ -210,11 +221,6 @@ pub fn join(home: &Home, file: &Upload, seat: &str) -> Result<String> {
     locked.learn_addresses(&game, &carried)?;
     locked.keep_enclosed(&game, &carried.files.iter().collect::<Vec<_>>())?;
     Ok(game.name)
-}
-
-pub fn export(home: &Home) -> Result<Upload> {
-    let zip = home.lock()?.export()?;
-    Ok(Upload::of(&format!("pbem-home-{}.zip", home.me()?.name), &zip))
 }
 
 pub fn import(home: &Home, file: &Upload) -> Result<Arrivals> {

@@ -40,8 +40,9 @@ impl Desktop for Board {
         self.change_account(home, request)
     }
 
-    fn mail_advice(&self, address: Address) -> Option<String> {
-        mail::Settings::for_address(address, None).ok().map(|it| account::advice(&it).to_owned())
+    fn mail_advice(&self, address: &str) -> Result<Option<String>> {
+        let known = mail::Settings::for_address(address.parse()?, None).ok();
+        Ok(known.map(|it| account::advice(&it).to_owned()))
     }
 
     fn fetch(&self, home: &Home) -> Result<(Received, Vec<Upload>)> {
