@@ -77,7 +77,7 @@ fn the_report_is_a_page_in_which_markup_is_inert() {
     );
     assert!(
         page.contains("readable by bob from event 2; by everyone from event 3")
-            && page.contains("each held the true value")
+            && page.contains("held its true value")
     );
 }
 

@@ -31,7 +31,7 @@ pub mod text;
 
 pub mod views;
 
-/// What is kept is only ever replaced whole, so nothing that failed can have spoilt it.
-fn kept<T>(cache: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+/// What is kept is only ever replaced whole or rolled back, so nothing that failed can have spoilt it.
+pub fn kept<T>(cache: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     cache.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

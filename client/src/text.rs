@@ -1,6 +1,7 @@
 //! Making other people's text safe to show, and to name things by.
 
 pub use pbem_ruleset::names::{file_name, portable, slug};
+pub use pbem_ruleset::prose::count;
 
 /// One line, with a visible stand-in for whatever could move the cursor or reorder the text.
 pub fn inert(text: &str) -> String {
@@ -14,9 +15,4 @@ pub fn inert(text: &str) -> String {
 
 pub fn is_active(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// "1 event", "2 events".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -7,7 +7,8 @@ use rusqlite::{Connection, OpenFlags};
 
 use crate::Club;
 use crate::run::drop_deputies;
-use crate::store::{FILE, Store, owner_only};
+use crate::store::{FILE, Store};
+use crate::system::owner_only;
 
 /// Copies a club, even while it is being served.
 pub fn back_up(folder: &Path, to: &Path) -> Result<()> {

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 
+use pbem_client::kept;
 use pbem_core::Hash;
 use tokio::sync::Notify;
-
-use crate::held;
 
 pub const MOST_CALLS: u32 = 200;
 pub const IN_SECONDS: i64 = 10;
@@ -29,10 +28,10 @@ pub struct Door {
 
 impl Door {
     pub fn admits(&self, caller: Caller, now: i64) -> bool {
-        let (span, calls) = &mut *held(&self.calls);
+        let (span, calls) = &mut *kept(&self.calls);
         if std::mem::replace(span, now / IN_SECONDS) != *span {
             calls.clear();
-            held(&self.waiting).retain(|_, bells| {
+            kept(&self.waiting).retain(|_, bells| {
                 bells.retain(|bell| bell.strong_count() > 0);
                 !bells.is_empty()
             });
@@ -44,11 +43,11 @@ impl Door {
 
     /// Has `bell` rung at the next news of a game, or of a key.
     pub fn listen(&self, of: Hash, bell: &Arc<Notify>) {
-        held(&self.waiting).entry(of.0).or_default().push(Arc::downgrade(bell));
+        kept(&self.waiting).entry(of.0).or_default().push(Arc::downgrade(bell));
     }
 
     pub fn ring(&self, of: Hash) {
-        let bells = held(&self.waiting).remove(&of.0).unwrap_or_default();
+        let bells = kept(&self.waiting).remove(&of.0).unwrap_or_default();
         bells.iter().filter_map(Weak::upgrade).for_each(|bell| bell.notify_one());
     }
 }

@@ -10,7 +10,7 @@
 //! | `limits`, `slips`, `seats`, `turns` | The parts of a write |
 //! | `calls`, `door` | A whole call; who may make one, and who waits |
 //! | `notices`, `sheets` | Mail; signing up for tournaments |
-//! | `server`, `page` | HTTP |
+//! | `server`, `page`, `system` | HTTP; private files |
 
 mod backup;
 mod calls;
@@ -26,12 +26,13 @@ mod server;
 mod sheets;
 mod slips;
 mod store;
+pub mod system;
 mod turns;
 mod world;
 mod writing;
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use pbem_client::club::wire::Token;
 use pbem_client::failure::Result;
@@ -41,7 +42,7 @@ pub use backup::back_up;
 pub use limits::Limits;
 pub use notices::Office;
 use store::Store;
-pub use world::World;
+pub use world::{System, World};
 
 pub struct Club {
     world: Arc<dyn World>,
@@ -112,7 +113,8 @@ impl Club {
     /// Lets nobody else in by the old link. Those who are members stay so.
     pub fn change_code(&mut self) -> Result<()> {
         self.code = Hex(random(&*self.world)?);
-        self.store.set_code(self.code)
+        self.store
+            .transact(|tables| tables.run("UPDATE club SET code = ?", [self.code.0]).map(drop))
     }
 
     pub fn members_link(&self) -> String {
@@ -127,9 +129,4 @@ impl Club {
 /// At most 32 bytes.
 fn random<const N: usize>(world: &dyn World) -> Result<[u8; N]> {
     world.random().map(|random| std::array::from_fn(|at| random[at]))
-}
-
-/// What a lock guards is replaced whole or rolled back, so a panic cannot have spoilt it.
-fn held<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
-    lock.lock().unwrap_or_else(PoisonError::into_inner)
 }

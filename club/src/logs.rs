@@ -5,9 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use lru::LruCache;
 use pbem_client::failure::{Failure, Result};
+use pbem_client::kept;
 use pbem_core::{Hash, Log};
-
-use crate::held;
 
 /// What they may take in memory, by [`weight`].
 const ROOM: usize = 200 << 20;
@@ -54,7 +53,7 @@ impl Logs {
 
     /// A game may lose its slot while it is written to. The store then refuses the second writer.
     pub fn slot(&self, game: Hash, bytes: usize) -> Slot {
-        let (slots, total) = &mut *held(&self.slots);
+        let (slots, total) = &mut *kept(&self.slots);
         let (slot, was) = slots.pop(&game.0).unwrap_or_default();
         *total = *total - was + weight(bytes);
         while *total > ROOM

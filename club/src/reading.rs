@@ -89,30 +89,22 @@ impl Club {
         let sql = "SELECT seq, id, seat, arrived, restarted, passed, holiday, is_excused FROM turns WHERE game = ?1
             AND seq >= coalesce((SELECT max(seq) FROM turns WHERE game = ?1 AND seq < ?2), 0) ORDER BY seq DESC LIMIT 1000";
         tables.all(sql, (game.0, seq), |row| {
-            let (seq, id, seat, arrived, restarted, passed, holiday, is_excused): (
-                _,
-                _,
-                String,
-                _,
-                _,
-                Option<i64>,
-                _,
-                bool,
-            ) = row.try_into()?;
+            let (seat, passed): (String, Option<i64>) = (row.get("seat")?, row.get("passed")?);
+            let is_excused: bool = row.get("is_excused")?;
             let receipt = Receipt {
                 version: Receipt::VERSION,
                 game,
-                seq,
-                id: Hex(id),
+                seq: row.get("seq")?,
+                id: Hex(row.get("id")?),
                 excused: match passed {
                     Some(_) => Vec::from_iter(is_excused.then(|| seat.clone())),
                     None => excused.clone(),
                 },
                 seat,
-                arrived,
-                restarted,
+                arrived: row.get("arrived")?,
+                restarted: row.get("restarted")?,
                 until: passed.unwrap_or(tables.now),
-                holiday,
+                holiday: row.get("holiday")?,
             };
             Ok(Signed::new(Receipt::PURPOSE, &receipt, Some(&self.key)))
         })

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 
 use pbem_client::failure::Result;
+use pbem_client::kept;
 use pbem_core::{Hash, Hex, Log, spell_time};
 
-use crate::held;
 use crate::store::Tables;
 use crate::turns::restart_the_clock;
 
@@ -60,27 +60,27 @@ impl Run {
     }
 
     pub fn vouch(&self, game: Hash) {
-        held(&self.vouched).insert(game.0);
+        kept(&self.vouched).insert(game.0);
     }
 
     pub fn is_vouched(&self, game: Hash) -> bool {
-        held(&self.vouched).contains(&game.0)
+        kept(&self.vouched).contains(&game.0)
     }
 
     pub fn note_served(&self, game: Hash, key: Hash) {
-        held(&self.served).insert((game.0, key.0));
+        kept(&self.served).insert((game.0, key.0));
     }
 
     pub fn note_refused(&self, game: Hash, key: Hash) {
-        held(&self.served).remove(&(game.0, key.0));
+        kept(&self.served).remove(&(game.0, key.0));
     }
 
     /// For a call that was turned away unread, and may have been anyone's.
     pub fn note_all_refused(&self) {
-        held(&self.served).clear();
+        kept(&self.served).clear();
     }
 
     pub fn has_served(&self, game: Hash, key: Hash) -> bool {
-        held(&self.served).contains(&(game.0, key.0))
+        kept(&self.served).contains(&(game.0, key.0))
     }
 }

@@ -50,20 +50,7 @@ impl Club {
             .route(&format!("/{ROUTE}"), post(call))
             .route("/{what}/{token}", any(notices))
             .with_state(club);
-        let serve = async {
-            listener.set_nonblocking(true)?;
-            let listener = axum::serve::ListenerExt::tap_io(
-                tokio::net::TcpListener::from_std(listener)?,
-                |it| _ = it.set_nodelay(true),
-            );
-            axum::serve(listener, routes).await
-        };
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .max_blocking_threads(32)
-            .enable_all()
-            .build();
-        runtime
-            .and_then(|runtime| runtime.block_on(serve))
+        crate::system::serve(listener, routes)
             .map_err(|error| Failure::new(format!("the club has stopped: {error}")))
     }
 }

@@ -1,17 +1,19 @@
 //! The club's one file. A change is on the disk before anyone hears of it.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use pbem_client::club::wire::Token;
 use pbem_client::failure::{Failure, Result};
+use pbem_client::kept;
 use pbem_client::records::versions::too_new;
 use pbem_core::Hex;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, MAIN_DB, Params, Row};
 
-use crate::{World, held};
+use crate::World;
+use crate::system::{make_private_folder, owner_only};
 
 pub const FILE: &str = "club.sqlite";
 /// The file's version is how many of these it has been through. A released step is never changed.
@@ -37,11 +39,7 @@ fn failed(error: rusqlite::Error) -> Failure {
 
 impl Store {
     pub fn open(folder: &Path, world: Arc<dyn World>) -> Result<Self> {
-        let mut builder = std::fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        let lock =
-            builder.recursive(true).create(folder).and_then(|()| File::create(folder.join("lock")));
+        let lock = make_private_folder(folder).and_then(|()| File::create(folder.join("lock")));
         let lock = lock.map_err(Failure::io("write in", folder))?;
         lock.try_lock().map_err(|_| {
             Failure::new(format!("another club is being served from {}", folder.display()))
@@ -57,7 +55,7 @@ impl Store {
                 store.note_restored()?;
             }
             let set_up = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
-            held(&store.connection).execute_batch(set_up).map_err(failed)?;
+            kept(&store.connection).execute_batch(set_up).map_err(failed)?;
             Ok(store)
         };
         open().map_err(|failure: Failure| failure.about(file.display()))
@@ -94,12 +92,12 @@ impl Store {
     }
 
     pub fn file(&self) -> Result<Vec<u8>> {
-        held(&self.connection).serialize(MAIN_DB).map(|data| data.to_vec()).map_err(failed)
+        kept(&self.connection).serialize(MAIN_DB).map(|data| data.to_vec()).map_err(failed)
     }
 
     /// All of the work is done, or none.
     pub fn transact<T>(&self, work: impl FnOnce(&Tables) -> Result<T>) -> Result<T> {
-        let mut connection = held(&self.connection);
+        let mut connection = kept(&self.connection);
         let transaction = connection.transaction().map_err(failed)?;
         let done = work(&Tables { connection: &transaction, now: self.world.now() })?;
         transaction.commit().map(|()| done).map_err(failed)
@@ -112,14 +110,10 @@ impl Store {
                 "INSERT OR IGNORE INTO club (one, seed, code) VALUES (1, ?, ?)",
                 (seed.0, code.0),
             )?;
-            Ok(tables.all("SELECT seed, code FROM club", (), |row| {
-                Ok((Hex(row.get(0)?), Hex(row.get(1)?)))
-            })?[0])
+            let (seed, code) =
+                tables.all("SELECT seed, code FROM club", (), |row| row.try_into())?[0];
+            Ok((Hex(seed), Hex(code)))
         })
-    }
-
-    pub fn set_code(&self, code: Token) -> Result<()> {
-        self.transact(|tables| tables.run("UPDATE club SET code = ?", [code.0]).map(drop))
     }
 }
 
@@ -153,13 +147,4 @@ impl Tables<'_> {
     pub fn one<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Option<T>> {
         Ok(self.column::<Option<T>>(sql, values)?.pop().flatten())
     }
-}
-
-/// For writing a file that has keys in it.
-pub fn owner_only() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true);
-    options
 }

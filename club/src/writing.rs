@@ -3,17 +3,18 @@
 
 use pbem_client::club::wire::Posting;
 use pbem_client::failure::{Failure, Result};
+use pbem_client::kept;
 use pbem_client::views::clock::DAY;
 use pbem_core::{Deputy, Hash, KeyCard, Log, Relation, Skim, Slip, compare};
 use sha2::{Digest, Sha256};
 
+use crate::Club;
 use crate::limits::count_events;
 use crate::reading::lines_from;
 use crate::seats::{deputy_of, excused, seats_of, store_caller, store_seats};
 use crate::slips::{self, live_slips, slips_of, store_slips};
 use crate::store::Tables;
 use crate::turns::{Effect, owing, pass_the_move, set_the_clock};
-use crate::{Club, held};
 
 const LONGEST_HOLIDAY: i64 = 366 * DAY;
 
@@ -60,7 +61,7 @@ impl Club {
             Ok(bytes.unwrap_or(0))
         })?;
         let slot = self.logs.slot(game, bytes + posting.lines.len());
-        let mut slot = held(&slot);
+        let mut slot = kept(&slot);
         if slot.is_none() {
             *slot = self.replay(game)?;
         }

@@ -51,6 +51,20 @@ pub fn print_json(value: &impl Serialize) {
     check(writeln!(std::io::stdout(), "{}", json.chars().map(escape).collect::<String>()));
 }
 
+// The option of each command that a script may read. Clap would show a doc comment as its help.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Form {
+    /// Print as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Form {
+    pub fn print(self, json: &impl Serialize, lines: &[String]) {
+        if self.json { print_json(json) } else { print_lines(lines) }
+    }
+}
+
 /// Prints a failure and its hints.
 pub fn report(failure: &Failure) -> Exit {
     note!("error: {}", failure.reason);

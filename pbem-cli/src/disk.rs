@@ -1,15 +1,15 @@
 //! A home on this computer's disk, where a crash or a full disk leaves the old file or the new one,
 //! never half.
 
-use std::fs::{DirBuilder, File};
+use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::UNIX_EPOCH;
 
 use pbem_client::failure::{Failure, Result};
 use pbem_client::host::{Change, Host, Lock};
 use pbem_client::records::Home;
+use pbem_club::{System, World, system};
 use zeroize::Zeroizing;
 
 use crate::{files, input, picture};
@@ -96,11 +96,11 @@ impl Host for Disk {
     }
 
     fn now(&self) -> i64 {
-        UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs().cast_signed())
+        System.now()
     }
 
     fn randomness(&self) -> Result<[u8; 32]> {
-        randomness()
+        System.random()
     }
 
     fn passphrase(&self) -> Result<Zeroizing<String>> {
@@ -122,26 +122,13 @@ impl Host for Disk {
     }
 }
 
-pub fn randomness<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
-    let filled = getrandom::fill(&mut bytes).map(|()| bytes);
-    filled.map_err(|error| Failure::new(format!("the system gives no randomness: {error}")))
-}
-
-/// Only its owner can enter it. On Windows the profile's own rights see to that.
 fn make_folder_of(path: &Path) -> std::io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(files::folder_of(path))
+    system::make_private_folder(files::folder_of(path))
 }
 
 fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     make_folder_of(path)?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.write(true).create(true).truncate(true).open(path)?;
+    let mut file = system::owner_only().create(true).truncate(true).open(path)?;
     file.write_all(bytes)?;
     file.sync_all()
 }

@@ -8,6 +8,7 @@ use pbem_client::failure::{Failure, Result};
 use pbem_client::judging::summary::Found;
 use pbem_client::judging::survey::Survey;
 use pbem_client::parcels::wrapping;
+use rayon::prelude::*;
 
 use crate::input;
 
@@ -45,15 +46,7 @@ fn examine_all(files: &[PathBuf]) -> Vec<(&PathBuf, Found)> {
         Ok(pool) => pool.install(work),
         Err(_) => work(),
     };
-    let mut found: Vec<_> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..workers).map(|_| scope.spawn(in_own_pool)).collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| {
-                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-            .collect()
-    });
+    let mut found: Vec<_> = (0..workers).into_par_iter().flat_map_iter(|_| in_own_pool()).collect();
     bar.finish_and_clear();
     found.sort_by_key(|(file, _)| *file);
     found

@@ -19,7 +19,8 @@ pub fn read_backup(typed: &str) -> Result<(Option<String>, Key)> {
         return keys::open(&Zeroizing::new(input::read(path)?), path, input::passphrase)
             .map(|(name, key)| (Some(name), key));
     }
-    let is_file_name = !typed.contains(char::is_whitespace) && count_words(typed) < 12;
+    let runs = typed.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty());
+    let is_file_name = !typed.contains(char::is_whitespace) && runs.count() < 12;
     let words = if typed.is_empty() && std::io::stdin().is_terminal() {
         ask_for_words()
     } else if path.is_file() || is_file_name {
@@ -44,8 +45,4 @@ fn ask_for_words() -> Zeroizing<String> {
         empty = if words[before..].trim().is_empty() { empty + 1 } else { 0 };
     }
     words
-}
-
-fn count_words(text: &str) -> usize {
-    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).count()
 }

@@ -21,14 +21,6 @@ pub struct Archive<'a> {
     pub art: Option<Home>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
-    Added,
-    Extended,
-    /// The archive has all of that log already.
-    None,
-}
-
 impl<'a> Archive<'a> {
     /// Nothing is made until a game is added.
     pub fn at(folder: &Path, checker: Option<Checker<'a>>) -> Result<Self> {
@@ -47,27 +39,28 @@ impl<'a> Archive<'a> {
         self.folder.join("index.html")
     }
 
-    /// Writes the game's page, unless the archive has as much of the game or more.
-    pub fn add(&self, log: &Log, mut papers: Papers) -> Result<(PathBuf, Change)> {
+    /// Writes the game's page, unless the archive has as much of the game or more, and says what it did.
+    pub fn add(&self, log: &Log, mut papers: Papers) -> Result<String> {
         let path = self.folder.join(page_name(log));
+        let (name, is_richer) = (path.display(), self.checker.is_some() || self.art.is_some());
         let old = files::load(&path)?.unwrap_or_default();
         let kept = log_in(&old);
         // A page that has been damaged is simply written again.
         let kept = kept.and_then(|kept| log.verify_copy(&kept).ok());
         let mut log = log;
         let change = match kept.as_ref().map(|kept| (compare(log, kept), kept)) {
-            None => Change::Added,
-            Some((Relation::Ahead, _)) => Change::Extended,
+            None => format!("Added {name}."),
+            Some((Relation::Ahead, _)) => format!("Brought {name} up to date."),
             // There may be a file, a roster or a checker to add all the same.
-            Some((Relation::Same | Relation::Behind, kept))
-                if self.checker.is_some() || self.art.is_some() =>
-            {
+            Some((Relation::Same | Relation::Behind, kept)) if is_richer => {
                 log = kept;
-                Change::Extended
+                format!("Brought {name} up to date.")
             }
-            Some((Relation::Same | Relation::Behind, _)) => return Ok((path, Change::None)),
+            Some((Relation::Same | Relation::Behind, _)) => {
+                return Ok(format!("Nothing new for {name}."));
+            }
             Some(_) => {
-                return Err(Failure::evidence(format!("it parts from the copy in {}", path.display()))
+                return Err(Failure::evidence(format!("it parts from the copy in {name}"))
                     .hint("`pbem compare` on the two says where. To archive this one instead, delete that page."));
             }
         };
@@ -89,9 +82,9 @@ impl<'a> Archive<'a> {
         let art = self.art.as_ref().map(|home| home.addresses_of_art(pictures));
         let page = with_art(page, &art.unwrap_or_default());
         if page.as_bytes() == old {
-            return Ok((path, Change::None));
+            return Ok(format!("Nothing new for {name}."));
         }
-        files::export(&path, page.as_bytes()).map(|()| (path, change))
+        files::export(&path, page.as_bytes()).map(|()| change)
     }
 
     fn refresh(&self, name: &str, text: &str) -> Result<()> {
@@ -113,8 +106,4 @@ impl<'a> Archive<'a> {
         self.refresh("index.html", &index::write(listed, self.folder.join(FORMAT).exists()))
             .map(|()| games)
     }
-}
-
-pub fn write_page(log: &Log, path: &Path) -> Result<()> {
-    files::export_over_its_like(path, page::write(log, false)?.as_bytes())
 }

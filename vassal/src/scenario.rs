@@ -214,7 +214,7 @@ impl Module<'_> {
             named.into_iter().filter_map(|it| Some((it.clone(), *self.gallery.pictures.get(&it)?)));
         let pictures: BTreeMap<_, _> = pictures.collect();
         data["art"] = json!(pictures);
-        let toml = to_toml(&data);
+        let toml = toml::to_string(&data).map_err(|error| Refusal::new(error.to_string()))?;
 
         Ok((Made { name, title, toml, pieces, pictures }, withheld))
     }
@@ -319,27 +319,4 @@ fn tidy(value: &mut Value, pictures: &mut BTreeSet<String>) {
         }),
         _ => {}
     }
-}
-
-/// With a line for each map, counter, piece and picture.
-fn to_toml(data: &Value) -> String {
-    let inline =
-        |value: &Value| toml::Value::try_from(value).map(|it| it.to_string()).unwrap_or_default();
-    let (mut heading, mut lists, mut tables) = (String::new(), String::new(), String::new());
-    for (name, value) in data.as_object().into_iter().flatten() {
-        match value {
-            Value::Object(members) => {
-                tables += &format!("\n[{name}]\n");
-                tables.extend(
-                    members.iter().map(|(name, it)| format!("{} = {}\n", json!(name), inline(it))),
-                );
-            }
-            Value::Array(items) if items.iter().all(Value::is_object) => {
-                let items: String = items.iter().map(|it| format!("  {},\n", inline(it))).collect();
-                lists += &format!("\n{name} = [\n{items}]\n");
-            }
-            _ => heading += &format!("{name} = {}\n", inline(value)),
-        }
-    }
-    heading + &lists + &tables
 }

@@ -16,8 +16,7 @@ impl Home {
 
     /// Whether every other seat is a bot's, so that there is nobody to send to.
     pub fn is_solo(&self, game: &MyGame) -> bool {
-        let mut others = game.log.game().seats().iter().filter(|it| it.name != game.record.seat);
-        others.all(|seat| seat.card.is_some() && self.is_for_a_bot(game, &seat.name))
+        game.others().all(|seat| seat.card.is_some() && self.is_for_a_bot(game, &seat.name))
     }
 }
 

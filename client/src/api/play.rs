@@ -310,9 +310,9 @@ impl Api {
 
 fn addresses(home: &Home, game: &MyGame) -> BTreeMap<String, String> {
     let known = home.addresses(&game.name).unwrap_or_default();
-    let others = game.log.game().seats().iter().filter(|seat| seat.name != game.record.seat);
+
     let address = |seat: &str| known.get(seat).map(ToString::to_string).unwrap_or_default();
-    others.map(|seat| (seat.name.clone(), address(&seat.name))).collect()
+    game.others().map(|seat| (seat.name.clone(), address(&seat.name))).collect()
 }
 
 fn stamp(home: &Home, game: &MyGame) -> Result<String> {

@@ -1,6 +1,6 @@
 //! The director's page.
 
-use pbem_core::{Hex, Hint, advice};
+use pbem_core::{Hint, advice};
 use serde::{Deserialize, Serialize};
 
 use super::receiving::{self, Arrivals};
@@ -84,24 +84,19 @@ fn card_of(home: &Home, name: &str) -> Result<NamedCard> {
     card.ok_or_else(|| Failure::new(format!("you have no card for {name:.64}")))
 }
 
-fn pick(home: &Home, name: &str) -> Result<String> {
-    let name = home.pick_tournament(Some(name))?;
-    home.complete_round(&name).map(|()| name)
-}
-
 pub fn owed_files(home: &Home, name: &str) -> Result<Upload> {
-    zip(name, send_all(home, &pick(home, name)?, Carrier::File)?)
+    zip(name, send_all(home, &home.take_up_tournament(Some(name))?, Carrier::File)?)
 }
 
 pub fn publish(home: &Home, name: &str) -> Result<Upload> {
-    let name = pick(home, name)?;
+    let name = home.take_up_tournament(Some(name))?;
     zip(&format!("{name}-site"), home.lock()?.publish(&name, None)?)
 }
 
 impl Api {
     pub(super) fn direct(&self, request: TournamentRequest) -> Result<Box<ShownTournament>> {
         let (home, mut notes) = (self.home()?, Vec::new());
-        let pick = |name: &str| pick(&home, name);
+        let pick = |name: &str| home.take_up_tournament(Some(name));
         let decide = |name: &str, decision| {
             let name = pick(name)?;
             home.lock()?.decide(&name, decision).map(|_| name)
@@ -131,22 +126,15 @@ impl Api {
                 };
                 let roster =
                     players.iter().map(|name| card_of(&home, name)).collect::<Result<_>>()?;
-                let token = home.host().randomness()?.first_chunk().copied().map(Hex);
-                home.lock()?.open_tournament(
-                    terms,
-                    roster,
-                    &Papers { sign_up: token.filter(|_| signs_up), ..Papers::default() },
-                )?
+                let sign_up = signs_up.then(|| home.new_token()).transpose()?;
+                let papers = Papers { sign_up, ..Papers::default() };
+                home.lock()?.open_tournament(terms, roster, &papers)?
             }
             TournamentRequest::Show { name } => pick(&name)?,
             TournamentRequest::TakeEntries { name } => {
                 notes = home.take_entries(&pick(&name)?)?;
-                notes.extend(
-                    home.sync(Errand::default())?
-                        .failures
-                        .into_iter()
-                        .map(|failure| failure.reason),
-                );
+                let heard = home.sync(Errand::default())?;
+                notes.extend(heard.failures.into_iter().map(|failure| failure.reason));
                 pick(&name)?
             }
             TournamentRequest::Enter { name, player } => {
@@ -155,14 +143,10 @@ impl Api {
             TournamentRequest::Withdraw { name, player } => {
                 decide(&name, Decision::Withdraw(player))?
             }
-            TournamentRequest::Award { name, game, winner, why } => decide(
-                &name,
-                Decision::Award {
-                    game: home.pick_game_of(&home.tournament(&pick(&name)?)?, Some(&game))?,
-                    winner,
-                    why,
-                },
-            )?,
+            TournamentRequest::Award { name, game, winner, why } => {
+                let game = home.pick_game_of(&home.tournament(&pick(&name)?)?, Some(&game))?;
+                decide(&name, Decision::Award { game, winner, why })?
+            }
             TournamentRequest::Next { name, wishes } => {
                 let (name, locked) = (pick(&name)?, home.lock()?);
                 locked.start_round(&name, &wishes)?;
@@ -178,12 +162,7 @@ impl Api {
         Ok(Box::new(ShownTournament {
             title: tournament.terms.title.clone(),
             round: tournament.rounds.len(),
-            sign_up: home
-                .papers(&name)?
-                .sign_up
-                .map(|token| home.sign_up_link(token))
-                .transpose()?
-                .flatten(),
+            sign_up: home.sign_up_link(home.papers(&name)?.sign_up)?,
             standings: tournament.standings(&tournament.meetings_in(&games)),
             games: home.progress(&tournament, &games)?,
             byes: tournament.rounds.last().map(|round| round.byes.clone()).unwrap_or_default(),

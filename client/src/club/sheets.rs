@@ -40,8 +40,8 @@ impl Home {
         Ok(entries)
     }
 
-    pub fn sign_up_link(&self, token: Token) -> Result<Option<String>> {
-        Ok(self.club()?.map(|club| format!("{}#sign-up={token}", club.address)))
+    pub fn sign_up_link(&self, token: Option<Token>) -> Result<Option<String>> {
+        Ok(self.club()?.zip(token).map(|(club, token)| format!("{}#sign-up={token}", club.address)))
     }
 
     fn use_sheet(&self, club: &KnownClub, sheet: Sheet) -> Result<(String, Vec<NamedCard>)> {

@@ -56,9 +56,9 @@ impl Survey {
                     None
                 }
             };
-            sound
-                .into_iter()
-                .for_each(|summary| games.entry(summary.game).or_default().push(summary));
+            if let Some(summary) = sound {
+                games.entry(summary.game).or_default().push(summary);
+            }
         }
         if games.is_empty() && survey.faults.is_empty() {
             let hints = survey.unopened.into_iter().map(Into::into).collect();

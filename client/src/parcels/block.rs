@@ -68,16 +68,12 @@ impl Tail {
         Some(Self { game, first, prev, by, last: first + more - 1, head, text })
     }
 
-    /// "event 5", or "events 5 to 7".
-    pub fn span(&self) -> String {
-        span(self.first, self.last)
-    }
-
     pub fn block(&self) -> String {
         armour(self.game, &self.text)
     }
 }
 
+/// "event 5", or "events 5 to 7".
 pub fn span(first: usize, last: usize) -> String {
     if first == last { format!("event {first}") } else { format!("events {first} to {last}") }
 }

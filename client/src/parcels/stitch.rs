@@ -151,7 +151,7 @@ fn events(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
 
 /// `held` is how many events of the game there are to hand.
 fn gap(at: usize, tail: &Tail, held: Option<usize>, home: Option<&Home>) -> Gap {
-    let (events, from) = (tail.span(), held.unwrap_or(0));
+    let (events, from) = (span(tail.first, tail.last), held.unwrap_or(0));
     let early = from < tail.first;
     let failure = if early {
         let missing = span(from, tail.first - 1);

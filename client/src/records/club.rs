@@ -115,8 +115,7 @@ impl Berth {
     /// The other seats that must be sent the player's turn some other way. A slip is for its carrier alone.
     pub fn absent(&self, game: &MyGame) -> Vec<String> {
         let carrier = game.own_slips().next().and(game.log.game().next());
-        let others =
-            game.log.game().seats().iter().filter(|it| it.name != game.record.seat && !it.resigned);
+        let others = game.others().filter(|it| !it.resigned);
         let others =
             others.map(|seat| seat.name.clone()).filter(|seat| carrier.is_none_or(|it| it == seat));
         others.filter(|seat| !self.present.contains_key(seat)).collect()

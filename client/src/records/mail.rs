@@ -48,8 +48,7 @@ impl Home {
     /// Refuses unless every other seat has an address. One who has resigned needs none.
     pub fn check_addressed(&self, game: &MyGame) -> Result<()> {
         let known = self.addresses(&game.name)?;
-        let seats = game.log.game().seats().iter().filter(|seat| seat.name != game.record.seat);
-        let lacking = seats.filter(|it| !known.contains_key(&it.name) && !it.resigned);
+        let lacking = game.others().filter(|it| !known.contains_key(&it.name) && !it.resigned);
         let lacking: Vec<_> = lacking.map(|seat| seat.name.as_str()).collect();
         let Some(first) = lacking.first() else { return Ok(()) };
         let give = Hint::GiveAddress.with(format!("{first} ADDRESS"));

@@ -127,6 +127,10 @@ impl Home {
         self.host.randomness().map(Chance::new)
     }
 
+    pub fn new_token(&self) -> Result<Token> {
+        self.host.randomness().map(|random| pbem_core::Hex(std::array::from_fn(|at| random[at])))
+    }
+
     pub fn now(&self) -> i64 {
         self.host.now()
     }

@@ -1,7 +1,7 @@
 //! What a home knows about a game that its log does not say.
 
 use pbem_core::{
-    Deputy, DeputyCard, Dropped, FoulProof, Hash, Hint, Level, Log, Remark, Slip, advice,
+    Deputy, DeputyCard, Dropped, FoulProof, Hash, Hint, Level, Log, Remark, Seat, Slip, advice,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -80,6 +80,11 @@ pub struct MyGame {
 impl MyGame {
     pub fn has_move(&self) -> bool {
         self.log.game().next() == Some(&self.record.seat) && self.may_play() && !self.awaits_club()
+    }
+
+    /// Every seat but the player's.
+    pub fn others(&self) -> impl Iterator<Item = &Seat> {
+        self.log.game().seats().iter().filter(|seat| seat.name != self.record.seat)
     }
 
     fn may_play(&self) -> bool {

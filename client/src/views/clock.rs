@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use pbem_core::{Entry, Game, Log};
 use serde::Serialize;
 
+use crate::text::count;
+
 pub const DAY: i64 = 86_400;
 
 /// A clock whose battery has died starts again from before this, the first second of 2020.
@@ -73,17 +75,14 @@ impl Claimed {
 }
 
 pub fn allowed(game: &Game) -> Option<String> {
-    Some(format!(
-        "Each move is allowed {}.",
-        crate::text::count(game.days_per_move()?.into(), "day")
-    ))
+    Some(format!("Each move is allowed {}.", count(game.days_per_move()?, "day")))
 }
 
 /// How the present move stands against the limit, in a few words.
 pub fn brief(log: &Log, now: i64) -> Option<String> {
     let time = Claimed::of(log, now).filter(|_| log.game().next().is_some())?;
     let left = i64::from(time.days_per_move) * DAY - time.seconds_waiting;
-    let allowed = crate::text::count(time.days_per_move.into(), "day");
+    let allowed = count(time.days_per_move, "day");
     Some(match &time.late {
         Some(seat) => format!("{seat} is {} late ({allowed} a move)", span(-left)),
         None => format!("{} left ({allowed} a move)", span(left)),
@@ -92,7 +91,7 @@ pub fn brief(log: &Log, now: i64) -> Option<String> {
 
 pub fn lines(log: &Log, now: i64) -> Vec<String> {
     let Some(time) = Claimed::of(log, now) else { return Vec::new() };
-    let allowed = crate::text::count(time.days_per_move.into(), "day");
+    let allowed = count(time.days_per_move, "day");
     let used: Vec<_> =
         time.seconds_used.iter().map(|(seat, used)| format!("{seat} {}", span(*used))).collect();
     let waiting = log.game().next().map(|seat| {

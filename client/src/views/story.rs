@@ -53,7 +53,7 @@ pub fn secret(secret: &SecretView) -> Vec<String> {
         .collect()
 }
 
-pub fn readers(secret: &SecretView) -> String {
+fn readers(secret: &SecretView) -> String {
     let first = format!("readable by {} from event {}", secret.holders.join(", "), secret.seal);
     let shared = secret
         .shared

@@ -12,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 use pbem_client::api::{self, Api};
 use pbem_client::failure::{Failure, Result};
 use pbem_client::page;
+use pbem_club::{System, World, system};
 use sha2::{Digest, Sha256};
 
 /// The largest log, in base64 and with room for a mail's own encoding.
@@ -40,8 +41,8 @@ impl Server {
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failure)?;
         let port = listener.local_addr().map_err(failure)?.port();
-        let token: [u8; 16] = crate::disk::randomness()?;
-        Ok(Self { listener, site: Arc::new(Site { port, token: hex::encode(token), api }) })
+        let token = hex::encode(&System.random()?[..16]);
+        Ok(Self { listener, site: Arc::new(Site { port, token, api }) })
     }
 
     pub fn address(&self) -> String {
@@ -50,14 +51,7 @@ impl Server {
 
     /// Serves until the process is ended.
     pub fn serve(self) -> Result<()> {
-        let serve = async {
-            self.listener.set_nonblocking(true)?;
-            let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            axum::serve(listener, Router::new().fallback(respond).with_state(self.site)).await
-        };
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        runtime
-            .and_then(|runtime| runtime.block_on(serve))
+        system::serve(self.listener, Router::new().fallback(respond).with_state(self.site))
             .map_err(|error| Failure::new(format!("the board has stopped: {error}")))
     }
 }

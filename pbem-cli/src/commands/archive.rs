@@ -10,7 +10,7 @@ use pbem_client::text::file_name;
 use pbem_core::{Log, Replay, judge};
 
 use super::read_carried;
-use crate::site::{Archive, Change};
+use crate::site::Archive;
 use crate::{console, disk, input, page};
 
 /// Build a web site that replays games, and needs no server
@@ -63,9 +63,7 @@ impl ArchiveCommand {
                 archive.add(&log, papers).map_err(|failure| failure.about(path.display()))
             });
             match added {
-                Ok((page, Change::Added)) => out!("Added {}.", page.display()),
-                Ok((page, Change::Extended)) => out!("Brought {} up to date.", page.display()),
-                Ok((page, Change::None)) => out!("Nothing new for {}.", page.display()),
+                Ok(change) => out!("{change}"),
                 Err(failure) => exits.push(console::report(&failure)),
             }
         }

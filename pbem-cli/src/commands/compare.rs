@@ -8,8 +8,8 @@ use pbem_client::views::{finding, parting};
 use pbem_core::{Log, Relation, compare, proof};
 use serde_json::json;
 
-use super::read_log;
-use crate::console::{print_json, print_lines};
+use super::read_carried;
+use crate::console::{Form, print_json};
 use crate::files;
 
 /// Say how two copies of a game stand to each other
@@ -21,9 +21,8 @@ pub struct Compare {
     /// If they fork, write evidence that anyone can check with `pbem verify`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Compare {
@@ -41,11 +40,7 @@ impl Compare {
             Relation::Forked(fork) => (Exit::Evidence, json!({"relation": "forked", "at": fork.at, "by": fork.by, "dice_answered": copies.map(|(_, log)| parting::answered(log, fork).is_some())}), parting::fork(copies, fork)),
             _ => (Exit::Unable, json!({"relation": "different-games"}), vec!["These are different games: they have different starts, or different keys took one open seat.".to_owned()]),
         };
-        if self.json {
-            print_json(&json)
-        } else {
-            print_lines(&lines)
-        }
+        self.form.print(&json, &lines);
         match (&self.proof, relation) {
             (Some(path), Relation::Forked(fork)) => {
                 files::export_over_its_like(path, proof(&a, &b, &fork).as_bytes())?;
@@ -61,8 +56,8 @@ impl Compare {
     }
 
     fn read(&self, path: &Path) -> Result<Log> {
-        Log::told(&read_log(path)?).map_err(|fault| {
-            if self.json {
+        Log::told(&read_carried(path, |_| true)?.log).map_err(|fault| {
+            if self.form.json {
                 let mut json = finding::fault_json(&fault);
                 (json["relation"], json["file"]) = (json!(null), json!(path.display().to_string()));
                 print_json(&json);

@@ -1,10 +1,12 @@
 //! `pbem demo`: a whole game between separate homes, through the same actions as people use.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::host::Memory;
+use pbem_client::judging::archive::page;
 use pbem_client::records::Home;
 use pbem_client::text::{count, slug};
 use pbem_client::views::{finding, status, story};
@@ -13,7 +15,7 @@ use serde_json::Value;
 
 use super::{bot, scenarios};
 use crate::console::print_lines;
-use crate::{files, picture, site};
+use crate::{files, picture};
 
 const NEW_YEAR_2026: i64 = 1_767_225_600;
 
@@ -72,30 +74,24 @@ impl Demo {
             picture::write(&svg, &out.join("table.svg"))?;
             out!("The table at the end is {}.", out.join("table.svg").display());
         }
-        site::write_page(&log, &out.join("game.html"))?;
+        files::export_over_its_like(&out.join("game.html"), page::write(&log, false)?.as_bytes())?;
         out!("To replay the game in a browser, open {}.", out.join("game.html").display());
         Ok(Exit::Fine)
     }
 
-    /// Of each seat's bot.
-    fn levels(&self, game: &Game) -> Result<Vec<Level>> {
-        let sides: Vec<_> = game.seats().iter().map(|seat| seat.side.as_str()).collect();
-        let mut levels = vec![Level::Easy; sides.len()];
-        for typed in &self.bots {
+    /// Of each side that `--bot` names.
+    fn levels(&self, game: &Game) -> Result<BTreeMap<String, Level>> {
+        let is_side = |typed: &str| game.seats().iter().any(|seat| seat.side == slug(typed));
+        let read = |typed: &String| {
             let refuse = |cause| {
                 Failure::new(format!("`--bot {typed}`: {cause}"))
-                    .hint(format!("Write it like `--bot {}=strong`.", sides[0]))
+                    .hint(format!("Write it like `--bot {}=strong`.", game.seats()[0].side))
             };
-            let named = typed.split_once('=').filter(|(side, _)| sides.contains(&&*slug(side)));
+            let named = typed.split_once('=').filter(|(side, _)| is_side(side));
             let (side, level) = named.ok_or_else(|| refuse("it names no side of this game"))?;
-            let level = bot::level(level).map_err(refuse)?;
-            levels
-                .iter_mut()
-                .zip(&sides)
-                .filter(|(_, it)| **it == slug(side))
-                .for_each(|(it, _)| *it = level);
-        }
-        Ok(levels)
+            Ok((slug(side), bot::level(level).map_err(refuse)?))
+        };
+        self.bots.iter().map(read).collect()
     }
 
     /// Gives the finished log, and how often the move passed.
@@ -117,9 +113,10 @@ impl Demo {
         while let Some(seat) = names.iter().position(|name| Some(*name) == sent.log.game().next()) {
             hosts[seat].set_time(NEW_YEAR_2026 + 3600 * mails as i64);
             let (locked, game) = (&locks[seat], locks[seat].take_up(&sent, names[seat])?);
+            let level = *levels.get(&sent.log.game().seats()[seat].side).unwrap_or(&Level::Easy);
             sent = locked.play_turn(game, |turn| match turn.game().is_open_table() {
                 true => Ok(open_table_turn(turn, mails / names.len())?),
-                false => Ok(turn.play_at(levels[seat])?),
+                false => Ok(turn.play_at(level)?),
             })?;
             mails += 1;
             if let Some(clock) = sent.log.game().clock().filter(|clock| clock.turn > turn) {

@@ -12,19 +12,13 @@ use crate::mail::Settings;
 use crate::{disk, files, input};
 
 /// Let a computer that is always on answer for your dice, with keys that can do nothing else
-#[derive(clap::Args)]
+#[derive(clap::Subcommand)]
 #[command(
     after_help = "Example:\n  pbem deputy appoint\n  pbem send\n  pbem deputy export ice.deputy\n\n\
     And on that computer, which has a mailbox of its own:\n  pbem deputy import ice.deputy\n  pbem watch\n\n\
     Every player then adds that mailbox: pbem mail address SEAT.deputy ADDRESS"
 )]
-pub struct Deputy {
-    #[command(subcommand)]
-    action: Action,
-}
-
-#[derive(clap::Subcommand)]
-enum Action {
+pub enum Deputy {
     /// Name a new deputy, in your join or in your turn
     Appoint,
     /// Answer with your own keys again
@@ -37,15 +31,15 @@ enum Action {
 
 impl Deputy {
     pub fn run(self, which: &Which) -> Result<Exit> {
-        match self.action {
-            Action::Appoint => {
+        match self {
+            Self::Appoint => {
                 print_lines(&story::sentences(
                     &which.act(|home, game| home.appoint_deputy(&game))?,
                 ));
                 note!("Drafted. After `pbem send`, `pbem deputy export FILE` writes its keys.");
             }
-            Action::End => return which.draft(|turn| Ok(turn.appoint(None)?)),
-            Action::Export { file } => {
+            Self::End => return which.draft(|turn| Ok(turn.appoint(None)?)),
+            Self::Export { file } => {
                 let (home, game) = which.look()?;
                 let commission =
                     home.commission(&game, Settings::load(&home)?.map(|it| it.address))?;
@@ -56,7 +50,7 @@ impl Deputy {
                     file.display()
                 );
             }
-            Action::Import { file } => {
+            Self::Import { file } => {
                 let commission = Commission::read(&input::read(&file)?)
                     .map_err(|it| it.about(file.display()))?;
                 let game = disk::home()?

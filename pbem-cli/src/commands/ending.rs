@@ -1,6 +1,5 @@
 //! `pbem offer`
 
-use clap::Subcommand;
 use pbem_client::failure::{Exit, Result};
 use pbem_core::Terms;
 
@@ -8,17 +7,11 @@ use super::Which;
 use super::rule::{Newcomer, side_named};
 
 /// Offer a draw, an end, a takeback or a substitute, which every other player must accept
-#[derive(clap::Args)]
+#[derive(clap::Subcommand)]
 #[command(
     after_help = "Examples:\n  pbem offer draw\n  pbem offer end --winner alice\n  pbem offer takeback"
 )]
-pub struct Offer {
-    #[command(subcommand)]
-    what: What,
-}
-
-#[derive(Subcommand)]
-enum What {
+pub enum Offer {
     /// End the game as a draw
     Draw,
     /// End the game now; enforced rules score it as it stands
@@ -41,12 +34,12 @@ impl Offer {
     pub fn run(self, game: &Which) -> Result<Exit> {
         game.draft(|turn| {
             let side = |typed: String| side_named(turn.game(), &typed);
-            let terms = match self.what {
-                What::Draw => Terms::Draw,
-                What::Substitute(newcomer) => Terms::Substitute(newcomer.read()?),
-                What::End { winner } => Terms::End { winner: winner.map(side) },
-                What::Takeback { to: Some(to) } => Terms::Takeback { to },
-                What::Takeback { to: None } => turn.last_turn()?,
+            let terms = match self {
+                Self::Draw => Terms::Draw,
+                Self::Substitute(newcomer) => Terms::Substitute(newcomer.read()?),
+                Self::End { winner } => Terms::End { winner: winner.map(side) },
+                Self::Takeback { to: Some(to) } => Terms::Takeback { to },
+                Self::Takeback { to: None } => turn.last_turn()?,
             };
             Ok(turn.offer(terms)?)
         })

@@ -8,7 +8,7 @@ use pbem_client::failure::{Exit, Result};
 use serde_json::json;
 
 use super::receive;
-use crate::console::print_json;
+use crate::console::{Form, print_json};
 use crate::disk;
 use crate::mail::{self, SavedInvitation};
 
@@ -21,9 +21,8 @@ pub struct Fetch {
     /// Look again at mail that an earlier fetch has seen
     #[arg(long)]
     all: bool,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Fetch {
@@ -50,7 +49,7 @@ impl Fetch {
             }
         }
         let invitations = mail::invitations(&home)?;
-        if self.json {
+        if self.form.json {
             let mut json = receive::json(&home, &received)?;
             let listed = invitations.iter().map(|it| {
                 let file = it.path.display().to_string();

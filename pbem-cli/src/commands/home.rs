@@ -10,15 +10,9 @@ use super::receive::report_trouble;
 use crate::{disk, files, input, page};
 
 /// Take your key and all your games to or from another computer, or a browser
-#[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pbem home export all.zip\n  pbem home import all.zip")]
-pub struct HomeCommand {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(clap::Subcommand)]
-enum Action {
+#[command(after_help = "Examples:\n  pbem home export all.zip\n  pbem home import all.zip")]
+pub enum HomeCommand {
     /// Write everything but your mail account to a zip
     Export {
         file: PathBuf,
@@ -36,8 +30,8 @@ const ONE_AT_A_TIME: &str =
 impl HomeCommand {
     pub fn run(self) -> Result<Exit> {
         let home = disk::home()?;
-        match self.action {
-            Action::Export { file, force } => {
+        match self {
+            Self::Export { file, force } => {
                 files::check_spare_unless(force, &file, |_| false)?;
                 files::export_privately(&file, &home.lock()?.export()?)?;
                 let guard = if home.has_passphrase() { "under its" } else { "with NO" };
@@ -48,7 +42,7 @@ impl HomeCommand {
                 note!("{ONE_AT_A_TIME}");
                 Ok(Exit::Fine)
             }
-            Action::Import { file } => {
+            Self::Import { file } => {
                 let theirs = Home::unpacked(&input::read_up_to(&file, zips::LARGEST)?)
                     .map_err(|it| it.about(file.display()))?;
                 let received = home.lock()?.import(&theirs)?;

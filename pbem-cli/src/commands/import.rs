@@ -9,8 +9,8 @@ use pbem_client::records::modules::{self, Made};
 use pbem_client::text::count;
 use serde_json::json;
 
-use crate::console::print_json;
-use crate::{disk, files};
+use crate::console::{Form, print_json};
+use crate::{disk, files, input};
 
 /// Within the folder of a scenario's file.
 const PICTURES: &str = "pictures";
@@ -34,21 +34,8 @@ pub struct Import {
     /// Write over scenarios in that folder that differ
     #[arg(long, requires = "out")]
     force: bool,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let file = path.metadata().map_err(Failure::io("read", path))?;
-    if !file.is_file() || file.len() > LARGEST_FILE {
-        return Err(Failure::new(format!(
-            "{} is no file, or is past the limit of 1 GiB",
-            path.display()
-        ))
-        .hint("A module is one zip file, whose name ends in .vmod."));
-    }
-    std::fs::read(path).map_err(Failure::io("read", path))
+    #[command(flatten)]
+    form: Form,
 }
 
 /// A picture that the scenario at `path` names. It must be beside that file, or in its `pictures`.
@@ -56,12 +43,14 @@ pub fn picture_beside(path: &Path, name: &str) -> Option<Vec<u8>> {
     let is_within =
         Path::new(name).components().all(|it| matches!(it, std::path::Component::Normal(_)));
     let folder = Some(files::folder_of(path)).filter(|_| is_within)?;
-    [folder.join(name), folder.join(PICTURES).join(name)].iter().find_map(|path| read(path).ok())
+    let places = [folder.join(name), folder.join(PICTURES).join(name)];
+    input::read(places.iter().find(|it| it.is_file())?).ok()
 }
 
 impl Import {
     pub fn run(self) -> Result<Exit> {
         let home = disk::home()?;
+        let read = |path| input::read_up_to(path, LARGEST_FILE);
         let given = self.files.iter().map(|path| Ok((path.display().to_string(), read(path)?)));
         let imported = modules::import(&home, &given.collect::<Result<Vec<_>>>()?)?;
         let file =
@@ -69,7 +58,7 @@ impl Import {
         if let Some(out) = &self.out {
             self.write(&home, out, &imported.scenarios)?;
         }
-        if self.json {
+        if self.form.json {
             let listed = |it: &Made| json!({"name": it.name, "title": it.title, "file": file(it).map(|it| it.display().to_string()), "pieces": it.pieces});
             let scenarios: Vec<_> = imported.scenarios.iter().map(listed).collect();
             let left_out = [&imported.secrets[..], &imported.left_out].concat();
@@ -115,7 +104,10 @@ impl Import {
             let path = folder.join(name);
             // One that a full disk or a crash cut short is written again.
             let is_cut = |old: Vec<u8>| old.len() < bytes.len() && bytes.starts_with(&old);
-            if self.force || path.symlink_metadata().is_err() || read(&path).is_ok_and(is_cut) {
+            if self.force
+                || path.symlink_metadata().is_err()
+                || path.is_file() && input::read(&path).is_ok_and(is_cut)
+            {
                 _ = std::fs::remove_file(&path);
                 std::fs::write(&path, bytes).map_err(Failure::io("write", &path))?;
             }

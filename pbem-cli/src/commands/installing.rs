@@ -27,17 +27,10 @@ impl Completions {
     }
 }
 
-/// Print the man page
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  pbem manual > pbem.1")]
-pub struct Manual {}
-
-impl Manual {
-    pub fn run(self) -> Result<Exit> {
-        let page =
-            one_page().map_err(|error| Failure::new(format!("cannot write the page: {error}")))?;
-        files::export(Path::new("-"), &page).map(|()| Exit::Fine)
-    }
+pub fn manual() -> Result<Exit> {
+    let page =
+        one_page().map_err(|error| Failure::new(format!("cannot write the page: {error}")))?;
+    files::export(Path::new("-"), &page).map(|()| Exit::Fine)
 }
 
 /// Each command's own help, as a section of the one page.

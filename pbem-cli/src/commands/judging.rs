@@ -9,7 +9,7 @@ use pbem_core::{Entry, Line, Log, explain, luck};
 use serde_json::json;
 
 use super::Which;
-use crate::console::{print_json, print_lines};
+use crate::console::{Form, print_json, print_lines};
 
 fn told(which: &Which, log: Option<&Path>) -> Result<Log> {
     Ok(Log::told(&which.read_log(log)?)?)
@@ -33,9 +33,8 @@ pub struct Story {
     /// Only the dice, each with the number that `pbem explain` takes
     #[arg(long)]
     rolls: bool,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Story {
@@ -50,7 +49,7 @@ impl Story {
         }
         let entries: Vec<Entry> =
             log.entries().iter().filter_map(|entry| self.pick(&log, entry)).collect();
-        if self.json {
+        if self.form.json {
             print_json(&json!({"events": entries}));
             return Ok(Exit::Fine);
         }
@@ -123,9 +122,8 @@ pub struct Explain {
     log: Option<PathBuf>,
     /// An event with dice or cards, or SEQ.R for one of its rolls, counting from 0
     seq: String,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Explain {
@@ -143,12 +141,8 @@ impl Explain {
         let log = told(which, self.log.as_deref())?;
         let entry = log.entries().get(seq).filter(|entry| entry.kind != "dice");
         if let Some(lines) = entry.and_then(|entry| views::cards::explanation(log.game(), entry)) {
-            match self.json {
-                true => print_json(
-                    &json!({"seq": seq, "cards": views::cards::records_of(log.game(), seq)}),
-                ),
-                false => print_lines(&lines),
-            }
+            let cards = views::cards::records_of(log.game(), seq);
+            self.form.print(&json!({"seq": seq, "cards": cards}), &lines);
             return Ok(Exit::Fine);
         }
         let mut explained = explain(&log, seq)?;
@@ -158,13 +152,10 @@ impl Explain {
             return Err(Failure::new(format!("there is no roll {}", self.seq))
                 .hint(format!("That event's rolls run from 0 to {last}.")));
         }
-        if self.json {
-            print_json(&explained)
-        } else {
-            print_lines(&explanation::lines(&log, &explained));
-            let cards = views::cards::records_of(log.game(), explained.seq);
-            print_lines(&Vec::from_iter(cards.iter().map(views::cards::record)))
-        }
+        let mut lines = explanation::lines(&log, &explained);
+        let cards = views::cards::records_of(log.game(), explained.seq);
+        lines.extend(cards.iter().map(views::cards::record));
+        self.form.print(&explained, &lines);
         Ok(Exit::Fine)
     }
 }
@@ -175,19 +166,14 @@ impl Explain {
 pub struct Luck {
     /// A log, or one of your games [default: your game]
     log: Option<PathBuf>,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Luck {
     pub fn run(self, which: &Which) -> Result<Exit> {
         let sides = luck(&told(which, self.log.as_deref())?);
-        if self.json {
-            print_json(&views::luck::json(&sides))
-        } else {
-            print_lines(&views::luck::lines(&sides))
-        }
+        self.form.print(&views::luck::json(&sides), &views::luck::lines(&sides));
         Ok(Exit::Fine)
     }
 }

@@ -11,7 +11,7 @@ use pbem_core::Key;
 use serde_json::json;
 use zeroize::Zeroizing;
 
-use crate::console::print_json;
+use crate::console::{Form, print_json};
 use crate::input::ask_secretly;
 use crate::restoring::read_backup;
 use crate::{disk, files, input};
@@ -24,9 +24,8 @@ use crate::{disk, files, input};
 pub struct KeyCommand {
     #[command(subcommand)]
     action: Option<Action>,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 #[derive(Subcommand)]
@@ -73,7 +72,7 @@ impl KeyCommand {
     pub fn run(self) -> Result<Exit> {
         let home = disk::home()?;
         match self.action {
-            None => show(&home, self.json)?,
+            None => show(&home, self.form.json)?,
             Some(Action::New { name }) => make(&home, &name)?,
             Some(Action::Export { file, force }) => {
                 let (path, me) = (file.unwrap_or("-".into()), home.me()?);

@@ -10,16 +10,15 @@ use serde_json::json;
 
 use super::{Which, game_named};
 use crate::commands::advice::advice;
-use crate::console::{print_json, print_lines};
+use crate::console::{Form, print_json, print_lines};
 use crate::{console, disk, picture};
 
 /// List your games, whose move it is, and what you have drafted
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pbem status")]
 pub struct Status {
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Status {
@@ -39,7 +38,7 @@ impl Status {
             };
             let now = home.now();
             let steps = draft.map(|draft| draft.steps()).unwrap_or_default();
-            if self.json {
+            if self.form.json {
                 let mut json = status::json(&game);
                 json["draft"] = json!(steps);
                 json["set_aside"] = json!(home.words_set_aside(&game)?);
@@ -59,7 +58,7 @@ impl Status {
                 .iter()
                 .for_each(|step| out!("  Set aside, and not sent: {step}"));
         }
-        if self.json {
+        if self.form.json {
             print_json(&json!({"games": listed}));
         } else if names.is_empty() {
             out!(
@@ -87,9 +86,8 @@ pub struct Show {
     /// Write the table to this .svg or .png file
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Show {
@@ -150,7 +148,7 @@ impl Show {
             1
         };
         let recent = &log.entries()[log.entries().len().saturating_sub(shown)..];
-        if self.json {
+        if self.form.json {
             print_json(&json!({
                 "title": game.title(),
                 "next": game.next(),
@@ -202,9 +200,8 @@ fn own_view(game: &Game) -> Result<Viewer> {
 pub struct Moves {
     /// A piece or a place, to list all its orders
     about: Vec<String>,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Moves {
@@ -222,12 +219,8 @@ impl Moves {
                 (vec!["You have nothing more to decide: run `pbem send`.".to_owned()], Vec::new())
             }
         };
-        if self.json {
-            print_json(&json!({"prompt": advice.join(" "), "moves": choices}));
-        } else {
-            print_lines(&advice);
-            print_lines(&position::choices(&choices));
-        }
+        let json = json!({"prompt": advice.join(" "), "moves": choices});
+        self.form.print(&json, &[advice, position::choices(&choices)].concat());
         Ok(Exit::Fine)
     }
 }

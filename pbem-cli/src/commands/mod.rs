@@ -73,6 +73,7 @@ enum Command {
     Scenarios(scenarios::Scenarios),
     Import(import::Import),
     Key(key::KeyCommand),
+    #[command(subcommand)]
     Home(home::HomeCommand),
     Page(home::PageCommand),
     New(starting::New),
@@ -102,11 +103,13 @@ enum Command {
     Fetch(fetch::Fetch),
     Watch(watch::Watch),
     Mail(mail::Mail),
+    #[command(subcommand)]
     Deputy(deputy::Deputy),
     Club(club::ClubCommand),
     /// Give up your seat; a side loses with its last one
     #[command(after_help = "Example:\n  pbem resign\n  pbem send")]
     Resign,
+    #[command(subcommand)]
     Offer(ending::Offer),
     /// Accept the open offer
     #[command(after_help = "Example:\n  pbem accept\n  pbem send")]
@@ -125,7 +128,9 @@ enum Command {
     Tournament(tournament::TournamentCommand),
     Standings(standings::Standings),
     Completions(installing::Completions),
-    Manual(installing::Manual),
+    /// Print the man page
+    #[command(after_help = "Example:\n  pbem manual > pbem.1")]
+    Manual,
 }
 
 impl Arguments {
@@ -178,7 +183,7 @@ impl Arguments {
             Command::Tournament(command) => command.run(&game),
             Command::Standings(command) => command.run(),
             Command::Completions(command) => command.run(),
-            Command::Manual(command) => command.run(),
+            Command::Manual => installing::manual(),
         }
     }
 
@@ -243,15 +248,11 @@ fn game_named(typed: &Path) -> Option<(Home, String)> {
     Some((home, name))
 }
 
-/// Reads a log, a saved mail, pasted text, `-`, or one of the player's games by name.
-fn read_log(typed: &Path) -> Result<Vec<u8>> {
-    read_carried(typed, |_| true).map(|carried| carried.log)
-}
-
-/// `wanted` chooses, where the file holds several games.
+/// Reads a log, a saved mail, pasted text, `-`, or one of the player's games by name. `wanted`
+/// chooses, where the file holds several games.
 fn read_carried(typed: &Path, wanted: impl Fn(Hash) -> bool) -> Result<Carried> {
     let path = game_named(typed).map_or(typed.to_owned(), |(home, name)| home.log_place(&name));
-    carried_in(Given::read(&path)?.bytes(), &label(typed), wanted)
+    carried_in(read_given(&path)?.0, &label(typed), wanted)
 }
 
 fn carried_in(file: Vec<u8>, label: &str, wanted: impl Fn(Hash) -> bool) -> Result<Carried> {
@@ -261,37 +262,21 @@ fn carried_in(file: Vec<u8>, label: &str, wanted: impl Fn(Hash) -> bool) -> Resu
     Ok(carried)
 }
 
-/// What the player has given for a log.
-enum Given {
-    File(Vec<u8>),
-    Linked(Box<Linked>),
-}
-
-impl Given {
-    /// A file, `-`, or a link. Reading a file must not make pbem call an address that a stranger
-    /// chose, so a club's link is followed only if it is typed or pasted.
-    fn read(typed: &Path) -> Result<Self> {
-        let follow = |link: &str| Ok(Self::Linked(disk::home()?.follow(link)?.into()));
-        match typed.to_str().filter(|_| !typed.exists()) {
-            Some(link) if is_link(link) => follow(link),
-            Some(link)
-                if link.trim_start_matches('<').starts_with("http")
-                    || link.starts_with("pbem#") =>
-            {
-                Ok(Self::File(link.into()))
-            }
-            _ => {
-                let file = input::read(typed)?;
-                let link = input::is_stdin(typed).then(|| wrapping::club_link(&file)).flatten();
-                link.map_or(Ok(Self::File(file)), |link| follow(&link.to_string()))
-            }
+/// What is in a file, `-` or a link, and the club's game if it is one. Reading a file must not make
+/// pbem call an address that a stranger chose, so a club's link is followed only if it is typed or pasted.
+fn read_given(typed: &Path) -> Result<(Vec<u8>, Option<Linked>)> {
+    let follow = |link: &str| disk::home()?.follow(link).map(|it| (it.log(), Some(it)));
+    match typed.to_str().filter(|_| !typed.exists()) {
+        Some(link) if is_link(link) => follow(link),
+        Some(link)
+            if link.trim_start_matches('<').starts_with("http") || link.starts_with("pbem#") =>
+        {
+            Ok((link.into(), None))
         }
-    }
-
-    fn bytes(self) -> Vec<u8> {
-        match self {
-            Self::File(file) => file,
-            Self::Linked(linked) => linked.log(),
+        _ => {
+            let file = input::read(typed)?;
+            let link = input::is_stdin(typed).then(|| wrapping::club_link(&file)).flatten();
+            link.map_or(Ok((file, None)), |link| follow(&link.to_string()))
         }
     }
 }

@@ -11,9 +11,9 @@ use pbem_client::records::Home;
 use pbem_client::views::status;
 use serde_json::{Value, json};
 
-use super::{Given, label};
+use super::{label, read_given};
 use crate::commands::advice::advice;
-use crate::console::{print_json, print_lines};
+use crate::console::{Form, print_json, print_lines};
 use crate::{console, disk, input};
 
 /// Take in the others' turns: check them, answer for any dice, and see what happened
@@ -29,9 +29,8 @@ pub struct Receive {
     /// After a fork, leave your branch and play on from this file's, as you have all agreed
     #[arg(long)]
     settle: bool,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Receive {
@@ -45,7 +44,7 @@ impl Receive {
             note!("Paste the turn, then press Enter, then {end}.");
         }
         let home = disk::home()?;
-        report(&home, &take_in(&home, &self.files, self.settle)?, self.json)
+        report(&home, &take_in(&home, &self.files, self.settle)?, self.form.json)
     }
 }
 
@@ -56,9 +55,9 @@ pub fn take_in(home: &Home, paths: &[PathBuf], settle: bool) -> Result<Received>
             parcels.extend(input::files_in(path)?.iter().filter_map(|path| found(path)));
             continue;
         }
-        match Given::read(path)? {
-            Given::Linked(linked) if !settle => links.push(*linked),
-            given => named.push(Parcel::named(&label(path), given.bytes())),
+        match read_given(path)? {
+            (_, Some(linked)) if !settle => links.push(linked),
+            (file, _) => named.push(Parcel::named(&label(path), file)),
         }
     }
     home.take_in(links, |locked| {

@@ -248,13 +248,11 @@ impl Send {
             note!("Nothing new was signed: this is the same log again.");
         }
         if !input::is_stdin(&path) {
-            let others =
-                game.log.game().seats().iter().filter(|seat| seat.name != game.record.seat);
             out!(
                 "Wrote {}. {} it to {}.",
                 path.display(),
                 if self.eml.is_some() { "Open it in your mail program, and send" } else { "Send" },
-                others.map(|seat| seat.name.as_str()).collect::<Vec<_>>().join(", ")
+                game.others().map(|seat| seat.name.as_str()).collect::<Vec<_>>().join(", ")
             );
             print_standing(game);
         }

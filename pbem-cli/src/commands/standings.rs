@@ -10,7 +10,7 @@ use pbem_client::text::slug;
 use pbem_core::KeyCard;
 use serde_json::json;
 
-use crate::console::{print_json, print_lines};
+use crate::console::Form;
 use crate::{disk, files, folders, input};
 
 /// Verify a folder of games, and add up the results by player's key
@@ -31,9 +31,8 @@ pub struct Standings {
     /// Print as CSV, for a spreadsheet
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Standings {
@@ -63,12 +62,11 @@ impl Standings {
             }
         }
         let table = standings::add_up(&games, roster.as_deref());
-        if self.json {
-            print_json(&json!({"players": table, "left_out": left_out, "remarks": remarks}));
-        } else if self.csv {
+        if self.csv {
             files::export(Path::new("-"), &standings::csv(&table))?;
         } else {
-            print_lines(&standings::lines(&table));
+            let json = json!({"players": table, "left_out": left_out, "remarks": remarks});
+            self.form.print(&json, &standings::lines(&table));
         }
         left_out.iter().for_each(|trouble| note!("Not counted: {trouble}"));
         remarks.iter().for_each(|remark| note!("Counted, but check {remark}"));

@@ -13,7 +13,7 @@ use pbem_client::text::slug;
 use pbem_client::views::{position, story};
 use pbem_core::{Game, Invited, Log};
 
-use super::{Given, Which, carried_in, key, label, mail, scenarios};
+use super::{Which, carried_in, key, label, mail, read_given, scenarios};
 use crate::commands::advice::advice;
 use crate::console::{print_lines, typed};
 use crate::{disk, files, input};
@@ -245,10 +245,7 @@ pub struct Join {
 impl Join {
     pub fn run(self, name: &Which) -> Result<Exit> {
         let home = disk::home()?;
-        let (file, linked) = match Given::read(&self.file)? {
-            Given::File(file) => (file, None),
-            Given::Linked(linked) => (linked.log(), Some(linked)),
-        };
+        let (file, linked) = read_given(&self.file)?;
         let carried =
             carried_in(file, &label(&self.file), |game| home.game_with_id(game).is_none())?;
         let me = self.me.or_else(|| mail::seat_invited(&home, &carried));

@@ -11,7 +11,7 @@ use pbem_core::{Log, Replay, judge};
 use serde_json::json;
 
 use super::{Which, drafting};
-use crate::console::{print_json, print_lines};
+use crate::console::{Form, print_json};
 use crate::{files, folders, input};
 
 /// Check every signature, roll and secret of a log; it needs no key
@@ -35,9 +35,8 @@ pub struct Verify {
     /// Also write the finding as a page to print or forward
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 impl Verify {
@@ -47,7 +46,7 @@ impl Verify {
             return self.run_on_folder(folder, roster.as_deref());
         }
         let file = which.read_log(self.log.as_deref()).inspect_err(|failure| {
-            if self.json {
+            if self.form.json {
                 print_json(&json!({"verdict": "unreadable", "at": null, "by": null, "reason": failure.reason}));
             }
         })?;
@@ -62,11 +61,7 @@ impl Verify {
         match judged {
             Ok(log) => self.report(&log, roster.as_deref()),
             Err(fault) => {
-                if self.json {
-                    print_json(&finding::fault_json(&fault))
-                } else {
-                    print_lines(&finding::fault(&fault))
-                }
+                self.form.print(&finding::fault_json(&fault), &finding::fault(&fault));
                 Ok(fault.verdict.into())
             }
         }
@@ -77,15 +72,11 @@ impl Verify {
             return Err(Failure::new("`--report` and `--attached` are about one log")
                 .hint("Name a file in the folder."));
         }
-        if let Some(exit) = super::tournament::verify_site(folder, self.json)? {
+        if let Some(exit) = super::tournament::verify_site(folder, self.form)? {
             return Ok(exit);
         }
         let survey = folders::survey(folder)?;
-        if self.json {
-            print_json(&survey.json(roster))
-        } else {
-            print_lines(&survey.lines(roster))
-        }
+        self.form.print(&survey.json(roster), &survey.lines(roster));
         Ok(survey.exit(roster))
     }
 
@@ -126,11 +117,7 @@ impl Verify {
             json["receipts"] = json!(told.pop());
             json["receipts"]["earlier"] = json!(told);
         }
-        if self.json {
-            print_json(&json)
-        } else {
-            print_lines(&lines)
-        }
+        self.form.print(&json, &lines);
         Ok(if holds { Exit::Fine } else { Exit::Evidence })
     }
 }

@@ -8,10 +8,9 @@ use pbem_client::club::Errand;
 use pbem_client::club::wire::LONGEST_WAIT;
 use pbem_client::failure::{Exit, Result};
 use pbem_client::records::Home;
-use pbem_client::views::status;
 
 use super::{club, fetch, receive};
-use crate::mail::{self, Report};
+use crate::mail;
 use crate::{console, disk};
 
 /// Stay connected: take in turns as they come, and send the dice that you owe
@@ -40,18 +39,11 @@ impl Watch {
             std::thread::spawn(move || watch_the_club(&home));
         }
         let mut announced = BTreeSet::new();
-        let mut tell = |report| match report {
-            Report::Connected => note!("Watching {}. Ctrl-C stops.", login.settings.address),
-            Report::Fetched(received) => {
-                tell_of(&home, received);
-                let invitations = mail::invitations(&home).unwrap_or_default();
-                let new = invitations.iter().filter(|it| announced.insert(it.path.clone()));
-                new.for_each(fetch::announce);
-            }
-            Report::Mailed(game) => {
-                out!("{}: mailed. {}", game.name, status::state(game.log.game()))
-            }
-            Report::Trouble(failure) => _ = console::report(&failure),
+        let mut tell = |received| {
+            tell_of(&home, received);
+            let invitations = mail::invitations(&home).unwrap_or_default();
+            let new = invitations.iter().filter(|it| announced.insert(it.path.clone()));
+            new.for_each(fetch::announce);
         };
         Err(mail::watch(&home, &login, Duration::from_secs(self.poll.into()), &mut tell))
     }

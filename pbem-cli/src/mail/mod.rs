@@ -1,6 +1,6 @@
 //! Carrying turns through the player's own mail account.
 //!
-//! Nothing here prints or asks for a password, and nothing holds the home's lock while it waits on
+//! Only a watch prints. Nothing here asks for a password, or holds the home's lock while it waits on
 //! the network.
 //!
 //! | To | Call |
@@ -32,4 +32,4 @@ pub use login::{Login, PASSWORD_VARIABLE};
 pub use sending::{deliver_to, send_outbox};
 pub use server::Server;
 pub use settings::Settings;
-pub use watching::{Report, wait_for_dice, watch};
+pub use watching::{wait_for_dice, watch};

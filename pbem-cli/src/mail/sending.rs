@@ -38,33 +38,20 @@ pub fn deliver_to(login: &Login, to: &Address, message: &[u8]) -> Result<()> {
 
 /// Whom a message did not reach, and why.
 pub(super) fn shortfall(Recipients { deferred, refused, .. }: &Recipients) -> Option<MailError> {
-    let (mut reasons, mut hints) = (Vec::new(), Vec::new());
-    for (addresses, verdict, hint) in [
-        (
-            refused,
-            "will not take mail",
-            advice!(
-                "Correct it with ",
-                Hint::GiveAddress.with("SEAT ADDRESS"),
-                ", then run ",
-                Hint::SendAgain,
-                "."
-            ),
-        ),
-        (
-            deferred,
-            "cannot yet take mail",
-            "Send again in a while. It will go only to those who lack it.".into(),
-        ),
-    ] {
-        let each: Vec<_> = addresses.iter().map(|(to, why)| format!("{to} ({why})")).collect();
-        if !each.is_empty() {
-            reasons.push(format!("{verdict} for {}", each.join(", ")));
-            hints.push(hint);
-        }
+    let listed = |verdict, missed: &[String]| {
+        (!missed.is_empty()).then(|| format!("{verdict} for {}", missed.join(", ")))
+    };
+    let reasons = [listed("will not take mail", refused), listed("cannot yet take mail", deferred)];
+    let reasons = Vec::from_iter(reasons.into_iter().flatten());
+    let mut failure = Failure::new(format!("the server {}", reasons.join(", and ")));
+    if !refused.is_empty() {
+        let give = Hint::GiveAddress.with("SEAT ADDRESS");
+        failure =
+            failure.hint(advice!("Correct it with ", give, ", then run ", Hint::SendAgain, "."));
     }
-    let failure =
-        Failure { hints, ..Failure::new(format!("the server {}", reasons.join(", and "))) };
+    if !deferred.is_empty() {
+        failure = failure.hint("Send again in a while. It will go only to those who lack it.");
+    }
     let cause = if deferred.is_empty() { Cause::Lasting } else { Cause::Passing };
     (!reasons.is_empty()).then_some(MailError { failure, cause })
 }

@@ -30,9 +30,9 @@ pub struct Smtp<'a> {
 pub struct Recipients {
     pub reached: Vec<Address>,
     /// To be tried again later, with the server's reasons.
-    pub deferred: Vec<(Address, String)>,
+    pub deferred: Vec<String>,
     /// For good, with the server's reasons.
-    pub refused: Vec<(Address, String)>,
+    pub refused: Vec<String>,
 }
 
 struct SmtpReply {
@@ -111,13 +111,12 @@ impl<'a> Smtp<'a> {
         let mut recipients = Recipients::default();
         for address in to.iter().cloned() {
             let reply = self.command(&format!("RCPT TO:<{address}>"))?;
+            let missed = format!("{address} ({})", self.words(&reply));
             match reply.code {
                 200..300 => recipients.reached.push(address),
                 // With 421 the server hangs up.
-                400..500 if reply.code != 421 => {
-                    recipients.deferred.push((address, self.words(&reply)))
-                }
-                500.. => recipients.refused.push((address, self.words(&reply))),
+                400..500 if reply.code != 421 => recipients.deferred.push(missed),
+                500.. => recipients.refused.push(missed),
                 _ => self.expect(&reply, 250)?,
             }
         }

@@ -6,32 +6,30 @@ use pbem_client::actions::{Arrival, Received};
 use pbem_client::failure::Failure;
 use pbem_client::parcels::letter::Letter;
 use pbem_client::records::{Home, MyGame};
+use pbem_client::views::status;
 
 use super::error::{Cause, MailError};
 use super::fetching::collect;
 use super::imap::Mailbox;
 use super::login::Login;
 use super::sending::{flush, shortfall};
+use crate::console;
 
 /// Routers forget a silent connection, some within five minutes.
 const LONGEST_IDLE: Duration = Duration::from_secs(240);
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const SLOWEST_RETRY: Duration = Duration::from_secs(120);
 
-/// What a watch has to tell.
-pub enum Report {
-    Connected,
-    Fetched(Received),
-    /// What waited in this game's outbox has gone.
-    Mailed(Box<MyGame>),
-    /// Something that it will try again, or that only the player can mend.
-    Trouble(Failure),
-}
-
 /// Takes in mail as it comes, and mails the dice that the player owes. It signs nothing else, and
 /// writes only to the addresses in the home. It returns only when trying again would do harm or no
-/// good. `poll` is how often to look if the server cannot announce mail.
-pub fn watch(home: &Home, login: &Login, poll: Duration, tell: &mut dyn FnMut(Report)) -> Failure {
+/// good. `poll` is how often to look if the server cannot announce mail, and `tell` is given
+/// what each look brings.
+pub fn watch(
+    home: &Home,
+    login: &Login,
+    poll: Duration,
+    tell: &mut dyn FnMut(Received),
+) -> Failure {
     let mut watch = Watcher { home, login, poll, tell, retry: FIRST_RETRY, has_worked: false };
     loop {
         let Err(error) = watch.stay_connected();
@@ -41,7 +39,7 @@ pub fn watch(home: &Home, login: &Login, poll: Duration, tell: &mut dyn FnMut(Re
         }
         let pause = watch.back_off();
         let again = format!("Connecting again in {} s.", pause.as_secs());
-        (watch.tell)(Report::Trouble(Failure::new(error.failure.reason).hint(again)));
+        console::report(&Failure::new(error.failure.reason).hint(again));
         std::thread::sleep(pause);
     }
 }
@@ -50,7 +48,7 @@ struct Watcher<'a> {
     home: &'a Home,
     login: &'a Login,
     poll: Duration,
-    tell: &'a mut dyn FnMut(Report),
+    tell: &'a mut dyn FnMut(Received),
     retry: Duration,
     has_worked: bool,
 }
@@ -66,12 +64,12 @@ impl Watcher<'_> {
         let mut mailbox = Mailbox::open(self.login)?;
         mailbox.examine()?;
         self.has_worked = true;
-        (self.tell)(Report::Connected);
+        note!("Watching {}. Ctrl-C stops.", self.login.settings.address);
         let (mut due, mut sent, mut all_sent) = (Instant::now(), Instant::now(), true);
         loop {
             let received = collect(self.home, &self.login.settings, &mut mailbox, false)?;
             let is_fresh = received.arrivals.iter().any(|arrival| arrival.fresh);
-            (self.tell)(Report::Fetched(received));
+            (self.tell)(received);
             // A second look at the same mail is no reason to trouble the outgoing server again.
             if is_fresh || mailbox.changed > sent || due <= Instant::now() {
                 all_sent = self.send_dice()?;
@@ -94,7 +92,7 @@ impl Watcher<'_> {
                 Err(error) if error.cause == Cause::Login => return Err(error),
                 Err(error) => {
                     all_sent &= error.cause != Cause::Passing;
-                    (self.tell)(Report::Trouble(error.failure.about(&name)));
+                    console::report(&error.failure.about(&name));
                 }
             }
         }
@@ -115,7 +113,7 @@ impl Watcher<'_> {
         }
         let delivery = flush(home, self.login, name)?;
         if !delivery.reached.is_empty() {
-            (self.tell)(Report::Mailed(Box::new(game)));
+            out!("{name}: mailed. {}", status::state(game.log.game()));
         }
         shortfall(&delivery).map_or(Ok(()), Err)
     }

@@ -16,17 +16,17 @@ use crate::files;
 pub fn write(svg: &str, path: &Path) -> Result<()> {
     match path.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "svg" => files::export_over_its_like(path, svg.as_bytes()),
-        Some(extension) if extension == "png" => {
-            files::export_over_its_like(path, &png(svg, None)?)
-        }
+        Some(extension) if extension == "png" => files::export_over_its_like(path, &png(svg)?),
         _ => Err(Failure::new("a picture is SVG or PNG").hint("End its name with .svg or .png.")),
     }
 }
 
-/// Draws at the picture's own size, or `width` pixels wide. The font is built in, so that every
-/// computer draws the same.
-pub fn png(svg: &str, width: Option<u32>) -> Result<Vec<u8>> {
-    draw(svg, width)?.encode_png().map_err(|error| failure(error.to_string()))
+/// At the picture's own size. The font is built in, so that every computer draws the same.
+fn png(svg: &str) -> Result<Vec<u8>> {
+    const LONGEST_SIDE: f32 = 8000.0;
+    let tree = read(svg)?;
+    let scale = (LONGEST_SIDE / tree.size().width().max(tree.size().height())).min(1.0);
+    paint(&tree, scale)?.encode_png().map_err(|error| failure(error.to_string()))
 }
 
 /// In 128 colours, since every player keeps a copy of every turn's picture. Nobody has asked for it,
@@ -59,14 +59,6 @@ fn flattened(image: usvg::ImageKind) -> Option<usvg::ImageKind> {
     let mut canvas = tiny_skia::Pixmap::new(size.width(), size.height())?;
     resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut canvas.as_mut());
     Some(usvg::ImageKind::PNG(canvas.encode_png().ok()?.into()))
-}
-
-pub fn draw(svg: &str, width: Option<u32>) -> Result<tiny_skia::Pixmap> {
-    const LONGEST_SIDE: f32 = 8000.0;
-    let tree = read(svg)?;
-    let size = tree.size();
-    let scale = width.map_or(1.0, |width| width as f32 / size.width());
-    paint(&tree, scale.min(LONGEST_SIDE / size.width().max(size.height())))
 }
 
 fn read(svg: &str) -> Result<usvg::Tree> {

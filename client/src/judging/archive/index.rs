@@ -5,7 +5,7 @@ use pbem_core::Log;
 use serde::{Deserialize, Serialize};
 
 use super::checking::FORMAT;
-use super::html::{Shell, is_ours};
+use super::html::is_ours;
 use crate::page::text;
 use crate::parcels::archived::find_data;
 use crate::text::count;
@@ -52,35 +52,32 @@ impl Listing {
 /// Lists each game under its page's name, the latest first.
 pub fn write(mut listed: Vec<(String, Listing)>, has_format: bool) -> String {
     listed.sort_by(|(_, one), (_, other)| other.date.cmp(&one.date));
-    let shell = Shell {
-        title: "Archive of games",
-        style: &[text("viewer/viewer.css"), text("archive/archive.css")].concat(),
-        script: Some(text("archive/search.js")),
-        first: html! {},
-        last: html! {},
-    };
-    shell.around(html! {
-        header.bar { h1 { "Archive of games" } }
-        main.index {
-            input type="search" aria-label="Search" placeholder="Search by title, player, scenario or result";
-            p.quiet role="status" { (count(listed.len(), "game")) }
-            p.quiet { "This list is the archivist's word. Each game's page has its signed log."
- @if has_format { " Anyone can write a verifier from " a href=(FORMAT) { "the format's specification" } "." } }
-            table {
-                thead { tr { @for name in ["Game", "Scenario", "Players", "Result", "Last move", "Events"] { th { (name) } } } }
-                tbody {
-                    @for (file, game) in &listed {
-                        tr {
-                            td { a href={ "./" (file) } { @if game.title.is_empty() { "Untitled" } @else { (game.title) } } }
-                            td { (game.scenario) }
-                            td { (game.players.join(", ")) }
-                            td { (game.result) }
-                            td.figure { (game.date) }
-                            td.figure { (game.events) }
-                        }
-                    }
-                }
-            }
-        }
-    })
+    super::plain_page(
+        "Archive of games",
+        text("archive/search.js"),
+        html! {
+               header.bar { h1 { "Archive of games" } }
+               main.index {
+                   input type="search" aria-label="Search" placeholder="Search by title, player, scenario or result";
+                   p.quiet role="status" { (count(listed.len(), "game")) }
+                   p.quiet { "This list is the archivist's word. Each game's page has its signed log."
+        @if has_format { " Anyone can write a verifier from " a href=(FORMAT) { "the format's specification" } "." } }
+                   table {
+                       thead { tr { @for name in ["Game", "Scenario", "Players", "Result", "Last move", "Events"] { th { (name) } } } }
+                       tbody {
+                           @for (file, game) in &listed {
+                               tr {
+                                   td { a href={ "./" (file) } { @if game.title.is_empty() { "Untitled" } @else { (game.title) } } }
+                                   td { (game.scenario) }
+                                   td { (game.players.join(", ")) }
+                                   td { (game.result) }
+                                   td.figure { (game.date) }
+                                   td.figure { (game.events) }
+                               }
+                           }
+                       }
+                   }
+               }
+           },
+    )
 }

@@ -24,9 +24,9 @@ pub fn page_name(log: &Log) -> String {
     name.trim_start_matches('-').to_owned()
 }
 
-/// A page in the archive's style, that runs nothing.
-pub fn plain_page(title: &str, body: maud::Markup) -> String {
+/// A page in the archive's style, that holds no data.
+pub fn plain_page(title: &str, script: &str, body: maud::Markup) -> String {
     let style = &[text("viewer/viewer.css"), text("archive/archive.css")].concat();
-    html::Shell { title, style, script: Some(""), first: maud::html! {}, last: maud::html! {} }
+    html::Shell { title, style, script: Some(script), first: maud::html! {}, last: maud::html! {} }
         .around(body)
 }

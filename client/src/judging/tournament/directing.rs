@@ -44,7 +44,7 @@ impl Home {
     }
 
     /// The one named, or the only one.
-    pub fn pick_tournament(&self, typed: Option<&str>) -> Result<String> {
+    pub(super) fn pick_tournament(&self, typed: Option<&str>) -> Result<String> {
         let names = self.tournament_names();
         let listed = format!("Your tournaments are: {}.", names.join(", "));
         match (typed.map(|typed| portable(&slug(typed))), &names[..]) {

@@ -52,6 +52,12 @@ impl Progress {
     }
 }
 
+fn awaited_in(game: &MyGame) -> Vec<String> {
+    let (played, slips) = (game.log.game(), Vec::from_iter(game.slips().cloned()));
+    let others = game.others().map(|seat| seat.name.clone());
+    others.filter(|seat| played.next() == Some(seat) || played.owes_slip(seat, &slips)).collect()
+}
+
 impl Home {
     pub fn progress(&self, tournament: &Tournament, games: &[MyGame]) -> Result<Vec<Progress>> {
         let mut all = Vec::new();
@@ -71,8 +77,7 @@ impl Home {
                 all.push(listed);
                 continue;
             };
-            let awaited =
-                if meeting.halves.is_some() { Vec::new() } else { self.awaited_in(game)? };
+            let awaited = if meeting.halves.is_some() { Vec::new() } else { awaited_in(game) };
             let is_late =
                 Claimed::of(&game.log, self.now()).is_some_and(|time| time.late.is_some());
             let forker = |branch| {
@@ -82,12 +87,7 @@ impl Home {
                     None
                 }
             };
-            let is_joining = game
-                .log
-                .game()
-                .seats()
-                .iter()
-                .any(|seat| awaited.contains(&seat.name) && !seat.joined);
+            let is_joining = game.others().any(|seat| awaited.contains(&seat.name) && !seat.joined);
             all.push(Progress {
                 game: game.name.clone(),
                 state: if is_joining {
@@ -109,22 +109,10 @@ impl Home {
         Ok(all)
     }
 
-    fn awaited_in(&self, game: &MyGame) -> Result<Vec<String>> {
-        let (played, slips) = (game.log.game(), Vec::from_iter(game.slips().cloned()));
-        let others = played
-            .seats()
-            .iter()
-            .map(|seat| seat.name.clone())
-            .filter(|seat| *seat != game.record.seat);
-        Ok(others
-            .filter(|seat| played.next() == Some(seat) || played.owes_slip(seat, &slips))
-            .collect())
-    }
-
     /// Joins to carry, dice or a ruling to sign, or something signed to send.
     pub fn owes_as_referee(&self, game: &MyGame) -> Result<bool> {
-        let has_drafted = self.draft(game)?.is_some_and(|draft| !draft.steps().is_empty());
-        let is_due = game.has_move() && self.awaited_in(game)?.is_empty() && !game.is_collecting();
+        let has_drafted = self.drafted(game)?.is_some();
+        let is_due = game.has_move() && awaited_in(game).is_empty() && !game.is_collecting();
         let is_joining = game.log.game().seats().iter().any(|seat| !seat.joined);
         Ok(game.has_unsent()
             || game.is_referee() && has_drafted
@@ -187,7 +175,7 @@ impl Home {
         let is_heard = clubs[address] && self.may_be_overdue(&game)? && self.hear_afresh(&game)?;
         let (locked, game) = (self.lock()?, self.game(name)?);
         // The director is at work in it.
-        if self.draft(&game)?.is_some_and(|draft| !draft.steps().is_empty()) {
+        if self.drafted(&game)?.is_some() {
             return Ok(None);
         }
         let Some((seat, why)) = is_heard.then(|| self.overdue(&game)).transpose()?.flatten() else {
@@ -222,7 +210,7 @@ impl Home {
             return Ok(None);
         };
         // Where nobody has come, there is no winner, and the director must decide.
-        let Ok([seat]) = <[String; 1]>::try_from(self.awaited_in(game)?) else { return Ok(None) };
+        let Ok([seat]) = <[String; 1]>::try_from(awaited_in(game)) else { return Ok(None) };
         let is_of_now = club == berth.club.card
             && berth.head == Some(log.head())
             && log.game().next() == Some(&receipt.seat);

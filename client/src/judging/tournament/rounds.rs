@@ -21,9 +21,14 @@ pub(super) fn starts_of(name: &str) -> String {
 }
 
 impl Home {
-    /// Makes any game that the record names, and that a crash kept from being stored.
-    pub fn complete_round(&self, name: &str) -> Result<()> {
-        if self.has(&starts_of(name)) { self.lock()?.store_starts(name) } else { Ok(()) }
+    /// Gives the name of the tournament meant. It makes any game that the record names, and that a
+    /// crash kept from being stored.
+    pub fn take_up_tournament(&self, typed: Option<&str>) -> Result<String> {
+        let name = self.pick_tournament(typed)?;
+        if self.has(&starts_of(&name)) {
+            self.lock()?.store_starts(&name)?;
+        }
+        Ok(name)
     }
 
     /// Whether the last round was cut short while it was being started, and somebody may lack his invitation.

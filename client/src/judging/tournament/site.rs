@@ -102,6 +102,7 @@ fn front_page(
     let rounds = || (1..).zip(&tournament.rounds);
     archive::plain_page(
         &tournament.terms.title,
+        "",
         html! {
             header.bar { h1 { (tournament.terms.title) } }
             main.tournament {

@@ -94,7 +94,7 @@ pub fn take_from_invitation(locked: &LockedHome, game: &MyGame, carried: &Carrie
 pub fn list_addresses(home: &Home, game: &MyGame) -> Result<()> {
     let addresses = home.addresses(&game.name)?;
     out!("Mail for `{}` goes to:", game.name);
-    for seat in game.log.game().seats().iter().filter(|seat| seat.name != game.record.seat) {
+    for seat in game.others() {
         match addresses.get(&seat.name) {
             Some(address) => out!("  {}: {address}", seat.name),
             None => out!("  {0}: no address yet (`pbem mail address {0} ADDRESS`)", seat.name),

@@ -11,7 +11,7 @@ use self::account::{Setup, show_account};
 use self::addresses::{Addresses, list_addresses};
 pub use self::addresses::{for_seats, seat_invited, take_from_invitation};
 use super::{Which, fetch};
-use crate::console::print_json;
+use crate::console::{Form, print_json};
 use crate::disk;
 use crate::mail::{self, Settings};
 use pbem_client::failure::{Exit, Result};
@@ -27,9 +27,8 @@ use pbem_client::text::count;
 pub struct Mail {
     #[command(subcommand)]
     what: Option<What>,
-    /// Print as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
 }
 
 #[derive(Subcommand)]
@@ -46,7 +45,7 @@ impl Mail {
     pub fn run(self, which: &Which) -> Result<Exit> {
         let home = disk::home()?;
         match self.what {
-            None => show(&home, self.json)?,
+            None => show(&home, self.form.json)?,
             Some(What::Setup(setup)) => setup.run(&home)?,
             Some(What::Address(addresses)) => {
                 which.act(|locked, game| addresses.run(locked, &game))?

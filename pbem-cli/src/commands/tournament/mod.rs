@@ -12,6 +12,7 @@ use pbem_client::text::slug;
 
 pub use showing::verify_site;
 
+use crate::console::Form;
 use crate::{disk, input};
 
 /// Run a Swiss, a round robin or a knockout, by mail or at a club
@@ -35,11 +36,7 @@ enum Action {
     Next(rounds::Next),
     Send(rounds::Send),
     /// Show each open game, and who is late or in dispute
-    Status {
-        /// Print as JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Status(Form),
     /// Mail those who are late; with no time limit, all who are awaited
     Remind,
     /// Add a player, from the next round on
@@ -61,17 +58,12 @@ enum Action {
         why: String,
     },
     /// Show the points and tie-breaks
-    Standings {
-        /// Print as JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Standings(Form),
     /// Rate the players of all your tournaments, and of any published ones
     Ratings {
         sites: Vec<PathBuf>,
-        /// Print as JSON
-        #[arg(long)]
-        json: bool,
+        #[command(flatten)]
+        form: Form,
     },
     /// Write a web site of the standings and games, which `pbem verify` can check
     Publish {
@@ -83,10 +75,7 @@ enum Action {
 impl TournamentCommand {
     pub fn run(self, game: &super::Which) -> Result<Exit> {
         let home = disk::home()?;
-        let name = || {
-            let name = home.pick_tournament(self.which.as_deref())?;
-            home.complete_round(&name).map(|()| name)
-        };
+        let name = || home.take_up_tournament(self.which.as_deref());
         let decide = |decision, done: String| {
             let name = name()?;
             home.lock()?.decide(&name, decision)?;
@@ -98,7 +87,7 @@ impl TournamentCommand {
             Action::Restore(restore) => restore.run(&home),
             Action::Next(next) => next.run(&home, &name()?),
             Action::Send(send) => send.run(&home, &name()?),
-            Action::Status { json } => showing::status(&home, &name()?, json),
+            Action::Status(form) => showing::status(&home, &name()?, form.json),
             Action::Remind => rounds::remind(&home, &name()?),
             Action::Enter { card, address } => {
                 let (player, mut papers) = (input::card(&card)?, home.papers(&name()?)?);
@@ -123,16 +112,13 @@ impl TournamentCommand {
             Action::Award { winner, why } => {
                 let tournament = home.tournament(&name()?)?;
                 let game = home.pick_game_of(&tournament, game.0.as_deref())?;
-                let title = tournament
-                    .titles()
-                    .find(|(_, id)| *id == game)
-                    .map(|it| it.0)
-                    .unwrap_or_default();
+                let (title, _) = tournament.titles().find(|(_, id)| *id == game).unzip();
+                let title = title.unwrap_or_default();
                 let done = format!("{title} goes to {}.", winner.as_deref().unwrap_or("nobody"));
                 decide(Decision::Award { game, winner: winner.as_deref().map(slug), why }, done)
             }
-            Action::Standings { json } => showing::standings(&home, &name()?, json),
-            Action::Ratings { sites, json } => showing::ratings(&home, &sites, json),
+            Action::Standings(form) => showing::standings(&home, &name()?, form),
+            Action::Ratings { sites, form } => showing::ratings(&home, &sites, form),
             Action::Publish { out } => showing::publish(&home, &name()?, &out),
         }
     }

@@ -12,7 +12,7 @@ use pbem_core::Scenario;
 
 use crate::commands::scenarios::{self, HouseRules};
 use crate::commands::{key, receive};
-use crate::{disk, input};
+use crate::input;
 
 /// Open a tournament
 #[derive(clap::Args)]
@@ -57,16 +57,14 @@ impl New {
         let mut roster =
             if link.is_some() { home.friends()? } else { input::full_roster(&self.roster)? };
         let assistant = self.assistant.as_deref().map(|typed| {
-            let place = roster.iter().position(|it| it.name == slug(typed));
-            place
-                .map(|place| roster.remove(place))
-                .ok_or_else(|| Failure::new(format!("there is no card for the assistant, {typed}")))
+            let card = roster.extract_if(.., |it| it.name == slug(typed)).next();
+            card.ok_or_else(|| Failure::new(format!("there is no card for the assistant, {typed}")))
         });
         let (assistant, had_key) = (assistant.transpose()?, home.has_key());
         let mut papers = self.papers(&[&roster[..], assistant.as_slice()].concat())?;
         if let Some(link) = link {
             home.choose_club(link)?;
-            (roster, papers.sign_up) = (Vec::new(), Some(pbem_core::Hex(disk::randomness()?)));
+            (roster, papers.sign_up) = (Vec::new(), Some(home.new_token()?));
         }
         let me = home.identity()?.map(|me| me.card).filter(|_| assistant.is_none());
         if roster.extract_if(.., |it| Some(it.card) == me).count() > 0 {
@@ -92,7 +90,7 @@ impl New {
             key::announce_new_key(home);
         }
         home.take_entries(&name)?;
-        match papers.sign_up.map(|token| home.sign_up_link(token)).transpose()?.flatten() {
+        match home.sign_up_link(papers.sign_up)? {
             Some(link) => out!("`{name}` is open. Players sign up at {link}"),
             None => out!(
                 "`{name}` is open, with {players}, and addresses for {}.",
@@ -116,11 +114,8 @@ impl New {
                 .map_err(|it| it.about(path.display()))?;
             unknown.iter().for_each(|line| note!("{}: {line}", path.display()));
             papers.addresses.extend(found);
-            let lacking: Vec<_> = names
-                .iter()
-                .copied()
-                .filter(|name| !papers.addresses.contains_key(*name))
-                .collect();
+            let mut lacking = names.clone();
+            lacking.retain(|name| !papers.addresses.contains_key(*name));
             if !lacking.is_empty() {
                 note!("{} has no address for {}.", path.display(), lacking.join(", "));
             }

@@ -1,6 +1,5 @@
 //! Starting a round, and keeping its games moving.
 
-use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use pbem_client::actions::Received;
@@ -14,7 +13,7 @@ use serde_json::json;
 
 use super::showing;
 use crate::commands::{mail::login, receive};
-use crate::console::{self, print_json};
+use crate::console::{self, Form, print_json};
 use crate::files;
 use crate::mail::{self, Login, Settings};
 
@@ -25,17 +24,21 @@ pub struct Next {
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
     /// Have these two meet, with the first on the scenario's first side; once for each pair
-    #[arg(long = "pair", value_name = "NAME,NAME")]
-    pairs: Vec<String>,
+    #[arg(long = "pair", value_name = "NAME,NAME", value_parser = pair)]
+    pairs: Vec<[String; 2]>,
     /// Give this player a bye
     #[arg(long = "bye", value_name = "NAME")]
     byes: Vec<String>,
     /// Show the pairings, and start nothing
-    #[arg(long)]
+    #[arg(long, conflicts_with = "json")]
     dry_run: bool,
-    /// Print as JSON
-    #[arg(long, conflicts_with = "dry_run")]
-    json: bool,
+    #[command(flatten)]
+    form: Form,
+}
+
+fn pair(typed: &str) -> std::result::Result<[String; 2], &'static str> {
+    let (first, second) = typed.split_once(',').ok_or("it is not two players, like `ann,ben`")?;
+    Ok([first, second].map(str::to_owned))
 }
 
 /// Take in what has come, and in every game sign and send what you owe: joins, dice and your rulings
@@ -48,39 +51,27 @@ pub struct Send {
     out: PathBuf,
 }
 
-/// The director's ways to reach his players. The password is asked for once, if at all.
+/// The director's ways to reach his players.
 struct Courier<'a> {
     home: &'a Home,
-    login: OnceCell<Option<Login>>,
+    login: Option<Login>,
 }
 
 impl<'a> Courier<'a> {
-    fn new(home: &'a Home) -> Self {
-        Self { home, login: OnceCell::new() }
-    }
-
-    fn login(&self) -> Result<Option<&Login>> {
-        if self.login.get().is_none() {
-            _ = self.login.set(Settings::load(self.home)?.map(login).transpose()?);
+    /// Starts by taking in what is at his club and in his mailbox.
+    fn collect(home: &'a Home, name: &str) -> Result<(Self, Received)> {
+        home.take_entries(name)?.iter().for_each(|line| note!("{line}"));
+        let mut received = home.sync(Errand::default())?;
+        let login = Settings::load(home)?.map(login).transpose()?;
+        if let Some(login) = &login {
+            received.absorb(mail::fetch(home, login, false)?);
         }
-        Ok(self.login.get().and_then(Option::as_ref))
-    }
-
-    fn collect(&self, name: &str) -> Result<Received> {
-        self.home.take_entries(name)?.iter().for_each(|line| note!("{line}"));
-        let mut received = self.home.sync(Errand::default())?;
-        received.absorb(
-            self.login()?
-                .map(|login| mail::fetch(self.home, login, false))
-                .transpose()?
-                .unwrap_or_default(),
-        );
-        Ok(received)
+        Ok((Self { home, login }, received))
     }
 
     /// Signs what is due, and sends it by club, by mail or else as a file in `out`. Says how it went.
     fn deliver(&self, game: &MyGame, out: &Path, keeps_a_file: bool) -> Result<String> {
-        let (home, login) = (self.home, self.login()?);
+        let (home, login) = (self.home, self.login.as_ref());
         let mailer = login.map(|login| move |name: &str| mail::send_outbox(home, login, name));
         let dispatch = Dispatch {
             has_asked_deputies: true,
@@ -114,18 +105,9 @@ impl<'a> Courier<'a> {
 
 impl Next {
     pub fn run(self, home: &Home, name: &str) -> Result<Exit> {
-        let pair = |typed: &String| {
-            let pair =
-                typed.split_once(',').map(|(first, second)| [first, second].map(str::to_owned));
-            pair.ok_or_else(|| {
-                Failure::new(format!("`--pair {typed}` is not two players"))
-                    .hint("Write it like `--pair ann,ben`.")
-            })
-        };
-        let wishes =
-            Wishes { pairs: self.pairs.iter().map(pair).collect::<Result<_>>()?, byes: self.byes };
-        let courier = Courier::new(home);
-        receive::report_trouble(&courier.collect(name)?);
+        let wishes = Wishes { pairs: self.pairs, byes: self.byes };
+        let (courier, received) = Courier::collect(home, name)?;
+        receive::report_trouble(&received);
         if self.dry_run {
             let tournament = home.tournament(name)?;
             let (pairs, byes) = tournament.next_round(&home.games_of(&tournament)?, &wishes)?;
@@ -145,14 +127,16 @@ impl Next {
         let (mut exits, mut listed) = (Vec::new(), Vec::new());
         for (game, (_, players)) in games.iter().zip(&round.games) {
             match courier.deliver(game, &self.out, true) {
-                Ok(ways) if !self.json => out!("{}: {}; {ways}.", game.name, players.join(" v ")),
+                Ok(ways) if !self.form.json => {
+                    out!("{}: {}; {ways}.", game.name, players.join(" v "))
+                }
                 Ok(_) => {}
                 Err(failure) => exits.push(console::report(&failure.about(&game.name))),
             }
             listed.push(json!({"game": game.name, "players": players, "file": self.out.join(format!("{}.pbem", game.name)).display().to_string()}));
         }
         home.lock()?.note_round_sent(name)?;
-        match self.json {
+        match self.form.json {
             true => print_json(
                 &json!({"round": number, "games": listed, "bye": round.byes.first(), "byes": round.byes}),
             ),
@@ -167,8 +151,7 @@ impl Next {
 
 impl Send {
     pub fn run(self, home: &Home, name: &str) -> Result<Exit> {
-        let courier = Courier::new(home);
-        let mut received = courier.collect(name)?;
+        let (courier, mut received) = Courier::collect(home, name)?;
         received.absorb(receive::take_in(home, &self.files, false)?);
         let mut exits = vec![receive::report_trouble(&received)];
         for game in home.games_of(&home.tournament(name)?)? {
@@ -186,9 +169,9 @@ impl Send {
 }
 
 pub fn remind(home: &Home, name: &str) -> Result<Exit> {
-    let (courier, mut exits) = (Courier::new(home), Vec::new());
-    receive::report_trouble(&courier.collect(name)?);
-    let tournament = home.tournament(name)?;
+    let (Courier { login, .. }, received) = Courier::collect(home, name)?;
+    receive::report_trouble(&received);
+    let (tournament, mut exits) = (home.tournament(name)?, Vec::new());
     for progress in home.progress(&tournament, &home.games_of(&tournament)?)? {
         if progress.awaited.is_empty() {
             continue;
@@ -196,7 +179,7 @@ pub fn remind(home: &Home, name: &str) -> Result<Exit> {
         let (game, addresses) = (home.game(&progress.game)?, home.addresses(&progress.game)?);
         for player in if tournament.terms.days.is_some() { progress.late } else { progress.awaited }
         {
-            let Some((address, login)) = addresses.get(&player).zip(courier.login()?) else {
+            let Some((address, login)) = addresses.get(&player).zip(login.as_ref()) else {
                 out!("{}: remind {player} yourself, since pbem cannot mail him.", game.name);
                 continue;
             };

@@ -6,11 +6,12 @@ use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::archive::checking::Checker;
 use pbem_client::judging::archive::is_ours;
 use pbem_client::judging::tournament::checking::{self, FRONT, Finding};
+use pbem_client::judging::tournament::ratings::Rated;
 use pbem_client::judging::tournament::{RECORD, Tournament, ratings, standings};
 use pbem_client::records::Home;
 use serde_json::json;
 
-use crate::console::{print_json, print_lines};
+use crate::console::{Form, print_json};
 use crate::{files, folders, input, page};
 
 pub fn status(home: &Home, name: &str, as_json: bool) -> Result<Exit> {
@@ -38,19 +39,17 @@ pub fn status(home: &Home, name: &str, as_json: bool) -> Result<Exit> {
     Ok(Exit::Fine)
 }
 
-pub fn standings(home: &Home, name: &str, as_json: bool) -> Result<Exit> {
+pub fn standings(home: &Home, name: &str, form: Form) -> Result<Exit> {
     let tournament = home.tournament(name)?;
     let meetings = tournament.meetings_in(&home.games_of(&tournament)?);
     let table = tournament.standings(&meetings);
-    match as_json {
-        true => print_json(&json!({"round": tournament.rounds.len(), "players": table})),
-        false => print_lines(&standings::lines(&table)),
-    }
+    let json = json!({"round": tournament.rounds.len(), "players": table});
+    form.print(&json, &standings::lines(&table));
     meetings.iter().filter_map(|it| tournament.why_unscored(it)).for_each(|why| note!("{why}"));
     Ok(Exit::Fine)
 }
 
-pub fn ratings(home: &Home, sites: &[PathBuf], as_json: bool) -> Result<Exit> {
+pub fn ratings(home: &Home, sites: &[PathBuf], form: Form) -> Result<Exit> {
     let mut all = Vec::new();
     for name in home.tournament_names() {
         let tournament = home.tournament(&name)?;
@@ -69,19 +68,13 @@ pub fn ratings(home: &Home, sites: &[PathBuf], as_json: bool) -> Result<Exit> {
         }
     }
     let rated = ratings::rate(all);
-    match as_json {
-        true => print_json(&json!({"players": rated})),
-        false => rated.iter().for_each(|it| {
-            out!(
-                "{:>5} \u{b1} {:<3}  {} ({} games, key {:.8})",
-                it.rating,
-                2 * it.deviation,
-                it.name,
-                it.games,
-                it.fingerprint
-            )
-        }),
-    }
+    let line = |Rated { name, rating, deviation, games, fingerprint }: &Rated| {
+        format!(
+            "{rating:>5} \u{b1} {:<3}  {name} ({games} games, key {fingerprint:.8})",
+            2 * deviation
+        )
+    };
+    form.print(&json!({"players": rated}), &Vec::from_iter(rated.iter().map(line)));
     Ok(Exit::Fine)
 }
 
@@ -120,30 +113,21 @@ fn check(site: &Path) -> Result<(Tournament, Finding)> {
 }
 
 /// `None` unless the folder is a tournament's site.
-pub fn verify_site(site: &Path, as_json: bool) -> Result<Option<Exit>> {
+pub fn verify_site(site: &Path, form: Form) -> Result<Option<Exit>> {
     let is_front = |page: String| page.contains(&format!("href=\"{RECORD}\""));
     if !site.join(RECORD).exists() && !input::read_text(&site.join(FRONT)).is_ok_and(is_front) {
         return Ok(None);
     }
     let (_, finding) = check(site)?;
-    if as_json {
-        print_json(&finding);
-    } else {
-        out!(
-            "\"{}\", directed with the key \"{}\". Its games give these standings:",
-            finding.title,
-            finding.director
-        );
-        print_lines(&[standings::lines(&finding.players), finding.remarks.clone()].concat());
-        print_lines(&finding.faults);
-        out!(
-            "{}",
-            if finding.faults.is_empty() {
-                "Sound: the site is as the director signed it."
-            } else {
-                "The site is NOT as the director signed it."
-            }
-        );
-    }
-    Ok(Some(if finding.faults.is_empty() { Exit::Fine } else { Exit::Evidence }))
+    let Finding { title, director, players, faults, remarks, .. } = &finding;
+    let heading = format!(
+        "\"{title}\", directed with the key \"{director}\". Its games give these standings:"
+    );
+    let (exit, verdict) = match faults.is_empty() {
+        true => (Exit::Fine, "Sound: the site is as the director signed it."),
+        false => (Exit::Evidence, "The site is NOT as the director signed it."),
+    };
+    let table = standings::lines(players);
+    form.print(&finding, &[&[heading], &table[..], remarks, faults, &[verdict.into()]].concat());
+    Ok(Some(exit))
 }
