@@ -24,41 +24,26 @@ pub(crate) fn parse(text: &[u8]) -> Result<Value, serde_json::Error> {
 
 /// RFC 8785.
 pub(crate) fn canonical(value: &Value) -> String {
-    let mut text = Vec::new();
-    write_canonical(value, &mut text).expect("every JSON value has a canonical form");
-    String::from_utf8(text).expect("JSON is UTF-8")
+    let text = if is_canonical(value) {
+        serde_json::to_string(value)
+    } else {
+        serde_json_canonicalizer::to_string(value)
+    };
+    text.expect("every JSON value has a canonical form")
 }
 
-/// The canonicaliser is too slow for an event of two million numbers, so it gets only those that no
-/// log may hold. Strings and small integers are canonical as serde_json writes them.
-fn write_canonical(value: &Value, text: &mut Vec<u8>) -> serde_json::Result<()> {
+/// Whether serde_json writes it canonically, as it does strings, small integers, and members that
+/// are in order already. The canonicaliser is too slow for an event of two million numbers.
+fn is_canonical(value: &Value) -> bool {
     match value {
-        Value::Array(items) => {
-            text.push(b'[');
-            for (at, item) in items.iter().enumerate() {
-                text.extend((at > 0).then_some(b','));
-                write_canonical(item, text)?;
-            }
-            text.push(b']');
-        }
+        Value::Array(items) => items.iter().all(is_canonical),
         Value::Object(members) => {
-            let mut members: Vec<_> = members.iter().collect();
-            members.sort_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));
-            text.push(b'{');
-            for (at, (name, member)) in members.into_iter().enumerate() {
-                text.extend((at > 0).then_some(b','));
-                serde_json::to_writer(&mut *text, name)?;
-                text.push(b':');
-                write_canonical(member, text)?;
-            }
-            text.push(b'}');
+            members.keys().is_sorted_by(|a, b| a.encode_utf16().lt(b.encode_utf16()))
+                && members.values().all(is_canonical)
         }
-        Value::Number(it) if it.as_i64().is_none_or(|it| it.unsigned_abs() > LARGEST_NUMBER) => {
-            serde_json_canonicalizer::to_writer(it, text)?
-        }
-        plain => serde_json::to_writer(text, plain)?,
+        Value::Number(it) => it.as_i64().is_some_and(|it| it.unsigned_abs() <= LARGEST_NUMBER),
+        _ => true,
     }
-    Ok(())
 }
 
 /// A lower bound on the canonical length of `text`, so that a giant is refused before it is parsed.

@@ -67,10 +67,10 @@ pub use {
     crypto::{Deputy, DeputyCard},
     format::{Slip, text::decode, time::spell as spell_time},
     game::Sight,
-    game::decks::{CardRecord, CardTable, CardView, Leave, PileView, UnlockRequest},
+    game::decks::{CardRecord, CardTable, Leave, UnlockRequest},
     log::{Skim, Timeline},
     pbem_ruleset::pointing::{Aim, Handling, Menu, NamedRoll, Pieces, Pointer, Selection},
-    pbem_ruleset::{advice, scene},
+    pbem_ruleset::{CardView, PileView, advice, scene},
     scenarios::departures::HouseRule,
     turn::{CardOrder, Draft, FoulProof},
 };

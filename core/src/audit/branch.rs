@@ -45,12 +45,8 @@ impl<'a> Branch<'a> {
         !self.log.game().seat(&self.first().by).is_some_and(Seat::is_referee)
     }
 
-    fn has(self, kind: &str) -> bool {
+    pub fn has(self, kind: &str) -> bool {
         self.events().iter().any(|entry| entry.counts_as(kind))
-    }
-
-    pub fn has_dice(self) -> bool {
-        self.has("dice")
     }
 
     /// The event that ended play, if it is on this branch.

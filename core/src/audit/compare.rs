@@ -104,7 +104,7 @@ fn race(a: Branch, b: Branch) -> Race {
         (on_a, on_b) => on_a.or(on_b).map(|_| on_a.is_some()),
     };
     // A ruling is easier to make again than a move.
-    let weight = |it: Branch| (!it.dropped().holds.is_empty(), it.has_dice(), it.is_players());
+    let weight = |it: Branch| (!it.dropped().holds.is_empty(), it.has("dice"), it.is_players());
     let keep_a = ruled.unwrap_or_else(|| weight(a) > weight(b));
     let (kept, other) = if keep_a { (a, b) } else { (b, a) };
     let ruling = kept.settlement().filter(|_| ruled.is_some());

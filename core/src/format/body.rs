@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Slip;
-use super::cards::is_false;
 pub(crate) use super::kinds::Body;
 use crate::crypto::deck::{DeckKey, Word};
 use crate::crypto::{DeputyCard, Hash, Hex, KeyCard};
@@ -92,7 +91,7 @@ pub(crate) struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub days_per_move: Option<u16>,
     /// Whether the players keep their deck keys from the referee.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub private_hands: bool,
 }
 
@@ -155,7 +154,7 @@ pub(crate) struct Seal {
     pub counter: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub card: Option<usize>,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub deck: bool,
 }
 

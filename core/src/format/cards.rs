@@ -7,10 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::crypto::deck::{Shuffler, Unlock, Word};
 
-pub(crate) fn is_false(flag: &bool) -> bool {
-    !flag
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Shuffle {
@@ -32,7 +28,7 @@ pub(crate) struct Deal {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cards: Option<Vec<usize>>,
     /// It changes only how the deal is told.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub play: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unlocks: Vec<Unlocked>,

@@ -1,6 +1,7 @@
 //! The kinds of event, each with its body.
 
 use pbem_ruleset::data::read_exact;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::body::{
@@ -10,7 +11,8 @@ use super::body::{
 use super::cards::{Deal, Publish, Shuffle, Unlocks};
 use crate::Refusal;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", content = "body", rename_all = "lowercase")]
 pub(crate) enum Body {
     Join(Join),
     Say(Say),
@@ -104,28 +106,8 @@ impl Body {
     }
 
     /// The event's `kind` and `body`.
-    pub fn spell(&self) -> (&'static str, Value) {
-        match self {
-            Self::Join(body) => ("join", json!(body)),
-            Self::Say(body) => ("say", json!(body)),
-            Self::Act(body) => ("act", body.clone()),
-            Self::Ask(body) => ("ask", json!(body)),
-            Self::Dice(body) => ("dice", json!(body)),
-            Self::Seal(body) => ("seal", json!(body)),
-            Self::Reveal(body) => ("reveal", json!(body)),
-            Self::Resign(body) => ("resign", json!(body)),
-            Self::Offer(body) => ("offer", json!(body)),
-            Self::Accept(body) => ("accept", json!(body)),
-            Self::Decline(body) => ("decline", json!(body)),
-            Self::Ruling(body) => ("ruling", json!(body)),
-            Self::Share(body) => ("share", json!(body)),
-            Self::Deputy(body) => ("deputy", json!(body)),
-            Self::Carry(body) => ("carry", json!(body)),
-            Self::Close(body) => ("close", json!(body)),
-            Self::Shuffle(body) => ("shuffle", json!(body)),
-            Self::Deal(body) => ("deal", json!(body)),
-            Self::Unlock(body) => ("unlock", json!(body)),
-            Self::Publish(body) => ("publish", json!(body)),
-        }
+    pub fn spell(&self) -> (String, Value) {
+        let mut spelt = json!(self);
+        (spelt["kind"].as_str().unwrap_or_default().to_owned(), spelt["body"].take())
     }
 }

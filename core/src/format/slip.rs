@@ -37,11 +37,11 @@ impl Slip {
     pub(crate) fn sign(
         [game, on]: [Hash; 2],
         by: &str,
-        (kind, body): (&str, Value),
+        (kind, body): (impl Into<String>, Value),
         key: &Key,
         now: i64,
     ) -> Self {
-        let (by, kind, at) = (by.to_owned(), kind.to_owned(), time::spell(now));
+        let (by, kind, at) = (by.to_owned(), kind.into(), time::spell(now));
         let slip = Self { game, on, by, kind, body, at, sig: Hex([0; 64]) };
         Self { sig: key.sign_text(&slip.signed_text()), ..slip }
     }

@@ -60,10 +60,6 @@ impl Fault {
         Self { by: Some(Box::new((seat.to_owned(), card))), ..self }
     }
 
-    pub(crate) fn ending_the_game(self) -> Self {
-        Self { ends_game: true, ..self }
-    }
-
     pub(crate) fn in_game(self, game: Hash) -> Self {
         Self { game: Some(game), ..self }
     }

@@ -12,7 +12,7 @@ const MOST_TAKEBACKS: usize = 100;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct History {
-    changes: Vec<Change>,
+    pub changes: Vec<Change>,
     marks: Vec<Mark>,
     takebacks: usize,
 }
@@ -26,10 +26,6 @@ struct Mark {
 }
 
 impl History {
-    pub fn push(&mut self, change: Change) {
-        self.changes.push(change);
-    }
-
     pub fn mark(&mut self, seq: usize, mover: SeatId) {
         self.marks.push(Mark { seq, mover, changes: self.changes.len() });
     }

@@ -30,11 +30,12 @@ pub(crate) use saved::Saved;
 pub(crate) use seats::REFEREE;
 pub use seats::Seat;
 pub(crate) use substitutes::MOST_BOXES;
+pub(crate) use view::outlook;
 pub use view::{Awaited, SecretView, Sight, Viewer};
 
+use crate::Scenario;
 use crate::crypto::Hash;
 use crate::format::body::DiceFrom;
-use crate::{Refusal, Scenario};
 
 /// The public state of a game after some event.
 #[derive(Clone)]
@@ -135,9 +136,5 @@ impl Game {
     /// How many rolls have been derived from their proofs. A secret one counts once revealed.
     pub fn rolls(&self) -> usize {
         self.rolled
-    }
-
-    pub(crate) fn seat_named(&self, name: &str) -> Result<SeatId, Refusal> {
-        self.seats.named(name)
     }
 }

@@ -15,13 +15,7 @@ pub(super) struct OpenOffer {
     pub terms: Terms,
     pub then: Option<SeatId>,
     /// Who has yet to accept, the next of them first.
-    to_reply: Vec<SeatId>,
-}
-
-impl OpenOffer {
-    pub fn next_to_reply(&self) -> Option<SeatId> {
-        self.to_reply.first().copied()
-    }
+    pub to_reply: Vec<SeatId>,
 }
 
 impl std::fmt::Display for Terms {

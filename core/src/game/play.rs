@@ -247,8 +247,9 @@ impl Game {
         if self.ask.is_some() {
             return vec![by];
         }
-        if let Some(seat) =
-            self.joiner_after(by).or(self.offer.as_ref().and_then(|offer| offer.next_to_reply()))
+        if let Some(seat) = self
+            .joiner_after(by)
+            .or(self.offer.as_ref().and_then(|offer| offer.to_reply.first().copied()))
         {
             return vec![seat];
         }

@@ -85,7 +85,7 @@ impl Game {
         story: &mut Story,
     ) -> Result<Vec<Called>, Refusal> {
         let called = self.position.take(&change, &self.seals, story)?;
-        self.history.push(change);
+        self.history.changes.push(change);
         Ok(called)
     }
 

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pbem_ruleset::rolls::handfuls;
 use pbem_ruleset::scene::Scene;
-use pbem_ruleset::{Card, Choice, Clock, Outcome, Outlook, Pile, Ruleset, Secrets, Section};
+use pbem_ruleset::{Choice, Clock, Outcome, Outlook, Ruleset, SeatId, Secrets, Section};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::Game;
-use super::decks::{CardTable, CardView, Eyes, PileView};
+use super::decks::{CardTable, Eyes};
 use super::ledger::Seal;
 use crate::crypto::Key;
 use crate::crypto::seal::Opening;
@@ -91,34 +91,18 @@ impl Sight {
     }
 
     pub fn scene(&self) -> Option<Scene> {
-        let outlook = outlook(self.known.clone(), self.cards.clone());
-        scene(&*self.rules, &outlook, self.outcome.clone())
+        let mut scene = self.rules.scene(&outlook(0, self.known.clone(), self.cards.clone()))?;
+        // A table keeps no score, so it has only the result to give.
+        if self.rules.has_pieces() {
+            scene.victory =
+                self.outcome.iter().map(|it| it.text.trim_end_matches('.').to_owned()).collect();
+        }
+        Some(scene)
     }
 }
 
-fn scene(rules: &dyn Ruleset, outlook: &Outlook, outcome: Option<Outcome>) -> Option<Scene> {
-    let scene = rules.scene(outlook)?;
-    if !rules.has_pieces() {
-        return Some(scene);
-    }
-    // A table keeps no score, so it has only the result to give.
-    let victory = Vec::from_iter(outcome.map(|it| it.text.trim_end_matches('.').to_owned()));
-    Some(Scene { victory, ..scene })
-}
-
-fn outlook(secrets: Secrets, cards: Option<CardTable>) -> Outlook {
-    let card = |CardView { number, name, is_up, .. }| Card { number, name, is_up };
-    let pile = |PileView { name, owner, is_shuffling, cards, .. }| Pile {
-        name,
-        owner,
-        is_shuffling,
-        cards: cards.into_iter().map(card).collect(),
-    };
-    Outlook {
-        seat: 0,
-        secrets,
-        piles: cards.into_iter().flat_map(|it| it.piles).map(pile).collect(),
-    }
+pub(crate) fn outlook(seat: SeatId, secrets: Secrets, cards: Option<CardTable>) -> Outlook {
+    Outlook { seat, secrets, piles: cards.map(|it| it.piles).unwrap_or_default() }
 }
 
 /// What the seat that has the move must do.
@@ -250,7 +234,7 @@ impl Game {
     /// What that picture shows, as data.
     #[doc(hidden)]
     pub fn scene(&self, viewer: &Viewer) -> Option<Scene> {
-        scene(&**self.shown(), &self.outlook(viewer), self.outcome())
+        self.sight(viewer).scene()
     }
 
     /// The rules as they are shown. They know only the score, which may not be what ended the game.
@@ -260,15 +244,6 @@ impl Game {
             rules.to_mut().declare(&outcome);
         }
         rules
-    }
-
-    pub(crate) fn outlook(&self, viewer: &Viewer) -> Outlook {
-        self.outlook_with(self.known_secrets(viewer), viewer)
-    }
-
-    /// The same, for one who has his known secrets to hand.
-    pub(crate) fn outlook_with(&self, known: Secrets, viewer: &Viewer) -> Outlook {
-        outlook(known, self.cards(viewer))
     }
 
     #[doc(hidden)]

@@ -11,7 +11,6 @@ use super::precheck::Prechecked;
 use crate::Refusal;
 use crate::crypto::{Hash, KeyCard};
 use crate::format::body::{Attachment, Body, Say, Start};
-use crate::format::cards::is_false;
 use crate::format::event::Members;
 use crate::format::{Fault, Verdict, time};
 use crate::game::{Breach, Game, GameEvent};
@@ -41,10 +40,10 @@ pub struct Entry {
     /// The seat that signed it.
     pub by: String,
     /// Whether it is dice that the seat's deputy signed.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_deputy: bool,
     /// Whether it counts as a `reveal` in a race, though it is of another kind.
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) discloses: bool,
     /// As `docs/format.md` names it.
     pub kind: String,
@@ -220,7 +219,7 @@ impl Log {
                 return Err(Fault::foul(seq, &members.by, card, refusal));
             }
             Err(Breach::Sealer { name, card, refusal }) => {
-                return Err(Fault::foul(seq, &name, *card, refusal).ending_the_game());
+                return Err(Fault { ends_game: true, ..Fault::foul(seq, &name, *card, refusal) });
             }
         }
         Ok(())
@@ -242,7 +241,7 @@ impl Log {
             return Err("it does not follow from the event before it".to_owned());
         }
         let unknown = || format!("its signer `{:.64}` has no key in this game", members.by);
-        let by = self.game.seat_named(&members.by).map_err(|_| unknown())?;
+        let by = self.game.seats.named(&members.by).map_err(|_| unknown())?;
         if let Some(keys) = deputy {
             return Ok((by, keys, false));
         }

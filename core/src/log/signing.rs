@@ -43,7 +43,7 @@ impl Log {
             let members = Members {
                 seq,
                 by: by.to_owned(),
-                kind: kind.to_owned(),
+                kind,
                 body: spelt,
                 next: next.map(str::to_owned),
                 at: at.to_owned(),

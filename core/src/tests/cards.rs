@@ -61,7 +61,7 @@ impl Circle {
     /// The unlock that a seat could make of the top card of a pile, owed or not.
     pub fn unlock_of_top(&self, seat: &str, pile: &str) -> Value {
         let (card, id) =
-            (self.pile(&Viewer::default(), pile)[0].number, self.game().seat_named(seat).unwrap());
+            (self.pile(&Viewer::default(), pile)[0].number, self.game().seats.named(seat).unwrap());
         json!({"card": card, "seat": seat, "proof": self.game().unlock_to_hand(card, id, &self.viewer(seat))})
     }
 }

@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use pbem_ruleset::{Line, advice, prose};
+use pbem_ruleset::{CardView, Line, advice, prose};
 use serde::{Deserialize, Serialize};
 
 use super::Turn;
 use super::draft::Step;
 use crate::format::body::{Body, Roll};
 use crate::format::cards::{Deal, Route};
-use crate::game::decks::{CardView, DISCARD, FACE_DOWN, hand_of};
+use crate::game::decks::{DISCARD, FACE_DOWN, allowance_words, hand_of};
 use crate::{Hint, Refusal};
 
 /// A card goes by its name, the start of that, or `#` and its number.
@@ -169,7 +169,7 @@ impl Turn {
             CardOrder::Unlock { cards } => self.write_unlocks(&self.granted(&cards)?),
             CardOrder::Refuse { cards } => self.write_refusal(&cards),
             CardOrder::Allow { pile, count } => {
-                self.write_allowance(&self.pile_named(&pile)?, count)
+                self.declare(allowance_words(&self.pile_named(&pile)?, count))
             }
         }
     }

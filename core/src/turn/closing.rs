@@ -66,11 +66,7 @@ impl Turn {
             return Err(self.reply_first());
         }
         if to.is_some() && !self.game.is_open_table() {
-            return Err(Refusal::new("in this game the rules say who moves next").hint(advice!(
-                "Leave out ",
-                Hint::To,
-                "."
-            )));
+            return Err(leave_out_to("in this game the rules say who moves next"));
         }
         let to = to.map(|name| self.game.seats.present(name)).transpose()?;
         // One who asks to go back gives nothing for what he objects to.
@@ -137,14 +133,8 @@ impl Turn {
             self.write(Body::Say(Say::default()))?;
         }
         let refusal = || match self.game.next() {
-            Some(next) => Refusal::new(format!("the move must now go to {next}")).hint(advice!(
-                "Leave out ",
-                Hint::To,
-                "."
-            )),
-            None => {
-                Refusal::new("this turn ends the game").hint(advice!("Leave out ", Hint::To, "."))
-            }
+            Some(next) => leave_out_to(&format!("the move must now go to {next}")),
+            None => leave_out_to("this turn ends the game"),
         };
         let last = self.unsigned.last_mut().ok_or_else(refusal)?;
         last.next = Some(pick(last).ok_or_else(refusal)?);
@@ -180,4 +170,8 @@ impl Turn {
             "."
         )))
     }
+}
+
+fn leave_out_to(reason: &str) -> Refusal {
+    Refusal::new(reason).hint(advice!("Leave out ", Hint::To, "."))
 }

@@ -20,7 +20,8 @@ impl Turn {
     pub(super) fn take_seat(&mut self) -> Result<(), Refusal> {
         let is_signed = self.own_slips().any(|slip| slip.kind == "join");
         if self.aside.is_some() {
-            self.assume_own_slips();
+            let own: Vec<_> = self.own_slips().cloned().collect();
+            own.iter().for_each(|slip| self.game.assume(slip));
         }
         let may_join = self.aside.is_none() || self.game.joins_together() && !is_signed;
         if self.game.seats[self.me].joined || !may_join { Ok(()) } else { self.write_join() }

@@ -107,7 +107,8 @@ impl Player {
 impl Turn {
     /// Opens the turn with what is owed in any case: a join, or reveals.
     pub fn begin(log: &Log, player: Player, chance: Chance) -> Result<Self, Refusal> {
-        Self::open(log, player, chance, None)
+        let turn = Self::begin_with(log, player, chance, &[])?;
+        if turn.is_aside() { Err(not_your_move(log.game())) } else { Ok(turn) }
     }
 
     /// The same for a player who holds these slips, his own among them. In his move he carries them,
@@ -118,15 +119,6 @@ impl Turn {
         player: Player,
         chance: Chance,
         slips: &[Slip],
-    ) -> Result<Self, Refusal> {
-        Self::open(log, player, chance, Some(slips))
-    }
-
-    fn open(
-        log: &Log,
-        player: Player,
-        chance: Chance,
-        slips: Option<&[Slip]>,
     ) -> Result<Self, Refusal> {
         let game = log.game().clone();
         let me = game.seats.named(&player.seat)?;
@@ -141,7 +133,7 @@ impl Turn {
             None if game.next_to_publish() == Some(&player.seat) => false,
             None => return Err(Refusal::new("the game is over")),
             Some(next) if next == player.seat => false,
-            Some(_) if slips.is_some() && game.lets_write_aside(&player.seat) => true,
+            Some(_) if game.lets_write_aside(&player.seat) => true,
             Some(_) => return Err(not_your_move(&game)),
         };
         let mut turn = Self {
@@ -159,7 +151,7 @@ impl Turn {
             placed: 0,
             dropped: player.dropped,
             lines: Vec::new(),
-            held: log.to_carry(slips.unwrap_or_default()),
+            held: log.to_carry(slips),
             aside: is_aside.then(Vec::new),
             plays_on: is_aside,
             withheld: BTreeSet::new(),

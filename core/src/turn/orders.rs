@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Turn;
 use super::draft::Step;
 use crate::format::body::{Body, Roll};
-use crate::game::Awaited;
+use crate::game::{Awaited, outlook};
 use crate::{Hint, Level, Refusal};
 
 /// Far more than any turn takes, so that a scenario that goes nowhere is refused and does not hang.
@@ -23,14 +23,14 @@ impl Turn {
         }
         self.taking_orders()?;
         let known = self.known.take().unwrap_or_else(|| self.game.known_secrets(&self.viewer));
-        let outlook = Outlook { seat: self.me, ..self.game.outlook_with(known, &self.viewer) };
+        let outlook = outlook(self.me, known, self.game.cards(&self.viewer));
         let planned = self.game.position.rules.plan(text, &outlook, &mut self.chance)?;
         self.known = has_pieces.then_some(outlook.secrets);
         self.take(Step::Order { text: text.to_owned(), planned })
     }
 
     pub(super) fn outlook(&self) -> Outlook {
-        Outlook { seat: self.me, ..self.game.outlook(&self.viewer) }
+        outlook(self.me, self.game.known_secrets(&self.viewer), self.game.cards(&self.viewer))
     }
 
     /// The rules, if they would take an order from the player now.
@@ -139,7 +139,13 @@ impl Turn {
     pub(super) fn write_planned(&mut self, event: Planned) -> Result<(), Refusal> {
         match (event, self.game.position.waiting()) {
             (Planned::Seal(value), Waiting::Seal { label, blocks, .. }) => self
-                .write_seal(&label, value, self.game.seats.confidants(self.me), Some(blocks))
+                .write_seal(
+                    &label,
+                    value,
+                    self.game.seats.confidants(self.me),
+                    Some(blocks),
+                    |_| {},
+                )
                 .map(drop),
             (Planned::Seal(_), _) => Err(Refusal::new("the rules wait for no seal")),
             (Planned::Cards(order), _) => {
@@ -183,6 +189,7 @@ impl Turn {
                 Value::Null,
                 self.game.seats.confidants(self.me),
                 None,
+                |_| {},
             )?;
             rolls.iter_mut().for_each(|roll| roll.seal = Some(seal));
         }

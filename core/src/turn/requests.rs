@@ -6,7 +6,7 @@ use pbem_ruleset::advice;
 
 use super::Turn;
 use crate::format::body::{Body, Say};
-use crate::game::decks::{Leave, UnlockRequest, allowance_words, refusal_words};
+use crate::game::decks::{Leave, UnlockRequest, refusal_words};
 use crate::{Hint, Refusal};
 
 impl Turn {
@@ -66,11 +66,7 @@ impl Turn {
         requests.iter().try_for_each(|it| self.declare(refusal_words(&it.what, &it.cards)))
     }
 
-    pub(super) fn write_allowance(&mut self, pile: &str, count: usize) -> Result<(), Refusal> {
-        self.declare(allowance_words(pile, count))
-    }
-
-    fn declare(&mut self, text: String) -> Result<(), Refusal> {
+    pub(super) fn declare(&mut self, text: String) -> Result<(), Refusal> {
         self.write(Body::Say(Say { text, files: None }))
     }
 }

@@ -77,7 +77,7 @@ impl Turn {
         }
         let counter = self.own_slips().filter_map(|slip| Some(slip.orders()?.1 + 1)).max();
         let (value, holders) = (super::secrets::note(text)?, self.game.seats.confidants(self.me));
-        self.write_seal_as(&label, value, holders, None, |seal| {
+        self.write_seal(&label, value, holders, None, |seal| {
             (seal.round, seal.counter) = (Some(round), counter)
         })
         .map(drop)

@@ -60,22 +60,11 @@ impl Turn {
         };
         holders.sort_unstable();
         holders.dedup();
-        self.write_seal(label, note(text)?, holders, None).map(drop)
+        self.write_seal(label, note(text)?, holders, None, |_| {}).map(drop)
     }
 
-    /// Gives the seal's `seq`.
+    /// `mark` says what the seal is for. Gives the seal's `seq`.
     pub(super) fn write_seal(
-        &mut self,
-        label: &str,
-        value: Value,
-        holders: Vec<SeatId>,
-        blocks: Option<usize>,
-    ) -> Result<usize, Refusal> {
-        self.write_seal_as(label, value, holders, blocks, |_| {})
-    }
-
-    /// `mark` says what the seal is for.
-    pub(super) fn write_seal_as(
         &mut self,
         label: &str,
         value: Value,

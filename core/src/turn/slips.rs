@@ -86,7 +86,7 @@ impl Game {
     }
 
     /// Takes a reveal or an unlock as carried. Orders may yet be revised.
-    fn assume(&mut self, slip: &Slip) {
+    pub(super) fn assume(&mut self, slip: &Slip) {
         if matches!(slip.kind.as_str(), "reveal" | "unlock") {
             _ = self.take_slip(slip, Some(0), &mut Story::untold());
         }
@@ -127,11 +127,6 @@ impl Turn {
             .iter()
             .map(|(slip, _)| slip)
             .filter(|slip| slip.by == self.game.seats.name(self.me))
-    }
-
-    pub(super) fn assume_own_slips(&mut self) {
-        let own: Vec<_> = self.own_slips().cloned().collect();
-        own.iter().for_each(|slip| self.game.assume(slip));
     }
 
     pub(super) fn write_slip(&mut self, body: Body) -> Result<(), Refusal> {

@@ -108,9 +108,7 @@ impl Turn {
         };
         let label = format!("card #{card} for {}", self.game.seats.name(to));
         let holders = vec![self.me.min(to), self.me.max(to)];
-        self.write_seal_as(&label, json!(unlock.proof), holders, None, |seal| {
-            seal.card = Some(card)
-        })?;
+        self.write_seal(&label, json!(unlock.proof), holders, None, |seal| seal.card = Some(card))?;
         Ok(true)
     }
 
@@ -183,6 +181,6 @@ impl Turn {
         let secret =
             self.own_secret().ok_or_else(|| Refusal::new("this seat's deck key is lost"))?;
         let label = format!("deck key ({})", self.game.seats.name(self.me));
-        self.write_seal_as(&label, json!(secret), holders, None, |seal| seal.deck = true).map(drop)
+        self.write_seal(&label, json!(secret), holders, None, |seal| seal.deck = true).map(drop)
     }
 }

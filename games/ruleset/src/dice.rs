@@ -1,5 +1,7 @@
 //! The dice that a ruleset gets while it resolves.
 
+use crate::Working;
+
 /// One roll as it fell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Throw {
@@ -9,6 +11,17 @@ pub struct Throw {
 }
 
 impl Throw {
+    /// How it was read on `table`. The `odds` are those of this result, as so many in so many.
+    pub fn working(
+        &self,
+        table: impl Into<String>,
+        result: impl Into<String>,
+        odds: (u64, u64),
+    ) -> Working {
+        let (table, result) = (table.into(), result.into());
+        Working { rolls: vec![self.place], table, result, odds: Some(odds), ..Working::default() }
+    }
+
     pub fn total(&self) -> i32 {
         self.faces.iter().fold(0i32, |sum, &face| sum.saturating_add_unsigned(face))
     }

@@ -115,9 +115,8 @@ pub trait Orders {
     fn choices(&self, about: Option<&str>, _: &Outlook) -> Result<Vec<Choice>, OrderError>;
 
     /// What the awaited seat can do on the board with what it has in hand.
-    fn handle(&self, selection: &Selection, outlook: &Outlook) -> Result<Handling, OrderError> {
-        let choices = self.choices(selection.units.first().map(String::as_str), outlook)?;
-        Ok(Handling::listing(selection, self.prompt(), choices))
+    fn handle(&self, _: &Selection, _: &Outlook) -> Result<Handling, OrderError> {
+        Err(Refusal::new("choose an order from the list").into())
     }
 
     /// The legal order that comes nearest to what the awaited seat points at, with a piece selected.
@@ -157,28 +156,11 @@ pub trait Scenery {
 }
 
 pub trait Bot {
-    /// What a bot that does nothing says, where the closing orders would ask a player if he means that.
-    fn idle_orders(&self, _: &Secrets) -> Vec<String> {
+    /// The bot's next orders for the awaited seat, legal in sequence. It is asked again until it
+    /// gives none, and the closing orders follow. An idle bot speaks only where those would ask a
+    /// player if he means to do nothing. A strong bot's budget is a count, and never a time.
+    fn orders_at(&self, _: Level, _: &Secrets, _: &mut Chance) -> Vec<String> {
         Vec::new()
-    }
-
-    /// The easy bot's next orders for the awaited seat, legal in sequence. It is asked again until
-    /// it gives none, and the closing orders follow.
-    fn bot_orders(&self, _: &Secrets, _: &mut Chance) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// The same from a bot that plays to win. Its budget is a count, and never a time.
-    fn strong_orders(&self, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
-        self.bot_orders(secrets, chance)
-    }
-
-    fn orders_at(&self, level: Level, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
-        match level {
-            Level::Idle => self.idle_orders(secrets),
-            Level::Easy => self.bot_orders(secrets, chance),
-            Level::Strong => self.strong_orders(secrets, chance),
-        }
     }
 }
 

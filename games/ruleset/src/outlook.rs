@@ -1,5 +1,7 @@
 //! Who is asking a ruleset, and what he knows.
 
+use serde::Serialize;
+
 use crate::{SeatId, Secrets};
 
 #[derive(Default)]
@@ -7,7 +9,7 @@ pub struct Outlook {
     /// Whose orders are being given. It means nothing to one who only looks.
     pub seat: SeatId,
     pub secrets: Secrets,
-    pub piles: Vec<Pile>,
+    pub piles: Vec<PileView>,
 }
 
 impl From<Secrets> for Outlook {
@@ -16,18 +18,24 @@ impl From<Secrets> for Outlook {
     }
 }
 
-pub struct Pile {
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
+pub struct PileView {
     pub name: String,
-    /// The name of the seat whose hand it is.
+    /// The seat whose hand it is.
     pub owner: Option<String>,
+    pub is_deck: bool,
     pub is_shuffling: bool,
     /// From the top.
-    pub cards: Vec<Card>,
+    pub cards: Vec<CardView>,
 }
 
-pub struct Card {
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
+pub struct CardView {
     pub number: usize,
-    /// If the viewer can read it.
+    /// `None` if the viewer cannot read it.
     pub name: Option<String>,
+    pub text: Option<String>,
     pub is_up: bool,
 }

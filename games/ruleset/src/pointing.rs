@@ -180,19 +180,6 @@ impl Menu {
     }
 }
 
-impl Handling {
-    /// What a ruleset offers that has only its list of choices.
-    pub fn listing(selection: &Selection, prompt: String, choices: Vec<Choice>) -> Self {
-        Self {
-            units: selection.units.clone(),
-            title: selection.units.first().cloned().unwrap_or(prompt),
-            ready: choices.iter().flat_map(|choice| choice.units.clone()).collect(),
-            menus: vec![Menu::new("Orders", choices)],
-            ..Self::default()
-        }
-    }
-}
-
 /// A closed outline through these corners.
 pub fn outline(corners: impl IntoIterator<Item = (i32, i32)>) -> String {
     let corners: Vec<String> = corners.into_iter().map(|(x, y)| format!("{x} {y}")).collect();

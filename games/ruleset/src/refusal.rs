@@ -6,6 +6,7 @@ use crate::Advice;
 
 /// A broken rule or a bad input: one plain sentence, then what would do instead.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
 pub struct Refusal {
     /// The cause, naming the rule where there is one.
     pub reason: String,
@@ -30,11 +31,5 @@ impl Refusal {
 
     pub fn hint(self, advice: impl Into<Advice>) -> Self {
         Self { advice: Some(advice.into()), ..self }
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.reason)
     }
 }

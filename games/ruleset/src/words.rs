@@ -36,23 +36,30 @@ impl Words {
 
     /// Takes the next word if it is `word`.
     pub fn take(&mut self, word: &str) -> bool {
-        let found = self.peek() == Some(word);
-        self.at += usize::from(found);
-        found
+        self.take_as(|next| (next == word).then_some(())).is_some()
+    }
+
+    /// Takes the next word if it has a `meaning`.
+    pub fn take_as<T>(&mut self, meaning: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        meaning(self.peek()?).inspect(|_| self.at += 1)
+    }
+
+    /// The same where it must have one.
+    pub fn read<T>(
+        &mut self,
+        wanted: &str,
+        meaning: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, OrderError> {
+        self.take_as(meaning).ok_or_else(|| self.unexpected(wanted))
     }
 
     /// The next word, which should be `wanted`, such as "a hex".
     pub fn word(&mut self, wanted: &str) -> Result<String, OrderError> {
-        let word = self.peek().ok_or_else(|| self.unexpected(wanted))?.to_owned();
-        self.at += 1;
-        Ok(word)
+        self.read(wanted, |word| Some(word.to_owned()))
     }
 
     pub fn number(&mut self, wanted: &str) -> Result<i32, OrderError> {
-        let number = self.peek().and_then(|word| word.parse().ok());
-        let number = number.ok_or_else(|| self.unexpected(wanted))?;
-        self.at += 1;
-        Ok(number)
+        self.read(wanted, |word| word.parse().ok())
     }
 
     /// Refuses words left over.

@@ -161,7 +161,7 @@ impl Playout {
     fn decide(&mut self, seat: SeatId, style: Style) {
         let secrets = self.table.held_by(seat);
         let mut orders = match style {
-            Style::Bots => self.table.rules.bot_orders(&secrets, &mut self.chance),
+            Style::Bots => self.table.rules.orders_at(Level::Easy, &secrets, &mut self.chance),
             Style::Match(levels) => {
                 self.table.rules.orders_at(levels[seat], &secrets, &mut self.chance)
             }

@@ -21,7 +21,7 @@ use pbem_ruleset::deck::Deck;
 pub use requests::{Leave, UnlockRequest};
 use serde::{Deserialize, Serialize};
 pub(crate) use view::Eyes;
-pub use view::{CardRecord, CardTable, CardView, PileView};
+pub use view::{CardRecord, CardTable};
 
 use crate::crypto::Hex;
 use crate::crypto::deck::{self, Locked, Word};

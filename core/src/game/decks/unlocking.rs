@@ -17,12 +17,8 @@ pub(super) fn sealed_in<const N: usize>(opening: &Opening) -> Option<Hex<N>> {
 }
 
 impl Game {
-    fn unlock_context(&self, seat: SeatId) -> String {
+    pub(super) fn unlock_context(&self, seat: SeatId) -> String {
         format!("{}:{}", self.id, self.seats.name(seat))
-    }
-
-    pub(super) fn make_unlock(&self, card: usize, seat: SeatId, secret: &DeckSecret) -> Unlock {
-        secret.unlock(&self.decks.cards[card].locked.b, &self.unlock_context(seat))
     }
 
     pub(super) fn share_in(&self, unlock: &Unlock, card: usize, seat: SeatId) -> Option<Word> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_ruleset::{SeatId, prose};
+use pbem_ruleset::{CardView, PileView, SeatId, prose};
 use serde::Serialize;
 
 use super::layout::{Lying, Pile, owner_of};
@@ -37,30 +37,6 @@ pub struct CardTable {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "page-types", ts(as = "Option<Vec<UnlockRequest>>", optional))]
     pub requests: Vec<UnlockRequest>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
-#[doc(hidden)]
-pub struct PileView {
-    pub name: String,
-    /// The seat whose hand it is.
-    pub owner: Option<String>,
-    pub is_deck: bool,
-    pub is_shuffling: bool,
-    /// From the top.
-    pub cards: Vec<CardView>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[cfg_attr(feature = "page-types", derive(ts_rs::TS), ts(rename_all = "camelCase"))]
-#[doc(hidden)]
-pub struct CardView {
-    pub number: usize,
-    /// `None` if the viewer cannot read it.
-    pub name: Option<String>,
-    pub text: Option<String>,
-    pub is_up: bool,
 }
 
 /// Who could read a card that was dealt, and from which event.
@@ -154,7 +130,9 @@ impl Game {
         viewer: &Viewer,
     ) -> Option<Unlock> {
         match viewer.eyes.secrets.get(&of) {
-            Some(secret) => Some(self.make_unlock(card, of, secret)),
+            Some(secret) => {
+                Some(secret.unlock(&self.decks.cards[card].locked.b, &self.unlock_context(of)))
+            }
             None if self.decks.keeper(card) == Some(of) => {
                 sealed_in(self.sealed_for(card, viewer)?)
             }

@@ -1,8 +1,8 @@
 //! A plain opponent, which follows a few habits.
 
-use pbem_ruleset::{Chance, Rank, Secrets, Waiting};
+use pbem_ruleset::{Chance, Secrets, Waiting};
 
-use super::coordinates;
+use super::{allotment, coordinates};
 use crate::rules::combat::Contest;
 use crate::scenario::geometry::{PACE, Point, turn};
 use crate::scenario::{Class, CommandId, Going, Id, Objective, Role, Side, WorksKind};
@@ -149,7 +149,7 @@ impl Bot<'_> {
     }
 
     fn lead_tribe(&mut self, tribe: CommandId, objective: &Objective) {
-        let ids = self.battle.listed(tribe).elements.clone();
+        let ids = self.battle.elements_of(tribe);
         let baggage: Vec<Id> = ids
             .filter(|&id| self.battle.class(id) == Class::Baggage && self.battle.base(id).is_some())
             .collect();
@@ -167,7 +167,7 @@ impl Bot<'_> {
         }
         self.attack(tribe, 0);
         let mut parties = self.battle.parties(tribe);
-        parties.rank_by(|party| !party.iter().any(|&id| self.battle.is_general(id)));
+        parties.sort_by_cached_key(|party| !party.iter().any(|&id| self.battle.is_general(id)));
         for party in parties {
             let idle = party.iter().all(|id| baggage.contains(id));
             if idle || !self.is_free(&party) || self.battle.base(party[0]).is_none() {
@@ -237,32 +237,14 @@ impl Bot<'_> {
 
     fn defend(&mut self) {
         let magister = self.battle.scenario.magister;
-        let is_marching = |battle: &Battle, it: CommandId| {
-            battle.listed(it).role.is_legion()
-                && battle.command(it).active
-                && !battle.command(it).broken
-        };
-        let mut legion: Vec<CommandId> = self
-            .battle
-            .scenario
-            .commands_of(Side::Romans)
-            .filter(|&it| is_marching(&self.battle, it))
-            .collect();
-        let mut dice: Vec<i64> = self
-            .battle
-            .scenario
-            .seniors(Side::Romans)
-            .map(|it| self.battle.command(it).die)
-            .collect();
-        dice.rank_by(|die| -die);
-        if legion.iter().zip(&dice).any(|(&it, &die)| self.battle.command(it).die != die) {
-            let shares = legion
-                .iter()
-                .zip(&dice)
-                .map(|(&it, die)| format!(" {} {die}", self.battle.listed(it).key));
-            self.order(format!("allot{}", shares.collect::<String>()));
+        let is_marching =
+            |&it: &CommandId| self.battle.listed(it).role.is_legion() && self.battle.is_fit(it);
+        let mut legion: Vec<_> =
+            self.battle.scenario.commands_of(Side::Romans).filter(is_marching).collect();
+        if let Some(order) = allotment(&self.battle, &legion) {
+            self.order(order);
         }
-        legion.rank_by(|&it| it != magister);
+        legion.sort_by_cached_key(|&it| it != magister);
         for &command in &legion {
             if self.battle.own(command).is_ok() {
                 self.lead_legion(command);
@@ -289,10 +271,7 @@ impl Bot<'_> {
         );
         for party in self.battle.parties(command) {
             if !self.is_free(&party)
-                || party.iter().any(|&id| {
-                    self.battle.is_busy(id)
-                        || self.battle.rank_ahead(id).is_some_and(|it| self.battle.is_fighting(it))
-                })
+                || party.iter().any(|&id| self.battle.is_busy(id) || self.battle.backs_a_fight(id))
             {
                 continue;
             }

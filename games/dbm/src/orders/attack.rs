@@ -1,7 +1,7 @@
 //! Measuring moves that end lined up: on an enemy, on a wall, or on a friend.
 
 use pbem_ruleset::words::Words;
-use pbem_ruleset::{OrderError, Rank, Refusal};
+use pbem_ruleset::{OrderError, Refusal};
 
 use super::Draft;
 use super::stride::first_that_works;
@@ -30,7 +30,7 @@ impl Draft {
         let effort = |&pose: &Pose| {
             starts.iter().map(|(id, base)| base.travel(&battle.base_at(*id, pose))).min()
         };
-        poses.rank_by(effort);
+        poses.sort_by_cached_key(effort);
         let paths: Vec<Path> = match ids {
             [_] => poses.into_iter().map(Path::Single).collect(),
             _ => poses.into_iter().filter_map(|pose| line_up(&starts, pose)).collect(),

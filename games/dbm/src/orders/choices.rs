@@ -92,7 +92,7 @@ impl Battle {
 impl Menu<'_> {
     fn plain(&mut self, order: String, about: impl Into<String>) {
         if self.battle.draft(&order, self.secrets).is_ok() {
-            self.choices.push(Choice { order, about: about.into(), ..Choice::default() });
+            self.choices.push(Choice::new(order, about));
         }
     }
 
@@ -140,11 +140,7 @@ impl Menu<'_> {
             && battle.require_formed().is_ok()
             && battle.own_commands().iter().all(|&it| battle.counter_to_seal(it).is_none())
         {
-            self.choices.push(Choice {
-                order: "done".to_owned(),
-                about: "end these orders".to_owned(),
-                ..Choice::default()
-            });
+            self.choices.push(Choice::new("done", "end these orders"));
         }
     }
 
@@ -297,20 +293,9 @@ impl Menu<'_> {
     fn magister(&mut self) {
         let battle = self.battle;
         self.plain("wake".to_owned(), "make the Magister's own command active");
-        let best = battle
-            .scenario
-            .seniors(Side::Romans)
-            .map(|it| battle.command(it).die)
-            .max()
-            .unwrap_or(0);
+        let best = battle.roman_dice().into_iter().max().unwrap_or(0);
         for senior in battle.scenario.seniors(Side::Romans) {
-            let mut sector = battle
-                .scenario
-                .commands_of(Side::Romans)
-                .filter(|&it| battle.listed(it).senior == senior);
-            let Some(active) =
-                sector.find(|&it| battle.command(it).active && !battle.command(it).broken)
-            else {
+            let Some(active) = battle.scenario.sector(senior).find(|&it| battle.is_fit(it)) else {
                 continue;
             };
             let (key, name) = (&battle.listed(active).key, &battle.listed(active).name);

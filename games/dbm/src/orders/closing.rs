@@ -41,7 +41,7 @@ impl Battle {
         last.state.queue.truncate(1);
         let after = last.draft("done", secrets).ok()?.battle;
         let commands = self.own_commands();
-        let own = || commands.iter().flat_map(|&it| self.listed(it).elements.clone());
+        let own = || commands.iter().flat_map(|&it| self.elements_of(it));
         let strays = |&id: &Id| {
             before.would_stray(id)
                 && before.footprint(id).is_some()

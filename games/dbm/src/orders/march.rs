@@ -1,7 +1,7 @@
 //! Orders that make no contact: ahead, back, wheels, marches and changes of formation.
 
 use pbem_ruleset::words::Words;
-use pbem_ruleset::{OrderError, Rank, Refusal};
+use pbem_ruleset::{OrderError, Refusal};
 
 use super::stride::{ARRIVED, Stride};
 use super::{Draft, reading};
@@ -189,7 +189,7 @@ impl Draft {
             .iter()
             .min_by_key(|(_, base)| base.pose.at.squared(front.at))
             .map_or(ids[0], |start| start.0);
-        starts.rank_by(|&(id, base)| {
+        starts.sort_by_cached_key(|&(id, base)| {
             (
                 id != anchor,
                 if files > 1 { rank(id) } else { 0 },

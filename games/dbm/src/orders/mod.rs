@@ -29,7 +29,7 @@ use crate::rules::score::OBJECTIVE;
 use crate::rules::standing::StandingOrder;
 use crate::scenario::geometry::PACE;
 use crate::scenario::{CommandId, Id, Side};
-use crate::state::{Battle, CombatOrder, Phase, Post, Quarry};
+use crate::state::{Battle, Phase, Post};
 
 const FORMS: &str = "name the troops and then what they do, as in `group C7 ahead 200`, `C2 charge P3` or \
     `cohors1 march to town`; other orders start with hide, cross, show, deploy, allot, give, wake, fight, standing or done";
@@ -261,7 +261,7 @@ impl Draft {
         let battle = &self.battle;
         battle.check_may_allot()?;
         let seniors: Vec<CommandId> = battle.scenario.seniors(Side::Romans).collect();
-        let mut dice: Vec<i64> = seniors.iter().map(|&it| battle.command(it).die).collect();
+        let mut dice = battle.roman_dice();
         let mut settled = vec![false; dice.len()];
         loop {
             let senior = battle.listed(battle.read_command(words)?).senior;
@@ -320,21 +320,10 @@ impl Draft {
                 StandingOrder::Summon(keys)
             }
             Some("combats") => {
-                let orders = [
-                    ("best", CombatOrder::Best),
-                    ("west", CombatOrder::West),
-                    ("east", CombatOrder::East),
-                    ("ask", CombatOrder::Ask),
-                ];
-                StandingOrder::Combats(reading::one_of(words, "best, west, east or ask", orders)?)
+                StandingOrder::Combats(reading::setting(words, "best, west, east or ask")?)
             }
             Some("aim") => {
-                let aims = [
-                    ("nearest", Quarry::Nearest),
-                    ("weakest", Quarry::Weakest),
-                    ("general", Quarry::General),
-                ];
-                StandingOrder::Aim(reading::one_of(words, "nearest, weakest or general", aims)?)
+                StandingOrder::Aim(reading::setting(words, "nearest, weakest or general")?)
             }
             Some(_) => StandingOrder::Expendable(
                 self.battle.name(self.battle.read_element(words)?).to_owned(),
@@ -389,12 +378,6 @@ impl pbem_ruleset::Orders for Battle {
     }
 
     fn standing_orders(&self, seat: SeatId) -> Vec<Choice> {
-        self.standing_in_force(seat)
-    }
-}
-
-impl Battle {
-    pub fn standing_in_force(&self, seat: SeatId) -> Vec<Choice> {
         let commands = (0..self.scenario.commands.len()).filter(|&it| self.listed(it).seat == seat);
         let of = |it| {
             self.standing_of(it).into_iter().map(move |order| self.standing_choice(it, &order))

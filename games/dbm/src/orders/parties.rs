@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use pbem_ruleset::{Rank, Story};
+use pbem_ruleset::Story;
 
 use crate::rules::combat::Contest;
 use crate::rules::contact::follows;
@@ -23,7 +23,7 @@ impl Battle {
         let inside = |works: WorksId| {
             let mut inside = self.index.inside(command.side, works).to_vec();
             inside.retain(|&other| command.elements.contains(&other) && self.is_fresh(other));
-            inside.rank_by(|&other| self.is_general(other));
+            inside.sort_by_cached_key(|&other| self.is_general(other));
             inside
         };
         if let Place::Inside(works) = self.place(id) {
@@ -51,14 +51,14 @@ impl Battle {
     pub fn parties(&self, command: CommandId) -> Vec<Vec<Id>> {
         let mut taken = vec![false; self.scenario.roll.len()];
         let mut parties = Vec::new();
-        for id in self.listed(command).elements.clone() {
+        for id in self.elements_of(command) {
             if !taken[id] && self.is_fresh(id) && !self.is_engaged(id) {
                 let party = self.party(id);
                 party.iter().for_each(|&member| taken[member] = true);
                 parties.push(party);
             }
         }
-        parties.rank_by(|party| std::cmp::Reverse(party.len()));
+        parties.sort_by_cached_key(|party| std::cmp::Reverse(party.len()));
         parties
     }
 

@@ -5,44 +5,32 @@ use std::collections::BTreeSet;
 use pbem_ruleset::data::within;
 use pbem_ruleset::words::Words;
 use pbem_ruleset::{OrderError, Refusal};
+use serde::de::DeserializeOwned;
 
+use crate::rules::telling::compass;
 use crate::scenario::geometry::{PACE, Point};
 use crate::scenario::{CommandId, Compass, Id, Side, WorksId, could_be_key};
 use crate::state::Battle;
 
-const POINTS: [(&str, i64); 12] = [
-    ("north", 0),
-    ("north-east", 45),
-    ("east", 90),
-    ("south-east", 135),
-    ("south", 180),
-    ("south-west", 225),
-    ("west", 270),
-    ("north-west", 315),
-    ("ne", 45),
-    ("se", 135),
-    ("sw", 225),
-    ("nw", 315),
-];
+const SHORT_POINTS: [(&str, i64); 4] = [("ne", 45), ("se", 135), ("sw", 225), ("nw", 315)];
 
-pub fn one_of<T, const N: usize>(
+pub fn one_of<T>(
     words: &mut Words,
     wanted: &str,
-    options: [(&str, T); N],
+    options: impl IntoIterator<Item = (&'static str, T)>,
 ) -> Result<T, OrderError> {
     let found = options.into_iter().find(|(word, _)| words.take(word));
     found.map(|(_, value)| value).ok_or_else(|| words.unexpected(wanted))
 }
 
-/// Takes the next word if `meaning` makes something of it.
-pub fn take<T>(words: &mut Words, meaning: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-    let word = words.peek()?.to_owned();
-    meaning(&word).filter(|_| words.take(&word))
+/// A setting, by the word that acts have for it.
+pub fn setting<T: DeserializeOwned>(words: &mut Words, wanted: &str) -> Result<T, OrderError> {
+    words.read(wanted, |word| serde_json::from_value(word.into()).ok())
 }
 
 /// A whole number, with or without a "p" for paces or a degree sign.
 pub fn figure(words: &mut Words) -> Option<i64> {
-    take(words, |word| word.trim_end_matches(['p', '°']).parse::<i32>().ok()).map(i64::from)
+    words.take_as(|word| word.trim_end_matches(['p', '°']).parse::<i32>().ok()).map(i64::from)
 }
 
 /// A distance, if the order gives one.
@@ -56,7 +44,14 @@ pub fn distance(words: &mut Words) -> Result<Option<i64>, OrderError> {
 pub fn facing(words: &mut Words) -> Result<i64, OrderError> {
     match figure(words) {
         Some(degrees) => Ok(degrees.rem_euclid(360)),
-        None => one_of(words, "a direction such as south, or compass degrees", POINTS),
+        None => {
+            let points = (0..360).step_by(45).map(|bearing| (compass(bearing), bearing));
+            one_of(
+                words,
+                "a direction such as south, or compass degrees",
+                points.chain(SHORT_POINTS),
+            )
+        }
     }
 }
 
@@ -93,7 +88,7 @@ impl Battle {
                 self.scenario.map.works.iter().position(|it| it.name.to_lowercase() == word);
             place.filter(|_| could_be_key(word))
         };
-        take(words, |word| self.scenario.works(word).or_else(|| by_name(word)))
+        words.take_as(|word| self.scenario.works(word).or_else(|| by_name(word)))
     }
 
     pub(super) fn read_works(&self, words: &mut Words) -> Result<WorksId, OrderError> {
@@ -102,7 +97,7 @@ impl Battle {
 
     /// An element, or a range such as C7-C12 or C7-12.
     pub(super) fn take_elements(&self, words: &mut Words) -> Option<Vec<Id>> {
-        take(words, |word| {
+        words.take_as(|word| {
             let Some((first, last)) = word.split_once('-') else {
                 return Some(vec![self.scenario.element(word)?]);
             };
@@ -126,18 +121,11 @@ impl Battle {
             } else if words.take("file") {
                 let id = self.read_element(words)?;
                 self.file(id, |other| self.goes_with(id, other))
-            } else if let Some(command) = take(words, |word| self.scenario.command(word)) {
+            } else if let Some(command) = words.take_as(|word| self.scenario.command(word)) {
                 let main = self.parties(command).into_iter().next();
-                main.or_else(|| {
-                    self.listed(command)
-                        .elements
-                        .clone()
-                        .find(|&id| self.is_in_play(id))
-                        .map(|id| vec![id])
-                })
-                .ok_or_else(|| {
-                    Refusal::new(format!("{} has no troops left", self.listed(command).name))
-                })?
+                main.or_else(|| self.living(command).next().map(|id| vec![id])).ok_or_else(
+                    || Refusal::new(format!("{} has no troops left", self.listed(command).name)),
+                )?
             } else if let Some(elements) = self.take_elements(words) {
                 elements
             } else if ids.is_empty() {
@@ -175,12 +163,12 @@ impl Battle {
         if words.take("edge") {
             return Ok(self.nearest_exit(from));
         }
-        if let Some(counter) =
-            take(words, |word| self.counter_named(word).filter(|&it| self.is_counter_on_table(it)))
+        if let Some(counter) = words
+            .take_as(|word| self.counter_named(word).filter(|&it| self.is_counter_on_table(it)))
         {
             return Ok(self.state.counters[counter].at);
         }
-        if let Some(base) = take(words, |word| self.footprint(self.scenario.element(word)?)) {
+        if let Some(base) = words.take_as(|word| self.footprint(self.scenario.element(word)?)) {
             return Ok(base.nearest(from));
         }
         let x = figure(words).ok_or_else(|| {

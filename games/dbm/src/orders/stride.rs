@@ -1,6 +1,6 @@
 //! Finding the longest legal move that goes ahead, or towards a goal.
 
-use pbem_ruleset::{Rank, Refusal};
+use pbem_ruleset::Refusal;
 
 use super::route::shortened;
 use crate::rules::movement::Path;
@@ -116,7 +116,7 @@ impl Battle {
                 (gate, head, route)
             })
             .collect();
-        routes.rank_by(|(.., route)| route.time);
+        routes.sort_by_cached_key(|(.., route)| route.time);
         first_that_works(routes, |(gate, head, route)| {
             self.stride_in_column(ids, gate, head, &route.points)
         })

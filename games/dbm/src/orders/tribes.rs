@@ -2,7 +2,7 @@
 
 use pbem_ruleset::data::within;
 use pbem_ruleset::words::Words;
-use pbem_ruleset::{OrderError, Rank, Refusal, Secrets};
+use pbem_ruleset::{OrderError, Refusal, Secrets};
 use serde_json::Value;
 
 use super::{Draft, reading};
@@ -14,7 +14,7 @@ use crate::state::{Battle, usual_start};
 impl Battle {
     /// A counter's name, or the name of a tribe that is still hidden, for all its counters.
     pub(super) fn read_counters(&self, words: &mut Words) -> Option<Vec<usize>> {
-        reading::take(words, |word| {
+        words.take_as(|word| {
             let of_tribe = || {
                 let hidden = self
                     .counters_of(self.scenario.command(word)?)
@@ -28,15 +28,13 @@ impl Battle {
     /// Completes `files` with the rest of a tribe: the general and his horse in the middle, then
     /// light troops to one side and warbands to the other, all about equally deep.
     fn fill_files(&self, tribe: CommandId, facing: i64, mut files: Vec<Vec<Id>>) -> Vec<Vec<Id>> {
-        let listed = self.listed(tribe);
         let middle = files.len() / 2;
-        let living = || listed.elements.clone().filter(|&id| self.is_in_play(id));
         let mut rest: Vec<Id> =
-            living().filter(|id| !files.iter().any(|file| file.contains(id))).collect();
+            self.living(tribe).filter(|id| !files.iter().any(|file| file.contains(id))).collect();
         if let Some(place) = rest.iter().position(|&id| self.is_general(id)) {
             files[middle].insert(0, rest.remove(place));
         }
-        rest.rank_by(|&id| match self.class(id) {
+        rest.sort_by_cached_key(|&id| match self.class(id) {
             class if class.is_mounted() => u8::from(self.is_impetuous(id)),
             Class::Bows => 2,
             Class::Psiloi => 3,
@@ -53,7 +51,7 @@ impl Battle {
         };
         let order: Vec<usize> =
             (middle..files.len()).chain((0..middle).rev()).filter(is_on_table).collect();
-        let even = depth(&living().collect::<Vec<_>>()) / order.len().max(1) as i64;
+        let even = depth(&self.living(tribe).collect::<Vec<_>>()) / order.len().max(1) as i64;
         for id in rest {
             let roomy = order
                 .iter()

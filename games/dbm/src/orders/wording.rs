@@ -83,11 +83,11 @@ impl Battle {
         facts.extend((pace > 0).then(|| format!("moves {pace} paces")));
         facts.extend((kind.range > 0).then(|| format!("shoots {}", kind.range)));
         facts.extend(self.is_impetuous(id).then(|| "advances unbidden".to_owned()));
-        let is_prey = |&class: &Class| {
+        let is_prey = |&(class, _): &(Class, &str)| {
             !matches!(class, Class::Artillery | Class::Baggage)
                 && self.fate(class, kind.class, Going::Good, false, false) == Fate::Destroyed
         };
-        let prey: Vec<_> = Class::ALL.into_iter().filter(is_prey).map(Class::word).collect();
+        let prey: Vec<_> = Class::ALL.into_iter().filter(is_prey).map(|it| it.1).collect();
         facts
             .extend((!prey.is_empty()).then(|| format!("destroys {} by beating them", list(prey))));
         format!("{} is {grade}{}: {}", kind.name, kind.class.word(), facts.join("; "))

@@ -179,6 +179,10 @@ impl Battle {
         self.target(id).is_some() || self.storming(id).is_some()
     }
 
+    pub fn backs_a_fight(&self, id: Id) -> bool {
+        self.rank_ahead(id).is_some_and(|ahead| self.is_fighting(ahead))
+    }
+
     pub fn is_flanked(&self, id: Id) -> bool {
         self.flankers(id).next().is_some()
     }

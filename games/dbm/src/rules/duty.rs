@@ -22,7 +22,7 @@ impl Battle {
     /// Whether over half of a command is behind walls that nobody attacks, or on the far table
     /// with no enemy in range.
     pub fn holds_back(&self, command: CommandId) -> bool {
-        let living = || self.listed(command).elements.clone().filter(|&id| self.is_in_play(id));
+        let living = || self.living(command);
         let quiet: Vec<_> = self.all_works().filter(|&works| !self.is_attacked(works)).collect();
         let is_back = |&id: &usize| match (self.base(id), self.scenario.file.response.idle_range) {
             (Some(base), Some(range)) => {

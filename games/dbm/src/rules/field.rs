@@ -46,6 +46,19 @@ impl Battle {
         &self.state.commands[command]
     }
 
+    /// Active, and not demoralised.
+    pub fn is_fit(&self, command: CommandId) -> bool {
+        self.command(command).active && !self.command(command).broken
+    }
+
+    pub fn elements_of(&self, command: CommandId) -> std::ops::Range<Id> {
+        self.listed(command).elements.clone()
+    }
+
+    pub fn living(&self, command: CommandId) -> impl Iterator<Item = Id> {
+        self.elements_of(command).filter(|&id| self.is_in_play(id))
+    }
+
     pub fn place(&self, id: Id) -> Place {
         self.state.elements[id].place
     }
@@ -125,7 +138,7 @@ impl Battle {
 
     /// A side's elements in the open.
     pub fn in_field(&self, side: Side) -> impl Iterator<Item = (Id, &Base)> {
-        let ids = self.scenario.commands_of(side).flat_map(|it| self.listed(it).elements.clone());
+        let ids = self.scenario.commands_of(side).flat_map(|it| self.elements_of(it));
         ids.filter_map(|id| Some((id, self.base(id)?)))
     }
 
@@ -241,7 +254,7 @@ impl Battle {
 
     /// Where a command keeps watch from: each base in the open, and its walls once.
     pub fn lookouts(&self, command: CommandId) -> Vec<Base> {
-        let elements = self.listed(command).elements.clone();
+        let elements = self.elements_of(command);
         let mut lookouts: Vec<Base> =
             elements.filter_map(|id| self.footprint(id).copied()).collect();
         lookouts.dedup();

@@ -30,6 +30,11 @@ impl Battle {
         Ok(())
     }
 
+    /// The PIP die of each senior Roman command.
+    pub fn roman_dice(&self) -> Vec<i64> {
+        self.scenario.seniors(Side::Romans).map(|it| self.command(it).die).collect()
+    }
+
     pub fn check_may_allot(&self) -> Result<(), Refusal> {
         self.check_magister("Allotting dice")?;
         if self.state.weather != Weather::Clear {
@@ -51,7 +56,7 @@ impl Battle {
     pub fn allot(&mut self, dice: &[i64], story: &mut Story) -> Result<(), Refusal> {
         self.check_may_allot()?;
         let seniors: Vec<CommandId> = self.scenario.seniors(Side::Romans).collect();
-        let mut thrown: Vec<i64> = seniors.iter().map(|&it| self.command(it).die).collect();
+        let mut thrown = self.roman_dice();
         let mut given = dice.to_vec();
         thrown.sort_unstable();
         given.sort_unstable();

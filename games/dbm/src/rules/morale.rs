@@ -29,7 +29,7 @@ impl Battle {
 
     pub fn strength(&self, command: CommandId) -> Strength {
         let (mut size, mut lost) = (0, 0);
-        for id in self.body(command).into_iter().flat_map(|it| self.listed(it).elements.clone()) {
+        for id in self.body(command).into_iter().flat_map(|it| self.elements_of(it)) {
             size += self.scenario.roll[id].halves;
             lost += if self.place(id) == Place::Lost { self.scenario.roll[id].halves } else { 0 };
         }
@@ -156,8 +156,7 @@ impl Battle {
 
     /// Whether a side can no longer fight.
     pub fn is_beaten(&self, side: Side) -> bool {
-        let ids =
-            || self.scenario.commands_of(side).flat_map(|it| self.listed(it).elements.clone());
+        let ids = || self.scenario.commands_of(side).flat_map(|it| self.elements_of(it));
         let gone = ids().filter(|&id| self.place(id) == Place::Lost || self.is_broken(id));
         let weigh = |id: usize| self.scenario.roll[id].halves;
         let halved = 2 * gone.map(weigh).sum::<i64>() >= ids().map(weigh).sum();

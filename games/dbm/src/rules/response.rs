@@ -1,6 +1,6 @@
 //! The Roman response: alarms, smoke, messengers, and forts joining their cohorts.
 
-use pbem_ruleset::{Dice, Line, Story, Working};
+use pbem_ruleset::{Dice, Line, Story};
 
 use super::morale::in_wholes;
 use super::sequence::two_dice;
@@ -169,13 +169,8 @@ impl Battle {
             let the = if self.listed(target).role == Role::Cohort { "" } else { "the " };
             let text =
                 format!("A messenger rides from the {from} to call out {the}{to}: {result}.");
-            Line::new(text).detail(format!("{throw}.")).working(Working {
-                rolls: vec![throw.place],
-                table: title.to_owned(),
-                result: result.to_owned(),
-                odds: Some((two_dice(|score| errand(score) == fate), 36)),
-                ..Working::default()
-            })
+            let odds = (two_dice(|score| errand(score) == fate), 36);
+            Line::new(text).detail(format!("{throw}.")).working(throw.working(title, result, odds))
         });
         let messenger = &mut self.state.commands[sender].messenger;
         match fate {
@@ -232,7 +227,7 @@ impl Battle {
             reach.is_none_or(|reach| from.gap(base) <= reach * PACE) && self.sees(from, base)
         };
         helpers
-            .flat_map(|it| self.listed(it).elements.clone())
+            .flat_map(|it| self.elements_of(it))
             .filter_map(|id| self.base(id))
             .any(|base| watch.iter().any(|from| is_seen(base, from)))
     }

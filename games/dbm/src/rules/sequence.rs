@@ -1,7 +1,7 @@
 //! The sequence of play: who is awaited, and what opens and closes a bound.
 
 use pbem_ruleset::prose::{count, list};
-use pbem_ruleset::{Dice, Line, Rank, Refusal, SeatId, Story, Waiting, Working};
+use pbem_ruleset::{Dice, Line, Refusal, SeatId, Story, Waiting};
 
 use super::score::OBJECTIVE;
 use crate::scenario::{CommandId, Role, Side};
@@ -21,16 +21,14 @@ impl Battle {
             (Phase::Over, ..) => Waiting::Nothing,
             (Phase::SealObjective, ..) => seal(OBJECTIVE.to_owned()),
             (_, Some(counter), _) => seal(self.counter_label(counter)),
-            _ if self.state.queue.is_empty() => Waiting::Dice { seat, answerer: self.answerer() },
+            _ if self.state.queue.is_empty() => {
+                Waiting::Dice { seat, answerer: self.scenario.chief(self.mover().enemy()) }
+            }
             (Phase::Bound(Side::Barbarians), _, Some(counter)) => {
                 Waiting::Reveal { seat, label: self.counter_label(counter) }
             }
             _ => Waiting::Orders { seat },
         }
-    }
-
-    fn answerer(&self) -> SeatId {
-        self.scenario.chief(self.mover().enemy())
     }
 
     /// The commander-in-chief, and then each other seat with a command that `needs` orders.
@@ -43,14 +41,14 @@ impl Battle {
             .collect();
         let chief = self.scenario.chief(side);
         seats.push(chief);
-        seats.rank_by(|&seat| (seat != chief, seat));
+        seats.sort_by_cached_key(|&seat| (seat != chief, seat));
         seats.dedup();
         self.state.queue = seats;
     }
 
     /// An active command with troops left, or a sleeping or broken one with some in the open.
     fn has_orders_to_give(&self, command: CommandId) -> bool {
-        let (state, mut ids) = (self.command(command), self.listed(command).elements.clone());
+        let (state, mut ids) = (self.command(command), self.elements_of(command));
         let fit = state.active && !state.broken;
         ids.any(|id| if fit { self.is_in_play(id) } else { self.base(id).is_some() })
     }
@@ -188,15 +186,8 @@ impl Battle {
                 (die, die, doubts || (state.wavering && die < 6));
             story.tell(|| {
                 let doubt = if state.wavering { "; they hang back" } else { "" };
-                Line::new(format!("{} for {}{doubt}.", count(die, "PIP"), listed.name)).working(
-                    Working {
-                        rolls: vec![throw.place],
-                        table: "PIPs".to_owned(),
-                        result: die.to_string(),
-                        odds: Some((1, 6)),
-                        ..Working::default()
-                    },
-                )
+                Line::new(format!("{} for {}{doubt}.", count(die, "PIP"), listed.name))
+                    .working(throw.working("PIPs", die.to_string(), (1, 6)))
             });
             die
         };

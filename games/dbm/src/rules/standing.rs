@@ -92,7 +92,7 @@ impl Battle {
     /// The named element while it lasts, and then the last of those that count least.
     pub fn expendable(&self, command: CommandId) -> Option<Id> {
         let named = self.command(command).standing.expendable.filter(|&id| self.is_expendable(id));
-        let rest = self.listed(command).elements.clone().rev().filter(|&id| self.is_expendable(id));
+        let rest = self.elements_of(command).rev().filter(|&id| self.is_expendable(id));
         named.or_else(|| {
             rest.min_by_key(|&id| {
                 (self.class(id) == Class::Artillery, self.scenario.roll[id].halves)
@@ -205,10 +205,6 @@ impl Battle {
                 pick("aim general", "ballistae shoot at a general if they can")
             }
         };
-        Choice {
-            order: format!("standing {} {words}", listed.key),
-            about: format!("{}: {about}", listed.name),
-            ..Choice::default()
-        }
+        Choice::new(format!("standing {} {words}", listed.key), format!("{}: {about}", listed.name))
     }
 }

@@ -3,8 +3,8 @@
 use pbem_ruleset::Departure;
 use serde_json::{Value, json};
 
-pub fn departures(scenario: &Value) -> Vec<Departure> {
-    let mut all = vec![
+pub fn departures(_: &Value) -> Vec<Departure> {
+    vec![
         Departure {
             name: "game-length",
             member: "/turns",
@@ -59,7 +59,5 @@ pub fn departures(scenario: &Value) -> Vec<Departure> {
             ours: ("An army fights on until its last command breaks", json!(false)),
             printed: ("The game ends when half an army is lost or demoralised", json!(true)),
         },
-    ];
-    all.retain(|departure| scenario.pointer(departure.member).is_some());
-    all
+    ]
 }

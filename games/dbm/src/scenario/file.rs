@@ -6,16 +6,13 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[allow(dead_code, reason = "other readers take the members that are ignored here")]
 pub struct File {
-    #[serde(rename = "rules")]
-    _rules: String,
-    #[serde(rename = "name")]
-    _name: String,
+    rules: String,
+    name: String,
     pub title: String,
-    #[serde(rename = "about")]
-    _about: String,
-    #[serde(rename = "credits")]
-    _credits: String,
+    about: String,
+    credits: String,
     pub turns: u32,
     pub splits: Vec<[usize; 2]>,
     pub options: Options,
@@ -240,33 +237,21 @@ pub enum Class {
 }
 
 impl Class {
-    pub const ALL: [Self; 10] = [
-        Self::Knights,
-        Self::Cavalry,
-        Self::LightHorse,
-        Self::Blades,
-        Self::Warband,
-        Self::Auxilia,
-        Self::Bows,
-        Self::Psiloi,
-        Self::Artillery,
-        Self::Baggage,
+    pub const ALL: [(Self, &str); 10] = [
+        (Self::Knights, "knights"),
+        (Self::Cavalry, "cavalry"),
+        (Self::LightHorse, "light horse"),
+        (Self::Blades, "blades"),
+        (Self::Warband, "warband"),
+        (Self::Auxilia, "auxilia"),
+        (Self::Bows, "bows"),
+        (Self::Psiloi, "psiloi"),
+        (Self::Artillery, "artillery"),
+        (Self::Baggage, "baggage"),
     ];
 
     pub fn word(self) -> &'static str {
-        const WORDS: [&str; 10] = [
-            "knights",
-            "cavalry",
-            "light horse",
-            "blades",
-            "warband",
-            "auxilia",
-            "bows",
-            "psiloi",
-            "artillery",
-            "baggage",
-        ];
-        WORDS[self as usize]
+        Self::ALL[self as usize].1
     }
 
     pub fn is_mounted(self) -> bool {

@@ -69,7 +69,7 @@ pub fn paces(length: i64) -> i64 {
 }
 
 /// East and south of the table's north-west corner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Point(pub i64, pub i64);
 
 impl Point {

@@ -159,6 +159,11 @@ impl Scenario {
         self.commands_of(side).filter(|&command| self.commands[command].senior == command)
     }
 
+    /// The commands that spend the PIPs of `senior`, itself among them.
+    pub fn sector(&self, senior: CommandId) -> impl Iterator<Item = CommandId> {
+        (0..self.commands.len()).filter(move |&command| self.commands[command].senior == senior)
+    }
+
     pub fn player(&self, seat: SeatId) -> &str {
         self.players.iter().find(|player| player.seat == seat).map_or("", |player| &player.name)
     }

@@ -1,7 +1,7 @@
 //! Who sits on which side, and who commands what.
 
 use pbem_ruleset::prose::either;
-use pbem_ruleset::{Rank, Refusal, SeatId};
+use pbem_ruleset::{Refusal, SeatId};
 use serde_json::Value;
 
 use super::file::File;
@@ -73,7 +73,7 @@ fn deal_side(scenario: &Scenario, side: Side) -> Result<Vec<(CommandId, SeatId)>
     }
     let mut rest: Vec<_> =
         scenario.seniors(side).filter(|it| dealt.iter().all(|had| had.0 != *it)).collect();
-    rest.rank_by(|&command| command != scenario.leader(side));
+    rest.sort_by_cached_key(|&command| command != scenario.leader(side));
     let open: Vec<_> = players.iter().filter(|player| player.commands.is_empty()).collect();
     for (place, command) in rest.into_iter().enumerate() {
         let player = open.get(place % open.len().max(1)).map_or(players[0], |player| player);

@@ -1,7 +1,7 @@
 //! The game in words.
 
 use pbem_ruleset::prose::count;
-use pbem_ruleset::{Rank, Secrets, Section};
+use pbem_ruleset::{Secrets, Section};
 
 use crate::rules::morale::in_wholes;
 use crate::scenario::{CommandId, Id, Role, Side};
@@ -31,7 +31,8 @@ impl Battle {
             });
         }
         let mut kinds: Vec<Id> = (0..self.scenario.roll.len()).collect();
-        kinds.rank_by(|&id| (self.class(id), &self.kind(id).name, self.is_impetuous(id)));
+        kinds
+            .sort_by_cached_key(|&id| (self.class(id), &self.kind(id).name, self.is_impetuous(id)));
         kinds.dedup_by_key(|id| (&self.kind(*id).name, self.is_impetuous(*id)));
         let lines = kinds.into_iter().map(|id| format!("{}.", self.type_in_words(id))).collect();
         sections.push(Section { title: "Troop types".to_owned(), lines });
@@ -41,8 +42,7 @@ impl Battle {
     /// "active", "demoralised" and the like.
     pub fn condition(&self, command: CommandId) -> &'static str {
         let state = self.command(command);
-        let hidden =
-            self.listed(command).elements.clone().any(|id| self.place(id) == Place::Hidden);
+        let hidden = self.elements_of(command).any(|id| self.place(id) == Place::Hidden);
         match self.listed(command).role {
             _ if state.broken => "demoralised",
             _ if state.wavering => "hanging back",

@@ -14,8 +14,9 @@ pub use self::standing::{CombatOrder, Quarry};
 use crate::scenario::geometry::{PACE, Point, Pose};
 use crate::scenario::{CommandId, Compass, Id, Role, Scenario, Side, WorksId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
+    #[default]
     SealObjective,
     RollObjective,
     SetUp(Side),
@@ -23,16 +24,18 @@ pub enum Phase {
     Over,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Weather {
     Fog,
     Snow,
+    #[default]
     Clear,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Place {
     /// Beyond the river, or under a counter.
+    #[default]
     Hidden,
     /// Of a sighted tribe, and waiting for room at the north edge.
     Following,
@@ -43,7 +46,7 @@ pub enum Place {
     Exited,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Element {
     pub place: Place,
     pub dismounted: bool,
@@ -149,7 +152,7 @@ pub struct Messenger {
     pub delivered: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counter {
     pub tribe: CommandId,
     pub number: usize,
@@ -162,7 +165,7 @@ pub struct Counter {
     pub real: Option<bool>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub turn: u32,
     pub phase: Phase,
@@ -195,11 +198,7 @@ impl State {
             place: scenario.commands[scenario.roll[id].command]
                 .home
                 .map_or(Place::Hidden, Place::Inside),
-            dismounted: false,
-            moves: 0,
-            spent: false,
-            post: None,
-            foothold: None,
+            ..Element::default()
         };
         let mut commands = vec![Command::default(); scenario.commands.len()];
         let mut counters = Vec::new();
@@ -209,16 +208,10 @@ impl State {
                 tribe,
                 number,
                 at: usual_start(scenario, crossing, number),
-                moves: 0,
-                sealed: false,
-                sighted: false,
-                real: None,
+                ..Counter::default()
             }));
         }
         Self {
-            turn: 0,
-            phase: Phase::SealObjective,
-            queue: Vec::new(),
             asker: scenario.chief(Side::Barbarians),
             weather: if scenario.file.weather.fog_turns > 0 {
                 Weather::Fog
@@ -229,12 +222,7 @@ impl State {
             commands,
             counters,
             fallen: vec![false; scenario.map.works.len()],
-            sealing: None,
-            alerted: false,
-            committed: false,
-            objective_rolled: false,
-            objective: None,
-            melee: None,
+            ..Self::default()
         }
     }
 

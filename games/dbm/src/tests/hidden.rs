@@ -1,6 +1,6 @@
 //! The ice, the weather, the counters, and what the Romans can learn of them.
 
-use pbem_ruleset::{Bot, Chance, Orders, Planned, Rules, Scenery, Secrets, Story, Waiting};
+use pbem_ruleset::{Bot, Chance, Level, Orders, Planned, Rules, Scenery, Secrets, Story, Waiting};
 use serde_json::{Value, json};
 
 use super::{Game, NORTH, SOUTH, amended, scenario};
@@ -235,7 +235,7 @@ fn roman_view(game: &Game) -> String {
     .map(|it| rules.plan(it, &none.clone().into(), &mut pbem_testing::any_chance()));
     let choices =
         [None, Some("CC1"), Some("P2")].map(|about| rules.choices(about, &none.clone().into()));
-    let bot = rules.bot_orders(&none, &mut Chance::new([0; 32]));
+    let bot = rules.orders_at(Level::Easy, &none, &mut Chance::new([0; 32]));
     let seen = (
         rules.waiting(),
         rules.prompt(),

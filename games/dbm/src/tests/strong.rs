@@ -11,7 +11,7 @@ use crate::scenario::Side::{Barbarians, Romans};
 use crate::state::{Phase, Place};
 
 fn thoughts(game: &Game, secrets: &Secrets) -> Vec<String> {
-    game.0.rules.strong_orders(secrets, &mut Chance::new([0; 32]))
+    game.0.rules.orders_at(Level::Strong, secrets, &mut Chance::new([0; 32]))
 }
 
 fn play(game: &mut Game) {
@@ -94,7 +94,7 @@ fn its_real_counters_are_drawn_by_lot_whatever_the_objective() {
     for seed in 0..40 {
         let [raid, migration] = [4, 10].map(|objective| {
             game.battle().state.objective = Some(objective);
-            game.0.rules.strong_orders(&Secrets::new(), &mut Chance::new([seed; 32]))
+            game.0.rules.orders_at(Level::Strong, &Secrets::new(), &mut Chance::new([seed; 32]))
         });
         assert_eq!(raid, migration);
         choices.extend(raid.into_iter().filter(|order| order.starts_with("hide")));

@@ -1,17 +1,13 @@
 //! The one reader that every act and scenario is compiled for.
 //!
-//! Each generic line here is compiled again for hundreds of types, so the work is done in plain
-//! functions. Wrapping it in `serde_path_to_error` would make the crate a sixth larger.
+//! Each generic line here is compiled again for hundreds of types. Wrapping it in
+//! `serde_path_to_error` would make the crate a sixth larger.
 
 use std::cell::Cell;
 
-use serde::de::value::BorrowedStrDeserializer;
-use serde::de::{
-    DeserializeSeed, Deserializer, Error as _, Expected, MapAccess, SeqAccess, Unexpected, Visitor,
-};
-use serde_json::{Error, Value, map};
-
-use crate::prose;
+use serde::de::value::{MapDeserializer, SeqDeserializer};
+use serde::de::{Deserializer, Error as _, IntoDeserializer, Unexpected, Visitor};
+use serde_json::{Error, Map, Value};
 
 /// A value whose members must go by name. Serde alone would take a list for a struct, by the order
 /// of its fields, which no other verifier could know.
@@ -23,26 +19,29 @@ pub struct Named<'a> {
 }
 
 impl<'a> Named<'a> {
-    /// Goes on to a part of this, or comes back to it after the last.
-    fn enter(self, part: Option<&'a Value>) -> Self {
-        let value = part.unwrap_or(self.value);
-        self.reached.set(value);
-        Self { value, ..self }
+    /// Goes on to each of these parts of it in turn, and comes back to it after the last.
+    fn enter<K>(
+        self,
+        mut parts: impl Iterator<Item = (K, &'a Value)>,
+    ) -> impl Iterator<Item = (K, Self)> {
+        std::iter::from_fn(move || {
+            let part = parts.next();
+            self.reached.set(part.as_ref().map_or(self.value, |part| part.1));
+            part.map(|(key, value)| (key, Self { value, ..self }))
+        })
     }
 
-    fn is_not(self, wanted: &dyn Expected) -> Error {
-        let found = match self.value {
-            Value::Null => Unexpected::Unit,
-            Value::Bool(truth) => Unexpected::Bool(*truth),
-            Value::Number(number) => match number.as_i64() {
-                Some(whole) => Unexpected::Signed(whole),
-                None => Unexpected::Float(number.as_f64().unwrap_or_default()),
-            },
-            Value::String(text) => Unexpected::Str(text),
-            Value::Array(_) => Unexpected::Seq,
-            Value::Object(_) => Unexpected::Map,
-        };
-        Error::invalid_type(found, wanted)
+    fn items(self, items: &'a [Value]) -> impl Iterator<Item = Self> {
+        self.enter(items.iter().enumerate()).map(|(_, item)| item)
+    }
+
+    fn members(self, members: &'a Map<String, Value>) -> impl Iterator<Item = (&'a str, Self)> {
+        self.enter(members.iter().map(|(name, member)| (name.as_str(), member)))
+    }
+
+    /// For a visitor of a list or of members, given neither: serde_json words the error.
+    fn is_not<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.value.deserialize_bool(visitor)
     }
 }
 
@@ -61,11 +60,8 @@ impl<'de> Deserializer<'de> for Named<'de> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let Value::Array(items) = self.value else { return Err(self.is_not(&visitor)) };
-        let mut items = Items { list: self, all: items, taken: 0 };
-        let read = visitor.visit_seq(&mut items)?;
-        items.end()?;
-        Ok(read)
+        let Value::Array(items) = self.value else { return self.is_not(visitor) };
+        SeqDeserializer::new(self.items(items)).deserialize_seq(visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
@@ -73,8 +69,8 @@ impl<'de> Deserializer<'de> for Named<'de> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let Value::Object(members) = self.value else { return Err(self.is_not(&visitor)) };
-        visitor.visit_map(Members { object: self, left: members.iter(), member: self })
+        let Value::Object(members) = self.value else { return self.is_not(visitor) };
+        visitor.visit_map(MapDeserializer::new(self.members(members)))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -116,73 +112,10 @@ impl<'de> Deserializer<'de> for Named<'de> {
     }
 }
 
-struct Items<'a> {
-    list: Named<'a>,
-    all: &'a [Value],
-    taken: usize,
-}
+impl<'de> IntoDeserializer<'de, Error> for Named<'de> {
+    type Deserializer = Self;
 
-impl<'a> Items<'a> {
-    fn next(&mut self) -> Option<Named<'a>> {
-        let item = self.all.get(self.taken);
-        self.taken += usize::from(item.is_some());
-        let entered = self.list.enter(item);
-        item.map(|_| entered)
-    }
-
-    /// A type of fixed length stops early, and must have left nothing.
-    fn end(&self) -> Result<(), Error> {
-        self.list.enter(None);
-        if self.taken == self.all.len() {
-            return Ok(());
-        }
-        let wanted = format!("{} in sequence", prose::count(self.taken, "element"));
-        Err(Error::invalid_length(self.all.len(), &wanted.as_str()))
-    }
-}
-
-impl<'de> SeqAccess<'de> for Items<'de> {
-    type Error = Error;
-
-    fn next_element_seed<T: DeserializeSeed<'de>>(
-        &mut self,
-        seed: T,
-    ) -> Result<Option<T::Value>, Error> {
-        let Some(item) = self.next() else { return Ok(None) };
-        Ok(Some(seed.deserialize(item)?))
-    }
-
-    fn size_hint(&self) -> Option<usize> {
-        Some(self.all.len() - self.taken)
-    }
-}
-
-struct Members<'a> {
-    object: Named<'a>,
-    left: map::Iter<'a>,
-    member: Named<'a>,
-}
-
-impl<'a> Members<'a> {
-    fn next(&mut self) -> Option<&'a str> {
-        let (name, member) = self.left.next().unzip();
-        self.member = self.object.enter(member);
-        name.map(String::as_str)
-    }
-}
-
-impl<'de> MapAccess<'de> for Members<'de> {
-    type Error = Error;
-
-    fn next_key_seed<K: DeserializeSeed<'de>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, Error> {
-        let Some(name) = self.next() else { return Ok(None) };
-        Ok(Some(seed.deserialize(BorrowedStrDeserializer::<Error>::new(name))?))
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Error> {
-        seed.deserialize(self.member)
+    fn into_deserializer(self) -> Self {
+        self
     }
 }

@@ -15,34 +15,28 @@ use crate::state::{Advances, Siege, Task};
 const WRECKING: usize = 50;
 
 impl Siege {
-    fn strikes(&self, allotted: Vec<(Hex, Vec<UnitId>)>) -> Result<Vec<Strike>, Refusal> {
-        if allotted.is_empty() {
-            return Err(
-                Refusal::new("none of your idle units could have any effect").hint("end the phase")
-            );
+    /// The volleys, or the melees, of an order.
+    pub(super) fn plan_strikes(
+        &self,
+        side: Side,
+        words: &mut Words,
+        fire: bool,
+    ) -> Result<Vec<Strike>, OrderError> {
+        words.form(match fire {
+            true => "fire all, or fire at HEX|UNIT [with UNITS]; join more with `and`",
+            false => "melee all, or melee HEX [with UNITS]; join more with `and`",
+        });
+        if !words.take("all") {
+            return self.read_strikes(side, words, fire);
         }
-        Ok(allotted
-            .into_iter()
-            .map(|(hex, units)| Strike { hex, units: self.names(&units), main: None })
-            .collect())
-    }
-
-    pub(super) fn plan_fire(&self, side: Side, words: &mut Words) -> Result<Act, OrderError> {
-        words.form("fire all, or fire at HEX|UNIT [with UNITS]; join more with `and`");
-        let volleys = match words.take("all") {
-            true => self.strikes(self.allot_fire(side))?,
-            false => self.read_strikes(side, words, true)?,
-        };
-        Ok(Act::Fire { volleys })
-    }
-
-    pub(super) fn plan_melee(&self, side: Side, words: &mut Words) -> Result<Act, OrderError> {
-        words.form("melee all, or melee HEX [with UNITS]; join more with `and`");
-        let attacks = match words.take("all") {
-            true => self.strikes(self.allot_melee(side))?,
-            false => self.read_strikes(side, words, false)?,
-        };
-        Ok(Act::Melee { attacks })
+        let allotted = if fire { self.allot_fire(side) } else { self.allot_melee(side) };
+        if allotted.is_empty() {
+            let refusal = Refusal::new("none of your idle units could have any effect");
+            return Err(refusal.hint("end the phase").into());
+        }
+        let strike =
+            |(hex, units): (Hex, Vec<_>)| Strike { hex, units: self.names(&units), main: None };
+        Ok(allotted.into_iter().map(strike).collect())
     }
 
     /// A unit named by itself must take part. Of a stack or a formation, those do that can.
@@ -108,7 +102,7 @@ impl Siege {
             let value = worth(game, hex, &game.able_attackers(side, hex));
             (value > worth(game, hex, &[])).then_some(value)
         };
-        let targets = self.melee_options(side).into_iter().map(|it| it.0);
+        let targets = self.melee_options(side).into_keys();
         let mut targets: BTreeMap<Hex, Option<usize>> =
             targets.map(|hex| (hex, promise(self, hex))).collect();
         while let Some((_, Reverse(hex))) =

@@ -1,7 +1,7 @@
 //! Movement orders: a unit, a stack or a formation by destination, with the path found for it.
 
 use pbem_ruleset::words::Words;
-use pbem_ruleset::{Hint, OrderError, Rank, Refusal, Story, advice};
+use pbem_ruleset::{Hint, OrderError, Refusal, Story, advice};
 
 use crate::rules::act::Act;
 use crate::rules::movement::route::{BARRIER, Reach};
@@ -90,7 +90,7 @@ impl March {
             is_stack && !broad && !units.iter().any(|&it| game.class(it).is_engine());
         let mut units = units.to_vec();
         units.retain(|&unit| leaves_engine || !game.is_with_engine(unit));
-        units.rank_by(|&unit| {
+        units.sort_by_cached_key(|&unit| {
             let (class, distance) =
                 (game.class(unit), game.hex_of(unit).map_or(i32::MAX, |hex| distances[hex]));
             (
@@ -133,7 +133,7 @@ impl March {
 
     fn read_clause(&mut self, side: Side, words: &mut Words) -> Result<(), OrderError> {
         let game = &self.game;
-        let selection = game.select_marchers(side, words)?;
+        let selection = game.select_thinned(side, words, true)?;
         let mut waypoints = Vec::new();
         if words.take("via") {
             while words.peek().is_some_and(|word| word != "to") {
@@ -231,7 +231,7 @@ impl Siege {
     /// Units grouped as they move: engines and testudos with their people, the rest alone.
     pub(super) fn bodies(&self, units: &[UnitId]) -> Vec<Vec<UnitId>> {
         let mut units = units.to_vec();
-        units.rank_by(|&unit| !self.class(unit).is_engine());
+        units.sort_by_cached_key(|&unit| !self.class(unit).is_engine());
         let mut bodies: Vec<Vec<UnitId>> = Vec::new();
         for unit in units {
             if !bodies.iter().any(|body| body.contains(&unit)) {

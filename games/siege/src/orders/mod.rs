@@ -141,8 +141,12 @@ impl Siege {
                 words.form("mine HEX");
                 Act::Mine { hex: self.read_hex(words)? }
             }
-            ("fire", Task::DeclareFire(_)) => self.plan_fire(side, words)?,
-            ("melee", Task::DeclareMelee) => self.plan_melee(side, words)?,
+            ("fire", Task::DeclareFire(_)) => {
+                Act::Fire { volleys: self.plan_strikes(side, words, true)? }
+            }
+            ("melee", Task::DeclareMelee) => {
+                Act::Melee { attacks: self.plan_strikes(side, words, false)? }
+            }
             ("arrive", Task::Move) => self.plan_arrive(side, words, secrets)?,
             (_, Task::Move) if MOVES.contains(&verb) => self.plan_moves(side, verb, words)?,
             (_, task) if task.is_question() => self.plan_answer(side, verb, words)?,
@@ -166,39 +170,6 @@ impl Siege {
             return Err(Refusal::rule("Arrival", "that legion is not due in this turn").into());
         }
         Ok(Act::Arrive { formation, edge: None })
-    }
-
-    pub fn closing(&self, secrets: &Secrets, chance: &mut Chance) -> Result<Vec<String>, Refusal> {
-        let mut orders = Vec::new();
-        match self.task() {
-            Some(Task::SealArtillery) => return Ok(vec![self.artillery_order(chance)]),
-            Some(&Task::Deploy(side)) => {
-                if self.check_deployed(side).is_err() {
-                    return Ok(vec!["deploy".to_owned()]);
-                }
-                if side == Side::Romans && self.state.mine.is_none() {
-                    orders.extend(self.likely_mines().first().map(|hex| format!("mine {hex}")));
-                }
-            }
-            Some(Task::Muster) if self.state.levies.iter().any(|levy| self.can_meet(levy)) => {
-                return Ok(vec!["place all".to_owned()]);
-            }
-            Some(Task::Move) => {
-                if let Some(order) = self.arrivals_due(secrets).pop() {
-                    return Ok(vec![order]);
-                }
-                // Earlier phases can close without dice, so he may not know that this one has come.
-                if self.state.moving.is_empty() {
-                    return Err(Refusal::new(
-                        "you have moved nothing in your Movement Phase: move, or end it to stand fast",
-                    )
-                    .hint(advice!(Hint::ListMoves, " lists your orders.")));
-                }
-            }
-            _ => {}
-        }
-        orders.push("done".to_owned());
-        Ok(orders)
     }
 }
 
@@ -254,7 +225,36 @@ impl pbem_ruleset::Orders for Siege {
         secrets: &Secrets,
         chance: &mut Chance,
     ) -> Result<Vec<String>, Refusal> {
-        self.closing(secrets, chance)
+        let mut orders = Vec::new();
+        match self.task() {
+            Some(Task::SealArtillery) => return Ok(vec![self.artillery_order(chance)]),
+            Some(&Task::Deploy(side)) => {
+                if self.check_deployed(side).is_err() {
+                    return Ok(vec!["deploy".to_owned()]);
+                }
+                if side == Side::Romans && self.state.mine.is_none() {
+                    orders.extend(self.likely_mines().first().map(|hex| format!("mine {hex}")));
+                }
+            }
+            Some(Task::Muster) if self.state.levies.iter().any(|levy| self.can_meet(levy)) => {
+                return Ok(vec!["place all".to_owned()]);
+            }
+            Some(Task::Move) => {
+                if let Some(order) = self.arrivals_due(secrets).pop() {
+                    return Ok(vec![order]);
+                }
+                // Earlier phases can close without dice, so he may not know that this one has come.
+                if self.state.moving.is_empty() {
+                    return Err(Refusal::new(
+                        "you have moved nothing in your Movement Phase: move, or end it to stand fast",
+                    )
+                    .hint(advice!(Hint::ListMoves, " lists your orders.")));
+                }
+            }
+            _ => {}
+        }
+        orders.push("done".to_owned());
+        Ok(orders)
     }
 
     fn standing_orders(&self, seat: SeatId) -> Vec<Choice> {

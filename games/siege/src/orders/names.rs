@@ -21,34 +21,23 @@ pub struct Selection {
 impl Siege {
     /// Reads one or more words for units.
     pub(super) fn select(&self, side: Side, words: &mut Words) -> Result<Selection, OrderError> {
-        self.select_thinned(side, words, |_| {})
+        self.select_thinned(side, words, false)
     }
 
-    /// The same for a move. Artillery that is ready to fire is not limbered along with other troops.
-    pub(super) fn select_marchers(
+    /// In a march, artillery that is ready to fire is not limbered along with other troops.
+    pub(super) fn select_thinned(
         &self,
         side: Side,
         words: &mut Words,
-    ) -> Result<Selection, OrderError> {
-        self.select_thinned(side, words, |units| {
-            if !units.iter().all(|&unit| self.is_emplaced(unit)) {
-                units.retain(|&unit| !self.is_emplaced(unit));
-            }
-        })
-    }
-
-    /// `thin` sees the units of each word.
-    fn select_thinned(
-        &self,
-        side: Side,
-        words: &mut Words,
-        thin: impl Fn(&mut Vec<UnitId>),
+        is_march: bool,
     ) -> Result<Selection, OrderError> {
         let mut selection = Selection { units: Vec::new(), broad: false };
         let mut named = vec![false; self.state.units.len()];
         while words.peek().is_some_and(|word| !LINKS.contains(&word)) {
             let Selection { mut units, broad } = self.units_called(side, &words.word("a unit")?)?;
-            thin(&mut units);
+            if is_march && !units.iter().all(|&unit| self.is_emplaced(unit)) {
+                units.retain(|&unit| !self.is_emplaced(unit));
+            }
             selection.units.extend(units.into_iter().filter(|&it| !replace(&mut named[it], true)));
             selection.broad |= broad;
         }
@@ -99,34 +88,23 @@ impl Siege {
     }
 
     pub(super) fn read_hex(&self, words: &mut Words) -> Result<Hex, OrderError> {
-        let hex = words.peek().and_then(|word| self.hex_called(word));
-        let hex = hex.ok_or_else(|| words.unexpected("a hex on the map, or a gate or landmark"))?;
-        words.word("a hex")?;
-        Ok(hex)
+        words.read("a hex on the map, or a gate or landmark", |word| self.hex_called(word))
     }
 
     /// A hex as `read_hex` takes it, a unit's hex, or all the ground of an area.
     pub(super) fn read_place(&self, words: &mut Words) -> Result<Vec<Hex>, OrderError> {
-        let word = words.peek().unwrap_or_default();
-        let hexes = if let Ok(area) = self.map().area(word) {
-            self.map().ground_of(area).collect()
-        } else if let Some(hex) = self.unit_named(word).ok().and_then(|unit| self.hex_of(unit)) {
-            vec![hex]
-        } else {
-            return Ok(vec![self.read_hex(words)?]);
-        };
-        words.word("a place")?;
-        Ok(hexes)
+        if let Some(area) = words.take_as(|word| self.map().area(word).ok()) {
+            return Ok(self.map().ground_of(area).collect());
+        }
+        let unit = words.take_as(|word| self.hex_of(self.unit_named(word).ok()?));
+        Ok(vec![unit.map_or_else(|| self.read_hex(words), Ok)?])
     }
 
     /// A direction, or the adjacent hex that lies that way.
     pub(super) fn read_facing(&self, from: Hex, words: &mut Words) -> Result<Facing, OrderError> {
-        let word = words.peek().unwrap_or_default();
-        let named = Facing::ALL.into_iter().find(|facing| facing.name() == word);
-        let facing = named.or_else(|| from.facing(self.hex_called(word)?));
-        let facing =
-            facing.ok_or_else(|| words.unexpected("n, ne, se, s, sw, nw or an adjacent hex"))?;
-        words.word("a facing")?;
-        Ok(facing)
+        words.read("n, ne, se, s, sw, nw or an adjacent hex", |word| {
+            let named = Facing::ALL.into_iter().find(|facing| facing.name() == word);
+            named.or_else(|| from.facing(self.hex_called(word)?))
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use pbem_ruleset::data::within;
 use pbem_ruleset::prose::either;
 use pbem_ruleset::words::Words;
-use pbem_ruleset::{Chance, OrderError, Rank, Refusal};
+use pbem_ruleset::{Chance, OrderError, Refusal};
 use serde_json::{Value, json};
 
 use super::read_edge;
@@ -17,6 +17,12 @@ use crate::state::{Levy, Morale, Place, Siege, Stance, Task};
 
 /// How many hexes are tried for one that suits a party, before it takes the nearest.
 const MOST_TRIED: usize = 100;
+
+pub fn siting(sites: &Sites) -> String {
+    sites
+        .iter()
+        .fold("artillery".to_owned(), |order, (piece, hex)| format!("{order} {piece} {hex}"))
+}
 
 impl Siege {
     /// The act that turns this position into `after`.
@@ -133,7 +139,7 @@ impl Siege {
     /// singly. Those who belong in front come first.
     fn parties(&self, units: &[UnitId]) -> Vec<Vec<UnitId>> {
         let mut left = units.to_vec();
-        left.rank_by(|&unit| match self.class(unit) {
+        left.sort_by_cached_key(|&unit| match self.class(unit) {
             class if class.is_engine() => (0, Reverse(self.kind(unit).breach)),
             Class::Artillery => (1, Reverse(0)),
             Class::Cavalry => (3, Reverse(0)),
@@ -193,7 +199,7 @@ impl Siege {
             };
             let mut near: Vec<Hex> =
                 open.into_iter().filter(|&hex| range(hex) <= range(nearest) + 3).collect();
-            near.rank_by(|&hex| range(hex));
+            near.sort_by_cached_key(|&hex| range(hex));
             let suited = near.into_iter().filter(|_| last.is_none()).take(MOST_TRIED).find(suits);
             let hex = suited.unwrap_or(nearest);
             self.put(unit, Place::Map(hex));
@@ -268,7 +274,7 @@ impl Siege {
         }
         let ranges = self.map().ranges_from(goals.iter().copied());
         let mut levies = self.state.levies.clone();
-        levies.rank_by(|levy| {
+        levies.sort_by_cached_key(|levy| {
             (levy.faction.is_none(), Reverse(self.scenario.kinds[levy.kind].melee[0]))
         });
         for levy in levies {
@@ -342,9 +348,7 @@ impl Siege {
     pub(super) fn artillery_order(&self, chance: &mut Chance) -> String {
         let mut sites = Sites::new();
         self.scatter_artillery(&mut sites, chance);
-        sites
-            .iter()
-            .fold("artillery".to_owned(), |order, (piece, hex)| format!("{order} {piece} {hex}"))
+        siting(&sites)
     }
 
     /// Sites the unlisted pieces at random, mostly on the strongpoints of the weakest outer wall.
@@ -353,7 +357,7 @@ impl Siege {
         let mut hexes = self.scenario.zones[zone].hexes.clone();
         hexes.retain(|hex| !sites.values().any(|taken| taken == hex));
         let weak = |hex| self.terrain(hex) == Terrain::NorthWall;
-        hexes.rank_by(|&hex| {
+        hexes.sort_by_cached_key(|&hex| {
             let threatened = self.map().around(hex).any(weak);
             let merit = usize::from(self.map().is_outer_wall(hex))
                 + usize::from(threatened)
@@ -379,7 +383,7 @@ impl Siege {
         let mut walls: Vec<Hex> = hexes
             .filter(|&hex| self.scenario.file.special.mine && self.map().is_outer_wall(hex))
             .collect();
-        walls.rank_by(|&hex| {
+        walls.sort_by_cached_key(|&hex| {
             let stretch = self.map().around(hex).chain([hex]).map(|it| self.going(it).breach);
             let distance: i32 = romans.iter().map(|&roman| roman.distance(hex).min(12)).sum();
             (stretch.max(), distance)

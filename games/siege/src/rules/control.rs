@@ -1,7 +1,7 @@
 //! Who holds each hex and area, which factions are active, and who wins.
 
 use pbem_ruleset::prose::list;
-use pbem_ruleset::{Dice, Line, Story, Working};
+use pbem_ruleset::{Dice, Line, Story};
 
 use super::wording::{capital, spelt};
 use crate::scenario::hex::Hex;
@@ -171,15 +171,11 @@ impl Siege {
                     "Activation of {}: needs {active} or less, rolls {throw}: {result}.",
                     formation.title
                 );
-                Line::new(format!("{} {deed}.", capital(&formation.title))).detail(detail).working(
-                    Working {
-                        rolls: vec![throw.place],
-                        table: format!("Activation, {active} or less"),
-                        result: result.to_owned(),
-                        odds: Some((if wakes { chances } else { 6 - chances }, 6)),
-                        ..Working::default()
-                    },
-                )
+                let odds = (if wakes { chances } else { 6 - chances }, 6);
+                let working = throw.working(format!("Activation, {active} or less"), result, odds);
+                Line::new(format!("{} {deed}.", capital(&formation.title)))
+                    .detail(detail)
+                    .working(working)
             });
             if wakes {
                 self.activate(faction, &mut Story::untold());

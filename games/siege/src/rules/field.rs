@@ -48,6 +48,11 @@ impl Siege {
         &self.formations()[self.counter(unit).formation]
     }
 
+    pub fn are_twins(&self, unit: UnitId, other: UnitId) -> bool {
+        let (one, other) = (self.counter(unit), self.counter(other));
+        (one.formation, one.kind) == (other.formation, other.kind)
+    }
+
     pub fn share_cohort(&self, unit: UnitId, other: UnitId) -> bool {
         let (one, other) = (self.counter(unit), self.counter(other));
         one.cohort.is_some() && (one.formation, one.cohort) == (other.formation, other.cohort)

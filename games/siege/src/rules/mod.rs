@@ -50,10 +50,6 @@ impl Siege {
         game
     }
 
-    pub fn as_at_start(&self) -> Self {
-        Self::new(self.scenario.clone(), self.seats)
-    }
-
     /// The side whose decision, seal or ask is awaited.
     pub fn awaited(&self) -> Side {
         match self.state.need {
@@ -133,7 +129,8 @@ impl pbem_ruleset::Rules for Siege {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.state.outcome()
+        let (winner, text) = self.state.result.clone()?;
+        Some(Outcome { winner: winner.map(|side| side.name().to_owned()), text })
     }
 
     fn clock(&self) -> Option<Clock> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pbem_ruleset::prose::list;
-use pbem_ruleset::{Dice, Line, Rank, Refusal, Story, Working};
+use pbem_ruleset::{Dice, Line, Refusal, Story, Working};
 
 use super::combat::roll::Modifiers;
 use super::wording::capital;
@@ -142,7 +142,7 @@ impl Siege {
     pub fn quota(&self, area: usize) -> Option<String> {
         let mut levies = self.state.levies.clone();
         levies.retain(|levy| levy.area == area);
-        levies.rank_by(|levy| levy.faction);
+        levies.sort_by_cached_key(|levy| levy.faction);
         let each = levies.chunk_by(|one, other| one.faction == other.faction).map(|group| {
             let whose = group[0].faction.map_or("any faction", |at| &self.formations()[at].title);
             format!("{} for {whose}", self.levies_in_words(group))
@@ -214,7 +214,6 @@ impl Siege {
         })?;
         self.state.levies.remove(at);
         self.put(unit, Place::Map(hex));
-        self.count("reserves raised");
         Ok(())
     }
 }

@@ -52,7 +52,7 @@ impl Siege {
         if sites.len() > pieces.len() {
             return Err(refuse("the artillery list names more pieces than there are".into()));
         }
-        let mut city = self.as_at_start();
+        let mut city = Self::new(self.scenario.clone(), self.seats);
         let mut placed = Vec::new();
         for unit in pieces {
             let name = self.name(unit);

@@ -1,6 +1,6 @@
 //! The sequence of play, as an agenda of tasks that runs until one needs a player or dice.
 
-use pbem_ruleset::{Dice, Rank, Story};
+use pbem_ruleset::{Dice, Story};
 
 use crate::scenario::{Phase, Side};
 use crate::state::{Advances, DefensiveFire, Need, Pace, Place, Pressing, Siege, Task, Volley};
@@ -131,7 +131,7 @@ impl Siege {
             }
             Task::Shoot => {
                 let mut volleys = std::mem::take(&mut self.state.volleys);
-                volleys.rank_by(|volley| volley.side == self.state.side);
+                volleys.sort_by_cached_key(|volley| volley.side == self.state.side);
                 self.next(volleys.into_iter().map(Task::Volley));
             }
             Task::Volley(volley) => story.tell(|| {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use pbem_ruleset::prose::list;
-use pbem_ruleset::{Line, Rank, Story};
+use pbem_ruleset::{Line, Story};
 
 use crate::scenario::hex::Hex;
 use crate::scenario::{Class, Terrain, UnitId};
@@ -79,7 +79,7 @@ impl Siege {
         let (chiefs, mut rest): (Vec<UnitId>, Vec<UnitId>) =
             units.iter().partition(|&&unit| self.class(unit).is_headquarters());
         let names = list(chiefs.iter().map(|&chief| capital(self.name(chief))));
-        rest.rank_by(|&unit| Reverse(self.kind(unit).melee[0]));
+        rest.sort_by_cached_key(|&unit| Reverse(self.kind(unit).melee[0]));
         let mut kinds: Vec<String> = Vec::new();
         for &unit in &rest {
             let title = self.sort_of(unit, rest.len() > 1);

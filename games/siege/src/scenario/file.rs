@@ -7,28 +7,26 @@ use serde::Deserialize;
 use super::charts::{
     BreachChart, Costs, FireChart, Going, Kind, MeleeChart, Organisation, RallyChart,
 };
-use super::map::{Edge, MapFile, Terrain};
+use super::map::{MapFile, Terrain};
+use super::roster::Formation;
 use super::side::{Phase, Side};
 use super::{Hexes, Name, Title};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[allow(dead_code, reason = "other readers take the members that are ignored here")]
 pub struct File {
-    #[serde(rename = "rules")]
-    _rules: String,
-    #[serde(rename = "name")]
-    _name: String,
-    #[serde(rename = "about")]
-    _about: String,
-    #[serde(rename = "credits")]
-    _credits: String,
+    rules: String,
+    name: String,
+    about: String,
+    credits: String,
     pub title: Title,
     pub sequence: Sequence,
     pub special: Special,
     pub control: BTreeMap<Name, Control>,
     pub victory: Victory,
     pub reserves: Reserves,
-    pub formations: BTreeMap<Name, FormationFile>,
+    pub formations: BTreeMap<Name, Formation>,
     pub zones: BTreeMap<Name, ZoneFile>,
     pub setups: BTreeMap<Name, Deployment>,
     pub kinds: BTreeMap<Name, Kind>,
@@ -186,28 +184,6 @@ pub struct ReserveModifiers {
     pub night: i8,
     pub temple_clear: i8,
     pub temple_lost: i8,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct FormationFile {
-    pub title: Title,
-    pub side: Side,
-    pub forces: Vec<Force>,
-    /// Of no legion or faction.
-    #[serde(default)]
-    pub independent: bool,
-    /// Its Heavy Infantry lead others, need no leader, and each counts as a whole cohort.
-    #[serde(default)]
-    pub centurions: bool,
-    #[serde(default)]
-    pub cohort_shift: u8,
-    /// The first turn on which it may come by each edge.
-    #[serde(default)]
-    pub arrives: BTreeMap<Edge, u8>,
-    /// The areas that it may not leave.
-    #[serde(default)]
-    pub keeps_to: Vec<Name>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

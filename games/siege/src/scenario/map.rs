@@ -1,6 +1,7 @@
 //! The map: a grid of letters and some lists, checked and turned into walls, areas and gates.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use pbem_ruleset::Refusal;
 use pbem_ruleset::data::within;
@@ -266,7 +267,8 @@ impl Map {
                     )));
                 }
             }
-            let hexes = self.hexes_of(Areas::only(place)).collect();
+            let mut hexes = self.hexes.clone();
+            hexes.retain(|&hex| self.cells[hex].areas.meets(Areas::only(place)));
             let (name, title) = (name.clone(), file.title.clone());
             self.areas.push(Area { name, title, label: file.inside[0], hexes });
         }
@@ -372,11 +374,6 @@ impl Map {
         })
     }
 
-    /// The ground and the walls of some areas.
-    pub fn hexes_of(&self, areas: Areas) -> impl Iterator<Item = Hex> {
-        self.hexes.iter().copied().filter(move |&hex| self.cells[hex].areas.meets(areas))
-    }
-
     /// An area without its walls.
     pub fn ground_of(&self, area: usize) -> impl Iterator<Item = Hex> {
         self.areas[area].hexes.iter().copied().filter(|&hex| self.area_at(hex).is_some())
@@ -420,6 +417,34 @@ impl Map {
             }
         }
         ranges
+    }
+
+    /// The least cost from each hex to a goal, or `far`. `cost` is that of a step to a hex from the
+    /// neighbour with this place in `around`.
+    pub fn costs_to(
+        &self,
+        goals: &[Hex],
+        far: i32,
+        cost: impl Fn(Hex, Hex, usize) -> i32,
+    ) -> Grid<i32> {
+        let mut distances = Grid::filled(far);
+        goals.iter().for_each(|&goal| distances[goal] = 0);
+        let mut open: BinaryHeap<_> = goals.iter().map(|&goal| Reverse((0, goal))).collect();
+        while let Some(Reverse((distance, to))) = open.pop() {
+            if distance > distances[to] {
+                continue;
+            }
+            for (way, from) in self.around(to).enumerate() {
+                if distances[from] > distance
+                    && let further = distance + cost(from, to, way)
+                    && further < distances[from]
+                {
+                    distances[from] = further;
+                    open.push(Reverse((further, from)));
+                }
+            }
+        }
+        distances
     }
 
     pub fn is_on_edge(&self, hex: Hex, edge: Edge) -> bool {

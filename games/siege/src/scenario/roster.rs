@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use pbem_ruleset::Refusal;
 use pbem_ruleset::data::within;
+use serde::Deserialize;
 
 use super::charts::Class;
 use super::file::{File, Force};
@@ -14,15 +15,31 @@ use super::{Name, Title, place_of};
 pub const MOST_UNITS: usize = 700;
 
 /// A legion, a faction, or a body of troops that belongs to neither.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Formation {
-    pub name: Name,
     pub title: Title,
     pub side: Side,
+    forces: Vec<Force>,
+    /// Of no legion or faction.
+    #[serde(default)]
     pub independent: bool,
+    /// Its Heavy Infantry lead others, need no leader, and each counts as a whole cohort.
+    #[serde(default)]
     pub centurions: bool,
+    #[serde(default)]
     pub cohort_shift: u8,
+    /// The first turn on which it may come by each edge.
+    #[serde(default)]
     pub arrives: BTreeMap<Edge, u8>,
+    /// The areas that it may not leave.
+    #[serde(default, rename = "keeps_to")]
+    area_names: Vec<Name>,
+    #[serde(skip)]
     pub keeps_to: Areas,
+    #[serde(skip)]
+    pub name: Name,
+    #[serde(skip)]
     pub units: std::ops::Range<UnitId>,
 }
 
@@ -57,14 +74,9 @@ impl Roster {
             let first = roster.counters.len();
             roster.formations.push(Formation {
                 name: name.clone(),
-                title: formation.title.clone(),
-                side: formation.side,
-                independent: formation.independent,
-                centurions: formation.centurions,
-                cohort_shift: formation.cohort_shift,
-                arrives: formation.arrives.clone(),
-                keeps_to: map.areas_named(&formation.keeps_to)?,
+                keeps_to: map.areas_named(&formation.area_names)?,
                 units: first..first,
+                ..formation.clone()
             });
             let mut numbers = BTreeMap::new();
             for force in &formation.forces {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::hex::Hex;
 
 /// A word that orders may use.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Name(String);
 

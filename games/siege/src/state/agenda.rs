@@ -38,12 +38,13 @@ pub enum Task {
     NextTurn,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Need {
     Orders(Side),
     Dice,
     Seal(Side),
     Reveal(Side),
+    #[default]
     Nothing,
 }
 

@@ -8,7 +8,7 @@ mod standing;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use pbem_ruleset::{Outcome, SeatId};
+use pbem_ruleset::SeatId;
 use serde::{Deserialize, Serialize};
 
 pub use self::agenda::{
@@ -86,7 +86,7 @@ pub struct Unit {
     pub commanded: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct State {
     /// 0 during set-up.
     pub turn: u8,
@@ -159,41 +159,14 @@ impl State {
             .filter(|unit| special.faction_zones && unit.zone != scenario.sealed_zone);
         let asleep = factions.filter(|_| special.inactive_factions);
         Self {
-            turn: 0,
-            side: Side::Romans,
-            phase: Phase::Rally,
             agenda: Task::opening(scenario),
-            need: Need::Nothing,
-            last_to_decide: Side::Romans,
-            standing: Default::default(),
             units: units.collect(),
-            roman_hexes: BTreeSet::new(),
-            damage: BTreeMap::new(),
-            wrecks: BTreeSet::new(),
-            moving: Vec::new(),
-            climbed: BTreeMap::new(),
-            volleys: Vec::new(),
-            attacks: Vec::new(),
-            fought: Vec::new(),
-            sorties: Vec::new(),
-            levies: Vec::new(),
             released: vec![0; scenario.map.areas.len()],
             faction_zones: zoned.filter_map(|unit| Some((unit.formation, unit.zone?))).collect(),
             inactive: asleep.map(|unit| unit.formation).collect(),
-            sealed_arrivals: BTreeMap::new(),
-            romans_last_moved: 0,
             relieved: scenario.confined_until.is_none(),
-            mine: None,
-            roman_losses: 0,
-            result: None,
-            #[cfg(test)]
-            tally: BTreeMap::new(),
+            ..Self::default()
         }
-    }
-
-    pub fn outcome(&self) -> Option<Outcome> {
-        let (winner, text) = self.result.clone()?;
-        Some(Outcome { winner: winner.map(|side| side.name().to_owned()), text })
     }
 }
 

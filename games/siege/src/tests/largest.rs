@@ -1,6 +1,6 @@
 //! The largest map and armies, with the longest moves and ranges that a scenario may give.
 
-use pbem_ruleset::{Bot, Orders};
+use pbem_ruleset::{Bot, Level, Orders};
 use serde_json::json;
 
 use super::*;
@@ -82,7 +82,7 @@ fn the_choices_and_the_bot_in_a_movement_phase() {
     let mut table = drawn_up("").phase(Romans, Movement);
     table.offers("done", "end the Movement Phase");
     assert!(!table.game().choices(Some("S65"), &Default::default()).unwrap().is_empty());
-    for order in table.game().bot_orders(&Secrets::new(), &mut Chance::new([3; 32])) {
+    for order in table.game().orders_at(Level::Easy, &Secrets::new(), &mut Chance::new([3; 32])) {
         table.order(&order);
     }
     check_position(table.game()).unwrap();

@@ -71,8 +71,13 @@ fn sending_never_skips_a_movement_phase_unawares() {
     table.0.rules.proceed(None, &mut Story::untold());
     let mut hasty = Game(Sandbox::new(table.0.rules.clone(), &setup(&RULEBOOK, &Value::Null, 2)));
     hasty.order("move g-v1 to K2");
-    assert_eq!(hasty.game().closing(&Secrets::new(), &mut Chance::new([0; 32])).unwrap(), ["done"]);
-    assert!(table.send().game().closing(&Secrets::new(), &mut Chance::new([0; 32])).is_err());
+    assert_eq!(
+        hasty.game().closing_orders(&Secrets::new(), &mut Chance::new([0; 32])).unwrap(),
+        ["done"]
+    );
+    assert!(
+        table.send().game().closing_orders(&Secrets::new(), &mut Chance::new([0; 32])).is_err()
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ impl Game {
     /// Plays one round of the strong bot's orders, and returns them.
     pub fn strongly(&mut self) -> Vec<String> {
         let secrets = self.0.held_by(self.0.mover().unwrap());
-        let orders = self.game().strong_orders(&secrets, &mut Chance::new([5; 32]));
+        let orders = self.game().orders_at(Level::Strong, &secrets, &mut Chance::new([5; 32]));
         orders.iter().for_each(|order| _ = self.order(order));
         orders
     }

@@ -121,7 +121,7 @@ impl Bot<'_> {
             });
         let legion = battle.scenario.seniors(Side::Romans).filter(|&it| !battle.command(it).broken);
         let legion = legion.filter_map(|command| {
-            let bases = battle.listed(command).elements.clone().filter_map(|id| battle.base(id));
+            let bases = battle.elements_of(command).filter_map(|id| battle.base(id));
             let nearest = bases.map(|base| base.centre).min_by_key(|at| at.squared(from))?;
             // Horse can ride away, and the nearer a command is to breaking the better.
             let slow = if battle.listed(command).role == Role::Magister { 1 } else { 2 };

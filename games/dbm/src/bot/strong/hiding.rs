@@ -1,6 +1,6 @@
 //! The tribes before they are seen: where they cross, how the counters move, and how they form up.
 
-use pbem_ruleset::{Chance, Rank};
+use pbem_ruleset::Chance;
 
 use super::Bot;
 use crate::bot::coordinates;
@@ -15,11 +15,8 @@ impl Bot<'_> {
     pub(super) fn set_up(&mut self, chance: &mut Chance) {
         let (battle, scenario) = (self.battle.clone(), self.battle.scenario.clone());
         let punch = |tribe: CommandId| {
-            let warbands = battle
-                .listed(tribe)
-                .elements
-                .clone()
-                .filter(|&id| battle.class(id) == Class::Warband);
+            let warbands =
+                battle.elements_of(tribe).filter(|&id| battle.class(id) == Class::Warband);
             warbands.map(|id| 2 - (battle.kind(id).grade as i64).min(1)).sum::<i64>()
         };
         let tribe = scenario.tribes.iter().copied().max_by_key(|&it| punch(it));
@@ -86,7 +83,7 @@ impl Bot<'_> {
             files[middle].extend(living().filter(|&id| battle.class(id) == Class::Baggage));
         } else {
             let mut front: Vec<Id> = living().filter(|&id| battle.is_impetuous(id)).collect();
-            front.rank_by(|&id| -battle.kind(id).moves[1]);
+            front.sort_by_cached_key(|&id| -battle.kind(id).moves[1]);
             for (id, file) in front.into_iter().zip((0..files.len()).cycle()) {
                 files[file].push(id);
             }

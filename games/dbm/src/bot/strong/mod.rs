@@ -9,7 +9,7 @@ mod worth;
 
 use std::cmp::Reverse;
 
-use pbem_ruleset::{Chance, Rank, Secrets, Story, Waiting};
+use pbem_ruleset::{Chance, Secrets, Story, Waiting};
 
 use self::options::Plan;
 use self::worth::Worth;
@@ -72,14 +72,16 @@ impl Bot<'_> {
                 return;
             }
             self.foresee_the_surge();
-        } else if self.battle.check_may_allot().is_ok() {
-            self.allot_dice();
+        } else if self.battle.check_may_allot().is_ok()
+            && let Some(order) = super::allotment(&self.battle, &self.by_need())
+        {
+            self.order(order);
         }
         self.combats = self.combats_after(&mut self.battle.clone());
         let magister = self.battle.scenario.magister;
-        commands.rank_by(|&it| (it != magister, self.battle.listed(it).senior != it));
+        commands.sort_by_cached_key(|&it| (it != magister, self.battle.listed(it).senior != it));
         for command in commands {
-            if self.battle.command(command).active && !self.battle.command(command).broken {
+            if self.battle.is_fit(command) {
                 self.lead(command);
             }
             if command == magister
@@ -95,9 +97,9 @@ impl Bot<'_> {
     /// The legion's commands that can act, those with most to do first.
     fn by_need(&self) -> Vec<CommandId> {
         let battle = &self.battle;
-        let is_fit = |&it: &CommandId| battle.command(it).active && !battle.command(it).broken;
+        let is_fit = |&it: &CommandId| battle.is_fit(it);
         let mut legion: Vec<_> = battle.scenario.seniors(Side::Romans).filter(is_fit).collect();
-        legion.rank_by(|&command| {
+        legion.sort_by_cached_key(|&command| {
             let parties = battle.parties(command);
             let need = |party: &Vec<Id>| {
                 let goal = self.goal(party);
@@ -108,18 +110,6 @@ impl Bot<'_> {
             Reverse(parties.iter().map(need).sum::<i64>())
         });
         legion
-    }
-
-    fn allot_dice(&mut self) {
-        let battle = &self.battle;
-        let mut dice: Vec<i64> =
-            battle.scenario.seniors(Side::Romans).map(|it| battle.command(it).die).collect();
-        dice.rank_by(|die| -die);
-        let shares: Vec<(CommandId, i64)> = self.by_need().into_iter().zip(dice).collect();
-        if shares.iter().any(|&(it, die)| battle.command(it).die != die) {
-            let words = shares.iter().map(|&(it, die)| format!(" {} {die}", battle.listed(it).key));
-            self.order(format!("allot{}", words.collect::<String>()));
-        }
     }
 
     fn foresee_the_surge(&mut self) {
@@ -145,7 +135,7 @@ impl Bot<'_> {
                 .into_iter()
                 .filter_map(|plan| Some((self.try_plan(&plan)?.0, plan)))
                 .collect();
-            tried.rank_by(|(rate, _)| -rate);
+            tried.sort_by_cached_key(|(rate, _)| -rate);
             let given = self.orders.len();
             let mut used: Vec<Id> = Vec::new();
             for (rate, plan) in tried {
@@ -182,9 +172,7 @@ impl Bot<'_> {
             gain += goal.worth_of(start - end - self.free_ground(troops, &goal));
         }
         let is_close = |battle: &Battle| {
-            troops.iter().any(|&id| {
-                battle.is_busy(id) || battle.rank_ahead(id).is_some_and(|it| battle.is_fighting(it))
-            })
+            troops.iter().any(|&id| battle.is_busy(id) || battle.backs_a_fight(id))
         };
         if is_close(before)
             || is_close(&after)

@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use pbem_ruleset::Rank;
-
 use super::Bot;
 use super::goals::{Goal, is_blocked};
 use super::worth::CLOSE;
@@ -32,7 +30,9 @@ impl Bot<'_> {
     pub(super) fn options(&self, command: CommandId) -> Vec<Plan> {
         let mut groups: Vec<_> =
             self.groups(command).into_iter().map(|it| (self.goal(&it), it)).collect();
-        groups.rank_by(|(goal, troops)| Reverse((goal.map_or(0, |it| it.pull), troops.len())));
+        groups.sort_by_cached_key(|(goal, troops)| {
+            Reverse((goal.map_or(0, |it| it.pull), troops.len()))
+        });
         let mut plans = Vec::new();
         for (place, (goal, troops)) in groups.into_iter().enumerate() {
             if place < MOST_GROUPS || self.worth.exposure(&self.battle, &troops) < 0 {
@@ -107,6 +107,9 @@ impl Bot<'_> {
         let battle = &self.battle;
         let names = battle.scenario.each_name(troops).join(" ");
         let mut actions = Vec::new();
+        let mut add = |troops: &[Id], orders, goal| {
+            plans.push(Plan { troops: troops.to_vec(), orders, goal })
+        };
         if let Some(goal) = goal {
             let most = battle.pips(battle.command_of(troops[0])) + 1;
             let mut lengths = vec![1, most.min(3), most];
@@ -129,12 +132,8 @@ impl Bot<'_> {
                     let aside = coordinates(head.turned(veer).point(0, 180 * PACE));
                     let orders =
                         vec![format!("{names} march to {aside} for 2"), format!("{names} {march}")];
-                    plans.push(Plan {
-                        troops: troops.to_vec(),
-                        orders: orders[..1].to_vec(),
-                        goal: Some(goal),
-                    });
-                    plans.push(Plan { troops: troops.to_vec(), orders, goal: Some(goal) });
+                    add(troops, orders[..1].to_vec(), Some(goal));
+                    add(troops, orders, Some(goal));
                 }
             }
         }
@@ -174,27 +173,17 @@ impl Bot<'_> {
                 );
             }
         }
-        let plan = |action| Plan {
-            troops: troops.to_vec(),
-            orders: vec![format!("{names} {action}")],
-            goal,
-        };
-        plans.extend(actions.into_iter().map(plan));
+        actions.iter().for_each(|action| add(troops, vec![format!("{names} {action}")], goal));
         let wagons: Vec<Id> =
             troops.iter().copied().filter(|&id| battle.class(id) == Class::Baggage).collect();
         let whole = troops.len();
         for troops in
             wagons.chunks(1).chain(wagons.chunks_exact(2)).filter(|_| self.worth.is_migrating())
         {
-            let orders = vec![format!("{} exit", battle.scenario.names(troops))];
-            plans.push(Plan { troops: troops.to_vec(), orders, goal: None });
+            let names = battle.scenario.names(troops);
+            add(troops, vec![format!("{names} exit")], None);
             if let Some(goal) = self.goal(troops).filter(|_| troops.len() < whole) {
-                let orders = vec![format!(
-                    "{} march to {}",
-                    battle.scenario.names(troops),
-                    coordinates(goal.at)
-                )];
-                plans.push(Plan { troops: troops.to_vec(), orders, goal: Some(goal) });
+                add(troops, vec![format!("{names} march to {}", coordinates(goal.at))], Some(goal));
             }
         }
     }
@@ -206,7 +195,7 @@ impl Bot<'_> {
         let mut charges: Vec<(Id, Edge, Id, String)> = Vec::new();
         let single =
             |id: Id, order: String| Plan { troops: vec![id], orders: vec![order], goal: None };
-        for id in battle.listed(command).elements.clone().filter(|&id| battle.is_fresh(id)) {
+        for id in battle.elements_of(command).filter(|&id| battle.is_fresh(id)) {
             let (Some(base), name) = (battle.base(id), battle.name(id)) else { continue };
             if let Some((enemy, _)) = battle.target(id) {
                 let meeting = self.worth.meeting(battle, id, enemy);
@@ -273,7 +262,7 @@ impl Bot<'_> {
                 (self.worth.meeting(battle, *id, *enemy) + 60, plan)
             }));
         }
-        blows.rank_by(|(promise, _)| -promise);
+        blows.sort_by_cached_key(|(promise, _)| -promise);
         plans.extend(blows.into_iter().take(MOST_BLOWS).map(|(_, plan)| plan));
     }
 }

@@ -2,7 +2,7 @@
 
 use pbem_ruleset::pointing::{Aim, Pointer, Selection};
 use pbem_ruleset::prose::count;
-use pbem_ruleset::{Choice, OrderError, Rank, Refusal};
+use pbem_ruleset::{Choice, OrderError, Refusal};
 
 use super::{Pointing, TURN, WHEEL_LEFT, circle, footprint, spot};
 use crate::rules::contact::Edge;
@@ -46,10 +46,10 @@ impl Pointing<'_> {
 
     fn point_counter(&self, counter: usize, to: Point) -> Result<Aim, OrderError> {
         let (battle, name) = (self.battle, self.battle.counter_name(counter));
-        let (west, east) = self.stretch(counter);
+        let (west, east) = battle.stretch(battle.state.counters[counter].tribe);
         let order = match battle.is_counter_on_table(counter) {
             true => format!("{name} march to {}", self.place(to)),
-            false => format!("{name} at {}", spot(to).0.clamp(west, east)),
+            false => format!("{name} at {}", paces(to.0).clamp(west, east)),
         };
         let after = battle.draft(&order, self.secrets)?.battle.state.counters.swap_remove(counter);
         let moves = after.moves - battle.state.counters[counter].moves;
@@ -125,7 +125,7 @@ impl Pointing<'_> {
         let Place::Inside(works) = self.battle.place(id) else { return Vec::new() };
         let works = &self.battle.scenario.map.works[works];
         let mut gates = works.gates.clone();
-        gates.rank_by(|&gate| works.gate(gate).at.squared(to));
+        gates.sort_by_cached_key(|&gate| works.gate(gate).at.squared(to));
         gates.into_iter().map(|gate| gate.word()).collect()
     }
 

@@ -172,15 +172,12 @@ impl Pointing<'_> {
     fn magister(&self) -> Vec<Menu> {
         let battle = self.battle;
         let seniors: Vec<CommandId> = battle.scenario.seniors(Side::Romans).collect();
-        let mut dice: Vec<i64> = seniors.iter().map(|&it| battle.command(it).die).collect();
+        let mut dice = battle.roman_dice();
         dice.sort_unstable();
         dice.dedup();
         let (mut menus, mut gifts) = (Vec::new(), Vec::new());
         for senior in seniors {
-            let mut sector = battle
-                .scenario
-                .commands_of(Side::Romans)
-                .filter(|&it| battle.listed(it).senior == senior);
+            let mut sector = battle.scenario.sector(senior);
             let is_active = |&it: &CommandId| battle.command(it).active;
             let Some(active) = Some(senior).filter(is_active).or_else(|| sector.find(is_active))
             else {
@@ -241,12 +238,8 @@ impl Pointing<'_> {
             }
             // One of each type is choice enough.
             Expendable(_) => {
-                let mut ids: Vec<Id> = battle
-                    .listed(command)
-                    .elements
-                    .clone()
-                    .filter(|&id| battle.is_expendable(id))
-                    .collect();
+                let mut ids: Vec<Id> =
+                    battle.elements_of(command).filter(|&id| battle.is_expendable(id)).collect();
                 ids.dedup_by_key(|id| &battle.kind(*id).name);
                 ids.into_iter().map(|id| Expendable(battle.name(id).to_owned())).collect()
             }

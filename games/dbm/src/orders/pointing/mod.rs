@@ -6,7 +6,7 @@ mod menus;
 
 use pbem_ruleset::pointing::{Handling, Menu, Pieces, Selection, outline};
 use pbem_ruleset::prose::{count, list};
-use pbem_ruleset::{Choice, OrderError, Rank, Refusal, Secrets};
+use pbem_ruleset::{Choice, OrderError, Refusal, Secrets};
 
 use super::choices::spot;
 use crate::scenario::geometry::{Base, PACE, Point, WIDTH, paces};
@@ -175,20 +175,12 @@ impl Pointing<'_> {
                 |it: Point| Point(it.0.clamp(0, table.width), it.1.clamp(0, table.depth));
             handling.reach = outline(rim.map(on_table).map(spot));
         } else if handling.is_live {
-            let (west, east) = self.stretch(counter);
+            let (west, east) = battle.stretch(state.tribe);
+            let (west, east) = (west as i32, east as i32);
             handling.notes.push("Click where it is to cross the river.".to_owned());
             handling.reach = outline([(west, -190), (east, -190), (east, 0), (west, 0)]);
         }
         handling
-    }
-
-    /// The part of the river, in paces, where a counter may cross.
-    fn stretch(&self, counter: usize) -> (i32, i32) {
-        let (battle, data) = (self.battle, &self.battle.scenario.file);
-        let tribe = battle.command(battle.state.counters[counter].tribe);
-        let middle = data.table.crossings[tribe.crossing];
-        let (west, east) = (middle - data.hidden.spread, middle + data.hidden.spread);
-        (west.max(0) as i32, east.min(data.table.width) as i32)
     }
 
     fn troops_in_hand(&self, ids: &[Id]) -> Handling {
@@ -199,7 +191,7 @@ impl Pointing<'_> {
             _ => (battle.who(ids), vec![format!("{}.", battle.make_up(ids))]),
         };
         let mut kinds = ids.to_vec();
-        kinds.rank_by(|&id| &battle.kind(id).name);
+        kinds.sort_by_cached_key(|&id| &battle.kind(id).name);
         kinds.dedup_by_key(|id| &battle.kind(*id).name);
         notes.extend(kinds.into_iter().map(|id| format!("{}.", battle.type_in_words(id))));
         let units = battle.scenario.each_name(ids);

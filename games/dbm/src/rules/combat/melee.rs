@@ -1,6 +1,6 @@
 //! Close combat in the open.
 
-use pbem_ruleset::{Dice, Rank, Story};
+use pbem_ruleset::{Dice, Story};
 
 use super::{Contest, Fighter};
 use crate::rules::contact::Edge;
@@ -16,8 +16,7 @@ impl Battle {
         if edge == Edge::Front {
             return Some(enemy);
         }
-        let taken = self.is_fighting(enemy)
-            || self.rank_ahead(enemy).is_some_and(|ahead| self.is_fighting(ahead));
+        let taken = self.is_fighting(enemy) || self.backs_a_fight(enemy);
         (!taken && self.flankers(enemy).next().is_some_and(|(_, first)| first == id))
             .then_some(enemy)
     }
@@ -103,7 +102,7 @@ impl Battle {
     /// In the order that the moving side's standing order gives.
     pub fn in_usual_order(&self, mut duels: Vec<[Id; 2]>) -> Vec<[Id; 2]> {
         let order = self.combat_order();
-        duels.rank_by(|&pair| {
+        duels.sort_by_cached_key(|&pair| {
             let x = self.base(pair[0]).map_or(0, |base| base.centre.0);
             match order {
                 CombatOrder::West => x,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pbem_ruleset::{Dice, Rank, Story};
+use pbem_ruleset::{Dice, Story};
 
 use super::{Contest, Fighter, Footing};
 use crate::scenario::geometry::{Base, HALF, PACE, Point, RADIUS, WIDTH};
@@ -126,7 +126,7 @@ impl Battle {
             volleys.entry(target).or_default().push(shooter);
         }
         let mut targets: Vec<Id> = volleys.keys().copied().collect();
-        targets.rank_by(|&target| self.side(target) == self.mover());
+        targets.sort_by_cached_key(|&target| self.side(target) == self.mover());
         for target in targets {
             let Some(mut shooters) = volleys.remove(&target) else { continue };
             shooters.retain(|&id| self.footprint(id).is_some());

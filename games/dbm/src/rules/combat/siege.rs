@@ -1,6 +1,6 @@
 //! Fighting at and inside walls. Those inside have no measured place, and the best meet each attack.
 
-use pbem_ruleset::{Dice, Rank, Refusal, Story};
+use pbem_ruleset::{Dice, Refusal, Story};
 
 use super::{Contest, Footing};
 use crate::scenario::{Class, Going, Id, Side, WorksId, WorksKind, require_switch};
@@ -27,7 +27,7 @@ impl Battle {
     /// The Romans inside, in the order that they are called on.
     pub fn defenders(&self, works: WorksId) -> Vec<Id> {
         let mut defenders = self.index.inside(Side::Romans, works).to_vec();
-        defenders.rank_by(|&id| {
+        defenders.sort_by_cached_key(|&id| {
             let class = self.class(id);
             (
                 class == Class::Artillery,
@@ -117,7 +117,7 @@ impl Battle {
             within.iter().copied().filter(|id| !rears.contains(id)).collect();
         let mut spare = self.defenders(works);
         let foe = |id: Id| foothold(id)?.foe;
-        intruders.rank_by(|&id| {
+        intruders.sort_by_cached_key(|&id| {
             let is_matched = foe(id).is_some_and(|foe| spare.contains(&foe));
             (!is_matched, self.is_general(id), -self.kind(id).factors[0])
         });

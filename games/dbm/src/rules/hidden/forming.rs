@@ -1,7 +1,7 @@
 //! A sighted tribe forms up on its counter, and what does not fit follows on over the ice.
 
 use pbem_ruleset::prose::count;
-use pbem_ruleset::{Line, Rank, Refusal, Story};
+use pbem_ruleset::{Line, Refusal, Story};
 
 use crate::scenario::geometry::{Base, HALF, PACE, Point, Pose, SOUTH, WIDTH};
 use crate::scenario::{CommandId, Id, Side};
@@ -94,7 +94,7 @@ impl Battle {
         }
         let mut named = files.concat();
         named.sort_unstable();
-        if !named.into_iter().eq(listed.elements.clone().filter(|&id| self.is_in_play(id))) {
+        if !named.into_iter().eq(self.living(tribe)) {
             return refuse(format!(
                 "the files must hold every element of the {} once",
                 listed.name
@@ -122,7 +122,7 @@ impl Battle {
             }
 
             let mut lanes: Vec<i64> = (-files / 2..files + files / 2).collect();
-            lanes.rank_by(|lane| (lane - own as i64).abs());
+            lanes.sort_by_cached_key(|lane| (lane - own as i64).abs());
             let front = |lane| Point(middle + half - HALF - lane * WIDTH, self.depth(id));
             let mut entries =
                 lanes.into_iter().map(|lane| self.base_at(id, Pose::new(front(lane), SOUTH)));

@@ -1,6 +1,6 @@
 //! The tribes' test of the ice.
 
-use pbem_ruleset::{Dice, Line, Losses, Rank, Story, Working};
+use pbem_ruleset::{Dice, Line, Losses, Story, Working};
 
 use crate::rules::sequence::two_dice;
 use crate::scenario::Side;
@@ -19,7 +19,7 @@ impl Battle {
         let scenario = self.scenario.clone();
         let (ice, mut tribes) = (&scenario.file.ice, scenario.tribes.clone());
         tribes.retain(|&it| !self.command(it).active && !self.command(it).broken);
-        tribes.rank_by(|&it| scenario.file.table.crossings[self.command(it).crossing]);
+        tribes.sort_by_cached_key(|&it| scenario.file.table.crossings[self.command(it).crossing]);
         for tribe in tribes {
             let across =
                 scenario.tribes.iter().filter(|&&it| self.command(it).active).count() as i64;
@@ -63,14 +63,11 @@ impl Battle {
                     expected: two_dice(|score| test(score) == Ice::Breaks) as u32 * 1000 / 36,
                     actual: 1000 * u32::from(drowned.is_some()),
                 };
-                let odds = Some((two_dice(|score| test(score) == fate), 36));
+                let odds = (two_dice(|score| test(score) == fate), 36);
                 let working = Working {
-                    rolls: vec![throw.place],
-                    table: "Ice".to_owned(),
                     modifiers,
-                    result,
-                    odds,
                     losses: vec![losses],
+                    ..throw.working("Ice", result, odds)
                 };
                 Line::new(text)
                     .detail(detail)

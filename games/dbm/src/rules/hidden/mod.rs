@@ -105,15 +105,17 @@ impl Battle {
         Ok(())
     }
 
+    /// From where to where along the river a tribe's counters may cross, in paces.
+    pub fn stretch(&self, tribe: CommandId) -> (i64, i64) {
+        let file = &self.scenario.file;
+        let middle = file.table.crossings[self.command(tribe).crossing];
+        ((middle - file.hidden.spread).max(0), (middle + file.hidden.spread).min(file.table.width))
+    }
+
     pub fn station(&mut self, counter: usize, x: i64, story: &mut Story) -> Result<(), Refusal> {
         let tribe = self.state.counters[counter].tribe;
         self.require_set_up(tribe)?;
-        let (middle, spread) = (
-            self.scenario.file.table.crossings[self.command(tribe).crossing],
-            self.scenario.file.hidden.spread,
-        );
-        let (west, east) =
-            ((middle - spread).max(0), (middle + spread).min(self.scenario.file.table.width));
+        let (west, east) = self.stretch(tribe);
         if !(west * PACE..=east * PACE).contains(&x) {
             let reason = format!(
                 "the {} cross between x = {west} and {east}, apart from the other tribes",

@@ -237,7 +237,7 @@ impl Battle {
             let command = self.command_of(*id);
             let is_out =
                 |other: &Id| self.base(*other).is_some() || ends.iter().any(|end| end.0 == *other);
-            let outside = || self.listed(command).elements.clone().filter(is_out).count();
+            let outside = || self.elements_of(command).filter(is_out).count();
             if !self.command(command).active && outside() > response.patrols {
                 let most = count(response.patrols, "element");
                 return Err(Refusal::rule(

@@ -1,6 +1,6 @@
 //! The moves that nobody orders: impetuous advances, routs, and turning to face.
 
-use pbem_ruleset::{Rank, Story};
+use pbem_ruleset::Story;
 
 use crate::rules::contact::Edge;
 use crate::scenario::geometry::{Base, HALF, PACE, Point, Pose, RADIUS, TOUCH, WIDTH, turn};
@@ -43,8 +43,7 @@ impl Battle {
 
     /// The impetuous go for the nearest enemy in sight, nearest first. Warbands keep two deep.
     fn surge(&mut self, command: CommandId, story: &mut Story) {
-        let ids: Vec<Id> =
-            self.listed(command).elements.clone().filter(|&id| self.would_stray(id)).collect();
+        let ids: Vec<Id> = self.elements_of(command).filter(|&id| self.would_stray(id)).collect();
         let mut movers: Vec<(i64, Id, Point, Option<Id>)> = ids
             .iter()
             .filter_map(|&id| {
@@ -179,7 +178,7 @@ impl Battle {
                 poses.extend(self.scenario.map.works[works].assault_places());
             }
         }
-        poses.rank_by(|&pose| start.travel(&self.base_at(id, pose)));
+        poses.sort_by_cached_key(|&pose| start.travel(&self.base_at(id, pose)));
         poses.into_iter().find(|&pose| {
             let end = self.base_at(id, pose);
             self.can_reach(id, &end, TOUCH)
@@ -246,12 +245,10 @@ impl Battle {
         let side = self.listed(command).side;
         let home = self.homeward(side);
         let mut ids: Vec<Id> = self
-            .listed(command)
-            .elements
-            .clone()
+            .elements_of(command)
             .filter(|&id| self.would_stray(id) && !self.is_engaged(id))
             .collect();
-        ids.rank_by(|&id| self.base(id).map(|base| (base.centre.1 - home).abs()));
+        ids.sort_by_cached_key(|&id| self.base(id).map(|base| (base.centre.1 - home).abs()));
         let (mut fled, mut gone) = (Vec::new(), Vec::new());
         for id in ids {
             let off = match (self.place(id), self.base(id)) {
@@ -281,7 +278,7 @@ impl Battle {
         for id in 0..self.scenario.roll.len() {
             let Some((_, enemy)) = self.flankers(id).next() else { continue };
             let Some(theirs) = self.base(enemy) else { continue };
-            let supports = self.rank_ahead(id).is_some_and(|ahead| self.is_fighting(ahead));
+            let supports = self.backs_a_fight(id);
             let turned = self.base_at(id, Edge::Front.of(theirs));
             if !self.is_fighting(id) && !supports && self.has_room(&turned, |other| other == id) {
                 self.put(id, Place::Field(turned.pose));

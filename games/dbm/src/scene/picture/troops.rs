@@ -46,7 +46,7 @@ pub fn swatch(battle: &Battle, command: CommandId) -> Shape {
 
 /// The badges, four to a row.
 pub fn key(top: i64) -> Shape {
-    group((0..).zip(BADGES).zip(Class::ALL.map(Class::word)).flat_map(|((place, badge), name)| {
+    group((0..).zip(BADGES).zip(Class::ALL).flat_map(|((place, badge), (_, name))| {
         let (x, y): (i64, i64) = (place % 4 * 420 + 26, top + place / 4 * 66);
         let words = text(x + 40, y, 38, &format!("{badge} {name}"));
         [symbol(badge, 0, 0).with(Tint(INK)).placed(at(x, y - 13).sized(220)), words]

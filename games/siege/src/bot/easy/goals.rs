@@ -1,7 +1,5 @@
 //! The hexes worth fighting for, read from the scenario's rules of control.
 
-use pbem_ruleset::Rank;
-
 use crate::scenario::hex::Hex;
 use crate::scenario::{Side, Terrain, Test, UnitId};
 use crate::state::Siege;
@@ -41,7 +39,7 @@ impl Siege {
         let outermost = |area: usize| {
             self.map().areas[area].hexes.iter().any(|&it| self.terrain(it) == Terrain::NorthWall)
         };
-        wanted.rank_by(|area| (!first(*area), !outermost(*area), distance(area)));
+        wanted.sort_by_cached_key(|area| (!first(*area), !outermost(*area), distance(area)));
         let area = wanted.first().copied().unwrap_or(self.map().temple);
         self.key_hexes(area).filter(|&hex| self.occupant(hex) != Some(Side::Romans)).collect()
     }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use pbem_ruleset::{Chance, Rank};
+use pbem_ruleset::Chance;
 
 use crate::orders::March;
-use crate::rules::movement::Work;
 use crate::rules::movement::route::BARRIER;
 use crate::rules::movement::step::{Level, Mover, Spot};
 use crate::scenario::hex::{Grid, Hex};
@@ -81,7 +80,7 @@ pub(super) fn orders(game: &Siege, side: Side, chance: &mut Chance) -> Vec<Strin
     let distances = game.distances(plan.goals.clone(), Gait::Foot, side, plan.scaling);
     let mut units: Vec<UnitId> =
         game.units_of(side).filter(|&unit| game.check_free(unit).is_ok()).collect();
-    units.rank_by(|&unit| {
+    units.sort_by_cached_key(|&unit| {
         let (class, distance) =
             (game.class(unit), game.hex_of(unit).map_or(i32::MAX, |hex| distances[hex]));
         (!class.is_engine(), class.is_headquarters(), distance)
@@ -91,12 +90,7 @@ pub(super) fn orders(game: &Siege, side: Side, chance: &mut Chance) -> Vec<Strin
     for &unit in &units {
         let spent = game.stance(unit) == Stance::Base
             && game.hex_of(unit).is_some_and(|hex| !faces_wall(game, hex, &distances, 1));
-        if spent
-            && march.game.check_work(&[unit], Work::Unladder).is_ok()
-            && march.go(&[unit], Vec::new(), None, Some(Work::Unladder)).is_ok()
-        {
-            orders.push(format!("unladder {}", game.name(unit)));
-        }
+        orders.extend(spent.then(|| march.unladder(unit)).flatten());
     }
     let clauses: Vec<String> =
         units.into_iter().filter_map(|unit| advance(&mut march, &plan, unit, chance)).collect();
@@ -157,50 +151,20 @@ fn advance(march: &mut March, plan: &Plan, unit: UnitId, chance: &mut Chance) ->
     let body = game.body_of(unit);
     let mover = game.mover(&body).ok()?;
     let distances = plan.distances(game, &mover);
-    let reach = game.reach(&mover);
-    let stops = reach
-        .0
-        .iter()
-        .filter(|stop| game.may_stop(&mover, stop.spot))
-        .map(|it| (it.spot, it.cost, Some(it)));
-    let here = game.spot_of(unit).map(|spot| (spot, 0, None));
-    let weighed = here.into_iter().chain(stops).map(|(spot, cost, stop)| {
-        let ladder = raises_ladders(game, &mover, spot, cost, &distances)
-            && !stop.is_some_and(|it| it.halts);
-        let whim = if stop.is_some() { chance.below(2) as i32 } else { 0 };
-        let burden = burden(game, &mover, spot, &distances) + plan.fear(game, unit, spot.hex);
-        (burden - 8 * i32::from(ladder) + whim, spot, stop, ladder)
-    });
-    let (_, spot, stop, ladder) = weighed.min_by_key(|it| it.0)?;
-    let face = game.natural_facing(unit, spot.hex);
-    if stop.is_none() && !ladder && face.is_none() {
-        return None;
-    }
-    let mut clause = format!("{} to {}", game.name(unit), spot.hex);
-    clause += if spot.level == Level::Aloft { " up" } else { "" };
-    clause += &face.map_or(String::new(), |way| format!(" face {}", way.name()));
-    clause += if ladder { " ladder" } else { "" };
-    let path = stop.map_or(Vec::new(), |stop| reach.path(stop));
-    march.go(&body, path, face, ladder.then_some(Work::Ladder)).ok()?;
+    let (best, clause) =
+        game.best_move(&mover, &game.reach(&mover), |spot, is_move, may_ladder| {
+            let ladder = may_ladder && wants_ladders(game, spot.hex, &distances);
+            let whim = if is_move { chance.below(2) as i32 } else { 0 };
+            let burden = burden(game, &mover, spot, &distances) + plan.fear(game, unit, spot.hex);
+            (burden - 8 * i32::from(ladder) + whim, ladder)
+        })?;
+    march.go(&body, best.path, best.face, best.then).ok()?;
     Some(clause)
 }
 
-fn raises_ladders(
-    game: &Siege,
-    mover: &Mover,
-    spot: Spot,
-    cost: i32,
-    distances: &Distances,
-) -> bool {
-    let unit = mover.units[0];
-    spot.level == Level::Plain
-        && mover.commanded
-        && cost + game.work_cost(Work::Ladder) <= mover.left
-        && !game.class(unit).is_headquarters()
-        && game.can_be_base(unit)
-        && game.takes_ladders(spot.hex, mover.side)
-        && faces_wall(game, spot.hex, distances, SCALING - 8)
-        && game.map().around(spot.hex).filter(|&it| game.has_stance(it, Stance::Base)).count() < 2
+fn wants_ladders(game: &Siege, hex: Hex, distances: &Distances) -> bool {
+    faces_wall(game, hex, distances, SCALING - 8)
+        && game.map().around(hex).filter(|&it| game.has_stance(it, Stance::Base)).count() < 2
 }
 
 /// How bad a spot is to end in: mostly how far it is from the goals.

@@ -4,27 +4,20 @@
 mod goals;
 mod march;
 
-use pbem_ruleset::{Chance, Secrets};
+use pbem_ruleset::Chance;
 
 use crate::scenario::Side;
 use crate::state::{Place, Siege, Task};
 
 impl Siege {
-    pub fn bot(&self, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
+    pub fn bot(&self, chance: &mut Chance) -> Vec<String> {
         let side = self.awaited();
         let all = |order: &str, useful: bool| useful.then(|| order.to_owned());
         let order = match self.task() {
             Some(Task::Deploy(_)) => self.bot_setup(side, chance),
             Some(Task::DeclareFire(_)) => all("fire all", !self.allot_fire(side).is_empty()),
             Some(Task::DeclareMelee) => all("melee all", !self.allot_melee(side).is_empty()),
-            Some(Task::Move) => {
-                if let Some(order) =
-                    self.arrivals_due(secrets).pop().or_else(|| self.bot_arrival(side))
-                {
-                    return vec![order];
-                }
-                return march::orders(self, side, chance);
-            }
+            Some(Task::Move) => return march::orders(self, side, chance),
             _ => None,
         };
         order.into_iter().collect()

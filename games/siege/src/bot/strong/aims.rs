@@ -1,7 +1,5 @@
 //! What the victory conditions make each hex worth, and who is to go where.
 
-use pbem_ruleset::Rank;
-
 use crate::scenario::hex::{Grid, Hex};
 use crate::scenario::{Class, Side, Terrain, Test, UnitId};
 use crate::state::{Gait, Siege};
@@ -210,7 +208,7 @@ fn areas_to_take(game: &Siege, held: usize) -> Vec<usize> {
     let ranges = game.map().ranges_from(legions.map(|(_, hex)| hex));
     let mut areas: Vec<usize> =
         (0..game.map().areas.len()).filter(|&at| houses_needed(game, at).is_some()).collect();
-    areas.rank_by(|&area| {
+    areas.sort_by_cached_key(|&area| {
         let mut houses: Vec<u8> = game.key_hexes(area).map(|hex| ranges[hex]).collect();
         houses.sort_unstable();
         let is_named = best.including.as_ref() == Some(&game.map().areas[area].name);

@@ -12,24 +12,19 @@ mod temper;
 mod ways;
 mod weighing;
 
-use pbem_ruleset::{Chance, Secrets};
+use pbem_ruleset::Chance;
 
 use self::aims::Aims;
 use crate::state::{Siege, Task};
 
-pub(super) fn orders(game: &Siege, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
+pub(super) fn orders(game: &Siege, chance: &mut Chance) -> Vec<String> {
     let side = game.awaited();
     let aims = || Aims::new(game, side);
     match game.task() {
         Some(Task::Deploy(_)) => setup::orders(game, side, chance),
         Some(Task::DeclareFire(_)) => strikes::fire(game, &aims()),
         Some(Task::DeclareMelee) => strikes::melee(game, &aims()),
-        Some(Task::Move) => {
-            match game.arrivals_due(secrets).pop().or_else(|| game.bot_arrival(side)) {
-                Some(arrival) => vec![arrival],
-                None => moves::orders(game, &aims(), chance),
-            }
-        }
+        Some(Task::Move) => moves::orders(game, &aims(), chance),
         _ => Vec::new(),
     }
 }

@@ -1,14 +1,13 @@
 //! The Movement Phase: each unit in turn tries every spot in its reach, and takes the best.
 
-use pbem_ruleset::{Chance, Rank};
+use pbem_ruleset::Chance;
 
 use super::aims::Aims;
 use super::temper::{GARRISON, JUDEANS, LEGION, Temper};
 use super::ways::Ways;
 use super::weighing::Scales;
 use crate::orders::March;
-use crate::rules::movement::Work;
-use crate::rules::movement::step::{Level, Mover, Spot};
+use crate::rules::movement::step::{Level, Spot};
 use crate::scenario::hex::Hex;
 use crate::scenario::{Class, Side, Terrain, UnitId};
 use crate::state::{Distances, Morale, Place, Siege, Stance};
@@ -36,7 +35,7 @@ pub fn orders(game: &Siege, aims: &Aims, chance: &mut Chance) -> Vec<String> {
         fields.push(Ways::new(game, side, &GARRISON).to(game, &aims.citadels));
     }
     let mut units = assign(game, aims, &fields);
-    units.rank_by(|&(unit, duty)| {
+    units.sort_by_cached_key(|&(unit, duty)| {
         let (class, distance) =
             (game.class(unit), game.hex_of(unit).map_or(0, |hex| fields[duty][hex]));
         let rank = match class {
@@ -54,13 +53,7 @@ pub fn orders(game: &Siege, aims: &Aims, chance: &mut Chance) -> Vec<String> {
     for &(unit, duty) in &units {
         let is_spent = game.stance(unit) == Stance::Base
             && game.hex_of(unit).is_some_and(|hex| !is_wanted(game, side, hex, &fields[duty]));
-        let march = &mut search.march;
-        if is_spent
-            && march.game.check_work(&[unit], Work::Unladder).is_ok()
-            && march.go(&[unit], Vec::new(), None, Some(Work::Unladder)).is_ok()
-        {
-            orders.push(format!("unladder {}", game.name(unit)));
-        }
+        orders.extend(is_spent.then(|| search.march.unladder(unit)).flatten());
     }
     for (unit, duty) in units {
         clauses.extend(search.advance(unit, &fields[duty], chance));
@@ -79,7 +72,7 @@ fn assign(game: &Siege, aims: &Aims, fields: &[Distances]) -> Vec<(UnitId, usize
     let mut assigned: Vec<_> = garrison.into_iter().map(|unit| (unit, aims.duties.len())).collect();
     let last = aims.duties.len() - 1;
     for (at, duty) in aims.duties[..last].iter().enumerate() {
-        rest.rank_by(|&unit| {
+        rest.sort_by_cached_key(|&unit| {
             let is_fit = game.class(unit).is_infantry() && game.is_fresh(unit);
             let distance = game.hex_of(unit).map_or(0, |hex| fields[at][hex]);
             let is_holding = aims.side == Side::Romans
@@ -154,45 +147,26 @@ impl Search<'_> {
         let (reach, short, led) =
             (game.reach(&mover), self.short_of_houses(unit), self.led_by(unit));
         let chiefs = self.chiefs_of(unit);
-        let stops = reach
-            .0
-            .iter()
-            .filter(|stop| game.may_stop(&mover, stop.spot))
-            .map(|it| (it.spot, it.cost, Some(it)));
-        let here = game.spot_of(unit).map(|spot| (spot, 0, None));
+        let temper = Temper::of(game, unit);
         let (has_budget, whim) = (self.weighed < MOST_WEIGHED, chance.below(64) as i32);
-        let weighed = here.into_iter().chain(stops).map(|(spot, cost, stop)| {
+        let best = game.best_move(&mover, &reach, |spot, _, may_ladder| {
             let tiebreak = (whim * spot.hex.column() + spot.hex.row()) % 3;
             let mut value = self.progress(unit, spot, field) + tiebreak;
             if !has_budget {
-                return (value, spot, stop, false);
+                return (-value, false);
             }
             value += LEADING * led.iter().filter(|it| it.distance(spot.hex) <= 6).count() as i32;
             let leash = chiefs.iter().map(|it| it.distance(spot.hex)).min().unwrap_or(0);
             value -= STRAYING * (leash - 7).max(0);
             value += self.scales.weigh(game, unit, spot, &short);
-            let ladder =
-                !stop.is_some_and(|it| it.halts) && raises_ladders(game, &mover, spot, cost, field);
-            (
-                value
-                    + i32::from(ladder) * (Temper::of(game, unit).ladder - 2 * game.strength(unit)),
-                spot,
-                stop,
-                ladder,
-            )
+            let ladder = may_ladder
+                && temper.scaling.is_some()
+                && gain_over_wall(game, spot.hex, field) >= temper.shortcut;
+            (-value - i32::from(ladder) * (temper.ladder - 2 * game.strength(unit)), ladder)
         });
-        let (_, spot, stop, ladder) = weighed.min_by_key(|it| -it.0)?;
-        let face = game.natural_facing(unit, spot.hex);
         self.weighed += reach.0.len();
-        if stop.is_none() && !ladder && face.is_none() {
-            return None;
-        }
-        let mut clause = format!("{} to {}", game.name(unit), spot.hex);
-        clause += if spot.level == Level::Aloft { " up" } else { "" };
-        clause += &face.map_or(String::new(), |way| format!(" face {}", way.name()));
-        clause += if ladder { " ladder" } else { "" };
-        let path = stop.map_or(Vec::new(), |stop| reach.path(stop));
-        self.march.go(&body, path, face, ladder.then_some(Work::Ladder)).ok()?;
+        let (best, clause) = best?;
+        self.march.go(&body, best.path, best.face, best.then).ok()?;
         Some(clause)
     }
 
@@ -279,16 +253,4 @@ impl Search<'_> {
             - pull * distance
             - 200 * i32::from(self.aims.side == Side::Judeans && game.map().is_outside(hex))
     }
-}
-
-fn raises_ladders(game: &Siege, mover: &Mover, spot: Spot, cost: i32, field: &Distances) -> bool {
-    let unit = mover.units[0];
-    spot.level == Level::Plain
-        && mover.commanded
-        && cost + game.work_cost(Work::Ladder) <= mover.left
-        && !game.class(unit).is_headquarters()
-        && Temper::of(game, unit).scaling.is_some()
-        && game.can_be_base(unit)
-        && game.takes_ladders(spot.hex, mover.side)
-        && gain_over_wall(game, spot.hex, field) >= Temper::of(game, unit).shortcut
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pbem_ruleset::{Chance, Rank};
+use pbem_ruleset::Chance;
 
 use super::aims::Aims;
 use super::weighing::post_worth;
@@ -33,7 +33,9 @@ fn garrison(game: &Siege, side: Side, chance: &mut Chance) -> Option<String> {
     }
     after.fill_garrisons(side);
     units.retain(|&unit| after.place(unit) == Place::Unplaced);
-    units.rank_by(|&unit| (game.open_hexes(unit).len() > 4, Reverse(game.strength(unit))));
+    units.sort_by_cached_key(|&unit| {
+        (game.open_hexes(unit).len() > 4, Reverse(game.strength(unit)))
+    });
     let ranges = game.map().ranges_from(aims.citadels.iter().copied());
     for unit in units {
         let weigh = |&hex: &_| {

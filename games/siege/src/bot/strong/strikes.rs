@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pbem_ruleset::Rank;
-
 use super::aims::{Aims, worth};
 use crate::rules::combat::roll::Prospect;
 use crate::scenario::hex::Hex;
@@ -48,7 +46,7 @@ fn expected(
     is_melee: bool,
 ) -> i32 {
     let mut victims = victims.to_vec();
-    victims.rank_by(|&unit| worth(game, unit));
+    victims.sort_by_cached_key(|&unit| worth(game, unit));
     prospect.0.iter().map(|&effect| gain(game, aims.stake[hex], &victims, effect, is_melee)).sum()
 }
 
@@ -60,7 +58,7 @@ fn share_out(
 ) -> BTreeMap<Hex, Vec<UnitId>> {
     let mut targets: BTreeMap<UnitId, usize> = BTreeMap::new();
     options.values().flatten().for_each(|&unit| *targets.entry(unit).or_default() += 1);
-    options.values_mut().for_each(|units| units.rank_by(|unit| targets[unit]));
+    options.values_mut().for_each(|units| units.sort_by_cached_key(|unit| targets[unit]));
     let best_step = |hex, given: &[UnitId], idle: &[UnitId]| {
         let (mut units, before) = (given.to_vec(), value(hex, given));
         let steps = (1..).zip(idle.iter().take(MOST_TRIED)).map(|(number, &unit)| {
@@ -94,7 +92,7 @@ fn order(
     rank: impl Fn(Hex) -> i32,
 ) -> Option<String> {
     let mut strikes: Vec<_> = given.iter().filter(|it| !it.1.is_empty()).collect();
-    strikes.rank_by(|it| rank(*it.0));
+    strikes.sort_by_cached_key(|it| rank(*it.0));
     let each: Vec<String> = strikes
         .iter()
         .map(|(hex, units)| format!("{hex} with {}", game.names(units).join(" ")))
@@ -121,9 +119,11 @@ pub fn fire(game: &Siege, aims: &Aims) -> Vec<String> {
 pub fn melee(game: &Siege, aims: &Aims) -> Vec<String> {
     let side = aims.side;
     let odds = |hex, units: &[UnitId]| game.odds(&Attack::new(side, hex, units.to_vec()));
-    let mut options: BTreeMap<Hex, Vec<UnitId>> = game.melee_options(side).into_iter().collect();
+    let mut options = game.melee_options(side);
     options.values_mut().for_each(|units| {
-        units.rank_by(|&it| (game.class(it).is_headquarters(), Reverse(game.strength(it))))
+        units.sort_by_cached_key(|&it| {
+            (game.class(it).is_headquarters(), Reverse(game.strength(it)))
+        })
     });
     let mut given = share_out(options, |hex, units| match odds(hex, units) {
         Some(odds) if odds.defenders.is_empty() => 300,

@@ -1,8 +1,5 @@
 //! How far each hex is from some goals, counting ladders, crowds and the enemy in the way.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::temper::Temper;
 use crate::scenario::Side;
 use crate::scenario::hex::{Grid, Hex};
@@ -48,20 +45,7 @@ impl Ways {
     }
 
     pub fn to(&self, game: &Siege, goals: &[Hex]) -> Distances {
-        let mut distances = Grid::filled(if goals.is_empty() { 0 } else { 100 * SHUT });
-        goals.iter().for_each(|&goal| distances[goal] = 0);
-        let mut open: BinaryHeap<_> = goals.iter().map(|&goal| Reverse((0, goal))).collect();
-        while let Some(Reverse((distance, to))) = open.pop() {
-            if distance > distances[to] {
-                continue;
-            }
-            for (from, cost) in game.map().around(to).zip(self.0[to]) {
-                if distance + cost < distances[from] {
-                    distances[from] = distance + cost;
-                    open.push(Reverse((distance + cost, from)));
-                }
-            }
-        }
-        distances
+        let far = if goals.is_empty() { 0 } else { 100 * SHUT };
+        game.map().costs_to(goals, far, |_, to, way| self.0[to][way])
     }
 }

@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use pbem_ruleset::Choice;
 use pbem_ruleset::pointing::Gesture;
 use pbem_ruleset::prose::count;
-use pbem_ruleset::{Choice, Rank};
 
 use crate::rules::movement::route::Reach;
 use crate::rules::movement::step::{Level, Spot};
@@ -53,7 +53,7 @@ impl Siege {
         let areas =
             self.map().areas.iter().enumerate().filter(|it| self.scenario.control[it.0].is_some());
         let mut areas: Vec<_> = areas.collect();
-        areas.rank_by(|(_, area)| {
+        areas.sort_by_cached_key(|(_, area)| {
             leads.iter().filter_map(|&it| Some(self.hex_of(it)?.distance(area.label))).sum::<i32>()
         });
         let reaches: Vec<OnceCell<Reach>> = movers.iter().map(|_| OnceCell::new()).collect();

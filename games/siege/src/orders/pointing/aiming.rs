@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use pbem_ruleset::pointing::{Aim, Handling, Pointer, Selection};
-use pbem_ruleset::{Choice, OrderError, Planned, Rank, Refusal, Rules, Scenery, Secret, Story};
+use pbem_ruleset::{Choice, OrderError, Planned, Refusal, Rules, Scenery, Secret, Story};
 use serde_json::Value;
 
 use super::{MINE, Pointing, hexagons};
+use crate::orders::placing::siting;
 use crate::rules::movement::points;
 use crate::rules::secrets::{ARTILLERY, Sites};
 use crate::scenario::UnitId;
@@ -94,10 +95,7 @@ impl Pointing<'_> {
         if let Some(left) = game.map().area_at(hex).and_then(|area| after.quota(area)) {
             about += &format!(". That leaves {left}");
         }
-        let twin = |&it: &UnitId| {
-            let (one, other) = (game.counter(units[0]), game.counter(it));
-            (one.formation, one.kind) == (other.formation, other.kind) && after.hex_of(it).is_none()
-        };
+        let twin = |&it: &UnitId| game.are_twins(units[0], it) && after.hex_of(it).is_none();
         let rest = Pointing { game: &after, ..*self }.ready().into_iter();
         let next: Vec<UnitId> =
             rest.filter(|it| game.hex_of(units[0]).is_none() && twin(it)).take(1).collect();
@@ -138,8 +136,9 @@ impl Pointing<'_> {
         let is_stack = units.iter().all(|&unit| game.place(unit) == game.place(units[0]));
         climbers
             .retain(|&unit| is_stack && game.has_stance(hex, Stance::Base) && game.is_fresh(unit));
-        climbers
-            .rank_by(|&unit| (game.class(unit).is_headquarters(), Reverse(game.strength(unit))));
+        climbers.sort_by_cached_key(|&unit| {
+            (game.class(unit).is_headquarters(), Reverse(game.strength(unit)))
+        });
         let order =
             |number| format!("move {} to {hex} up", game.names(&climbers[..number]).join(" "));
         (1..=climbers.len()).rev().map(order).collect()
@@ -199,7 +198,7 @@ impl Pointing<'_> {
                 ..Handling::default()
             });
         }
-        let order = artillery_order(&serde_json::from_value(value.clone()).unwrap_or_default());
+        let order = siting(&serde_json::from_value(value.clone()).unwrap_or_default());
         let mut secrets = self.secrets.clone();
         secrets.insert(ARTILLERY.to_owned(), Secret { value, rolls: Vec::new() });
         Ok(Handling {
@@ -217,15 +216,11 @@ impl Pointing<'_> {
         let mut sites: Sites =
             serde_json::from_value(self.sketched_sites(selection)?).unwrap_or_default();
         sites.insert(selection.units[0].clone(), hex);
-        let order = artillery_order(&sites);
+        let order = siting(&sites);
         self.game.plan_order(&order, self.secrets)?;
         let about = format!("{hex}: {}", self.game.ground_in_words(hex));
         Ok(Aim { is_sketch: true, ..marking(Choice::new(order, about), [hex]) })
     }
-}
-
-fn artillery_order(sites: &Sites) -> String {
-    sites.iter().fold(ARTILLERY.to_owned(), |order, (piece, hex)| format!("{order} {piece} {hex}"))
 }
 
 fn marking(choice: Choice, hexes: impl IntoIterator<Item = Hex>) -> Aim {

@@ -68,16 +68,14 @@ impl Pointing<'_> {
         let own = game.units_of(side);
         let is_levied =
             |&unit: &UnitId| game.state.levies.iter().any(|it| game.answers_levy(unit, it));
-        let distinct = |units: BTreeSet<UnitId>| units.into_iter().collect();
+        let distinct = |options: BTreeMap<Hex, Vec<UnitId>>| {
+            Vec::from_iter(BTreeSet::from_iter(options.into_values().flatten()))
+        };
         match game.task() {
             Some(Task::Deploy(_)) => own.filter(|&unit| game.is_deployable(unit)).collect(),
             Some(Task::Muster) => own.filter(is_levied).collect(),
-            Some(Task::DeclareFire(_)) => {
-                distinct(game.fire_options(side).into_values().flatten().collect())
-            }
-            Some(Task::DeclareMelee) => {
-                distinct(game.melee_options(side).into_iter().flat_map(|it| it.1).collect())
-            }
+            Some(Task::DeclareFire(_)) => distinct(game.fire_options(side)),
+            Some(Task::DeclareMelee) => distinct(game.melee_options(side)),
             Some(Task::Move) => {
                 own.filter(|&unit| game.mover(&game.body_of(unit)).is_ok()).collect()
             }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pbem_ruleset::{Rank, Refusal, Story};
+use pbem_ruleset::{Refusal, Story};
 
 use crate::rules::movement::step::Spot;
 use crate::scenario::hex::Hex;
@@ -36,7 +36,9 @@ impl Siege {
                 && (gait == Gait::Foot || !self.is_elevated(target))
         };
         let mut units: Vec<UnitId> = opening.attack.units.iter().copied().filter(able).collect();
-        units.rank_by(|&unit| (self.class(unit).is_headquarters(), Reverse(self.strength(unit))));
+        units.sort_by_cached_key(|&unit| {
+            (self.class(unit).is_headquarters(), Reverse(self.strength(unit)))
+        });
         units
     }
 
@@ -192,7 +194,7 @@ impl Siege {
         if attacks.iter().any(|it| in_zoc(&it.1)) {
             attacks.retain(|it| in_zoc(&it.1));
         }
-        attacks.rank_by(|it| it.0);
+        attacks.sort_by_cached_key(|it| it.0);
         attacks.into_iter().map(|it| it.1).collect()
     }
 

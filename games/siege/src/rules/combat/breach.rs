@@ -70,18 +70,11 @@ impl Siege {
             "{opening}; rolls {throw}: {damage} damage, making {} of {defence}.",
             before + damage
         );
-        Line::new(text).detail(detail).working(Working {
-            rolls: vec![throw.place],
-            table,
-            modifiers: Vec::new(),
-            result: format!("{damage} damage"),
-            odds: Some((all.iter().filter(|&&it| it == damage).count() as u64, all.len() as u64)),
-            losses: vec![Losses {
-                side: Side::Judeans.name().to_owned(),
-                expected,
-                actual: lost(damage),
-            }],
-        })
+        let odds = (all.iter().filter(|&&it| it == damage).count() as u64, all.len() as u64);
+        let losses =
+            vec![Losses { side: Side::Judeans.name().to_owned(), expected, actual: lost(damage) }];
+        let working = Working { losses, ..throw.working(table, format!("{damage} damage"), odds) };
+        Line::new(text).detail(detail).working(working)
     }
 
     fn do_damage(&mut self, wall: Hex, damage: i32, story: &mut Story) {
@@ -156,14 +149,8 @@ impl Siege {
                 "The mine under {shaft}: the engineers roll {throw}: {result}, namely {}.",
                 list(&hexes)
             );
-            let odds = Some((chart.mine.iter().filter(|&&it| it == entry).count() as u64, 6));
-            Line::new(text).detail(detail).working(Working {
-                rolls: vec![throw.place],
-                table: "Mining".into(),
-                result,
-                odds,
-                ..Working::default()
-            })
+            let odds = (chart.mine.iter().filter(|&&it| it == entry).count() as u64, 6);
+            Line::new(text).detail(detail).working(throw.working("Mining", result, odds))
         });
         for wall in hexes {
             let throw = dice.roll(side, format!("mine {wall}"), count.into(), 6);

@@ -29,7 +29,6 @@ impl Siege {
         if !judean {
             self.state.roman_losses += u32::from(self.kind(unit).points);
         }
-        self.count(if judean { "Judeans eliminated" } else { "Romans eliminated" });
     }
 
     pub fn inflict(&mut self, blow: Blow) {
@@ -152,12 +151,10 @@ impl Siege {
             expected: prospect.0.into_iter().map(lost).sum::<u32>() / 6,
             actual: lost(blow.effect),
         });
+        let odds = (prospect.faces(|effect| effect == blow.effect), 6);
         Working {
-            rolls: vec![throw.place],
-            result: blow.effect.to_string(),
-            odds: Some((prospect.faces(|effect| effect == blow.effect), 6)),
             losses: losses.into_iter().collect(),
-            ..Working::default()
+            ..throw.working("", blow.effect.to_string(), odds)
         }
     }
 

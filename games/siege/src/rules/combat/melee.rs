@@ -1,5 +1,7 @@
 //! Melee: who can get at whom, declaring attacks, and the roll.
 
+use std::collections::BTreeMap;
+
 use pbem_ruleset::{Dice, Line, Refusal, Story, Working};
 
 use super::odds::ratio;
@@ -105,7 +107,7 @@ impl Siege {
     }
 
     /// Each hex that a side's uncommitted units could attack, with those who could.
-    pub fn melee_options(&self, side: Side) -> Vec<(Hex, Vec<UnitId>)> {
+    pub fn melee_options(&self, side: Side) -> BTreeMap<Hex, Vec<UnitId>> {
         let options = self
             .occupied_hexes(side.enemy())
             .into_iter()

@@ -1,5 +1,7 @@
 //! The odds of a melee: the two strengths, the column and the modifiers.
 
+use std::collections::BTreeSet;
+
 use super::melee::Approach;
 use super::roll::{Modifiers, Prospect};
 use crate::scenario::hex::Hex;
@@ -169,10 +171,7 @@ impl Siege {
         let counted = units.iter().filter(|&&unit| {
             !self.formation(unit).independent && self.class(unit) != Class::Commander
         });
-        let mut formations: Vec<usize> =
-            counted.map(|&unit| self.counter(unit).formation).collect();
-        formations.sort();
-        formations.dedup();
+        let formations: BTreeSet<_> = counted.map(|&unit| self.counter(unit).formation).collect();
         formations.len().saturating_sub(1)
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use pbem_ruleset::{Rank, Story};
+use pbem_ruleset::Story;
 
 use crate::rules::movement::step::Spot;
 use crate::scenario::hex::Hex;
@@ -73,7 +73,7 @@ impl Siege {
                 escapes.retain(|escape| refuge[escape.end] < refuge[start]);
             }
             let short = self.state.standing[side as usize].retreats != Retreats::Far;
-            escapes.rank_by(|it| {
+            escapes.sort_by_cached_key(|it| {
                 (
                     self.strays(unit, start, it.end),
                     short && it.path.len() > 1,

@@ -1,6 +1,6 @@
 //! Rally.
 
-use pbem_ruleset::{Dice, Line, Losses, Rank, Story, Working};
+use pbem_ruleset::{Dice, Line, Losses, Story, Working};
 
 use crate::rules::combat::roll::Modifiers;
 use crate::rules::wording::capital;
@@ -17,7 +17,7 @@ impl Siege {
             self.morale(unit) != Morale::Fresh && !self.is_inactive(unit) && !excused
         };
         let mut units: Vec<_> = self.on_map(side).filter(rolls).collect();
-        units.rank_by(|&(unit, hex)| (!self.class(unit).is_headquarters(), hex));
+        units.sort_by_cached_key(|&(unit, hex)| (!self.class(unit).is_headquarters(), hex));
         units
     }
 
@@ -140,16 +140,17 @@ impl Siege {
                 );
                 let actual = 1000 * u32::from(fate.is_none());
                 Line::new(text).detail(detail).units([name]).working(Working {
-                    rolls: vec![throw.place],
-                    table: format!("Rally, {needs} or less"),
                     modifiers: modifiers.listed(),
-                    result,
-                    odds: Some((faces(fate).into(), 6)),
                     losses: vec![Losses {
                         side: side.name().to_owned(),
                         expected: 1000 * faces(None) / 6,
                         actual,
                     }],
+                    ..throw.working(
+                        format!("Rally, {needs} or less"),
+                        result,
+                        (faces(fate).into(), 6),
+                    )
                 })
             });
             match fate {

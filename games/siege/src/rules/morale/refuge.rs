@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pbem_ruleset::{Rank, Refusal, Story};
+use pbem_ruleset::{Refusal, Story};
 
 use crate::rules::movement::Move;
 use crate::rules::movement::route::{BARRIER, Reach};
@@ -45,7 +45,7 @@ impl Siege {
         fleeing.retain(|&unit| {
             self.morale(unit) >= Morale::Routed && self.state.units[unit].spent == 0
         });
-        fleeing.rank_by(|&unit| self.morale(unit));
+        fleeing.sort_by_cached_key(|&unit| self.morale(unit));
         for unit in fleeing {
             let Ok(mover) = self.mover(&[unit]) else { continue };
             let Some(path) = self.flights(&mover, &self.reach(&mover)).into_iter().next() else {

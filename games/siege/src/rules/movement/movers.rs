@@ -2,7 +2,7 @@
 
 use std::slice::Chunks;
 
-use pbem_ruleset::{Rank, Refusal};
+use pbem_ruleset::Refusal;
 
 use super::step::Mover;
 use crate::scenario::{Class, Side, UnitId};
@@ -45,7 +45,9 @@ impl Siege {
                 fellows.partition(|&other| self.stance(other) == Stance::Aloft);
             let mut pushers: Vec<_> =
                 others.into_iter().filter(|&it| self.can_push(it, unit)).collect();
-            pushers.rank_by(|&pusher| (self.class(pusher) == Class::Heavy, self.strength(pusher)));
+            pushers.sort_by_cached_key(|&pusher| {
+                (self.class(pusher) == Class::Heavy, self.strength(pusher))
+            });
             pushers.truncate(self.scenario.file.organisation.pushers.into());
             body.extend(pushers.into_iter().chain(riders));
         } else if self.stance(unit) == Stance::Testudo {

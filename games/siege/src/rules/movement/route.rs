@@ -118,34 +118,13 @@ impl Siege {
         if let Some((_, known)) = atlas.iter().find(|(asked, _)| *asked == question) {
             return known.clone();
         }
-        let distances = Arc::new(self.survey(&question));
+        let distances =
+            Arc::new(self.map().costs_to(&question.goals, i32::MAX / 16, |from, to, _| {
+                let climb = self.is_elevated(to) && !self.is_elevated(from);
+                self.link(gait, side, from, to).unwrap_or(if climb { scaling } else { BARRIER })
+            }));
         atlas.truncate(15);
         atlas.insert(0, (question, distances.clone()));
-        distances
-    }
-
-    fn survey(&self, question: &Question) -> Distances {
-        let mut distances = Grid::filled(i32::MAX / 16);
-        question.goals.iter().for_each(|&goal| distances[goal] = 0);
-        let mut open: BinaryHeap<_> =
-            question.goals.iter().map(|&goal| Reverse((0, goal))).collect();
-        while let Some(Reverse((distance, to))) = open.pop() {
-            if distance > distances[to] {
-                continue;
-            }
-            for from in self.map().around(to) {
-                if distances[from] <= distance {
-                    continue;
-                }
-                let climb = self.is_elevated(to) && !self.is_elevated(from);
-                let barrier = if climb { question.scaling } else { BARRIER };
-                let cost = self.link(question.gait, question.side, from, to).unwrap_or(barrier);
-                if distance + cost < distances[from] {
-                    distances[from] = distance + cost;
-                    open.push(Reverse((distance + cost, from)));
-                }
-            }
-        }
         distances
     }
 }

@@ -1,5 +1,7 @@
 //! Escalade and testudo: setting them up, and what happens when they give way.
 
+use std::collections::BTreeSet;
+
 use pbem_ruleset::{Refusal, Story};
 
 use super::step::Bar;
@@ -79,11 +81,7 @@ impl Siege {
                 self.put(unit, if roman { Place::Edge(edge) } else { Place::Fled });
             }
         }
-        match work {
-            Work::Ladder => self.count("escalades"),
-            Work::Testudo => self.count("testudos"),
-            _ => {}
-        }
+
         Ok(())
     }
 
@@ -182,10 +180,8 @@ impl Siege {
         let others = self.formations()[legion.unwrap_or(0)].units.clone().filter(|&unit| {
             self.stance(unit) == Stance::Testudo && self.class(unit) == Class::Heavy
         });
-        let mut others: Vec<Hex> =
+        let others: BTreeSet<Hex> =
             others.filter_map(|unit| self.hex_of(unit)).filter(|&it| it != hex).collect();
-        others.sort();
-        others.dedup();
         if others.len() >= self.scenario.file.organisation.testudos_a_legion.into() {
             return Err(Refusal::rule("Testudo", "that legion has as many as it may"));
         }
@@ -206,7 +202,6 @@ impl Siege {
         if let Some(engine) = self.engine_at(hex) {
             self.eliminate(engine);
             self.state.wrecks.insert(hex);
-            self.count("engines wrecked");
             story
                 .tell(|| self.deed_line(&[engine], &format!("are wrecked {}", self.at_place(hex))));
         }

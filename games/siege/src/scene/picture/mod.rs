@@ -84,10 +84,7 @@ pub fn scene(game: &Siege, secrets: &Secrets) -> Scene {
 fn tray(game: &Siege) -> Vec<UnitId> {
     let mut units: Vec<UnitId> = Vec::new();
     for unit in 0..game.state.units.len() {
-        let twin = |&other: &UnitId| {
-            let (one, other) = (game.counter(unit), game.counter(other));
-            (one.formation, one.kind) == (other.formation, other.kind)
-        };
+        let twin = |&other: &UnitId| game.are_twins(unit, other);
         let shown = match (game.place(unit), game.task()) {
             (Place::Edge(_), _) => true,
             (Place::Unplaced, Some(Task::Deploy(side))) => game.side_of(unit) == *side,

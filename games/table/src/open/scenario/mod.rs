@@ -74,10 +74,7 @@ impl Scenario {
         names().try_for_each(|name| check_name(name))?;
         check_headings("tables or cups", names())?;
         for (name, table) in &scenario.tables {
-            table.check().map_err(|refusal| Refusal {
-                reason: format!("the table `{name}`: {refusal}"),
-                ..refusal
-            })?;
+            table.check().map_err(|refusal| refusal.about(format!("the table `{name}`")))?;
         }
         let chits = scenario.cups.values().map(|cup| cup.chits.len()).sum();
         data::within("the number of chits in all the cups", chits, 0..=MOST_CHITS)?;

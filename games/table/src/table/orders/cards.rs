@@ -1,7 +1,7 @@
 //! Orders for the cards that lie on the table. The engine deals them, as it does at the open table.
 
 use pbem_ruleset::pointing::Menu;
-use pbem_ruleset::{Card, Choice, Pile, Planned, Refusal};
+use pbem_ruleset::{CardView, Choice, PileView, Planned, Refusal};
 use serde_json::{Value, json};
 
 use super::Player;
@@ -31,7 +31,7 @@ fn counted(typed: &str) -> (&str, usize) {
 }
 
 impl<'a> Player<'a> {
-    fn is_mine(&self, pile: &Pile) -> bool {
+    fn is_mine(&self, pile: &PileView) -> bool {
         pile.owner.as_deref() == Some(self.table.name_of(self.seat))
     }
 
@@ -43,12 +43,12 @@ impl<'a> Player<'a> {
     fn card(
         &self,
         typed: &str,
-        wanted: impl Fn(&Pile) -> bool,
-    ) -> Result<(&'a Pile, &'a Card), Refusal> {
+        wanted: impl Fn(&PileView) -> bool,
+    ) -> Result<(&'a PileView, &'a CardView), Refusal> {
         let piles = || self.outlook.piles.iter().filter(|pile| wanted(pile));
         let cards = || piles().flat_map(|pile| pile.cards.iter().map(move |card| (pile, card)));
         let (name, lower) =
-            (|card: &Card| card.name.as_deref().map(str::to_lowercase), typed.to_lowercase());
+            (|card: &CardView| card.name.as_deref().map(str::to_lowercase), typed.to_lowercase());
         let exact = cards().find(|(_, it)| {
             numbered(typed, "c") == Some(it.number) || name(it).as_ref() == Some(&lower)
         });

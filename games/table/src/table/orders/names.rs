@@ -173,13 +173,10 @@ impl<'a> Player<'a> {
         if let Some(number) = numbered(typed, "t").filter(|number| all.contains(number)) {
             return Ok(number);
         }
-        let tray = scenario
-            .tray
-            .iter()
-            .flat_map(|it| &it.counters)
-            .filter_map(|it| scenario.number(it).ok());
+
         let name = |&number: &usize| scenario.counter(number).name.clone();
-        let found = called(typed, &Vec::from_iter(tray.chain(all)), |it| vec![name(it)]);
+        let found =
+            called(typed, &Vec::from_iter(scenario.in_tray().chain(all)), |it| vec![name(it)]);
         match found.first() {
             Some(first) if found.iter().all(|it| name(it) == name(first)) => Ok(*first),
             None => Err(Refusal::new(format!("there is no counter called `{typed:.64}`"))

@@ -18,6 +18,10 @@ fn aim(order: String, about: String, region: Region) -> Aim {
     Aim { choice: Choice::new(order, about), outline, ..Aim::default() }
 }
 
+fn way_in(selection: &Selection) -> Option<&'static str> {
+    WAYS.into_iter().find(|way| selection.units.iter().any(|it| it == way))
+}
+
 fn exactly(Spot(map, x, y): Spot) -> String {
     format!("{map}: {x},{y}")
 }
@@ -57,7 +61,7 @@ impl<'a> Player<'a> {
             let way = |way: &str| {
                 Pieces::new(format!("Place it {way}"), vec![unit.clone(), way.to_owned()])
             };
-            let chosen = WAYS.iter().find(|way| selection.units.iter().any(|it| it == *way));
+            let chosen = way_in(selection);
             Handling {
                 notes: vec!["Point at a map to place it.".to_owned()],
                 is_live: true,
@@ -179,11 +183,7 @@ impl<'a> Player<'a> {
         if let Some(number) = self.tray_counter(selection) {
             let counter = scenario.counter(number);
             let (spot, region) = self.rest(to, counter.size, !counter.loose, over)?;
-            let way = WAYS
-                .iter()
-                .find(|way| selection.units.iter().any(|it| it == *way))
-                .map(|it| format!(" {it}"))
-                .unwrap_or_default();
+            let way = way_in(selection).map(|it| format!(" {it}")).unwrap_or_default();
             let about = format!("place {}{way} at {}", counter.name, scenario.place_name(spot));
             return Ok(aim(format!("place t{number} at {}{way}", exactly(spot)), about, region));
         }

@@ -87,7 +87,7 @@ impl Table {
             }
             Act::Remove { pieces } => self.remove(&pieces, story),
             Act::Place { counter, to } => {
-                data::within("a counter's number", counter, 1..=self.scenario.counters.len())?;
+                self.scenario.check_counter(counter)?;
                 let id = self.add(self.new_look(counter), to, String::new())?;
                 self.tell(&[id], story, || format!("placed at {}", self.scenario.place_name(to)));
                 Ok(())

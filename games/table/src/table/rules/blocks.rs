@@ -19,24 +19,11 @@ impl Table {
         back: Option<usize>,
         pool: Option<usize>,
     ) -> Result<Id, Refusal> {
-        back.map_or(Ok(()), |it| {
-            data::within("a counter's number", it, 1..=self.scenario.counters.len())
-        })?;
+        back.map_or(Ok(()), |it| self.scenario.check_counter(it))?;
         spot.map_or(Ok(()), |spot| self.scenario.check_spot(spot))?;
         let (id, height) = (self.next_id()?, self.next_height());
-        let (side, label) = (self.side_of(self.now.last_by).to_owned(), String::new());
-        let block = Block {
-            side,
-            back,
-            spot,
-            label,
-            height,
-            is_removed: false,
-            seals: 1,
-            revealed: 0,
-            pool,
-            proved: None,
-        };
+        let side = self.side_of(self.now.last_by).to_owned();
+        let block = Block { side, back, spot, height, seals: 1, pool, ..Block::default() };
         self.now.blocks.insert(id, block);
         self.now.owed.push_back(Owed::Seal(seal_label(id, 1)));
         Ok(id)

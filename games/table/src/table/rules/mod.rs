@@ -29,9 +29,7 @@ impl Table {
             now: Position::default(),
         };
         for (number, start) in (1..).zip(&scenario.pieces) {
-            table
-                .set_up(start)
-                .map_err(|it| Refusal { reason: format!("piece {number}: {it}"), ..it })?;
+            table.set_up(start).map_err(|it| it.about(format!("piece {number}")))?;
         }
         Ok(table)
     }

@@ -148,7 +148,7 @@ fn check_size(size: Point) -> Result<(), Refusal> {
 }
 
 fn about(what: &str, name: &str) -> impl FnOnce(Refusal) -> Refusal {
-    move |refusal| Refusal { reason: format!("the {what} `{name:.64}`: {refusal}"), ..refusal }
+    move |refusal| refusal.about(format!("the {what} `{name:.64}`"))
 }
 
 impl Scenario {
@@ -205,13 +205,19 @@ impl Scenario {
 
     pub fn number(&self, which: &Which) -> Result<usize, Refusal> {
         match which {
-            Which::Numbered(number) => {
-                data::within("a counter's number", *number, 1..=self.counters.len())
-                    .map(|()| *number)
-            }
+            Which::Numbered(number) => self.check_counter(*number).map(|()| *number),
             Which::Named(name) => (self.counters_by_name.get(&name.to_lowercase()).copied())
                 .ok_or_else(|| Refusal::new(format!("there is no counter called `{name:.64}`"))),
         }
+    }
+
+    pub fn check_counter(&self, number: usize) -> Result<(), Refusal> {
+        data::within("a counter's number", number, 1..=self.counters.len())
+    }
+
+    /// The numbers of the counters in the tray, as they are listed.
+    pub fn in_tray(&self) -> impl Iterator<Item = usize> {
+        self.tray.iter().flat_map(|it| &it.counters).filter_map(|it| self.number(it).ok())
     }
 
     /// The number has been checked.

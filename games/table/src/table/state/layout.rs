@@ -1,6 +1,6 @@
 //! Where the maps, hands, piles and tray lie, in the one plane that is drawn and pointed at.
 
-use pbem_ruleset::{Card, Outlook, Pile};
+use pbem_ruleset::{CardView, Outlook, PileView};
 
 use super::Table;
 use crate::table::scenario::{Point, Scenario, Spot};
@@ -52,8 +52,8 @@ pub struct Laid<'a> {
     pub unit: String,
     pub name: &'a str,
     /// `None` for a place that has had no card yet.
-    pub pile: Option<&'a Pile>,
-    pub card: Option<&'a Card>,
+    pub pile: Option<&'a PileView>,
+    pub card: Option<&'a CardView>,
     pub region: Region,
 }
 
@@ -88,12 +88,7 @@ impl Layout {
         }
 
         let mut tray = Vec::new();
-        let listed = scenario
-            .tray
-            .iter()
-            .flat_map(|it| &it.counters)
-            .filter_map(|it| scenario.number(it).ok());
-        for counter in listed {
+        for counter in scenario.in_tray() {
             if tray.len() <= MOST_IN_TRAY && !tray.contains(&counter) {
                 tray.push(counter);
             }
@@ -201,7 +196,7 @@ impl Table {
     }
 
     /// The counter that a card looks like, if the viewer can read it.
-    pub fn counter_of(&self, card: &Card) -> Option<usize> {
+    pub fn counter_of(&self, card: &CardView) -> Option<usize> {
         self.scenario.number(self.scenario.cards.get(card.name.as_ref()?)?).ok()
     }
 }

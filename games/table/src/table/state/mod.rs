@@ -59,7 +59,7 @@ pub struct Piece {
     pub height: u64,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Block {
     pub side: String,
     /// The counter whose back it shows.
@@ -176,7 +176,7 @@ impl Table {
         &self,
         Look { counter, faces, facing }: &Look,
     ) -> Result<(), pbem_ruleset::Refusal> {
-        data::within("a counter's number", *counter, 1..=self.scenario.counters.len())?;
+        self.scenario.check_counter(*counter)?;
         data::within("a facing", *facing, 0..=359)?;
         self.scenario.counter(*counter).check_faces(faces)
     }
