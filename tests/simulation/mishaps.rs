@@ -167,6 +167,8 @@ impl World {
         let (desk, phone) = (&mut person.desk, person.second.as_mut().unwrap());
         if phone.copy.as_ref().is_some_and(|it| it.has(desk.copy.as_ref().unwrap().last())) {
             std::mem::swap(desk, phone);
+            // The link that he gave it may be out of date.
+            person.club.iter_mut().for_each(String::clear);
             self.tell(format!("{seat} changes devices"));
             self.follow_the_club(seat);
         }

@@ -185,9 +185,12 @@ impl Home {
             return Ok(None);
         };
         let forfeit = Decision::Forfeit { seat: seat.clone() };
+        // Signing a draft drops the words of earlier ones, which the director may not have seen yet.
+        let words = self.words_set_aside(&game)?;
         locked.add_to_draft(&game, |turn| Ok(turn.rule(forfeit, &why)?))?;
         // Left in the draft, it would be signed later, when it might no longer be true.
         locked.sign(self.game(name)?, None).inspect_err(|_| _ = locked.undo(&game, usize::MAX))?;
+        locked.store_words_set_aside(&game, &words)?;
         Ok(Some(format!("{name}: {seat} forfeits. {why}")))
     }
 
