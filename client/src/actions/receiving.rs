@@ -68,8 +68,12 @@ impl Intake<'_> {
         let (copies, faults) = check(&game.log, parcels);
         let before = game.clone();
         // His own last mail is as much as he can know.
-        let is_confirmed =
-            |it: &SoundCopy| it.label != CLUBS_COPY && Some(it.log.head()) == game.record.doubted;
+        let is_confirmed = |it: &SoundCopy| {
+            let head = it.log.head();
+            let is_as_long =
+                Some(head) == game.record.doubted || game.is_doubted() && head == game.log.head();
+            it.label != CLUBS_COPY && is_as_long
+        };
         if copies.iter().any(is_confirmed) {
             (game.record.doubted, resumed) = (None, true);
         }

@@ -223,7 +223,11 @@ impl MyGame {
 
     /// Whether it is a club's copy, which turns may have gone past by mail.
     pub(crate) fn is_doubted(&self) -> bool {
-        self.record.doubted == Some(self.log.head())
+        // The dice that he owed on that copy do not make it any later.
+        let entries = self.log.entries();
+        let is_his_dice = |it: &Entry| it.by == self.record.seat && it.kind == "dice";
+        let skipped = usize::from(entries.last().is_some_and(is_his_dice));
+        entries.iter().rev().take(1 + skipped).any(|it| Some(it.id) == self.record.doubted)
     }
 
     /// To sign on a log that is not whole would fork the game.
