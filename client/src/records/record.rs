@@ -1,7 +1,8 @@
 //! What a home knows about a game that its log does not say.
 
 use pbem_core::{
-    Deputy, DeputyCard, Dropped, FoulProof, Hash, Hint, Level, Log, Remark, Seat, Slip, advice,
+    Deputy, DeputyCard, Dropped, Entry, FoulProof, Hash, Hint, Level, Log, Remark, Seat, Slip,
+    advice,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
