@@ -61,17 +61,17 @@ jobs:
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y musl-tools
       - run: rustup toolchain install stable --profile minimal --target "$CARGO_BUILD_TARGET" && rustup default stable
-      - run: cargo test --locked --profile dist
+      - run: cargo test --locked --release
       - uses: actions/download-artifact@v4
         with: { name: page, path: target/page }
-      - run: cargo build --locked --profile dist -p pbem-cli --features page
+      - run: cargo build --locked --release -p pbem-cli --features page
         env:
           PBEM_PAGE: ${{ needs.page.outputs.address }}
           # Invitations tell a newcomer where to get the program.
           PBEM_DOWNLOAD: ${{ github.server_url }}/${{ github.repository }}/releases/latest
       # A zip keeps the bit that lets a double click run the program.
       - run: |
-          cp "target/$CARGO_BUILD_TARGET/dist/pbem${{ matrix.suffix }}" .
+          cp "target/$CARGO_BUILD_TARGET/release/pbem${{ matrix.suffix }}" .
           ${{ matrix.zip }} "pbem-${{ matrix.name }}.zip" "pbem${{ matrix.suffix }}" LICENSE-MIT LICENSE-APACHE
           gh release upload "$GITHUB_REF_NAME" "pbem-${{ matrix.name }}.zip"
         env:

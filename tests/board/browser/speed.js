@@ -1,5 +1,5 @@
 // How fast the board is as a player sees it: from a click or a key to the frame that shows its result.
-// It is a benchmark and no test. After `web/build`: `PBEM=target/dist/pbem node tests/board/browser/speed.js`.
+// It is a benchmark and no test. After `web/build`: `PBEM=target/release/pbem node tests/board/browser/speed.js`.
 // It runs just the parts that are named after it, if any: starts, served, alone, archived, pieces.
 
 import { readdirSync, writeFileSync } from "node:fs";
