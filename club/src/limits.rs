@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pbem_client::failure::{Failure, Result};
 use pbem_client::views::clock::DAY;
-use pbem_core::{Hash, Log};
+use pbem_core::{Hash, Kind, Log};
 
 use crate::store::Tables;
 
@@ -48,11 +48,11 @@ fn shares(log: &Log, seq: usize) -> BTreeMap<String, usize> {
             let event = serde_json::from_str::<serde_json::Value>(line).ok()?;
             event["body"]["slip"]["by"].as_str().map(str::to_owned)
         };
-        let seat = match &*entry.kind {
-            "dice" => {
-                entries[..entry.seq].iter().rfind(|it| it.kind == "ask").map(|it| it.by.clone())
+        let seat = match entry.kind {
+            Kind::Dice => {
+                entries[..entry.seq].iter().rfind(|it| it.kind == Kind::Ask).map(|it| it.by.clone())
             }
-            "carry" => signer(),
+            Kind::Carry => signer(),
             _ => None,
         };
         *shares.entry(seat.unwrap_or_else(|| entry.by.clone())).or_default() += line.len();
@@ -94,7 +94,7 @@ impl Limits {
         if !shares.is_empty() && whole + shares.values().sum::<usize>() > LARGEST_LOG {
             return Err(past(LARGEST_LOG, "a game"));
         }
-        let is_own = log.entries()[seq..].iter().any(|it| it.by == seat && it.kind != "dice");
+        let is_own = log.entries()[seq..].iter().any(|it| it.by == seat && it.kind != Kind::Dice);
         let Some(own) = shares.get(seat).filter(|_| is_own) else { return Ok(()) };
         let sql = "SELECT bytes FROM seats WHERE game = ? AND card = ?";
         if own + so_far(tables.one(sql, (game, key.0))?) > self.bytes_a_seat {

@@ -14,7 +14,7 @@ use pbem_client::records::{Address, MOST_ATTACHED};
 use pbem_client::text::{inert, slug};
 use pbem_client::views::clock::{self, DAY};
 use pbem_client::views::status;
-use pbem_core::{Hash, Hex, KeyCard};
+use pbem_core::{Hash, Hex, KeyCard, Kind};
 use url::Url;
 
 use crate::{Club, random};
@@ -195,7 +195,7 @@ impl Club {
         let since = log
             .entries()
             .iter()
-            .rfind(|it| it.by == seat && it.kind != "dice")
+            .rfind(|it| it.by == seat && it.kind != Kind::Dice)
             .map_or(0, |it| it.seq + 1);
         let mut lines = vec![status::opening(log.game())];
         lines

@@ -1,7 +1,7 @@
 //! The slips that wait at the club to be carried.
 
 use pbem_client::failure::{Failure, Result};
-use pbem_core::{Hash, Log, Slip};
+use pbem_core::{Hash, Kind, Log, Slip};
 
 use crate::store::Tables;
 
@@ -36,7 +36,7 @@ pub fn live_slips(log: &Log, stored: &[Slip], posted: &[String], most: usize) ->
     for slip in stored.iter().chain(&read(posted)) {
         // An open seat goes to the first who asks for it.
         let is_second = |first: &Slip| {
-            first == slip || first.kind == "join" && first.by == slip.by || revises(first, slip)
+            first == slip || first.is(Kind::Join) && first.by == slip.by || revises(first, slip)
         };
         if slips.iter().any(is_second) || log.check_slip(slip).is_err() {
             continue;

@@ -5,7 +5,7 @@ use pbem_client::club::wire::Posting;
 use pbem_client::failure::{Failure, Result};
 use pbem_client::kept;
 use pbem_client::views::clock::DAY;
-use pbem_core::{Deputy, Hash, KeyCard, Log, Relation, Skim, Slip, compare};
+use pbem_core::{Deputy, Hash, KeyCard, Kind, Log, Relation, Skim, Slip, compare};
 use sha2::{Digest, Sha256};
 
 use crate::Club;
@@ -253,7 +253,7 @@ impl Club {
                 .for_each(|(_, card)| self.run.note_served(*game, card.fingerprint()));
         }
         // Only the device that he plays on knows whether he has mailed a turn.
-        let has_played = posted.iter().any(|it| it.by == *seat && it.kind != "dice")
+        let has_played = posted.iter().any(|it| it.by == *seat && it.kind != Kind::Dice)
             || checked.slips.iter().any(|it| it.by == *seat && !checked.stored_slips.contains(it));
         if !checked.is_abreast {
             self.run.note_refused(*game, *key);

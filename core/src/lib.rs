@@ -54,7 +54,7 @@ pub use audit::{
 };
 pub use crypto::{Chance, Hash, Hex, Key, KeyCard};
 pub use format::body::{Attachment, Decision, DiceFrom, Dropped, Substitute, Terms};
-pub use format::{Fault, Verdict};
+pub use format::{Fault, Kind, Verdict};
 pub use game::{Awaited, Game, Remark, Seat, SecretView, Viewer};
 pub use log::{Entry, Log, Replay};
 pub use pbem_ruleset::{

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use pbem_core::{Hash, Log, Scenario};
+use pbem_core::{Hash, Kind, Log, Scenario};
 
 use super::games::Table;
 use super::server::Server;
@@ -13,7 +13,7 @@ use crate::support::Circle;
 type Answers = BTreeMap<Hash, Hash>;
 
 fn note_answers(log: &Log, answers: &mut Answers) {
-    for events in log.entries().windows(3).filter(|events| events[2].kind == "dice") {
+    for events in log.entries().windows(3).filter(|events| events[2].kind == Kind::Dice) {
         assert_eq!(
             *answers.entry(events[0].id).or_insert(events[2].id),
             events[2].id,

@@ -165,7 +165,7 @@ pub fn say(log: &Log, text: &str, to: &str) -> Log {
 
 /// Bob asks for a d20, and keeps the move.
 pub fn ask(log: &Log) -> Log {
-    play(log, Some("bob"), |turn| _ = turn.roll("d20", Some("morale"), false, false).unwrap())
+    play(log, Some("bob"), |turn| turn.roll("d20", Some("morale"), false, false).unwrap())
 }
 
 /// Orders out of turn, which revise any that are `held`.

@@ -2,6 +2,7 @@
 
 use pbem_client::club::receipts;
 use pbem_client::club::wire::{Call, Posting};
+use pbem_core::Kind;
 
 use super::local::{DAY, Local, appointing, ask, key, named, say};
 use super::server::posting;
@@ -70,9 +71,9 @@ fn a_deputy_outlasts_a_short_stop_and_comes_back_with_its_player_after_a_long_on
     let log = club.game(&["bob"]);
     let club = club.stopped_for(60);
     let log = club.take("bob", &ask(&log));
-    assert_eq!(log.entries().last().unwrap().kind, "dice");
+    assert_eq!(log.entries().last().unwrap().kind, Kind::Dice);
     let club = club.stopped_for(DAY);
-    assert_eq!(club.take("bob", &ask(&log)).entries().last().unwrap().kind, "ask");
+    assert_eq!(club.take("bob", &ask(&log)).entries().last().unwrap().kind, Kind::Ask);
     assert!(club.post("alice", appointing(&log)).unwrap().lines.contains("\"kind\":\"dice\""));
 }
 

@@ -38,12 +38,11 @@ impl Intake<'_> {
                     }
                 }
                 // The player has signed on neither, so he can take the one that will be kept.
-                (_, Some(race)) if is_ahead => {
-                    if race.keep_a {
-                        (game, taken) = (stored.clone(), copy.label);
-                        self.play_on(&mut game, copy.log)?;
-                    }
+                (_, Some(race)) if is_ahead && race.keep_a => {
+                    (game, taken) = (stored.clone(), copy.label);
+                    self.play_on(&mut game, copy.log)?;
                 }
+                (_, Some(_)) if is_ahead => {}
                 // Neither of two rival turns is taken, so that neither's ask is answered.
                 _ if is_ahead => {
                     self.received.fail(self.refuse_rivals(&game, &taken, &copy)?);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Deputy, DeputyCard, Line, Log, Turn};
+use pbem_core::{Deputy, DeputyCard, Kind, Line, Log, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
@@ -73,7 +73,7 @@ impl Home {
                         .log
                         .entries()
                         .iter()
-                        .any(|it| it.by == game.record.seat && it.kind == "deputy")
+                        .any(|it| it.by == game.record.seat && it.kind == Kind::Deputy)
             }
         };
         (!is_settled).then(|| self.new_deputy(game).map(Some)).transpose()

@@ -1,6 +1,6 @@
 //! Signing slips out of turn, and holding other people's until they are carried.
 
-use pbem_core::{Slip, Turn};
+use pbem_core::{Kind, Slip, Turn};
 
 use super::unpacking::Intake;
 use crate::failure::{Failure, Result};
@@ -60,7 +60,7 @@ impl MyGame {
         for slip in pending {
             match self.log.check_slip(&slip) {
                 Ok(()) => self.record.slips.push(slip),
-                Err(why) if slip.by == self.record.seat && slip.kind == "seal" => {
+                Err(why) if slip.by == self.record.seat && slip.is(Kind::Seal) => {
                     lost.push(format!("The slip with {} was left out: {why}.", slip_name(&slip)))
                 }
                 Err(_) if slip.by == self.record.seat => {

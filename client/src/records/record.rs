@@ -1,8 +1,8 @@
 //! What a home knows about a game that its log does not say.
 
 use pbem_core::{
-    Deputy, DeputyCard, Dropped, Entry, FoulProof, Hash, Hint, Level, Log, Remark, Seat, Slip,
-    advice,
+    Deputy, DeputyCard, Dropped, Entry, FoulProof, Hash, Hint, Kind, Level, Log, Remark, Seat,
+    Slip, advice,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -226,7 +226,7 @@ impl MyGame {
     pub(crate) fn is_doubted(&self) -> bool {
         // The dice that he owed on that copy do not make it any later.
         let entries = self.log.entries();
-        let is_his_dice = |it: &Entry| it.by == self.record.seat && it.kind == "dice";
+        let is_his_dice = |it: &Entry| it.by == self.record.seat && it.kind == Kind::Dice;
         let skipped = usize::from(entries.last().is_some_and(is_his_dice));
         entries.iter().rev().take(1 + skipped).any(|it| Some(it.id) == self.record.doubted)
     }
@@ -275,7 +275,7 @@ impl MyGame {
         let mut entries = self.log.entries().iter();
         entries
             .rfind(|entry| {
-                entry.by == self.record.seat && !matches!(&*entry.kind, "dice" | "publish")
+                entry.by == self.record.seat && !matches!(entry.kind, Kind::Dice | Kind::Publish)
                     || Some(entry.id) == self.record.last_slip_on
             })
             .map_or(0, |entry| entry.seq + 1)

@@ -1,6 +1,6 @@
 //! Hands and piles, and who could read each card.
 
-use pbem_core::{CardRecord, CardTable, Entry, Game, PileView, Slip};
+use pbem_core::{CardRecord, CardTable, Entry, Game, Kind, PileView, Slip};
 
 use super::story;
 use crate::text::count;
@@ -74,11 +74,11 @@ pub fn records_of(game: &Game, seq: usize) -> Vec<CardRecord> {
 /// `None` unless the event has to do with cards.
 pub fn explanation(game: &Game, entry: &Entry) -> Option<Vec<String>> {
     let records = records_of(game, entry.seq);
-    let why = match entry.kind.as_str() {
-        "shuffle" => {
+    let why = match entry.kind {
+        Kind::Shuffle => {
             "Its proof shows that the pile holds the same cards as before, each once, and shows nothing of their order. One honest shuffle is enough to make that fair."
         }
-        "deal" => {
+        Kind::Deal => {
             "Every move of a card is public. Nobody can read a card until every other player has unlocked it."
         }
         _ if records.is_empty() => return None,

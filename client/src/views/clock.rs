@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Entry, Game, Log};
+use pbem_core::{Entry, Game, Kind, Log};
 use serde::Serialize;
 
 use crate::text::count;
@@ -41,7 +41,8 @@ impl Claimed {
             (is_sane && time + DAY >= std::mem::replace(&mut before, time)).then_some(time)
         };
         let passes = log.entries().chunk_by(|a, b| a.next == b.next).map(|events| &events[0]);
-        let asked = |seq| log.entries()[..seq].iter().rfind(|it| it.kind == "ask").map(|it| &it.at);
+        let asked =
+            |seq| log.entries()[..seq].iter().rfind(|it| it.kind == Kind::Ask).map(|it| &it.at);
         let mut passes = passes.map(|entry| (entry, believe(entry))).peekable();
         let now = Some(now).filter(|now| (EARLIEST..LATEST).contains(now));
         while let Some((given, from)) = passes.next() {
@@ -59,7 +60,7 @@ impl Claimed {
                 (None, _) => Some(format!(
                     "{by}'s event {seq} is dated {at}, which cannot be right, so that is not counted."
                 )),
-                _ if given.kind == "dice" && asked(*seq) == Some(at) => Some(format!(
+                _ if given.kind == Kind::Dice && asked(*seq) == Some(at) => Some(format!(
                     "That runs from the ask, and so includes the time that {by} took to answer it."
                 )),
                 _ => None,

@@ -1,6 +1,6 @@
 //! Where two copies of a game part. It states facts, and leaves motives to the judge.
 
-use pbem_core::{Entry, Fork, Log, Race};
+use pbem_core::{Entry, Fork, Kind, Log, Race};
 
 use super::{status, story};
 use crate::text::count;
@@ -10,7 +10,7 @@ type Copies<'a> = [(&'a str, &'a Log); 2];
 
 /// The first dice on this branch that the forker could have seen: an answer by someone else.
 pub fn answered<'a>(log: &'a Log, fork: &Fork) -> Option<&'a Entry> {
-    log.entries()[fork.at..].iter().find(|entry| entry.kind == "dice" && entry.by != fork.by)
+    log.entries()[fork.at..].iter().find(|entry| entry.kind == Kind::Dice && entry.by != fork.by)
 }
 
 pub fn fork(copies: Copies, fork: &Fork) -> Vec<String> {
@@ -35,7 +35,7 @@ pub fn fork(copies: Copies, fork: &Fork) -> Vec<String> {
     lines.push(match (a.kind == b.kind, a.lines == b.lines) {
         (false, _) => format!("One is a `{}` and the other a `{}`.", a.kind, b.kind),
         (true, false) => format!("Both are a `{}`, with different contents.", a.kind),
-        (true, true) if a.kind == "ask" => "Both are the same ask, signed twice, and each would give different dice.".to_owned(),
+        (true, true) if a.kind == Kind::Ask => "Both are the same ask, signed twice, and each would give different dice.".to_owned(),
         (true, true) => format!("Both are a `{}`, and read the same. They differ in what they follow, their date, their salt or who moves next.", a.kind),
     });
     lines.extend(branches(copies, *at));

@@ -30,7 +30,8 @@ pub fn has_table(game: &Game) -> bool {
 pub struct Told {
     seq: usize,
     by: String,
-    kind: String,
+    #[cfg_attr(test, ts(type = "string"))]
+    kind: pbem_core::Kind,
     at: String,
     turn: u32,
     lines: Vec<Line>,

@@ -1,6 +1,6 @@
 //! Whose move it is, and what the player can do about it.
 
-use pbem_core::{Advice, Awaited, Game, Hint, Slip, Viewer, advice};
+use pbem_core::{Advice, Awaited, Game, Hint, Kind, Slip, Viewer, advice};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -159,7 +159,8 @@ impl Status {
 }
 
 fn has_published(game: &MyGame) -> bool {
-    !game.record.has_unsent_slip && game.log.entries().last().is_some_and(|it| it.kind == "publish")
+    !game.record.has_unsent_slip
+        && game.log.entries().last().is_some_and(|it| it.kind == Kind::Publish)
 }
 
 /// What the player's next send is for, if it is not a turn of play.

@@ -3,7 +3,7 @@
 use crate::crypto::{Hash, Hex};
 use crate::format::body::Dropped;
 use crate::game::Remark;
-use crate::{Entry, Log, Seat};
+use crate::{Entry, Kind, Log, Seat};
 
 #[derive(Clone, Copy)]
 pub(super) struct Branch<'a> {
@@ -85,16 +85,16 @@ impl<'a> Branch<'a> {
     /// play. The answer to an ask that both branches share is no decision, and is the same on each.
     /// Nor is anything that a deputy signed.
     pub fn decisions(self, seat: &str) -> Vec<&'a Entry> {
-        let first_ask = self.events().iter().position(|entry| entry.kind == "ask");
+        let first_ask = self.events().iter().position(|entry| entry.kind == Kind::Ask);
         let is_owed = |entry: &Entry| {
-            entry.kind == "dice" && first_ask.is_none_or(|ask| entry.seq < self.at + ask)
+            entry.kind == Kind::Dice && first_ask.is_none_or(|ask| entry.seq < self.at + ask)
         };
         let mut own = self
             .events()
             .iter()
             .filter(|entry| entry.by == seat && !entry.by_deputy && !is_owed(entry));
-        let end = self.end().filter(|end| end.by == seat && end.kind != "dice");
-        [own.clone().next(), own.find(|entry| entry.kind == "ask"), end]
+        let end = self.end().filter(|end| end.by == seat && end.kind != Kind::Dice);
+        [own.clone().next(), own.find(|entry| entry.kind == Kind::Ask), end]
             .into_iter()
             .flatten()
             .collect()
@@ -104,7 +104,7 @@ impl<'a> Branch<'a> {
     /// It does not if the referee was kept from knowing that the event asked for dice or ended play.
     pub fn frees(self, seq: usize, other: Self, event: &Entry) -> bool {
         self.settlements().take_while(|(at, _)| *at < seq).any(|(_, ruling)| {
-            (event.kind != "ask" || ruling.lists("ask"))
+            (event.kind != Kind::Ask || ruling.lists("ask"))
                 && other.ended_after(ruling).is_none_or(|end| end.seq != event.seq)
         })
     }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::branch::Branch;
-use crate::Log;
 use crate::format::body::Dropped;
+use crate::{Kind, Log};
 
 /// How log A stands to log B.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -156,7 +156,7 @@ impl Log {
     #[doc(hidden)]
     pub fn decided_from(&self, seq: usize) -> bool {
         let mut since = self.entries().iter().skip(seq);
-        since.any(|entry| entry.kind == "dice" || entry.counts_as("reveal"))
+        since.any(|entry| entry.kind == Kind::Dice || entry.counts_as("reveal"))
             || self.game().ended.is_some_and(|end| end >= seq)
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::crypto::{Hash, Hex, faces};
 use crate::format::body::{Answer, Roll};
 use crate::game::Viewer;
-use crate::{Entry, Hint, Log, Refusal};
+use crate::{Entry, Hint, Kind, Log, Refusal};
 
 /// How the dice of one event came about.
 #[derive(Clone, Debug, Serialize)]
@@ -94,7 +94,7 @@ pub fn explain(log: &Log, seq: usize) -> Result<Explanation, Refusal> {
             answerer: dice.by.clone(),
             committed_from: entries[..ask.seq]
                 .iter()
-                .rposition(|entry| entry.kind == "dice")
+                .rposition(|entry| entry.kind == Kind::Dice)
                 .map_or(1, |last| last + 1),
             ask: ask.seq,
             ask_id: ask.id,
@@ -108,7 +108,7 @@ pub fn explain(log: &Log, seq: usize) -> Result<Explanation, Refusal> {
     explained.ok_or_else(|| {
         let what = match entries.get(seq) {
             None => format!("there is no event {seq}"),
-            Some(entry) if entry.kind == "ask" => {
+            Some(entry) if entry.kind == Kind::Ask => {
                 format!("the ask in event {seq} has not been answered")
             }
             Some(entry) => {

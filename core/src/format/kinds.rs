@@ -1,7 +1,10 @@
 //! The kinds of event, each with its body.
 
+use std::fmt;
+
 use pbem_ruleset::data::read_exact;
-use serde::Serialize;
+use serde::de::value::{self, StrDeserializer};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::body::{
@@ -10,6 +13,46 @@ use super::body::{
 };
 use super::cards::{Deal, Publish, Shuffle, Unlocks};
 use crate::Refusal;
+
+/// What an event is. It prints and is serialised as the log spells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the format's pages define each")]
+pub enum Kind {
+    Start,
+    Join,
+    Say,
+    Act,
+    Ask,
+    Dice,
+    Seal,
+    Reveal,
+    Resign,
+    Offer,
+    Accept,
+    Decline,
+    Ruling,
+    Share,
+    Deputy,
+    Carry,
+    Close,
+    Shuffle,
+    Deal,
+    Unlock,
+    Publish,
+}
+
+impl Kind {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::deserialize(StrDeserializer::<value::Error>::new(name)).ok()
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", content = "body", rename_all = "lowercase")]
@@ -40,29 +83,30 @@ impl Body {
     /// Reads the body of any event after the first.
     pub fn parse(kind: &str, body: Value) -> Result<Self, Refusal> {
         let what = &format!("the {kind}");
-        Ok(match kind {
-            "join" => Self::Join(read_exact(what, &body)?),
-            "say" => Self::Say(read_exact(what, &body)?),
-            "act" => Self::Act(body),
-            "ask" => Self::Ask(read_exact(what, &body)?),
-            "dice" => Self::Dice(read_exact(what, &body)?),
-            "seal" => Self::Seal(read_exact(what, &body)?),
-            "reveal" => Self::Reveal(read_exact(what, &body)?),
-            "resign" => Self::Resign(read_exact(what, &body)?),
-            "offer" => Self::Offer(read_exact(what, &body)?),
-            "accept" => Self::Accept(read_exact(what, &body)?),
-            "decline" => Self::Decline(read_exact(what, &body)?),
-            "ruling" => Self::Ruling(read_exact(what, &body)?),
-            "share" => Self::Share(read_exact(what, &body)?),
-            "deputy" => Self::Deputy(read_exact(what, &body)?),
-            "carry" => Self::Carry(read_exact(what, &body)?),
-            "close" => Self::Close(read_exact(what, &body)?),
-            "shuffle" => Self::Shuffle(read_exact(what, &body)?),
-            "deal" => Self::Deal(read_exact(what, &body)?),
-            "unlock" => Self::Unlock(read_exact(what, &body)?),
-            "publish" => Self::Publish(read_exact(what, &body)?),
-            "start" => return Err(Refusal::new("a game has only one start")),
-            _ => return Err(Refusal::new(format!("`{kind:.40}` is no kind of event"))),
+        let named = Kind::named(kind)
+            .ok_or_else(|| Refusal::new(format!("`{kind:.40}` is no kind of event")))?;
+        Ok(match named {
+            Kind::Join => Self::Join(read_exact(what, &body)?),
+            Kind::Say => Self::Say(read_exact(what, &body)?),
+            Kind::Act => Self::Act(body),
+            Kind::Ask => Self::Ask(read_exact(what, &body)?),
+            Kind::Dice => Self::Dice(read_exact(what, &body)?),
+            Kind::Seal => Self::Seal(read_exact(what, &body)?),
+            Kind::Reveal => Self::Reveal(read_exact(what, &body)?),
+            Kind::Resign => Self::Resign(read_exact(what, &body)?),
+            Kind::Offer => Self::Offer(read_exact(what, &body)?),
+            Kind::Accept => Self::Accept(read_exact(what, &body)?),
+            Kind::Decline => Self::Decline(read_exact(what, &body)?),
+            Kind::Ruling => Self::Ruling(read_exact(what, &body)?),
+            Kind::Share => Self::Share(read_exact(what, &body)?),
+            Kind::Deputy => Self::Deputy(read_exact(what, &body)?),
+            Kind::Carry => Self::Carry(read_exact(what, &body)?),
+            Kind::Close => Self::Close(read_exact(what, &body)?),
+            Kind::Shuffle => Self::Shuffle(read_exact(what, &body)?),
+            Kind::Deal => Self::Deal(read_exact(what, &body)?),
+            Kind::Unlock => Self::Unlock(read_exact(what, &body)?),
+            Kind::Publish => Self::Publish(read_exact(what, &body)?),
+            Kind::Start => return Err(Refusal::new("a game has only one start")),
         })
     }
 
@@ -98,7 +142,7 @@ impl Body {
             | Self::Deal(_)
             | Self::Unlock(_)
             | Self::Publish(_) => true,
-            Self::Carry(Carry { slip }) => matches!(slip.kind.as_str(), "reveal" | "unlock"),
+            Self::Carry(Carry { slip }) => slip.is(Kind::Reveal) || slip.is(Kind::Unlock),
             Self::Seal(seal) => seal.card.is_some(),
             Self::Resign(resign) => resign.secret.is_some(),
             _ => false,

@@ -10,5 +10,6 @@ pub(crate) mod text;
 pub(crate) mod time;
 mod verdict;
 
+pub use kinds::Kind;
 pub use slip::Slip;
 pub use verdict::{Fault, Verdict};

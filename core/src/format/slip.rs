@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{text, time};
 use crate::crypto::{DeputyCard, Hash, Hex, Key, KeyCard, hash};
-use crate::{Refusal, json};
+use crate::{Kind, Refusal, json};
 
 /// A file from a stranger should not cost more to check than a round of sixteen could.
 const MOST_IN_A_FILE: usize = 64;
@@ -20,6 +20,7 @@ pub struct Slip {
     /// The id of the last event that its signer had.
     pub on: Hash,
     pub by: String,
+    /// As it is spelt, which may be no [`Kind`].
     pub kind: String,
     pub(crate) body: Value,
     pub at: String,
@@ -46,6 +47,10 @@ impl Slip {
         Self { sig: key.sign_text(&slip.signed_text()), ..slip }
     }
 
+    pub fn is(&self, kind: Kind) -> bool {
+        Kind::named(&self.kind) == Some(kind)
+    }
+
     pub fn id(&self) -> Hash {
         let Self { game, on, by, kind, body, at, sig: _ } = self;
         let signed =
@@ -63,17 +68,17 @@ impl Slip {
 
     /// The card that it joins with.
     pub fn joiner(&self) -> Option<KeyCard> {
-        read_exact("the card", &self.body["card"]).ok().filter(|_| self.kind == "join")
+        read_exact("the card", &self.body["card"]).ok().filter(|_| self.is(Kind::Join))
     }
 
     /// The deputy that it names on joining.
     pub fn deputy(&self) -> Option<DeputyCard> {
-        read_exact("the deputy", &self.body["deputy"]).ok().filter(|_| self.kind == "join")
+        read_exact("the deputy", &self.body["deputy"]).ok().filter(|_| self.is(Kind::Join))
     }
 
     /// For simultaneous orders, their round and how often they have been revised.
     pub fn orders(&self) -> Option<(u64, u64)> {
-        let round = self.body["round"].as_u64().filter(|_| self.kind == "seal")?;
+        let round = self.body["round"].as_u64().filter(|_| self.is(Kind::Seal))?;
         Some((round, self.body["counter"].as_u64().unwrap_or(0)))
     }
 

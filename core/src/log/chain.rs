@@ -8,12 +8,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::precheck::Prechecked;
-use crate::Refusal;
 use crate::crypto::{Hash, KeyCard};
 use crate::format::body::{Attachment, Body, Say, Start};
 use crate::format::event::Members;
 use crate::format::{Fault, Verdict, time};
 use crate::game::{Breach, Game, GameEvent};
+use crate::{Kind, Refusal};
 
 /// The limit on the canonical forms of a log's events together.
 pub(super) const LARGEST_LOG: usize = 128 << 20;
@@ -46,7 +46,7 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) discloses: bool,
     /// As `docs/format.md` names it.
-    pub kind: String,
+    pub kind: Kind,
     /// The signer's own claim.
     pub at: String,
     /// The seat that it gave the move to.
@@ -68,7 +68,8 @@ impl Entry {
     }
 
     pub(crate) fn counts_as(&self, kind: &str) -> bool {
-        self.kind == kind || self.discloses && kind == "reveal"
+        let kind = Kind::named(kind);
+        Some(self.kind) == kind || self.discloses && kind == Some(Kind::Reveal)
     }
 
     /// Entries keep only their text, so the few whose bodies are wanted later are read again.
@@ -112,7 +113,7 @@ impl Log {
 
     /// Each file that a `say` has attached, with that event.
     pub fn attachments(&self) -> impl Iterator<Item = (&Entry, Attachment)> {
-        self.entries.iter().filter(|entry| entry.kind == "say").flat_map(|entry| {
+        self.entries.iter().filter(|entry| entry.kind == Kind::Say).flat_map(|entry| {
             entry
                 .body::<Say>()
                 .and_then(|say| say.files)
@@ -257,9 +258,10 @@ impl Log {
     }
 
     fn turn_of(&self, event: &Members) -> u32 {
-        let is_play = |kind: &str| !matches!(kind, "start" | "join" | "dice" | "carry");
-        let last = self.entries.iter().rfind(|entry| is_play(&entry.kind));
-        let is_new = is_play(&event.kind) && last.is_none_or(|last| last.by != event.by);
+        let is_play = |kind| !matches!(kind, Kind::Start | Kind::Join | Kind::Dice | Kind::Carry);
+        let last = self.entries.iter().rfind(|entry| is_play(entry.kind));
+        let is_new = Kind::named(&event.kind).is_some_and(is_play)
+            && last.is_none_or(|last| last.by != event.by);
         self.game
             .clock()
             .map_or(last.map_or(0, |last| last.turn) + u32::from(is_new), |clock| clock.turn)
@@ -274,7 +276,7 @@ impl Log {
             by: event.members.by,
             by_deputy: checked.by_deputy,
             discloses,
-            kind: event.members.kind,
+            kind: Kind::named(&event.members.kind).expect("only an event that holds is recorded"),
             at: event.members.at,
             next: event.members.next,
             turn,

@@ -111,7 +111,8 @@ impl Circle {
 
     /// The game just before the last event of this kind, and that event.
     pub fn before_last(&self, kind: &str) -> (Self, Members) {
-        let entry = self.log.entries().iter().rfind(|entry| entry.kind == kind).unwrap();
+        let entry =
+            self.log.entries().iter().rfind(|entry| entry.kind.to_string() == kind).unwrap();
         let log = Replay::default().until(entry.seq - 1).read(self.log.text().as_bytes()).unwrap();
         (Self { log, ..self.clone() }, serde_json::from_str(&entry.line).unwrap())
     }

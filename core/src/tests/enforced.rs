@@ -288,7 +288,7 @@ fn a_team_mate_takes_over_a_resigned_seats_commands() {
     let mut circle = seated("blood-on-the-snow", "bob:barbarians alice:romans carol:romans");
     circle.bots_until(|circle| circle.next() == "alice").turn("alice", Turn::resign);
     circle.bots_until(|circle| turn_of(circle) == 2);
-    assert_eq!(circle.log.last_by("alice").unwrap().kind, "resign");
+    assert_eq!(circle.log.last_by("alice").unwrap().kind, Kind::Resign);
 }
 
 #[test]

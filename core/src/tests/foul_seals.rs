@@ -139,7 +139,7 @@ fn a_slip_that_no_carry_could_hold_is_left_out() {
         let slip = Slip::all_in(line.as_bytes()).remove(0).unwrap();
         assert_eq!(circle.log.check_slip(&slip).is_ok(), is_carried);
         assert_eq!(
-            circle.carry("alice", &[slip.clone()], pass).game().has_carried(&slip),
+            circle.carry("alice", std::slice::from_ref(&slip), pass).game().has_carried(&slip),
             is_carried
         );
     }

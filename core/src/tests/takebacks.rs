@@ -55,7 +55,9 @@ fn play_goes_on_from_every_point_of_a_set_up_that_may_be_ruled() {
     let (siege, hold) = legion_held();
     for (circle, dead_ends) in [(snow, vec![]), (siege, vec![hold])] {
         let mut refused = Vec::new();
-        for to in (0..=circle.last()).filter(|&to| circle.log.entries()[to].kind != "ask").skip(2) {
+        for to in
+            (0..=circle.last()).filter(|&to| circle.log.entries()[to].kind != Kind::Ask).skip(2)
+        {
             match circle.begin("judge").rule(Decision::Takeback { to }, "") {
                 Ok(()) => {
                     let mut circle = circle.clone();

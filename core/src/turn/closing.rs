@@ -8,7 +8,7 @@ use crate::crypto::{Hex, Key};
 use crate::format::body::{Ask, Body, Decision, Offer, Say, Terms};
 use crate::format::time;
 use crate::game::GameEvent;
-use crate::{Hint, Log, Refusal};
+use crate::{Hint, Kind, Log, Refusal};
 
 impl Turn {
     /// Closes the turn and signs it onto `log`, which must be the one that it began on.
@@ -115,7 +115,7 @@ impl Turn {
     fn keeps_the_move(&self) -> bool {
         let game = &self.game;
         let is_join =
-            |event: &Unsigned| matches!(&event.body, Body::Carry(it) if it.slip.kind == "join");
+            |event: &Unsigned| matches!(&event.body, Body::Carry(it) if it.slip.is(Kind::Join));
         let has_seated =
             self.steps.is_empty() && !self.unsigned.is_empty() && self.unsigned.iter().all(is_join);
         self.has_move()

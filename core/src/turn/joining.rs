@@ -4,10 +4,10 @@ use pbem_ruleset::Story;
 
 use super::Turn;
 use super::draft::Step;
-use crate::Refusal;
 use crate::crypto::deck::{DeckKey, DeckSecret};
 use crate::crypto::{DeputyCard, Hex};
 use crate::format::body::{Appointment, Body, Join};
+use crate::{Kind, Refusal};
 
 impl Turn {
     /// Names a deputy to answer for the seat's dice, or with `None` ends its appointment.
@@ -18,7 +18,7 @@ impl Turn {
 
     /// Writes the `join`, if the seat owes one now. Out of turn, takes the player's own slips as done.
     pub(super) fn take_seat(&mut self) -> Result<(), Refusal> {
-        let is_signed = self.own_slips().any(|slip| slip.kind == "join");
+        let is_signed = self.own_slips().any(|slip| slip.is(Kind::Join));
         if self.aside.is_some() {
             let own: Vec<_> = self.own_slips().cloned().collect();
             own.iter().for_each(|slip| self.game.assume(slip));

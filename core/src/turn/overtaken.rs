@@ -3,7 +3,7 @@
 use super::Draft;
 use super::draft::Step;
 use crate::format::body::Decision;
-use crate::{Entry, Log, Remark};
+use crate::{Entry, Kind, Log, Remark};
 
 impl Draft {
     /// The same steps on `now`, if each still means what it did on `then`. Whether they are still
@@ -16,7 +16,7 @@ impl Draft {
         let is_taken_back = |it: &Remark| matches!(it, Remark::Takeback { at, .. } if *at >= from);
         // A turn of his own from another computer has taken this one's place.
         let has_played =
-            |seat: &str| since.iter().any(|it: &Entry| it.by == seat && it.kind != "dice");
+            |seat: &str| since.iter().any(|it: &Entry| it.by == seat && it.kind != Kind::Dice);
         if now.entries()[from - 1].id != self.on
             || has_played(seat)
             || after.remarks().iter().any(is_taken_back)
@@ -32,10 +32,10 @@ impl Draft {
             Step::Cards { .. } => before.unlocks_asked(seat) == after.unlocks_asked(seat),
             Step::Rule { decision, .. } => match decision {
                 Decision::Forfeit { seat } | Decision::Pass { seat, .. } => {
-                    is_same_round && since.iter().all(|it| it.by != *seat && it.kind != "carry")
+                    is_same_round && since.iter().all(|it| it.by != *seat && it.kind != Kind::Carry)
                 }
                 Decision::Takeback { .. } | Decision::Result { .. } => {
-                    since.iter().all(|it| it.kind == "say")
+                    since.iter().all(|it| it.kind == Kind::Say)
                 }
                 _ => true,
             },

@@ -12,7 +12,7 @@ use crate::format::body::{Body, Carry};
 use crate::format::cards::Unlocked;
 use crate::game::Game;
 use crate::log::OLDEST_SLIP;
-use crate::{Log, Refusal};
+use crate::{Kind, Log, Refusal};
 
 impl Log {
     /// Refuses a slip that could not be carried on this log, once no ask or offer is open.
@@ -87,7 +87,7 @@ impl Game {
 
     /// Takes a reveal or an unlock as carried. Orders may yet be revised.
     pub(super) fn assume(&mut self, slip: &Slip) {
-        if matches!(slip.kind.as_str(), "reveal" | "unlock") {
+        if slip.is(Kind::Reveal) || slip.is(Kind::Unlock) {
             _ = self.take_slip(slip, Some(0), &mut Story::untold());
         }
     }

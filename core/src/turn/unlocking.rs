@@ -11,7 +11,7 @@ use crate::crypto::deck::{Locked, Shuffler, Word};
 use crate::format::body::{Body, Purpose};
 use crate::format::cards::{Deal, Publish, Route, Shuffle, Unlocked, Unlocks};
 use crate::game::decks::{DISCARD, Debt, FACE_DOWN};
-use crate::{Log, Refusal};
+use crate::{Kind, Log, Refusal};
 
 impl Log {
     /// Whether `seat` is to publish its deck key, on a branch that no ruling can have crossed. Were it to
@@ -34,7 +34,7 @@ impl Log {
         self.owes_deck_key(seat)
             && game.seats.referee().is_none()
             && unpublished.count() == 1
-            && self.entries().last().is_some_and(|last| last.kind != "publish")
+            && self.entries().last().is_some_and(|last| last.kind != Kind::Publish)
     }
 
     /// In a finished game, publishes the deck key of `seat` if it is the next to. That opens the cards.

@@ -2,6 +2,7 @@
 
 use pbem_client::records::MyGame;
 use pbem_client::views::status::{self, Status};
+use pbem_core::Kind;
 
 use super::cards::unlock_advice;
 use crate::console::typed;
@@ -13,7 +14,7 @@ pub fn advice(game: &MyGame) -> Vec<String> {
     }
     let is_asked = game.has_move()
         || played.next().is_none() && !game.owes_deck_key()
-        || game.may_write_slips() && game.own_slips().all(|it| it.kind != "unlock");
+        || game.may_write_slips() && game.own_slips().all(|it| !it.is(Kind::Unlock));
     let asked = if is_asked { unlock_advice(played, seat) } else { Vec::new() };
     let is_due = game.may_write_slips() && game.own_slips().all(|slip| slip.orders().is_none());
     let orders = orders_advice(game).filter(|_| is_due || game.has_move() || game.is_referee());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::text::slug;
 use pbem_client::views::{self, explanation, status, story};
-use pbem_core::{Entry, Line, Log, explain, luck};
+use pbem_core::{Entry, Kind, Line, Log, explain, luck};
 use serde_json::json;
 
 use super::Which;
@@ -70,9 +70,9 @@ impl Story {
 
     /// The entry with just the wanted lines, marked where they no longer stand.
     fn pick(&self, log: &Log, entry: &Entry) -> Option<Entry> {
-        let (is_dice, entries) = (entry.kind == "dice", log.entries());
+        let (is_dice, entries) = (entry.kind == Kind::Dice, log.entries());
         let asker = is_dice
-            .then(|| entries[..entry.seq].iter().rfind(|entry| entry.kind == "ask"))
+            .then(|| entries[..entry.seq].iter().rfind(|entry| entry.kind == Kind::Ask))
             .flatten();
         // One answer can close a turn and open the next.
         let runs_into = entries
@@ -139,7 +139,7 @@ impl Explain {
             }
         };
         let log = told(which, self.log.as_deref())?;
-        let entry = log.entries().get(seq).filter(|entry| entry.kind != "dice");
+        let entry = log.entries().get(seq).filter(|entry| entry.kind != Kind::Dice);
         if let Some(lines) = entry.and_then(|entry| views::cards::explanation(log.game(), entry)) {
             let cards = views::cards::records_of(log.game(), seq);
             self.form.print(&json!({"seq": seq, "cards": cards}), &lines);

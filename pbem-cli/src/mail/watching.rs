@@ -7,6 +7,7 @@ use pbem_client::failure::Failure;
 use pbem_client::parcels::letter::Letter;
 use pbem_client::records::{Home, MyGame};
 use pbem_client::views::status;
+use pbem_core::Kind;
 
 use super::error::{Cause, MailError};
 use super::fetching::collect;
@@ -103,7 +104,8 @@ impl Watcher<'_> {
         let (home, locked) = (self.home, self.home.lock()?);
         let game = locked.game_to_play(name)?;
         let mut unsent = game.log.entries().iter().skip(game.record.sent);
-        if game.has_unsent() && unsent.all(|it| it.by != game.record.seat || it.kind == "dice") {
+        if game.has_unsent() && unsent.all(|it| it.by != game.record.seat || it.kind == Kind::Dice)
+        {
             let letter = Letter { automatic: true, ..Letter::default() };
             locked.put_in_outbox(&game, letter, Some(&self.login.settings.address))?;
         }

@@ -83,7 +83,7 @@ fn play(failing: usize, commits: usize) -> Option<Vec<String>> {
     for (a, b) in logs.iter().flat_map(|a| logs.iter().map(move |b| (a, b))) {
         assert!(!matches!(compare(a, b), Relation::Forked(_) | Relation::DifferentGames));
     }
-    Some(homes[2].game(GAME).unwrap().log.entries().iter().map(|it| it.kind.clone()).collect())
+    Some(homes[2].game(GAME).unwrap().log.entries().iter().map(|it| it.kind.to_string()).collect())
 }
 
 #[test]

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use pbem_core::{Clock, Entry, Game, Log, Sight, Viewer};
+use pbem_core::{Clock, Entry, Game, Kind, Log, Sight, Viewer};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -65,7 +65,7 @@ impl Frames {
 
 impl Camera<'_> {
     fn shoot(&mut self, entry: &Entry, game: &Game) {
-        if entry.kind == "say" {
+        if entry.kind == Kind::Say {
             return self.undrawn.push(None);
         }
         let mut moment = Moment { clock: game.clock(), scenes: Vec::new(), seen: Vec::new() };

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use maud::html;
-use pbem_core::{Log, Viewer};
+use pbem_core::{Kind, Log, Viewer};
 use serde::Serialize;
 use serde_json::json;
 
@@ -72,7 +72,7 @@ fn replay(log: &Log) -> Result<(String, Log)> {
     let mut viewers: Vec<Viewer> = views.iter().map(|view| view.viewer(game)).collect();
     viewers.resize(viewers.len().max(1), Viewer::default());
     let (positions, told) = Frames::of(log, &viewers)?;
-    let dice = told.entries().iter().filter(|entry| entry.kind == "dice");
+    let dice = told.entries().iter().filter(|entry| entry.kind == Kind::Dice);
     let explained = dice.filter_map(|entry| Some((entry.seq, explanation(&told, entry.seq).ok()?)));
     let replay = Playback {
         has_table: has_table(game),
