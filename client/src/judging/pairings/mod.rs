@@ -138,7 +138,7 @@ fn game(row: &Row, layout: &Layout, roster: &Roster) -> Result<Option<Pairing>> 
     let remark = layout.with(Role::Unknown).chain(layout.with(Role::Game)).find(bears_on_sides);
     Ok(Some(Pairing {
         line: row.line,
-        name: given(Role::Game).unwrap_or_else(names),
+        name: given(Role::Game).map_or_else(names, whole),
         scenario: given(Role::Scenario),
         doubt: remark.map(|column| unread_side(row, row.cell(column.place))),
         players,
@@ -195,6 +195,14 @@ fn unread_side(row: &Row, cell: &str) -> Failure {
 
 fn is_bye(cell: &str, roster: &Roster) -> bool {
     words::words(cell) == ["bye"] && !roster.has(cell)
+}
+
+/// A spreadsheet may save the number 1 as "1.0".
+fn whole(cell: String) -> String {
+    cell.parse::<f64>()
+        .ok()
+        .filter(|number| number.fract() == 0.0)
+        .map_or(cell, |number| number.to_string())
 }
 
 #[cfg(test)]
