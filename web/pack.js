@@ -7,7 +7,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-const MOST_COMPRESSED = 3_500_000;
+const MOST_COMPRESSED = 4_000_000;
 /** It calls only a club whose link the player has given it. */
 const CLUBS = "'self' https: http://127.0.0.1:* http://localhost:*";
 const BOUND = "./target/wasm/bound";

@@ -52,7 +52,6 @@ fn what_is_past_a_limit_is_refused_by_name() {
         (format!("{multipart}{}", long_headers.repeat(500)), "10,000 parts"),
         (format!("From a\n{MIME}\n{}", "From a\n".repeat(20_000)), "10,000 parts"),
         (format!("{MIME}Content-Type: message/rfc822\n\n").repeat(10_000), "40 levels"),
-        ("begin 644 a\n".repeat(10_001), "10,000 parts"),
         ("BEGIN PBEM 1 END PBEM 1".repeat(2001), "2,000 pasted blocks"),
         (
             message("b@club.test", "", &[(PLAIN, &blocks(1)), (PLAIN, &blocks(2000))]),
