@@ -89,6 +89,14 @@ fn a_bad_sport_gains_nothing_and_a_mishap_costs_nothing() {
 }
 
 #[test]
+fn seeds_that_once_found_a_fault_pass() {
+    for seed in [1534, 1807, 1873, 3320] {
+        let broken = run(seed, false).broken.map(|it| it.how);
+        assert_eq!(broken, None, "PBEM_SEEDS={seed}");
+    }
+}
+
+#[test]
 fn a_seed_tells_the_same_story_every_time() {
     for seed in 0..3 {
         assert_eq!(run(seed, true).trace, run(seed, true).trace);
