@@ -65,6 +65,10 @@ impl Club {
         if slot.is_none() {
             *slot = self.replay(game)?;
         }
+        if slot.is_none() && posting.events > posting.lines.lines().count() {
+            // It was restored from before the game began. Its reply says so, and the next call mends that.
+            return Ok(());
+        }
         let mut checked = self.check(slot.as_ref(), posting, game, card)?;
         self.answer(&mut checked)?;
         let is_arrival = self.store.transact(|tables| self.keep(tables, &checked))?;
