@@ -19,6 +19,8 @@ async function crowdedTable(club) {
     run(line);
   const bob = await club.player("bob");
   await bob.open("walls");
+  // These tests stop the clock, so the Romans must be on the table first.
+  await bob.page.locator("[data-unit='titus']").waitFor({ state: "attached" });
   return bob;
 }
 
