@@ -1,6 +1,7 @@
 //! Drafting a turn, and answering for dice.
 
-use pbem_core::{Game, Hint, Line, Player, Turn, Viewer, advice};
+use pbem_core::{Game, Hex, Hint, Line, Player, Turn, Viewer, advice};
+use sha2::{Digest, Sha256};
 
 use crate::failure::{Failure, Result};
 use crate::records::{Home, LockedHome, MyGame};
@@ -96,7 +97,9 @@ impl LockedHome<'_> {
         let (log, proof) = turn.sign_and_prove(game.log, self.key()?, to, self.now())?;
         game.log = log;
         if let Some(proof) = proof {
-            self.keep_evidence(&game.name, proof.on, (game.log.text() + &proof.line).as_bytes())?;
+            // Not under its log's head, where that log would replace it if the referee left the branch.
+            let file = game.log.text() + &proof.line;
+            self.keep_evidence(&game.name, Hex(Sha256::digest(&file).into()), file.as_bytes())?;
             game.record.foul =
                 Some(format!("{}, which loses the game for that side", proof.finding));
             game.record.fouler = Some(proof.by.clone());
