@@ -77,6 +77,8 @@ async function faultsOnAPhone(page) {
     PHONE,
   );
   await page.send("frame", { id: 0 });
+  await page.type("Passphrase", PASSPHRASE);
+  await page.press("Unlock");
   await page.find("//*[@data-at]");
   await page.settle();
   const faults = await page.evaluate(layoutFaults);
