@@ -19,8 +19,6 @@ async function crowdedTable(club) {
     run(line);
   const bob = await club.player("bob");
   await bob.open("walls");
-  // These tests stop the clock, so the Romans must be on the table first.
-  await bob.page.locator("[data-unit='titus']").waitFor({ state: "attached" });
   return bob;
 }
 
@@ -88,8 +86,10 @@ clubTest(
         .first()
         .evaluate((layer) => new DOMMatrix(layer.style.transform).a);
     for (let zooms = 0; zooms < 3; zooms += 1) await page.keyboard.press("+");
+    // The dice decide who is on the table, and even Titus may not be.
+    const unit = await page.locator("[data-side='romans']").last().getAttribute("data-unit");
     const [marked] = await page
-      .locator("[data-unit='titus']")
+      .locator(`[data-unit='${unit}']`)
       .evaluateAll((all) =>
         all.map((it) => it.transform.baseVal[0].matrix).map(({ e, f }) => [e, f]),
       );
@@ -100,7 +100,7 @@ clubTest(
           (marks, [x, y]) => new DOMPoint(x, y).matrixTransform(marks.getScreenCTM()).toJSON(),
           marked,
         );
-      const [drawnX, drawnY] = await bob.where("titus");
+      const [drawnX, drawnY] = await bob.where(unit);
       assert.ok(
         Math.hypot(drawnX - x, drawnY - y) < 1.5,
         `drawn at ${drawnX}, ${drawnY} and marked at ${x}, ${y}`,
