@@ -3,7 +3,7 @@
 use pbem_core::{Fork, Hint, Log, Relation, advice, compare};
 
 use super::races::is_closed;
-use super::receiving::{CLUBS_COPY, SoundCopy};
+use super::receiving::{CLUBS_BRANCH, CLUBS_COPY, SoundCopy};
 use super::unpacking::Intake;
 use crate::failure::{Failure, Result};
 use crate::records::MyGame;
@@ -80,6 +80,10 @@ impl Intake<'_> {
         if self.settle || game.is_whole() {
             (game.record.sent, game.record.signed, game.record.last_slip_on) = (0, None, None);
         }
+        // A proof that he signed ends only the branch that it follows. It is kept as evidence.
+        if game.record.proof.take().is_some() {
+            (game.record.foul, game.record.fouler) = (None, None);
+        }
         game.record.dropped = None;
         self.play_on(game, log).map(|()| kept)
     }
@@ -152,7 +156,7 @@ impl Intake<'_> {
         fork: &Fork,
     ) -> Result<Option<Failure>> {
         let branches = self.home.branches(&game.name);
-        let is_asked_for = copy.named && copy.label != CLUBS_COPY;
+        let is_asked_for = copy.named && ![CLUBS_COPY, CLUBS_BRANCH].contains(&&*copy.label);
         if !is_asked_for && branches.iter().any(|branch| holds(branch, &copy.log)) {
             return Ok(None);
         }

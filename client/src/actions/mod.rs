@@ -29,6 +29,6 @@ mod windows;
 pub use deputies::Commission;
 pub use inviting::{Conditions, invite};
 pub use received::{Arrival, Received};
-pub(crate) use receiving::CLUBS_COPY;
+pub(crate) use receiving::{CLUBS_BRANCH, CLUBS_COPY};
 pub use seats::Taken;
 pub use starting::Started;

@@ -14,6 +14,7 @@ use crate::records::MyGame;
 
 /// What a log is called when it comes from a club.
 pub const CLUBS_COPY: &str = "the club's copy";
+pub const CLUBS_BRANCH: &str = "a branch that the club was sent";
 
 /// A parcel that holds.
 pub(super) struct SoundCopy {

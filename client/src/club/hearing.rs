@@ -3,7 +3,7 @@
 use pbem_core::{Log, Skim};
 
 use super::wire::{News, Reply};
-use crate::actions::{Arrival, CLUBS_COPY, Received};
+use crate::actions::{Arrival, CLUBS_BRANCH, CLUBS_COPY, Received};
 use crate::failure::{Failure, Result};
 use crate::parcels::Parcel;
 use crate::records::{Berth, KnownClub, LockedHome, MyGame};
@@ -101,7 +101,7 @@ impl Hearing<'_> {
             before.as_ref().is_some_and(|it| self.home.has_evidence(&it.name, branch.as_bytes()))
         };
         let branches = news.branches.iter().filter(|it| !is_kept(it));
-        let branches = branches.map(|it| ("a branch that the club was sent", it.clone()));
+        let branches = branches.map(|it| (CLUBS_BRANCH, it.clone()));
         for (label, log) in own.into_iter().chain(branches) {
             let heard = self.home.receive(vec![Parcel::named(label, log.into_bytes())], false);
             let is_stored = !heard.unfinished;
