@@ -6,6 +6,7 @@ use pbem_client::failure::{Failure, Result};
 use pbem_client::kept;
 use pbem_client::views::clock::DAY;
 use pbem_core::{Deputy, Hash, KeyCard, Kind, Log, Relation, Skim, Slip, compare};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::Club;
@@ -45,6 +46,13 @@ struct Checked<'a> {
     stored_slips: Vec<Slip>,
     /// The seats that owed a slip before.
     owed: Vec<String>,
+}
+
+/// Whether the log has the event that these lines go on from. Replay refuses any that are damaged.
+fn follows(log: &Log, seq: usize, lines: &str) -> bool {
+    let first = lines.lines().next().and_then(|line| serde_json::from_str::<Value>(line).ok());
+    let prev = first.and_then(|event| Hash::parse(event["prev"].as_str()?));
+    log.entries().get(seq - 1).is_some_and(|before| prev.is_none_or(|prev| prev == before.id))
 }
 
 impl Club {
@@ -143,12 +151,12 @@ impl Club {
             })
             .count();
         let new: String = lines.skip(known).collect();
-        if new.is_empty() || from + known == stored {
-            return Ok(Weighed { log: old.extended(&new)?, stored, branch: None });
-        }
-        if from > stored {
-            // It was restored from a backup. Its reply says how much it has, and the next call mends that.
+        if new.is_empty() || from > 0 && !follows(old, from + known, &new) {
+            // After a restore it may lack what they follow. Its reply says so, and the next call mends that.
             return Ok(Weighed { log: old.clone(), stored, branch: None });
+        }
+        if from + known == stored {
+            return Ok(Weighed { log: old.extended(&new)?, stored, branch: None });
         }
         let text = old.text().split_inclusive('\n').take(from + known).collect::<String>() + &new;
         let theirs = self.logs.verifying(text.len(), || Ok(Log::verify(text.as_bytes())?))?;

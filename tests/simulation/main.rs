@@ -90,7 +90,7 @@ fn a_bad_sport_gains_nothing_and_a_mishap_costs_nothing() {
 
 #[test]
 fn seeds_that_once_found_a_fault_pass() {
-    for seed in [1534, 1807, 1873, 3320, 3663, 4341, 5492, 7378] {
+    for seed in [1534, 1807, 1873, 3320, 3663, 4341, 5492, 7378, 7722] {
         let broken = run(seed, false).broken.map(|it| it.how);
         assert_eq!(broken, None, "PBEM_SEEDS={seed}");
     }
