@@ -220,7 +220,8 @@ fn a_site_that_is_dropped_on_the_page_gives_its_director_his_tournament_and_a_pl
     circle.player("new").ok("key restore director.words");
     let director = board("new");
     assert!(director.ask(&drop)["notes"].to_string().contains("2 of its 2 games"));
-    let shown = director.ask(&json!({"ask": "tournament", "what": "show", "name": "cup"}));
+    let shown =
+        director.ask(&json!({"ask": "tournament", "name": "cup", "direction": {"what": "show"}}));
     assert_eq!(shown["games"][0]["result"], "1-0");
     assert!(shown["games"][1]["unscored"].as_str().unwrap().starts_with("cy has a secret"));
     assert_eq!(board("cy").ask(&drop)["arrivals"][0]["game"], "cup-r1-2");

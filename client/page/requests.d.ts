@@ -26,7 +26,7 @@ isSketch: boolean,
  */
 next: Array<string>, };
 
-type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, tournament: ShownTournament, "owed-files": Upload, publish: Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
+type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": string, tournament: ShownTournament, "owed-files": Upload, publish: Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
 
 type Arrivals = { arrivals: Array<Arrived>, invitations: Array<ShownInvitation>,
 /**
@@ -48,7 +48,7 @@ askedFor: Array<string>, notes: Array<string>, failures: Array<Rejection>, };
 
 type Arrived = { game: string, title: string, isFresh: boolean, };
 
-type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "tournament" } & TournamentRequest | { "ask": "owed-files", tournament: string, } | { "ask": "publish", tournament: string, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "start" } & Start | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "inspect", file: Upload, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
+type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "owed-files", tournament: string, } | { "ask": "publish", tournament: string, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "start" } & Start | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "inspect", file: Upload, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
 
 type Banner = { mood: Mood, text: string,
 /**
@@ -119,6 +119,8 @@ type ClubRequest = { "what": "sync", game: string, } | { "what": "notify", addre
 type Decision = { "what": "note" } | { "what": "forfeit", seat: string, } | { "what": "takeback", to: number, } | { "what": "substitute" } & Substitute | { "what": "waive", seal: number, } | { "what": "pass", seat: string, round: number | null, } | { "what": "result", winner: string | null, };
 
 type DeputyRequest = "appoint" | "end";
+
+type Direction = { "what": "show" } | { "what": "take-entries" } | { "what": "enter", player: string, } | { "what": "withdraw", player: string, } | { "what": "award", game: string, winner: string | null, why: string, } | { "what": "next", wishes: Wishes, } | { "what": "sign" };
 
 type Drawing = { bounds: Bounds, font: string,
 /**
@@ -342,6 +344,8 @@ type NamedRoll = {
  * As it is typed.
  */
 roll: string, about: string, canRefill: boolean, };
+
+type Opening = { title: string, scenario: string, system: System, rounds: number | null, days: number | null, bothSides: boolean, players: Array<string>, assistant: string | null, signsUp: boolean, };
 
 type Packet = { name: string, text: string, } | { text: string, } | { link: string, };
 
@@ -721,8 +725,6 @@ type Told = { seq: number, by: string, kind: string, at: string, turn: number, l
  * The sides and faces of each roll.
  */
 throws: Array<[number, Array<number>]>, };
-
-type TournamentRequest = { "what": "open", title: string, scenario: string, system: System, rounds: number | null, days: number | null, bothSides: boolean, players: Array<string>, assistant: string | null, signsUp: boolean, } | { "what": "show", name: string, } | { "what": "take-entries", name: string, } | { "what": "enter", name: string, player: string, } | { "what": "withdraw", name: string, player: string, } | { "what": "award", name: string, game: string, winner: string | null, why: string, } | { "what": "next", name: string, wishes: Wishes, } | { "what": "sign", name: string, };
 
 type Trouble = { reason: string, hints: Array<string>, };
 

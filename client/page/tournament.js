@@ -86,8 +86,7 @@ function openTournament({ scenarios, friends, me, club }) {
         players: assistant.value && me ? [...entered, me.name] : entered,
         assistant: assistant.value || null,
       };
-      const { name } = await ask("tournament", {
-        what: "open",
+      const name = await ask("open-tournament", {
         ...terms,
         ...field,
         bothSides: bothSides.control.checked,
@@ -106,11 +105,11 @@ export async function showTournament(name) {
 
 /**
  * Does something, and shows what comes of it.
- * @param {Extract<TournamentRequest, { name: string }>} request
+ * @param {Direction & { name: string }} request
  */
-async function direct(request) {
-  const shown = await ask("tournament", request);
-  if (location.hash === `#${TOURNAMENT}${request.name}`) draw(shown);
+async function direct({ name, ...direction }) {
+  const shown = await ask("tournament", { name, direction });
+  if (location.hash === `#${TOURNAMENT}${name}`) draw(shown);
   return shown;
 }
 

@@ -87,7 +87,11 @@ impl Club {
     }
 
     fn start(store: Store, world: Arc<dyn World>, address: &str) -> Result<Self> {
-        let (seed, code) = store.secrets(Hex(world.random()?), Hex(random(&*world)?))?;
+        let (seed, code) = store.transact(|tables| {
+            let sql = "INSERT OR IGNORE INTO club (one, seed, code) VALUES (1, ?, ?)";
+            tables.run(sql, (world.random()?, random::<16>(&*world)?))?;
+            Ok(tables.all("SELECT seed, code FROM club", (), |row| row.try_into())?[0])
+        })?;
         let run = store.transact(|tables| run::Run::start(tables, random(&*world)?))?;
         Ok(Self {
             world,
@@ -96,8 +100,8 @@ impl Club {
             logs: logs::Logs::default(),
             door: door::Door::default(),
             limits: Limits::default(),
-            key: Key::from_seed(seed),
-            code,
+            key: Key::from_seed(Hex(seed)),
+            code: Hex(code),
             address: format!("{}/", address.trim_end_matches('/')),
             office: None,
             page: None,

@@ -1,12 +1,13 @@
 //! The games last written to, verified, so that an ask costs one event and not a replay.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use lru::LruCache;
 use pbem_client::failure::{Failure, Result};
 use pbem_client::kept;
 use pbem_core::{Hash, Log};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// What they may take in memory, by [`weight`].
 const ROOM: usize = 200 << 20;
@@ -24,7 +25,7 @@ pub struct Logs {
     /// With the sum of their weights.
     slots: Mutex<(Slots, usize)>,
     /// It is started when it is first needed.
-    apart: OnceLock<rayon::ThreadPool>,
+    apart: LazyLock<std::result::Result<ThreadPool, ThreadPoolBuildError>>,
     waiting: AtomicUsize,
 }
 
@@ -36,21 +37,12 @@ fn weight(bytes: usize) -> usize {
 impl Default for Logs {
     fn default() -> Self {
         let slots = Mutex::new((LruCache::unbounded(), 0));
-        Self { slots, apart: OnceLock::new(), waiting: AtomicUsize::new(0) }
+        let start: fn() -> _ = || ThreadPoolBuilder::new().num_threads(1).build();
+        Self { slots, apart: LazyLock::new(start), waiting: AtomicUsize::new(0) }
     }
 }
 
 impl Logs {
-    fn apart(&self) -> Result<&rayon::ThreadPool> {
-        if let Some(apart) = self.apart.get() {
-            return Ok(apart);
-        }
-        let apart = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-        let apart =
-            apart.map_err(|error| Failure::new(format!("cannot start a thread: {error}")))?;
-        Ok(self.apart.get_or_init(|| apart))
-    }
-
     /// A game may lose its slot while it is written to. The store then refuses the second writer.
     pub fn slot(&self, game: Hash, bytes: usize) -> Slot {
         let (slots, total) = &mut *kept(&self.slots);
@@ -74,9 +66,10 @@ impl Logs {
         if bytes < HEAVY {
             return work();
         }
-        let done = match self.waiting.fetch_add(1, Relaxed) < MOST_HEAVY_WAITING {
-            true => self.apart().and_then(|apart| apart.install(work)),
-            false => Err(Failure::new("it is busy with other long games; try again in a minute")),
+        let done = match (self.waiting.fetch_add(1, Relaxed) < MOST_HEAVY_WAITING, &*self.apart) {
+            (true, Ok(apart)) => apart.install(work),
+            (true, Err(error)) => Err(Failure::new(format!("cannot start a thread: {error}"))),
+            _ => Err(Failure::new("it is busy with other long games; try again in a minute")),
         };
         self.waiting.fetch_sub(1, Relaxed);
         done

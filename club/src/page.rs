@@ -1,12 +1,9 @@
 //! The page that a club serves, made ready once.
 
-use std::io::Write;
-
 use axum::body::Bytes;
 use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use pbem_client::records::zips::gzip;
 use pbem_core::Hex;
 use sha2::{Digest, Sha256};
 use url::Url;
@@ -33,11 +30,9 @@ impl Page {
             &format!("{MARK} data-club=\"\"{origin}"),
             1,
         );
-        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-        let packed = packer.write_all(html.as_bytes()).and_then(|()| packer.finish());
         let worker = html.split_once(WORKER).and_then(|(_, rest)| rest.split_once("</script>"));
         Self {
-            packed: packed.expect("it is written to memory").into(),
+            packed: gzip(html.as_bytes()).into(),
             // It is weak, since it stands for both encodings.
             tag: format!("W/\"{:.32}\"", Hex::<32>(Sha256::digest(&html).into())),
             worker: worker.map(|(worker, _)| worker.to_owned()),

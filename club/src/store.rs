@@ -4,11 +4,10 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use pbem_client::club::wire::Token;
 use pbem_client::failure::{Failure, Result};
 use pbem_client::kept;
 use pbem_client::records::versions::too_new;
-use pbem_core::Hex;
+
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, MAIN_DB, Params, Row};
 
@@ -101,19 +100,6 @@ impl Store {
         let transaction = connection.transaction().map_err(failed)?;
         let done = work(&Tables { connection: &transaction, now: self.world.now() })?;
         transaction.commit().map(|()| done).map_err(failed)
-    }
-
-    /// The club's seed and code, which are these if it is new.
-    pub fn secrets(&self, seed: Hex<32>, code: Token) -> Result<(Hex<32>, Token)> {
-        self.transact(|tables| {
-            tables.run(
-                "INSERT OR IGNORE INTO club (one, seed, code) VALUES (1, ?, ?)",
-                (seed.0, code.0),
-            )?;
-            let (seed, code) =
-                tables.all("SELECT seed, code FROM club", (), |row| row.try_into())?[0];
-            Ok((Hex(seed), Hex(code)))
-        })
     }
 }
 

@@ -135,14 +135,10 @@ impl Club {
 
     /// Takes what extends the log, and keeps apart what parts from it.
     fn weigh(&self, old: Option<&Log>, posting: &Posting) -> Result<Weighed> {
-        let Some(old) = old else {
-            return Ok(Weighed {
-                log: Log::verify(posting.lines.as_bytes())?,
-                stored: 0,
-                branch: None,
-            });
-        };
-        let (stored, lines) = (old.entries().len(), posting.lines.split_inclusive('\n'));
+        let stored = old.map_or(0, |old| old.entries().len());
+        let whole = |log| Ok(Weighed { log, stored, branch: None });
+        let Some(old) = old else { return whole(Log::verify(posting.lines.as_bytes())?) };
+        let lines = posting.lines.split_inclusive('\n');
         let from = posting.events.saturating_sub(lines.clone().count());
         let known = lines.clone().zip(old.entries().iter().skip(from));
         let known = known
@@ -153,20 +149,16 @@ impl Club {
         let new: String = lines.skip(known).collect();
         if new.is_empty() || from > 0 && !follows(old, from + known, &new) {
             // After a restore it may lack what they follow. Its reply says so, and the next call mends that.
-            return Ok(Weighed { log: old.clone(), stored, branch: None });
+            return whole(old.clone());
         }
         if from + known == stored {
-            return Ok(Weighed { log: old.extended(&new)?, stored, branch: None });
+            return whole(old.extended(&new)?);
         }
         let text = old.text().split_inclusive('\n').take(from + known).collect::<String>() + &new;
         let theirs = self.logs.verifying(text.len(), || Ok(Log::verify(text.as_bytes())?))?;
         match compare(&theirs, old) {
-            Relation::Same | Relation::Behind => {
-                Ok(Weighed { log: old.clone(), stored, branch: None })
-            }
-            Relation::Ahead => {
-                Ok(Weighed { log: old.extended(&theirs.text_from(stored))?, stored, branch: None })
-            }
+            Relation::Same | Relation::Behind => whole(old.clone()),
+            Relation::Ahead => whole(old.extended(&theirs.text_from(stored))?),
             // The referee has ruled that play goes on from there.
             Relation::Raced(race) if race.settled && race.keep_a => {
                 Ok(Weighed { log: theirs, stored: race.at, branch: Some(old.clone()) })

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pbem_client::failure::{Failure, Result};
-use pbem_client::host::{Change, Host, Lock};
+use pbem_client::host::{Change, Host, Lock, Store};
 use pbem_client::records::Home;
 use pbem_club::{System, World, system};
 use zeroize::Zeroizing;
@@ -31,7 +31,7 @@ pub fn home() -> Result<Home> {
     home.check_version().map(|()| home)
 }
 
-impl Host for Disk {
+impl Store for Disk {
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         files::load(&self.place(name))
     }
@@ -71,6 +71,13 @@ impl Host for Disk {
         })
     }
 
+    fn cache(&self, name: &str, bytes: &[u8]) {
+        let path = self.place(name);
+        _ = make_folder_of(&path).and_then(|()| std::fs::write(path, bytes));
+    }
+}
+
+impl Host for Disk {
     /// The system frees it when the process ends, however it ends.
     fn lock(&self, folder: &str) -> Result<Lock> {
         let path = self.place(&format!("{folder}lock"));
@@ -82,11 +89,6 @@ impl Host for Disk {
 
     fn place(&self, name: &str) -> PathBuf {
         name.split('/').fold(self.root.clone(), |path, part| path.join(part))
-    }
-
-    fn cache(&self, name: &str, bytes: &[u8]) {
-        let path = self.place(name);
-        _ = make_folder_of(&path).and_then(|()| std::fs::write(path, bytes));
     }
 
     fn build(&self) -> String {

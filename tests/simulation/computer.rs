@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use pbem_client::failure::Result;
-use pbem_client::host::{Change, Host, Lock, Memory};
+use pbem_client::host::{Change, Host, Lock, Memory, Store};
 
 use crate::network::Network;
 use crate::world::Seat;
@@ -49,7 +49,7 @@ impl Computer {
     }
 }
 
-impl Host for Computer {
+impl Store for Computer {
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         self.memory.read(name)
     }
@@ -69,16 +69,18 @@ impl Host for Computer {
         Ok(())
     }
 
+    fn cache(&self, name: &str, bytes: &[u8]) {
+        self.memory.cache(name, bytes);
+    }
+}
+
+impl Host for Computer {
     fn lock(&self, folder: &str) -> Result<Lock> {
         self.memory.lock(folder)
     }
 
     fn place(&self, name: &str) -> PathBuf {
         self.memory.place(name)
-    }
-
-    fn cache(&self, name: &str, bytes: &[u8]) {
-        self.memory.cache(name, bytes);
     }
 
     fn build(&self) -> String {

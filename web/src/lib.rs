@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use pbem_client::api::Api;
 use pbem_client::failure::{Failure, Result};
-use pbem_client::host::{Change, Host, Lock};
+use pbem_client::host::{Change, Host, Lock, Store};
 use pbem_client::records::Home;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 use zeroize::Zeroizing;
@@ -47,7 +47,7 @@ fn ask(is_new: bool) -> Result<Zeroizing<String>> {
     passphrase(is_new).map(Zeroizing::new).ok_or_else(|| Failure::new("your key is locked"))
 }
 
-impl Host for Browser {
+impl Store for Browser {
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         Ok(read(name))
     }
@@ -65,6 +65,12 @@ impl Host for Browser {
         Ok(())
     }
 
+    fn cache(&self, name: &str, bytes: &[u8]) {
+        write(name, Some(bytes.to_vec()), true);
+    }
+}
+
+impl Host for Browser {
     /// The page's commit fails if another tab has committed since the request began.
     fn lock(&self, _: &str) -> Result<Lock> {
         Ok(Box::new(()))
@@ -72,10 +78,6 @@ impl Host for Browser {
 
     fn place(&self, name: &str) -> PathBuf {
         format!("{name} in this browser").into()
-    }
-
-    fn cache(&self, name: &str, bytes: &[u8]) {
-        write(name, Some(bytes.to_vec()), true);
     }
 
     fn build(&self) -> String {

@@ -17,12 +17,10 @@ pub enum DeputyRequest {
 
 impl Api {
     pub(super) fn depute(&self, seen: &Seen, what: DeputyRequest) -> Result<Box<ShownGame>> {
-        match what {
-            DeputyRequest::Appoint => self.redraft(seen, |home, game| home.appoint_deputy(game)),
-            DeputyRequest::End => self.redraft(seen, |home, game| {
-                home.add_to_draft(game, |turn| Ok(turn.appoint(None)?))
-            }),
-        }
+        self.redraft(seen, |home, game| match what {
+            DeputyRequest::Appoint => home.appoint_deputy(game).map(drop),
+            DeputyRequest::End => home.add_to_draft(game, |turn| Ok(turn.appoint(None)?)).map(drop),
+        })
     }
 
     pub(super) fn deputy_file(&self, seen: &Seen) -> Result<Upload> {

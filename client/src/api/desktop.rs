@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Upload;
 use crate::actions::Received;
+use crate::delivery::Mailed;
 use crate::failure::Result;
 use crate::records::{Address, Home};
 
@@ -23,7 +24,7 @@ pub trait Desktop: Send + Sync {
     fn check_login(&self, home: &Home) -> Result<()>;
 
     /// Sends what waits in a game's outbox, and says to whom.
-    fn mail(&self, home: &Home, game: &str) -> Result<Vec<Address>>;
+    fn mail(&self, home: &Home, game: &str) -> Mailed;
 
     /// Where a backup is likely to be found again.
     fn backup_folder(&self) -> Option<String>;

@@ -28,10 +28,6 @@ impl Api {
         self.home.open_vault().map(|()| self.home.again())
     }
 
-    pub(super) fn unlock(&self, passphrase: String) -> Result<()> {
-        self.home.unlock(|| Ok(Zeroizing::new(passphrase))).map(drop)
-    }
-
     pub(super) fn key_card(&self) -> Result<Upload> {
         let me = self.home()?.me()?;
         Ok(Upload::of(&format!("{}.card", me.name), me.text().as_bytes()))

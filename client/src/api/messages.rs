@@ -60,7 +60,7 @@ requests! {
     api;
     /// There is none while the key is locked.
     Home -> Option<Box<lobby::Lobby>> = api.lobby();
-    Unlock { passphrase: String } -> () = api.unlock(passphrase);
+    Unlock { passphrase: String } -> () = api.home.unlock(|| Ok(passphrase.into())).map(drop);
     Key(request: keys::KeyRequest) -> () = api.manage_key(request);
     KeyCard -> Upload = api.key_card();
     KeyWords -> Vec<String> = api.key_words();
@@ -75,8 +75,9 @@ requests! {
     /// Waits up to so many seconds for a club's news, if the player uses one.
     Listen { wait: u32 } -> Option<Arrivals> = club::listen(&api.home()?, wait);
     Receipts { game: String } -> Upload = club::receipts_of(&api.home()?, &game);
-    Tournament(request: tournaments::TournamentRequest) -> Box<tournaments::ShownTournament> =
-        api.direct(request);
+    OpenTournament(opening: tournaments::Opening) -> String = tournaments::open(&api.home()?, opening);
+    Tournament { name: String, direction: tournaments::Direction } -> Box<tournaments::ShownTournament> =
+        tournaments::direct(&api.home()?, &name, direction);
     /// A zip of what the players still lack, which then counts as sent.
     OwedFiles { tournament: String } -> Upload = tournaments::owed_files(&api.home()?, &tournament);
     Publish { tournament: String } -> Upload = tournaments::publish(&api.home()?, &tournament);
@@ -114,7 +115,7 @@ requests! {
     /// What the deputy's computer imports.
     DeputyFile { on: Seen } -> Upload = api.deputy_file(&on);
     Send(request: sending::SendRequest) -> sending::Sent = api.send(request);
-    Story { game: String } -> Vec<Told> = api.story(&game);
+    Story { game: String } -> Vec<Told> = api.review(&game, |it| Ok(Told::all(it.timeline.log())));
     Position { game: String, at: usize, view: Option<usize> } -> review::Past =
         api.position(&game, at, view);
     Explain { game: String, at: usize } -> Box<ShownExplanation> = api.explain(&game, at);

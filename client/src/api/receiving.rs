@@ -9,13 +9,14 @@ use super::{Api, Upload};
 use crate::actions::{Received, Taken};
 use crate::club::{self, Linked};
 use crate::failure::{Exit, Failure, Result};
+use crate::parcels::club_link::{ClubLink, Kind};
 use crate::parcels::{Parcel, request, wrapping};
 use crate::records::cards::NamedCard;
 use crate::records::{Home, versions};
 use crate::text::{file_name, slug};
 use crate::views::{clock, position};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Arrivals {
@@ -89,7 +90,7 @@ impl Api {
         let (received, mails) = self.desktop()?.fetch(&home)?;
         let invited = |mail: &Upload| invitation(&home, mail, mail.bytes()?);
         let invitations = mails.iter().filter_map(|mail| invited(mail).transpose());
-        Ok(Arrivals::of(received, invitations.collect::<Result<_>>()?))
+        Ok(Arrivals { invitations: invitations.collect::<Result<_>>()?, ..received.into() })
     }
 }
 
@@ -101,13 +102,15 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> 
     for file in files {
         let bytes = file.bytes()?;
         versions::check(&bytes).map_err(|failure| failure.about(&file.name))?;
-        match link_in(&bytes).as_deref() {
+        let link = link_in(&bytes);
+        let kind = link.as_deref().and_then(ClubLink::find).map(|it| it.kind);
+        match link.as_deref() {
             // One that is only found in a mail chooses nothing.
             Some(link) if link.as_bytes() == bytes.trim_ascii() && home.is_served_by(link) => {
                 notes.push(home.choose_club(link)?.welcome())
             }
-            Some(link) if club::is_sign_up(link) => sign_ups.push(link.to_owned()),
-            Some(link) if club::is_members_link(link) => clubs.push(link.trim().to_owned()),
+            Some(link) if kind == Some(Kind::SignUp) => sign_ups.push(link.to_owned()),
+            Some(link) if kind == Some(Kind::Club) => clubs.push(link.trim().to_owned()),
             Some(link) => {
                 let linked = home.follow(link)?;
                 match invitation(home, file, linked.log())? {
@@ -150,7 +153,7 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> 
             .note(format!("Kept the card of {}. Check these words by phone: {words}.", card.name));
     }
     let requests = received.lacking.iter().map(|game| request::link(home, *game)).collect();
-    Ok(Arrivals { clubs, sign_ups, requests, ..Arrivals::of(received, invitations) })
+    Ok(Arrivals { clubs, sign_ups, requests, invitations, ..received.into() })
 }
 
 /// A club's link, by itself or in a mail that has no turn.
@@ -172,7 +175,7 @@ pub fn lost_seats(home: &Home) -> Arrivals {
         ..ShownInvitation::to(&log, Upload::of("the game", &file), open)
     };
     let lost = home.lost_seats().into_iter().filter(|it| !it.open.is_empty());
-    Arrivals::of(Received::default(), lost.map(invitation).collect())
+    Arrivals { invitations: lost.map(invitation).collect(), ..Arrivals::default() }
 }
 
 fn card_in(file: &[u8]) -> Option<NamedCard> {
@@ -239,12 +242,6 @@ pub fn enclosure(home: &Home, name: &str, sha256: Hash) -> Result<Upload> {
 
 impl From<Received> for Arrivals {
     fn from(received: Received) -> Self {
-        Self::of(received, Vec::new())
-    }
-}
-
-impl Arrivals {
-    fn of(received: Received, invitations: Vec<ShownInvitation>) -> Self {
         let arrivals = received.arrivals.into_iter().map(|arrival| Arrived {
             title: arrival.game.log.game().title().to_owned(),
             game: arrival.game.name,
@@ -263,13 +260,11 @@ impl Arrivals {
         };
         Self {
             arrivals: arrivals.collect(),
-            invitations,
-            clubs: Vec::new(),
-            sign_ups: Vec::new(),
-            requests: Vec::new(),
+
             asked_for: received.asked_for.iter().cloned().collect(),
             notes: received.notes.iter().map(wording::note).collect(),
             failures: received.failures.iter().map(rejection).collect(),
+            ..Self::default()
         }
     }
 }

@@ -7,7 +7,7 @@ use super::frames::Frame;
 use super::{Api, kept};
 use crate::failure::{Failure, Result};
 use crate::views::parts;
-use crate::views::shown::{ShownExplanation, Told, explanation, standpoints};
+use crate::views::shown::{ShownExplanation, explanation, standpoints};
 
 /// What a request calls the log that is being inspected. No game can have this name.
 const INSPECTED: &str = "?";
@@ -28,13 +28,10 @@ pub struct Past {
 }
 
 impl Api {
-    pub(super) fn story(&self, name: &str) -> Result<Vec<Told>> {
-        self.review(name, |reviewed| Ok(Told::all(reviewed.timeline.log())))
-    }
-
     pub(super) fn position(&self, name: &str, at: usize, view: Option<usize>) -> Result<Past> {
         self.review(name, |reviewed| {
-            let game = reviewed.timeline.game_at(at).ok_or_else(|| no_event(at))?;
+            let game = reviewed.timeline.game_at(at);
+            let game = game.ok_or_else(|| Failure::new(format!("there is no event {at}")))?;
             Ok(Past { position: parts::position(&game, &reviewed.viewer(view)?).into() })
         })
     }
@@ -43,7 +40,11 @@ impl Api {
         self.review(name, |reviewed| Ok(explanation(reviewed.timeline.log(), at)?.into()))
     }
 
-    fn review<T>(&self, name: &str, look: impl FnOnce(&Reviewed) -> Result<T>) -> Result<T> {
+    pub(super) fn review<T>(
+        &self,
+        name: &str,
+        look: impl FnOnce(&Reviewed) -> Result<T>,
+    ) -> Result<T> {
         if name == INSPECTED {
             return look(
                 kept(&self.inspected)
@@ -81,8 +82,4 @@ impl Reviewed {
         view.map(|view| view.viewer(game))
             .ok_or_else(|| Failure::new("only a finished game can be seen as others saw it"))
     }
-}
-
-fn no_event(at: usize) -> Failure {
-    Failure::new(format!("there is no event {at}"))
 }

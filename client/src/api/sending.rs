@@ -55,10 +55,8 @@ impl Api {
         let game = home.game(&home.pick(Some(&on.game))?)?.record.game;
         let unchecked = if *signs { home.catch_up(Some(game))?.notes } else { Vec::new() };
         let me = self.account(&home).map(|account| account.address);
-        let mailer = |name: &str| match self.desktop().and_then(|it| it.mail(&home, name)) {
-            Ok(reached) => Mailed { reached, failure: None },
-            Err(failure) => failure.into(),
-        };
+        let mailer =
+            |name: &str| self.desktop().map_or_else(Mailed::from, |it| it.mail(&home, name));
         let dispatch = Dispatch {
             by: Some(*by),
             to: to.as_deref(),

@@ -3,8 +3,8 @@
 use pbem_core::{Hint, advice};
 use serde::{Deserialize, Serialize};
 
+use super::Upload;
 use super::receiving::{self, Arrivals};
-use super::{Api, Upload};
 use crate::actions::Received;
 use crate::club::Errand;
 use crate::delivery::{Carrier, Dispatch, Packet, Went};
@@ -18,49 +18,31 @@ use crate::views::shown::camel_case;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "what", rename_all = "kebab-case", rename_all_fields = "camelCase")]
-pub enum TournamentRequest {
-    /// The players and the assistant are named by their cards, which the director has been given.
-    Open {
-        title: String,
-        scenario: String,
-        system: System,
-        rounds: Option<usize>,
-        days: Option<u16>,
-        both_sides: bool,
-        players: Vec<String>,
-        assistant: Option<String>,
-        signs_up: bool,
-    },
-    Show {
-        name: String,
-    },
-    /// Asks the club who has signed up.
-    TakeEntries {
-        name: String,
-    },
-    Enter {
-        name: String,
-        player: String,
-    },
-    Withdraw {
-        name: String,
-        player: String,
-    },
-    Award {
-        name: String,
-        game: String,
-        winner: Option<String>,
-        why: String,
-    },
-    Next {
-        name: String,
-        wishes: Wishes,
-    },
-    /// Signs what the director owes in every game.
-    Sign {
-        name: String,
-    },
+#[serde(tag = "what", rename_all = "kebab-case")]
+pub enum Direction {
+    Show,
+    TakeEntries,
+    Enter { player: String },
+    Withdraw { player: String },
+    Award { game: String, winner: Option<String>, why: String },
+    Next { wishes: Wishes },
+    Sign,
+}
+
+/// The players and the assistant are named by their cards, which the director has been given.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Opening {
+    title: String,
+    scenario: String,
+    system: System,
+    rounds: Option<usize>,
+    days: Option<u16>,
+    both_sides: bool,
+    players: Vec<String>,
+    assistant: Option<String>,
+    signs_up: bool,
 }
 
 #[derive(Serialize)]
@@ -93,83 +75,53 @@ pub fn publish(home: &Home, name: &str) -> Result<Upload> {
     zip(&format!("{name}-site"), home.lock()?.publish(&name, None)?)
 }
 
-impl Api {
-    pub(super) fn direct(&self, request: TournamentRequest) -> Result<Box<ShownTournament>> {
-        let (home, mut notes) = (self.home()?, Vec::new());
-        let pick = |name: &str| home.take_up_tournament(Some(name));
-        let decide = |name: &str, decision| {
-            let name = pick(name)?;
-            home.lock()?.decide(&name, decision).map(|_| name)
-        };
-        let name = match request {
-            TournamentRequest::Open {
-                title,
-                scenario,
-                system,
-                rounds,
-                days,
-                both_sides,
-                players,
-                assistant,
-                signs_up,
-            } => {
-                let assistant = assistant.map(|name| card_of(&home, &name)).transpose()?;
-                let terms = Terms {
-                    title,
-                    system,
-                    rounds,
-                    days,
-                    both_sides,
-                    scenario,
-                    as_printed: Vec::new(),
-                    assistant,
-                };
-                let roster =
-                    players.iter().map(|name| card_of(&home, name)).collect::<Result<_>>()?;
-                let sign_up = signs_up.then(|| home.new_token()).transpose()?;
-                let papers = Papers { sign_up, ..Papers::default() };
-                home.lock()?.open_tournament(terms, roster, &papers)?
-            }
-            TournamentRequest::Show { name } => pick(&name)?,
-            TournamentRequest::TakeEntries { name } => {
-                notes = home.take_entries(&pick(&name)?)?;
-                let heard = home.sync(Errand::default())?;
-                notes.extend(heard.failures.into_iter().map(|failure| failure.reason));
-                pick(&name)?
-            }
-            TournamentRequest::Enter { name, player } => {
-                decide(&name, Decision::Enter(card_of(&home, &player)?))?
-            }
-            TournamentRequest::Withdraw { name, player } => {
-                decide(&name, Decision::Withdraw(player))?
-            }
-            TournamentRequest::Award { name, game, winner, why } => {
-                let game = home.pick_game_of(&home.tournament(&pick(&name)?)?, Some(&game))?;
-                decide(&name, Decision::Award { game, winner, why })?
-            }
-            TournamentRequest::Next { name, wishes } => {
-                let (name, locked) = (pick(&name)?, home.lock()?);
-                locked.start_round(&name, &wishes)?;
-                // From here the page shows each invitation as owed.
-                locked.note_round_sent(&name).map(|()| name)?
-            }
-            TournamentRequest::Sign { name } => {
-                send_all(&home, &pick(&name)?, Carrier::Club).and_then(|_| pick(&name))?
-            }
-        };
-        let tournament = home.tournament(&name)?;
-        let games = home.games_of(&tournament)?;
-        Ok(Box::new(ShownTournament {
-            title: tournament.terms.title.clone(),
-            round: tournament.rounds.len(),
-            sign_up: home.sign_up_link(home.papers(&name)?.sign_up)?,
-            standings: tournament.standings(&tournament.meetings_in(&games)),
-            games: home.progress(&tournament, &games)?,
-            byes: tournament.rounds.last().map(|round| round.byes.clone()).unwrap_or_default(),
-            name,
-            notes,
-        }))
+/// Gives the tournament's name.
+pub fn open(home: &Home, opening: Opening) -> Result<String> {
+    let Opening { title, scenario, system, rounds, days, both_sides, .. } = opening;
+    let assistant = opening.assistant.map(|name| card_of(home, &name)).transpose()?;
+    let as_printed = Vec::new();
+    let terms = Terms { title, system, rounds, days, both_sides, scenario, as_printed, assistant };
+    let roster = opening.players.iter().map(|name| card_of(home, name));
+    let sign_up = opening.signs_up.then(|| home.new_token()).transpose()?;
+    let papers = Papers { sign_up, ..Papers::default() };
+    home.lock()?.open_tournament(terms, roster.collect::<Result<_>>()?, &papers)
+}
+
+pub fn direct(home: &Home, name: &str, direction: Direction) -> Result<Box<ShownTournament>> {
+    let (name, mut notes) = (home.take_up_tournament(Some(name))?, Vec::new());
+    let decide = |decision| home.lock()?.decide(&name, decision).map(drop);
+    match direction {
+        Direction::Show => {}
+        Direction::TakeEntries => {
+            notes = home.take_entries(&name)?;
+            notes.extend(home.sync(Errand::default())?.failures.into_iter().map(|it| it.reason));
+        }
+        Direction::Enter { player } => decide(Decision::Enter(card_of(home, &player)?))?,
+        Direction::Withdraw { player } => decide(Decision::Withdraw(player))?,
+        Direction::Award { game, winner, why } => {
+            let game = home.pick_game_of(&home.tournament(&name)?, Some(&game))?;
+            decide(Decision::Award { game, winner, why })?
+        }
+        Direction::Next { wishes } => {
+            let locked = home.lock()?;
+            locked.start_round(&name, &wishes)?;
+            // From here the page shows each invitation as owed.
+            locked.note_round_sent(&name)?
+        }
+        Direction::Sign => _ = send_all(home, &name, Carrier::Club)?,
     }
+    let tournament = home.tournament(&name)?;
+    let games = home.games_of(&tournament)?;
+    Ok(Box::new(ShownTournament {
+        title: tournament.terms.title.clone(),
+        round: tournament.rounds.len(),
+        sign_up: home.sign_up_link(home.papers(&name)?.sign_up)?,
+        standings: tournament.standings(&tournament.meetings_in(&games)),
+        games: home.progress(&tournament, &games)?,
+        byes: tournament.rounds.last().map(|round| round.byes.clone()).unwrap_or_default(),
+        name,
+        notes,
+    }))
 }
 
 /// Takes in whatever is dropped on the page, which may be the director's own record or site.

@@ -6,7 +6,7 @@ use pbem_core::{Invitation, Invited, Scenario};
 use serde_json::{Value, json};
 
 use super::Api;
-use crate::host::{Host, Memory};
+use crate::host::{Memory, Store};
 use crate::records::Home;
 
 const PASSPHRASE: &str = "thin ice";

@@ -9,10 +9,6 @@ use crate::failure::{Failure, Result};
 use crate::parcels::club_link::{ClubLink, Kind};
 use crate::records::{Berth, Home, KnownClub, LockedHome, MyGame, Token};
 
-pub fn is_members_link(text: &str) -> bool {
-    read_link(text).is_ok_and(|(_, kind, _)| kind == Kind::Club)
-}
-
 /// The club's address, and what follows it.
 pub(super) fn read_link(typed: &str) -> Result<(String, Kind, Token)> {
     ClubLink::find(typed).map(|it| (it.address, it.kind, it.token)).ok_or_else(|| {

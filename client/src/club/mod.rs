@@ -12,7 +12,6 @@ mod silence;
 pub mod wire;
 
 pub use calling::Errand;
-pub use links::{Linked, is_members_link};
-pub use sheets::is_sign_up;
+pub use links::Linked;
 
 pub use crate::parcels::club_link::is_alone as is_link;

@@ -4,13 +4,9 @@ use super::calling::{addressed_to, call, enquire};
 use super::links::read_link;
 use super::wire::{Call, Sheet, Signed};
 use crate::failure::{Failure, Result};
-use crate::parcels::club_link::Kind;
+
 use crate::records::cards::NamedCard;
 use crate::records::{Home, KnownClub, Token};
-
-pub fn is_sign_up(link: &str) -> bool {
-    read_link(link).is_ok_and(|(_, kind, _)| kind == Kind::SignUp)
-}
 
 impl Home {
     /// Gives the tournament's title. The player's games will be offered to him at that club.

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
-use super::{Change, Host, Lock};
+use super::{Change, Host, Lock, Store};
 use crate::failure::{Failure, Result};
 
 /// Its keys and nonces follow from a seed, so anyone could foresee its dice. It serves one thread
@@ -52,7 +52,7 @@ impl Memory {
     }
 }
 
-impl Host for Memory {
+impl Store for Memory {
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         Ok(self.state().files.get(name).cloned())
     }
@@ -81,16 +81,18 @@ impl Host for Memory {
         Ok(())
     }
 
+    fn cache(&self, name: &str, bytes: &[u8]) {
+        self.state().files.insert(name.to_owned(), bytes.to_vec());
+    }
+}
+
+impl Host for Memory {
     fn lock(&self, _: &str) -> Result<Lock> {
         Ok(Box::new(()))
     }
 
     fn place(&self, name: &str) -> PathBuf {
         name.into()
-    }
-
-    fn cache(&self, name: &str, bytes: &[u8]) {
-        self.state().files.insert(name.to_owned(), bytes.to_vec());
     }
 
     fn build(&self) -> String {

@@ -17,7 +17,8 @@ pub type Change<'a> = (String, Option<&'a [u8]>);
 /// Held by whoever may commit. Dropping it frees the lock.
 pub type Lock = Box<dyn Any>;
 
-pub trait Host: Send + Sync {
+/// A home's files, by name.
+pub trait Store: Send + Sync {
     /// `None` if there is no such file.
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>>;
 
@@ -30,14 +31,16 @@ pub trait Host: Send + Sync {
     /// made in order, so the one that counts goes last.
     fn commit(&self, changes: &[Change]) -> Result<()>;
 
+    /// Keeps what can be made again, with no lock and no promise.
+    fn cache(&self, name: &str, bytes: &[u8]);
+}
+
+pub trait Host: Store {
     /// Waits until nobody else holds this folder's lock.
     fn lock(&self, folder: &str) -> Result<Lock>;
 
     /// Where to tell a player that a file is.
     fn place(&self, name: &str) -> PathBuf;
-
-    /// Keeps what can be made again, with no lock and no promise.
-    fn cache(&self, name: &str, bytes: &[u8]);
 
     /// Tells this program from any other build, whose caches may mean something else.
     fn build(&self) -> String;

@@ -9,7 +9,7 @@ use super::summary::Summary;
 use crate::records::cards::NamedCard;
 use crate::text::{count, inert};
 
-#[derive(Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Standing {
     name: String,
     points: f64,
@@ -18,7 +18,7 @@ pub struct Standing {
     lost: u32,
     /// Games with no result, or none that counts yet.
     unfinished: u32,
-    fingerprint: Hash,
+    fingerprint: String,
 }
 
 /// The key that first sat as referee, if it signed. Players can agree to hand that seat to any
@@ -57,24 +57,18 @@ pub fn add_up(games: &[&Summary], roster: Option<&[NamedCard]>) -> Vec<Standing>
     for game in games {
         for seat in game.seats.iter().filter(|seat| !seat.is_referee()) {
             let Some(card) = seat.card else { continue };
-            let player = players.entry(card.fingerprint()).or_insert_with(|| {
-                let own = seat.display.as_ref().unwrap_or(&seat.name);
-                let name =
-                    match roster.map(|roster| roster.iter().find(|listed| listed.card == card)) {
-                        Some(Some(listed)) => listed.name.clone(),
-                        Some(None) => format!("{own:.64} (not on the roster)"),
-                        None => format!("{own:.64}"),
-                    };
-                Standing {
-                    name: inert(&name),
-                    points: 0.0,
-                    won: 0,
-                    drawn: 0,
-                    lost: 0,
-                    unfinished: 0,
-                    fingerprint: card.fingerprint(),
-                }
-            });
+            let own = seat.display.as_ref().unwrap_or(&seat.name);
+            let name = match roster.map(|roster| roster.iter().find(|listed| listed.card == card)) {
+                Some(Some(listed)) => listed.name.clone(),
+                Some(None) => format!("{own:.64} (not on the roster)"),
+                None => format!("{own:.64}"),
+            };
+            let new = Standing {
+                name: inert(&name),
+                fingerprint: card.fingerprint().to_string(),
+                ..Standing::default()
+            };
+            let player = players.entry(card.fingerprint()).or_insert(new);
             match game.halves(seat).filter(|_| game.unchecked().is_none()) {
                 None => player.unfinished += 1,
                 Some(0) => player.lost += 1,
@@ -112,7 +106,8 @@ pub fn csv(table: &[Standing]) -> Vec<u8> {
                 false => cell.to_owned(),
             }
         });
-        _ = writer.serialize(Standing { name: cells.collect::<Vec<_>>().join(";"), ..*player });
+        _ = writer
+            .serialize(Standing { name: cells.collect::<Vec<_>>().join(";"), ..player.clone() });
     }
     writer.into_inner().unwrap_or_default()
 }

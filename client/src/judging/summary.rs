@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use pbem_core::{Fault, Hash, Log, Outcome, Replay, Seat, Verdict, Viewer, judge};
 
 use crate::failure::{Failure, Result};
+
 use crate::parcels::unread::Hides;
 use crate::parcels::wrapping::{self, Contents};
-use crate::views::status;
+use crate::views::{finding, status};
 
 /// As much of a sound log as is kept, so that a thousand fit in memory.
 pub struct Summary {
@@ -39,10 +40,10 @@ pub enum Found {
 impl Found {
     /// For a file that is not worth reading in full.
     pub fn passed_over(start: &[u8], name: &str) -> Self {
-        let unread = Contents::passed_over(start, name).and_then(|mut it| it.damage.pop());
-        unread
-            .filter(|it| it.hides > Hides::Nothing)
-            .map_or(Self::NotALog, |it| Self::Unopened(it.failure))
+        match Contents::passed_over(start, name).and_then(|mut it| it.damage.pop()) {
+            Some(unread) if unread.hides > Hides::Nothing => Self::Unopened(unread.failure),
+            _ => Self::NotALog,
+        }
     }
 
     /// A file that `is_named_so` is at fault if it is no log.
@@ -65,10 +66,7 @@ impl Found {
                 Self::NotALog
             }
             Err(fault) => {
-                let before = fault
-                    .at
-                    .filter(|_| fault.ends_game)
-                    .and_then(|at| Replay::default().until(at - 1).read(&bytes).ok());
+                let before = fault.ends_game.then(|| finding::before(&fault, &bytes)).flatten();
                 let before = before.map(|log| Summary {
                     fouled: fault.seat().map(str::to_owned),
                     state: "A foul secret ended it, as a loss for its sealer's side.".to_owned(),

@@ -11,7 +11,7 @@ use pbem_core::{Hash, Hex, Skim, Slip};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use super::club_link::ClubLink;
+use super::club_link::{ClubLink, tokens};
 use super::readings::READINGS;
 use super::unread::{Claim, Hides, Unread};
 use super::{link, request, scanners};
@@ -151,7 +151,8 @@ impl Reader {
         let mut payloads = best_reading(ascii)?;
         let plain = scanners::undone(ascii);
         payloads.extend(link::payloads(&plain));
-        self.requests.extend(request::all_in(&plain));
+        self.requests
+            .extend(tokens(&plain, request::MARK).map(|(_, game)| game).take(link::MOST_READ));
         self.club_link = self.club_link.take().or_else(|| ClubLink::in_plain(&plain));
         if payloads.is_empty() {
             return Ok(None);

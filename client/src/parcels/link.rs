@@ -13,7 +13,7 @@ pub const LONGEST: usize = 8000;
 /// A longer log never packs so small.
 const LONGEST_TEXT: usize = 32 * LONGEST;
 /// A thread of mail may quote many, and the latest comes first.
-const MOST_READ: usize = 100;
+pub(super) const MOST_READ: usize = 100;
 
 /// The whole log if that fits, or else event `from` and all after it. `None` if that is too long too.
 pub fn write(page: &str, game: &MyGame, from: usize) -> Option<String> {

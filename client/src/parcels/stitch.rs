@@ -64,7 +64,8 @@ pub fn join<'a>(
         let tail = tails[at];
         match tail.prev.and_then(|prev| tree.joints.get(&(tail.game, tail.first, prev))) {
             Some(&joint) => {
-                outgrown.extend(tree.is_an_end(joint).then_some(joint.run));
+                outgrown
+                    .extend((joint.offset == tree.runs[joint.run].0.len()).then_some(joint.run));
                 made.push((at, tree.add(tail.game, tail.first, &tail.text, Some(joint))));
             }
             None => joined.gaps.push(gap(at, tail, tree.held.get(&tail.game).copied(), home)),
@@ -123,10 +124,6 @@ impl<'a> Tree<'a> {
         *held = next.max(*held);
         self.runs.push((text, follows));
         Joint { run, offset: text.len() }
-    }
-
-    fn is_an_end(&self, joint: Joint) -> bool {
-        joint.offset == self.runs[joint.run].0.len()
     }
 
     fn log_up_to(&self, end: Joint) -> Vec<u8> {

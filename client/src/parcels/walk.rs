@@ -199,11 +199,7 @@ impl Walk {
         self.loose.extend(game);
         self.games.extend(game);
         self.found.logs.push(log);
-        if self.games.len() > MOST_GAMES {
-            Err(past("is past the limit of 100 games"))
-        } else {
-            Ok(())
-        }
+        within(self.games.len(), MOST_GAMES, "100 games")
     }
 
     fn message(&mut self, bytes: &[u8], depth: usize) -> Result<()> {
@@ -237,23 +233,14 @@ impl Walk {
 
     fn count_parts(&mut self, more: usize) -> Result<()> {
         self.parts += more;
-        if self.parts > MOST_PARTS {
-            Err(past("is past the limit of 10,000 parts"))
-        } else {
-            Ok(())
-        }
+        within(self.parts, MOST_PARTS, "10,000 parts")
     }
 
     fn measure(&mut self, bytes: &[u8]) -> Result<()> {
         self.bytes += bytes.len();
-        if self.bytes > MOST_BYTES {
-            return Err(past("is past the limit of 256 MiB, counting each level of it"));
-        }
+        within(self.bytes, MOST_BYTES, "256 MiB, counting each level of it")?;
         self.lines += lines(bytes).take(MOST_LINES + 1).count();
-        if self.lines > MOST_LINES {
-            return Err(past("is past the limit of 5 million lines, counting each level of it"));
-        }
-        Ok(())
+        within(self.lines, MOST_LINES, "5 million lines, counting each level of it")
     }
 
     fn leaf(&mut self, part: &Part, depth: usize) -> Result<()> {
@@ -299,6 +286,10 @@ fn within_depth(depth: usize) -> Result<()> {
         true => Err(past(&format!("is nested past the limit of {DEEPEST} levels"))),
         false => Ok(()),
     }
+}
+
+fn within(count: usize, most: usize, limit: &str) -> Result<()> {
+    if count > most { Err(past(&format!("is past the limit of {limit}"))) } else { Ok(()) }
 }
 
 fn past(how: &str) -> Failure {

@@ -27,11 +27,11 @@ impl Home {
         if is_kept() {
             return Ok(());
         }
-        self.host.cache(&self.name(name), bytes);
+        self.store.cache(&self.name(name), bytes);
         if is_kept() {
             return Ok(());
         }
-        _ = self.host.commit(&[(self.name(name), None)]);
+        _ = self.store.commit(&[(self.name(name), None)]);
         Err(Refusal::new(format!(
             "the pictures could not be kept in {}",
             self.place("art").display()

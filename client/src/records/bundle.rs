@@ -9,7 +9,7 @@ use super::keys::{CARD, KEY};
 use super::versions::MARKER;
 use super::{Home, LockedHome, MyGame, zips};
 use crate::failure::{Failure, Result};
-use crate::host::{Host, Memory};
+use crate::host::{Memory, Store};
 use crate::text::portable;
 
 impl Home {
@@ -22,7 +22,7 @@ impl Home {
         let (names, mut total) = (self.files(), MARKER.1.len() as u64);
         let mut files = vec![(MARKER.0.to_owned(), MARKER.1.to_vec())];
         for name in &names {
-            let bytes = self.host.read(name)?.unwrap_or_default();
+            let bytes = self.store.read(name)?.unwrap_or_default();
             total += bytes.len() as u64;
             zips::check_limits(names.len() + 1, total).map_err(|failure| {
                 failure.about("the home cannot be exported, since no import would take it").hint(

@@ -92,11 +92,14 @@ impl Home {
         let slug = portable(
             Some(slug.trim_start_matches('-')).filter(|slug| !slug.is_empty()).unwrap_or("game"),
         );
-        let numbered = (2..).map(|number| format!("{slug:.58}-{number}"));
-        std::iter::once(slug.clone())
-            .chain(numbered)
-            .find(|name| !self.has(&log_of(name)))
-            .unwrap_or_default()
+        self.name_for(&slug, log_of)
+    }
+
+    /// The wanted name, numbered if need be, whose file is not yet there.
+    pub(crate) fn name_for(&self, wanted: &str, file_of: fn(&str) -> String) -> String {
+        let numbered = (2..).map(|number| format!("{wanted:.58}-{number}"));
+        let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
+        names.find(|name| !self.has(&file_of(name))).unwrap_or_default()
     }
 
     /// A seat at a game that the home does not list, with whatever it still has of that game.
@@ -165,7 +168,7 @@ impl Home {
     /// A cache that is missing or half written fails its own check.
     fn cache(&self, game: &MyGame) {
         let snapshot = game.log.snapshot(&self.host.build(), game.since_last_turn());
-        self.host.cache(&self.name(&format!("cache/{}", game.name)), &snapshot);
+        self.store.cache(&self.name(&format!("cache/{}", game.name)), &snapshot);
     }
 
     /// The draft on the game's present position. One on an earlier position has been sent.

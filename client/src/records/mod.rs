@@ -48,10 +48,12 @@ pub use record::{MyGame, Record};
 
 use self::versions::MARKER;
 use crate::failure::{Failure, Result};
-use crate::host::{Change, Host, Lock};
+use crate::host::{Change, Host, Lock, Store};
 
 pub struct Home {
     host: Arc<dyn Host>,
+    /// The host's, or else the vault.
+    store: Arc<dyn Store>,
     /// What its files' names start with. A bot's home lies within its player's.
     folder: String,
     key: OnceLock<Key>,
@@ -59,7 +61,7 @@ pub struct Home {
     unlocked: Arc<Mutex<Option<Key>>>,
     /// The log last made from a cache, if this home is `remembering`.
     restored: Option<Arc<Mutex<Option<games::Restored>>>>,
-    /// The same as `host`, where strangers can get at the store.
+    /// The same as `store`, where strangers can get at the files.
     vault: Option<Arc<vault::Vault>>,
     index: Mutex<Option<Arc<index::Index>>>,
 }
@@ -75,7 +77,7 @@ impl Home {
     /// Nothing is made until something is stored.
     pub fn on(host: Arc<dyn Host>) -> Self {
         let (folder, key, unlocked, restored, vault, index) = Default::default();
-        Self { host, folder, key, unlocked, restored, vault, index }
+        Self { store: host.clone(), host, folder, key, unlocked, restored, vault, index }
     }
 
     /// A home whose key's passphrase guards all of it. `names` gives every file in the store.
@@ -83,8 +85,8 @@ impl Home {
         host: Arc<dyn Host>,
         names: impl Fn() -> Vec<String> + Send + Sync + 'static,
     ) -> Self {
-        let vault = Arc::new(vault::Vault::new(host, names));
-        Self { vault: Some(vault.clone()), ..Self::on(vault) }
+        let vault = Arc::new(vault::Vault::new(host.clone(), names));
+        Self { store: vault.clone(), vault: Some(vault), ..Self::on(host) }
     }
 
     /// For a page, which loads one game at request after request. A command would only pay for the copy.
@@ -100,7 +102,7 @@ impl Home {
 
     /// The home in one of this one's folders.
     pub fn within(&self, folder: &str) -> Self {
-        Self { folder: self.name(folder), ..Self::on(self.host.clone()) }
+        Self { folder: self.name(folder), store: self.store.clone(), ..Self::on(self.host.clone()) }
     }
 
     fn name(&self, file: &str) -> String {
@@ -115,7 +117,7 @@ impl Home {
 
     /// Refuses a home that a later pbem has written in.
     pub fn check_version(&self) -> Result<()> {
-        versions::check(&self.host.read(MARKER.0)?.unwrap_or_default())
+        versions::check(&self.store.read(MARKER.0)?.unwrap_or_default())
             .map_err(|failure| failure.about("the home with your key and games"))
     }
 
@@ -136,7 +138,7 @@ impl Home {
     }
 
     pub fn has(&self, file: &str) -> bool {
-        self.host.has(&self.name(file))
+        self.store.has(&self.name(file))
     }
 
     /// Where to tell the player that a file is.
@@ -146,11 +148,11 @@ impl Home {
 
     /// The files directly in a folder, each by its whole name.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        self.host.list(&self.name(folder)).iter().map(|file| format!("{folder}/{file}")).collect()
+        self.store.list(&self.name(folder)).iter().map(|file| format!("{folder}/{file}")).collect()
     }
 
     pub fn read(&self, file: &str) -> Result<Option<Vec<u8>>> {
-        self.host.read(&self.name(file))
+        self.store.read(&self.name(file))
     }
 
     pub fn read_json<T: DeserializeOwned>(
@@ -184,8 +186,8 @@ impl<'h> LockedHome<'h> {
         let changes =
             changes.into_iter().inspect(|(file, it)| self.note_change(file, it.is_none()));
         let named = changes.map(|(file, bytes)| (self.name(&file), bytes));
-        let marker = (!self.host.has(MARKER.0)).then(|| (MARKER.0.to_owned(), Some(MARKER.1)));
-        self.host.commit(&marker.into_iter().chain(named).collect::<Vec<_>>())
+        let marker = (!self.store.has(MARKER.0)).then(|| (MARKER.0.to_owned(), Some(MARKER.1)));
+        self.store.commit(&marker.into_iter().chain(named).collect::<Vec<_>>())
     }
 
     pub fn write(&self, file: &str, bytes: &[u8]) -> Result<()> {

@@ -35,7 +35,7 @@ fn list_of(module: &str) -> String {
 impl Home {
     /// So that no gesture has to read the module.
     fn list_private(&self, module: &str, windows: &[String]) {
-        self.host().cache(&list_of(module), &serde_json::to_vec(windows).unwrap_or_default());
+        self.store.cache(&list_of(module), &serde_json::to_vec(windows).unwrap_or_default());
     }
 
     /// A game imported by an earlier pbem has a module's hands and private windows as maps that

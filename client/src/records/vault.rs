@@ -5,19 +5,18 @@
 //! once was. He cannot read, add or change a file, or put back just one.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+
 use std::sync::{Arc, Mutex};
 
 use chacha20poly1305::aead::{Aead, Payload};
 use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
 use pbem_core::{Hex, Hint, Key, advice};
 use sha2::{Digest, Sha256};
-use zeroize::Zeroizing;
 
 use super::keys::{KEY, decrypt, encrypt, is_encrypted};
 use super::versions::MARKER;
 use crate::failure::{Failure, Result};
-use crate::host::{Change, Host, Lock};
+use crate::host::{Change, Host, Store};
 use crate::kept;
 
 /// The key's seed, under its passphrase. It is no key file, and the key file is inside the vault, so
@@ -194,8 +193,7 @@ impl Vault {
     }
 }
 
-#[warn(clippy::missing_trait_methods)]
-impl Host for Vault {
+impl Store for Vault {
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let file = self.host.read(name)?;
         if !self.hides(name) {
@@ -211,7 +209,7 @@ impl Host for Vault {
             file.and_then(|file| opened.decrypt(name, &file)).map(Some).ok_or_else(|| {
                 // From now on it is missing, which the player can mend.
                 opened.list.remove(name);
-                let place = self.place(name);
+                let place = self.host.place(name);
                 Failure::new(format!(
                     "something else has changed {}, so it is not used",
                     place.display()
@@ -251,53 +249,5 @@ impl Host for Vault {
         } else if let Ok((_, file)) = self.inside(|it| it.encrypt(&*self.host, name, bytes)) {
             self.host.cache(name, &file);
         }
-    }
-
-    fn lock(&self, folder: &str) -> Result<Lock> {
-        self.host.lock(folder)
-    }
-
-    fn place(&self, name: &str) -> PathBuf {
-        self.host.place(name)
-    }
-
-    fn build(&self) -> String {
-        self.host.build()
-    }
-
-    fn now(&self) -> i64 {
-        self.host.now()
-    }
-
-    fn randomness(&self) -> Result<[u8; 32]> {
-        self.host.randomness()
-    }
-
-    fn passphrase(&self) -> Result<Zeroizing<String>> {
-        self.host.passphrase()
-    }
-
-    fn new_passphrase(&self) -> Result<Option<Zeroizing<String>>> {
-        self.host.new_passphrase()
-    }
-
-    fn page_address(&self) -> Option<String> {
-        self.host.page_address()
-    }
-
-    fn defers_commits(&self) -> bool {
-        self.host.defers_commits()
-    }
-
-    fn served_from(&self) -> Option<String> {
-        self.host.served_from()
-    }
-
-    fn call(&self, address: &str, body: &str, seconds: u32) -> std::result::Result<String, String> {
-        self.host.call(address, body, seconds)
-    }
-
-    fn draw(&self, svg: &str) -> Option<Vec<u8>> {
-        self.host.draw(svg)
     }
 }

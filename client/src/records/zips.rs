@@ -37,6 +37,11 @@ pub fn pack(files: Files, mode: u32) -> Result<Vec<u8>> {
     pack().map_err(|error| Failure::new(format!("cannot pack the files: {error}")))
 }
 
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packer.write_all(bytes).and_then(|()| packer.finish()).expect("it is written to memory")
+}
+
 /// Whether it is a zip with a file whose name ends so.
 pub fn has(zip: &[u8], ending: &str) -> bool {
     zip.starts_with(b"PK")

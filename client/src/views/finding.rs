@@ -1,6 +1,6 @@
 //! A verifier's finding.
 
-use pbem_core::{Fault, Log, Seat, Verdict, Viewer};
+use pbem_core::{Fault, Log, Replay, Seat, Verdict, Viewer};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -148,6 +148,11 @@ pub fn fault(fault: &Fault) -> Vec<String> {
         .into_iter()
         .chain(crate::failure::Failure::from(fault.clone()).hints.iter().map(ToString::to_string))
         .collect()
+}
+
+/// The events before the faulty one, which say what game it is and who plays.
+pub fn before(fault: &Fault, file: &[u8]) -> Option<Log> {
+    Replay::default().until(fault.at?.checked_sub(1)?).read(file).ok()
 }
 
 pub fn fault_json(fault: &Fault) -> Value {

@@ -14,7 +14,7 @@ const STYLE: &str = "@page{margin:14mm}body{font:9.5pt/1.3 Georgia,serif;color:#
     code{font-size:7pt}p{white-space:pre-wrap;overflow-wrap:anywhere}section p{font-size:8pt}footer{margin-top:1em;font-size:8pt;color:#444}@media print{body{margin:0;max-width:none}}";
 
 pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard]>) -> String {
-    let before = judged.as_ref().err().and_then(|fault| before(fault, file));
+    let before = judged.as_ref().err().and_then(|fault| finding::before(fault, file));
     let holding = judged.as_ref().ok().or(before.as_ref());
     let title = holding.map_or("a log that does not hold", |log| log.game().title());
     let found = holding.map(|log| finding::sound(log, roster)).unwrap_or_default();
@@ -47,14 +47,6 @@ pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard
     };
     // Markup is escaped already. This is for what would reorder the text.
     inert(&page.0)
-}
-
-/// The events before the faulty one, which say what game it is and who plays.
-fn before(fault: &Fault, file: &[u8]) -> Option<Log> {
-    let text = pbem_core::decode(file);
-    let lines = text.split_inclusive(|&byte| byte == b'\n');
-    let events = lines.filter(|line| !line.trim_ascii().is_empty()).take(fault.at?);
-    Log::verify(&events.collect::<Vec<_>>().concat()).ok()
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use pbem_client::actions::Received;
 use pbem_client::api::{Account, AccountRequest, Desktop, Upload};
+use pbem_client::delivery::Mailed;
 use pbem_client::failure::{Failure, Result};
 use pbem_client::kept;
 use pbem_client::records::keys::is_encrypted;
@@ -68,9 +69,8 @@ impl Desktop for Board {
         self.login(home).map(drop)
     }
 
-    fn mail(&self, home: &Home, game: &str) -> Result<Vec<Address>> {
-        let mailed = mail::send_outbox(home, &self.login(home)?, game);
-        mailed.failure.map_or(Ok(mailed.reached), Err)
+    fn mail(&self, home: &Home, game: &str) -> Mailed {
+        self.login(home).map_or_else(Mailed::from, |login| mail::send_outbox(home, &login, game))
     }
 
     fn backup_folder(&self) -> Option<String> {

@@ -3,16 +3,4 @@
 mod desktop;
 mod server;
 
-use pbem_client::api::Api;
-use pbem_client::failure::Result;
-use pbem_client::records::Home;
-
-pub use server::Server;
-
-/// A passphrase is asked for on the page, unless the environment gives it.
-pub fn api(home: Home) -> Result<Api> {
-    if home.has_passphrase() && std::env::var_os("PBEM_PASSPHRASE").is_some() {
-        home.key()?;
-    }
-    Ok(Api::new(home, Some(Box::new(desktop::Board::default()))))
-}
+pub use server::serve;

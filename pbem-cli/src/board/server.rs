@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
 use axum::Router;
-use axum::body::to_bytes;
+use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderMap};
 use axum::http::{Method, StatusCode};
@@ -12,19 +12,17 @@ use axum::response::{IntoResponse, Response};
 use pbem_client::api::{self, Api};
 use pbem_client::failure::{Failure, Result};
 use pbem_client::page;
+use pbem_client::records::Home;
 use pbem_club::{System, World, system};
 use sha2::{Digest, Sha256};
+
+use super::desktop::Board;
 
 /// The largest log, in base64 and with room for a mail's own encoding.
 const LARGEST_REQUEST: usize = 256 << 20;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
-pub struct Server {
-    listener: TcpListener,
-    site: Arc<Site>,
-}
 
 struct Site {
     port: u16,
@@ -33,27 +31,19 @@ struct Site {
     api: Api,
 }
 
-impl Server {
-    pub fn bind(port: u16, api: Api) -> Result<Self> {
-        let failure = |error| {
-            Failure::new(format!("cannot listen on port {port}: {error}"))
-                .hint("Leave out `--port`, and a free one is taken.")
-        };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failure)?;
-        let port = listener.local_addr().map_err(failure)?.port();
-        let token = hex::encode(&System.random()?[..16]);
-        Ok(Self { listener, site: Arc::new(Site { port, token, api }) })
-    }
-
-    pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/{}/", self.site.port, self.site.token)
-    }
-
-    /// Serves until the process is ended.
-    pub fn serve(self) -> Result<()> {
-        system::serve(self.listener, Router::new().fallback(respond).with_state(self.site))
-            .map_err(|error| Failure::new(format!("the board has stopped: {error}")))
-    }
+/// Gives `tell` the page's address, and serves until the process is ended.
+pub fn serve(home: Home, port: u16, tell: impl FnOnce(String)) -> Result<()> {
+    let failure = |error| {
+        Failure::new(format!("cannot listen on port {port}: {error}"))
+            .hint("Leave out `--port`, and a free one is taken.")
+    };
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failure)?;
+    let port = listener.local_addr().map_err(failure)?.port();
+    let token = hex::encode(&System.random()?[..16]);
+    tell(format!("http://127.0.0.1:{port}/{token}/"));
+    let site = Site { port, token, api: Api::new(home, Some(Box::new(Board::default()))) };
+    system::serve(listener, Router::new().fallback(respond).with_state(Arc::new(site)))
+        .map_err(|error| Failure::new(format!("the board has stopped: {error}")))
 }
 
 async fn respond(State(site): State<Arc<Site>>, request: Request) -> impl IntoResponse {
@@ -76,27 +66,20 @@ async fn route(site: Arc<Site>, request: Request) -> Response {
         (&Method::GET, Some((text, media_type))) => {
             ([(header::CONTENT_TYPE, media_type)], text).into_response()
         }
-        (&Method::POST, _) if path == "api" => match to_bytes(body, LARGEST_REQUEST).await {
-            Ok(bytes) => answer(site, bytes.into()).await,
-            Err(_) => refuse(Failure::new("that is too large for the board")),
-        },
+        (&Method::POST, _) if path == "api" => {
+            let answer =
+                answer(site, body).await.unwrap_or_else(|it| api::Response::from(it).json());
+            ([(header::CONTENT_TYPE, "application/json")], answer).into_response()
+        }
         _ => (StatusCode::NOT_FOUND, "There is no such page.\n").into_response(),
     }
 }
 
-async fn answer(site: Arc<Site>, request: Vec<u8>) -> Response {
-    match tokio::task::spawn_blocking(move || site.api.answer_json(&request)).await {
-        Ok(answer) => as_json(answer),
-        Err(error) => refuse(Failure::new(format!("the board has a fault: {error}"))),
-    }
-}
-
-fn refuse(failure: Failure) -> Response {
-    as_json(api::Response::from(failure).json())
-}
-
-fn as_json(text: String) -> Response {
-    ([(header::CONTENT_TYPE, "application/json")], text).into_response()
+async fn answer(site: Arc<Site>, body: Body) -> Result<String> {
+    let request = to_bytes(body, LARGEST_REQUEST).await;
+    let request = request.map_err(|_| Failure::new("that is too large for the board"))?;
+    let answer = tokio::task::spawn_blocking(move || site.api.answer_json(&request)).await;
+    answer.map_err(|error| Failure::new(format!("the board has a fault: {error}")))
 }
 
 impl Site {

@@ -3,8 +3,7 @@
 use pbem_client::failure::{Exit, Result};
 
 use super::Which;
-use crate::board::{self, Server};
-use crate::disk;
+use crate::{board, disk};
 
 /// Play in your browser: start, join, move, send and receive with no more commands
 #[derive(clap::Args, Default)]
@@ -25,13 +24,20 @@ impl BoardCommand {
     pub fn run(self, which: &Which) -> Result<Exit> {
         let home = disk::home()?;
         let game = which.0.as_deref().map(|typed| home.pick(Some(typed))).transpose()?;
-        let server = Server::bind(self.port, board::api(home)?)?;
-        let address = server.address() + &game.map(|name| format!("#{name}")).unwrap_or_default();
-        out!("{address}");
-        if !self.no_open && open::that_detached(&address).is_err() {
-            note!("No browser could be started. Open that address in one.");
+        // A passphrase is asked for on the page, unless the environment gives it.
+        if home.has_passphrase() && std::env::var_os("PBEM_PASSPHRASE").is_some() {
+            home.key()?;
         }
-        note!("Leave this window open while you play. Ctrl+C closes the board, and loses nothing.");
-        server.serve().map(|()| Exit::Fine)
+        let tell = |address: String| {
+            let address = address + &*game.map(|name| format!("#{name}")).unwrap_or_default();
+            out!("{address}");
+            if !self.no_open && open::that_detached(&address).is_err() {
+                note!("No browser could be started. Open that address in one.");
+            }
+            note!(
+                "Leave this window open while you play. Ctrl+C closes the board, and loses nothing."
+            );
+        };
+        board::serve(home, self.port, tell).map(|()| Exit::Fine)
     }
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use pbem_client::actions::Received;
 use pbem_client::club::{Errand, receipts};
 use pbem_client::failure::{Exit, Failure, Result};
+use pbem_client::parcels::club_link::{ClubLink, Kind};
 use pbem_client::records::{Berth, Home, MyGame};
 use pbem_client::views::clock::DAY;
 use pbem_club::{Club, Office};
@@ -140,7 +141,7 @@ fn run_errand(home: &Home, errand: Errand, done: &str) -> Result<Exit> {
 
 fn join_the_club(link: &str, which: &Which) -> Result<Exit> {
     let home = disk::home()?;
-    if pbem_client::club::is_sign_up(link) {
+    if ClubLink::find(link).is_some_and(|it| it.kind == Kind::SignUp) {
         out!(
             "You have signed up for \"{}\". `pbem fetch` will bring its invitations.",
             home.sign_up(link)?

@@ -67,124 +67,92 @@ pub struct Arguments {
     command: Option<Command>,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    Demo(demo::Demo),
-    Scenarios(scenarios::Scenarios),
-    Import(import::Import),
-    Key(key::KeyCommand),
+/// Each entry is a command, its arguments, and the call that runs it.
+macro_rules! commands {
+    ($game:ident; $($(#[$meta:meta])* $name:ident $(($it:ident: $of:ty))? => $call:expr;)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($(#[$meta])* $name $(($of))?,)*
+        }
+
+        fn run(command: Command, $game: &Which) -> Result<Exit> {
+            match command {
+                $(Command::$name $(($it))? => $call,)*
+            }
+        }
+    };
+}
+
+commands! {
+    game;
+    Demo(command: demo::Demo) => command.run();
+    Scenarios(command: scenarios::Scenarios) => command.run();
+    Import(command: import::Import) => command.run();
+    Key(command: key::KeyCommand) => command.run();
     #[command(subcommand)]
-    Home(home::HomeCommand),
-    Page(home::PageCommand),
-    New(starting::New),
-    Join(starting::Join),
-    Status(looking::Status),
-    Show(looking::Show),
-    Moves(looking::Moves),
-    Do(drafting::Do),
-    Orders(drafting::Orders),
-    Say(drafting::Say),
-    Roll(drafting::Roll),
-    Seal(drafting::Seal),
-    Reveal(drafting::Reveal),
-    Hand(cards::Hand),
+    Home(command: home::HomeCommand) => command.run();
+    Page(command: home::PageCommand) => command.run();
+    New(command: starting::New) => command.run();
+    Join(command: starting::Join) => command.run(game);
+    Status(command: looking::Status) => command.run(game);
+    Show(command: looking::Show) => command.run(game);
+    Moves(command: looking::Moves) => command.run(game);
+    Do(command: drafting::Do) => command.run(game);
+    Orders(command: drafting::Orders) => command.run(game);
+    Say(command: drafting::Say) => command.run(game);
+    Roll(command: drafting::Roll) => command.run(game);
+    Seal(command: drafting::Seal) => command.run(game);
+    Reveal(command: drafting::Reveal) => command.run(game);
+    Hand(command: cards::Hand) => command.run(game);
     #[command(flatten)]
-    Cards(cards::CardCommand),
+    Cards(command: cards::CardCommand) => command.run(game);
     /// Take back what you have not yet sent
     #[command(after_help = "Examples:\n  pbem undo\n  pbem undo --all")]
-    Undo(undoing::Steps),
+    Undo(steps: undoing::Steps) => steps.undo(game);
     /// Do again what `pbem undo` took back
     #[command(after_help = "Examples:\n  pbem redo\n  pbem redo --all")]
-    Redo(undoing::Steps),
-    Board(board::BoardCommand),
-    Bot(bot::Bot),
-    Send(send::Send),
-    Receive(receive::Receive),
-    Fetch(fetch::Fetch),
-    Watch(watch::Watch),
-    Mail(mail::Mail),
+    Redo(steps: undoing::Steps) => steps.redo(game);
+    Board(command: board::BoardCommand) => command.run(game);
+    Bot(command: bot::Bot) => command.run(game);
+    Send(command: send::Send) => command.run(game);
+    Receive(command: receive::Receive) => command.run();
+    Fetch(command: fetch::Fetch) => command.run();
+    Watch(command: watch::Watch) => command.run();
+    Mail(command: mail::Mail) => command.run(game);
     #[command(subcommand)]
-    Deputy(deputy::Deputy),
-    Club(club::ClubCommand),
+    Deputy(command: deputy::Deputy) => command.run(game);
+    Club(command: club::ClubCommand) => command.run(game);
     /// Give up your seat; a side loses with its last one
     #[command(after_help = "Example:\n  pbem resign\n  pbem send")]
-    Resign,
+    Resign => game.draft(|turn| Ok(turn.resign()?));
     #[command(subcommand)]
-    Offer(ending::Offer),
+    Offer(command: ending::Offer) => command.run(game);
     /// Accept the open offer
     #[command(after_help = "Example:\n  pbem accept\n  pbem send")]
-    Accept,
+    Accept => game.draft(|turn| Ok(turn.reply(true)?));
     /// Decline the open offer
     #[command(after_help = "Example:\n  pbem decline\n  pbem send")]
-    Decline,
-    Forget(undoing::Forget),
-    Rule(rule::Rule),
-    Verify(verify::Verify),
-    Log(judging::Story),
-    Explain(judging::Explain),
-    Compare(compare::Compare),
-    Luck(judging::Luck),
-    Archive(archive::ArchiveCommand),
-    Tournament(tournament::TournamentCommand),
-    Standings(standings::Standings),
-    Completions(installing::Completions),
+    Decline => game.draft(|turn| Ok(turn.reply(false)?));
+    Forget(command: undoing::Forget) => command.run(game);
+    Rule(command: rule::Rule) => command.run(game);
+    Verify(command: verify::Verify) => command.run(game);
+    Log(command: judging::Story) => command.run(game);
+    Explain(command: judging::Explain) => command.run(game);
+    Compare(command: compare::Compare) => command.run();
+    Luck(command: judging::Luck) => command.run(game);
+    Archive(command: archive::ArchiveCommand) => command.run();
+    Tournament(command: tournament::TournamentCommand) => command.run(game);
+    Standings(command: standings::Standings) => command.run();
+    Completions(command: installing::Completions) => command.run();
     /// Print the man page
     #[command(after_help = "Example:\n  pbem manual > pbem.1")]
-    Manual,
+    Manual => installing::manual();
 }
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let game = Which(self.game);
-        let Some(command) = self.command else { return Self::run_bare(&game) };
-        match command {
-            Command::Demo(command) => command.run(),
-            Command::Scenarios(command) => command.run(),
-            Command::Import(command) => command.run(),
-            Command::Key(command) => command.run(),
-            Command::Home(command) => command.run(),
-            Command::Page(command) => command.run(),
-            Command::New(command) => command.run(),
-            Command::Join(command) => command.run(&game),
-            Command::Status(command) => command.run(&game),
-            Command::Show(command) => command.run(&game),
-            Command::Moves(command) => command.run(&game),
-            Command::Do(command) => command.run(&game),
-            Command::Orders(command) => command.run(&game),
-            Command::Say(command) => command.run(&game),
-            Command::Roll(command) => command.run(&game),
-            Command::Seal(command) => command.run(&game),
-            Command::Reveal(command) => command.run(&game),
-            Command::Hand(command) => command.run(&game),
-            Command::Cards(command) => command.run(&game),
-            Command::Deputy(command) => command.run(&game),
-            Command::Undo(steps) => steps.undo(&game),
-            Command::Redo(steps) => steps.redo(&game),
-            Command::Forget(command) => command.run(&game),
-            Command::Board(command) => command.run(&game),
-            Command::Bot(command) => command.run(&game),
-            Command::Send(command) => command.run(&game),
-            Command::Receive(command) => command.run(),
-            Command::Fetch(command) => command.run(),
-            Command::Watch(command) => command.run(),
-            Command::Mail(command) => command.run(&game),
-            Command::Club(command) => command.run(&game),
-            Command::Resign => game.draft(|turn| Ok(turn.resign()?)),
-            Command::Offer(command) => command.run(&game),
-            Command::Accept => game.draft(|turn| Ok(turn.reply(true)?)),
-            Command::Decline => game.draft(|turn| Ok(turn.reply(false)?)),
-            Command::Verify(command) => command.run(&game),
-            Command::Rule(command) => command.run(&game),
-            Command::Log(command) => command.run(&game),
-            Command::Explain(command) => command.run(&game),
-            Command::Compare(command) => command.run(),
-            Command::Luck(command) => command.run(&game),
-            Command::Archive(command) => command.run(),
-            Command::Tournament(command) => command.run(&game),
-            Command::Standings(command) => command.run(),
-            Command::Completions(command) => command.run(),
-            Command::Manual => installing::manual(),
-        }
+        self.command.map_or_else(|| Self::run_bare(&game), |command| run(command, &game))
     }
 
     /// A double click starts the program in a terminal, with no command.

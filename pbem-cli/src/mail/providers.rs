@@ -6,15 +6,15 @@ pub struct Provider {
     domains: &'static [&'static str],
     pub smtp: &'static str,
     pub imap: &'static str,
-    /// Whether it takes only an OAuth2 token.
-    pub oauth: bool,
+
     /// How to get what it takes for a password.
     pub advice: &'static str,
 }
 
 pub const ANY_PROVIDER: &str = "Most providers refuse your ordinary password here. Make an app password in your account's security settings, and use that.";
 
-const MICROSOFT: &str = "Microsoft takes no password or app password, only an OAuth2 token. Name a program that prints one with `--password-command`, or play with `pbem send --eml`, which needs no login.";
+/// A provider with this advice takes only an OAuth2 token.
+pub const MICROSOFT: &str = "Microsoft takes no password or app password, only an OAuth2 token. Name a program that prints one with `--password-command`, or play with `pbem send --eml`, which needs no login.";
 
 pub const PROVIDERS: [Provider; 7] = [
     Provider {
@@ -22,7 +22,6 @@ pub const PROVIDERS: [Provider; 7] = [
         domains: &["gmail.com", "googlemail.com"],
         smtp: "tls://smtp.gmail.com:465",
         imap: "tls://imap.gmail.com:993",
-        oauth: false,
         advice: "Gmail refuses your ordinary password. Turn on 2-step verification, make an app password at https://myaccount.google.com/apppasswords, and use that.",
     },
     Provider {
@@ -30,7 +29,6 @@ pub const PROVIDERS: [Provider; 7] = [
         domains: &["yahoo.", "ymail.com", "rocketmail.com"],
         smtp: "tls://smtp.mail.yahoo.com:465",
         imap: "tls://imap.mail.yahoo.com:993",
-        oauth: false,
         advice: "Yahoo refuses your ordinary password. Make an app password under Account Security, and use that.",
     },
     Provider {
@@ -38,7 +36,6 @@ pub const PROVIDERS: [Provider; 7] = [
         domains: &["aol.com"],
         smtp: "tls://smtp.aol.com:465",
         imap: "tls://imap.aol.com:993",
-        oauth: false,
         advice: "AOL refuses your ordinary password. Make an app password under Account Security, and use that.",
     },
     Provider {
@@ -46,7 +43,6 @@ pub const PROVIDERS: [Provider; 7] = [
         domains: &["icloud.com", "me.com", "mac.com"],
         smtp: "starttls://smtp.mail.me.com:587",
         imap: "tls://imap.mail.me.com:993",
-        oauth: false,
         advice: "iCloud refuses your ordinary password. Make an app password (\"app-specific\") at https://account.apple.com, and use that.",
     },
     Provider {
@@ -54,7 +50,6 @@ pub const PROVIDERS: [Provider; 7] = [
         domains: &["fastmail.com", "fastmail.fm"],
         smtp: "tls://smtp.fastmail.com:465",
         imap: "tls://imap.fastmail.com:993",
-        oauth: false,
         advice: "Fastmail refuses your ordinary password. Make an app password under Privacy & Security, and use that. Its Basic plan lets no program sign in.",
     },
     Provider {
@@ -62,7 +57,6 @@ pub const PROVIDERS: [Provider; 7] = [
         domains: &["outlook.", "hotmail.", "live.", "msn.com"],
         smtp: "starttls://smtp-mail.outlook.com:587",
         imap: "tls://outlook.office365.com:993",
-        oauth: true,
         advice: MICROSOFT,
     },
     Provider {
@@ -70,7 +64,6 @@ pub const PROVIDERS: [Provider; 7] = [
         domains: &[],
         smtp: "starttls://smtp.office365.com:587",
         imap: "tls://outlook.office365.com:993",
-        oauth: true,
         advice: MICROSOFT,
     },
 ];

@@ -11,7 +11,7 @@ use rustls::pki_types::pem::PemObject;
 use serde::{Deserialize, Serialize};
 
 use super::Server;
-use super::providers::{self, ANY_PROVIDER, PROVIDERS};
+use super::providers::{self, ANY_PROVIDER, MICROSOFT, PROVIDERS};
 use crate::input;
 
 const FILE: &str = "mail/settings.toml";
@@ -82,7 +82,7 @@ impl Settings {
         })?;
         let server = |text: &str| Server::try_from(text.to_owned()).map_err(Failure::new);
         let settings = Self::new(address, server(known.smtp)?, server(known.imap)?);
-        Ok(Self { oauth: known.oauth, ..settings })
+        Ok(Self { oauth: known.advice == MICROSOFT, ..settings })
     }
 
     /// `None` until mail is set up.
@@ -159,7 +159,7 @@ impl Settings {
     pub fn advice(&self) -> &'static str {
         let by_server = PROVIDERS.iter().find(|known| known.smtp == self.smtp.to_string());
         match by_server.or(providers::of_domain(self.address.domain())) {
-            Some(known) if known.oauth == self.oauth => known.advice,
+            Some(known) if (known.advice == MICROSOFT) == self.oauth => known.advice,
             _ if self.oauth => {
                 "An OAuth2 token soon expires, so name a command that renews it. With an app password, leave out `--oauth`."
             }

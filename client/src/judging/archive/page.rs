@@ -1,11 +1,9 @@
 //! One game's page.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+
 use maud::html;
 use pbem_core::{Kind, Log, Viewer};
 use serde::Serialize;
@@ -14,9 +12,10 @@ use serde_json::json;
 use super::frames::Frames;
 use super::html::{self, Shell};
 use super::index::{LISTING, Listing};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::page::{bundle, text};
 use crate::parcels::archived::LOG;
+use crate::records::zips::gzip;
 use crate::text::inert;
 use crate::views::shown::{
     ShownExplanation, Standpoint, Told, explanation, has_table, standpoints,
@@ -81,14 +80,7 @@ fn replay(log: &Log) -> Result<(String, Log)> {
         explanations: explained.collect(),
         positions,
     };
-    Ok((packed(&replay)?, told))
-}
-
-fn packed(replay: &Playback) -> Result<String> {
     // JSON has escaped the line breaks, so only what would reorder the text is changed.
-    let data = inert(&serde_json::to_string(replay).unwrap_or_default());
-    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    let packed = packer.write_all(data.as_bytes()).and_then(|()| packer.finish());
-    let packed = packed.map_err(|error| Failure::new(format!("cannot pack the page: {error}")))?;
-    Ok(BASE64_STANDARD.encode(packed))
+    let data = inert(&serde_json::to_string(&replay).unwrap_or_default());
+    Ok((BASE64_STANDARD.encode(gzip(data.as_bytes())), told))
 }

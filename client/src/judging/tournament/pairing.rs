@@ -78,11 +78,6 @@ pub fn cheapest(
 }
 
 impl Tournament {
-    /// How many a Swiss has.
-    pub fn swiss_rounds(&self) -> usize {
-        self.terms.rounds.unwrap_or(self.entrants.len().next_power_of_two().ilog2() as usize)
-    }
-
     /// `chosen` is what the director has settled himself. No pairs means that the tournament is over.
     pub fn pair(&self, meetings: &[Meeting], chosen: Pairings) -> Result<Pairings> {
         let field = self.field(meetings);
@@ -96,8 +91,9 @@ impl Tournament {
             (std::cmp::Reverse(field.halves[it]), hash(&format!("{}{it}", self.head)))
         });
         let is_in = |player: &usize| !self.entrants[*player].has_withdrawn;
+        let enough = self.entrants.len().next_power_of_two().ilog2() as usize;
         let found = match self.terms.system {
-            System::Swiss if self.rounds.len() >= self.swiss_rounds() => {
+            System::Swiss if self.rounds.len() >= self.terms.rounds.unwrap_or(enough) => {
                 return Ok(Pairings::default());
             }
             System::Swiss => swiss(&field, &players.into_iter().filter(is_in).collect::<Vec<_>>())?,

@@ -172,7 +172,10 @@ impl Home {
             clubs.insert(address.clone(), self.try_club(&berth.club)?);
         }
         // The club is called with no lock. The judging and the signing are then done under one.
-        let is_heard = clubs[address] && self.may_be_overdue(&game)? && self.hear_afresh(&game)?;
+        let due = self.last_receipt(&game.log)?.and_then(|(_, receipt)| receipt.due(&game.log));
+        let may_be_overdue = game.is_referee() && due.is_some_and(|due| due <= self.now());
+        let afresh = Errand { afresh: true, ..Errand::about(game.record.game) };
+        let is_heard = clubs[address] && may_be_overdue && self.sync(afresh)?.failures.is_empty();
         let (locked, game) = (self.lock()?, self.game(name)?);
         // The director is at work in it.
         if self.drafted(&game)?.is_some() {
@@ -192,17 +195,6 @@ impl Home {
         locked.sign(self.game(name)?, None).inspect_err(|_| _ = locked.undo(&game, usize::MAX))?;
         locked.store_words_set_aside(&game, &words)?;
         Ok(Some(format!("{name}: {seat} forfeits. {why}")))
-    }
-
-    fn may_be_overdue(&self, game: &MyGame) -> Result<bool> {
-        let due = self.last_receipt(&game.log)?.and_then(|(_, receipt)| receipt.due(&game.log));
-        Ok(game.is_referee() && due.is_some_and(|due| due <= self.now()))
-    }
-
-    /// Gives whether the club has just said how the game stands, with no trouble.
-    fn hear_afresh(&self, game: &MyGame) -> Result<bool> {
-        let errand = Errand { game: Some(game.record.game), afresh: true, ..Errand::default() };
-        Ok(self.sync(errand)?.failures.is_empty())
     }
 
     /// A player whom the club's last receipt shows to be late, and the reason to give. One who may have

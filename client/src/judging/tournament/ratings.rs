@@ -37,14 +37,8 @@ pub fn rate(mut tournaments: Vec<(Tournament, Vec<Meeting>)>) -> Vec<Rated> {
                 .filter(|it| it.0 == place)
                 .map(|(_, opponent, halves)| (before[opponent].0, outcome(halves)));
             let (his, (rating, games)) = (his.collect::<Vec<_>>(), before[place]);
-            players.insert(
-                keys[place],
-                (
-                    entrant.name,
-                    glicko2_rating_period(&rating, &his, &Glicko2Config::new()),
-                    games + his.len(),
-                ),
-            );
+            let rating = glicko2_rating_period(&rating, &his, &Glicko2Config::new());
+            players.insert(keys[place], (entrant.name, rating, games + his.len()));
         }
     }
     let rated = players.into_iter().map(|(fingerprint, (name, it, games))| Rated {

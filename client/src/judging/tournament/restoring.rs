@@ -142,12 +142,7 @@ impl LockedHome<'_> {
             pbem_core::decode(&file).starts_with(first)
         };
         let Some(name) = self.tournament_names().into_iter().find(is_same) else {
-            let wanted = theirs.terms.name();
-            let numbered = (2..).map(|number| format!("{wanted}-{number}"));
-            let name = std::iter::once(wanted.clone())
-                .chain(numbered)
-                .find(|it| !self.has(&record_of(it)));
-            let name = name.unwrap_or_default();
+            let name = self.name_for(&theirs.terms.name(), record_of);
             return self.write(&record_of(&name), theirs.text.as_bytes()).map(|()| (name, true));
         };
         let length = |it: &Tournament| (it.decisions.len(), it.text.len());

@@ -90,18 +90,14 @@ impl TournamentCommand {
             Action::Status(form) => showing::status(&home, &name()?, form.json),
             Action::Remind => rounds::remind(&home, &name()?),
             Action::Enter { card, address } => {
-                let (player, mut papers) = (input::card(&card)?, home.papers(&name()?)?);
-                papers.addresses.extend(
-                    address.map(|it| it.parse()).transpose()?.map(|it| (player.name.clone(), it)),
-                );
-                let done = format!(
-                    "{} ({}) plays from the next round on.",
-                    player.name,
-                    player.card.words()
-                );
-                decide(Decision::Enter(player), done)?;
-                let name = name()?;
-                home.lock()?.store_papers(&name, &papers).map(|()| Exit::Fine)
+                let (player, name) = (input::card(&card)?, name()?);
+                let (locked, mut papers) = (home.lock()?, home.papers(&name)?);
+                if let Some(address) = address {
+                    papers.addresses.insert(player.name.clone(), address.parse()?);
+                }
+                locked.decide(&name, Decision::Enter(player.clone()))?;
+                out!("{} ({}) plays from the next round on.", player.name, player.card.words());
+                locked.store_papers(&name, &papers).map(|()| Exit::Fine)
             }
             Action::Withdraw { player } => decide(
                 Decision::Withdraw(slug(&player)),
