@@ -5,6 +5,7 @@
 
 mod advice;
 mod chance;
+mod compass;
 pub mod data;
 pub mod deck;
 pub mod dice;
@@ -29,11 +30,12 @@ use serde_json::Value;
 
 pub use self::advice::{Advice, Hint};
 pub use self::chance::Chance;
+pub use self::compass::Compass;
 pub use self::dice::{Dice, Throw};
 pub use self::hex::{Hash, Hex, hash};
 pub use self::jobs::{Bot, Orders, Rules, Ruleset, Scenery};
 pub use self::outlook::{CardView, Outlook, PileView};
-pub use self::refusal::Refusal;
+pub use self::refusal::{Refusal, first_that_works};
 pub use self::rulebook::{Departure, Rulebook, Shipped};
 pub use self::story::{Line, Losses, Story, Thrown, Working};
 

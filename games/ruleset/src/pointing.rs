@@ -178,6 +178,10 @@ impl Menu {
     pub fn standing(self) -> Self {
         Self { is_standing: true, ..self }
     }
+
+    pub fn on_buttons(self) -> Self {
+        Self { choices: self.choices.into_iter().map(Choice::on_a_button).collect(), ..self }
+    }
 }
 
 /// A closed outline through these corners.

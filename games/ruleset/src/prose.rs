@@ -31,3 +31,15 @@ pub fn count(number: impl Display, noun: &str) -> String {
 pub fn percent(part: u64, whole: u64) -> String {
     format!("{}%", (part * 200 + whole) / (whole * 2).max(1))
 }
+
+/// The values that share each key, in the order that the keys first come.
+pub fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
+    for (key, value) in pairs {
+        match groups.iter_mut().find(|group| group.0 == key) {
+            Some(group) => group.1.push(value),
+            None => groups.push((key, vec![value])),
+        }
+    }
+    groups
+}

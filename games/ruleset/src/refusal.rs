@@ -33,3 +33,14 @@ impl Refusal {
         Self { advice: Some(advice.into()), ..self }
     }
 }
+
+/// The first success, or else the first refusal. With nothing to try, the reason is `none`.
+pub fn first_that_works<T, R, E: From<Refusal>>(
+    options: impl IntoIterator<Item = T>,
+    none: &str,
+    attempt: impl FnMut(T) -> Result<R, E>,
+) -> Result<R, E> {
+    let mut tries = options.into_iter().map(attempt);
+    let first = tries.next().unwrap_or_else(|| Err(Refusal::new(none).into()));
+    first.or_else(|refusal| tries.find(Result::is_ok).unwrap_or(Err(refusal)))
+}

@@ -54,6 +54,12 @@ pub struct Losses {
     pub actual: u32,
 }
 
+impl Losses {
+    pub fn new(side: &str, expected: u32, actual: u32) -> Self {
+        Self { side: side.to_owned(), expected, actual }
+    }
+}
+
 impl Line {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }

@@ -1,6 +1,6 @@
 //! A plain opponent, which follows a few habits.
 
-use pbem_ruleset::{Chance, Secrets, Waiting};
+use pbem_ruleset::{Chance, Rules, Secrets, Waiting};
 
 use super::{allotment, coordinates};
 use crate::rules::combat::Contest;
@@ -13,16 +13,15 @@ const DEPLOY_AT: i64 = 700 * PACE;
 /// Generals and skirmishers keep this far from the enemy.
 const CAUTION: i64 = 300 * PACE;
 
-struct Bot<'a> {
+struct Bot {
     battle: Battle,
-    secrets: &'a Secrets,
+
     orders: Vec<String>,
 }
 
 pub fn orders(battle: &Battle, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
-    let mut bot = Bot { battle: battle.clone(), secrets, orders: Vec::new() };
-    match (battle.awaited(), battle.state.phase) {
-        _ if battle.state.melee.is_some() => drop(bot.order("fight all".to_owned())),
+    let mut bot = Bot { battle: battle.clone(), orders: Vec::new() };
+    match (battle.waiting(), battle.state.phase) {
         (Waiting::Orders { .. }, Phase::Bound(Side::Romans)) => bot.defend(),
         (Waiting::Orders { .. }, Phase::Bound(Side::Barbarians)) => {
             let objective = battle
@@ -35,16 +34,14 @@ pub fn orders(battle: &Battle, secrets: &Secrets, chance: &mut Chance) -> Vec<St
     bot.orders
 }
 
-impl Bot<'_> {
+impl Bot {
     fn order(&mut self, order: String) -> bool {
         self.order_if(order, |_| true)
     }
 
     /// Gives an order if it is legal and the position after it is `good`.
     fn order_if(&mut self, order: String, good: impl FnOnce(&Battle) -> bool) -> bool {
-        let Some(draft) =
-            self.battle.draft(&order, self.secrets).ok().filter(|draft| good(&draft.battle))
-        else {
+        let Some(draft) = self.battle.draft(&order).ok().filter(|draft| good(&draft.battle)) else {
             return false;
         };
         self.battle = draft.battle;

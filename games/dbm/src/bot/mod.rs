@@ -27,6 +27,7 @@ impl pbem_ruleset::Bot for Battle {
     fn orders_at(&self, level: Level, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
         match level {
             Level::Idle => Vec::new(),
+            _ if self.state.melee.is_some() => vec!["fight all".to_owned()],
             Level::Easy => easy::orders(self, secrets, chance),
             Level::Strong => strong::orders(self, secrets, chance),
         }

@@ -1,10 +1,10 @@
 //! Measuring moves that end lined up: on an enemy, on a wall, or on a friend.
 
 use pbem_ruleset::words::Words;
-use pbem_ruleset::{OrderError, Refusal};
+use pbem_ruleset::{OrderError, Refusal, first_that_works};
 
 use super::Draft;
-use super::stride::first_that_works;
+use super::stride::NO_ROOM;
 use crate::rules::contact::Edge;
 use crate::rules::movement::Path;
 use crate::scenario::geometry::{Base, HALF, Pose, SLACK, WIDTH, turn};
@@ -42,7 +42,7 @@ impl Draft {
             )
             .hint("move the group opposite first, or charge with single elements"));
         }
-        let path = first_that_works(paths, |path| battle.judge(ids, &path).map(|_| path))?;
+        let path = first_that_works(paths, NO_ROOM, |path| battle.judge(ids, &path).map(|_| path))?;
         self.go(ids, path)
     }
 

@@ -1,15 +1,15 @@
 //! Lists of legal orders. Each is tried on a copy before it is offered.
 
 use pbem_ruleset::prose::count;
-use pbem_ruleset::{Choice, OrderError, Refusal, Secrets};
+use pbem_ruleset::{Choice, OrderError, Refusal, pointing};
 
 use super::stride::ARRIVED;
 use crate::rules::contact::Edge;
 use crate::rules::score::OBJECTIVE;
 use crate::rules::standing::StandingOrder;
-use crate::scenario::geometry::{PACE, Point, paces};
+use crate::scenario::geometry::{PACE, Point, Pose, paces};
 use crate::scenario::{Class, CommandId, Compass, Going, Id, Role, Side, Works, WorksKind};
-use crate::state::{Battle, CombatOrder, Phase, Place, Post, Quarry};
+use crate::state::{Battle, Phase, Place};
 
 /// The overview lists this many groups, and this many charges, for each command.
 const GROUPS_LISTED: usize = 4;
@@ -17,16 +17,8 @@ const CHARGES_LISTED: usize = 8;
 
 struct Menu<'a> {
     battle: &'a Battle,
-    secrets: &'a Secrets,
-    choices: Vec<Choice>,
-}
 
-pub fn post_in_words(post: Option<Post>) -> String {
-    match post {
-        None => "Man whichever wall is attacked".to_owned(),
-        Some(Post::Reserve) => "Stay in reserve, off the walls".to_owned(),
-        Some(wall) => format!("Man only the {} wall", wall.word()),
-    }
+    choices: Vec<Choice>,
 }
 
 pub fn spot(point: Point) -> (i32, i32) {
@@ -34,12 +26,8 @@ pub fn spot(point: Point) -> (i32, i32) {
 }
 
 impl Battle {
-    pub fn list_choices(
-        &self,
-        about: Option<&str>,
-        secrets: &Secrets,
-    ) -> Result<Vec<Choice>, OrderError> {
-        let mut menu = Menu { battle: self, secrets, choices: Vec::new() };
+    pub fn list_choices(&self, about: Option<&str>) -> Result<Vec<Choice>, OrderError> {
+        let mut menu = Menu { battle: self, choices: Vec::new() };
         match about.map(str::trim) {
             None => menu.overview(),
             Some(name) => {
@@ -68,18 +56,26 @@ impl Battle {
     /// Each combat that could come next, the best odds first.
     pub fn combats_to_pick(&self) -> Vec<Choice> {
         let Some(melee) = &self.state.melee else { return Vec::new() };
-        let contests = self.prospects(|_| true);
-        let choice = |pair: [Id; 2]| {
-            let contest = contests.iter().find(|it| it.fighters[0].id == pair[0])?;
-            Some(Choice {
-                units: self.scenario.each_name(&pair),
-                spot: self.base(pair[0]).map(|base| spot(base.pose.at)),
-                ..Choice::new(format!("fight {}", self.name(pair[0])), self.odds_in_words(contest))
-            })
+        let choice = |pair: [Id; 2]| Choice {
+            units: self.scenario.each_name(&pair),
+            spot: self.base(pair[0]).map(|base| spot(base.pose.at)),
+            ..Choice::new(
+                format!("fight {}", self.name(pair[0])),
+                self.odds_in_words(&self.duel(pair)),
+            )
         };
-        let each = self.in_usual_order(melee.left.clone()).into_iter().filter_map(choice);
+        let each = self.in_usual_order(melee.left.clone()).into_iter().map(choice);
         each.chain([Choice::new("fight all", "Fight all that are left, the best odds first")])
             .collect()
+    }
+
+    /// An order to troops that has led to `after`, as yet with no words, and where it leaves their front.
+    pub fn priced(&self, after: &Self, ids: &[Id], order: String) -> (Choice, Option<Pose>) {
+        let command = self.command_of(ids[0]);
+        let cost = Some(count(self.pips(command) - after.pips(command), "PIP"));
+        let end = after.base(ids[0]).map(|_| after.frontage(ids).0);
+        let (units, spot) = (self.scenario.each_name(ids), end.map(|end| spot(end.at)));
+        (Choice { order, cost, units, spot, ..Choice::default() }, end)
     }
 
     /// Whether a march to these walls would take the troops anywhere new.
@@ -91,19 +87,27 @@ impl Battle {
 
 impl Menu<'_> {
     fn plain(&mut self, order: String, about: impl Into<String>) {
-        if self.battle.draft(&order, self.secrets).is_ok() {
+        if self.battle.draft(&order).is_ok() {
             self.choices.push(Choice::new(order, about));
+        }
+    }
+
+    /// What the board's menus offer, but for the settings that are in force.
+    fn changes(&mut self, menus: impl IntoIterator<Item = pointing::Menu>) {
+        for pointing::Menu { mut choices, chosen, .. } in menus {
+            if let Some(place) = chosen {
+                choices.remove(place);
+            }
+            self.choices.extend(choices);
         }
     }
 
     /// Offers an order to troops, with its cost, where it takes them and the odds that it leads to.
     fn troops(&mut self, party: &[Id], address: &str, action: &str) -> bool {
         let (battle, order) = (self.battle, format!("{address} {action}"));
-        let Ok(mut draft) = battle.draft(&order, self.secrets) else { return false };
+        let Ok(mut draft) = battle.draft(&order) else { return false };
         let after = &mut draft.battle;
-        let command = battle.command_of(party[0]);
-        let cost = count(battle.pips(command) - after.pips(command), "PIP");
-        let end = after.base(party[0]).map(|_| after.frontage(party).0);
+        let (choice, end) = battle.priced(after, party, order);
         let outcome = match (end, after.place(party[0])) {
             _ if action == "halt" => "stay put this bound".to_owned(),
             _ if action == "dismount" => "fight on foot from now on".to_owned(),
@@ -116,14 +120,8 @@ impl Menu<'_> {
         let combats = after.combats_of(party);
         let odds: String =
             combats.iter().map(|contest| format!("; {}", after.odds_in_words(contest))).collect();
-        self.choices.push(Choice {
-            order,
-            about: format!("{}: {outcome}{odds}", battle.make_up(party)),
-            cost: Some(cost),
-            units: battle.scenario.each_name(party),
-            spot: end.map(|end| spot(end.at)),
-            ..Choice::default()
-        });
+        let about = format!("{}: {outcome}{odds}", battle.make_up(party));
+        self.choices.push(Choice { about, ..choice });
         true
     }
 
@@ -148,7 +146,7 @@ impl Menu<'_> {
         let battle = self.battle;
         match battle.listed(command).role {
             Role::Tribe => self.tribe(command, fully),
-            Role::Magister => self.magister(),
+            Role::Magister => self.changes(battle.magister_menus()),
             _ => {}
         }
         if fully {
@@ -223,27 +221,7 @@ impl Menu<'_> {
     fn tribe(&mut self, tribe: CommandId, fully: bool) {
         let battle = self.battle;
         let (key, name) = (&battle.listed(tribe).key, &battle.listed(tribe).name);
-        if battle.state.phase == Phase::SetUp(Side::Barbarians) {
-            for (place, counter) in battle.counters_of(tribe).enumerate() {
-                self.plain(
-                    format!("hide {key} {}", place + 1),
-                    format!("secretly make {} the real {name}", battle.counter_name(counter)),
-                );
-            }
-            let own = battle.scenario.file.table.crossings[battle.command(tribe).crossing] * PACE;
-            for fort in battle
-                .scenario
-                .map
-                .works
-                .iter()
-                .filter(|it| it.kind == WorksKind::Fort && it.walls.centre.0 != own)
-            {
-                self.plain(
-                    format!("cross {key} at {}", fort.key),
-                    format!("cross opposite {}, changing places with the tribe there", fort.name),
-                );
-            }
-        }
+        self.changes(battle.real_counter(tribe).into_iter().chain(battle.crossing(tribe)));
         if battle.command(tribe).forming.is_some() {
             self.plain(
                 format!("deploy {key}"),
@@ -273,7 +251,7 @@ impl Menu<'_> {
         }
         for action in actions {
             let order = format!("{name} {action}");
-            let Ok(draft) = battle.draft(&order, self.secrets) else { continue };
+            let Ok(draft) = battle.draft(&order) else { continue };
             let after = &draft.battle.state.counters[counter];
             self.choices.push(Choice {
                 order,
@@ -290,53 +268,26 @@ impl Menu<'_> {
         }
     }
 
-    fn magister(&mut self) {
-        let battle = self.battle;
-        self.plain("wake".to_owned(), "make the Magister's own command active");
-        let best = battle.roman_dice().into_iter().max().unwrap_or(0);
-        for senior in battle.scenario.seniors(Side::Romans) {
-            let Some(active) = battle.scenario.sector(senior).find(|&it| battle.is_fit(it)) else {
-                continue;
-            };
-            let (key, name) = (&battle.listed(active).key, &battle.listed(active).name);
-            if battle.command(senior).die < best {
-                self.plain(
-                    format!("allot {key} {best}"),
-                    format!("swap the die of {name} for the {best}"),
-                );
-            }
-            self.plain(
-                format!("give 1 to {key}"),
-                format!("give one of the Magister's PIPs to {name}"),
-            );
-        }
-    }
-
-    /// Each standing order that would change something.
+    /// Each standing order that would change something, but for those that name troops.
     fn standing(&mut self, command: CommandId) {
-        use StandingOrder::{ChargeMounted, Combats, Decimate, Messengers, Wake};
-        let switches = [Messengers, Decimate, Wake, ChargeMounted]
-            .into_iter()
-            .flat_map(|kind| [true, false].map(kind));
-        let combats = [CombatOrder::Best, CombatOrder::West, CombatOrder::East, CombatOrder::Ask]
-            .map(Combats);
-        let aims = [Quarry::Nearest, Quarry::Weakest, Quarry::General].map(StandingOrder::Aim);
-        let in_force = self.battle.standing_of(command);
-        for order in switches.chain(combats).chain(aims).filter(|order| !in_force.contains(order)) {
-            let choice = self.battle.standing_choice(command, &order);
-            self.plain(choice.order, choice.about);
+        let battle = self.battle;
+        for in_force in battle.standing_of(command) {
+            if !matches!(in_force, StandingOrder::Expendable(_) | StandingOrder::Summon(_)) {
+                let others = battle
+                    .alternatives(command, &in_force)
+                    .into_iter()
+                    .filter(|it| *it != in_force);
+                others
+                    .map(|it| battle.standing_choice(command, &it))
+                    .for_each(|it| self.plain(it.order, it.about));
+            }
         }
     }
 
     /// Everything for one element: alone, with its file, and with its group.
     fn element(&mut self, id: Id) {
         let battle = self.battle;
-        for post in Post::ALL.map(Some).into_iter().chain([None]) {
-            let word = post.map_or("any", Post::word);
-            if post != battle.state.elements[id].post {
-                self.plain(format!("{} man {word}", battle.name(id)), post_in_words(post));
-            }
-        }
+        self.changes(battle.posts(&[id]));
         if battle.check_muster(&[id]).is_err() {
             return;
         }

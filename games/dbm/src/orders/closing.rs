@@ -1,13 +1,13 @@
 //! What ending the turn now would do, found by ending it on a copy.
 
+use pbem_ruleset::Chance;
 use pbem_ruleset::prose::{count, list};
-use pbem_ruleset::{Chance, Secrets};
 
 use crate::scenario::{Id, Side};
 use crate::state::{Battle, CombatOrder, Phase};
 
 impl Battle {
-    pub fn on_closing(&self, secrets: &Secrets) -> Option<String> {
+    pub fn on_closing(&self) -> Option<String> {
         let said = match self.state.phase {
             Phase::SetUp(Side::Barbarians) => {
                 let own = self.own_commands().into_iter();
@@ -21,25 +21,25 @@ impl Battle {
                 CombatOrder::Ask => "The combat with the best odds will be fought next.".to_owned(),
                 _ => "All the combats that are left will be fought.".to_owned(),
             }],
-            Phase::Bound(_) => self.closing_a_bound(secrets)?,
+            Phase::Bound(_) => self.closing_a_bound()?,
             _ => Vec::new(),
         };
         (!said.is_empty()).then(|| said.join(" "))
     }
 
-    fn closing_a_bound(&self, secrets: &Secrets) -> Option<Vec<String>> {
+    fn closing_a_bound(&self) -> Option<Vec<String>> {
         let (mut said, mut before) = (Vec::new(), self.clone());
         for tribe in self.tribes_to_form() {
             said.push(format!("The {} will form up in the usual way.", self.listed(tribe).name));
         }
         for order in self.usual_orders(&mut Chance::new([0; 32])).iter().filter(|it| *it != "done")
         {
-            before = before.draft(order, secrets).ok()?.battle;
+            before = before.draft(order).ok()?.battle;
         }
         // Those who move unbidden do so after the side's last seat.
         let mut last = before.clone();
         last.state.queue.truncate(1);
-        let after = last.draft("done", secrets).ok()?.battle;
+        let after = last.draft("done").ok()?.battle;
         let commands = self.own_commands();
         let own = || commands.iter().flat_map(|&it| self.elements_of(it));
         let strays = |&id: &Id| {

@@ -17,11 +17,10 @@ use pbem_ruleset::pointing::{Aim, Handling, Pointer, Selection};
 use pbem_ruleset::prose::list;
 use pbem_ruleset::words::Words;
 use pbem_ruleset::{
-    Chance, Choice, OrderError, Outlook, Planned, Refusal, SeatId, Secrets, Story, Waiting,
+    Chance, Choice, OrderError, Outlook, Planned, Refusal, Rules, SeatId, Secrets, Story, Waiting,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use self::pointing::Pointing;
 use crate::rules::act::Act;
 use crate::rules::contact::Edge;
 use crate::rules::movement::Path;
@@ -41,24 +40,26 @@ const STANDING: &str = "standing COMMAND, then messengers|decimate|wake|charge-m
 /// In bytes, and enough to name the largest group element by element.
 const LONGEST_ORDER: usize = 4000;
 
-enum Drafted {
-    Act(Act),
-    Seal(Value),
-}
-
 /// An order that has been carried out on a copy.
 pub struct Draft {
     pub battle: Battle,
-    steps: Vec<Drafted>,
+    acts: Vec<Act>,
+    /// They follow the acts.
+    seals: Vec<Value>,
 }
 
 impl Battle {
-    pub fn draft(&self, order: &str, secrets: &Secrets) -> Result<Draft, OrderError> {
+    pub fn draft(&self, order: &str) -> Result<Draft, OrderError> {
+        self.draft_knowing(order, &Secrets::new())
+    }
+
+    /// Secrets bear only on what is sealed, and never on what is legal.
+    fn draft_knowing(&self, order: &str, secrets: &Secrets) -> Result<Draft, OrderError> {
         within("the length of the order", order.len(), 0..=LONGEST_ORDER)?;
-        let mut draft = Draft { battle: self.clone(), steps: Vec::new() };
+        let mut draft = Draft { battle: self.clone(), acts: Vec::new(), seals: Vec::new() };
         let mut words = Words::new(order, FORMS);
         let first = words.peek().unwrap_or_default();
-        match self.awaited() {
+        match self.waiting() {
             Waiting::Orders { .. } => {}
             Waiting::Seal { .. }
                 if first == if self.state.sealing.is_some() { "hide" } else { OBJECTIVE } => {}
@@ -82,7 +83,7 @@ impl Battle {
                 1 + chance.below(self.scenario.file.hidden.counters)
             )
         };
-        if let Waiting::Seal { .. } = self.awaited() {
+        if let Waiting::Seal { .. } = self.waiting() {
             return vec![self.state.sealing.map_or(OBJECTIVE.to_owned(), hide)];
         }
         let unsealed =
@@ -96,25 +97,15 @@ impl Battle {
 }
 
 impl Draft {
-    pub fn into_planned(self) -> Vec<Planned> {
-        let planned = |step| match step {
-            Drafted::Act(act) => {
-                Planned::Act(serde_json::to_value(act).expect("an act is plain data"))
-            }
-            Drafted::Seal(value) => Planned::Seal(value),
-        };
-        self.steps.into_iter().map(planned).collect()
-    }
-
     fn act(&mut self, act: Act) -> Result<(), Refusal> {
         self.battle.perform(&act, &mut Story::untold())?;
-        self.steps.push(Drafted::Act(act));
+        self.acts.push(act);
         Ok(())
     }
 
     fn seal(&mut self, value: Value) {
         self.battle.note_seal(&mut Story::untold());
-        self.steps.push(Drafted::Seal(value));
+        self.seals.push(value);
     }
 
     fn go(&mut self, ids: &[Id], path: Path) -> Result<(), Refusal> {
@@ -167,16 +158,10 @@ impl Draft {
         self.battle.require_moving()?;
         self.battle.check_muster(&ids)?;
         words.form(VERBS);
-        let verbs = [
-            "ahead", "back", "wheel", "about", "face", "to", "march", "charge", "support",
-            "beside", "form", "sally", "patrol", "enter", "exit", "halt", "dismount",
-        ];
-        let verb = verbs
-            .into_iter()
-            .find(|verb| words.take(verb))
-            .ok_or_else(|| words.unexpected("what they are to do"))?;
+        let unknown = words.unexpected("what they are to do");
+        let verb = words.word("what they are to do")?;
         let elements = self.battle.scenario.each_name(&ids);
-        match verb {
+        match verb.as_str() {
             "ahead" => self.ahead(&ids, reading::distance(words)?, None)?,
             "sally" | "patrol" => {
                 let gate = reading::gate(words);
@@ -204,7 +189,8 @@ impl Draft {
             }
             "exit" => self.go(&ids, Path::Exit {})?,
             "halt" => self.act(Act::Halt { elements })?,
-            _ => self.act(Act::Dismount { elements })?,
+            "dismount" => self.act(Act::Dismount { elements })?,
+            _ => return Err(unknown),
         }
         Ok(())
     }
@@ -295,40 +281,28 @@ impl Draft {
         let command = self.key(self.battle.read_command(words)?);
         let switch =
             |words: &mut Words| reading::one_of(words, "on or off", [("on", true), ("off", false)]);
-        let kinds = [
-            "messengers",
-            "decimate",
-            "wake",
-            "charge-mounted",
-            "lead",
-            "forfeit",
-            "summon",
-            "combats",
-            "aim",
-        ];
-        let order = match kinds.into_iter().find(|kind| words.take(kind)) {
-            Some("messengers") => StandingOrder::Messengers(switch(words)?),
-            Some("decimate") => StandingOrder::Decimate(switch(words)?),
-            Some("wake") => StandingOrder::Wake(switch(words)?),
-            Some("charge-mounted") => StandingOrder::ChargeMounted(switch(words)?),
-            Some("summon") if words.take("all") => StandingOrder::Summon(Vec::new()),
-            Some("summon") => {
+        let unknown = words.unexpected("a kind of standing order");
+        let order = match words.word("a kind of standing order")?.as_str() {
+            "messengers" => StandingOrder::Messengers(switch(words)?),
+            "decimate" => StandingOrder::Decimate(switch(words)?),
+            "wake" => StandingOrder::Wake(switch(words)?),
+            "charge-mounted" => StandingOrder::ChargeMounted(switch(words)?),
+            "summon" if words.take("all") => StandingOrder::Summon(Vec::new()),
+            "summon" => {
                 let mut keys = vec![self.key(self.battle.read_command(words)?)];
                 while words.peek().is_some() {
                     keys.push(self.key(self.battle.read_command(words)?));
                 }
                 StandingOrder::Summon(keys)
             }
-            Some("combats") => {
+            "combats" => {
                 StandingOrder::Combats(reading::setting(words, "best, west, east or ask")?)
             }
-            Some("aim") => {
-                StandingOrder::Aim(reading::setting(words, "nearest, weakest or general")?)
-            }
-            Some(_) => StandingOrder::Expendable(
+            "aim" => StandingOrder::Aim(reading::setting(words, "nearest, weakest or general")?),
+            "lead" | "forfeit" => StandingOrder::Expendable(
                 self.battle.name(self.battle.read_element(words)?).to_owned(),
             ),
-            None => return Err(words.unexpected("a kind of standing order")),
+            _ => return Err(unknown),
         };
         Ok(self.act(Act::Standing { command, order })?)
     }
@@ -345,32 +319,21 @@ impl pbem_ruleset::Orders for Battle {
         Outlook { secrets, .. }: &Outlook,
         _: &mut Chance,
     ) -> Result<Vec<Planned>, OrderError> {
-        Ok(self.draft(order, secrets)?.into_planned())
+        let Draft { acts, seals, .. } = self.draft_knowing(order, secrets)?;
+        let acts = acts.iter().map(|act| Planned::Act(json!(act)));
+        Ok(acts.chain(seals.into_iter().map(Planned::Seal)).collect())
     }
 
-    fn choices(
-        &self,
-        about: Option<&str>,
-        Outlook { secrets, .. }: &Outlook,
-    ) -> Result<Vec<Choice>, OrderError> {
-        self.list_choices(about, secrets)
+    fn choices(&self, about: Option<&str>, _: &Outlook) -> Result<Vec<Choice>, OrderError> {
+        self.list_choices(about)
     }
 
-    fn handle(
-        &self,
-        selection: &Selection,
-        Outlook { secrets, .. }: &Outlook,
-    ) -> Result<Handling, OrderError> {
-        Pointing { battle: self, secrets }.handle(selection)
+    fn handle(&self, selection: &Selection, _: &Outlook) -> Result<Handling, OrderError> {
+        self.in_hand(selection)
     }
 
-    fn point(
-        &self,
-        selection: &Selection,
-        at: &Pointer,
-        Outlook { secrets, .. }: &Outlook,
-    ) -> Result<Aim, OrderError> {
-        Pointing { battle: self, secrets }.point(selection, at)
+    fn point(&self, selection: &Selection, at: &Pointer, _: &Outlook) -> Result<Aim, OrderError> {
+        self.aim_at(selection, at)
     }
 
     fn closing_orders(&self, _: &Secrets, chance: &mut Chance) -> Result<Vec<String>, Refusal> {

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use pbem_ruleset::Story;
+use pbem_ruleset::prose::grouped;
 
 use crate::rules::combat::Contest;
 use crate::rules::contact::follows;
@@ -102,14 +103,8 @@ impl Battle {
 
     /// "3 Wb(S), 1 Cv(O)".
     pub fn make_up(&self, ids: &[Id]) -> String {
-        let mut kinds: Vec<(&str, usize)> = Vec::new();
-        for name in ids.iter().map(|&id| self.kind(id).name.as_str()) {
-            match kinds.iter_mut().find(|kind| kind.0 == name) {
-                Some(kind) => kind.1 += 1,
-                None => kinds.push((name, 1)),
-            }
-        }
-        kinds.iter().map(|(name, number)| format!("{number} {name}")).collect::<Vec<_>>().join(", ")
+        let kinds = grouped(ids.iter().map(|&id| (&self.kind(id).name, id))).into_iter();
+        kinds.map(|(name, ids)| format!("{} {name}", ids.len())).collect::<Vec<_>>().join(", ")
     }
 
     /// Whether a command has any PIP to spend, counting its commander's free order.

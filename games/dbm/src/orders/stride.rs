@@ -1,6 +1,6 @@
 //! Finding the longest legal move that goes ahead, or towards a goal.
 
-use pbem_ruleset::Refusal;
+use pbem_ruleset::{Refusal, first_that_works};
 
 use super::route::shortened;
 use crate::rules::movement::Path;
@@ -12,6 +12,8 @@ use crate::state::{Battle, Place};
 const SHORTEST: i64 = 5 * PACE;
 /// Troops this near their goal have arrived.
 pub const ARRIVED: i64 = 30 * PACE;
+
+pub const NO_ROOM: &str = "Blocked: there is no room there";
 
 /// The longest legal move of some shape, and what kept it from being longer.
 pub struct Stride {
@@ -87,7 +89,7 @@ impl Battle {
         let most = most.min(
             self.group_allowance(ids, Going::Road).max(self.group_allowance(ids, Going::Good)),
         );
-        first_that_works(self.gates_for(ids, gate), |gate| {
+        first_that_works(self.gates_for(ids, gate), NO_ROOM, |gate| {
             let facing = self.head(ids, gate).facing;
             self.longest(ids, most, |length| Path::Column { gate, legs: vec![(facing, length)] })
         })
@@ -117,7 +119,7 @@ impl Battle {
             })
             .collect();
         routes.sort_by_cached_key(|(.., route)| route.time);
-        first_that_works(routes, |(gate, head, route)| {
+        first_that_works(routes, NO_ROOM, |(gate, head, route)| {
             self.stride_in_column(ids, gate, head, &route.points)
         })
     }
@@ -200,19 +202,4 @@ impl Battle {
             wheeled => wheeled,
         }
     }
-}
-
-/// The first success, or else the first refusal.
-pub fn first_that_works<T, R>(
-    options: impl IntoIterator<Item = T>,
-    mut attempt: impl FnMut(T) -> Result<R, Refusal>,
-) -> Result<R, Refusal> {
-    let mut refused = None;
-    for option in options {
-        match attempt(option) {
-            Ok(result) => return Ok(result),
-            Err(refusal) => refused = refused.or(Some(refusal)),
-        }
-    }
-    Err(refused.unwrap_or_else(|| Refusal::rule("Blocked", "there is no room there")))
 }

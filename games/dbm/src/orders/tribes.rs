@@ -198,7 +198,7 @@ impl Draft {
             }
         }
         match refusal {
-            Some(refusal) if self.steps.is_empty() || distance.is_some() => Err(refusal.into()),
+            Some(refusal) if self.acts.is_empty() || distance.is_some() => Err(refusal.into()),
             _ => Ok(()),
         }
     }

@@ -1,7 +1,7 @@
 //! The position in the words that prompts and menus use.
 
-use pbem_ruleset::Waiting;
 use pbem_ruleset::prose::list;
+use pbem_ruleset::{Rules, Waiting};
 
 use crate::scenario::{Class, CommandId, Fate, Going, Grade, Id, Side};
 use crate::state::{Battle, Phase, Weather};
@@ -11,7 +11,7 @@ impl Battle {
         let names =
             |commands: Vec<CommandId>| list(commands.into_iter().map(|it| &self.listed(it).name));
         let forming = self.tribes_to_form();
-        let text = match (self.awaited(), self.state.phase) {
+        let text = match (self.waiting(), self.state.phase) {
             (Waiting::Nothing, _) => "The game is over.",
             (Waiting::Dice { .. }, _) => "The orders are in, and the dice come next.",
             (Waiting::Reveal { .. }, _) => "A sighted counter has to be revealed.",

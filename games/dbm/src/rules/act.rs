@@ -115,7 +115,7 @@ impl Battle {
         })
     }
 
-    fn ids(&self, names: &[String]) -> Result<Vec<Id>, Refusal> {
+    pub fn ids(&self, names: &[String]) -> Result<Vec<Id>, Refusal> {
         names.iter().map(|name| self.id(name)).collect()
     }
 

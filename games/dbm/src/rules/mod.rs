@@ -25,7 +25,7 @@ use serde::de::Error;
 use serde_json::Value;
 
 use self::act::Act;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Side};
 use crate::state::{Battle, Index, Phase, State};
 
 impl Battle {
@@ -46,7 +46,21 @@ impl Battle {
 
 impl pbem_ruleset::Rules for Battle {
     fn waiting(&self) -> Waiting {
-        self.awaited()
+        let seat = self.seat();
+        let seal = |label| Waiting::Seal { seat, label, blocks: 1 };
+        let sealing = self.state.sealing.and_then(|tribe| self.counter_to_seal(tribe));
+        match (self.state.phase, sealing, self.counter_to_reveal()) {
+            (Phase::Over, ..) => Waiting::Nothing,
+            (Phase::SealObjective, ..) => seal(score::OBJECTIVE.to_owned()),
+            (_, Some(counter), _) => seal(self.counter_label(counter)),
+            _ if self.state.queue.is_empty() => {
+                Waiting::Dice { seat, answerer: self.scenario.chief(self.mover().enemy()) }
+            }
+            (Phase::Bound(Side::Barbarians), _, Some(counter)) => {
+                Waiting::Reveal { seat, label: self.counter_label(counter) }
+            }
+            _ => Waiting::Orders { seat },
+        }
     }
 
     fn act(&mut self, _: SeatId, order: &Value, story: &mut Story) -> Result<(), Refusal> {

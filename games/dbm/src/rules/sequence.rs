@@ -1,36 +1,23 @@
 //! The sequence of play: who is awaited, and what opens and closes a bound.
 
 use pbem_ruleset::prose::{count, list};
-use pbem_ruleset::{Dice, Line, Refusal, SeatId, Story, Waiting};
+use pbem_ruleset::{Dice, Line, Refusal, SeatId, Story};
 
 use super::score::OBJECTIVE;
 use crate::scenario::{CommandId, Role, Side};
 use crate::state::{Battle, Phase, Weather};
 
-/// In how many of the 36 throws of two dice the score passes `test`.
+/// The 36 throws of two dice.
+pub fn all_throws() -> impl Iterator<Item = [i64; 2]> {
+    (0..36).map(|throw| [throw / 6 + 1, throw % 6 + 1])
+}
+
+/// In how many of them the score passes `test`.
 pub fn two_dice(test: impl Fn(i64) -> bool) -> u64 {
-    (0..36).filter(|throw| test(throw / 6 + throw % 6 + 2)).count() as u64
+    all_throws().filter(|[a, b]| test(a + b)).count() as u64
 }
 
 impl Battle {
-    pub fn awaited(&self) -> Waiting {
-        let seat = self.seat();
-        let seal = |label| Waiting::Seal { seat, label, blocks: 1 };
-        let sealing = self.state.sealing.and_then(|tribe| self.counter_to_seal(tribe));
-        match (self.state.phase, sealing, self.counter_to_reveal()) {
-            (Phase::Over, ..) => Waiting::Nothing,
-            (Phase::SealObjective, ..) => seal(OBJECTIVE.to_owned()),
-            (_, Some(counter), _) => seal(self.counter_label(counter)),
-            _ if self.state.queue.is_empty() => {
-                Waiting::Dice { seat, answerer: self.scenario.chief(self.mover().enemy()) }
-            }
-            (Phase::Bound(Side::Barbarians), _, Some(counter)) => {
-                Waiting::Reveal { seat, label: self.counter_label(counter) }
-            }
-            _ => Waiting::Orders { seat },
-        }
-    }
-
     /// The commander-in-chief, and then each other seat with a command that `needs` orders.
     fn call_seats(&mut self, side: Side, needs: impl Fn(&Self, CommandId) -> bool) {
         let mut seats: Vec<SeatId> = self

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use pbem_ruleset::Compass;
+use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -358,27 +359,6 @@ pub enum WorksKind {
     Fort,
     Camp,
     Town,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Compass {
-    North,
-    East,
-    South,
-    West,
-}
-
-impl Compass {
-    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
-
-    pub fn facing(self) -> i64 {
-        self as i64 * 90
-    }
-
-    pub fn word(self) -> &'static str {
-        ["north", "east", "south", "west"][self as usize]
-    }
 }
 
 /// One command's army list.

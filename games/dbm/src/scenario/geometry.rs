@@ -241,6 +241,10 @@ impl Base {
         Self::sized(self.pose.shifted(0, margin), self.half + margin, self.depth + 2 * margin)
     }
 
+    pub fn slid(&self, heading: i64, length: i64) -> Self {
+        Self::new(Pose { at: self.pose.at.moved(heading, length), ..self.pose }, self.depth)
+    }
+
     /// A base facing as `end` does, `part` out of `whole` of the way to it.
     pub fn on_the_way(&self, end: &Self, part: i64, whole: i64) -> Self {
         let at = self.pose.at.towards(end.pose.at, part, whole);

@@ -1,6 +1,7 @@
 //! The ground: going, sight, roads and walls.
 
-use super::file::{Compass, File, Going, Terrain, WorksKind};
+use super::Compass;
+use super::file::{File, Going, Terrain, WorksKind};
 use super::geometry::{Base, PACE, Point, Pose, SLACK, WIDTH, encloses, length_inside};
 
 /// A column whose head keeps this close to a road's middle is on it.

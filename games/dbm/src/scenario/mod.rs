@@ -9,13 +9,13 @@ mod revision;
 mod seats;
 mod side;
 
+pub use pbem_ruleset::Compass;
 use pbem_ruleset::{Player, Refusal, SeatId, Setup};
 
 pub use self::departures::departures;
 use self::file::{Army, File};
 pub use self::file::{
-    Class, Compass, Errand, Fate, Going, Grade, Objective, Role, Support, Terrain, TroopType,
-    WorksKind,
+    Class, Errand, Fate, Going, Grade, Objective, Role, Support, Terrain, TroopType, WorksKind,
 };
 pub use self::limits::{MOST_ELEMENTS, bound, could_be_key};
 pub use self::map::{Feature, Map, ROAD_REACH, Works};

@@ -1,44 +1,13 @@
 //! The game in words.
 
+use pbem_ruleset::Secrets;
 use pbem_ruleset::prose::count;
-use pbem_ruleset::{Secrets, Section};
 
 use crate::rules::morale::in_wholes;
-use crate::scenario::{CommandId, Id, Role, Side};
+use crate::scenario::{CommandId, Id, Role};
 use crate::state::{Battle, Phase, Place};
 
 impl Battle {
-    pub fn sections(&self, secrets: &Secrets) -> Vec<Section> {
-        let (turn, turns) = (self.state.turn, self.scenario.file.turns);
-        let day = format!("Turn {turn} of {turns}. {}.", self.weather_in_words());
-        let mut sections = vec![
-            Section { title: "Victory".to_owned(), lines: self.victory(secrets) },
-            Section { title: "The day".to_owned(), lines: vec![day] },
-        ];
-        for side in Side::BOTH {
-            let lines = self
-                .scenario
-                .commands_of(side)
-                .flat_map(|command| self.command_lines(command, secrets));
-            sections.push(Section { title: side.to_string(), lines: lines.collect() });
-        }
-        let combats: Vec<String> =
-            self.prospects(|_| true).iter().map(|contest| self.odds_in_words(contest)).collect();
-        if !combats.is_empty() && self.state.phase != Phase::Over {
-            sections.push(Section {
-                title: "Close combats as things stand".to_owned(),
-                lines: combats,
-            });
-        }
-        let mut kinds: Vec<Id> = (0..self.scenario.roll.len()).collect();
-        kinds
-            .sort_by_cached_key(|&id| (self.class(id), &self.kind(id).name, self.is_impetuous(id)));
-        kinds.dedup_by_key(|id| (&self.kind(*id).name, self.is_impetuous(*id)));
-        let lines = kinds.into_iter().map(|id| format!("{}.", self.type_in_words(id))).collect();
-        sections.push(Section { title: "Troop types".to_owned(), lines });
-        sections
-    }
-
     /// "active", "demoralised" and the like.
     pub fn condition(&self, command: CommandId) -> &'static str {
         let state = self.command(command);
@@ -55,7 +24,7 @@ impl Battle {
         }
     }
 
-    fn command_lines(&self, command: CommandId, secrets: &Secrets) -> Vec<String> {
+    pub(super) fn command_lines(&self, command: CommandId, secrets: &Secrets) -> Vec<String> {
         let (listed, state, strength) =
             (self.listed(command), self.command(command), self.strength(command));
         let mut notes = vec![self.condition(command).to_owned()];

@@ -5,7 +5,8 @@ use crate::rules::movement::route::Reach;
 use crate::rules::movement::step::{Level, Mover, Spot};
 use crate::rules::movement::{Move, Work};
 use crate::scenario::UnitId;
-use crate::state::Siege;
+use crate::scenario::hex::Hex;
+use crate::state::{Distances, Siege};
 
 impl Siege {
     /// The move to the place that `weigh` finds lightest, with its clause of an order. `weigh` is
@@ -42,6 +43,12 @@ impl Siege {
         let path = stop.map_or(Vec::new(), |stop| reach.path(stop));
         Some((Move { path, face, then: ladder.then_some(Work::Ladder), ..Move::default() }, clause))
     }
+}
+
+/// How much nearer the goals the best wall beside a hex is.
+pub fn gain_over_wall(game: &Siege, hex: Hex, field: &Distances) -> i32 {
+    let walls = game.map().around(hex).filter(|&wall| game.is_elevated(wall));
+    walls.map(|wall| field[hex] - field[wall]).max().unwrap_or(0)
 }
 
 impl March {

@@ -15,7 +15,8 @@ use crate::state::{Advances, Siege, Task};
 const WRECKING: usize = 50;
 
 impl Siege {
-    /// The volleys, or the melees, of an order.
+    /// The volleys, or the melees, of an order. A unit named by itself must take part. Of a stack
+    /// or a formation, those do that can.
     pub(super) fn plan_strikes(
         &self,
         side: Side,
@@ -26,26 +27,9 @@ impl Siege {
             true => "fire all, or fire at HEX|UNIT [with UNITS]; join more with `and`",
             false => "melee all, or melee HEX [with UNITS]; join more with `and`",
         });
-        if !words.take("all") {
-            return self.read_strikes(side, words, fire);
+        if words.take("all") {
+            return Ok(self.share_out(side, fire)?);
         }
-        let allotted = if fire { self.allot_fire(side) } else { self.allot_melee(side) };
-        if allotted.is_empty() {
-            let refusal = Refusal::new("none of your idle units could have any effect");
-            return Err(refusal.hint("end the phase").into());
-        }
-        let strike =
-            |(hex, units): (Hex, Vec<_>)| Strike { hex, units: self.names(&units), main: None };
-        Ok(allotted.into_iter().map(strike).collect())
-    }
-
-    /// A unit named by itself must take part. Of a stack or a formation, those do that can.
-    fn read_strikes(
-        &self,
-        side: Side,
-        words: &mut Words,
-        fire: bool,
-    ) -> Result<Vec<Strike>, OrderError> {
         let (mut after, mut strikes) = (self.clone(), Vec::new());
         loop {
             words.take("at");
@@ -87,6 +71,17 @@ impl Siege {
                 return Ok(strikes);
             }
         }
+    }
+
+    fn share_out(&self, side: Side, fire: bool) -> Result<Vec<Strike>, Refusal> {
+        let allotted = if fire { self.allot_fire(side) } else { self.allot_melee(side) };
+        if allotted.is_empty() {
+            let refusal = Refusal::new("none of your idle units could have any effect");
+            return Err(refusal.hint("end the phase"));
+        }
+        let strike =
+            |(hex, units): (Hex, Vec<_>)| Strike { hex, units: self.names(&units), main: None };
+        Ok(allotted.into_iter().map(strike).collect())
     }
 
     /// Shares out the uncommitted units, the most promising attack first.

@@ -1,5 +1,6 @@
 //! Movement orders: a unit, a stack or a formation by destination, with the path found for it.
 
+use pbem_ruleset::data::read;
 use pbem_ruleset::words::Words;
 use pbem_ruleset::{Hint, OrderError, Refusal, Story, advice};
 
@@ -213,13 +214,7 @@ impl Siege {
             _ => {
                 words
                     .form("ladder UNIT, unladder UNIT, testudo UNITS, disband UNIT or leave UNITS");
-                let work = match verb {
-                    "ladder" => Work::Ladder,
-                    "unladder" => Work::Unladder,
-                    "testudo" => Work::Testudo,
-                    "disband" => Work::Disband,
-                    _ => Work::Leave,
-                };
+                let work: Work = read("the order", &verb.into())?;
                 let units = self.select(side, words)?.units;
                 let bodies = if work == Work::Testudo { vec![units] } else { self.bodies(&units) };
                 bodies.iter().try_for_each(|body| march.go(body, Vec::new(), None, Some(work)))?;

@@ -18,7 +18,7 @@ use pbem_ruleset::{
 use serde_json::json;
 
 pub use self::marching::March;
-use self::pointing::Pointing;
+
 use crate::rules::act::Act;
 use crate::scenario::{Edge, Side};
 use crate::state::{Need, Siege, Task};
@@ -63,10 +63,7 @@ impl Siege {
     fn is_for_later_phase(&self, verb: &str) -> bool {
         let after_fire = MOVES.contains(&verb) || verb == "melee";
         match self.task() {
-            Some(Task::Muster) => {
-                (after_fire || verb == "fire")
-                    && !self.state.levies.iter().any(|levy| self.can_meet(levy))
-            }
+            Some(Task::Muster) => (after_fire || verb == "fire") && !self.can_muster(),
             Some(Task::DeclareFire(side)) => after_fire && *side == self.state.side,
             Some(Task::Move) => verb == "melee",
             _ => false,
@@ -174,7 +171,7 @@ impl Siege {
 }
 
 fn read_edge(words: &mut Words) -> Result<Edge, OrderError> {
-    let edge = Edge::ALL.into_iter().find(|edge| words.take(edge.name()));
+    let edge = Edge::ALL.into_iter().find(|edge| words.take(edge.word()));
     edge.ok_or_else(|| words.unexpected("north, east, south or west"))
 }
 
@@ -192,32 +189,19 @@ impl pbem_ruleset::Orders for Siege {
         self.plan_order(order, secrets)
     }
 
-    fn choices(
-        &self,
-        about: Option<&str>,
-        Outlook { secrets, .. }: &Outlook,
-    ) -> Result<Vec<Choice>, OrderError> {
+    fn choices(&self, about: Option<&str>, outlook: &Outlook) -> Result<Vec<Choice>, OrderError> {
         match about {
             Some(about) => self.choices_about(&about.trim().to_lowercase()),
-            None => Ok(self.overview(secrets)),
+            None => Ok(self.overview(&outlook.secrets)),
         }
     }
 
-    fn handle(
-        &self,
-        selection: &Selection,
-        Outlook { secrets, .. }: &Outlook,
-    ) -> Result<Handling, OrderError> {
-        Pointing { game: self, secrets }.handle(selection)
+    fn handle(&self, selection: &Selection, outlook: &Outlook) -> Result<Handling, OrderError> {
+        self.in_hand(selection, &outlook.secrets)
     }
 
-    fn point(
-        &self,
-        selection: &Selection,
-        at: &Pointer,
-        Outlook { secrets, .. }: &Outlook,
-    ) -> Result<Aim, OrderError> {
-        Pointing { game: self, secrets }.point(selection, at)
+    fn point(&self, selection: &Selection, at: &Pointer, _: &Outlook) -> Result<Aim, OrderError> {
+        self.aim_at(selection, at)
     }
 
     fn closing_orders(
@@ -236,7 +220,7 @@ impl pbem_ruleset::Orders for Siege {
                     orders.extend(self.likely_mines().first().map(|hex| format!("mine {hex}")));
                 }
             }
-            Some(Task::Muster) if self.state.levies.iter().any(|levy| self.can_meet(levy)) => {
+            Some(Task::Muster) if self.can_muster() => {
                 return Ok(vec!["place all".to_owned()]);
             }
             Some(Task::Move) => {

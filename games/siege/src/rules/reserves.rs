@@ -183,6 +183,10 @@ impl Siege {
         unit.is_some_and(|unit| self.mustering_hexes(levy.area, unit).next().is_some())
     }
 
+    pub fn can_muster(&self) -> bool {
+        self.state.levies.iter().any(|levy| self.can_meet(levy))
+    }
+
     /// Brings a unit from the pool, against a leader's levy if one fits, as those are narrower.
     pub fn muster(&mut self, unit: UnitId, hex: Hex) -> Result<(), Refusal> {
         let name = self.name(unit);

@@ -172,7 +172,7 @@ impl Siege {
                 let table = formation
                     .arrives
                     .iter()
-                    .map(|(edge, turn)| format!("{} from turn {turn}", edge.name()));
+                    .map(|(edge, turn)| format!("{} from turn {turn}", edge.word()));
                 Err(Refusal::rule(
                     "Arrival",
                     format!("{} cannot arrive there now", formation.title),
@@ -199,7 +199,7 @@ impl Siege {
             }
         }
         story.tell(|| {
-            format!("{} arrives at the {} edge.", self.formations()[formation].title, edge.name())
+            format!("{} arrives at the {} edge.", self.formations()[formation].title, edge.word())
         });
     }
 
@@ -221,7 +221,7 @@ impl Siege {
             Some(Some(_)) => self.bring_to_edge(formation, edge, story),
             _ if turn <= self.state.romans_last_moved => return refuse("and was never called in"),
             _ => story
-                .tell(|| format!("{title} was due on turn {turn}, by the {} edge.", edge.name())),
+                .tell(|| format!("{title} was due on turn {turn}, by the {} edge.", edge.word())),
         }
         Ok(())
     }

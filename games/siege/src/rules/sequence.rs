@@ -45,9 +45,7 @@ impl Siege {
             Task::Activation => dice(!self.state.inactive.is_empty() && self.active_factions() > 0),
             Task::Reserves => dice(!self.reserve_sources().is_empty()),
             Task::Rally => dice(!self.ralliers(phasing).is_empty()),
-            Task::Muster => {
-                orders(Side::Judeans, self.state.levies.iter().any(|levy| self.can_meet(levy)))
-            }
+            Task::Muster => orders(Side::Judeans, self.can_muster()),
             Task::DeclareFire(side) => {
                 let asks = *side == phasing || standing(*side).fire == DefensiveFire::Ask;
                 orders(*side, asks && self.can_fire(*side))
@@ -122,12 +120,9 @@ impl Siege {
                     && self.state.standing[side as usize].fire == DefensiveFire::All =>
             {
                 let volleys = self.allot_fire(side).into_iter();
-                self.state.volleys.extend(volleys.map(|(target, firers)| Volley {
-                    side,
-                    target,
-                    firers,
-                    main: None,
-                }));
+                self.state
+                    .volleys
+                    .extend(volleys.map(|(target, firers)| Volley::new(side, target, firers)));
             }
             Task::Shoot => {
                 let mut volleys = std::mem::take(&mut self.state.volleys);

@@ -57,7 +57,7 @@ impl Siege {
         .units(strikes.iter().flat_map(|strike| &strike.units))
     }
 
-    fn known<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Vec<UnitId> {
+    pub fn known<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Vec<UnitId> {
         names.into_iter().filter_map(|name| self.unit_named(name).ok()).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use pbem_ruleset::prose::list;
+use pbem_ruleset::prose::{grouped, list};
 use pbem_ruleset::{Line, Story};
 
 use crate::scenario::hex::Hex;
@@ -151,15 +151,8 @@ impl Siege {
             return;
         }
         story.tell(|| {
-            let mut fates: Vec<(Vec<&str>, Vec<UnitId>)> = Vec::new();
-            for &(unit, _) in news {
-                let deeds = news.iter().filter(|it| it.0 == unit).map(|it| &*it.1).collect();
-                match fates.iter_mut().find(|it| it.0 == deeds) {
-                    Some((_, units)) if units.contains(&unit) => {}
-                    Some((_, units)) => units.push(unit),
-                    None => fates.push((deeds, vec![unit])),
-                }
-            }
+            let deeds = grouped(news.iter().map(|(unit, deed)| (*unit, deed)));
+            let fates = grouped(deeds.into_iter().map(|(unit, deeds)| (deeds, unit)));
             let each = fates.iter().enumerate().map(|(at, (deeds, units))| {
                 let troops = self.troops(units);
                 let is_repeat =

@@ -5,10 +5,13 @@ use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use pbem_ruleset::Refusal;
 use pbem_ruleset::data::within;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::hex::{Facing, Grid, Hex, Hexsides, MOST_COLUMNS, MOST_ROWS};
 use super::{Hexes, Name, Title};
+
+/// The range of a hex that cannot be reached.
+pub const FAR: u8 = u8::MAX;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -30,42 +33,25 @@ pub enum Terrain {
 }
 
 impl Terrain {
-    pub const COUNT: usize = Self::Fortress as usize + 1;
-
-    fn from_letter(letter: char) -> Option<Self> {
-        Some(match letter {
-            '.' => Self::Clear,
-            'v' => Self::Valley,
-            '/' => Self::Slope,
-            'b' => Self::BuiltUp,
-            'E' => Self::Edifice,
-            'n' => Self::NorthWall,
-            'w' => Self::Wall,
-            '=' => Self::Bridge,
-            'B' => Self::Bastion,
-            'T' => Self::TempleWall,
-            'F' => Self::Fort,
-            'X' => Self::Fortress,
-            _ => return None,
-        })
-    }
+    /// In order, each with its letter on a map. Only battering makes a breach.
+    pub const ALL: [(Self, Option<char>, &str); 13] = [
+        (Self::Clear, Some('.'), "clear"),
+        (Self::Valley, Some('v'), "valley floor"),
+        (Self::Slope, Some('/'), "slope"),
+        (Self::BuiltUp, Some('b'), "built-up"),
+        (Self::Edifice, Some('E'), "edifice"),
+        (Self::Breach, None, "breach"),
+        (Self::NorthWall, Some('n'), "North Wall"),
+        (Self::Wall, Some('w'), "wall"),
+        (Self::Bridge, Some('='), "bridge"),
+        (Self::Bastion, Some('B'), "bastion"),
+        (Self::TempleWall, Some('T'), "Temple wall"),
+        (Self::Fort, Some('F'), "fort"),
+        (Self::Fortress, Some('X'), "fortress"),
+    ];
 
     pub fn title(self) -> &'static str {
-        match self {
-            Self::Clear => "clear",
-            Self::Valley => "valley floor",
-            Self::Slope => "slope",
-            Self::BuiltUp => "built-up",
-            Self::Edifice => "edifice",
-            Self::Breach => "breach",
-            Self::NorthWall => "North Wall",
-            Self::Wall => "wall",
-            Self::Bridge => "bridge",
-            Self::Bastion => "bastion",
-            Self::TempleWall => "Temple wall",
-            Self::Fort => "fort",
-            Self::Fortress => "fortress",
-        }
+        Self::ALL[self as usize].2
     }
 
     /// 0 on the ground, then walls, bastions, and forts and fortresses.
@@ -87,22 +73,7 @@ impl Terrain {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Edge {
-    North,
-    East,
-    South,
-    West,
-}
-
-impl Edge {
-    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
-
-    pub fn name(self) -> &'static str {
-        ["north", "east", "south", "west"][self as usize]
-    }
-}
+pub type Edge = pbem_ruleset::Compass;
 
 /// A set of areas, by their places in [`Map::areas`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -183,7 +154,6 @@ pub struct Cell {
     /// A gate's ways in at ground level.
     pub entrances: Hexsides,
     around: [Option<Hex>; 6],
-    exists: bool,
 }
 
 pub struct Map {
@@ -232,13 +202,14 @@ impl Map {
                 )));
             }
             for (hex, letter) in (0..).map_while(|column| Hex::new(column, row)).zip(line.chars()) {
-                let terrain = Terrain::from_letter(letter).ok_or_else(|| {
+                let found = Terrain::ALL.into_iter().find(|it| it.1 == Some(letter));
+                let (terrain, ..) = found.ok_or_else(|| {
                     fault(format!("{letter:?} at {hex} is no terrain"))
                         .hint("use one of . v / b E n w = B T F X")
                 })?;
                 let on_map = |next: &Hex| next.column() < columns && next.row() < rows;
                 let around = Facing::ALL.map(|facing| hex.step(facing).filter(on_map));
-                cells[hex] = Cell { terrain, around, exists: true, ..Cell::default() };
+                cells[hex] = Cell { terrain, around, ..Cell::default() };
                 hexes.push(hex);
             }
         }
@@ -355,8 +326,12 @@ impl Map {
         Ok(())
     }
 
+    pub fn has(&self, hex: Hex) -> bool {
+        hex.column() < self.columns && hex.row() < self.rows
+    }
+
     pub fn check_hex(&self, hex: Hex) -> Result<(), Refusal> {
-        if self.cells[hex].exists { Ok(()) } else { Err(fault(format!("{hex} is off the map"))) }
+        if self.has(hex) { Ok(()) } else { Err(fault(format!("{hex} is off the map"))) }
     }
 
     pub fn area(&self, name: &str) -> Result<usize, Refusal> {
@@ -402,17 +377,26 @@ impl Map {
         self.cells[hex].around.into_iter().flatten()
     }
 
-    /// How many hexes each is from the nearest of `goals`, over any terrain. With none, 255.
+    /// How many hexes each is from the nearest of `goals`, over any terrain. With none, [`FAR`].
     pub fn ranges_from(&self, goals: impl IntoIterator<Item = Hex>) -> Grid<u8> {
-        let mut ranges = Grid::filled(u8::MAX);
-        let mut open: VecDeque<Hex> = goals.into_iter().collect();
-        open.iter().for_each(|&goal| ranges[goal] = 0);
-        while let Some(hex) = open.pop_front() {
-            let range = ranges[hex].saturating_add(1);
+        self.steps_from(goals, |_, _, _| true)
+    }
+
+    /// The same by the steps that are `open`, given how many have been taken with this one.
+    pub fn steps_from(
+        &self,
+        goals: impl IntoIterator<Item = Hex>,
+        open: impl Fn(Hex, Hex, u8) -> bool,
+    ) -> Grid<u8> {
+        let mut ranges = Grid::filled(FAR);
+        let mut front: VecDeque<Hex> = goals.into_iter().collect();
+        front.iter().for_each(|&goal| ranges[goal] = 0);
+        while let Some(hex) = front.pop_front() {
+            let range = (ranges[hex] + 1).min(FAR - 1);
             for next in self.around(hex) {
-                if range < ranges[next] {
+                if ranges[next] == FAR && open(hex, next, range) {
                     ranges[next] = range;
-                    open.push_back(next);
+                    front.push_back(next);
                 }
             }
         }

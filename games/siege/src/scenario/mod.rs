@@ -23,7 +23,7 @@ pub use self::charts::{Class, Effect, Going, Kind, Results, Row};
 pub use self::departures::departures;
 use self::file::File;
 pub use self::file::{Control, Deployment, Release, Test};
-pub use self::map::{Areas, Edge, Map, Terrain};
+pub use self::map::{Areas, Edge, FAR, Map, Terrain};
 pub use self::revision::Revision;
 use self::roster::Roster;
 pub use self::roster::{Counter, Formation, MOST_UNITS, UnitId};
@@ -163,7 +163,8 @@ fn check_figures(file: &File) -> Result<(), Refusal> {
     within("the number of victory levels", file.victory.levels.len(), 1..=12)?;
     within("the number of brittle kinds", file.special.brittle.len(), 0..=64)?;
     within("the number of acting leaders", file.special.acting_leaders.len(), 0..=64)?;
-    within("the number of terrains charted", file.terrain.len(), Terrain::COUNT..=Terrain::COUNT)?;
+    let terrains = Terrain::ALL.len();
+    within("the number of terrains charted", file.terrain.len(), terrains..=terrains)?;
     within("`organisation.command_range`", file.organisation.command_range, 0..=20)?;
     within("`organisation.command_at_night`", file.organisation.command_at_night, -20..=0)?;
     within("`organisation.command_when_shaken`", file.organisation.command_when_shaken, -20..=0)?;

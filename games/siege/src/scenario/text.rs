@@ -37,23 +37,9 @@ impl TryFrom<String> for Name {
     }
 }
 
-impl Deref for Name {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
 impl Borrow<str> for Name {
     fn borrow(&self) -> &str {
         &self.0
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 
@@ -73,19 +59,24 @@ impl TryFrom<String> for Title {
     }
 }
 
-impl Deref for Title {
-    type Target = str;
+macro_rules! reads_as_text {
+    ($($checked:ty),+) => {$(
+        impl Deref for $checked {
+            type Target = str;
 
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
 
-impl fmt::Display for Title {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+        impl fmt::Display for $checked {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+    )+};
 }
+reads_as_text!(Name, Title);
 
 /// Hexes with spaces between: never none.
 #[derive(Clone, Debug, Deserialize)]

@@ -1,31 +1,12 @@
 //! The game in words.
 
-use pbem_ruleset::prose::{count, list};
-use pbem_ruleset::{Scenery, Secrets, Section};
+use pbem_ruleset::prose::{count, grouped, list};
 
 use crate::rules::wording::capital;
 use crate::scenario::{Side, Terrain};
-use crate::state::{Place, Siege, Task};
+use crate::state::{Attack, Place, Siege, Task, Volley};
 
 impl Siege {
-    pub fn sections(&self, secrets: &Secrets) -> Vec<Section> {
-        let secrets = secrets
-            .iter()
-            .map(|(label, it)| format!("{label}: {}", self.describe_secret(label, it)));
-        let sections = [
-            ("Victory", self.victory_in_words()),
-            ("Situation", self.situation()),
-            ("Walls and gates", self.walls_in_words()),
-            ("Reserves to place", self.quotas()),
-            ("Declared", self.declared_in_words()),
-            ("Romans", self.army_in_words(Side::Romans)),
-            ("Judeans", self.army_in_words(Side::Judeans)),
-            ("Your secrets", secrets.collect()),
-        ];
-        let filled = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
-        filled.map(|(title, lines)| Section { title: title.to_owned(), lines }).collect()
-    }
-
     /// "Turn 8 of 10, night: Roman Fire Phase".
     pub fn headline(&self) -> String {
         let (turn, turns) = (self.state.turn, self.scenario.file.sequence.turns);
@@ -40,7 +21,7 @@ impl Siege {
         }
     }
 
-    fn situation(&self) -> Vec<String> {
+    pub(super) fn situation(&self) -> Vec<String> {
         let file = &self.scenario.file;
         let mut lines = vec![self.headline()];
         if let Some(bar) = file.special.barred.as_ref().filter(|bar| self.state.turn < bar.until) {
@@ -60,7 +41,7 @@ impl Siege {
         lines
     }
 
-    fn walls_in_words(&self) -> Vec<String> {
+    pub(super) fn walls_in_words(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for side in Side::BOTH.into_iter().filter(|_| self.state.turn > 0) {
             let gates = self
@@ -92,14 +73,9 @@ impl Siege {
         lines
     }
 
-    fn declared_in_words(&self) -> Vec<String> {
-        let queued = self.state.agenda.iter();
-        let volleys = queued
-            .clone()
-            .filter_map(|task| if let Task::Volley(it) = task { Some(it) } else { None });
-        let attacks =
-            queued.filter_map(|task| if let Task::Attack(it) = task { Some(it) } else { None });
-        let volleys = volleys.chain(&self.state.volleys).map(|it| {
+    pub(super) fn declared_in_words(&self) -> Vec<String> {
+        let (volleys, attacks) = self.declared();
+        let volleys = volleys.into_iter().map(|it| {
             format!(
                 "Fire on {} by {}: {}",
                 it.target,
@@ -107,7 +83,7 @@ impl Siege {
                 self.aim(it).in_words()
             )
         });
-        let attacks = attacks.chain(&self.state.attacks).filter_map(|it| {
+        let attacks = attacks.into_iter().filter_map(|it| {
             Some(format!(
                 "Melee on {} by {}: {}",
                 it.target,
@@ -118,28 +94,33 @@ impl Siege {
         volleys.chain(attacks).collect()
     }
 
-    fn army_in_words(&self, side: Side) -> Vec<String> {
+    /// Those that have yet to be rolled, the next first.
+    pub(super) fn declared(&self) -> (Vec<&Volley>, Vec<&Attack>) {
+        let queued = || self.state.agenda.iter();
+        let volleys =
+            queued().filter_map(|it| if let Task::Volley(it) = it { Some(it) } else { None });
+        let attacks =
+            queued().filter_map(|it| if let Task::Attack(it) = it { Some(it) } else { None });
+        (volleys.chain(&self.state.volleys).collect(), attacks.chain(&self.state.attacks).collect())
+    }
+
+    pub(super) fn army_in_words(&self, side: Side) -> Vec<String> {
         let mut lines = Vec::new();
         for formation in
             self.formations().iter().filter(|it| it.side == side && !it.units.is_empty())
         {
-            let mut counts: Vec<(String, usize)> = Vec::new();
-            for unit in formation.units.clone() {
-                let place = match self.place(unit) {
-                    Place::Map(_) => "on the map".to_owned(),
-                    Place::Unplaced => "to set up".to_owned(),
-                    Place::Pool => "in the pool".to_owned(),
-                    Place::Away => "on the march".to_owned(),
-                    Place::Edge(edge) => format!("at the {} edge", edge.name()),
-                    Place::Fled => "fled".to_owned(),
-                    Place::Eliminated => "eliminated".to_owned(),
-                };
-                match counts.iter_mut().find(|it| it.0 == place) {
-                    Some(known) => known.1 += 1,
-                    None => counts.push((place, 1)),
-                }
-            }
-            let counts = list(counts.iter().map(|(place, number)| format!("{number} {place}")));
+            let place = |unit| match self.place(unit) {
+                Place::Map(_) => "on the map".to_owned(),
+                Place::Unplaced => "to set up".to_owned(),
+                Place::Pool => "in the pool".to_owned(),
+                Place::Away => "on the march".to_owned(),
+                Place::Edge(edge) => format!("at the {} edge", edge.word()),
+                Place::Fled => "fled".to_owned(),
+                Place::Eliminated => "eliminated".to_owned(),
+            };
+            let places = grouped(formation.units.clone().map(|unit| (place(unit), unit)));
+            let counts =
+                list(places.iter().map(|(place, units)| format!("{} {place}", units.len())));
             lines.push(format!("{} ({}): {counts}", capital(&formation.title), formation.name));
         }
         for hex in self.occupied_hexes(side) {

@@ -1,6 +1,6 @@
 //! What wins, and how the game stands against it.
 
-use pbem_ruleset::prose::{count, list};
+use pbem_ruleset::prose::{count, grouped, list};
 
 use crate::rules::wording::{capital, with_article};
 use crate::scenario::{Control, Side, Test};
@@ -58,17 +58,12 @@ impl Siege {
 
     /// Roman areas first. Those that stand alike share a line.
     fn areas_in_words(&self) -> Vec<String> {
-        let mut alike: Vec<(bool, String, Vec<String>)> = Vec::new();
-        for (at, area) in self.map().areas.iter().enumerate() {
-            let Some(control) = self.scenario.control[at] else { continue };
-            let (is_roman, test) = (self.romans_control(at), self.test_in_words(at, control));
-            match alike.iter_mut().find(|it| it.0 == is_roman && it.1 == test) {
-                Some(known) => known.2.push(with_article(&area.title)),
-                None => alike.push((is_roman, test, vec![with_article(&area.title)])),
-            }
-        }
-        alike.sort_by_key(|it| !it.0);
-        let line = |(is_roman, test, titles): (bool, String, Vec<String>)| {
+        let mut alike = grouped(self.map().areas.iter().enumerate().filter_map(|(at, area)| {
+            let test = self.test_in_words(at, self.scenario.control[at]?);
+            Some(((self.romans_control(at), test), with_article(&area.title)))
+        }));
+        alike.sort_by_key(|((is_roman, _), _)| !is_roman);
+        let line = |((is_roman, test), titles): ((bool, String), Vec<String>)| {
             let holder = if is_roman { Side::Romans } else { Side::Judeans };
             let test = if titles.len() > 1 { format!("For each, {test}") } else { capital(&test) };
             format!("{}: {}. {test}.", capital(&list(titles)), holder.adjective())

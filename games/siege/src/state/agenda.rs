@@ -80,6 +80,12 @@ pub struct Volley {
     pub main: Option<UnitId>,
 }
 
+impl Volley {
+    pub fn new(side: Side, target: Hex, firers: Vec<UnitId>) -> Self {
+        Self { side, target, firers, main: None }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attack {
     pub side: Side,

@@ -1,5 +1,6 @@
 //! Standing orders: how a side's decisions in the middle of a resolution are made.
 
+use pbem_ruleset::pointing::Menu;
 use pbem_ruleset::prose::either;
 use pbem_ruleset::{Choice, Refusal};
 use serde::{Deserialize, Serialize};
@@ -85,27 +86,11 @@ pub struct StandingOrders {
     pub pace: Pace,
 }
 
-/// A kind of decision.
-pub struct Decision {
-    kind: &'static str,
-    pub title: &'static str,
-    /// Each word, with its meaning.
-    settings: &'static [(&'static str, &'static str)],
-    /// The place of the setting in force.
-    pub chosen: usize,
-}
-
-impl Decision {
-    pub fn choices(&self) -> Vec<Choice> {
-        let choice = |(word, meaning): &(&str, &str)| {
-            Choice::new(format!("standing {} {word}", self.kind), *meaning)
-        };
-        self.settings.iter().map(choice).collect()
-    }
-}
+/// A kind of decision: its word, its title, each setting's word and meaning, and the place of the one in force.
+type Decision = (&'static str, &'static str, &'static [(&'static str, &'static str)], usize);
 
 impl StandingOrders {
-    pub fn decisions(&self, revision: &Revision) -> Vec<Decision> {
+    fn decisions(&self, revision: &Revision) -> Vec<Decision> {
         let all = [
             ("fire", "Defensive fire", DefensiveFire::SETTINGS, self.fire as usize),
             ("losses", "Losses", Losses::SETTINGS, self.losses as usize),
@@ -116,9 +101,7 @@ impl StandingOrders {
         ];
         let pace =
             revision.has_pace.then_some(("pace", "Pace", Pace::SETTINGS, self.pace as usize));
-        let all = all.into_iter().chain(pace);
-        all.map(|(kind, title, settings, chosen)| Decision { kind, title, settings, chosen })
-            .collect()
+        all.into_iter().chain(pace).collect()
     }
 
     /// Returns the decision's title and the new setting's meaning.
@@ -129,11 +112,10 @@ impl StandingOrders {
         revision: &Revision,
     ) -> Result<(&'static str, &'static str), Refusal> {
         let all = self.decisions(revision);
-        let Decision { title, settings, .. } =
-            all.iter().find(|it| it.kind == kind).ok_or_else(|| {
-                Refusal::rule("Standing orders", "there is none of that kind")
-                    .hint(format!("the kinds are {}", either(all.iter().map(|it| it.kind))))
-            })?;
+        let (_, title, settings, _) = all.iter().find(|it| it.0 == kind).ok_or_else(|| {
+            Refusal::rule("Standing orders", "there is none of that kind")
+                .hint(format!("the kinds are {}", either(all.iter().map(|it| it.0))))
+        })?;
         let at = settings.iter().position(|(word, _)| *word == setting).ok_or_else(|| {
             Refusal::rule("Standing orders", format!("`{kind}` has no such setting"))
                 .hint(format!("it can be {}", either(settings.iter().map(|it| it.0))))
@@ -150,12 +132,20 @@ impl StandingOrders {
         Ok((title, settings[at].1))
     }
 
+    pub fn menus(&self, revision: &Revision) -> impl Iterator<Item = Menu> {
+        self.decisions(revision).into_iter().map(|(kind, title, settings, chosen)| {
+            let each =
+                settings.iter().map(|it| Choice::new(format!("standing {kind} {}", it.0), it.1));
+            Menu { chosen: Some(chosen), ..Menu::new(title, each.collect()) }.standing()
+        })
+    }
+
     /// The orders in force, or else all the others.
     pub fn choices(&self, in_force: bool, revision: &Revision) -> Vec<Choice> {
-        let wanted = |decision: Decision| {
-            let choices = decision.choices().into_iter().enumerate();
-            choices.filter(move |(at, _)| (*at == decision.chosen) == in_force).map(|it| it.1)
+        let wanted = |Menu { choices, chosen, .. }| {
+            let choices = choices.into_iter().enumerate();
+            choices.filter(move |it| (Some(it.0) == chosen) == in_force).map(|it| it.1)
         };
-        self.decisions(revision).into_iter().flat_map(wanted).collect()
+        self.menus(revision).flat_map(wanted).collect()
     }
 }

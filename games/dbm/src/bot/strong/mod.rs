@@ -9,7 +9,7 @@ mod worth;
 
 use std::cmp::Reverse;
 
-use pbem_ruleset::{Chance, Secrets, Story, Waiting};
+use pbem_ruleset::{Chance, Rules, Secrets, Story, Waiting};
 
 use self::options::Plan;
 use self::worth::Worth;
@@ -47,8 +47,7 @@ pub fn orders(battle: &Battle, secrets: &Secrets, chance: &mut Chance) -> Vec<St
         combats: 0,
         orders: Vec::new(),
     };
-    match (battle.awaited(), battle.state.phase) {
-        _ if battle.state.melee.is_some() => drop(bot.order("fight all".to_owned())),
+    match (battle.waiting(), battle.state.phase) {
         (Waiting::Orders { .. }, Phase::SetUp(Side::Barbarians)) => bot.set_up(chance),
         (Waiting::Orders { .. }, Phase::Bound(_)) => bot.play_bound(),
         _ => {}
@@ -58,7 +57,7 @@ pub fn orders(battle: &Battle, secrets: &Secrets, chance: &mut Chance) -> Vec<St
 
 impl Bot<'_> {
     fn order(&mut self, order: String) -> bool {
-        let Ok(draft) = self.battle.draft(&order, self.secrets) else { return false };
+        let Ok(draft) = self.battle.draft(&order) else { return false };
         self.battle = draft.battle;
         self.orders.push(order);
         true
@@ -160,9 +159,9 @@ impl Bot<'_> {
     fn try_plan(&self, plan: &Plan) -> Option<(i64, Battle)> {
         let (before, troops) = (&self.battle, &plan.troops[..]);
         let (first, rest) = plan.orders.split_first()?;
-        let mut after = before.draft(first, self.secrets).ok()?.battle;
+        let mut after = before.draft(first).ok()?.battle;
         for order in rest {
-            after = after.draft(order, self.secrets).ok()?.battle;
+            after = after.draft(order).ok()?.battle;
         }
         let mut gain = self.worth.exposure(&after, troops) - self.worth.exposure(before, troops);
         gain += self.worth.readiness(&after, troops) - self.worth.readiness(before, troops);

@@ -2,9 +2,9 @@
 
 use pbem_ruleset::pointing::{Aim, Pointer, Selection};
 use pbem_ruleset::prose::count;
-use pbem_ruleset::{Choice, OrderError, Refusal};
+use pbem_ruleset::{Choice, OrderError, first_that_works};
 
-use super::{Pointing, TURN, WHEEL_LEFT, circle, footprint, spot};
+use super::{TURN, WHEEL_LEFT, circle, footprint, spot};
 use crate::rules::contact::Edge;
 use crate::scenario::Id;
 use crate::scenario::geometry::{Base, HALF, PACE, Point, WIDTH, paces, turn};
@@ -22,37 +22,29 @@ fn point((x, y): (i32, i32)) -> Point {
     Point::paces([x.into(), y.into()])
 }
 
-impl Pointing<'_> {
-    pub fn point(&self, selection: &Selection, pointer: &Pointer) -> Result<Aim, OrderError> {
-        if let Some(counter) = selection.units.first().and_then(|it| self.battle.counter_named(it))
-        {
+impl Battle {
+    pub fn aim_at(&self, selection: &Selection, pointer: &Pointer) -> Result<Aim, OrderError> {
+        if let Some(counter) = selection.units.first().and_then(|it| self.counter_named(it)) {
             return self.point_counter(counter, point(pointer.to));
         }
-        let ids = self.elements(selection)?;
-        self.battle.check_muster(&ids)?;
-        let readings = match (&pointer.grip, self.battle.base(ids[0])) {
+        let ids = self.ids(&selection.units)?;
+        self.check_muster(&ids)?;
+        let readings = match (&pointer.grip, self.base(ids[0])) {
             (Some(grip), Some(base)) => self.turns(&ids, base, grip, point(pointer.to)),
             _ => [self.charges(&ids, pointer), self.moves(&ids, pointer)].concat(),
         };
-        let mut refusal = Refusal::new("they are there already").into();
-        for action in readings {
-            match self.measure(&ids, &action) {
-                Ok(aim) => return Ok(aim),
-                Err(error) => refusal = error,
-            }
-        }
-        Err(refusal)
+        first_that_works(readings, "they are there already", |action| self.measure(&ids, &action))
     }
 
     fn point_counter(&self, counter: usize, to: Point) -> Result<Aim, OrderError> {
-        let (battle, name) = (self.battle, self.battle.counter_name(counter));
-        let (west, east) = battle.stretch(battle.state.counters[counter].tribe);
-        let order = match battle.is_counter_on_table(counter) {
-            true => format!("{name} march to {}", self.place(to)),
+        let name = self.counter_name(counter);
+        let (west, east) = self.stretch(self.state.counters[counter].tribe);
+        let order = match self.is_counter_on_table(counter) {
+            true => format!("{name} march to {}", self.on_table(to)),
             false => format!("{name} at {}", paces(to.0).clamp(west, east)),
         };
-        let after = battle.draft(&order, self.secrets)?.battle.state.counters.swap_remove(counter);
-        let moves = after.moves - battle.state.counters[counter].moves;
+        let after = self.draft(&order)?.battle.state.counters.swap_remove(counter);
+        let moves = after.moves - self.state.counters[counter].moves;
         let (about, at) = match (moves, after.sighted) {
             (0, _) => ("cross here".to_owned(), Point(after.at.0, -130 * PACE)),
             (_, true) => ("move here, where the Romans sight it".to_owned(), after.at),
@@ -66,22 +58,22 @@ impl Pointing<'_> {
 
     /// A charge on the enemy or the walls pointed at: for one element, on the nearest edge first.
     fn charges(&self, ids: &[Id], pointer: &Pointer) -> Vec<String> {
-        let (battle, to) = (self.battle, point(pointer.to));
-        let enemy = battle.side(ids[0]).enemy();
-        let near = battle.in_field(enemy).map(|(id, base)| (base.distance_to(to), id));
+        let to = point(pointer.to);
+        let enemy = self.side(ids[0]).enemy();
+        let near = self.in_field(enemy).map(|(id, base)| (base.distance_to(to), id));
         let near = near.min().filter(|(gap, _)| *gap <= SNAP).map(|(_, id)| id);
-        let over = pointer.over.as_deref().and_then(|name| battle.scenario.element(name));
+        let over = pointer.over.as_deref().and_then(|name| self.scenario.element(name));
         let mut actions = Vec::new();
-        if let Some(id) = over.filter(|&id| battle.side(id) == enemy).or(near) {
-            if let (Some(base), [_]) = (battle.base(id), ids) {
+        if let Some(id) = over.filter(|&id| self.side(id) == enemy).or(near) {
+            if let (Some(base), [_]) = (self.base(id), ids) {
                 let nearest = Edge::ALL.into_iter().min_by_key(|edge| edge.of(base).at.squared(to));
                 let edge = nearest.filter(|_| base.distance_to(to) > 0);
                 actions
-                    .extend(edge.map(|edge| format!("charge {} {}", battle.name(id), edge.word())));
+                    .extend(edge.map(|edge| format!("charge {} {}", self.name(id), edge.word())));
             }
-            actions.push(format!("charge {}", battle.name(id)));
+            actions.push(format!("charge {}", self.name(id)));
         }
-        for works in battle.scenario.map.works.iter().filter(|it| it.walls.distance_to(to) == 0) {
+        for works in self.scenario.map.works.iter().filter(|it| it.walls.distance_to(to) == 0) {
             actions.extend(["charge", "enter"].map(|verb| format!("{verb} {}", works.key)));
         }
         actions
@@ -89,13 +81,13 @@ impl Pointing<'_> {
 
     /// The exact move if there is one, and else a march that way.
     fn moves(&self, ids: &[Id], pointer: &Pointer) -> Vec<String> {
-        let (battle, to) = (self.battle, point(pointer.to));
-        let Some(base) = battle.base(ids[0]) else {
+        let to = point(pointer.to);
+        let Some(base) = self.base(ids[0]) else {
             let gates = self.gates_towards(ids[0], to).into_iter();
-            let march = format!("march to {}", self.place(to));
+            let march = format!("march to {}", self.on_table(to));
             return [march].into_iter().chain(gates.map(|gate| format!("patrol {gate}"))).collect();
         };
-        let (front, half) = battle.frontage(ids);
+        let (front, half) = self.frontage(ids);
         let dragged = pointer.from.map(point);
         let goal = dragged
             .map_or(to, |from| Point(front.at.0 + to.0 - from.0, front.at.1 + to.1 - from.1));
@@ -105,7 +97,7 @@ impl Pointing<'_> {
             let facing = (base.pose.facing + i64::from(pointer.twist)).rem_euclid(360);
             actions.extend(self.fall_ins(*id, if dragged.is_some() { goal } else { to }));
             if dragged.is_some() || pointer.twist != 0 {
-                actions.push(format!("to {} facing {facing}", self.place(goal)));
+                actions.push(format!("to {} facing {facing}", self.on_table(goal)));
             }
         }
         if right.abs() <= if dragged.is_some() { HALF.max(ahead.abs() / 5) } else { half } {
@@ -117,13 +109,13 @@ impl Pointing<'_> {
                     .then(|| format!("{verb} {length}")),
             );
         }
-        actions.push(format!("march to {}", self.place(goal)));
+        actions.push(format!("march to {}", self.on_table(goal)));
         actions
     }
 
     fn gates_towards(&self, id: Id, to: Point) -> Vec<&'static str> {
-        let Place::Inside(works) = self.battle.place(id) else { return Vec::new() };
-        let works = &self.battle.scenario.map.works[works];
+        let Place::Inside(works) = self.place(id) else { return Vec::new() };
+        let works = &self.scenario.map.works[works];
         let mut gates = works.gates.clone();
         gates.sort_by_cached_key(|&gate| works.gate(gate).at.squared(to));
         gates.into_iter().map(|gate| gate.word()).collect()
@@ -131,10 +123,9 @@ impl Pointing<'_> {
 
     /// The places beside or behind a friend that the middle of an element's front has come near.
     fn fall_ins(&self, id: Id, front: Point) -> Vec<String> {
-        let battle = self.battle;
         let mut places = Vec::new();
-        for (friend, base) in battle.in_field(battle.side(id)).filter(|(other, _)| *other != id) {
-            let name = battle.name(friend);
+        for (friend, base) in self.in_field(self.side(id)).filter(|(other, _)| *other != id) {
+            let name = self.name(friend);
             let poses = [base.behind(), base.pose.shifted(-WIDTH, 0), base.pose.shifted(WIDTH, 0)];
             let actions = [("support", ""), ("beside", " left"), ("beside", " right")];
             let near =
@@ -149,7 +140,7 @@ impl Pointing<'_> {
 
     /// The turn that follows the grip, and then ever smaller ones.
     fn turns(&self, ids: &[Id], base: &Base, grip: &str, to: Point) -> Vec<String> {
-        let (front, half) = self.battle.frontage(ids);
+        let (front, half) = self.frontage(ids);
         let (pivot, held) = match grip {
             TURN => (base.centre, front.point(half, 25 * PACE)),
             WHEEL_LEFT => (front.point(-half, 0), front.point(half, 25 * PACE)),
@@ -169,7 +160,7 @@ impl Pointing<'_> {
 
     /// Rounds a turn so that it ends square with the nearest enemy or the table, if it nearly does.
     fn snapped(&self, from: Point, facing: i64, degrees: i64) -> i64 {
-        let enemies = self.battle.in_field(self.battle.mover().enemy());
+        let enemies = self.in_field(self.mover().enemy());
         let enemy = enemies.min_by_key(|(_, base)| base.centre.squared(from));
         let squares = enemy.map(|(_, base)| base.pose.facing).into_iter().chain([0]);
         let square =
@@ -178,23 +169,23 @@ impl Pointing<'_> {
         near.next().unwrap_or((degrees + TURN_STEP / 2 * degrees.signum()) / TURN_STEP * TURN_STEP)
     }
 
-    fn order(&self, ids: &[Id], action: &str) -> String {
-        format!("{} {action}", self.battle.scenario.each_name(ids).join(" "))
+    fn order_for(&self, ids: &[Id], action: &str) -> String {
+        format!("{} {action}", self.scenario.each_name(ids).join(" "))
     }
 
     pub(super) fn attempt(&self, ids: &[Id], action: &str) -> Result<Battle, OrderError> {
-        Ok(self.battle.draft(&self.order(ids, action), self.secrets)?.battle)
+        Ok(self.draft(&self.order_for(ids, action))?.battle)
     }
 
     /// An order with its cost, where it leaves the troops, and the odds of any fight.
     pub(super) fn measure(&self, ids: &[Id], action: &str) -> Result<Aim, OrderError> {
-        let (battle, mut after) = (self.battle, self.attempt(ids, action)?);
-        let command = battle.command_of(ids[0]);
+        let mut after = self.attempt(ids, action)?;
+
         let outline = ids
             .iter()
-            .filter_map(|&id| after.footprint(id).filter(|_| after.place(id) != battle.place(id)));
+            .filter_map(|&id| after.footprint(id).filter(|_| after.place(id) != self.place(id)));
         let outline = outline.map(footprint).collect();
-        let end = after.base(ids[0]).map(|_| after.frontage(ids).0);
+        let (choice, end) = self.priced(&after, ids, self.order_for(ids, action));
         let mut about = match (action.split_once(' '), end) {
             (Some(("march" | "to", _)), Some(end)) => {
                 format!("march to {}, facing {}°", end.at, end.facing)
@@ -202,9 +193,9 @@ impl Pointing<'_> {
             (Some(("ahead" | "back", _)), _) => format!("{action} paces"),
             (Some(("wheel" | "face", _)), _) => format!("{action}°"),
             (Some((verb @ ("charge" | "enter"), key)), _)
-                if let Some(works) = battle.scenario.works(key) =>
+                if let Some(works) = self.scenario.works(key) =>
             {
-                format!("{verb} {}", battle.scenario.map.works[works].name)
+                format!("{verb} {}", self.scenario.map.works[works].name)
             }
             (Some(("patrol", gate)), _) => format!("out by the {gate} gate"),
             _ => action.to_owned(),
@@ -216,12 +207,7 @@ impl Pointing<'_> {
         if combats.len() > ODDS_SHOWN {
             about += &format!("\nand {} more", combats.len() - ODDS_SHOWN);
         }
-        let choice = Choice {
-            cost: Some(count(battle.pips(command) - after.pips(command), "PIP")),
-            units: battle.scenario.each_name(ids),
-            spot: end.map(|end| spot(end.at)),
-            ..Choice::new(self.order(ids, action), about)
-        };
+        let choice = Choice { about, ..choice };
         Ok(Aim { choice, outline, is_attack: !combats.is_empty(), ..Aim::default() })
     }
 }

@@ -6,7 +6,7 @@ mod menus;
 
 use pbem_ruleset::pointing::{Handling, Menu, Pieces, Selection, outline};
 use pbem_ruleset::prose::{count, list};
-use pbem_ruleset::{Choice, OrderError, Refusal, Secrets};
+use pbem_ruleset::{Choice, OrderError, Refusal};
 
 use super::choices::spot;
 use crate::scenario::geometry::{Base, PACE, Point, WIDTH, paces};
@@ -22,12 +22,6 @@ const CHARGES_TRIED: usize = 8;
 /// And for how many a refusal is explained.
 const CHARGES_EXPLAINED: usize = 2;
 
-/// The battle as the awaited seat sees it.
-pub struct Pointing<'a> {
-    pub battle: &'a Battle,
-    pub secrets: &'a Secrets,
-}
-
 fn footprint(base: &Base) -> String {
     outline(base.corners().map(spot))
 }
@@ -36,81 +30,72 @@ fn circle(centre: Point, radius: i64) -> String {
     outline((0..24).map(|step| spot(centre.moved(15 * step, radius))))
 }
 
-impl Pointing<'_> {
-    pub fn handle(&self, selection: &Selection) -> Result<Handling, OrderError> {
+impl Battle {
+    pub fn in_hand(&self, selection: &Selection) -> Result<Handling, OrderError> {
         let Some(first) = selection.units.first() else { return Ok(self.overview()) };
-        if let Some(counter) = self.battle.counter_named(first) {
+        if let Some(counter) = self.counter_named(first) {
             return Ok(self.counter_in_hand(counter));
         }
-        let mut ids = self.elements(selection)?;
+        let mut ids = self.ids(&selection.units)?;
         // A garrison that is still on its leash sends out patrols singly.
-        if selection.with_company && self.is_ready(ids[0]) && self.battle.leash(ids[0]).is_none() {
-            ids = self.battle.party(ids[0]);
+        if selection.with_company && self.is_ready(ids[0]) && self.leash(ids[0]).is_none() {
+            ids = self.party(ids[0]);
         }
         Ok(self.troops_in_hand(&ids))
     }
 
-    fn elements(&self, selection: &Selection) -> Result<Vec<Id>, OrderError> {
-        Ok(selection.units.iter().map(|name| self.battle.id(name)).collect::<Result<_, _>>()?)
-    }
-
     fn is_legal(&self, order: &str) -> bool {
-        self.battle.draft(order, self.secrets).is_ok()
+        self.draft(order).is_ok()
     }
 
     fn is_ready(&self, id: Id) -> bool {
-        let battle = self.battle;
-        battle.check_muster(&[id]).is_ok()
-            && battle.can_order(battle.command_of(id))
-            && battle.require_formed().is_ok()
-            && battle.require_moving().is_ok()
+        self.check_muster(&[id]).is_ok()
+            && self.can_order(self.command_of(id))
+            && self.require_formed().is_ok()
+            && self.require_moving().is_ok()
     }
 
     fn is_counter_ready(&self, counter: usize) -> bool {
-        let battle = self.battle;
-        let can_move = battle.is_counter_on_table(counter) && battle.counter_range(counter) > 0;
-        battle.own_counter(&battle.counter_name(counter)).is_ok()
-            && battle.require_formed().is_ok()
-            && battle.require_moving().is_ok()
-            && (can_move || battle.state.phase == Phase::SetUp(Side::Barbarians))
+        let can_move = self.is_counter_on_table(counter) && self.counter_range(counter) > 0;
+        self.own(self.state.counters[counter].tribe).is_ok()
+            && self.require_formed().is_ok()
+            && self.require_moving().is_ok()
+            && (can_move || self.state.phase == Phase::SetUp(Side::Barbarians))
     }
 
     fn overview(&self) -> Handling {
-        let battle = self.battle;
-        let counters = battle.all_counters().filter(|&it| self.is_counter_ready(it));
-        let elements = (0..battle.scenario.roll.len()).filter(|&id| self.is_ready(id));
-        let ready: Vec<String> = (counters.map(|it| battle.counter_name(it)))
-            .chain(elements.map(|id| battle.name(id).to_owned()))
+        let counters = self.all_counters().filter(|&it| self.is_counter_ready(it));
+        let elements = (0..self.scenario.roll.len()).filter(|&id| self.is_ready(id));
+        let ready: Vec<String> = (counters.map(|it| self.counter_name(it)))
+            .chain(elements.map(|id| self.name(id).to_owned()))
             .collect();
-        let commands = battle.own_commands();
+        let commands = self.own_commands();
         Handling {
-            title: self.prompt(!ready.is_empty()),
-            notes: vec![format!("{}.", battle.weather_in_words())],
+            title: self.board_prompt(!ready.is_empty()),
+            notes: vec![format!("{}.", self.weather_in_words())],
             ready,
             picks: commands.iter().flat_map(|&command| self.picks_of(command)).collect(),
             menus: self.decisions(&commands),
             barred: self.barred_to_the_magister().into_iter().collect(),
             onward: self.on_to_the_combats(),
-            on_closing: battle.on_closing(self.secrets),
+            on_closing: self.on_closing(),
             ..Handling::default()
         }
     }
 
     /// Ends the moves, where that leaves this seat with the first combat to pick.
     fn on_to_the_combats(&self) -> Option<Choice> {
-        let battle = self.battle;
-        if battle.combat_order() != CombatOrder::Ask || battle.state.melee.is_some() {
+        if self.combat_order() != CombatOrder::Ask || self.state.melee.is_some() {
             return None;
         }
-        let after = battle.draft("done", self.secrets).ok()?.battle;
-        (after.state.melee.is_some() && after.seat() == battle.seat())
+        let after = self.draft("done").ok()?.battle;
+        (after.state.melee.is_some() && after.seat() == self.seat())
             .then(|| Choice::new("done", "On to the combats"))
     }
 
-    fn prompt(&self, can_move: bool) -> String {
-        let battle = self.battle;
-        let forming = battle.tribes_to_form();
-        let text = match battle.state.phase {
+    fn board_prompt(&self, can_move: bool) -> String {
+        let forming = self.tribes_to_form();
+        let text = match self.state.phase {
             Phase::SealObjective => "Press Send, and the dice will give you a secret objective.",
             Phase::SetUp(Side::Barbarians) => {
                 "Drag your counters along the river, choose each tribe's real one, and press Send."
@@ -119,10 +104,10 @@ impl Pointing<'_> {
                 "Put out patrols from the forts and look over your standing orders, then press Send."
             }
             _ if !forming.is_empty() => {
-                let names = forming.iter().map(|&tribe| &battle.listed(tribe).name);
+                let names = forming.iter().map(|&tribe| &self.listed(tribe).name);
                 return format!("The {} are in the open. Choose how they form up.", list(names));
             }
-            _ if battle.state.melee.is_some() => {
+            _ if self.state.melee.is_some() => {
                 "Pick the next combat from the list. Then press Send."
             }
             _ if can_move => "Click or drag a piece that is ringed in green. Then press Send.",
@@ -133,49 +118,47 @@ impl Pointing<'_> {
 
     /// A command's counters, or its largest group with the PIPs that it has left.
     fn picks_of(&self, command: CommandId) -> Vec<Pieces> {
-        let battle = self.battle;
-        let counters = battle.counters_of(command).filter(|&it| self.is_counter_ready(it));
-        let counters = counters.map(|it| battle.counter_name(it));
+        let counters = self.counters_of(command).filter(|&it| self.is_counter_ready(it));
+        let counters = counters.map(|it| self.counter_name(it));
         let mut picks: Vec<Pieces> =
             counters.map(|name| Pieces::new(name.clone(), vec![name])).collect();
-        let mut parties = battle.parties(command).into_iter();
+        let mut parties = self.parties(command).into_iter();
         if let Some(mut party) = parties.find(|party| self.is_ready(party[0])) {
-            let owner = Some(battle.listed(command).name.clone());
-            let title = match battle.leash(party[0]) {
+            let owner = Some(self.listed(command).name.clone());
+            let title = match self.leash(party[0]) {
                 Some(_) => {
-                    party.retain(|&id| !battle.is_general(id));
+                    party.retain(|&id| !self.is_general(id));
                     party = party.pop().into_iter().collect();
                     "a patrol".to_owned()
                 }
-                None => count(battle.pips(command), "PIP"),
+                None => count(self.pips(command), "PIP"),
             };
-            let units = battle.scenario.each_name(&party);
+            let units = self.scenario.each_name(&party);
             picks.extend((!units.is_empty()).then_some(Pieces { owner, title, units }));
         }
         picks
     }
 
     fn counter_in_hand(&self, counter: usize) -> Handling {
-        let battle = self.battle;
-        let (name, state) = (battle.counter_name(counter), &battle.state.counters[counter]);
+        let (name, state) = (self.counter_name(counter), &self.state.counters[counter]);
         let mut handling = Handling {
-            title: format!("Counter {name} of the {}", battle.listed(state.tribe).name),
+            title: format!("Counter {name} of the {}", self.listed(state.tribe).name),
             units: vec![name],
             is_live: self.is_counter_ready(counter),
             ..Handling::default()
         };
-        if handling.is_live && battle.is_counter_on_table(counter) {
-            let range = battle.counter_range(counter);
+        if handling.is_live && self.is_counter_on_table(counter) {
+            let range = self.counter_range(counter);
             handling
                 .notes
                 .push(format!("It has {} paces left. Click where it goes.", paces(range)));
-            let table = &battle.scenario.map;
+            let table = &self.scenario.map;
             let rim = (0..48).map(|step| state.at.moved(step * 15 / 2, range));
             let on_table =
                 |it: Point| Point(it.0.clamp(0, table.width), it.1.clamp(0, table.depth));
             handling.reach = outline(rim.map(on_table).map(spot));
         } else if handling.is_live {
-            let (west, east) = battle.stretch(state.tribe);
+            let (west, east) = self.stretch(state.tribe);
             let (west, east) = (west as i32, east as i32);
             handling.notes.push("Click where it is to cross the river.".to_owned());
             handling.reach = outline([(west, -190), (east, -190), (east, 0), (west, 0)]);
@@ -184,21 +167,20 @@ impl Pointing<'_> {
     }
 
     fn troops_in_hand(&self, ids: &[Id]) -> Handling {
-        let battle = self.battle;
-        let command = battle.command_of(ids[0]);
+        let command = self.command_of(ids[0]);
         let (title, mut notes) = match ids {
-            [id] => (format!("{}: {}", battle.name(*id), battle.who(ids)), Vec::new()),
-            _ => (battle.who(ids), vec![format!("{}.", battle.make_up(ids))]),
+            [id] => (format!("{}: {}", self.name(*id), self.who(ids)), Vec::new()),
+            _ => (self.who(ids), vec![format!("{}.", self.make_up(ids))]),
         };
         let mut kinds = ids.to_vec();
-        kinds.sort_by_cached_key(|&id| &battle.kind(id).name);
-        kinds.dedup_by_key(|id| &battle.kind(*id).name);
-        notes.extend(kinds.into_iter().map(|id| format!("{}.", battle.type_in_words(id))));
-        let units = battle.scenario.each_name(ids);
+        kinds.sort_by_cached_key(|&id| &self.kind(id).name);
+        kinds.dedup_by_key(|id| &self.kind(*id).name);
+        notes.extend(kinds.into_iter().map(|id| format!("{}.", self.type_in_words(id))));
+        let units = self.scenario.each_name(ids);
         let mut handling = Handling { units, title, notes, ..Handling::default() };
-        let ready = battle.require_formed().and_then(|()| battle.require_moving());
-        match ready.and_then(|()| battle.check_muster(ids)) {
-            _ if battle.own(command).is_err() => {}
+        let ready = self.require_formed().and_then(|()| self.require_moving());
+        match ready.and_then(|()| self.check_muster(ids)) {
+            _ if self.own(command).is_err() => {}
             Err(refusal) => handling.barred.push(("Move".to_owned(), refusal.reason)),
             Ok(()) => self.offer_moves(ids, &mut handling),
         }
@@ -207,9 +189,8 @@ impl Pointing<'_> {
     }
 
     fn offer_moves(&self, ids: &[Id], handling: &mut Handling) {
-        let battle = self.battle;
-        let pips = count(battle.pips(battle.command_of(ids[0])), "PIP");
-        let how = match (ids, battle.base(ids[0])) {
+        let pips = count(self.pips(self.command_of(ids[0])), "PIP");
+        let how = match (ids, self.base(ids[0])) {
             (_, None) => "Click where they are to march to",
             ([_], _) => {
                 "Click to march or charge. Dragging keeps its facing, unless you turn it first"
@@ -218,24 +199,23 @@ impl Pointing<'_> {
         };
         handling.notes.insert(0, format!("{pips} left. {how}."));
         handling.is_live = true;
-        handling.can_turn = ids.len() == 1 && battle.base(ids[0]).is_some();
+        handling.can_turn = ids.len() == 1 && self.base(ids[0]).is_some();
         handling.reach = self.reach(ids);
         handling.grips = self.grips(ids);
         handling.picks = self.regroupings(ids);
         let mut charges = Vec::new();
-        for (place, target) in battle.within_reach(ids).into_iter().take(CHARGES_TRIED).enumerate()
-        {
-            let (enemy, works) = (battle.scenario.element(&target), battle.scenario.works(&target));
+        for (place, target) in self.within_reach(ids).into_iter().take(CHARGES_TRIED).enumerate() {
+            let (enemy, works) = (self.scenario.element(&target), self.scenario.works(&target));
             match self.measure(ids, &format!("charge {target}")) {
                 Ok(aim) => {
-                    let outline = enemy.and_then(|id| battle.footprint(id));
+                    let outline = enemy.and_then(|id| self.footprint(id));
                     handling
                         .targets
-                        .extend(outline.or(works.map(|it| battle.walls(it))).map(footprint));
+                        .extend(outline.or(works.map(|it| self.walls(it))).map(footprint));
                     charges.push(aim.choice);
                 }
                 Err(error) if place < CHARGES_EXPLAINED => {
-                    let name = works.map_or(&target, |it| &battle.scenario.map.works[it].name);
+                    let name = works.map_or(&target, |it| &self.scenario.map.works[it].name);
                     handling.barred.push((format!("Charge {name}"), Refusal::from(error).reason));
                 }
                 Err(_) => {}
@@ -248,9 +228,9 @@ impl Pointing<'_> {
 
     /// The whole group, the file and the one element, where those are not what is in hand.
     fn regroupings(&self, ids: &[Id]) -> Vec<Pieces> {
-        let (battle, lead) = (self.battle, ids[0]);
-        let party = battle.party(lead);
-        let file = battle.base(lead).map(|_| battle.file(lead, |other| party.contains(&other)));
+        let lead = ids[0];
+        let party = self.party(lead);
+        let file = self.base(lead).map(|_| self.file(lead, |other| party.contains(&other)));
         let mut options = vec![("Whole group", party)];
         options.extend(file.map(|file| ("This file", file)));
         options.push(("One element", vec![lead]));
@@ -258,28 +238,27 @@ impl Pointing<'_> {
         options.dedup_by_key(|(_, members)| members.len());
         let other = options.into_iter().filter(|(_, members)| members.len() != ids.len());
         other
-            .map(|(title, members)| Pieces::new(title, battle.scenario.each_name(&members)))
+            .map(|(title, members)| Pieces::new(title, self.scenario.each_name(&members)))
             .collect()
     }
 
     /// How far one move goes: one element's allowance where it stands, or what a group is found to do.
     fn reach(&self, ids: &[Id]) -> String {
-        let battle = self.battle;
-        let (front, half) = battle.frontage(ids);
-        let far = 3 * battle.group_allowance(ids, Going::Road).max(WIDTH) + 2 * half;
+        let (front, half) = self.frontage(ids);
+        let far = 3 * self.group_allowance(ids, Going::Road).max(WIDTH) + 2 * half;
         let after =
             |action: String| self.attempt(ids, &action).ok().filter(|it| it.base(ids[0]).is_some());
         let march = |from: Point, heading: i64| {
-            after(format!("march to {} for 1", self.place(from.moved(heading, far))))
+            after(format!("march to {} for 1", self.on_table(from.moved(heading, far))))
         };
-        let Some(base) = battle.base(ids[0]) else {
+        let Some(base) = self.base(ids[0]) else {
             let sallies =
                 ["north", "east", "south", "west"].map(|gate| after(format!("sally {gate}")));
             let heads = sallies.into_iter().flatten().filter_map(|it| it.base(ids[0]).copied());
             return heads.map(|head| footprint(&head)).collect();
         };
         if let [id] = ids {
-            return circle(base.centre, battle.allowance(*id, battle.scenario.map.going(base)));
+            return circle(base.centre, self.allowance(*id, self.scenario.map.going(base)));
         }
         let corner = |end: Option<Battle>, side: i64| {
             spot(end.map_or(front, |it| it.frontage(ids).0).point(side * half, 0))
@@ -297,18 +276,18 @@ impl Pointing<'_> {
 
     /// A group wheels to the left by its right corner.
     fn grips(&self, ids: &[Id]) -> Vec<(String, (i32, i32))> {
-        let (front, half) = self.battle.frontage(ids);
+        let (front, half) = self.frontage(ids);
         let grip = |name: &str, right| (name.to_owned(), spot(front.point(right, 25 * PACE)));
         match ids {
-            _ if ids.iter().any(|&id| self.battle.base(id).is_none()) => Vec::new(),
+            _ if ids.iter().any(|&id| self.base(id).is_none()) => Vec::new(),
             [_] => vec![grip(TURN, half)],
             _ => vec![grip(WHEEL_LEFT, half), grip(WHEEL_RIGHT, -half)],
         }
     }
 
     /// The nearest point of the table, as an order gives it.
-    fn place(&self, point: Point) -> String {
-        let table = &self.battle.scenario.map;
+    fn on_table(&self, point: Point) -> String {
+        let table = &self.scenario.map;
         format!("{} {}", paces(point.0.clamp(0, table.width)), paces(point.1.clamp(0, table.depth)))
     }
 }

@@ -34,7 +34,7 @@ impl Battle {
         duels
     }
 
-    pub(super) fn duel(&self, [first, second]: [Id; 2]) -> Contest {
+    pub fn duel(&self, [first, second]: [Id; 2]) -> Contest {
         Contest {
             fighters: [self.in_melee(first, second), self.in_melee(second, first)],
             shooting: false,

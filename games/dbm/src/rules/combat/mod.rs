@@ -10,6 +10,7 @@ mod siege;
 use pbem_ruleset::prose::percent;
 use pbem_ruleset::{Dice, Story};
 
+use super::sequence::all_throws;
 use crate::scenario::{Class, Fate, Going, Grade, Id};
 use crate::state::{Battle, Place};
 
@@ -74,10 +75,6 @@ impl Fighter {
     fn stake(&self) -> u32 {
         if self.companion.is_some() { 2000 } else { 1000 }
     }
-}
-
-fn all_throws() -> impl Iterator<Item = [i64; 2]> {
-    (0..36).map(|throw| [throw / 6 + 1, throw % 6 + 1])
 }
 
 impl Battle {

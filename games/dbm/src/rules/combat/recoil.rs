@@ -1,7 +1,7 @@
 //! The moves that follow a combat: recoil, flight and pursuit.
 
 use super::Footing;
-use crate::scenario::geometry::{Base, Pose, RADIUS, SLACK, turn};
+use crate::scenario::geometry::{Base, RADIUS, SLACK, turn};
 use crate::scenario::{Fate, Going, Id, Side};
 use crate::state::{Battle, Place};
 
@@ -9,10 +9,6 @@ use crate::state::{Battle, Place};
 const PUSHED_WITHIN: i64 = 60;
 /// A recoil that has to shove more often than this is blocked.
 const MOST_SHOVES: usize = 200;
-
-fn slid(base: &Base, heading: i64, length: i64) -> Base {
-    Base::new(Pose { at: base.pose.at.moved(heading, length), ..base.pose }, base.depth)
-}
 
 impl Battle {
     pub(super) fn footing(&self, id: Id) -> Footing {
@@ -57,7 +53,7 @@ impl Battle {
             let Some((pusher, length)) = pending.pop() else {
                 return pushes
                     .into_iter()
-                    .map(|(id, length)| Some((id, slid(base_of(id)?, heading, length))))
+                    .map(|(id, length)| Some((id, base_of(id)?.slid(heading, length))))
                     .collect();
             };
             let base = base_of(pusher)?;
@@ -103,14 +99,14 @@ impl Battle {
     /// A full move straight on, through friends if it can clear them.
     fn flight(&self, id: Id, start: &Base) -> Base {
         let facing = start.pose.facing;
-        let far = slid(start, facing, self.allowance(id, Going::Good));
+        let far = start.slid(facing, self.allowance(id, Going::Good));
         let full = self.allowance(id, self.going_between(start, &far));
         let through = self.run(start, facing, full, |other, _| self.side(other) == self.side(id));
-        let end = slid(start, facing, through);
+        let end = start.slid(facing, through);
         if self.obstruction(&end, |other| other == id).is_none() {
             return end;
         }
-        slid(start, facing, self.run(start, facing, full, |other, _| other == id))
+        start.slid(facing, self.run(start, facing, full, |other, _| other == id))
     }
 
     /// Whoever is driven off the table is lost, but for tribesmen pushed back over the river.
@@ -132,7 +128,7 @@ impl Battle {
     pub(super) fn pursue(&mut self, id: Id, loser: Id) {
         let Some(&start) = self.base(id) else { return };
         let length = self.run(&start, start.pose.facing, start.depth, |other, _| other == id);
-        let end = slid(&start, start.pose.facing, length);
+        let end = start.slid(start.pose.facing, length);
         let follows = |&rear: &Id| {
             self.class(rear) == self.class(id)
                 || self.support(id, rear, loser, Going::Good).is_some()

@@ -30,11 +30,13 @@ impl Battle {
             .map(|dice| self.verdict(contest, dice))
             .filter(|it| (it.loser, it.fate) == (verdict.loser, verdict.fate));
         let odds = self.odds(contest);
-        let losses = contest.fighters.iter().enumerate().map(|(place, fighter)| Losses {
-            side: self.side(fighter.id).key().to_owned(),
-            expected: fighter.stake() * odds.dies[place] as u32 / 36,
-            actual: fighter.stake()
-                * u32::from(verdict.loser == Some(place) && verdict.fate == Fate::Destroyed),
+        let losses = contest.fighters.iter().enumerate().map(|(place, fighter)| {
+            Losses::new(
+                self.side(fighter.id).key(),
+                fighter.stake() * odds.dies[place] as u32 / 36,
+                fighter.stake()
+                    * u32::from(verdict.loser == Some(place) && verdict.fate == Fate::Destroyed),
+            )
         });
         let (table, verb) =
             if contest.shooting { ("Shooting", "at") } else { ("Close combat", "against") };

@@ -58,11 +58,11 @@ impl Battle {
                 let lost =
                     drowned.map_or(String::new(), |id| format!(" {} is lost.", self.title(id)));
                 let detail = format!("{throw}{plus}, needing {}.{lost}", ice.crosses);
-                let losses = Losses {
-                    side: Side::Barbarians.key().to_owned(),
-                    expected: two_dice(|score| test(score) == Ice::Breaks) as u32 * 1000 / 36,
-                    actual: 1000 * u32::from(drowned.is_some()),
-                };
+                let losses = Losses::new(
+                    Side::Barbarians.key(),
+                    two_dice(|score| test(score) == Ice::Breaks) as u32 * 1000 / 36,
+                    1000 * u32::from(drowned.is_some()),
+                );
                 let odds = (two_dice(|score| test(score) == fate), 36);
                 let working = Working {
                     modifiers,

@@ -166,12 +166,7 @@ impl Battle {
         if clear + SLACK >= length {
             return Ok(());
         }
-        let beyond = Base {
-            pose: Pose { at: from.pose.at.moved(heading, clear + TOUCH), ..from.pose },
-            centre: from.centre.moved(heading, clear + TOUCH),
-            ..*from
-        };
-        self.check_room(id, &beyond, ignored)?;
+        self.check_room(id, &from.slid(heading, clear + TOUCH), ignored)?;
         Err(Refusal::rule(
             "Blocked",
             format!("{} has room for only {} paces", self.name(id), paces(clear)),

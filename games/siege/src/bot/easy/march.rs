@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pbem_ruleset::Chance;
 
+use crate::bot::marching::gain_over_wall;
 use crate::orders::March;
 use crate::rules::movement::route::BARRIER;
 use crate::rules::movement::step::{Level, Mover, Spot};
@@ -89,7 +90,7 @@ pub(super) fn orders(game: &Siege, side: Side, chance: &mut Chance) -> Vec<Strin
     let mut orders = Vec::new();
     for &unit in &units {
         let spent = game.stance(unit) == Stance::Base
-            && game.hex_of(unit).is_some_and(|hex| !faces_wall(game, hex, &distances, 1));
+            && game.hex_of(unit).is_some_and(|hex| gain_over_wall(game, hex, &distances) <= 0);
         orders.extend(spent.then(|| march.unladder(unit)).flatten());
     }
     let clauses: Vec<String> =
@@ -97,13 +98,6 @@ pub(super) fn orders(game: &Siege, side: Side, chance: &mut Chance) -> Vec<Strin
     orders.extend((!clauses.is_empty()).then(|| format!("move {}", clauses.join(" and "))));
     orders.push("done".to_owned());
     orders
-}
-
-/// Whether the way on lies over an adjacent wall, which saves at least `gain`.
-fn faces_wall(game: &Siege, hex: Hex, distances: &Distances, gain: i32) -> bool {
-    game.map()
-        .around(hex)
-        .any(|wall| game.is_elevated(wall) && distances[wall] + gain <= distances[hex])
 }
 
 /// Whether a unit does more good where it is.
@@ -163,7 +157,7 @@ fn advance(march: &mut March, plan: &Plan, unit: UnitId, chance: &mut Chance) ->
 }
 
 fn wants_ladders(game: &Siege, hex: Hex, distances: &Distances) -> bool {
-    faces_wall(game, hex, distances, SCALING - 8)
+    gain_over_wall(game, hex, distances) >= SCALING - 8
         && game.map().around(hex).filter(|&it| game.has_stance(it, Stance::Base)).count() < 2
 }
 

@@ -40,9 +40,7 @@ impl Siege {
     }
 
     pub(super) fn bot_arrival(&self, side: Side) -> Option<String> {
-        let mut own = self.formations().iter().enumerate().filter(|it| it.1.side == side);
-        own.find_map(|(at, it)| {
-            Some(format!("arrive {} {}", it.name, self.open_edges(at).first()?.name()))
-        })
+        let mut own = (0..self.formations().len()).filter(|&at| self.formations()[at].side == side);
+        own.find_map(|at| Some(self.arrivals(at).next()?.order))
     }
 }

@@ -15,18 +15,12 @@ pub struct Danger {
 }
 
 /// The hexes of the map within `range` of `centre`, without it.
-pub fn within(game: &Siege, centre: Hex, range: i32) -> std::vec::IntoIter<Hex> {
+pub fn within(game: &Siege, centre: Hex, range: i32) -> impl Iterator<Item = Hex> {
     let near = (-range..=range).flat_map(move |across| {
         (-range..=range)
             .filter_map(move |down| Hex::new(centre.column() + across, centre.row() + down))
     });
-    let map = game.map();
-    let on_map = near.filter(|hex| {
-        (1..=range).contains(&hex.distance(centre))
-            && hex.column() < map.columns
-            && hex.row() < map.rows
-    });
-    Vec::from_iter(on_map).into_iter()
+    near.filter(move |&hex| (1..=range).contains(&hex.distance(centre)) && game.map().has(hex))
 }
 
 impl Danger {

@@ -6,6 +6,7 @@ use super::aims::Aims;
 use super::temper::{GARRISON, JUDEANS, LEGION, Temper};
 use super::ways::Ways;
 use super::weighing::Scales;
+use crate::bot::marching::gain_over_wall;
 use crate::orders::March;
 use crate::rules::movement::step::{Level, Spot};
 use crate::scenario::hex::Hex;
@@ -83,12 +84,6 @@ fn assign(game: &Siege, aims: &Aims, fields: &[Distances]) -> Vec<(UnitId, usize
     }
     assigned.extend(rest.into_iter().map(|unit| (unit, last)));
     assigned
-}
-
-/// How much nearer the goals the best wall beside a hex is.
-fn gain_over_wall(game: &Siege, hex: Hex, field: &Distances) -> i32 {
-    let walls = game.map().around(hex).filter(|&wall| game.is_elevated(wall));
-    walls.map(|wall| field[hex] - field[wall]).max().unwrap_or(0)
 }
 
 /// Whether ladders still lead anywhere, and anyone is near to climb them.

@@ -102,8 +102,7 @@ fn order(
 
 pub fn fire(game: &Siege, aims: &Aims) -> Vec<String> {
     let (side, options) = (aims.side, game.fire_options(aims.side));
-    let volley =
-        |target, firers: &[UnitId]| Volley { side, target, firers: firers.to_vec(), main: None };
+    let volley = |target, firers: &[UnitId]| Volley::new(side, target, firers.to_vec());
     let shots: BTreeMap<Hex, _> =
         options.iter().map(|(&hex, units)| (hex, game.shots_of(&volley(hex, units)))).collect();
     let given = share_out(options, |hex, units| {

@@ -11,7 +11,7 @@ use crate::rules::movement::route::Reach;
 use crate::rules::movement::step::{Level, Spot};
 use crate::rules::movement::{Work, points};
 use crate::scenario::hex::{Facing, Hex};
-use crate::scenario::{Side, UnitId};
+use crate::scenario::{Edge, Formation, Side, UnitId};
 use crate::state::{Morale, Place, Siege};
 
 const MOST_AREAS_TRIED: usize = 8;
@@ -24,15 +24,7 @@ impl Siege {
     pub(super) fn movement_overview(&self, side: Side) -> Vec<Choice> {
         let mut choices = Vec::new();
         for (at, formation) in self.formations().iter().enumerate().filter(|it| it.1.side == side) {
-            for edge in self.open_edges(at) {
-                let about = format!(
-                    "{} comes to the {} edge, and may then move on",
-                    formation.title,
-                    edge.name()
-                );
-                choices
-                    .push(Choice::new(format!("arrive {} {}", formation.name, edge.name()), about));
-            }
+            choices.extend(self.arrivals(at));
             choices.extend(
                 self.marches(&formation.name, &formation.units.clone().collect::<Vec<_>>()),
             );
@@ -42,6 +34,16 @@ impl Siege {
         works.dedup_by_key(|work| (work.spot, work.about.clone()));
         choices.extend(works.into_iter().take(12));
         choices
+    }
+
+    /// Each edge by which a formation on the march may come now.
+    pub fn arrivals(&self, at: usize) -> impl Iterator<Item = Choice> {
+        let Formation { name, title, .. } = &self.formations()[at];
+        self.open_edges(at).into_iter().map(Edge::word).map(move |edge| {
+            let about = format!("{title} comes to the {edge} edge, and may then move on");
+            Choice::new(format!("arrive {name} {edge}"), about)
+                .labelled(|_| format!("{title} arrives at the {edge} edge"))
+        })
     }
 
     /// A formation's marches on the three nearest areas that count toward victory.
@@ -135,12 +137,6 @@ impl Siege {
                 .map(|(spot, halves)| self.move_choice(name, &body, spot, halves)),
         );
         choices
-    }
-
-    pub(super) fn moves_into(&self, unit: UnitId, hex: Hex) -> Vec<Choice> {
-        let (name, body) = (self.name(unit), self.body_of(unit));
-        let there = self.destinations(unit).into_iter().filter(|it| it.0.hex == hex);
-        there.map(|(spot, halves)| self.move_choice(name, &body, spot, halves)).collect()
     }
 
     /// Where a stack or a cohort can go and stay together.

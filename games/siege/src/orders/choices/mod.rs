@@ -80,23 +80,18 @@ impl Siege {
 
     /// What can be done to, or brought to, a hex that holds none of the side's units.
     fn choices_at(&self, side: Side, hex: Hex) -> Vec<Choice> {
-        let all = |list: &dyn Fn(&Self, UnitId) -> Vec<Choice>, range| {
+        let all = |list: fn(&Self, UnitId) -> Vec<Choice>, range| {
             let near = self.on_map(side).filter(|it| it.1.distance(hex) <= range);
             near.flat_map(|(unit, _)| list(self, unit)).collect()
         };
         let mut choices: Vec<Choice> = match self.task() {
-            Some(Task::DeclareFire(_)) => {
-                [self.fire_overview(side), all(&Self::shots, 20)].concat()
+            Some(Task::DeclareFire(_)) => [self.fire_overview(side), all(Self::shots, 20)].concat(),
+            Some(Task::DeclareMelee) => [self.melee_overview(side), all(Self::blows, 1)].concat(),
+            Some(Task::Move) => all(Self::moves, 8),
+            Some(Task::Muster) => {
+                let units = self.known(self.reserves_overview().iter().flat_map(|it| &it.units));
+                units.into_iter().flat_map(|it| self.placings(it)).collect()
             }
-            Some(Task::DeclareMelee) => [self.melee_overview(side), all(&Self::blows, 1)].concat(),
-            Some(Task::Move) => all(&|game, unit| game.moves_into(unit, hex), 8),
-            Some(Task::Muster) => self
-                .reserves_overview()
-                .iter()
-                .flat_map(|it| &it.units)
-                .filter_map(|name| self.unit_named(name).ok())
-                .flat_map(|it| self.placings(it))
-                .collect(),
             Some(Task::Deploy(Side::Romans))
                 if self.scenario.file.special.mine && self.can_mine(hex) =>
             {

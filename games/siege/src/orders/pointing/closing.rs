@@ -1,8 +1,8 @@
 //! What sending now would do, and what it would pass up.
 
+use pbem_ruleset::Secrets;
 use pbem_ruleset::prose::{count, list};
 
-use super::Pointing;
 use crate::rules::combat::odds::ratio;
 use crate::scenario::{Side, UnitId};
 use crate::state::{Morale, Place, Siege, Task};
@@ -10,44 +10,47 @@ use crate::state::{Morale, Place, Siege, Task};
 /// More targets than this are only counted.
 const MOST_NAMED: usize = 4;
 
-impl Pointing<'_> {
+impl Siege {
     /// Follows the closing orders through every phase that they would end.
-    pub(super) fn closing_in_words(&self) -> Option<String> {
-        let (mut game, mut sentences) = (self.game.clone(), Vec::new());
-        while game.state.need == self.game.state.need {
-            let here = Pointing { game: &game, ..*self };
-            sentences.extend(here.left_undone());
+    pub(super) fn closing_in_words(&self, secrets: &Secrets) -> Option<String> {
+        let (mut game, mut sentences) = (self.clone(), Vec::new());
+        while game.state.need == self.state.need {
+            if !game.arrivals_due(secrets).is_empty() {
+                sentences.push("A legion is due, and will be called in.".to_owned());
+                break;
+            }
+            sentences.extend(game.left_undone());
             let order = match game.task() {
                 Some(Task::Deploy(_)) => break,
                 Some(Task::Move) if game.state.moving.is_empty() => break,
-                Some(Task::Muster) if here.has_reserves_to_place() => "place all",
+                Some(Task::Muster) if game.has_reserves_to_place() => "place all",
                 _ => "done",
             };
-            let Ok(after) = here.after(order) else { break };
+            let Ok(after) = game.after(order) else { break };
             game = after;
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     fn left_undone(&self) -> Vec<String> {
-        let (game, side) = (self.game, self.side());
-        let sentence = match game.task() {
-            Some(Task::Deploy(_)) => return set_up_in_words(game, side),
+        let side = self.awaited();
+        let sentence = match self.task() {
+            Some(Task::Deploy(_)) => return set_up_in_words(self, side),
             Some(Task::Muster) if self.has_reserves_to_place() => {
                 "The reserves that you have not placed will be put near the fighting.".to_owned()
             }
             Some(Task::DeclareFire(_)) => {
                 let targets =
-                    game.allot_fire(side).into_iter().map(|(hex, _)| game.whereabouts(hex));
+                    self.allot_fire(side).into_iter().map(|(hex, _)| self.whereabouts(hex));
                 return passed_up("volley", targets.collect());
             }
             Some(Task::Move) => return self.movement_in_words(),
             Some(Task::DeclareMelee) => {
-                let attacks = game.allot_melee(side).into_iter().map(|(hex, units)| {
-                    let odds = game.odds(&game.attack_with(side, hex, &units));
-                    format!("{} at {}", game.whereabouts(hex), ratio(odds.map_or(0, |it| it.steps)))
+                let attacks = self.allot_melee(side).into_iter().map(|(hex, units)| {
+                    let odds = self.odds(&self.attack_with(side, hex, &units));
+                    format!("{} at {}", self.whereabouts(hex), ratio(odds.map_or(0, |it| it.steps)))
                 });
-                if game.is_veteran(side) && !game.state.attacks.is_empty() {
+                if self.is_veteran(side) && !self.state.attacks.is_empty() {
                     "You may declare more melees when these have been rolled.".to_owned()
                 } else {
                     return passed_up("melee", attacks.collect());
@@ -62,16 +65,13 @@ impl Pointing<'_> {
     }
 
     fn movement_in_words(&self) -> Vec<String> {
-        let game = self.game;
-        if !game.arrivals_due(self.secrets).is_empty() {
-            return vec!["A legion is due, and will be called in.".to_owned()];
-        } else if game.state.moving.is_empty() {
+        if self.state.moving.is_empty() {
             return vec!["You have moved nothing, so the turn cannot be sent until you move or end your Movement Phase.".to_owned()];
         }
         let mut unmoved = self.ready();
-        unmoved.retain(|&unit| game.state.units[unit].spent == 0);
+        unmoved.retain(|&unit| self.state.units[unit].spent == 0);
         let (fleeing, staying): (Vec<UnitId>, Vec<UnitId>) =
-            unmoved.iter().partition(|&&unit| game.morale(unit) >= Morale::Routed);
+            unmoved.iter().partition(|&&unit| self.morale(unit) >= Morale::Routed);
         let told = [(staying, "will stay put"), (fleeing, "will run for refuge")];
         let told = told.into_iter().filter(|(units, _)| !units.is_empty());
         told.map(|(units, fate)| format!("{} {fate}.", count(units.len(), "unmoved unit")))

@@ -1,45 +1,32 @@
 //! The orders that are chosen from a list, and not by pointing.
 
-use pbem_ruleset::Choice;
 use pbem_ruleset::pointing::{Gesture, Menu};
 use pbem_ruleset::prose::count;
+use pbem_ruleset::{Choice, Secrets};
 use serde_json::json;
 
-use super::Pointing;
 use crate::rules::secrets::Arrival;
 use crate::scenario::hex::Facing;
 use crate::scenario::{Edge, Side, UnitId};
 use crate::state::{Need, Siege, Task};
 
-impl Pointing<'_> {
+impl Siege {
     /// The rules' own overview. In the Movement Phase that costs much and the board needs little.
-    pub(super) fn listed(&self) -> Vec<Choice> {
-        let game = self.game;
-        if !matches!(game.task(), Some(Task::Move)) {
-            return game.overview(self.secrets);
+    pub(super) fn buttons(&self, secrets: &Secrets) -> Vec<Choice> {
+        if !matches!(self.task(), Some(Task::Move)) {
+            return self.overview(secrets);
         }
         let call = |at: usize| {
-            let name = &game.formations()[at].name;
+            let name = &self.formations()[at].name;
             Choice::new(
                 format!("arrive {name}"),
                 format!("Legio {} is due: call it in", name.to_uppercase()),
             )
         };
-        let due =
-            game.legions_due(self.secrets).into_iter().filter(|_| self.side() == Side::Romans);
-        let mut choices: Vec<Choice> = due.map(call).collect();
-        for (at, formation) in
-            game.formations().iter().enumerate().filter(|it| it.1.side == self.side())
-        {
-            choices.extend(game.open_edges(at).into_iter().map(|edge| {
-                let (order, about) = (
-                    format!("arrive {} {}", formation.name, edge.name()),
-                    format!("{} arrives at the {} edge", formation.title, edge.name()),
-                );
-                Choice::new(order, about)
-            }));
-        }
-        choices
+        let due = self.legions_due(secrets).into_iter().filter(|_| self.awaited() == Side::Romans);
+        let own =
+            (0..self.formations().len()).filter(|&at| self.formations()[at].side == self.awaited());
+        due.map(call).chain(own.flat_map(|at| self.arrivals(at))).collect()
     }
 
     /// Ends the phase, where that leads to another of the player's own or is a choice in itself.
@@ -47,8 +34,8 @@ impl Pointing<'_> {
         if self.has_reserves_to_place() {
             return Some(Choice::new("place all", "Place the rest near the fighting"));
         }
-        let (game, after) = (self.game, self.after("done").ok()?);
-        let about = match (game.task()?, after.state.need == game.state.need) {
+        let after = self.after("done").ok()?;
+        let about = match (self.task()?, after.state.need == self.state.need) {
             (task, _) if task.is_question() => "Do the usual".to_owned(),
             (_, true) => format!("On to the {}", after.stage()),
             (Task::Move, false) => "End movement".to_owned(),
@@ -59,14 +46,11 @@ impl Pointing<'_> {
 
     /// Ending the phase would lose them, so that must not be the obvious thing to press.
     pub(super) fn has_reserves_to_place(&self) -> bool {
-        let game = self.game;
-        let places_any =
-            |after: Siege| game.units_of(self.side()).any(|it| after.place(it) != game.place(it));
-        matches!(game.task(), Some(Task::Muster)) && self.after("place all").is_ok_and(places_any)
+        matches!(self.task(), Some(Task::Muster)) && self.can_muster()
     }
 
     pub(super) fn decisions(&self, listed: Vec<Choice>) -> Vec<Menu> {
-        let task = self.game.task();
+        let task = self.task();
         let listed = listed.into_iter().filter(|choice| choice.gesture != Gesture::Elsewhere);
         let warned = |choice: Choice| match matches!(task, Some(Task::Deploy(_)))
             && !choice.units.is_empty()
@@ -88,20 +72,17 @@ impl Pointing<'_> {
             }
             _ => {}
         }
-        if matches!(self.game.state.need, Need::Orders(_)) {
-            let standing = &self.game.state.standing[self.side() as usize];
-            menus.extend(standing.decisions(&self.game.scenario.revision).into_iter().map(|it| {
-                Menu { chosen: Some(it.chosen), ..Menu::new(it.title, it.choices()) }.standing()
-            }));
+        if matches!(self.state.need, Need::Orders(_)) {
+            let standing = &self.state.standing[self.awaited() as usize];
+            menus.extend(standing.menus(&self.scenario.revision));
         }
         menus
     }
 
     /// What to add to the words of an order that takes up all that some formations have set up.
     fn lifting(&self, is_lifted: impl Fn(usize) -> bool) -> String {
-        let game = self.game;
-        let placed = game.on_map(self.side()).filter(|&(unit, _)| {
-            game.is_deployable(unit) && is_lifted(game.counter(unit).formation)
+        let placed = self.on_map(self.awaited()).filter(|&(unit, _)| {
+            self.is_deployable(unit) && is_lifted(self.counter(unit).formation)
         });
         match placed.count() {
             0 => String::new(),
@@ -110,17 +91,16 @@ impl Pointing<'_> {
     }
 
     fn legions_held_back(&self) -> Vec<Menu> {
-        let game = self.game;
-        let legions = (0..game.formations().len()).filter(|&at| game.may_hold_back(at));
+        let legions = (0..self.formations().len()).filter(|&at| self.may_hold_back(at));
         let menu = |at: usize| {
             let (legion, mut choices) =
-                (&game.formations()[at], vec![Choice::new("", "Sets up on the map")]);
+                (&self.formations()[at], vec![Choice::new("", "Sets up on the map")]);
             let lifting = self.lifting(|formation| formation == at);
-            for turn in 1..=game.scenario.file.sequence.turns {
+            for turn in 1..=self.scenario.file.sequence.turns {
                 let edges = Edge::ALL
                     .into_iter()
-                    .filter(|&edge| game.check_arrival(&json!(Arrival { turn, edge })).is_ok());
-                choices.extend(edges.map(Edge::name).map(|edge| {
+                    .filter(|&edge| self.check_arrival(&json!(Arrival { turn, edge })).is_ok());
+                choices.extend(edges.map(Edge::word).map(|edge| {
                     Choice::new(
                         format!("hold {} turn {turn} {edge}", legion.name),
                         format!("In secret: turn {turn}, {edge} edge{lifting}"),
@@ -133,15 +113,14 @@ impl Pointing<'_> {
     }
 
     fn faction_zones(&self) -> Vec<Menu> {
-        let game = self.game;
-        let mut zones: Vec<usize> = game.state.faction_zones.values().copied().collect();
+        let mut zones: Vec<usize> = self.state.faction_zones.values().copied().collect();
         zones.sort_unstable();
         let menu = |(&at, &own): (&usize, &usize)| {
-            let faction = &game.formations()[at];
+            let faction = &self.formations()[at];
             let choice = |zone: usize| {
-                let swaps = |it| it == at || game.state.faction_zones.get(&it) == Some(&zone);
+                let swaps = |it| it == at || self.state.faction_zones.get(&it) == Some(&zone);
                 let lifting = self.lifting(|it| zone != own && swaps(it));
-                let zone = &game.scenario.zones[zone];
+                let zone = &self.scenario.zones[zone];
                 let order = format!("assign {} {}", faction.name, zone.name);
                 Choice::new(order, format!("{}{lifting}", zone.title))
             };
@@ -151,17 +130,17 @@ impl Pointing<'_> {
                 &choice(own).order,
             )
         };
-        game.state.faction_zones.iter().map(menu).collect()
+        self.state.faction_zones.iter().map(menu).collect()
     }
 
     /// What can be changed about units that are already set up.
     pub(super) fn adjustments(&self, units: &[UnitId]) -> Vec<Choice> {
-        let (game, names) = (self.game, self.game.names(units).join(" "));
-        let hex = game.hex_of(units[0]).filter(|_| matches!(game.task(), Some(Task::Deploy(_))));
+        let names = self.names(units).join(" ");
+        let hex = self.hex_of(units[0]).filter(|_| matches!(self.task(), Some(Task::Deploy(_))));
         let Some(hex) = hex else { return Vec::new() };
         let mut choices = vec![Choice::new(format!("lift {names}"), "Take off the map")];
-        if units.iter().all(|&unit| game.hex_of(unit) == Some(hex)) {
-            let has_engine = units.iter().any(|&unit| game.class(unit).is_engine());
+        if units.iter().all(|&unit| self.hex_of(unit) == Some(hex)) {
+            let has_engine = units.iter().any(|&unit| self.class(unit).is_engine());
             let ways = Facing::ALL.into_iter().filter(|_| has_engine).map(Facing::name);
             let place = format!("place {names} at {hex}");
             choices.extend(ways.map(|way| {
@@ -175,7 +154,7 @@ impl Pointing<'_> {
 
     /// The answers, in the middle of a combat, that name just these units.
     pub(super) fn answers_for(&self, units: &[UnitId]) -> Vec<Choice> {
-        let (game, names) = (self.game, self.game.names(units).join(" "));
+        let names = self.names(units).join(" ");
         let mut choices = vec![
             Choice::new(format!("lose {names} stand"), "These take the worst, and the rest stand"),
             Choice::new(
@@ -184,8 +163,8 @@ impl Pointing<'_> {
             ),
             Choice::new(format!("advance {names}"), "Advance with just these"),
         ];
-        if let Some(Task::Advance(opening)) = game.task() {
-            let beyond = game.map().around(opening.attack.target);
+        if let Some(Task::Advance(opening)) = self.task() {
+            let beyond = self.map().around(opening.attack.target);
             choices.extend(beyond.map(|hex| {
                 Choice::new(
                     format!("advance {names} to {hex}"),
@@ -194,15 +173,15 @@ impl Pointing<'_> {
             }));
         }
         choices.extend(
-            game.walls_before(units[0])
+            self.walls_before(units[0])
                 .into_iter()
                 .map(|wall| {
                     Choice::new(
                         format!("advance {names} to {wall}"),
-                        format!("Step onto {}", game.whereabouts(wall)),
+                        format!("Step onto {}", self.whereabouts(wall)),
                     )
                 })
-                .filter(|_| matches!(game.task(), Some(Task::GainWalls))),
+                .filter(|_| matches!(self.task(), Some(Task::GainWalls))),
         );
         choices.retain(|choice| self.after(&choice.order).is_ok());
         choices

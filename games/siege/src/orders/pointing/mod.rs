@@ -22,12 +22,6 @@ const MINE: &str = "mine shaft";
 /// The reach of a larger selection is shown from a sample of it.
 const MOST_MEASURED: usize = 8;
 
-/// The siege as the awaited side sees it.
-pub struct Pointing<'a> {
-    pub game: &'a Siege,
-    pub secrets: &'a Secrets,
-}
-
 fn hexagons(centres: impl IntoIterator<Item = (i32, i32)>) -> String {
     const CORNERS: [(i32, i32); 6] =
         [(-40, 0), (-20, -35), (20, -35), (40, 0), (20, 35), (-20, 35)];
@@ -38,89 +32,80 @@ fn hexagons(centres: impl IntoIterator<Item = (i32, i32)>) -> String {
         .collect()
 }
 
-impl Pointing<'_> {
-    pub fn handle(&self, selection: &Selection) -> Result<Handling, OrderError> {
-        if matches!(self.game.task(), Some(Task::SealArtillery)) {
+impl Siege {
+    pub fn in_hand(
+        &self,
+        selection: &Selection,
+        secrets: &Secrets,
+    ) -> Result<Handling, OrderError> {
+        if matches!(self.task(), Some(Task::SealArtillery)) {
             return self.artillery_in_hand(selection);
         }
         match selection.units.first().map(String::as_str) {
-            None => Ok(self.overview()),
+            None => Ok(self.nothing_in_hand(secrets)),
             Some(MINE) => Ok(self.mine_in_hand()),
             Some(_) => self.units_in_hand(selection),
         }
     }
 
-    fn side(&self) -> Side {
-        self.game.awaited()
-    }
-
-    fn units(&self, selection: &Selection) -> Result<Vec<UnitId>, OrderError> {
-        Ok(selection
-            .units
-            .iter()
-            .map(|name| self.game.unit_named(name))
-            .collect::<Result<_, _>>()?)
-    }
-
     /// The units that can be given an order in this phase.
     fn ready(&self) -> Vec<UnitId> {
-        let (game, side) = (self.game, self.side());
-        let own = game.units_of(side);
+        let side = self.awaited();
+        let own = self.units_of(side);
         let is_levied =
-            |&unit: &UnitId| game.state.levies.iter().any(|it| game.answers_levy(unit, it));
+            |&unit: &UnitId| self.state.levies.iter().any(|it| self.answers_levy(unit, it));
         let distinct = |options: BTreeMap<Hex, Vec<UnitId>>| {
             Vec::from_iter(BTreeSet::from_iter(options.into_values().flatten()))
         };
-        match game.task() {
-            Some(Task::Deploy(_)) => own.filter(|&unit| game.is_deployable(unit)).collect(),
+        match self.task() {
+            Some(Task::Deploy(_)) => own.filter(|&unit| self.is_deployable(unit)).collect(),
             Some(Task::Muster) => own.filter(is_levied).collect(),
-            Some(Task::DeclareFire(_)) => distinct(game.fire_options(side)),
-            Some(Task::DeclareMelee) => distinct(game.melee_options(side)),
+            Some(Task::DeclareFire(_)) => distinct(self.fire_options(side)),
+            Some(Task::DeclareMelee) => distinct(self.melee_options(side)),
             Some(Task::Move) => {
-                own.filter(|&unit| game.mover(&game.body_of(unit)).is_ok()).collect()
+                own.filter(|&unit| self.mover(&self.body_of(unit)).is_ok()).collect()
             }
-            Some(Task::Advance(opening)) => game.advancers(opening).into_iter().collect(),
+            Some(Task::Advance(opening)) => self.advancers(opening).into_iter().collect(),
             Some(Task::Suffer(blow)) => blow.victims.clone(),
-            Some(Task::GainWalls) => game.climbers_with_a_way(),
+            Some(Task::GainWalls) => self.climbers_with_a_way(),
             _ => Vec::new(),
         }
     }
 
-    fn overview(&self) -> Handling {
-        let (game, ready) = (self.game, self.ready());
-        let listed = self.listed();
+    fn nothing_in_hand(&self, secrets: &Secrets) -> Handling {
+        let ready = self.ready();
+        let listed = self.buttons(secrets);
         let attacks = listed.iter().filter(|choice| choice.gesture == Gesture::Attack);
         Handling {
-            title: self.prompt(ready.is_empty()),
+            title: self.board_prompt(ready.is_empty()),
             targets: hexagons(attacks.filter_map(|choice| choice.spot)),
-            ready: game.names(&ready),
+            ready: self.names(&ready),
             picks: self.picks(&ready),
-            onward: self.onward(),
-            on_closing: self.closing_in_words(),
-            notes: game.quotas(),
+            onward: self.onward().filter(|_| self.arrivals_due(secrets).is_empty()),
+            on_closing: self.closing_in_words(secrets),
+            notes: self.quotas(),
             barred: self.barred_arrivals(),
             menus: self.decisions(listed),
             ..Handling::default()
         }
     }
 
-    fn prompt(&self, is_idle: bool) -> String {
-        let game = self.game;
-        let text = match game.task() {
+    fn board_prompt(&self, is_idle: bool) -> String {
+        let text = match self.task() {
             Some(Task::Deploy(_)) => {
                 "Set up: choose a ready-made set-up, or pick up counters and place them. Drag any counter to move it."
             }
             Some(Task::Muster) if !is_idle => {
                 return format!(
                     "Place your reserves: {} left.",
-                    game.levies_in_words(&game.state.levies)
+                    self.levies_in_words(&self.state.levies)
                 );
             }
             Some(Task::DeclareFire(_)) if !is_idle => {
                 "Fire: click a unit that is ringed in green and then its target, or just a target."
             }
             Some(Task::Move) if !is_idle => "Move: click or drag a stack that is ringed in green.",
-            Some(Task::DeclareMelee) if !is_idle && game.is_veteran(self.side()) => {
+            Some(Task::DeclareMelee) if !is_idle && self.is_veteran(self.awaited()) => {
                 "Melee: declare your next attack, and send for its dice. Sending with none declared ends the phase."
             }
             Some(Task::DeclareMelee) if !is_idle => {
@@ -141,11 +126,10 @@ impl Pointing<'_> {
 
     /// Each kind that is waiting to be put down, or each formation that can march.
     fn picks(&self, ready: &[UnitId]) -> Vec<Pieces> {
-        let game = self.game;
         let mut groups: BTreeMap<(usize, Option<usize>), Vec<UnitId>> = BTreeMap::new();
         for &unit in ready {
-            let counter = game.counter(unit);
-            let kind = match (game.task(), game.place(unit)) {
+            let counter = self.counter(unit);
+            let kind = match (self.task(), self.place(unit)) {
                 (Some(Task::Move), _) if self.marches_with_the_rest(unit) => None,
                 (Some(Task::Deploy(_) | Task::Muster), Place::Unplaced | Place::Pool) => {
                     Some(counter.kind)
@@ -155,33 +139,33 @@ impl Pointing<'_> {
             groups.entry((counter.formation, kind)).or_default().push(unit);
         }
         let pick = |((_, kind), units): ((usize, Option<usize>), Vec<UnitId>)| {
-            let (formation, title) = (&game.formation(units[0]).title, &game.kind(units[0]).title);
-            let title = match (kind, game.place(units[0]), game.class(units[0])) {
+            let (formation, title) = (&self.formation(units[0]).title, &self.kind(units[0]).title);
+            let title = match (kind, self.place(units[0]), self.class(units[0])) {
                 (None, ..) => {
                     return Pieces::new(
                         format!("{formation} ({})", units.len()),
-                        game.names(&units),
+                        self.names(&units),
                     );
                 }
                 (_, Place::Pool, _) => title.to_string(),
-                (.., Class::Commander) => capital(game.name(units[0])),
+                (.., Class::Commander) => capital(self.name(units[0])),
                 _ => format!("{title} ({})", units.len()),
             };
-            Pieces { owner: Some(formation.to_string()), title, units: game.names(&units[..1]) }
+            Pieces { owner: Some(formation.to_string()), title, units: self.names(&units[..1]) }
         };
-        let has_mine = game.scenario.file.special.mine
-            && matches!(game.task(), Some(Task::Deploy(Side::Romans)));
+        let has_mine = self.scenario.file.special.mine
+            && matches!(self.task(), Some(Task::Deploy(Side::Romans)));
         let mine = has_mine.then(|| Pieces::new("The mine shaft", vec![MINE.to_owned()]));
         mine.into_iter().chain(groups.into_iter().map(pick)).collect()
     }
 
     /// Artillery that is ready to fire is not limbered unless it is picked up by itself.
     fn marches_with_the_rest(&self, unit: UnitId) -> bool {
-        !matches!(self.game.task(), Some(Task::Move)) || !self.game.is_emplaced(unit)
+        !matches!(self.task(), Some(Task::Move)) || !self.is_emplaced(unit)
     }
 
     fn mine_in_hand(&self) -> Handling {
-        let walls = self.game.map().hexes.iter().filter(|&&hex| self.game.can_mine(hex));
+        let walls = self.map().hexes.iter().filter(|&&hex| self.can_mine(hex));
         Handling {
             units: vec![MINE.to_owned()],
             title: "The mine shaft".to_owned(),
@@ -193,14 +177,16 @@ impl Pointing<'_> {
     }
 
     fn units_in_hand(&self, selection: &Selection) -> Result<Handling, OrderError> {
-        let (game, ready) = (self.game, self.ready());
-        let mut units = self.units(selection)?;
-        let (first, hex) = (units[0], game.hex_of(units[0]));
-        let stack: Vec<UnitId> = hex.into_iter().flat_map(|hex| game.stack(hex)).collect();
+        let ready = self.ready();
+        let units: Result<Vec<_>, _> =
+            selection.units.iter().map(|it| self.unit_named(it)).collect();
+        let mut units = units?;
+        let (first, hex) = (units[0], self.hex_of(units[0]));
+        let stack: Vec<UnitId> = hex.into_iter().flat_map(|hex| self.stack(hex)).collect();
         let company: Vec<UnitId> = stack.iter().copied().filter(|it| ready.contains(it)).collect();
         units.retain(|unit| ready.contains(unit));
         if units.is_empty() {
-            return self.looked_at(first, hex, &stack);
+            return Ok(self.looked_at(first, hex, &stack));
         } else if selection.with_company
             && company.contains(&first)
             && !self.marches_with_the_rest(first)
@@ -213,17 +199,17 @@ impl Pointing<'_> {
         let is_stack = units.iter().all(|unit| company.contains(unit));
         let member = |&unit: &UnitId| Pieces {
             owner: None,
-            title: format!("{} {} {}", game.name(unit), game.kind(unit).title, game.values(unit)),
-            units: game.names(&[unit]),
+            title: format!("{} {} {}", self.name(unit), self.kind(unit).title, self.values(unit)),
+            units: self.names(&[unit]),
         };
         let mut handling = Handling {
-            units: game.names(&units),
+            units: self.names(&units),
             title: match (&units[..], hex) {
                 ([unit], _) => {
-                    format!("{}, {}", game.kind(*unit).title, game.formation(*unit).title)
+                    format!("{}, {}", self.kind(*unit).title, self.formation(*unit).title)
                 }
                 (_, Some(hex)) if is_stack => {
-                    format!("{} at {}", count(units.len(), "unit"), game.whereabouts(hex))
+                    format!("{} at {}", count(units.len(), "unit"), self.whereabouts(hex))
                 }
                 _ => count(units.len(), "unit"),
             },
@@ -232,64 +218,58 @@ impl Pointing<'_> {
             barred: if is_stack { self.barred_works(&units) } else { Vec::new() },
             ..Handling::default()
         };
-        handling.notes.extend((units.len() == 1).then(|| game.unit_in_words(units[0])));
+        handling.notes.extend((units.len() == 1).then(|| self.unit_in_words(units[0])));
         self.offer(&units, is_stack, &mut handling)?;
-        handling.notes.extend(game.quotas());
+        handling.notes.extend(self.quotas());
         Ok(handling)
     }
 
     /// A stack that takes no orders now. If it is the enemy's, the attack on it is offered.
-    fn looked_at(
-        &self,
-        unit: UnitId,
-        hex: Option<Hex>,
-        stack: &[UnitId],
-    ) -> Result<Handling, OrderError> {
-        let game = self.game;
+    fn looked_at(&self, unit: UnitId, hex: Option<Hex>, stack: &[UnitId]) -> Handling {
         let shown = if stack.is_empty() { &[unit] } else { stack };
-        let mut attacks = self.listed();
+        let mut attacks = self.buttons(&Secrets::new());
         attacks.retain(|it| {
             it.gesture == Gesture::Attack && hex.is_some() && it.spot == hex.map(Hex::centre)
         });
         let own: Vec<UnitId> =
-            shown.iter().copied().filter(|&it| game.side_of(it) == self.side()).collect();
+            shown.iter().copied().filter(|&it| self.side_of(it) == self.awaited()).collect();
         // A base cannot move, but can take its ladders down.
-        let works = own.iter().filter(|_| matches!(game.task(), Some(Task::Move)));
-        attacks.extend(works.flat_map(|&unit| game.works(unit, true)));
-        Ok(Handling {
+        let works = own.iter().filter(|_| matches!(self.task(), Some(Task::Move)));
+        attacks.extend(works.flat_map(|&unit| self.works(unit, true)));
+        Handling {
             barred: own.iter().filter_map(|&unit| self.why_idle(unit)).collect(),
-            units: game.names(shown),
-            title: hex.map_or(game.name(unit).to_owned(), |hex| {
-                format!("{hex}: {}", game.ground_in_words(hex))
+            units: self.names(shown),
+            title: hex.map_or(self.name(unit).to_owned(), |hex| {
+                format!("{hex}: {}", self.ground_in_words(hex))
             }),
             notes: shown
                 .iter()
-                .map(|&it| format!("{}: {}", game.kind(it).title, game.unit_in_words(it)))
+                .map(|&it| format!("{}: {}", self.kind(it).title, self.unit_in_words(it)))
                 .collect(),
-            menus: vec![Menu::new("", attacks.into_iter().map(Choice::on_a_button).collect())],
+            menus: vec![Menu::new("", attacks).on_buttons()],
             ..Handling::default()
-        })
+        }
     }
 
     fn wider_picks(&self, unit: UnitId, units: &[UnitId], ready: &[UnitId]) -> Vec<Pieces> {
-        let (game, own) = (self.game, self.game.counter(unit));
-        if !matches!(game.task(), Some(Task::Move | Task::Deploy(_))) {
+        let own = self.counter(unit);
+        if !matches!(self.task(), Some(Task::Move | Task::Deploy(_))) {
             return Vec::new();
         }
         let fellows = || {
             ready.iter().copied().filter(|&it| {
-                game.counter(it).formation == own.formation && self.marches_with_the_rest(it)
+                self.counter(it).formation == own.formation && self.marches_with_the_rest(it)
             })
         };
         let cohort =
-            fellows().filter(|&it| own.cohort.is_some() && game.counter(it).cohort == own.cohort);
+            fellows().filter(|&it| own.cohort.is_some() && self.counter(it).cohort == own.cohort);
         let options = [
             ("Its cohort".to_owned(), cohort.collect::<Vec<_>>()),
-            (format!("All of {}", game.formation(unit).title), fellows().collect()),
+            (format!("All of {}", self.formation(unit).title), fellows().collect()),
         ];
         let wider =
             options.into_iter().filter(|(_, members)| members.iter().any(|it| !units.contains(it)));
-        wider.map(|(title, members)| Pieces::new(title, game.names(&members))).collect()
+        wider.map(|(title, members)| Pieces::new(title, self.names(&members))).collect()
     }
 
     /// Marks where the units can go or strike, and lists what else they can do.
@@ -299,14 +279,13 @@ impl Pointing<'_> {
         is_stack: bool,
         handling: &mut Handling,
     ) -> Result<(), OrderError> {
-        let game = self.game;
         let is_pointed = |choice: &Choice| choice.gesture != Gesture::Button;
         let (mut spots, mut others) = (BTreeMap::new(), Vec::new());
         let sample: Vec<UnitId> =
             units.iter().copied().step_by(units.len().div_ceil(MOST_MEASURED)).collect();
         for &unit in &sample {
             let (pointed, listed): (Vec<_>, Vec<_>) =
-                game.choices_about(game.name(unit))?.into_iter().partition(is_pointed);
+                self.choices_about(self.name(unit))?.into_iter().partition(is_pointed);
             pointed
                 .iter()
                 .filter_map(|choice| choice.spot)
@@ -317,7 +296,7 @@ impl Pointing<'_> {
         let together = is_stack && spots.values().any(|&able| able == sample.len());
         let all = || spots.keys().copied();
         let shared = all().filter(|spot| !together || spots[spot] == sample.len());
-        let how = match game.task() {
+        let how = match self.task() {
             Some(Task::DeclareFire(_) | Task::DeclareMelee) => {
                 handling.targets = hexagons(all());
                 "Point at a target for the odds, and click to declare."
@@ -338,8 +317,7 @@ impl Pointing<'_> {
         handling.notes.push(how.to_owned());
         handling.is_live = true;
         others.extend(self.adjustments(units));
-        handling.menus =
-            vec![Menu::new("Other orders", others.into_iter().map(Choice::on_a_button).collect())];
+        handling.menus = vec![Menu::new("Other orders", others).on_buttons()];
         Ok(())
     }
 }

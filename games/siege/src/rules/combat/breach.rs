@@ -71,8 +71,7 @@ impl Siege {
             before + damage
         );
         let odds = (all.iter().filter(|&&it| it == damage).count() as u64, all.len() as u64);
-        let losses =
-            vec![Losses { side: Side::Judeans.name().to_owned(), expected, actual: lost(damage) }];
+        let losses = vec![Losses::new(Side::Judeans.name(), expected, lost(damage))];
         let working = Working { losses, ..throw.working(table, format!("{damage} damage"), odds) };
         Line::new(text).detail(detail).working(working)
     }

@@ -146,16 +146,14 @@ impl Siege {
 
     /// Whether any volley of a side would be strong enough to roll.
     pub fn can_fire(&self, side: Side) -> bool {
-        let rolls =
-            |(target, firers)| self.aim(&Volley { side, target, firers, main: None }).column > 0;
+        let rolls = |(target, firers)| self.aim(&Volley::new(side, target, firers)).column > 0;
         self.fire_options(side).into_iter().any(rolls)
     }
 
     /// The volley at `target` as it would be if `firers` joined it.
     pub fn volley_with(&self, side: Side, target: Hex, firers: &[UnitId]) -> Volley {
         let declared = self.state.volleys.iter().find(|it| it.side == side && it.target == target);
-        let mut volley =
-            declared.cloned().unwrap_or(Volley { side, target, firers: Vec::new(), main: None });
+        let mut volley = declared.cloned().unwrap_or(Volley::new(side, target, Vec::new()));
         volley.firers.extend(firers);
         volley
     }
@@ -168,7 +166,7 @@ impl Siege {
         };
         let mark = |(target, firers)| {
             let volley = self.volley_with(side, target, &[]);
-            let idle = self.shots_of(&Volley { side, target, firers, main: None });
+            let idle = self.shots_of(&Volley::new(side, target, firers));
             let mark = Mark { declared: self.shots_of(&volley), volley, idle, worth: 0 };
             Mark { worth: worth(&mark, &mark.idle), ..mark }
         };

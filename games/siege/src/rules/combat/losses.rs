@@ -146,10 +146,12 @@ impl Siege {
             1000 * self.toll(blow, effect, &[]).fates.iter().filter(|it| it.1.is_none()).count()
                 as u32
         };
-        let losses = blow.victims.first().map(|&victim| Losses {
-            side: self.side_of(victim).name().to_owned(),
-            expected: prospect.0.into_iter().map(lost).sum::<u32>() / 6,
-            actual: lost(blow.effect),
+        let losses = blow.victims.first().map(|&victim| {
+            Losses::new(
+                self.side_of(victim).name(),
+                prospect.0.into_iter().map(lost).sum::<u32>() / 6,
+                lost(blow.effect),
+            )
         });
         let odds = (prospect.faces(|effect| effect == blow.effect), 6);
         Working {

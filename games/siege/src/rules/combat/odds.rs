@@ -211,13 +211,11 @@ impl Siege {
         modifiers.add("commander", values.commander, commander(&attackers));
         modifiers.add("cohort integrity", values.cohort, self.has_integrity(&attackers));
         modifiers.add("for the Temple", values.temple, judean && from_temple);
-        modifiers.subtract("defending commander", values.commander, commander(defenders));
-        modifiers.subtract("defending cohort", values.cohort, self.has_integrity(defenders));
-        modifiers.subtract(
-            "defending the Temple",
-            values.temple,
-            !judean && self.is_in_temple(hex),
-        );
+        // What helps an attacker helps a defender as much.
+        let mut off = |reason, each, applies| modifiers.add(reason, each, -i32::from(applies));
+        off("defending commander", values.commander, commander(defenders));
+        off("defending cohort", values.cohort, self.has_integrity(defenders));
+        off("defending the Temple", values.temple, !judean && self.is_in_temple(hex));
         modifiers
     }
 }

@@ -16,11 +16,6 @@ impl Modifiers {
         }
     }
 
-    /// For what helps an attacker as much as it helps a defender.
-    pub fn subtract(&mut self, reason: &'static str, each: i8, applies: bool) {
-        self.add(reason, each, -i32::from(applies));
-    }
-
     pub fn total(&self) -> i32 {
         self.0.iter().map(|(_, value)| value).sum()
     }

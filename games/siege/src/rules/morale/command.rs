@@ -1,7 +1,7 @@
 //! Command control, which is fixed at the start of each phase.
 
 use crate::scenario::hex::{Grid, Hex};
-use crate::scenario::{Class, Side, Terrain, UnitId};
+use crate::scenario::{Class, FAR, Side, Terrain, UnitId};
 use crate::state::{Gait, Siege};
 
 impl Siege {
@@ -39,7 +39,7 @@ impl Siege {
         }
         if side == Side::Judeans {
             let forts = self.fort_command();
-            unled.iter().for_each(|&(unit, hex)| commanded[unit] = forts[hex]);
+            unled.iter().for_each(|&(unit, hex)| commanded[unit] = forts[hex] < FAR);
         }
         for (chief, post) in self.on_map(side) {
             if !self.gives_command(chief) || self.is_inactive(chief) {
@@ -51,8 +51,10 @@ impl Siege {
             };
             let wanting: Vec<_> = unled.iter().filter(wanting).collect();
             if !wanting.is_empty() {
-                let reached = self.walk(vec![post], range, side, |_| true);
-                wanting.into_iter().for_each(|&(unit, hex)| commanded[unit] = reached[hex]);
+                let reached = self.map().steps_from([post], |from, to, steps| {
+                    range >= steps.into() && self.can_walk(side, from, to)
+                });
+                wanting.into_iter().for_each(|&(unit, hex)| commanded[unit] = reached[hex] < FAR);
             }
         }
         for unit in self.units_of(side).collect::<Vec<_>>() {
@@ -68,40 +70,17 @@ impl Siege {
     }
 
     /// The forts and fortresses that the Judeans hold, and the walls that lead to them.
-    fn fort_command(&self) -> Grid<bool> {
+    fn fort_command(&self) -> Grid<u8> {
         let held = self.map().hexes.iter().copied().filter(|&hex| {
             matches!(self.terrain(hex), Terrain::Fort | Terrain::Fortress)
                 && self.holder(hex) == Side::Judeans
         });
-        self.walk(held.collect(), i32::MAX, Side::Judeans, |hex| self.is_elevated(hex))
+        self.map().steps_from(held, |from, to, _| {
+            self.is_elevated(to) && self.can_walk(Side::Judeans, from, to)
+        })
     }
 
-    /// The hexes within so many steps on foot, by `open` hexes that hold no enemy.
-    fn walk(
-        &self,
-        mut front: Vec<Hex>,
-        steps: i32,
-        side: Side,
-        open: impl Fn(Hex) -> bool,
-    ) -> Grid<bool> {
-        let mut reached = Grid::filled(false);
-        front.iter().for_each(|&hex| reached[hex] = true);
-        for _ in 0..steps {
-            let mut next_front = Vec::new();
-            for &from in &front {
-                for to in self.map().around(from) {
-                    let fresh_ground = !reached[to] && open(to) && !self.has_enemy(to, side);
-                    if fresh_ground && self.link(Gait::Foot, side, from, to).is_some() {
-                        reached[to] = true;
-                        next_front.push(to);
-                    }
-                }
-            }
-            if next_front.is_empty() {
-                break;
-            }
-            front = next_front;
-        }
-        reached
+    fn can_walk(&self, side: Side, from: Hex, to: Hex) -> bool {
+        !self.has_enemy(to, side) && self.link(Gait::Foot, side, from, to).is_some()
     }
 }

@@ -141,11 +141,7 @@ impl Siege {
                 let actual = 1000 * u32::from(fate.is_none());
                 Line::new(text).detail(detail).units([name]).working(Working {
                     modifiers: modifiers.listed(),
-                    losses: vec![Losses {
-                        side: side.name().to_owned(),
-                        expected: 1000 * faces(None) / 6,
-                        actual,
-                    }],
+                    losses: vec![Losses::new(side.name(), 1000 * faces(None) / 6, actual)],
                     ..throw.working(
                         format!("Rally, {needs} or less"),
                         result,

@@ -1,6 +1,7 @@
 //! What covers each hex. It is all plain paths, which a browser handles far faster than a placed
 //! shape for each of two thousand hexes.
 
+use pbem_ruleset::prose::grouped;
 use pbem_ruleset::scene::shape::Style::{self, Fill, RoundEnds, Stroke};
 use pbem_ruleset::scene::{Length, Shape};
 
@@ -80,13 +81,7 @@ fn ground_of(game: &Siege, hex: Hex) -> Option<&'static Ground> {
 }
 
 pub(super) fn draw(game: &Siege) -> Vec<Shape> {
-    let mut patches: Vec<(&Ground, Vec<(i32, i32)>)> = Vec::new();
-    for &hex in &game.map().hexes {
-        let Some(ground) = ground_of(game, hex) else { continue };
-        match patches.iter_mut().find(|(known, _)| *known == ground) {
-            Some((_, centres)) => centres.push(hex.centre()),
-            None => patches.push((ground, vec![hex.centre()])),
-        }
-    }
-    patches.iter().flat_map(|(ground, centres)| ground.lay(centres)).collect()
+    let patches =
+        game.map().hexes.iter().filter_map(|&hex| Some((ground_of(game, hex)?, hex.centre())));
+    grouped(patches).iter().flat_map(|(ground, centres)| ground.lay(centres)).collect()
 }

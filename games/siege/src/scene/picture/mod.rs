@@ -133,15 +133,9 @@ fn arrows(game: &Siege) -> Vec<Shape> {
         let shafts = if is_fire { shafts.stroke("#ffb400", 3).with(Dashes(8, 6)) } else { shafts };
         group([shafts, circle(x, y, 36)]).line("#ffb400", 5)
     };
-    let state = &game.state;
-    let volleys = state.volleys.iter().map(|it| arrow(&it.firers, it.target, true));
-    let attacks = state.attacks.iter().map(|it| arrow(&it.units, it.target, false));
-    let due = state.agenda.iter().filter_map(|task| match task {
-        Task::Volley(it) => Some(arrow(&it.firers, it.target, true)),
-        Task::Attack(it) => Some(arrow(&it.units, it.target, false)),
-        _ => None,
-    });
-    volleys.chain(attacks).chain(due).collect()
+    let (volleys, attacks) = game.declared();
+    let volleys = volleys.into_iter().map(|it| arrow(&it.firers, it.target, true));
+    volleys.chain(attacks.into_iter().map(|it| arrow(&it.units, it.target, false))).collect()
 }
 
 fn key(top: i32) -> Shape {
