@@ -34,7 +34,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::prelude::*;
 
-use crate::promises::Broken;
+use crate::promises::{Broken, TWO_COMPUTERS};
 use crate::world::World;
 
 const USUAL: Range<u64> = 0..48;
@@ -53,7 +53,8 @@ fn run(seed: u64, is_alone: bool) -> Run {
     let mut world = World::new(seed);
     let panicked = || Broken { promise: "nothing panics", how: "see above".to_owned() };
     let played = catch_unwind(AssertUnwindSafe(|| world.run()));
-    let broken = played.map_or_else(|_| Some(panicked()), Result::err);
+    let mut broken = played.map_or_else(|_| Some(panicked()), Result::err);
+    world.happened.extend(broken.take_if(|it| it.promise == TWO_COMPUTERS).map(|it| it.promise));
     let trace = if broken.is_some() || is_alone { world.trace } else { Vec::new() };
     Run { seed, broken, trace, happened: world.happened.into_iter().collect() }
 }
@@ -90,7 +91,7 @@ fn a_bad_sport_gains_nothing_and_a_mishap_costs_nothing() {
 
 #[test]
 fn seeds_that_once_found_a_fault_pass() {
-    for seed in [1534, 1807, 1873, 3320, 3663, 4341, 5492, 7378, 7722] {
+    for seed in [1534, 1807, 1873, 3320, 3663, 4341, 5492, 7378, 7722, 9578] {
         let broken = run(seed, false).broken.map(|it| it.how);
         assert_eq!(broken, None, "PBEM_SEEDS={seed}");
     }

@@ -204,7 +204,8 @@ fn posting(home: &Home, game: &MyGame, berth: &Berth, errand: Errand) -> Result<
     // Until he has signed something, the club would not know him for a seat.
     let is_seated = !game.is_joining();
     let is_its_deputy = game.deputy().is_some_and(|card| card.is_for(berth.club.id()));
-    let gives_deputy = is_its_deputy && !berth.is_deputy && berth.club.is_private();
+
+    let gives_deputy = is_its_deputy && !berth.is_deputy && home.may_give_deputy(berth)?;
 
     Ok(Posting {
         version: if errand.afresh || game.is_doubted() && errand.wait == 0 {

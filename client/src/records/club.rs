@@ -185,6 +185,11 @@ impl Home {
         Ok(berth.is_chosen || has_named_it || self.has_chosen(&berth.club)?)
     }
 
+    /// Only where the player has chosen the club himself: the log may be older than his leaving it.
+    pub(crate) fn may_give_deputy(&self, berth: &Berth) -> Result<bool> {
+        Ok(berth.club.is_private() && (berth.is_chosen || self.has_chosen(&berth.club)?))
+    }
+
     /// The title and link of each game that the player has yet to join.
     pub fn club_invitations(&self) -> Vec<(String, String)> {
         let waiting = self

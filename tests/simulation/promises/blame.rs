@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use pbem_client::failure::Exit;
-use pbem_core::{Relation, compare};
+use pbem_core::{Fork, Kind, Log, Relation, compare};
 
 use super::{Kept, Wire, broken, items};
 use crate::copies::{Copy, Event};
 use crate::network::BOBS_CLUB;
-use crate::world::World;
+use crate::world::{Desk, World};
 
+/// No promise, but a limit in `docs/trust.md`. A seed that meets it ends there, and is counted.
+pub const TWO_COMPUTERS: &str = "two computers that crossed in a race";
 const NAMED: &str = "no honest player is named";
 const FORFEITED: &str = "no honest player is forfeited";
 
@@ -50,13 +52,29 @@ impl World {
             if let Relation::Forked(fork) = relation
                 && self.is_honest(&fork.by)
             {
+                let is_limit = self.has_second_device_crossed(&fork, [&a.log, &b.log]);
                 return broken(
-                    NAMED,
+                    if is_limit { TWO_COMPUTERS } else { NAMED },
                     format!("`compare` names {}, for events {:?}", fork.by, fork.signed),
                 );
             }
         }
         Ok(())
+    }
+
+    /// Whether, in a race, his second has answered dice on a branch that his first is not on.
+    fn has_second_device_crossed(&self, fork: &Fork, logs: [&Log; 2]) -> bool {
+        let person = &self.people[&*fork.by];
+        let has = |desk: &Desk, id| {
+            desk.game.iter().flat_map(|it| it.log.entries()).any(|entry| entry.id == id)
+        };
+        let mut signed = logs.into_iter().zip(fork.signed).map(|(log, seq)| &log.entries()[seq]);
+        fork.race.is_some()
+            && signed.any(|entry| {
+                entry.kind == Kind::Dice
+                    && !has(&person.desk, entry.id)
+                    && person.second.iter().any(|it| has(it, entry.id))
+            })
     }
 
     fn check_accusations(&mut self) -> Kept {

@@ -15,6 +15,7 @@ use pbem_client::failure::Exit;
 use pbem_core::Hash;
 use serde_json::{Value, json};
 
+pub use self::blame::TWO_COMPUTERS;
 use crate::copies::{Copy, Event};
 use crate::orders::Order;
 use crate::world::{Desk, Seat, World};
