@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use pbem_ruleset::data::LARGEST_NUMBER;
+pub(crate) use pbem_ruleset::data::canonical;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -11,7 +13,6 @@ use serde_json::{Map, Value};
 const DEEPEST: usize = 32;
 /// Each costs hundreds of bytes to hold, so 4 MiB of nothing else would take 500 MB.
 const MOST_CONTAINERS: usize = 50_000;
-const LARGEST_NUMBER: u64 = (1 << 53) - 1;
 
 /// Refuses all that two readers could take differently: duplicate members, lone surrogates, and
 /// numbers that are not small integers.
@@ -20,30 +21,6 @@ pub(crate) fn parse(text: &[u8]) -> Result<Value, serde_json::Error> {
     let value = Strict { depth: 1, containers: &Cell::new(0) }.deserialize(&mut reader)?;
     reader.end()?;
     Ok(value)
-}
-
-/// RFC 8785.
-pub(crate) fn canonical(value: &Value) -> String {
-    let text = if is_canonical(value) {
-        serde_json::to_string(value)
-    } else {
-        serde_json_canonicalizer::to_string(value)
-    };
-    text.expect("every JSON value has a canonical form")
-}
-
-/// Whether serde_json writes it canonically, as it does strings, small integers, and members that
-/// are in order already. The canonicaliser is too slow for an event of two million numbers.
-fn is_canonical(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => items.iter().all(is_canonical),
-        Value::Object(members) => {
-            members.keys().is_sorted_by(|a, b| a.encode_utf16().lt(b.encode_utf16()))
-                && members.values().all(is_canonical)
-        }
-        Value::Number(it) => it.as_i64().is_some_and(|it| it.unsigned_abs() <= LARGEST_NUMBER),
-        _ => true,
-    }
 }
 
 /// A lower bound on the canonical length of `text`, so that a giant is refused before it is parsed.

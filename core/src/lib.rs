@@ -70,7 +70,7 @@ pub use {
     game::decks::{CardRecord, CardTable, Leave, UnlockRequest},
     log::{Skim, Timeline},
     pbem_ruleset::pointing::{Aim, Handling, Menu, NamedRoll, Pieces, Pointer, Selection},
-    pbem_ruleset::{CardView, PileView, advice, scene},
+    pbem_ruleset::{CardView, OwnCopy, PileView, advice, scene},
     scenarios::departures::HouseRule,
     turn::{CardOrder, Draft, FoulProof},
 };

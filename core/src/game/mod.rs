@@ -14,6 +14,7 @@ mod rulings;
 mod saved;
 mod seals;
 mod seats;
+mod showing;
 mod slips;
 mod start;
 mod substitutes;
@@ -29,8 +30,9 @@ pub use rulings::Remark;
 pub(crate) use saved::Saved;
 pub(crate) use seats::REFEREE;
 pub use seats::Seat;
+pub(crate) use showing::showing;
 pub(crate) use substitutes::MOST_BOXES;
-pub(crate) use view::outlook;
+
 pub use view::{Awaited, SecretView, Sight, Viewer};
 
 use crate::Scenario;

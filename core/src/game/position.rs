@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use pbem_ruleset::deck::CardNews;
 use pbem_ruleset::dice::Called;
 use pbem_ruleset::{Dice, Ruleset, SeatId, Story, Waiting};
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,7 @@ pub(super) enum Change {
     Revealed(usize),
     Resolved(Hash),
     Drew(Arc<Roll>),
+    Cards(Arc<CardNews>),
 }
 
 impl Position {
@@ -48,6 +50,7 @@ impl Position {
         let Self { rules, hidden, public } = self;
         match change {
             Change::Drew(draw) => rules.rolled(draw),
+            Change::Cards(news) => rules.cards_moved(news, story),
             Change::Act(by, order) => {
                 rules.act(*by, &serde_json::from_str(order).unwrap_or_default(), story)?
             }
@@ -87,6 +90,13 @@ impl Game {
         let called = self.position.take(&change, &self.seals, story)?;
         self.history.changes.push(change);
         Ok(called)
+    }
+
+    /// Only a table with pieces has places for cards.
+    pub(super) fn tell_rules(&mut self, news: CardNews, story: &mut Story) {
+        if self.has_pieces() {
+            _ = self.advance(Change::Cards(Arc::new(news)), story);
+        }
     }
 
     /// Gives the rules each revealed secret that they may now have. Most come from the event just

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pbem_ruleset::rolls::handfuls;
 use pbem_ruleset::scene::Scene;
-use pbem_ruleset::{Choice, Clock, Outcome, Outlook, Ruleset, SeatId, Secrets, Section};
+use pbem_ruleset::{Choice, Clock, Outcome, Outlook, OwnCopy, Ruleset, SeatId, Secrets, Section};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::Game;
 use super::decks::{CardTable, Eyes};
 use super::ledger::Seal;
+use super::showing::Untrue;
 use crate::crypto::Key;
 use crate::crypto::seal::Opening;
 use crate::format::body::{Purpose, Roll, Terms};
@@ -28,9 +29,26 @@ pub struct Viewer {
     pub(crate) eyes: Eyes,
     /// For what a turn comes to need: the boxes of slips that it carries, or a new deck key.
     pub(crate) key: Option<Key>,
+    own_copy: Option<OwnCopy>,
 }
 
 impl Viewer {
+    /// With what he has of the game outside its log, such as its module.
+    #[doc(hidden)]
+    pub fn having(self, own_copy: Option<OwnCopy>) -> Self {
+        Self { own_copy, ..self }
+    }
+
+    pub(crate) fn outlook(
+        &self,
+        seat: SeatId,
+        secrets: Secrets,
+        cards: Option<CardTable>,
+    ) -> Outlook {
+        let piles = cards.map(|it| it.piles).unwrap_or_default();
+        Outlook { seat, secrets, piles, own_copy: self.own_copy.clone() }
+    }
+
     /// Also opens what `other` can.
     #[doc(hidden)]
     pub fn and(mut self, other: Self) -> Self {
@@ -74,7 +92,7 @@ pub struct SecretView {
 #[doc(hidden)]
 pub struct Sight {
     rules: Box<dyn Ruleset>,
-    known: Secrets,
+    outlook: Outlook,
     outcome: Option<Outcome>,
     pub cards: Option<CardTable>,
 }
@@ -83,15 +101,15 @@ pub struct Sight {
 impl Sight {
     /// Of two sights of one moment, whether they show the same.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.known.keys().eq(other.known.keys()) && self.cards == other.cards
+        self.outlook.secrets.keys().eq(other.outlook.secrets.keys()) && self.cards == other.cards
     }
 
     pub fn describe(&self) -> Vec<Section> {
-        self.rules.describe(&self.known)
+        self.rules.describe(&self.outlook)
     }
 
     pub fn scene(&self) -> Option<Scene> {
-        let mut scene = self.rules.scene(&outlook(0, self.known.clone(), self.cards.clone()))?;
+        let mut scene = self.rules.scene(&self.outlook)?;
         // A table keeps no score, so it has only the result to give.
         if self.rules.has_pieces() {
             scene.victory =
@@ -99,10 +117,6 @@ impl Sight {
         }
         Some(scene)
     }
-}
-
-pub(crate) fn outlook(seat: SeatId, secrets: Secrets, cards: Option<CardTable>) -> Outlook {
-    Outlook { seat, secrets, piles: cards.map(|it| it.piles).unwrap_or_default() }
 }
 
 /// What the seat that has the move must do.
@@ -150,6 +164,11 @@ impl Game {
                 }
             }
         }
+        let shown = viewer
+            .openings
+            .iter()
+            .filter_map(|(&seal, it)| self.shown_in(&self.seals[seal], it)?.ok());
+        viewer.openings.extend(Vec::from_iter(shown));
         (viewer.eyes, viewer.key) = (self.eyes(seat, key, &viewer.openings), Some(key.clone()));
         viewer
     }
@@ -223,7 +242,22 @@ impl Game {
 
     /// The position in words.
     pub fn describe(&self, viewer: &Viewer) -> Vec<Section> {
-        self.shown().describe(&self.known_secrets(viewer))
+        self.shown().describe(&self.outlook(viewer))
+    }
+
+    /// The same for a program to read, where the rules can list it.
+    #[doc(hidden)]
+    pub fn listed(&self, viewer: &Viewer) -> serde_json::Map<String, Value> {
+        self.position.rules.listed(&self.outlook(viewer))
+    }
+
+    /// The role that a seat has taken in play, and its bid in words.
+    pub fn role(&self, seat: &str) -> Option<(&str, &str)> {
+        self.position.rules.role(&self.seat(seat)?.side)
+    }
+
+    fn outlook(&self, viewer: &Viewer) -> Outlook {
+        viewer.outlook(0, self.known_secrets(viewer), self.cards(viewer))
     }
 
     /// The position as an SVG document. The open table has none.
@@ -248,11 +282,12 @@ impl Game {
 
     #[doc(hidden)]
     pub fn sight(&self, viewer: &Viewer) -> Sight {
+        let cards = self.cards(viewer);
         Sight {
             rules: self.shown().into_owned(),
-            known: self.known_secrets(viewer),
+            outlook: viewer.outlook(0, self.known_secrets(viewer), cards.clone()),
             outcome: self.outcome(),
-            cards: self.cards(viewer),
+            cards,
         }
     }
 
@@ -284,6 +319,11 @@ impl Game {
         }
         if seal.is_ruled() {
             return rules.describe_secret(&seal.known_as, &seal.secret(opening));
+        }
+        match self.shown_in(seal, opening) {
+            Some(Ok((shown, opening))) => return self.spell_secret(&self.seals[shown], &opening),
+            Some(Err(Untrue)) => return "not the secret that it claims to show".to_owned(),
+            None => {}
         }
         let note = match Value::from(opening.value.clone()) {
             Value::Null if seal.rolls.is_empty() => {

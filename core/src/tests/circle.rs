@@ -52,9 +52,13 @@ impl Circle {
 
     /// The same start, signed again as the first release would have it.
     pub fn in_format_1(self) -> Result<Self, Fault> {
+        self.started_with("format", 1)
+    }
+
+    pub fn started_with(self, member: &str, value: i64) -> Result<Self, Fault> {
         let mut start: crate::format::event::Members =
             serde_json::from_str(&self.log.text()).unwrap();
-        start.body["format"] = 1.into();
+        start.body[member] = value.into();
         let creator = key(&start.by);
         Ok(Self { log: Log::verify(start.sign(&creator).0.as_bytes())?, ..self })
     }

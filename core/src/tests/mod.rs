@@ -18,5 +18,7 @@ mod rulings;
 mod secrets;
 mod slips;
 mod table;
+mod table_blocks;
+mod table_cards;
 mod takebacks;
 mod vectors;

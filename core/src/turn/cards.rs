@@ -29,10 +29,15 @@ pub enum CardOrder {
         face_down: bool,
         to: Option<String>,
     },
+    /// From the player's hand, or from any pile.
     Discard {
         card: String,
         face_down: bool,
         to: Option<String>,
+        /// Whether it goes to the bottom.
+        #[serde(default)]
+        #[cfg_attr(feature = "page-types", ts(as = "Option<bool>", optional))]
+        under: bool,
     },
     Give {
         card: String,
@@ -43,7 +48,7 @@ pub enum CardOrder {
         card: String,
         to: Option<String>,
     },
-    /// A card that the player can read, into his hand.
+    /// Into the player's hand. If he cannot see it in `from`, he searches that pile for it.
     Take {
         card: String,
         from: Option<String>,
@@ -135,14 +140,27 @@ impl Turn {
                 self.write(Body::Deal(Deal { route, count: Some(count), ..Deal::default() }))
             }
             CardOrder::Play { card, face_down, to } => {
-                let to = self.goal(to, if face_down { FACE_DOWN } else { DISCARD })?;
-                self.lay(&card, Route { from: hand, to, up: !face_down }, true)
+                let (_, found) = self.card_named(&card, std::slice::from_ref(&hand))?;
+                let usual = if face_down { FACE_DOWN } else { self.discard_for(&found) };
+                self.lay(
+                    &card,
+                    Route { from: hand, to: self.goal(to, usual)?, up: !face_down },
+                    true,
+                )
             }
-            CardOrder::Discard { card, face_down, to } => self.lay(
-                &card,
-                Route { from: hand, to: self.goal(to, DISCARD)?, up: !face_down },
-                false,
-            ),
+            CardOrder::Discard { card, face_down, to, under } => {
+                let held = self.card_named(&card, std::slice::from_ref(&hand));
+                let (from, found) = held.or_else(|refusal| {
+                    self.card_named(&card, &self.table_piles()).map_err(|_| refusal)
+                })?;
+                let to = self.goal(to, self.discard_for(&found))?;
+                let route = Route { from, to: to.clone(), up: !face_down };
+                match route.from == hand {
+                    true => self.lay(&card, route, false)?,
+                    false => self.write_deal(route, vec![found.number])?,
+                }
+                if under { self.sink_top_card(to) } else { Ok(()) }
+            }
             CardOrder::Give { card, to } => {
                 let to = hand_of(self.game.seats.name(self.other_seat(&to)?));
                 self.lay(&card, Route { from: hand, to, up: false }, false)
@@ -152,19 +170,28 @@ impl Turn {
             }
             CardOrder::Show { card, to: Some(to) } => self.show_card(&card, hand, &to),
             CardOrder::Take { card, from } => {
-                let piles = from.map_or_else(
-                    || Ok(self.table_piles()),
-                    |it| self.pile_named(&it).map(|it| vec![it]),
-                )?;
-                let (from, card) = self.card_named(&card, &piles)?;
-                self.write_deal(Route { from, to: hand, up: false }, vec![card])
+                let from = from.map(|it| self.pile_named(&it)).transpose()?;
+                let piles = from.clone().map_or_else(|| self.table_piles(), |it| vec![it]);
+                match (self.card_named(&card, &piles), from) {
+                    (Ok((from, card)), _) => {
+                        self.write_deal(Route { from, to: hand, up: false }, vec![card.number])
+                    }
+                    (Err(_), Some(pile)) if self.has_unread_cards(&pile) => {
+                        self.search(pile, &card)
+                    }
+                    (Err(refusal), _) => Err(refusal),
+                }
             }
             CardOrder::TakeAtRandom { from, to } => self.take_at_random(&from, to, hand),
             CardOrder::TurnUp { pile, count, to } => {
                 self.turn_up(self.pile_named(&pile)?, count, to)
             }
             CardOrder::Shuffle { pile, with, cards } => {
-                self.gather(self.pile_named(&pile)?, &with, &cards, hand)
+                // A pile that has yet to be made can be made of others.
+                let is_made = !with.is_empty() || !cards.is_empty();
+                let pile =
+                    if is_made { self.goal(Some(pile), "")? } else { self.pile_named(&pile)? };
+                self.gather(pile, &with, &cards, hand)
             }
             CardOrder::Unlock { cards } => self.write_unlocks(&self.granted(&cards)?),
             CardOrder::Refuse { cards } => self.write_refusal(&cards),
@@ -174,13 +201,30 @@ impl Turn {
         }
     }
 
-    fn write_deal(&mut self, route: Route, cards: Vec<usize>) -> Result<(), Refusal> {
+    pub(super) fn write_deal(&mut self, route: Route, cards: Vec<usize>) -> Result<(), Refusal> {
         self.write(Body::Deal(Deal { route, cards: Some(cards), ..Deal::default() }))
+    }
+
+    /// Its deck's own discard pile, where the scenario gives one.
+    fn discard_for(&self, card: &CardView) -> &str {
+        let deck = card.face.and_then(|face| self.game.pack.deck_of(face));
+        deck.and_then(|deck| self.game.position.rules.discard_pile(deck)).unwrap_or(DISCARD)
+    }
+
+    /// A deal only ever goes on top, so the rest of the pile is dealt back over it.
+    fn sink_top_card(&mut self, pile: String) -> Result<(), Refusal> {
+        let rest = &self.game.decks.layout.cards_in(&pile)[1..];
+        let (up, cards) =
+            (rest.iter().all(|it| it.is_up), Vec::from_iter(rest.iter().map(|it| it.card)));
+        match cards.is_empty() {
+            true => Ok(()),
+            false => self.write_deal(Route { from: pile.clone(), to: pile, up }, cards),
+        }
     }
 
     /// Moves a card from the player's hand.
     fn lay(&mut self, typed: &str, route: Route, play: bool) -> Result<(), Refusal> {
-        let (_, card) = self.card_named(typed, std::slice::from_ref(&route.from))?;
+        let card = self.card_named(typed, std::slice::from_ref(&route.from))?.1.number;
         let lacking = self.game.decks.lacking(card).into_iter().filter(|_| route.up);
         let unlocks: Option<_> = lacking.map(|seat| self.unlock_of(card, seat)).collect();
         let unlocks = unlocks
@@ -189,7 +233,7 @@ impl Turn {
     }
 
     fn show_card(&mut self, typed: &str, hand: String, to: &str) -> Result<(), Refusal> {
-        let ((_, card), seat) = (self.card_named(typed, &[hand])?, self.other_seat(to)?);
+        let (card, seat) = (self.card_named(typed, &[hand])?.1.number, self.other_seat(to)?);
         if self.game.decks.lacking(card).is_empty() || self.game.decks.has_last_unlock(card, seat) {
             return Err(Refusal::new(format!("{to} can read that card already")));
         }
@@ -233,7 +277,8 @@ impl Turn {
         to: Option<String>,
     ) -> Result<(), Refusal> {
         if count.is_some() || self.game.pack.decks.contains_key(&from) {
-            let route = Route { from, to: self.goal(to, DISCARD)?, up: true };
+            let usual = self.game.position.rules.discard_pile(&from).unwrap_or(DISCARD);
+            let route = Route { to: self.goal(to, usual)?, from, up: true };
             return self.write(Body::Deal(Deal {
                 route,
                 count: count.or(Some(1)),
@@ -259,7 +304,7 @@ impl Turn {
             let others = self.table_piles().into_iter().filter(|other| *other != pile);
             let (from, card) =
                 self.card_named(typed, &others.chain([hand.clone()]).collect::<Vec<_>>())?;
-            self.write_deal(Route { from, to: pile.clone(), up: false }, vec![card])?;
+            self.write_deal(Route { from, to: pile.clone(), up: false }, vec![card.number])?;
         }
         for other in with {
             let from = self.pile_named(other)?;
@@ -306,8 +351,8 @@ impl Turn {
         }
     }
 
-    /// The pile and number of a card, among those that the player can read there.
-    fn card_named(&self, typed: &str, piles: &[String]) -> Result<(String, usize), Refusal> {
+    /// A card and its pile, among those that the player can read there.
+    fn card_named(&self, typed: &str, piles: &[String]) -> Result<(String, CardView), Refusal> {
         let views: Vec<_> =
             piles.iter().map(|pile| self.game.pile_for(pile, &self.viewer)).collect();
         let cards =
@@ -322,7 +367,7 @@ impl Turn {
         let is_clear =
             !wanted.is_empty() && begun.iter().all(|(_, card)| card.name == begun[0].1.name);
         let found = numbered.or(named).or(begun.first().copied().filter(|_| is_clear));
-        found.map(|(pile, card)| (pile.name.clone(), card.number)).ok_or_else(|| {
+        found.map(|(pile, card)| (pile.name.clone(), card.clone())).ok_or_else(|| {
             let place = if let [only] = &views[..]
                 && only.owner.is_some()
             {

@@ -129,11 +129,10 @@ impl Draft {
 
     /// Whether it asks for dice at the open table.
     pub fn has_rolls(&self) -> bool {
-        self.steps.iter().any(|step| {
-            matches!(
-                step,
-                Step::Roll { .. } | Step::Cards { order: CardOrder::TakeAtRandom { .. } }
-            )
+        self.steps.iter().any(|step| match step {
+            Step::Order { planned, .. } => planned.iter().any(|it| matches!(it, Planned::Roll(_))),
+            Step::Roll { .. } | Step::Cards { order: CardOrder::TakeAtRandom { .. } } => true,
+            _ => false,
         })
     }
 

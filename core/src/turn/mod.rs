@@ -16,6 +16,7 @@ mod referee;
 mod requests;
 mod rolls;
 mod rounds;
+mod searching;
 mod secrets;
 mod slips;
 mod unlocking;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Turn;
 use super::draft::Step;
 use crate::format::body::{Body, Roll};
-use crate::game::{Awaited, outlook};
+use crate::game::Awaited;
 use crate::{Hint, Level, Refusal};
 
 /// Far more than any turn takes, so that a scenario that goes nowhere is refused and does not hang.
@@ -23,14 +23,18 @@ impl Turn {
         }
         self.taking_orders()?;
         let known = self.known.take().unwrap_or_else(|| self.game.known_secrets(&self.viewer));
-        let outlook = outlook(self.me, known, self.game.cards(&self.viewer));
+        let outlook = self.viewer.outlook(self.me, known, self.game.cards(&self.viewer));
         let planned = self.game.position.rules.plan(text, &outlook, &mut self.chance)?;
         self.known = has_pieces.then_some(outlook.secrets);
         self.take(Step::Order { text: text.to_owned(), planned })
     }
 
     pub(super) fn outlook(&self) -> Outlook {
-        outlook(self.me, self.game.known_secrets(&self.viewer), self.game.cards(&self.viewer))
+        self.viewer.outlook(
+            self.me,
+            self.game.known_secrets(&self.viewer),
+            self.game.cards(&self.viewer),
+        )
     }
 
     /// The rules, if they would take an order from the player now.
@@ -151,6 +155,8 @@ impl Turn {
             (Planned::Cards(order), _) => {
                 self.write_cards(pbem_ruleset::data::read("the order", &order)?)
             }
+            (Planned::Roll(typed), _) => self.add_rolls(&typed, None, false, false),
+            (Planned::Show { label, to }, _) => self.show_secret(&label, &to),
             (Planned::Act(order), _) => self.write(Body::Act(order)),
         }
     }
@@ -206,6 +212,7 @@ impl Turn {
     pub(super) fn ask_for(&mut self, rolls: Vec<Roll>) -> Result<(), Refusal> {
         self.rolls.extend(rolls);
         self.game.size_takes(&mut self.rolls);
+        self.game.position.rules.size_draws(&mut self.rolls);
         self.game.check_rolls(&self.rolls, json!(self.rolls).to_string().len() + 1024)
     }
 

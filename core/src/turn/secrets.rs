@@ -10,7 +10,7 @@ use crate::Refusal;
 use crate::crypto::Hex;
 use crate::crypto::seal::Opening;
 use crate::format::body::{Body, Boxed, Purpose, Resign, Reveal, Seal};
-use crate::game::{Game, Viewer};
+use crate::game::{Game, Viewer, showing};
 
 /// With sixteen holders, a longer note would not fit in an event.
 const LONGEST_NOTE: usize = 100_000;
@@ -61,6 +61,20 @@ impl Turn {
         holders.sort_unstable();
         holders.dedup();
         self.write_seal(label, note(text)?, holders, None, |_| {}).map(drop)
+    }
+
+    /// Lets one more seat read a secret that the rules know by this label.
+    pub(super) fn show_secret(&mut self, label: &str, to: &str) -> Result<(), Refusal> {
+        let (game, reader) = (&self.game, self.game.seats.present(to)?);
+        let held =
+            game.position.hidden.get(label).and_then(|seq| self.viewer.openings.get_key_value(seq));
+        let (&seq, opening) =
+            held.ok_or_else(|| Refusal::new("that secret is not yours to show"))?;
+        if game.seals[seq].holders().contains(&reader) {
+            return Err(Refusal::new(format!("{to} can see that already")));
+        }
+        let (label, text) = showing(&game.seals[seq], opening, to);
+        self.write_note(&label, text, Some(vec![to.to_owned()]))
     }
 
     /// `mark` says what the seal is for. Gives the seal's `seq`.

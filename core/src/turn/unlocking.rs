@@ -70,6 +70,9 @@ impl Turn {
                 self.write_shuffle(pile)?;
             }
         }
+        if is_free {
+            self.finish_searches()?;
+        }
         let plays_on = self.plays_on;
         self.pay(|debt| debt.is_usual() && (plays_on || debt.is_own_order)).map(drop)
     }

@@ -2,9 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Refusal;
+
+/// A deck that the rules may keep for themselves, and that players are then not shown.
+pub const TOKENS: &str = "blank-tokens";
+
+/// The two piles whose cards lie on the maps. A takeback may have the second shuffled.
+pub const ON_MAP: &str = "on-map";
+pub const ON_MAP_DOWN: &str = "on-map-down";
+
+pub fn is_on_a_map(pile: &str) -> bool {
+    [ON_MAP, ON_MAP_DOWN].contains(&pile)
+}
+
+/// What the game tells the rules of the cards.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum CardNews {
+    /// Each card's number, and its face if that is public.
+    Dealt { from: String, to: String, cards: Vec<(usize, Option<usize>)> },
+    /// These cards have given way to as many new ones, which are numbered from `first`.
+    Shuffled { pile: String, cards: Vec<usize>, first: usize },
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,6 +1,6 @@
 //! A ruleset's four jobs. A method that has a body can be left out by rules that never need it.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::pointing::{Aim, Handling, NamedRoll, Pointer, Selection};
 use super::{
@@ -8,6 +8,7 @@ use super::{
     Secret, Secrets, Section, Story, Waiting,
 };
 use crate::Refusal;
+use crate::deck::CardNews;
 use crate::rolls::{Handful, Roll};
 use crate::scene::Scene;
 
@@ -53,6 +54,19 @@ pub trait Rules {
 
     /// Takes from its cup the chit that such a roll has drawn.
     fn rolled(&mut self, _: &Roll) {}
+
+    /// Hears of each deal and each whole shuffle, if the rules have pieces.
+    fn cards_moved(&mut self, _: &CardNews, _: &mut Story) {}
+
+    /// What the card with this face is called, if the rules have made it stand for something else.
+    fn card_name(&self, _face: usize) -> Option<String> {
+        None
+    }
+
+    /// The role that a side has taken in play, and its bid in words.
+    fn role(&self, _side: &str) -> Option<(&str, &str)> {
+        None
+    }
 
     /// Ends play as it stands, at any point, and waits for no seat from then on.
     fn stop(&mut self) {}
@@ -106,6 +120,14 @@ pub trait Orders {
         Err(Refusal::new("these rules make their own rolls"))
     }
 
+    /// Gives each draw in an ask as many sides as its cup now has things.
+    fn size_draws(&self, _: &mut [Roll]) {}
+
+    /// Where cards of this deck or pile are discarded, if the scenario says.
+    fn discard_pile(&self, _pile: &str) -> Option<&str> {
+        None
+    }
+
     /// Those that a player can choose without typing.
     fn named_rolls(&self) -> Vec<NamedRoll> {
         Vec::new()
@@ -141,8 +163,13 @@ pub trait Scenery {
     /// Has a copy that is only for showing give this result, such as a resignation, for the score's.
     fn declare(&mut self, _result: &Outcome) {}
 
-    /// The game in words, for a viewer who holds `secrets`.
-    fn describe(&self, secrets: &Secrets) -> Vec<Section>;
+    /// The game in words.
+    fn describe(&self, _: &Outlook) -> Vec<Section>;
+
+    /// The same for a program to read, as further members of `show --json`.
+    fn listed(&self, _: &Outlook) -> Map<String, Value> {
+        Map::new()
+    }
 
     /// What a secret that the rules called for means, such as "counter 2 is the real Burglarii".
     fn describe_secret(&self, _label: &str, secret: &Secret) -> String {

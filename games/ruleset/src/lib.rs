@@ -34,7 +34,7 @@ pub use self::compass::Compass;
 pub use self::dice::{Dice, Throw};
 pub use self::hex::{Hash, Hex, hash};
 pub use self::jobs::{Bot, Orders, Rules, Ruleset, Scenery};
-pub use self::outlook::{CardView, Outlook, PileView};
+pub use self::outlook::{CardView, Outlook, OwnCopy, PileView};
 pub use self::refusal::{Refusal, first_that_works};
 pub use self::rulebook::{Departure, Rulebook, Shipped};
 pub use self::story::{Line, Losses, Story, Thrown, Working};
@@ -126,6 +126,10 @@ pub enum Planned {
     Seal(Value),
     /// What is done with cards, as a `CardOrder`.
     Cards(Value),
+    /// Rolls as they are typed, for the ask that closes the turn.
+    Roll(String),
+    /// Lets one more seat read a secret that the rules called for.
+    Show { label: String, to: String },
 }
 
 /// Why a typed order was not taken.

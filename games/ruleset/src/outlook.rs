@@ -1,8 +1,14 @@
 //! Who is asking a ruleset, and what he knows.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use crate::{SeatId, Secrets};
+
+/// What a player has of a game outside its log, in a form that only its ruleset knows.
+pub type OwnCopy = Arc<dyn Any + Send + Sync>;
 
 #[derive(Default)]
 pub struct Outlook {
@@ -10,6 +16,7 @@ pub struct Outlook {
     pub seat: SeatId,
     pub secrets: Secrets,
     pub piles: Vec<PileView>,
+    pub own_copy: Option<OwnCopy>,
 }
 
 impl From<Secrets> for Outlook {
@@ -38,4 +45,7 @@ pub struct CardView {
     pub name: Option<String>,
     pub text: Option<String>,
     pub is_up: bool,
+    /// Its place among all the scenario's cards, if the viewer can read it.
+    #[serde(skip)]
+    pub face: Option<usize>,
 }

@@ -22,6 +22,9 @@ pub struct Line {
     /// How dice decided it, if they did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub working: Option<Working>,
+    /// The heading that a player gives to all that follows, such as "Turn 3, Moslem".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<String>,
 }
 
 /// The working behind a rolled result, for whoever disputes it.

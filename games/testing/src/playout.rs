@@ -201,7 +201,7 @@ impl Playout {
     fn end_turn(&mut self, turn: &str) {
         let mut restored = self.fresh.clone();
         restored.restore(self.table.rules.save()).unwrap();
-        let public = Secrets::new();
+        let public = Outlook::default();
         assert_eq!(restored.describe(&public), self.table.rules.describe(&public));
         self.table.rules = restored;
         if let Some(folder) = std::env::var_os("PBEM_KEEP").map(PathBuf::from) {

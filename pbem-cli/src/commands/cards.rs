@@ -93,7 +93,7 @@ pub struct Laying {
     /// Nobody else sees what it is
     #[arg(long)]
     face_down: bool,
-    /// The pile that it goes on, which may be a new one [default: discard]
+    /// The pile that it goes on, which may be a new one [default: its deck's discard pile]
     #[arg(long, value_name = "PILE")]
     to: Option<String>,
 }
@@ -124,18 +124,23 @@ pub enum CardCommand {
     Play(Laying),
     /// Discard a card from your hand
     #[command(
-        after_help = "Examples:\n  pbem discard Blockade\n  pbem discard Blockade --face-down"
+        after_help = "Examples:\n  pbem discard Blockade\n  pbem discard Blockade --face-down\n  pbem discard Blockade --face-down --to events --under"
     )]
-    Discard(Laying),
-    /// Take a card at random from a player, or one that you can see from a pile
+    Discard {
+        #[command(flatten)]
+        laying: Laying,
+        #[arg(long, help = "Put it at the bottom of the pile")]
+        under: bool,
+    },
+    /// Take a card at random from a player, or one by name from a pile
     #[command(
-        after_help = "Examples:\n  pbem take --random bob\n  pbem take --random bob --to discard\n  pbem take Blockade"
+        after_help = "Examples:\n  pbem take --random bob\n  pbem take --random bob --to discard\n  pbem take Blockade\n  pbem take Blockade --from events"
     )]
     Take {
         /// Its name
         #[arg(required_unless_present = "random", conflicts_with = "random")]
         card: Vec<String>,
-        /// The pile that it is in, if that is in doubt
+        /// The pile that it is in; one that lies face down is searched, with the others' leave
         #[arg(long, value_name = "PILE", conflicts_with = "random")]
         from: Option<String>,
         /// Have a die pick it from this player's hand, or from this pile
@@ -223,8 +228,8 @@ impl CardCommand {
             Self::Play(Laying { card, face_down, to }) => {
                 CardOrder::Play { card: name(card), face_down, to }
             }
-            Self::Discard(Laying { card, face_down, to }) => {
-                CardOrder::Discard { card: name(card), face_down, to }
+            Self::Discard { laying: Laying { card, face_down, to }, under } => {
+                CardOrder::Discard { card: name(card), face_down, to, under }
             }
             Self::Take { random: Some(from), to, .. } => CardOrder::TakeAtRandom { from, to },
             Self::Take { card, from, .. } => CardOrder::Take { card: card.join(" "), from },

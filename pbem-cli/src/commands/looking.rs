@@ -149,7 +149,7 @@ impl Show {
         };
         let recent = &log.entries()[log.entries().len().saturating_sub(shown)..];
         if self.form.json {
-            print_json(&json!({
+            let mut shown = json!({
                 "title": game.title(),
                 "next": game.next(),
                 "clock": game.clock(),
@@ -157,9 +157,11 @@ impl Show {
                 "story": recent,
                 "position": game.describe(viewer),
                 "secrets": game.secrets(viewer),
-            "cards": game.cards(viewer),
+                "cards": game.cards(viewer),
                 "draft": drafted,
-            }));
+            });
+            game.listed(viewer).into_iter().for_each(|(member, it)| shown[member] = it);
+            print_json(&shown);
             return Ok(Exit::Fine);
         }
         print_lines(&position::heading(game));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use pbem_ruleset::deck::check_name;
+use pbem_ruleset::deck::{CardNews, check_name, is_on_a_map};
 use pbem_ruleset::{SeatId, Story, data, prose};
 
 use super::layout::{
@@ -18,7 +18,11 @@ const MOST_PILES: usize = 200;
 
 /// "bob's hand", or a pile's own name.
 pub(super) fn spoken(pile: &str) -> String {
-    owner_of(pile).map_or(pile.to_owned(), |seat| format!("{seat}'s hand"))
+    match owner_of(pile) {
+        Some(seat) => format!("{seat}'s hand"),
+        None if is_on_a_map(pile) => "the map".to_owned(),
+        None => pile.to_owned(),
+    }
 }
 
 fn being_shuffled(pile: &str) -> Refusal {
@@ -112,7 +116,7 @@ impl Game {
                 "a card is played face up only with every unlock that it lacks",
             ));
         }
-        story.tell(|| self.tell_deal(&order, &cards, play));
+        self.announce(&order, &cards, play, story);
         Ok(())
     }
 
@@ -144,11 +148,12 @@ impl Game {
         let (Route { from, to, up }, at) = (&order.route, self.events);
         let (holder, numbers) = (self.holder_of(to), cards.iter().map(|it| it.0.card).collect());
         let is_secret = |it: &Lying| it.came.is_none() && self.decks.cards[it.card].face.is_none();
-        if holder.is_none() && !up && cards.iter().any(|(lying, _)| is_secret(lying)) {
+        if holder.is_none() && !up && from != to && cards.iter().any(|(lying, _)| is_secret(lying))
+        {
             self.decks.shift(at, Shift::Stripped(from.clone(), Meddling::by(order.by, at)));
         }
         let dealt: Vec<_> = cards.iter().map(|(it, way)| self.as_dealt(order, it, *way)).collect();
-        for &Lying { card: number, .. } in &dealt {
+        for &Lying { card: number, .. } in dealt.iter().filter(|it| it.came.is_some()) {
             let card = &mut self.decks.cards[number];
             card.events.push(at);
             card.keeper = card.keeper.or(holder);
@@ -166,6 +171,10 @@ impl Game {
     /// To move a card is to meddle, unless it is public, or is the mover's own and stays out of the decks.
     fn as_dealt(&self, Order { by, route }: &Order, lying: &Lying, way: Way) -> Lying {
         let (card, at) = (lying.card, self.events);
+        // Lifted to let another go under, it is as unknown as it was.
+        if route.from == route.to && !route.up && lying.came.is_none() {
+            return Lying { is_up: false, ..lying.clone() };
+        }
         let is_public = self.decks.cards[card].face.is_some();
         let owner =
             self.holder_of(&route.from).filter(|&it| self.readable_from(card, it).is_some());
@@ -240,10 +249,24 @@ impl Game {
         };
         let order = Order { by, route };
         let cards = self.shift_cards(&order, vec![(lying.clone(), Way::Picked)]);
-        story.tell(|| self.tell_deal(&order, &cards, false));
+        self.announce(&order, &cards, false, story);
     }
 
-    pub(super) fn tell_deal(&self, order: &Order, cards: &[usize], is_play: bool) -> String {
+    /// Tells the story and the rules of a deal.
+    pub(super) fn announce(
+        &mut self,
+        order: &Order,
+        cards: &[usize],
+        is_play: bool,
+        story: &mut Story,
+    ) {
+        story.tell(|| self.tell_deal(order, cards, is_play));
+        let Route { from, to, .. } = order.route.clone();
+        let cards = cards.iter().map(|&it| (it, self.decks.cards[it].face.map(|(_, face)| face)));
+        self.tell_rules(CardNews::Dealt { from, to, cards: cards.collect() }, story);
+    }
+
+    fn tell_deal(&self, order: &Order, cards: &[usize], is_play: bool) -> String {
         const MOST_NAMED: usize = 8;
         let names: Option<Vec<_>> = cards.iter().map(|&card| self.public_name(card)).collect();
         let what = match names {
@@ -266,7 +289,7 @@ impl Game {
                 let goal = if [DISCARD, FACE_DOWN].contains(&&**to) {
                     String::new()
                 } else {
-                    format!(" to {to}")
+                    format!(" to {goal}")
                 };
                 format!("{verb} {what}{face}{goal}")
             }
@@ -275,7 +298,9 @@ impl Game {
                 format!("draws {what} from {source}")
             }
             (false, Some(_)) => format!("takes {what} from {source}"),
+            (false, None) if is_on_a_map(from) && is_on_a_map(to) => format!("turns {what} {face}"),
             (false, None) if from == to && *up => format!("turns up {what} in {source}"),
+            (false, None) if from == to => format!("lifts {what} to the top of {source}"),
             (false, None) => format!("moves {what} from {source} to {goal}, {face}"),
         };
         format!("{name} {deed}.")

@@ -18,6 +18,7 @@ pub(crate) use layout::{DISCARD, FACE_DOWN, hand_of};
 use layout::{Layout, Shift};
 use pbem_ruleset::SeatId;
 use pbem_ruleset::deck::Deck;
+pub(crate) use requests::SEARCH;
 pub use requests::{Leave, UnlockRequest};
 use serde::{Deserialize, Serialize};
 pub(crate) use view::Eyes;
@@ -43,6 +44,19 @@ impl Pack {
             .collect();
         let by_point = (0..faces.len()).map(|face| (deck::face(face), face)).collect();
         Self { decks, faces, by_point, private_hands }
+    }
+
+    /// The deck that lists a face.
+    pub fn deck_of(&self, face: usize) -> Option<&str> {
+        let mut end = 0;
+        self.decks.iter().find_map(|(name, deck)| {
+            end += deck.cards.len();
+            (face < end).then_some(&**name)
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.faces.iter().map(|(name, _)| &**name)
     }
 }
 

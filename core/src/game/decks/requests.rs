@@ -9,6 +9,9 @@ use super::dealing::spoken;
 use super::debts::{Debt, Doubt};
 use crate::game::Game;
 
+/// What the label starts with, of the seal that holds the name of the card that a player searches for.
+pub(crate) const SEARCH: &str = "search of ";
+
 /// Cards that have gone the same way, and that one player is to unlock.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
@@ -66,7 +69,16 @@ impl Game {
                 false => format!("{count} from {} to {}{face}", spoken(&from), spoken(&to)),
             };
             let drawn = debts.iter().filter_map(|it| it.drawn).max();
-            let why = doubt.map(|doubt| self.tell_doubt(doubt, &from, drawn.unwrap_or(0)));
+            let wish = self.seals.unrevealed(debts[0].dealt - 1).ok();
+            let searcher =
+                wish.filter(|it| it.label.starts_with(SEARCH)).map(|it| self.seats.name(it.by));
+            let why = doubt.map(|doubt| match (doubt, searcher) {
+                (Doubt::TooMany(_) | Doubt::NoUsualDraw, Some(name)) => format!(
+                    "{name} asks to search {from}: to see all of it, keep one card and shuffle the rest back."
+                ),
+                _ => self.tell_doubt(doubt, &from, drawn.unwrap_or(0)),
+            });
+            let drawn = drawn.filter(|_| searcher.is_none());
             let usual = self.pack.decks.get(&from).and_then(|deck| deck.draw).unwrap_or(0);
             let always = drawn.map(|drawn| (from, drawn.max(usual).max(1)));
             (debtor, UnlockRequest { cards, what, why, leave, always })

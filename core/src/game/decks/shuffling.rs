@@ -1,5 +1,6 @@
 //! A pile is shuffled once every player has added a shuffle of his own.
 
+use pbem_ruleset::deck::CardNews;
 use pbem_ruleset::{SeatId, Story, prose};
 
 use super::PlayingCard;
@@ -84,7 +85,9 @@ impl Game {
             self.decks.cards.extend(cards.into_iter().map(PlayingCard::new));
             (first..self.decks.cards.len()).for_each(|card| _ = self.open_if_unlocked(card));
             story.tell(|| format!("Everyone has shuffled {pile}, so nobody knows its order."));
-            self.decks.shift(self.events, Shift::Shuffled(pile, first));
+            let cards = self.decks.layout.cards_in(&pile).iter().map(|it| it.card).collect();
+            self.decks.shift(self.events, Shift::Shuffled(pile.clone(), first));
+            self.tell_rules(CardNews::Shuffled { pile, cards, first }, story);
             for (order, count) in waiting {
                 if self.decks.layout.is_shuffling(&order.route.to) {
                     story.tell(|| {
@@ -95,7 +98,7 @@ impl Game {
                     });
                 } else {
                     let cards = self.deal_from_top(&order, count);
-                    story.tell(|| self.tell_deal(&order, &cards, false));
+                    self.announce(&order, &cards, false, story);
                 }
             }
         }

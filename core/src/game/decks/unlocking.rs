@@ -110,8 +110,12 @@ impl Game {
         self.pack.by_point.get(&card.locked.open(&shares, &secrets)?).copied()
     }
 
-    pub(super) fn public_name(&self, card: usize) -> Option<&str> {
-        Some(&self.pack.faces[self.decks.cards[card].face?.1].0)
+    pub(super) fn public_name(&self, card: usize) -> Option<String> {
+        Some(self.face_name(self.decks.cards[card].face?.1))
+    }
+
+    pub(super) fn face_name(&self, face: usize) -> String {
+        self.position.rules.card_name(face).unwrap_or_else(|| self.pack.faces[face].0.clone())
     }
 
     pub(in crate::game) fn seal_card(

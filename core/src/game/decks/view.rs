@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pbem_ruleset::deck::TOKENS;
 use pbem_ruleset::{CardView, PileView, SeatId, prose};
 use serde::Serialize;
 
@@ -163,11 +164,11 @@ impl Game {
             // Even one who could work out a deck's order is not shown it.
             let is_hidden = *is_shuffling || is_deck && !lying.is_up && lying.came.is_none();
             let face = (!is_hidden).then(|| self.face_for(lying.card, viewer)).flatten();
-            let (name, text) = face.map(|face| self.pack.faces[face].clone()).unzip();
             CardView {
                 number: lying.card,
-                name,
-                text: text.flatten(),
+                name: face.map(|face| self.face_name(face)),
+                text: face.and_then(|face| self.pack.faces[face].1.clone()),
+                face,
                 is_up: lying.is_up && !is_hidden,
             }
         };
@@ -193,6 +194,7 @@ impl Game {
         });
         let names =
             hands.chain(self.pack.decks.keys().chain(others.map(|(name, _)| name)).cloned());
+        let names = names.filter(|name| name != TOKENS || !self.has_pieces());
         Some(CardTable {
             piles: names.map(|name| self.pile_for(&name, viewer)).collect(),
             waiting: self.card_waits(),
@@ -257,7 +259,7 @@ impl Game {
                 .filter_map(|it| Some((self.seats.name(it).to_owned(), from(it)?)));
             let mut readers: Vec<_> = readers.collect();
             readers.sort_by_key(|(_, from)| *from);
-            let name = self.public_name(number).map(str::to_owned);
+            let name = self.public_name(number);
             let perhaps = (0..self.seats.len()).filter_map(|it| {
                 Some((self.seats.name(it).to_owned(), self.slip_from(number, it)?))
             });

@@ -5,7 +5,7 @@ mod picture;
 mod victory;
 
 use pbem_ruleset::scene::Scene;
-use pbem_ruleset::{Outcome, Outlook, Secret, Secrets, Section};
+use pbem_ruleset::{Outcome, Outlook, Secret, Section};
 
 use crate::scenario::{Id, Side};
 use crate::state::{Battle, Phase};
@@ -15,7 +15,7 @@ impl pbem_ruleset::Scenery for Battle {
         self.declared = Some(result.text.clone());
     }
 
-    fn describe(&self, secrets: &Secrets) -> Vec<Section> {
+    fn describe(&self, Outlook { secrets, .. }: &Outlook) -> Vec<Section> {
         let (turn, turns) = (self.state.turn, self.scenario.file.turns);
         let day = format!("Turn {turn} of {turns}. {}.", self.weather_in_words());
         let mut sections = vec![

@@ -78,7 +78,7 @@ pub fn play_on(table: &mut Sandbox<Battle>, level: Level, steps: usize, chance: 
         }
     }
     assert!(table.rules.scene(&Default::default()).unwrap().svg().ends_with("</svg>\n"));
-    assert!(!table.rules.describe(&Secrets::new()).is_empty());
+    assert!(!table.rules.describe(&Secrets::new().into()).is_empty());
 }
 
 #[test]

@@ -240,7 +240,7 @@ fn roman_view(game: &Game) -> String {
         rules.waiting(),
         rules.prompt(),
         rules.save(),
-        rules.describe(&none),
+        rules.describe(&none.clone().into()),
         rules.scene(&none.clone().into()).unwrap().svg(),
         rules.outcome(),
     );
@@ -273,7 +273,7 @@ fn games_that_differ_only_in_secrets_look_the_same_until_the_reveal() {
         assert!(first == second, "after `{order}`");
     }
     assert!(games[0].0.story().contains("CC2 is a dummy"));
-    let held = games.each_ref().map(|game| game.0.rules.describe(&game.0.held_by(0)));
+    let held = games.each_ref().map(|game| game.0.rules.describe(&game.0.outlook(0)));
     assert!(
         format!("{:?}", held[0]).contains("The objective is The Raid")
             && format!("{:?}", held[1]).contains("CC3 (real)")

@@ -21,7 +21,7 @@ fn each_side_is_told_who_is_ahead_as_far_as_it_may_know() {
         [0, 1].map(|seat| {
             let held = game.0.held_by(seat);
             let victory = game.0.rules.scene(&held.clone().into()).unwrap().victory;
-            assert_eq!(game.0.rules.describe(&held)[0].lines, victory);
+            assert_eq!(game.0.rules.describe(&held.clone().into())[0].lines, victory);
             victory[0].clone()
         })
     };

@@ -1,5 +1,6 @@
 //! Reading untrusted JSON into typed values.
 
+mod canonical;
 mod named;
 
 use std::fmt::Display;
@@ -9,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+pub use self::canonical::{LARGEST_NUMBER, canonical};
 use crate::Refusal;
 
 /// Reads `value` as a `T`. A refusal names `what` it was and the member at fault.

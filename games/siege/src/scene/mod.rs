@@ -5,7 +5,7 @@ mod picture;
 mod victory;
 
 use pbem_ruleset::scene::Scene;
-use pbem_ruleset::{Outcome, Outlook, Secret, Secrets, Section};
+use pbem_ruleset::{Outcome, Outlook, Secret, Section};
 
 use crate::scenario::Side;
 use crate::state::Siege;
@@ -15,7 +15,7 @@ impl pbem_ruleset::Scenery for Siege {
         self.state.result = Some((None, result.text.clone()));
     }
 
-    fn describe(&self, secrets: &Secrets) -> Vec<Section> {
+    fn describe(&self, Outlook { secrets, .. }: &Outlook) -> Vec<Section> {
         let secrets = secrets
             .iter()
             .map(|(label, it)| format!("{label}: {}", self.describe_secret(label, it)));

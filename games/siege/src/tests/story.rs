@@ -6,7 +6,7 @@ use super::*;
 
 fn victory(table: &Game) -> Vec<String> {
     let lines = table.game().scene(&Default::default()).unwrap().victory;
-    assert_eq!(table.game().describe(&Secrets::new())[0].lines, lines);
+    assert_eq!(table.game().describe(&Secrets::new().into())[0].lines, lines);
     lines
 }
 

@@ -234,7 +234,7 @@ fn mutated_scenarios_are_refused_or_playable() {
         let mut table = Game::new(&Arc::new(scenario));
         play_on(&mut table, 24, &mut chance, |_, _, _| {});
         assert!(table.game().scene(&Default::default()).unwrap().svg().ends_with("</svg>\n"));
-        assert!(!table.game().describe(&Secrets::new()).is_empty());
+        assert!(!table.game().describe(&Secrets::new().into()).is_empty());
         for about in [None, Some("all"), Some("M15"), Some("SS19")] {
             let choices = table.game().choices(about, &Default::default()).unwrap_or_default();
             assert!(choices.iter().all(|choice| !choice.order.is_empty()));

@@ -10,6 +10,7 @@ mod state;
 use pbem_ruleset::{Bot, Rulebook, Shipped};
 
 use self::scenario::Scenario;
+pub use self::scenario::{Definition, Kit};
 use self::state::Table;
 
 pub const RULEBOOK: Rulebook = Rulebook {
@@ -28,7 +29,7 @@ pub const RULEBOOK: Rulebook = Rulebook {
             "c2006bc2e81d4633db48365cab17bbfdaf2b2a8e4531dfad1bec76a0526a7fd2",
         ],
     }],
-    ..Rulebook::new("table", 1, |setup| Ok(Box::new(Table::start(setup)?)))
+    ..Rulebook::new("table", 2, |setup| Ok(Box::new(Table::start(setup)?)))
 };
 
 /// A bot needs rules to play by.

@@ -64,7 +64,7 @@ impl Siege {
                     &act,
                     &mut Story::untold(),
                 )?,
-                Planned::Seal(_) | Planned::Cards(_) => after.sealed(&mut Story::untold()),
+                _ => after.sealed(&mut Story::untold()),
             }
         }
         Ok(after)

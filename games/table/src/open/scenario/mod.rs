@@ -24,7 +24,7 @@ const MOST_NAMES: usize = 100;
 const LONGEST_TEXT: usize = 1000;
 
 /// Any other member of the scenario is the players' own business.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Scenario {
     #[serde(default)]
     pub tables: BTreeMap<String, DiceTable>,
@@ -32,7 +32,7 @@ pub struct Scenario {
     pub cups: BTreeMap<String, Cup>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DiceTable {
     #[serde(default)]
@@ -47,7 +47,7 @@ pub struct DiceTable {
 }
 
 /// The totals above the row before, up to `up_to`. The last row takes all that is higher.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Row {
     up_to: Option<i64>,
@@ -56,7 +56,7 @@ struct Row {
     results: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cup {
     pub chits: Vec<String>,
@@ -86,6 +86,19 @@ impl Scenario {
                 .extend((0..).zip(chits).map(|(place, chit)| *firsts.entry(chit).or_insert(place)));
         }
         Ok(scenario)
+    }
+
+    pub fn add_table(&mut self, name: &str, table: &Value) -> Result<(), Refusal> {
+        let table: DiceTable = data::read("the table", table)?;
+        check_name(name).and(table.check())?;
+        data::within("the number of tables", self.tables.len() + 1, 0..=MOST_NAMES)?;
+        let name = name.to_owned();
+        check_headings(
+            "tables or cups",
+            self.tables.keys().chain(self.cups.keys()).chain([&name]),
+        )?;
+        self.tables.insert(name, table);
+        Ok(())
     }
 
     pub fn doubts(&self) -> Vec<String> {
@@ -168,6 +181,18 @@ impl DiceTable {
             }
             None => Ok(()),
         }
+    }
+
+    /// Its dice, and then a line for each row.
+    pub fn spelt(&self) -> String {
+        let rows = self.rows.iter().map(|row| {
+            let results =
+                Vec::from_iter(row.result.iter().chain(&row.results).cloned()).join(" | ");
+            row.up_to
+                .map_or(format!("higher: {results}"), |limit| format!("up to {limit}: {results}"))
+        });
+        let heading = format!("{} {}", self.dice, self.columns.join(" | ")).trim().to_owned();
+        Vec::from_iter([heading].into_iter().chain(rows)).join("\n")
     }
 
     pub fn result(&self, total: i64, column: usize) -> &str {

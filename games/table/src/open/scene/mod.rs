@@ -1,11 +1,11 @@
 //! The tables and cups, in words.
 
-use pbem_ruleset::{Scenery, Secrets, Section, prose};
+use pbem_ruleset::{Outlook, Scenery, Section, prose};
 
 use crate::open::state::OpenTable;
 
 impl Scenery for OpenTable {
-    fn describe(&self, _: &Secrets) -> Vec<Section> {
+    fn describe(&self, _: &Outlook) -> Vec<Section> {
         let cups = self.left.iter().map(|(name, left)| {
             let chits = left.iter().map(|&chit| &self.scenario.cups[name].chits[chit]);
             format!("{name}, {} left: {}", left.len(), prose::list(chits))

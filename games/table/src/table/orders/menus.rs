@@ -4,6 +4,7 @@ use pbem_ruleset::pointing::Menu;
 use pbem_ruleset::{Choice, OrderError, Orders};
 
 use super::{Player, cards, typed};
+use crate::table::scenario::CounterId;
 use crate::table::state::Seen;
 
 pub fn listed(pieces: &[Seen]) -> String {
@@ -15,21 +16,18 @@ impl Player<'_> {
         let (table, scenario) = (self.table, &self.table.scenario);
         let Some(about) = about else {
             let cards = cards::FORMS.iter().filter(|_| table.has_decks);
-            let forms =
-                typed::FORMS.iter().chain(cards).map(|&(form, about)| Choice::new(form, about));
+            let later = typed::FORMS_OF_REVISION_2.iter().filter(|_| table.revision > 1);
+            let forms = typed::FORMS.iter().chain(later).chain(cards);
+            let forms = forms.map(|&(form, about)| Choice::new(form, about));
             return Ok(forms.chain(table.named_rolls().into_iter().map(Choice::from)).collect());
         };
         if about.eq_ignore_ascii_case("tray") {
-            let each = scenario
-                .tray
-                .iter()
-                .flat_map(|it| it.counters.iter().map(move |which| (&it.name, which)));
-            let choice = |(compartment, which)| {
-                let number = scenario.number(which).ok()?;
-                Some(Choice::new(
-                    format!("place t{number} at PLACE"),
-                    format!("{} ({compartment})", scenario.counter(number).name),
-                ))
+            let each = table.tray(self.outlook).into_iter();
+            let each =
+                each.flat_map(|(name, counters)| counters.into_iter().map(move |id| (name, id)));
+            let choice = |(compartment, id): (&str, CounterId)| {
+                let about = format!("{} ({compartment})", table.counter(id, self.outlook)?.name);
+                Some(Choice::new(format!("place {} at PLACE", id.unit()), about))
             };
             return Ok(each.filter_map(choice).collect());
         }
@@ -76,9 +74,10 @@ impl Player<'_> {
             offer("turn _ right", "Turn right", &|it| !turns(it) && !it.is_fixed()),
         ];
         let mut menus = vec![Menu::new("", usual.into_iter().flatten().collect())];
-        if let [seen @ Seen { counter: Some(counter), look: Some(look), .. }] = pieces
-            && self.may_touch(seen)
+        if let [seen] = pieces
+            && let Some(look) = seen.showing().filter(|_| self.may_touch(seen))
         {
+            let counter = look.counter;
             for (place, layer) in counter.layers.iter().enumerate() {
                 let order = |face| format!("face {} to {}: {face}", seen.unit(), place + 1);
                 let faces = (1..=layer.faces.len() as u8)

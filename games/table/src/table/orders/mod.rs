@@ -1,18 +1,27 @@
 //! What a player types or points at, as acts.
 
+mod blocks;
 mod cards;
+mod changes;
+mod cups;
+mod laying;
 mod menus;
+mod moving;
 mod names;
 mod pointing;
+mod records;
 mod typed;
 
 use pbem_ruleset::pointing::{Aim, Handling, NamedRoll, Pointer, Selection};
 use pbem_ruleset::rolls::Roll;
 use pbem_ruleset::{
-    Chance, Choice, OrderError, Orders, Outlook, Planned, Refusal, SeatId, Secrets,
+    Chance, Choice, OrderError, Orders, Outlook, Planned, Refusal, SeatId, Secrets, prose,
 };
 
 use crate::table::state::{Seen, Table};
+
+/// The events that an order comes to.
+type Plan = Result<Vec<Planned>, Refusal>;
 
 /// The table, to the seat that is giving orders.
 pub struct Player<'a> {
@@ -44,7 +53,18 @@ impl Orders for Table {
         refill: bool,
         earlier: &[Roll],
     ) -> Result<Vec<Roll>, Refusal> {
-        self.open.read_rolls(typed, refill, earlier)
+        match self.read_draw(typed) {
+            Some(draw) if !refill => Ok(vec![draw]),
+            _ => self.open.read_rolls(typed, refill, earlier),
+        }
+    }
+
+    fn size_draws(&self, rolls: &mut [Roll]) {
+        self.size_piece_draws(rolls);
+    }
+
+    fn discard_pile(&self, pile: &str) -> Option<&str> {
+        self.scenario.discards.get(pile).map(String::as_str)
     }
 
     fn named_rolls(&self) -> Vec<NamedRoll> {
@@ -53,7 +73,12 @@ impl Orders for Table {
             about: it.name.clone(),
             can_refill: false,
         });
-        dice.chain(self.open.named_rolls()).collect()
+        let cups = self.cups().into_iter().map(|(cup, pieces)| NamedRoll {
+            roll: cup.to_owned(),
+            about: format!("draw one of {}", prose::count(pieces, "piece")),
+            can_refill: false,
+        });
+        dice.chain(self.open.named_rolls()).chain(cups).collect()
     }
 
     fn plan(

@@ -3,7 +3,7 @@
 use pbem_ruleset::{Hint, Refusal, advice};
 
 use super::Player;
-use crate::table::scenario::Spot;
+use crate::table::scenario::{Counter, CounterId, Spot};
 use crate::table::state::{Seen, some_of};
 
 /// `p12` is 12.
@@ -83,28 +83,28 @@ impl<'a> Player<'a> {
     }
 
     fn pieces_at(&self, place: &str) -> Result<Vec<Seen<'a>>, Refusal> {
+        if let Some(cup) = self.pile_named(place).filter(|it| !self.table.in_cup(it).is_empty()) {
+            let pieces = self.table.in_cup(&cup).into_iter();
+            return Ok(pieces.filter_map(|id| self.table.seen(id, self.outlook)).collect());
+        }
         let (scenario, spot) = (&self.table.scenario, self.place(place)?);
-        let (name, mut all) =
-            (scenario.place_name(spot), self.table.all_seen(&self.outlook.secrets));
+        let (name, mut all) = (scenario.place_name(spot), self.table.all_seen(self.outlook));
         all.retain(|it| it.spot.0 == spot.0 && scenario.place_name(it.spot) == name);
         Ok(all)
     }
 
     fn piece_among(&self, typed: &str, all: &[Seen<'a>]) -> Result<Seen<'a>, Refusal> {
         let names = |it: &Seen| {
-            vec![
-                it.name(),
-                it.label.to_owned(),
-                it.counter.map(|it| it.name.clone()).unwrap_or_default(),
-            ]
+            vec![it.name(), it.label().to_owned(), it.counter_name().unwrap_or_default().to_owned()]
         };
         let mut found = called(typed, all, names);
         if found.iter().any(|it| !it.is_fixed()) {
             found.retain(|it| !it.is_fixed());
         }
         // Of several alike in one stack, the top one will do.
-        let is_alike =
-            |a: &Seen, b: &Seen| (a.spot, &a.look, a.label) == (b.spot, &b.look, b.label);
+        let likeness =
+            |it: &Seen| (it.stack(), it.title(), it.sealed().map(|it| (it.look, it.values)));
+        let is_alike = |a: &Seen, b: &Seen| likeness(a) == likeness(b);
         match found.last() {
             Some(top) if found.iter().all(|it| is_alike(it, top)) => Ok(top.clone()),
             None => Err(Refusal::new(format!("you can see no piece called `{typed:.64}`"))
@@ -129,13 +129,11 @@ impl<'a> Player<'a> {
     }
 
     fn one_or_stack(&self, typed: &str) -> Result<Vec<Seen<'a>>, Refusal> {
-        if let Some(seen) =
-            numbered(typed, "p").and_then(|id| self.table.seen(id, &self.outlook.secrets))
-        {
+        if let Some(seen) = numbered(typed, "p").and_then(|id| self.table.seen(id, self.outlook)) {
             return Ok(vec![seen]);
         }
         let whole =
-            self.piece_among(typed, &self.table.all_seen(&self.outlook.secrets)).map(|it| vec![it]);
+            self.piece_among(typed, &self.table.everywhere(self.outlook)).map(|it| vec![it]);
         whole.or_else(|refusal| {
             let at_place = either_side(typed, " at ", |name, place| {
                 let mut there = self.pieces_at(place)?;
@@ -167,25 +165,27 @@ impl<'a> Player<'a> {
     }
 
     /// `t12`, or a name. One in the tray comes before any other of that name.
-    pub(super) fn counter(&self, typed: &str) -> Result<usize, Refusal> {
-        let scenario = &self.table.scenario;
-        let all = 1..=scenario.counters.len();
-        if let Some(number) = numbered(typed, "t").filter(|number| all.contains(number)) {
-            return Ok(number);
+    pub(super) fn counter(&self, typed: &str) -> Result<(CounterId, &'a Counter), Refusal> {
+        let (table, outlook) = (self.table, self.outlook);
+        let with_counter = |id| Some((id, table.counter(id, outlook)?));
+        if let Some(found) = table.counter_called(typed, outlook).and_then(with_counter) {
+            return Ok(found);
         }
-
-        let name = |&number: &usize| scenario.counter(number).name.clone();
-        let found =
-            called(typed, &Vec::from_iter(scenario.in_tray().chain(all)), |it| vec![name(it)]);
+        let all = Vec::from_iter(table.all_counters(outlook).into_iter().filter_map(with_counter));
+        let found = called(typed, &all, |(_, it)| vec![it.name.clone()]);
         match found.first() {
-            Some(first) if found.iter().all(|it| name(it) == name(first)) => Ok(*first),
+            Some(&first) if found.iter().all(|(_, it)| it.name == first.1.name) => Ok(first),
             None => Err(Refusal::new(format!("there is no counter called `{typed:.64}`"))
                 .hint(advice!(Hint::ListMoves.with("tray"), " lists those in the tray."))),
-            Some(_) => Err(Refusal::new(format!("`{typed:.64}` could be more than one counter"))
-                .hint(format!(
-                    "Such as {}.",
-                    some_of(found.iter().map(|it| format!("t{it} ({})", name(it))).collect())
-                ))),
+            Some(_) => {
+                let mut told = Vec::from_iter(
+                    found.iter().map(|(id, it)| format!("{} ({})", id.unit(), it.name)),
+                );
+                told.sort();
+                told.dedup();
+                Err(Refusal::new(format!("`{typed:.64}` could be more than one counter"))
+                    .hint(format!("Such as {}.", some_of(told))))
+            }
         }
     }
 }

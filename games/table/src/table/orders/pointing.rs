@@ -28,7 +28,7 @@ fn exactly(Spot(map, x, y): Spot) -> String {
 
 impl<'a> Player<'a> {
     fn seen(&self, unit: &str) -> Option<Seen<'a>> {
-        self.table.seen(numbered(unit, "p")?, &self.outlook.secrets)
+        self.table.seen(numbered(unit, "p")?, self.outlook)
     }
 
     fn in_hand(&self, selection: &Selection) -> Vec<Seen<'a>> {
@@ -95,8 +95,7 @@ impl<'a> Player<'a> {
 
     fn overview(&self, laid: &[Laid]) -> Handling {
         let (table, layout) = (self.table, self.table.layout());
-        let pieces =
-            table.all_seen(&self.outlook.secrets).into_iter().filter(|it| self.can_move(it));
+        let pieces = table.all_seen(self.outlook).into_iter().filter(|it| self.can_move(it));
         let cards = laid.iter().filter(|it| self.may_lift(it)).map(|it| it.unit.clone());
         let tray = layout.in_tray.iter().map(|(counter, _)| format!("t{counter}"));
         let compartments = table.scenario.tray.iter().enumerate().filter(|_| layout.tray.is_none());
@@ -111,8 +110,9 @@ impl<'a> Player<'a> {
 
     fn handle_pieces(&self, mut held: Vec<Seen<'a>>, with_company: bool) -> Handling {
         let lead = held[0].clone();
-        let mut stack = self.table.all_seen(&self.outlook.secrets);
-        stack.retain(|it| it.spot == lead.spot && self.can_move(it));
+        let mut stack = self.table.all_seen(self.outlook);
+        let at = lead.stack();
+        stack.retain(|it| it.spot.0 == at.0 && self.can_move(it) && it.stack() == at);
         if with_company && lead.stacks() && self.can_move(&lead) {
             held = stack.iter().filter(|it| it.stacks()).cloned().collect();
         }

@@ -1,15 +1,12 @@
-//! Typed orders for pieces.
-
-use std::collections::BTreeMap;
+//! Reading a typed order.
 
 use pbem_ruleset::{Chance, OrderError, Planned, Refusal, prose};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Player;
 use super::names::either_side;
+use super::{Plan, Player};
 use crate::table::rules::Act;
-use crate::table::scenario::{Counter, Spot};
-use crate::table::state::{Id, Look, Sealed, Seen};
+use crate::table::state::{Id, Seen};
 
 const LONGEST_ORDER: usize = 10_000;
 
@@ -27,94 +24,57 @@ pub const FORMS: [(&str, &str); 11] = [
     ("reveal PIECES", "show everyone, with its history"),
 ];
 
+pub const FORMS_OF_REVISION_2: [(&str, &str); 11] = [
+    ("unhide PIECES", "show the others where it is, as a block"),
+    ("show PIECES to SEAT", "let that player alone see a block, or a card"),
+    ("raise PIECES", "to the top of the stack"),
+    ("lower PIECES", "to the bottom of the stack"),
+    ("set NAME of PIECES to VALUE", "with no `of`, one of the table's values"),
+    ("add NUMBER to NAME of PIECES", "likewise; the number may be negative"),
+    ("put PIECES in CUP", "to be drawn blind"),
+    ("draw CUP", "by a die; add a number for more, or `secretly`"),
+    ("mark TEXT", "head what follows, as in `mark Turn 3, Moslem`"),
+    ("role SIDE for BID", "take a side, if your seat has none; the bid may be left out"),
+    ("table NAME DICE: 2 rain, 5 mud, clear", "add a table of results, each up to that total"),
+];
+
 pub fn act(act: Act) -> Planned {
     Planned::Act(json!(act))
 }
 
-fn seal(look: Look, at: Option<Spot>, was: Option<Id>) -> Planned {
-    Planned::Seal(json!(Sealed { look, at, was }))
-}
-
-fn ids(pieces: &[Seen]) -> Vec<Id> {
+pub fn ids(pieces: &[Seen]) -> Vec<Id> {
     pieces.iter().map(|it| it.id).collect()
 }
 
-/// The text before this last word, if it ends with that.
-fn without<'t>(text: &'t str, word: &str) -> Option<&'t str> {
-    text.rsplit_once(' ')
-        .filter(|(_, last)| last.eq_ignore_ascii_case(word))
-        .map(|(rest, _)| rest.trim())
+/// The text before these last words, if it ends with them.
+pub fn without<'t>(text: &'t str, words: &str) -> Option<&'t str> {
+    let (rest, last) = text.split_at_checked(text.len().checked_sub(words.len())?)?;
+    (last.eq_ignore_ascii_case(words) && rest.ends_with(' ')).then(|| rest.trim())
 }
 
-fn known<'s>(seen: &'s Seen) -> Result<(&'s Counter, Look), Refusal> {
-    let known = seen.counter.zip(seen.look.clone());
-    known.ok_or_else(|| Refusal::new(format!("p{} is concealed, and is not yours", seen.id)))
-}
-
-fn public_label(block: &Seen) -> Refusal {
-    Refusal::new(format!(
-        "everyone would read a label on p{}, though the piece is secret",
-        block.id
-    ))
-    .hint("Keep the words in a sealed note, or reveal the piece first.")
-}
-
-/// A block's changes all look alike to the others.
-fn reseal(seen: &Seen, look: Look, at: Option<Spot>) -> Vec<Planned> {
-    vec![act(Act::Reseal { piece: seen.id, hidden: at.is_some() }), seal(look, at, None)]
-}
-
-fn change(
-    pieces: &[Seen],
-    change: impl Fn(&Counter, &mut Look) -> Result<(), Refusal>,
-) -> Result<Vec<Planned>, Refusal> {
-    let mut planned = Vec::new();
-    for seen in pieces {
-        let (counter, before) = known(seen)?;
-        let mut look = before.clone();
-        change(counter, &mut look)?;
-        planned.extend(match seen.block {
-            Some(_) => reseal(seen, look, seen.is_hidden().then_some(seen.spot)),
-            None if look.faces != before.faces => {
-                vec![act(Act::Face { piece: seen.id, faces: look.faces })]
-            }
-            None if look != before => vec![act(Act::Turn { piece: seen.id, facing: look.facing })],
-            None => Vec::new(),
+/// Has each run of acts signed as one, with their seals after it.
+fn as_one(planned: Vec<Planned>) -> Vec<Planned> {
+    fn close(acts: &mut Vec<Value>, seals: &mut Vec<Planned>, into: &mut Vec<Planned>) {
+        let acts = std::mem::take(acts);
+        into.extend(match acts.len() {
+            0 | 1 => acts.into_iter().next().map(Planned::Act),
+            _ => Some(Planned::Act(json!({"do": "order", "acts": acts}))),
         });
+        into.append(seals);
     }
-    Some(planned)
-        .filter(|it| !it.is_empty())
-        .ok_or_else(|| Refusal::new("that would change nothing"))
-}
-
-fn flip(counter: &Counter, look: &mut Look) -> Result<(), Refusal> {
-    let (faces, face) =
-        (counter.layers[counter.flips()].faces.len() as u8, &mut look.faces[counter.flips()]);
-    *face = *face % faces + 1;
-    Ok(())
-}
-
-fn set_face(typed: &str, counter: &Counter, look: &mut Look) -> Result<(), Refusal> {
-    let is = |typed: &str, name: &str, number: usize| {
-        typed.trim().eq_ignore_ascii_case(name) || typed.trim().parse() == Ok(number)
-    };
-    let named = typed.split_once(':').and_then(|(layer, face)| {
-        Some((
-            (0..counter.layers.len()).find(|&at| is(layer, &counter.layers[at].name, at + 1))?,
-            face,
-        ))
-    });
-    let (place, typed) = named.unwrap_or((counter.flips(), typed));
-    let (layer, faces) = (&counter.layers[place], 1..=counter.layers[place].faces.len() as u8);
-    let numbered = typed.trim().parse().ok().filter(|face| faces.contains(face));
-    let face = numbered.or(faces.clone().find(|&it| is(typed, &layer.face_name(it), it.into())));
-    look.faces[place] = face.ok_or_else(|| {
-        Refusal::new(format!("{} has no face `{typed:.64}`", counter.name)).hint(format!(
-            "It has {}.",
-            prose::list(faces.map(|it| format!("{it} ({})", layer.face_name(it))))
-        ))
-    })?;
-    Ok(())
+    let (mut acts, mut seals, mut whole) = (Vec::new(), Vec::new(), Vec::new());
+    for event in planned {
+        match event {
+            Planned::Act(act) if act["do"] != "order" => acts.push(act),
+            Planned::Seal(_) => seals.push(event),
+            _ => {
+                close(&mut acts, &mut seals, &mut whole);
+                whole.push(event);
+            }
+        }
+    }
+    close(&mut acts, &mut seals, &mut whole);
+    whole
 }
 
 impl Player<'_> {
@@ -125,147 +85,60 @@ impl Player<'_> {
         let order = order.split_whitespace().collect::<Vec<_>>().join(" ");
         let (verb, rest) = order.split_once(' ').unwrap_or((&order, ""));
         let verb = verb.to_lowercase();
-        let each = |act: &dyn Fn(Id) -> Act, typed| {
-            Ok(ids(&self.pieces(typed)?).into_iter().map(act).map(self::act).collect())
-        };
-        let planned = match verb.as_str() {
+        let planned = match self.plan_pieces(&verb, rest, chance) {
             _ if rest.is_empty() => None,
-            "move" => either_side(rest, " to ", |pieces, place| {
-                self.shift(self.pieces(pieces)?, self.place(place)?)
-            }),
-            "flip" => Some(self.pieces(rest).and_then(|pieces| change(&pieces, flip))),
-            "face" => either_side(rest, " to ", |pieces, face| {
-                change(&self.pieces(pieces)?, |it, look| set_face(face, it, look))
-            }),
+            Some(Err(refusal)) => self.plan_laid_card(&verb, rest).or(Some(Err(refusal))),
+            None => self.plan_records(&verb, rest).or_else(|| self.plan_cards(&verb, rest)),
+            planned => planned,
+        };
+        let planned = planned.ok_or_else(|| not_an_order(&order, &verb))??;
+        Ok(if self.table.revision == 1 { planned } else { as_one(planned) })
+    }
+
+    fn plan_pieces(&self, verb: &str, rest: &str, chance: &mut Chance) -> Option<Plan> {
+        let with = |plan: &mut dyn FnMut(Vec<Seen>) -> Plan| Some(self.pieces(rest).and_then(plan));
+        match verb {
+            "move" => {
+                let read = either_side(rest, " to ", |pieces, to| {
+                    Ok((self.pieces(pieces)?, self.goal(to)?))
+                })?;
+                Some(read.and_then(|(pieces, goal)| self.shift(pieces, goal, chance)))
+            }
+            "flip" => with(&mut |pieces| self.flip(&pieces)),
+            "face" => {
+                either_side(rest, " to ", |pieces, face| self.face(&self.pieces(pieces)?, face))
+            }
             "turn" => self.turn(rest),
             "label" => {
-                let label = |pieces, text: &str| {
-                    let is_secret = |it: &Seen| it.block.is_some() && self.may_touch(it);
-                    match self.pieces(pieces)?.into_iter().find(is_secret) {
-                        Some(block) if !text.is_empty() => Err(public_label(&block)),
-                        _ => each(&|piece| Act::Label { piece, text: text.to_owned() }, pieces),
-                    }
-                };
-                either_side(rest, " as ", label).or_else(|| Some(label(rest, "")))
+                either_side(rest, " as ", |pieces, text| self.label(&self.pieces(pieces)?, text))
+                    .or_else(|| with(&mut |pieces| self.label(&pieces, "")))
             }
-            "clone" => Some(each(&|piece| Act::Clone { piece }, rest)),
-            "remove" => {
-                Some(self.pieces(rest).map(|it| vec![act(Act::Remove { pieces: ids(&it) })]))
-            }
-            "reveal" => {
-                Some(self.pieces(rest).map(|it| vec![act(Act::Reveal { pieces: ids(&it) })]))
-            }
+            "clone" => with(&mut |pieces| {
+                Ok(pieces.iter().map(|it| act(Act::Clone { piece: it.id })).collect())
+            }),
+            "remove" => with(&mut |pieces| Ok(vec![act(Act::Remove { pieces: ids(&pieces) })])),
+            "raise" | "lower" => with(&mut |pieces| self.restack(&pieces, verb == "raise")),
             "conceal" | "hide" => {
-                Some(self.pieces(rest).and_then(|it| self.conceal(it, verb == "hide", chance)))
+                with(&mut |pieces| self.conceal(&pieces, verb == "hide", None, chance))
             }
+            "unhide" => with(&mut |pieces| self.unhide(&pieces)),
+            "reveal" => with(&mut |pieces| Ok(self.reveal(&pieces))),
+            "show" => either_side(rest, " to ", |shown, seat| self.show(shown, seat)),
             "place" => self.take_from_tray(rest),
-            _ => self.plan_cards(&verb, rest),
-        };
-        let Some(planned) = planned else {
-            let mut forms = FORMS.iter().chain(&super::cards::FORMS).map(|it| it.0);
-            let hint = match forms.find(|form| form.split(' ').next() == Some(&verb)) {
-                Some(form) => format!("Write it as: {form}"),
-                None => format!(
-                    "An order starts with {}. Words for the others go in a comment.",
-                    prose::either(FORMS.iter().filter_map(|it| it.0.split(' ').next()))
-                ),
-            };
-            return Err(OrderError::Syntax(Refusal::new(format!("`{order:.80}`")).hint(hint)));
-        };
-        Ok(planned?)
-    }
-
-    fn shift(&self, pieces: Vec<Seen>, to: Spot) -> Result<Vec<Planned>, Refusal> {
-        let (hidden, public): (Vec<_>, Vec<_>) = pieces.into_iter().partition(Seen::is_hidden);
-        let mut planned = Vec::from_iter(
-            (!public.is_empty()).then(|| act(Act::Move { pieces: ids(&public), to })),
-        );
-        for seen in &hidden {
-            planned.extend(reseal(seen, known(seen)?.1, Some(to)));
+            _ => None,
         }
-        Ok(planned)
     }
+}
 
-    fn turn(&self, typed: &str) -> Option<Result<Vec<Planned>, Refusal>> {
-        let by_steps = [("right", 1), ("left", -1)]
-            .into_iter()
-            .find_map(|(word, way)| Some((without(typed, word)?, way)));
-        if let Some((pieces, way)) = by_steps {
-            let step = |counter: &Counter, look: &mut Look| {
-                let facings = counter.facings.filter(|&it| it > 1).unwrap_or(12);
-                look.facing =
-                    ((look.facing * facings + 180) / 360 + way).rem_euclid(facings) * 360 / facings;
-                Ok(())
-            };
-            return Some(self.pieces(pieces).and_then(|pieces| change(&pieces, step)));
-        }
-        let (pieces, degrees) = typed.rsplit_once(' ')?;
-        let (pieces, degrees) = (without(pieces, "to")?, degrees.parse::<i32>().ok()?);
-        let set = |_: &Counter, look: &mut Look| {
-            look.facing = degrees.rem_euclid(360);
-            Ok(())
-        };
-        Some(self.pieces(pieces).and_then(|pieces| change(&pieces, set)))
-    }
-
-    /// The first counter with the back that these all have, unless that would say which one it is.
-    fn common_back(&self, counters: &[usize]) -> Option<usize> {
-        let scenario = &self.table.scenario;
-        let back = &scenario.counter(*counters.first()?).back;
-        let mut alike = (1..).zip(&scenario.counters).filter(|(_, it)| it.back == *back);
-        let (number, first) = alike.next()?;
-        let is_shared =
-            back.is_some() && counters.iter().all(|&it| scenario.counter(it).back == *back);
-        (is_shared && alike.any(|(_, other)| other.name != first.name)).then_some(number)
-    }
-
-    fn conceal(
-        &self,
-        pieces: Vec<Seen>,
-        hidden: bool,
-        chance: &mut Chance,
-    ) -> Result<Vec<Planned>, Refusal> {
-        let (mut planned, mut stacks) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        for seen in &pieces {
-            let (look, at) = (known(seen)?.1, (hidden || seen.is_hidden()).then_some(seen.spot));
-            match seen.block {
-                Some(_) => planned.extend(reseal(seen, look, at)),
-                None => stacks
-                    .entry((!hidden).then_some(seen.spot))
-                    .or_default()
-                    .push((seen.id, look, at)),
-            }
-        }
-        for mut stack in stacks.into_values() {
-            let back = self
-                .common_back(&Vec::from_iter(stack.iter().map(|it| it.1.counter)))
-                .filter(|_| !hidden);
-            planned.push(act(Act::Conceal {
-                pieces: stack.iter().map(|it| it.0).collect(),
-                hidden,
-                back,
-            }));
-            while !stack.is_empty() {
-                let (id, look, at) = stack.swap_remove(chance.below(stack.len()));
-                planned.push(seal(look, at, Some(id)));
-            }
-        }
-        Ok(planned)
-    }
-
-    fn take_from_tray(&self, typed: &str) -> Option<Result<Vec<Planned>, Refusal>> {
-        let (concealed, hidden) = (without(typed, "concealed"), without(typed, "hidden"));
-        either_side(concealed.or(hidden).unwrap_or(typed), " at ", |counter, place| {
-            let (counter, to) = (self.counter(counter)?, self.place(place)?);
-            let look = self.table.new_look(counter);
-            Ok(match (concealed, hidden) {
-                (None, None) => vec![act(Act::Place { counter, to })],
-                (Some(_), _) => vec![
-                    act(Act::Enter { to: Some(to), back: self.common_back(&[counter]) }),
-                    seal(look, None, None),
-                ],
-                _ => vec![act(Act::Enter { to: None, back: None }), seal(look, Some(to), None)],
-            })
-        })
-    }
+fn not_an_order(order: &str, verb: &str) -> OrderError {
+    let forms = FORMS.iter().chain(&super::cards::FORMS).chain(&FORMS_OF_REVISION_2).map(|it| it.0);
+    let forms = Vec::from_iter(forms.filter(|form| form.split(' ').next() == Some(verb)));
+    let hint = match forms.is_empty() {
+        false => format!("Write it as: {}", forms.join(", or ")),
+        true => format!(
+            "An order starts with {}. Words for the others go in a comment.",
+            prose::either(FORMS.iter().filter_map(|it| it.0.split(' ').next()))
+        ),
+    };
+    OrderError::Syntax(Refusal::new(format!("`{order:.80}`")).hint(hint))
 }

@@ -1,20 +1,16 @@
-//! Moving, changing, adding and removing pieces.
+//! What a player can sign at the table.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
-use pbem_ruleset::{Line, Refusal, SeatId, Secrets, Story, data, prose};
+use pbem_ruleset::{Line, Refusal, SeatId, Story, data, prose};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::table::scenario::{MOST_PIECES, Spot, check_text};
-use crate::table::state::{Id, Look, Piece, Seen, Table, some_of};
+use crate::table::scenario::{CounterId, Definition, MOST_PIECES, Spot, Values, check_text};
+use crate::table::state::{Id, Table, is_default, some_of};
 
-const MOST_AT_ONCE: usize = 1000;
+/// In bytes.
+const LONGEST_REPORT: usize = 20_000;
 
-/// A trail keeps its last steps.
-const LONGEST_TRAIL: usize = 20;
-
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase", deny_unknown_fields)]
 pub enum Act {
     Move {
@@ -40,21 +36,23 @@ pub enum Act {
         pieces: Vec<Id>,
     },
     Place {
-        counter: usize,
+        counter: CounterId,
         to: Spot,
+        #[serde(default, skip_serializing_if = "is_default")]
+        tag: String,
     },
     Conceal {
         pieces: Vec<Id>,
         hidden: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
-        back: Option<usize>,
+        back: Option<CounterId>,
     },
     /// A new block, from the tray.
     Enter {
         #[serde(skip_serializing_if = "Option::is_none")]
         to: Option<Spot>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        back: Option<usize>,
+        back: Option<CounterId>,
     },
     Reseal {
         piece: Id,
@@ -63,6 +61,105 @@ pub enum Act {
     Reveal {
         pieces: Vec<Id>,
     },
+    /// A hidden piece comes into sight as a block.
+    Appear {
+        piece: Id,
+        to: Spot,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        back: Option<CounterId>,
+    },
+    /// They take one another's heights, from the bottom up.
+    Stack {
+        pieces: Vec<Id>,
+    },
+    Cup {
+        pieces: Vec<Id>,
+        cup: String,
+    },
+    /// With no piece, the table's.
+    Set {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        piece: Option<Id>,
+        values: Values,
+    },
+    Card(CardChange),
+    Define {
+        counter: Value,
+    },
+    Table {
+        name: String,
+        table: Value,
+    },
+    Mark {
+        text: String,
+    },
+    Role {
+        role: String,
+        bid: String,
+    },
+    Order(Order),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CardChange {
+    pub card: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<Spot>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub facing: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub faces: Option<Vec<u8>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub values: Values,
+}
+
+/// Several acts that are one step.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Order {
+    pub acts: Vec<Act>,
+    /// The module's command that made them, the piece that it was given to, and what it reported.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub command: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piece: Option<Id>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub report: String,
+}
+
+impl Act {
+    fn is_of_revision_1(&self) -> bool {
+        match self {
+            Self::Place { tag, .. } => tag.is_empty(),
+            Self::Move { .. }
+            | Self::Face { .. }
+            | Self::Turn { .. }
+            | Self::Label { .. }
+            | Self::Clone { .. }
+            | Self::Remove { .. }
+            | Self::Conceal { .. }
+            | Self::Enter { .. }
+            | Self::Reseal { .. }
+            | Self::Reveal { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// The pieces that it changes.
+    fn pieces(&self) -> &[Id] {
+        match self {
+            Self::Move { pieces, .. }
+            | Self::Remove { pieces }
+            | Self::Conceal { pieces, .. }
+            | Self::Cup { pieces, .. } => pieces,
+            Self::Face { piece, .. }
+            | Self::Turn { piece, .. }
+            | Self::Label { piece, .. }
+            | Self::Set { piece: Some(piece), .. } => std::slice::from_ref(piece),
+            _ => &[],
+        }
+    }
 }
 
 pub fn units(ids: &[Id]) -> impl Iterator<Item = String> {
@@ -71,186 +168,105 @@ pub fn units(ids: &[Id]) -> impl Iterator<Item = String> {
 
 impl Table {
     pub fn play(&mut self, by: SeatId, act: Act, story: &mut Story) -> Result<(), Refusal> {
+        if !act.is_of_revision_1() {
+            self.check_revision_2("such acts")?;
+        }
         if std::mem::replace(&mut self.now.last_by, by) != by {
             self.now.trails.remove(&by);
         }
         match act {
             Act::Move { pieces, to } => self.shift(&pieces, to, story),
-            Act::Face { piece, faces } => self.alter(piece, |look| look.faces = faces, story),
-            Act::Turn { piece, facing } => self.alter(piece, |look| look.facing = facing, story),
+            Act::Face { piece, faces } => self.show_faces(piece, faces, story),
+            Act::Turn { piece, facing } => self.turn(piece, facing, story),
             Act::Label { piece, text } => self.label(piece, text, story),
-            Act::Clone { piece } => {
-                let Piece { look, spot, label, .. } = self.open_piece(piece)?.clone();
-                let id = self.add(look, spot, label)?;
-                self.tell(&[id], story, || format!("cloned at {}", self.scenario.place_name(spot)));
-                Ok(())
-            }
+            Act::Clone { piece } => self.copy(piece, story),
             Act::Remove { pieces } => self.remove(&pieces, story),
-            Act::Place { counter, to } => {
-                self.scenario.check_counter(counter)?;
-                let id = self.add(self.new_look(counter), to, String::new())?;
-                self.tell(&[id], story, || format!("placed at {}", self.scenario.place_name(to)));
-                Ok(())
-            }
+            Act::Place { counter, to, tag } => self.place(counter, to, tag, story),
             Act::Conceal { pieces, hidden, back } => self.conceal(&pieces, hidden, back, story),
             Act::Enter { to, back } => self.enter(to, back, story),
             Act::Reseal { piece, hidden } => self.reseal(piece, hidden, story),
             Act::Reveal { pieces } => self.call_for_reveals(&pieces),
+            Act::Appear { piece, to, back } => self.appear(piece, to, back, story),
+            Act::Stack { pieces } => self.restack(&pieces, story),
+            Act::Cup { pieces, cup } => self.put_in_cup(&pieces, cup, story),
+            Act::Set { piece: Some(piece), values } => self.set_on_piece(piece, &values, story),
+            Act::Set { piece: None, values } => self.set_on_table(&values, story),
+            Act::Card(change) => self.change_card(change, story),
+            Act::Define { counter } => self.define(Definition::of(&counter)?, story),
+            Act::Table { name, table } => self.add_table(name, table, story),
+            Act::Mark { text } => self.mark(text, story),
+            Act::Role { role, bid } => self.take_role(role, bid, story),
+            Act::Order(order) => self.play_order(by, order, story),
         }
     }
 
-    fn public(&self, id: Id) -> Option<Seen<'_>> {
-        self.seen(id, &Secrets::new())
+    fn play_order(&mut self, by: SeatId, order: Order, story: &mut Story) -> Result<(), Refusal> {
+        let Order { acts, command, piece, report } = order;
+        data::within("the number of acts in one order", acts.len(), 0..=MOST_PIECES)?;
+        data::within("the length in bytes of a report", report.len(), 0..=LONGEST_REPORT)?;
+        check_text(&command)?;
+        if acts.iter().any(|act| matches!(act, Act::Order(_))) {
+            return Err(Refusal::new("an order cannot hold another"));
+        } else if acts.iter().rev().skip(1).any(|act| matches!(act, Act::Reveal { .. })) {
+            return Err(Refusal::new("nothing follows a `reveal` in its order"));
+        } else if command.is_empty() && (acts.is_empty() || piece.is_some() || !report.is_empty()) {
+            return Err(Refusal::new("an order with no `command` has acts, and nothing else"));
+        } else if command.is_empty() || !story.is_told() {
+            return acts.into_iter().try_for_each(|act| self.play(by, act, story));
+        }
+        let subject = piece
+            .and_then(|id| self.seen(id, Self::public()))
+            .map(|it| format!(" on {}", it.name()));
+        let heading =
+            format!("{} uses \"{command}\"{}.", self.name_of(by), subject.unwrap_or_default());
+        let (mut plain, mut rest) = (Story::told(), Story::told());
+        for act in acts {
+            let is_plain = self.must_be_told(by, &act, piece);
+            self.play(by, act, if is_plain { &mut plain } else { &mut rest })?;
+        }
+        let (rest, units): (Vec<_>, Vec<_>) =
+            rest.into_lines().into_iter().map(|it| (it.text, it.units)).unzip();
+        let detail = Some(rest.join(" ")).filter(|it| !it.is_empty());
+        story.tell(|| Line {
+            detail,
+            units: units.concat(),
+            ..Line::new(heading).quoting(&report)
+        });
+        plain.into_lines().into_iter().for_each(|line| story.tell(|| line));
+        Ok(())
+    }
+
+    /// A report is the signer's own words, so what he might wish to pass over is told beside it.
+    fn must_be_told(&self, by: SeatId, act: &Act, subject: Option<Id>) -> bool {
+        let role = self.role_of(self.side_of(by));
+        let may_be_anothers = |&id: &Id| {
+            let counter = self.seen(id, Self::public()).and_then(|it| it.counter);
+            counter.is_some_and(|it| match &*it.side {
+                "" => !it.fixed && subject != Some(id),
+                side => side != role,
+            })
+        };
+        matches!(
+            act,
+            Act::Remove { .. }
+                | Act::Set { piece: None, .. }
+                | Act::Define { .. }
+                | Act::Table { .. }
+                | Act::Mark { .. }
+                | Act::Role { .. }
+        ) || act.pieces().iter().any(may_be_anothers)
     }
 
     /// "8th Army: " and then the deed.
     pub(super) fn tell(&self, ids: &[Id], story: &mut Story, deed: impl FnOnce() -> String) {
-        let name = |&id: &Id| self.public(id).map_or(format!("hidden piece p{id}"), |it| it.name());
+        let name = |&id: &Id| {
+            self.seen(id, Self::public()).map_or(format!("hidden piece p{id}"), |it| it.name())
+        };
         story.tell(|| {
             let names: Vec<_> = ids.iter().map(name).collect();
             let line =
                 Line::new(format!("{}: {}.", some_of(names.clone()), deed())).units(units(ids));
             if names.len() > 6 { line.detail(prose::list(names)) } else { line }
         });
-    }
-
-    pub(super) fn next_height(&mut self) -> u64 {
-        self.now.height += 1;
-        self.now.height
-    }
-
-    pub(super) fn next_id(&mut self) -> Result<Id, Refusal> {
-        data::within(
-            "the number of pieces",
-            self.now.pieces.len() + self.now.blocks.len() + 1,
-            1..=MOST_PIECES,
-        )?;
-        self.now.last_id += 1;
-        Ok(self.now.last_id)
-    }
-
-    pub(super) fn add(&mut self, look: Look, spot: Spot, label: String) -> Result<Id, Refusal> {
-        self.scenario.check_spot(spot)?;
-        let (id, height) = (self.next_id()?, self.next_height());
-        self.now.pieces.insert(id, Arc::new(Piece { look, spot, label, height }));
-        Ok(id)
-    }
-
-    /// Refuses unless they are different pieces on the table, and none is another side's block.
-    pub(super) fn check_touch(&self, ids: &[Id]) -> Result<(), Refusal> {
-        data::within("the number of pieces in one act", ids.len(), 1..=MOST_AT_ONCE)?;
-        if ids.iter().collect::<BTreeSet<_>>().len() < ids.len() {
-            return Err(Refusal::new("a piece is named twice"));
-        }
-        ids.iter().try_for_each(|id| match self.now.blocks.get(id).filter(|it| !it.is_removed) {
-            Some(block) if block.side != self.side_of(self.now.last_by) => Err(Refusal::new(
-                format!("p{id} is concealed, and only {} may touch it", block.side),
-            )),
-            None if !self.now.pieces.contains_key(id) => {
-                Err(Refusal::new(format!("there is no piece p{id}")))
-            }
-            _ => Ok(()),
-        })
-    }
-
-    pub(super) fn open_piece(&self, id: Id) -> Result<&Piece, Refusal> {
-        self.check_touch(&[id])?;
-        let piece = self.now.pieces.get(&id).map(|piece| &**piece);
-        piece.ok_or_else(|| Refusal::new(format!("p{id} is concealed")).hint("Reveal it first."))
-    }
-
-    fn shift(&mut self, ids: &[Id], to: Spot, story: &mut Story) -> Result<(), Refusal> {
-        self.check_touch(ids).and(self.scenario.check_spot(to))?;
-        let mut steps = Vec::new();
-        for &id in ids {
-            match self.public(id) {
-                None => {
-                    return Err(Refusal::new(format!("p{id} is hidden, and moves only in a seal")));
-                }
-                Some(seen) if seen.is_fixed() => {
-                    return Err(Refusal::new(format!("{} is fixed to the map", seen.name())));
-                }
-                Some(seen) => steps.push((id, seen.spot)),
-            }
-        }
-        for together in steps.chunk_by(|a, b| a.1 == b.1) {
-            self.tell(&Vec::from_iter(together.iter().map(|it| it.0)), story, || {
-                match [together[0].1, to].map(|spot| self.scenario.place_name(spot)) {
-                    [from, to] if from == to => format!("shifted within {to}"),
-                    [from, to] => format!("{from} to {to}"),
-                }
-            });
-        }
-        for (id, from) in steps {
-            let height = self.next_height();
-            if let Some(piece) = self.now.pieces.get_mut(&id).map(Arc::make_mut) {
-                (piece.spot, piece.height) = (to, height);
-            } else if let Some(block) = self.now.blocks.get_mut(&id) {
-                (block.spot, block.height) = (Some(to), height);
-            }
-            let trails = self.now.trails.entry(self.now.last_by).or_default();
-            let trail = trails.entry(id).or_insert_with(|| vec![from]);
-            trail.drain(..trail.len().saturating_sub(LONGEST_TRAIL));
-            trail.push(to);
-        }
-        Ok(())
-    }
-
-    fn alter(
-        &mut self,
-        id: Id,
-        change: impl FnOnce(&mut Look),
-        story: &mut Story,
-    ) -> Result<(), Refusal> {
-        let before = self.open_piece(id)?;
-        let mut after = before.clone();
-        change(&mut after.look);
-        self.check_look(&after.look)?;
-        self.tell(&[id], story, || {
-            let counter = self.scenario.counter(after.look.counter);
-            let faces = before.look.faces.iter().zip(&after.look.faces);
-            let changed =
-                counter.layers.iter().enumerate().zip(faces).filter(|(_, (old, new))| old != new);
-            let deeds = changed.map(|((place, layer), (_, &new))| match place == counter.flips() {
-                true => format!("flipped to {}", layer.face_name(new)),
-                false => {
-                    format!("{} set to {}", layer.name, layer.face_name(new)).trim().to_owned()
-                }
-            });
-            let deed = Some(prose::list(deeds)).filter(|_| before.look.faces != after.look.faces);
-            let deed = deed.unwrap_or(format!("turned to {}\u{b0}", after.look.facing));
-            format!("{deed} at {}", self.scenario.place_name(after.spot))
-        });
-        self.now.pieces.insert(id, Arc::new(after));
-        Ok(())
-    }
-
-    fn label(&mut self, id: Id, text: String, story: &mut Story) -> Result<(), Refusal> {
-        self.check_touch(&[id]).and(check_text(&text))?;
-        self.tell(&[id], story, || {
-            if text.is_empty() {
-                "label taken off".to_owned()
-            } else {
-                format!("labelled \"{text}\"")
-            }
-        });
-        match self.now.pieces.get_mut(&id) {
-            Some(piece) => Arc::make_mut(piece).label = text,
-            None => _ = self.now.blocks.entry(id).and_modify(|block| block.label = text),
-        }
-        Ok(())
-    }
-
-    fn remove(&mut self, ids: &[Id], story: &mut Story) -> Result<(), Refusal> {
-        self.check_touch(ids)?;
-        for &id in ids {
-            self.tell(&[id], story, || match self.public(id) {
-                Some(seen) => format!("removed from {}", self.scenario.place_name(seen.spot)),
-                None => "removed".to_owned(),
-            });
-            self.now.pieces.remove(&id);
-            self.now.blocks.entry(id).and_modify(|block| block.is_removed = true);
-        }
-        Ok(())
     }
 }

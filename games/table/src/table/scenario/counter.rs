@@ -1,11 +1,26 @@
 //! A kind of piece, and the faces that it can show.
 
-use pbem_ruleset::{Refusal, data};
-use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
-use super::{Colour, Point, check_point, check_size, check_text};
+use pbem_ruleset::{Hash, Refusal, data};
+use serde::{Deserialize, Serialize};
 
-#[derive(Deserialize)]
+use super::values::{self, Values};
+use super::{Art, Colour, Point, check_point, check_size, check_text};
+
+pub const MOST_LAYERS: usize = 32;
+pub const MOST_FACES: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a counter's number, or the hash of its definition")]
+pub enum CounterId {
+    /// Its number in the scenario.
+    Listed(usize),
+    Defined(Hash),
+}
+
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Counter {
     pub name: String,
@@ -34,6 +49,21 @@ pub struct Counter {
     /// Whether it ignores grids and stacks.
     #[serde(default)]
     pub loose: bool,
+    /// What a new piece starts with.
+    #[serde(default)]
+    pub values: Values,
+    /// It lies over any piece of a lower level, whichever came last.
+    #[serde(default)]
+    pub level: i16,
+    /// Whose it is, if that is known.
+    #[serde(default)]
+    pub side: String,
+    /// What its module knows it by.
+    #[serde(default)]
+    pub slot: String,
+    /// Those of its pictures that the scenario need not list.
+    #[serde(default)]
+    pub art: BTreeMap<String, Art>,
 }
 
 fn usual_size() -> Point {
@@ -56,11 +86,15 @@ pub struct Layer {
     pub start: u8,
     pub offset: Point,
     pub percent: i32,
+    /// The value that chooses its face, and what that is for the first.
+    pub follows: Option<String>,
+    pub first: i32,
 }
 
 impl Default for Layer {
     fn default() -> Self {
-        Self { name: String::new(), faces: Vec::new(), start: 1, offset: [0, 0], percent: 100 }
+        let (name, faces, offset, follows) = Default::default();
+        Self { name, faces, start: 1, offset, percent: 100, follows, first: 1 }
     }
 }
 
@@ -81,9 +115,37 @@ pub struct Caption {
     pub size: i32,
     pub colour: Option<Colour>,
     pub ground: Option<Colour>,
+    /// Whether `{NAME}` in its text stands for that value.
+    #[serde(default)]
+    pub follows: bool,
 }
 
 impl Counter {
+    /// For a piece whose definition is not to hand.
+    pub fn unknown() -> &'static Self {
+        static UNKNOWN: LazyLock<Counter> = LazyLock::new(|| {
+            let layers = vec![Layer { faces: vec![Face::default()], ..Layer::default() }];
+            Counter { size: usual_size(), layers, ..Counter::default() }
+        });
+        &UNKNOWN
+    }
+
+    /// Whether it is there just for blocks to show its back.
+    pub fn is_only_a_back(&self) -> bool {
+        let is_blank = |face: &Face| face.picture.is_none() && face.text.is_empty();
+        self.name == "Back" && self.layers.iter().flat_map(|it| &it.faces).all(is_blank)
+    }
+
+    pub fn needs_revision_2(&self) -> bool {
+        !(self.values.is_empty()
+            && self.side.is_empty()
+            && self.slot.is_empty()
+            && self.art.is_empty())
+            || self.level != 0
+            || self.layers.iter().any(|it| it.follows.is_some() || it.first != 1)
+            || self.captions.iter().any(|it| it.follows)
+    }
+
     pub fn finish(&mut self) -> Result<(), Refusal> {
         let face = |spelt| match spelt {
             Spelt::Text(text) => Face { text, ..Face::default() },
@@ -97,17 +159,21 @@ impl Counter {
             self.layers.insert(0, Layer { faces, ..Layer::default() });
         }
         check_text(&self.name).and(check_size(self.size))?;
-        data::within("the number of layers", self.layers.len(), 1..=32)?;
+        data::within("the number of layers", self.layers.len(), 1..=MOST_LAYERS)?;
+        check_text(&self.side).and(check_text(&self.slot))?;
+        values::check(&self.values, values::MOST_OF_A_PIECE)?;
+        self.art.values().try_for_each(|art| check_size(art.size))?;
         data::within("`body` or `flips`", self.body.max(self.flips()), 0..=self.layers.len() - 1)?;
         data::within("the number of facings", self.facings.unwrap_or(1), 1..=360)?;
-        for Layer { name, faces, start, offset, percent } in &self.layers {
-            data::within("the number of a layer's faces", faces.len(), 1..=200)?;
+        for Layer { name, faces, start, offset, percent, follows, .. } in &self.layers {
+            data::within("the number of a layer's faces", faces.len(), 1..=MOST_FACES)?;
             data::within("a layer's `start`", usize::from(*start), 1..=faces.len())?;
             data::within("a layer's `percent`", *percent, 1..=1000).and(check_point(*offset))?;
             faces
                 .iter()
                 .flat_map(|it| [&it.name, &it.text])
                 .chain([name])
+                .chain(follows)
                 .try_for_each(|it| check_text(it))?;
         }
         data::within("the number of captions", self.captions.len(), 0..=20)?;

@@ -29,6 +29,8 @@ pub struct Map {
     grid: Option<Grid>,
     #[serde(default)]
     points: Vec<Named>,
+    /// The side whose own window it is. What a player puts there is hidden.
+    pub private: Option<String>,
     #[serde(skip)]
     gazetteer: OnceLock<BTreeMap<String, Point>>,
 }
@@ -72,6 +74,10 @@ pub struct Place {
     pub rest: Point,
 }
 
+fn distance_squared(a: Point, b: Point) -> i64 {
+    [0, 1].map(|axis| i64::from(a[axis] - b[axis]).pow(2)).iter().sum()
+}
+
 impl Area {
     pub fn holds(&self, [x, y]: Point) -> bool {
         let edges = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
@@ -99,11 +105,12 @@ impl Area {
         if name.trim().is_empty() { self.name.clone() } else { name.trim().to_owned() }
     }
 
+    fn nearest(&self, point: Point) -> Option<&Named> {
+        self.points.iter().min_by_key(|it| distance_squared(it.at, point))
+    }
+
     fn place(&self, point: Point) -> Place {
-        let distance = |it: &&Named| {
-            [0, 1].map(|axis| i64::from(it.at[axis] - point[axis]).pow(2)).iter().sum::<i64>()
-        };
-        let (name, rest) = match (&self.grid, self.points.iter().min_by_key(distance)) {
+        let (name, rest) = match (&self.grid, self.nearest(point)) {
             (_, Some(nearest)) => (nearest.name.clone(), nearest.at),
             (Some(grid), _) => (grid.name(grid.cell_at(point)), grid.middle(grid.cell_at(point))),
             _ => (String::new(), point),
@@ -146,6 +153,24 @@ impl Map {
             format.iter().chain([name]).try_for_each(|text| check_text(text))?;
         }
         Ok(())
+    }
+
+    pub fn needs_revision_2(&self) -> bool {
+        self.private.is_some()
+    }
+
+    /// What all the pieces of one stack have in common: the middle of their cell, a named point that
+    /// is within `reach`, or else their very pixel.
+    pub fn stack_point(&self, point: Point, reach: i32) -> Point {
+        let Some(area) = self.areas.iter().find(|area| area.holds(point)).filter(|it| !it.loose)
+        else {
+            return point;
+        };
+        match (area.nearest(point), &area.grid) {
+            (Some(it), _) if distance_squared(it.at, point) <= i64::from(reach).pow(2) => it.at,
+            (None, Some(grid)) => grid.middle(grid.cell_at(point)),
+            _ => point,
+        }
     }
 
     pub fn holds(&self, point: Point) -> bool {

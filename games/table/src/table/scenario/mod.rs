@@ -2,7 +2,9 @@
 
 mod counter;
 pub mod grid;
+mod kit;
 mod map;
+pub mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,8 +14,10 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::counter::{Caption, Counter, Layer};
+pub use self::counter::{Caption, Counter, CounterId, Layer, MOST_FACES, MOST_LAYERS};
+pub use self::kit::{Definition, Kit};
 pub use self::map::{Area, Map};
+pub use self::values::Values;
 use crate::open;
 
 pub const MOST_PIECES: usize = 10_000;
@@ -71,6 +75,14 @@ pub struct Scenario {
     pub piles: BTreeMap<String, PileSpot>,
     /// The counter that each card looks like, by the card's name.
     pub cards: BTreeMap<String, Which>,
+    /// Where the cards of each deck or pile are discarded.
+    pub discards: BTreeMap<String, String>,
+    /// Where each card of the deck `on-map` starts.
+    pub laid: Vec<LaidAt>,
+    /// What the table starts with.
+    pub values: Values,
+    /// The size of every block's seal, in units of 256 bytes.
+    seal_size: Option<usize>,
     #[serde(skip)]
     counters_by_name: BTreeMap<String, usize>,
 }
@@ -115,6 +127,19 @@ pub struct Start {
     pub facing: i32,
     #[serde(default)]
     pub label: String,
+    #[serde(default)]
+    pub values: Values,
+    #[serde(default)]
+    pub tag: String,
+    /// The cup that it starts in.
+    pub cup: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LaidAt {
+    pub map: Option<String>,
+    pub at: Where,
 }
 
 #[derive(Deserialize)]
@@ -131,6 +156,9 @@ pub struct PileSpot {
     pub at: Where,
     pub size: Option<Point>,
     pub back: Option<String>,
+    /// Whether a card that is dropped on it, when it is empty, goes face down.
+    #[serde(default)]
+    pub face_down: bool,
 }
 
 pub fn check_text(text: &str) -> Result<(), Refusal> {
@@ -172,6 +200,8 @@ impl Scenario {
             ("piles", it.piles.len(), 0..=200),
             ("dice buttons", it.dice.len(), 0..=100),
             ("sides", it.sides.len(), 0..=16),
+            ("discard piles", it.discards.len(), 0..=200),
+            ("units in a seal", it.seal_size(), 2..=32),
         ];
         for (what, count, limits) in limits {
             data::within(&format!("the number of {what}"), count, limits)?;
@@ -200,7 +230,35 @@ impl Scenario {
             .chain(it.pieces.iter().map(|it| &it.counter))
             .try_for_each(|which| it.number(which).map(drop))?;
         it.tray.iter().try_for_each(|it| check_text(&it.name))?;
+        it.discards
+            .iter()
+            .try_for_each(|(pile, discard)| check_name(pile).and(check_name(discard)))?;
+        values::check(&it.values, values::MOST_OF_THE_TABLE)?;
         Ok(it)
+    }
+
+    pub fn needs_revision_2(&self) -> bool {
+        let is_new = |it: &Start| !it.values.is_empty() || !it.tag.is_empty() || it.cup.is_some();
+        !(self.discards.is_empty() && self.laid.is_empty() && self.values.is_empty())
+            || self.seal_size.is_some()
+            || self.piles.values().any(|it| it.face_down)
+            || self.counters.iter().any(Counter::needs_revision_2)
+            || self.maps.iter().any(Map::needs_revision_2)
+            || self.pieces.iter().any(is_new)
+    }
+
+    pub fn seal_size(&self) -> usize {
+        self.seal_size.unwrap_or(2)
+    }
+
+    /// A counter's own picture of that name, or else the scenario's.
+    pub fn art_of<'a>(&'a self, counter: &'a Counter, name: &str) -> Option<&'a Art> {
+        counter.art.get(name).or(self.art.get(name))
+    }
+
+    /// Where a pile or a cup lies, if the scenario says.
+    pub fn pile_spot(&self, name: &str) -> Option<Spot> {
+        self.piles.get(name).and_then(|pile| self.spot(&pile.map, &pile.at).ok())
     }
 
     pub fn number(&self, which: &Which) -> Result<usize, Refusal> {

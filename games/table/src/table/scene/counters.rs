@@ -3,8 +3,8 @@
 use pbem_ruleset::scene::Shape;
 use pbem_ruleset::scene::shape::{Bounds, Style, bounds, rect, text};
 
-use crate::table::scenario::{Caption, Layer, Point, Scenario};
-use crate::table::state::Look;
+use crate::table::scenario::{Art, Caption, Layer, Point, Scenario};
+use crate::table::state::Showing;
 
 pub const INK: &str = "#222";
 
@@ -76,7 +76,10 @@ pub fn plain(
     shapes
 }
 
-pub fn caption(Caption { text: words, at: [x, y], size, colour, ground }: &Caption) -> Vec<Shape> {
+pub fn caption(
+    Caption { at: [x, y], size, colour, ground, .. }: &Caption,
+    words: &str,
+) -> Vec<Shape> {
     let width = size * words.chars().count() as i32 * 62 / 100 + size / 3;
     let ground = ground.map(|it| {
         rect(x - width / 2, y - size * 6 / 10, width, size * 12 / 10).with(Style::Paint(it.0))
@@ -86,26 +89,21 @@ pub fn caption(Caption { text: words, at: [x, y], size, colour, ground }: &Capti
     ground.into_iter().chain([words]).collect()
 }
 
-impl Scenario {
-    /// At the picture's own size, or else just the stand-in.
-    pub fn pictured(
-        &self,
-        picture: Option<&String>,
-        offset: Point,
-        percent: i32,
-        stand_in: Vec<Shape>,
-    ) -> Vec<Shape> {
-        let Some(art) = picture.and_then(|name| self.art.get(name)) else { return stand_in };
-        vec![Shape::art(
-            centred(offset, art.size.map(|it| it * percent / 100)),
-            art.sha256,
-            stand_in,
-        )]
-    }
+/// At the picture's own size, or else just the stand-in.
+pub fn pictured(
+    art: Option<&Art>,
+    offset: Point,
+    percent: i32,
+    stand_in: Vec<Shape>,
+) -> Vec<Shape> {
+    let Some(art) = art else { return stand_in };
+    vec![Shape::art(centred(offset, art.size.map(|it| it * percent / 100)), art.sha256, stand_in)]
+}
 
-    pub fn face(&self, look: &Look) -> Vec<Shape> {
-        let counter = self.counter(look.counter);
-        let tint = counter.name.bytes().take(2).fold(0, |sum, byte| sum * 5 + usize::from(byte));
+impl Scenario {
+    pub fn face(&self, look: &Showing) -> Vec<Shape> {
+        let counter = look.counter;
+        let tint = look.name.bytes().take(2).fold(0, |sum, byte| sum * 5 + usize::from(byte));
         let colour = counter.colour.map_or(TINTS[tint % TINTS.len()], |it| it.0);
         let stand_in = || {
             let told =
@@ -116,7 +114,7 @@ impl Scenario {
                 };
             let factors: Vec<_> =
                 counter.layers.iter().zip(&look.faces).enumerate().filter_map(told).collect();
-            plain(counter.size, colour, &counter.name, &factors.join(" "))
+            plain(counter.size, colour, look.name, &factors.join(" "))
         };
         let mut shapes = Vec::new();
         for (place, (layer, &face)) in counter.layers.iter().zip(&look.faces).enumerate() {
@@ -124,14 +122,16 @@ impl Scenario {
             // Furniture with no picture is only there for its captions.
             let is_body = place == counter.body
                 && (picture.is_some() || !counter.fixed || counter.captions.is_empty());
-            shapes.extend(self.pictured(
-                picture,
+            shapes.extend(pictured(
+                picture.and_then(|name| self.art_of(counter, name)),
                 layer.offset,
                 layer.percent,
                 if is_body { stand_in() } else { Vec::new() },
             ));
         }
-        shapes.extend(counter.captions.iter().flat_map(caption));
+        let captions =
+            counter.captions.iter().zip(&look.captions).filter(|(_, words)| !words.is_empty());
+        shapes.extend(captions.flat_map(|(it, words)| caption(it, words)));
         shapes
     }
 }

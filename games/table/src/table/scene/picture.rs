@@ -6,8 +6,8 @@ use pbem_ruleset::Outlook;
 use pbem_ruleset::scene::shape::{Style, at, bounds, circle, group, path, rect};
 use pbem_ruleset::scene::{Map, Piece, Scene, Shape};
 
-use super::counters::{INK, caption, plain, tile};
-use crate::table::scenario::{Caption, Colour, Point};
+use super::counters::{INK, caption, pictured, plain, tile};
+use crate::table::scenario::{Caption, Colour, Point, Spot, Values};
 use crate::table::state::{Laid, Region, Seen, Table};
 
 /// For each side's blocks and trails.
@@ -22,13 +22,8 @@ const SIDES: [(&str, [u8; 3]); 4] = [
 const MOST_SPREAD: i32 = 8;
 
 fn tag(words: &str, at: Point, size: i32) -> Vec<Shape> {
-    caption(&Caption {
-        text: words.to_owned(),
-        at,
-        size,
-        colour: None,
-        ground: Some(Colour([0xff, 0xfb, 0xe6])),
-    })
+    let (text, ground) = (String::new(), Some(Colour([0xff, 0xfb, 0xe6])));
+    caption(&Caption { text, at, size, colour: None, ground, follows: false }, words)
 }
 
 /// Its base only gives it an outline, since its art may be of any shape.
@@ -53,7 +48,7 @@ fn level(pieces: &mut [(Piece, Region)], cell: i32) {
 
 impl Table {
     fn colours(&self, side: &str) -> (&'static str, [u8; 3]) {
-        let listed = self.scenario.sides.iter().position(|it| it == side);
+        let listed = self.scenario.sides.iter().position(|it| it == self.role_of(side));
         SIDES[listed.or(self.players.iter().position(|it| it.side == side)).unwrap_or(3)
             % SIDES.len()]
     }
@@ -73,7 +68,7 @@ impl Table {
             ground: scenario.ground(map, region, layout),
         }));
 
-        let mut seen = self.all_seen(&outlook.secrets);
+        let mut seen = self.all_seen(outlook);
         // Furniture, and then mats and the like, lie under whatever is smaller.
         seen.sort_by_key(|it| {
             let size = it
@@ -82,23 +77,32 @@ impl Table {
                 .map_or(0, |it| it.size[0].min(it.size[1]));
             (-(size / (3 * layout.unit)).min(3), !it.is_fixed())
         });
-        let mut heights = BTreeMap::<_, i32>::new();
+        let mut heights = BTreeMap::<_, (Spot, i32)>::new();
         let mut pieces = Vec::new();
         for seen in &seen {
-            let under = if seen.stacks() {
-                *heights.entry(seen.spot).and_modify(|it| *it += 1).or_default()
-            } else {
-                0
+            let (foot, under) = match seen.stacks() {
+                true => *heights
+                    .entry(seen.stack())
+                    .and_modify(|it| it.1 += 1)
+                    .or_insert((seen.spot, 0)),
+                false => (seen.spot, 0),
             };
-            pieces.push(self.drawn(seen, under.min(MOST_SPREAD) * (layout.unit / 14).max(2)));
+            pieces.push(self.drawn(seen, foot, under.min(MOST_SPREAD) * (layout.unit / 14).max(2)));
         }
-        pieces.extend(
-            self.laid_cards(outlook).iter().map(|laid| (self.drawn_card(laid), laid.region)),
-        );
+        let on_maps = self.cards_on_maps(outlook).into_iter().map(|it| Laid {
+            unit: format!("c{}", it.card.number),
+            name: it.state.back.as_deref().unwrap_or_default(),
+            pile: None,
+            card: Some(it.card),
+            region: Region::around(layout.point_of(it.spot), layout.card),
+        });
+        let cards = self.laid_cards(outlook).into_iter().chain(on_maps);
+        pieces.extend(cards.map(|laid| (self.drawn_card(&laid, outlook), laid.region)));
         level(&mut pieces, (layout.unit / 2).max(10));
         let mut pieces: Vec<_> = pieces.into_iter().map(|(piece, _)| piece).collect();
         for &(number, square) in &layout.in_tray {
-            let (counter, face) = (scenario.counter(number), scenario.face(&self.new_look(number)));
+            let counter = scenario.counter(number);
+            let face = scenario.face(&self.showing(counter, &[], &Values::new()));
             let drawn = piece(
                 &format!("t{number}"),
                 counter.name.clone(),
@@ -121,60 +125,68 @@ impl Table {
         }
     }
 
-    fn drawn(&self, seen: &Seen, spread: i32) -> (Piece, Region) {
+    fn drawn(&self, seen: &Seen, foot: Spot, spread: i32) -> (Piece, Region) {
         let (scenario, layout) = (&self.scenario, self.layout());
-        let back = seen.block.and_then(|it| it.back).map(|it| scenario.counter(it));
+        let back =
+            seen.block.and_then(|it| it.back).and_then(|it| self.counter(it, Self::public()));
         let size = seen.counter.or(back).map_or([layout.unit; 2], |it| it.size);
         let (ink, paint) = self.colours(seen.block.map_or("", |it| &it.side));
-        let mut face = match &seen.look {
-            Some(look) => scenario.face(look),
-            None => scenario.pictured(
-                back.and_then(|it| it.back.as_ref()),
+        let mut face = match seen.showing() {
+            Some(look) => scenario.face(&look),
+            None => pictured(
+                back.and_then(|it| scenario.art_of(it, it.back.as_ref()?)),
                 [0, 0],
                 100,
                 plain(size, paint, "", ""),
             ),
         };
-        if seen.block.is_some() && seen.look.is_some() {
+        if seen.block.is_some() && seen.piece.is_some() {
             let frame = tile(size).line(ink, (layout.unit / 14).max(2));
             face.push(if seen.is_hidden() { frame.with(Style::Dashes(8, 5)) } else { frame });
         }
-        if !seen.label.is_empty() {
-            face.extend(tag(seen.label, [0, size[1] / 2], (layout.unit / 5).max(9)));
+        if !seen.label().is_empty() {
+            face.extend(tag(seen.label(), [0, size[1] / 2], (layout.unit / 5).max(9)));
         }
-        let [x, y] = layout.point_of(seen.spot);
+        let [x, y] = layout.point_of(foot);
         let drawn = piece(&seen.unit(), seen.title(), [x + spread, y - spread], size, face);
         let drawn = Piece {
             side: seen.block.map(|it| it.side.clone()).unwrap_or_default(),
-            placing: drawn.placing.turned(seen.look.as_ref().map_or(0, |it| it.facing)),
+            placing: drawn.placing.turned(seen.facing()),
             opacity: if seen.is_hidden() { 70 } else { 100 },
             ..drawn
         };
         (drawn, Region::around([x + spread, y - spread], size))
     }
 
-    fn drawn_card(&self, laid: &Laid) -> Piece {
+    fn drawn_card(&self, laid: &Laid, outlook: &Outlook) -> Piece {
         let (scenario, Region { size, .. }) = (&self.scenario, laid.region);
         let shown = laid.card.filter(|card| card.is_up || laid.owner().is_some());
-        let (name, counter) =
-            (shown.and_then(|it| it.name.as_deref()), shown.and_then(|it| self.counter_of(it)));
+        let (name, counter) = (
+            shown.and_then(|it| it.name.as_deref()),
+            shown.and_then(|it| self.card_showing(it, outlook)),
+        );
         let mut face = match (laid.card, name, counter) {
             (None, ..) => {
                 vec![tile(size).line(INK, 2).with(Style::Dashes(8, 8)).with(Style::Opacity(50))]
             }
-            (.., Some(number)) => {
-                let own = scenario.counter(number).size;
+            (.., Some(look)) => {
+                let own = look.counter.size;
                 let percent = (size[0] * 100 / own[0]).min(size[1] * 100 / own[1]).clamp(1, 100);
-                vec![group(scenario.face(&self.new_look(number))).placed(at(0, 0).sized(percent))]
+                vec![group(scenario.face(&look)).placed(at(0, 0).sized(percent))]
             }
             (_, Some(name), _) => plain(size, [0xff, 0xfb, 0xe6], name, ""),
             _ => {
                 let back = scenario.piles.get(laid.name).and_then(|it| it.back.as_ref());
-                scenario.pictured(back, [0, 0], 100, plain(size, [0x4a, 0x55, 0x68], "", ""))
+                pictured(
+                    back.and_then(|it| scenario.art.get(it)),
+                    [0, 0],
+                    100,
+                    plain(size, [0x4a, 0x55, 0x68], "", ""),
+                )
             }
         };
         let mut about = name.unwrap_or("A card, face down").to_owned();
-        if laid.owner().is_none() {
+        if laid.unit.starts_with("pile-") {
             let count = laid.pile.map_or(0, |it| it.cards.len());
             let state =
                 if laid.pile.is_some_and(|it| it.is_shuffling) { ", being shuffled" } else { "" };

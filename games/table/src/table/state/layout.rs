@@ -1,5 +1,6 @@
 //! Where the maps, hands, piles and tray lie, in the one plane that is drawn and pointed at.
 
+use pbem_ruleset::deck::is_on_a_map;
 use pbem_ruleset::{CardView, Outlook, PileView};
 
 use super::Table;
@@ -174,7 +175,8 @@ impl Table {
         let loose = outlook
             .piles
             .iter()
-            .filter(|it| it.owner.is_none() && !scenario.piles.contains_key(&it.name));
+            .filter(|it| it.owner.is_none() && !scenario.piles.contains_key(&it.name))
+            .filter(|it| self.revision == 1 || !is_on_a_map(&it.name));
         for (place, pile) in loose.clone().enumerate() {
             laid.push(whole(
                 &pile.name,
@@ -193,10 +195,5 @@ impl Table {
             }
         }
         laid
-    }
-
-    /// The counter that a card looks like, if the viewer can read it.
-    pub fn counter_of(&self, card: &CardView) -> Option<usize> {
-        self.scenario.number(self.scenario.cards.get(card.name.as_ref()?)?).ok()
     }
 }

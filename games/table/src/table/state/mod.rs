@@ -1,16 +1,24 @@
 //! What lies on the table.
 
+mod cards;
 mod layout;
+mod seen;
+mod tray;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, OnceLock};
 
-use pbem_ruleset::{Player, SeatId, Secrets, data, prose};
+use pbem_ruleset::{Hash, Player, Refusal, SeatId, data, prose};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+pub use self::cards::{Cards, LaidCard};
 pub use self::layout::{Laid, Layout, Region};
+pub use self::seen::{Seen, Showing};
 use crate::open::OpenTable;
-use crate::table::scenario::{Counter, Scenario, Spot};
+use crate::table::scenario::{
+    CounterId, Definition, MOST_FACES, MOST_LAYERS, Scenario, Spot, Values, check_text, values,
+};
 
 /// A piece's number, from 1. None is used twice.
 pub type Id = usize;
@@ -18,12 +26,19 @@ pub type Id = usize;
 #[derive(Clone)]
 pub struct Table {
     pub scenario: Arc<Scenario>,
+    pub revision: i64,
     pub players: Arc<[Player]>,
-    /// The dice, tables and cups.
+    /// The dice, tables and cups of chits.
     pub open: OpenTable,
     pub has_decks: bool,
+    /// By face.
+    pub card_names: Arc<[String]>,
     pub layout: Arc<OnceLock<Layout>>,
     pub now: Position,
+}
+
+pub fn is_default<T: Default + PartialEq>(it: &T) -> bool {
+    *it == T::default()
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -41,12 +56,27 @@ pub struct Position {
     pub last_by: SeatId,
     /// For each seat, the way that each piece went in its last turn.
     pub trails: BTreeMap<SeatId, BTreeMap<Id, Vec<Spot>>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub defined: BTreeMap<Hash, Definition>,
+    /// The tables of results that have been added in play.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tables: BTreeMap<String, Arc<Value>>,
+    /// Where they differ from the scenario's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub values: Values,
+    /// For each side that has taken a role, that and its bid.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub roles: BTreeMap<String, (String, String)>,
+    /// The last of the turn marks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mark: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cards: Cards,
 }
 
-/// All that concealing a piece keeps from the others.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Look {
-    pub counter: usize,
+    pub counter: CounterId,
     pub faces: Vec<u8>,
     pub facing: i32,
 }
@@ -57,15 +87,38 @@ pub struct Piece {
     pub spot: Spot,
     pub label: String,
     pub height: u64,
+    /// Where they differ from its counter's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub values: Values,
+    /// What another program knows it by.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tag: String,
+    /// What its seal called it, for want of its definition.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The cup that it is in. Its spot is then where it will come out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cup: Option<String>,
+    /// Whether a token stands for it there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_tied: bool,
+}
+
+impl Piece {
+    pub fn new(look: Look, spot: Spot) -> Self {
+        let (label, height, values, tag, name, cup, is_tied) = Default::default();
+        Self { look, spot, label, height, values, tag, name, cup, is_tied }
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Block {
     pub side: String,
     /// The counter whose back it shows.
-    pub back: Option<usize>,
+    pub back: Option<CounterId>,
     /// `None` if it is wholly hidden.
     pub spot: Option<Spot>,
+    /// Only in revision 1, where it is public.
     pub label: String,
     pub height: u64,
     pub is_removed: bool,
@@ -75,11 +128,17 @@ pub struct Block {
     /// `None` if it came from the tray.
     pub pool: Option<usize>,
     /// The counter that its revealed seals have shown it to be.
-    pub proved: Option<usize>,
+    pub proved: Option<CounterId>,
+    /// From revision 2, those of its seals that were made while it was hidden.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden_in: BTreeSet<usize>,
+    /// For a seal with which it went out of sight or came into it, where that was.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stood: BTreeMap<usize, Spot>,
 }
 
-/// What a block's seal holds.
-#[derive(Clone, Serialize, Deserialize)]
+/// What a block's seal holds, which is all that a piece is.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sealed {
     pub look: Look,
@@ -88,6 +147,15 @@ pub struct Sealed {
     /// In its first seal, the piece that it was.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub was: Option<Id>,
+    /// With a counter that goes by its hash, since that may never be defined.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub label: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub values: Values,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tag: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -100,52 +168,6 @@ pub fn seal_label(id: Id, number: usize) -> String {
     format!("p{id}/{number}")
 }
 
-/// A piece or a block, as far as one viewer knows it.
-#[derive(Clone)]
-pub struct Seen<'a> {
-    pub id: Id,
-    pub look: Option<Look>,
-    pub counter: Option<&'a Counter>,
-    pub spot: Spot,
-    pub label: &'a str,
-    pub height: u64,
-    pub block: Option<&'a Block>,
-}
-
-impl Seen<'_> {
-    pub fn unit(&self) -> String {
-        format!("p{}", self.id)
-    }
-
-    pub fn name(&self) -> String {
-        let name = self.counter.map_or_else(|| format!("block p{}", self.id), |it| it.name.clone());
-        if self.label.is_empty() { name } else { format!("{name} ({})", self.label) }
-    }
-
-    /// Its name, and its face if it has several.
-    pub fn title(&self) -> String {
-        let face = self.counter.zip(self.look.as_ref()).and_then(|(counter, look)| {
-            let layer = &counter.layers[counter.flips()];
-            (layer.faces.len() > 1).then(|| layer.face_name(look.faces[counter.flips()]))
-        });
-        let face =
-            face.filter(|face| self.counter.is_some_and(|it| it.name != *face) && face != "blank");
-        face.map_or_else(|| self.name(), |face| format!("{}, {face}", self.name()))
-    }
-
-    pub fn is_fixed(&self) -> bool {
-        self.counter.is_some_and(|it| it.fixed)
-    }
-
-    pub fn stacks(&self) -> bool {
-        self.counter.is_none_or(|it| !it.fixed && (!it.loose || self.block.is_some()))
-    }
-
-    pub fn is_hidden(&self) -> bool {
-        self.block.is_some_and(|block| block.spot.is_none())
-    }
-}
-
 /// "A, B and C", or "A, B and 7 more".
 pub fn some_of(names: Vec<String>) -> String {
     const MOST_NAMED: usize = 6;
@@ -155,56 +177,65 @@ pub fn some_of(names: Vec<String>) -> String {
     }
 }
 
+/// All that can be asked of faces whose counter is not known.
+pub fn check_any_faces(faces: &[u8]) -> Result<(), Refusal> {
+    data::within("the number of layers", faces.len(), 1..=MOST_LAYERS)?;
+    faces.iter().try_for_each(|&face| data::within("a face", face.into(), 1..=MOST_FACES))
+}
+
+pub fn check_facing(facing: i32) -> Result<(), Refusal> {
+    data::within("a facing", facing, 0..=359)
+}
+
 impl Table {
     /// Whoever is no player is the referee.
     pub fn side_of(&self, seat: SeatId) -> &str {
         self.players.iter().find(|it| it.seat == seat).map_or("referee", |it| &it.side)
     }
 
+    /// The scenario's side that a side plays.
+    pub fn role_of<'a>(&'a self, side: &'a str) -> &'a str {
+        self.now.roles.get(side).map_or(side, |(role, _)| role)
+    }
+
     pub fn name_of(&self, seat: SeatId) -> &str {
         self.players.iter().find(|it| it.seat == seat).map_or("the referee", |it| &it.name)
     }
 
+    pub fn value(&self, name: &str) -> &str {
+        self.now.values.get(name).or(self.scenario.values.get(name)).map_or("", String::as_str)
+    }
+
+    pub fn check_revision_2(&self, what: &str) -> Result<(), Refusal> {
+        match self.revision {
+            1 => Err(Refusal::new(format!("this game is at the first table, which has no {what}"))
+                .hint("A new game has them.")),
+            _ => Ok(()),
+        }
+    }
+
     /// A seal's value, unless no piece could be like that.
-    pub fn read_sealed(&self, value: &serde_json::Value) -> Result<Sealed, pbem_ruleset::Refusal> {
+    pub fn read_sealed(&self, value: &Value) -> Result<Sealed, Refusal> {
         let sealed: Sealed = data::read_exact("the sealed piece", value)?;
-        self.check_look(&sealed.look)?;
-        sealed.at.map_or(Ok(()), |spot| self.scenario.check_spot(spot)).map(|()| sealed)
-    }
-
-    pub fn check_look(
-        &self,
-        Look { counter, faces, facing }: &Look,
-    ) -> Result<(), pbem_ruleset::Refusal> {
-        self.scenario.check_counter(*counter)?;
-        data::within("a facing", *facing, 0..=359)?;
-        self.scenario.counter(*counter).check_faces(faces)
-    }
-
-    pub fn new_look(&self, counter: usize) -> Look {
-        Look { counter, faces: self.scenario.counter(counter).first_faces(), facing: 0 }
-    }
-
-    pub fn seen(&self, id: Id, secrets: &Secrets) -> Option<Seen<'_>> {
-        let (look, spot, label, height, block) = match self.now.pieces.get(&id) {
-            Some(piece) => (Some(piece.look.clone()), piece.spot, &piece.label, piece.height, None),
-            None => {
-                let block = self.now.blocks.get(&id).filter(|block| !block.is_removed)?;
-                let secret = secrets.get(&seal_label(id, block.seals));
-                let sealed = secret.and_then(|secret| self.read_sealed(&secret.value).ok());
-                let spot = block.spot.or(sealed.as_ref().and_then(|it| it.at))?;
-                (sealed.map(|it| it.look), spot, &block.label, block.height, Some(block))
+        let Sealed { look, at, name, label, values, tag, .. } = &sealed;
+        check_facing(look.facing)?;
+        match look.counter {
+            CounterId::Listed(number) => {
+                self.scenario.check_counter(number)?;
+                self.scenario.counter(number).check_faces(&look.faces)?
             }
-        };
-        let counter = look.as_ref().map(|look| self.scenario.counter(look.counter));
-        Some(Seen { id, look, counter, spot, label, height, block })
-    }
-
-    /// From the bottom up.
-    pub fn all_seen(&self, secrets: &Secrets) -> Vec<Seen<'_>> {
-        let ids = self.now.pieces.keys().chain(self.now.blocks.keys());
-        let mut seen: Vec<_> = ids.filter_map(|&id| self.seen(id, secrets)).collect();
-        seen.sort_by_key(|it| it.height);
-        seen
+            CounterId::Defined(_) => check_any_faces(&look.faces)?,
+        }
+        if name.is_empty() != matches!(look.counter, CounterId::Listed(_)) {
+            return Err(Refusal::new(
+                "a seal has a `name` if its counter is a hash, and only then",
+            ));
+        }
+        if !(name.is_empty() && label.is_empty() && values.is_empty() && tag.is_empty()) {
+            self.check_revision_2("such seals")?;
+        }
+        [name, label, tag].into_iter().try_for_each(|text| check_text(text))?;
+        values::check(values, values::MOST_OF_A_PIECE)?;
+        at.map_or(Ok(()), |spot| self.scenario.check_spot(spot)).map(|()| sealed)
     }
 }
