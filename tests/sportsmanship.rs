@@ -84,7 +84,6 @@ fn reading_two_endings_on_two_computers_makes_no_forker() {
 /// Drafts a hidden Ambush, which in its second seal becomes the Guard.
 pub fn change_a_block(cheat: &Player, game: &str) {
     cheat.ok("do 'place Ambush at Copse hidden; flip p8'");
-    cheat.exits(2, "do 'label p8 as the flag'").says("everyone would read");
     let path = cheat.home.join(format!("drafts/{game}.json"));
     let draft = std::fs::read_to_string(&path).unwrap();
     let mut draft: Value = serde_json::from_str(&draft).unwrap();

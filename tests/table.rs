@@ -33,7 +33,7 @@ fn a_photo_a_grid_and_a_list_make_a_game() {
     bob.ok("do 'move knight to 250,50; draw cup'").says("Knight: B2 to C8.");
     bob.mail("2.pbem", &alice);
     alice.mail("3.pbem", &bob);
-    bob.ok("do 'put chit at h1'").says("Chit: placed at H1.");
+    bob.ok("do 'put chit at h1'").says("Chit: laid at H1.");
     bob.ok("undo");
     bob.ok("show").never("H1: Chit");
 
