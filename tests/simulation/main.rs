@@ -34,10 +34,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::prelude::*;
 
+use crate::opening::AT_THE_TABLE;
 use crate::promises::{Broken, TWO_COMPUTERS};
 use crate::world::World;
 
-const USUAL: Range<u64> = 0..48;
+const USUAL: Range<u64> = AT_THE_TABLE - 40..AT_THE_TABLE + 12;
 
 /// What the usual seeds must come to at least once, or they try too little.
 const WORTH_TRYING: [&str; 3] = ["a race", "a gain that was proved", "a card unlocked unasked"];

@@ -9,6 +9,9 @@ use crate::world::{BOB, JUDGE, Seat, World};
 
 pub const DECK: &str = "main";
 
+/// From this seed on, players mostly handle pieces, cups and the cards on the map.
+pub const AT_THE_TABLE: u64 = 10_000;
+
 #[derive(Debug)]
 pub struct Setting {
     /// The first starts the game.
@@ -20,11 +23,12 @@ pub struct Setting {
     pub club: Option<&'static str>,
     pub has_blocks: bool,
     pub has_cards: bool,
+    pub handles_pieces: bool,
     pub usual_draw: Option<usize>,
 }
 
 impl Setting {
-    pub fn draw(luck: &mut Luck) -> Self {
+    pub fn draw(seed: u64, luck: &mut Luck) -> Self {
         let is_directed = luck.one_in(4);
         let mut seats = if luck.one_in(2) { vec!["alice", BOB] } else { vec![BOB, "alice"] };
         if !is_directed && luck.one_in(4) {
@@ -43,8 +47,9 @@ impl Setting {
             bob_cheats: !luck.one_in(3),
             is_directed,
             club,
-            has_blocks: luck.one_in(4),
-            has_cards: luck.one_in(3),
+            has_blocks: luck.one_in(4) || seed >= AT_THE_TABLE,
+            has_cards: luck.one_in(3) || seed >= AT_THE_TABLE,
+            handles_pieces: seed >= AT_THE_TABLE,
             usual_draw: (!luck.one_in(3)).then_some(1),
         }
     }
@@ -55,7 +60,7 @@ impl Setting {
             lines.extend(
                 [
                     "rules = 'table'",
-                    "counters = [{ name = 'Scout' }]",
+                    "counters = [{ name = 'Scout' }, { name = 'Cart' }]",
                     "tray = [{ name = 'Reserve', counters = ['Scout'] }]",
                     "maps = [{ name = 'Field', size = [200, 200] }]",
                 ]
@@ -65,6 +70,13 @@ impl Setting {
         if self.has_cards {
             lines.push(format!("decks.{DECK}.cards = ['A', 'B', 'C', 'D']"));
             lines.extend(self.usual_draw.map(|draw| format!("decks.{DECK}.draw = {draw}")));
+        }
+        if self.handles_pieces {
+            lines.push("decks.blank-tokens = { cards = [1, 2, 3], aside = true }".to_owned());
+            lines.push(
+                "pieces = [{ counter = 'Cart', at = [9, 9] }, { counter = 'Cart', at = [9, 9] }]"
+                    .to_owned(),
+            );
         }
         lines.join("\n")
     }

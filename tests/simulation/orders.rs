@@ -1,6 +1,7 @@
 //! What people type into a turn. Much of it is refused, as a player's mistakes are.
 
 use pbem_core::{Awaited, CardOrder, Decision, Refusal, Terms, Turn};
+use serde_json::Value;
 
 use crate::luck::Luck;
 use crate::opening::{DECK, Setting};
@@ -28,6 +29,10 @@ pub enum Order {
     DrawFromPlayed,
     Unlock,
     Refuse,
+    /// Gives a block a secret value.
+    SetOnBlock,
+    HandlePiece,
+    HandleCard,
     // The referee's.
     Note,
     Takeback,
@@ -40,6 +45,40 @@ use Order::*;
 
 pub const RULINGS: [Order; 8] =
     [Note, Note, Takeback, Takeback, Forfeit, Pass, CloseRound, CloseRound];
+
+/// `_` is a piece, and in the second list a card.
+const PIECE_ORDERS: [&str; 12] = [
+    "move _ to 90,90",
+    "conceal _",
+    "hide _",
+    "unhide _",
+    "show _ to SEAT",
+    "lower _",
+    "put _ in cup",
+    "place Cart at cup",
+    "draw cup",
+    "draw cup secretly",
+    "add 1 to Score",
+    "mark Turn 1",
+];
+const CARD_ORDERS: [&str; 7] = [
+    "put _ at 30,30",
+    "put _ at 30,60 face down",
+    "turn-over _",
+    "discard _",
+    "take _",
+    "put _ under main",
+    "take A from main",
+];
+
+fn any_piece(turn: &Turn, luck: &mut Luck, fits: impl Fn(&Value) -> bool) -> String {
+    let listed = turn.game().listed(turn.viewer());
+    let pieces = listed["pieces"].as_array().unwrap().iter().filter(|it| fits(it));
+    luck.pick(Vec::from_iter(pieces))
+        .and_then(|it| it["id"].as_str())
+        .unwrap_or_default()
+        .to_owned()
+}
 
 impl Order {
     pub fn habits(setting: &Setting, luck: &mut Luck) -> Vec<Self> {
@@ -57,6 +96,9 @@ impl Order {
                 (4, PlayFaceDown),
             ]);
             weighted.extend([(2, TakeAtRandom), (3, DrawFromPlayed), (2, Unlock), (1, Refuse)]);
+        }
+        if setting.handles_pieces {
+            weighted.extend([(6, SetOnBlock), (24, HandlePiece), (18, HandleCard), (6, Unlock)]);
         }
         [luck.lopsided(&weighted), vec![Say, Say, Say, Roll, Roll]].concat()
     }
@@ -89,6 +131,23 @@ impl Order {
             Resign => turn.resign(),
             HideBlock => turn.order("place Scout at 50,50 hidden"),
             LabelBlock => turn.order(&format!("label Scout as {words}")),
+            SetOnBlock => turn.order("place Scout at 70,70 concealed").and_then(|()| {
+                let piece =
+                    any_piece(turn, luck, |it| it["secret"] == true && it["name"] == "Scout");
+                turn.order(&format!("set Plan of {piece} to {words}"))
+            }),
+            HandlePiece => {
+                let piece = any_piece(turn, luck, |_| true);
+                turn.order(
+                    &luck.pick(PIECE_ORDERS).unwrap().replace('_', &piece).replace("SEAT", &other),
+                )
+            }
+            HandleCard => {
+                let piles = turn.game().cards(turn.viewer()).into_iter().flat_map(|it| it.piles);
+                let cards = piles.filter(|it| it.name != DECK).flat_map(|it| it.cards);
+                let card = luck.pick(Vec::from_iter(cards)).map_or(0, |it| it.number);
+                turn.order(&luck.pick(CARD_ORDERS).unwrap().replace('_', &format!("c{card}")))
+            }
             Draw => turn.cards(deal(1, None)),
             DrawMany => turn.cards(deal(2 + luck.below(2), None)),
             DealToAnother => turn.cards(deal(1, Some(other))),
@@ -117,7 +176,7 @@ impl Order {
     }
 
     pub fn is_secret(self) -> bool {
-        matches!(self, SealNote | SealOrders | LabelBlock)
+        matches!(self, SealNote | SealOrders | LabelBlock | SetOnBlock)
     }
 }
 

@@ -108,7 +108,7 @@ pub struct World {
 impl World {
     pub fn new(seed: u64) -> Self {
         let mut luck = Luck::new(&seed.to_string());
-        let setting = Setting::draw(&mut luck);
+        let setting = Setting::draw(seed, &mut luck);
         let mut world = Self {
             seed,
             habits: Order::habits(&setting, &mut luck),

@@ -22,7 +22,11 @@ pub static GAMES: LazyLock<Vec<Log>> = LazyLock::new(|| {
     let whole = ENFORCED.map(|name| bots(seated(name), usize::MAX).unwrap());
     let eventful =
         ["blood-on-the-snow", "rebellion", "snow-tables"].map(|name| eventful(name).unwrap());
-    whole.into_iter().chain(eventful).chain([with_cards().unwrap()]).collect()
+    whole
+        .into_iter()
+        .chain(eventful)
+        .chain([with_cards().unwrap(), at_the_table().unwrap()])
+        .collect()
 });
 
 pub const DECKS: &str = "decks.main = { cards = [1, 2, 3, 4, 5, 6], draw = 2, text.1 = 'One' }\n\
@@ -163,6 +167,35 @@ fn with_cards() -> Result<Log, Refusal> {
     bots(send(&log, "ruth", ending)?, usize::MAX)
 }
 
+pub const TABLE: &str = "extends = 'mill-ford'\nvalues.Score = '0'\npiles.cup.at = 'Bridge'\n\
+    discards.fortune = 'spent'\ndecks.blank-tokens = { cards = [1, 2], aside = true }";
+
+/// Turn by turn, every order of the table. The fortune cards are c18 to c33, from the top.
+pub const TABLE_ORDERS: [&str; 7] = [
+    "draw fortune 2\nmove p1, p4 to Ford\nlower p4\nflip p1\nturn p2 left\nlabel p2 as spent\nclone p3\nmark Turn 1",
+    "place Ambush at Copse hidden\nmove Ambush to Mill\nunhide Ambush\nconceal Militia\nshow Militia to alice",
+    "put c18 at 0202\nput c19 at 0203 face down\nturn c18 right\nadd 2 to Score\nset Men of p1 to 900",
+    "reveal Ambush\nremove p8\ntable sky d6: 2 rain, sun\nput p5, p7 in cup\ndraw cup",
+    "turn-over c19\nput c18 under fortune\ndiscard c19",
+    "draw cup secretly",
+    "take Volley from fortune",
+];
+
+fn at_the_table() -> Result<Log, Refusal> {
+    let mut log = bots(invite(Scenario::parse(TABLE)?)?, 2)?;
+    for orders in TABLE_ORDERS {
+        log = take(&log, |turn| orders.lines().try_for_each(|order| turn.order(order)))?;
+    }
+    let by = log.game().next().unwrap();
+    let acts = json!([{"do": "define", "counter": {"name": "Gun", "faces": ["3", "1"]}}, {"do": "remove", "pieces": [1]}]);
+    let event = json!({
+        "seq": log.entries().len(), "by": by, "kind": "act", "next": by, "at": "2027-01-01T00:00:00Z", "prev": log.head(),
+        "body": {"do": "order", "command": "Fire", "piece": 2, "report": "Bang", "acts": acts},
+    });
+    log = log.verify_copy((log.text() + &signed(event, key(&log, by))).as_bytes()).unwrap();
+    bots(take(&log, Turn::resign)?, usize::MAX)
+}
+
 /// The log just before each event of each game, with that event.
 pub static MOMENTS: LazyLock<Vec<(Log, Value)>> = LazyLock::new(|| {
     let mut moments = Vec::new();
@@ -203,6 +236,7 @@ pub fn look_at(log: &Log) {
     let game = log.game();
     for seat in game.seats().iter().take(2) {
         let viewer = game.viewer(&seat.name, Some(key(log, &seat.name)));
+        _ = game.listed(&viewer);
         _ = (game.describe(&viewer), game.secrets(&viewer), game.standing_orders(&seat.name));
         _ = (game.cards(&viewer), game.unlocks_asked(&seat.name), game.owes_slip(&seat.name, &[]));
     }

@@ -13,6 +13,7 @@ static STARTS: LazyLock<Vec<Value>> = LazyLock::new(|| {
     Scenario::shipped_names()
         .filter_map(Scenario::shipped)
         .chain(Scenario::parse(games::DECKS))
+        .chain(Scenario::parse(games::TABLE))
         .map(start)
         .collect()
 });

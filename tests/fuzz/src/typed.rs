@@ -7,11 +7,12 @@ use pbem_core::{Log, Scenario};
 use crate::bend::Script;
 use crate::games::{self, MOMENTS};
 
-/// The positions in which enforced rules wait for an order.
+/// The positions in which the rules take an order.
 static DECISIONS: LazyLock<Vec<&Log>> = LazyLock::new(|| {
     let is_deciding = |log: &&Log| {
         let turn = log.game().next().and_then(|seat| games::begin(log, seat).ok());
-        !log.game().is_open_table() && turn.is_some_and(|turn| turn.is_deciding())
+        (log.game().has_pieces() || !log.game().is_open_table())
+            && turn.is_some_and(|turn| turn.is_deciding())
     };
     MOMENTS.iter().map(|(log, _)| log).filter(is_deciding).take(1 << 16).collect()
 });
@@ -38,6 +39,8 @@ pub fn legal_orders() -> Vec<Vec<u8>> {
         choices.dedup_by_key(|choice| choice.order.split(' ').next().map(str::to_owned));
         let position = (place as u16).to_be_bytes();
         seeds.extend(choices.iter().map(|choice| [&position, choice.order.as_bytes()].concat()));
+        let typed = games::TABLE_ORDERS.iter().filter(|_| log.game().has_pieces());
+        seeds.extend(typed.map(|orders| [&position, orders.as_bytes()].concat()));
     }
     seeds
 }

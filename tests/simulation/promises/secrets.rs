@@ -114,10 +114,15 @@ impl World {
     }
 }
 
-/// Only a card is ever sealed for an opponent.
+/// Only a card, or a block that its player shows, is ever sealed for an opponent.
 fn check_holders(seal: &Event) -> Kept {
     let mut holders = items(&seal.body["boxes"]).iter().map(|held| &held["to"]);
-    match holders.find(|to| **to != *seal.by && **to != JUDGE && seal.body["card"].is_null()) {
+    let label = seal.body["label"].as_str().unwrap();
+    let is_meant = |to: &Value| {
+        !seal.body["card"].is_null()
+            || label.contains(&format!("shown to {}", to.as_str().unwrap()))
+    };
+    match holders.find(|to| **to != *seal.by && **to != JUDGE && !is_meant(to)) {
         Some(to) => broken(PROMISE, format!("{} sealed event {} for {to}", seal.by, seal.seq)),
         None => Ok(()),
     }
