@@ -68,22 +68,14 @@ fn nobody_scores_until_his_seals_are_out_or_waived() {
 
 #[test]
 fn a_round_that_fails_at_any_write_has_each_game_once() {
-    let terms = |system| Terms {
-        title: "cup".into(),
-        system,
-        rounds: None,
-        days: None,
-        both_sides: false,
-        scenario: "open".into(),
-        as_printed: Vec::new(),
-        assistant: None,
-    };
+    let terms =
+        |system| Terms { title: "cup".into(), system, scenario: "open".into(), ..Terms::default() };
     let card = |it: u8| NamedCard::new(&format!("p{it}"), Key::from_seed(Hex([it; 32])).card());
     for system in [System::Swiss, System::RoundRobin] {
         for commits in 0.. {
             let host = Arc::new(Memory::new("director"));
             let home = || Home::on(host.clone());
-            let roster = (1..=6).map(card).collect();
+            let roster = (1..=6).map(|it| card(it).into()).collect();
             home()
                 .lock()
                 .unwrap()

@@ -13,6 +13,7 @@ mod dice;
 mod directing;
 mod duty;
 mod exporting;
+mod formats;
 mod home;
 mod judging;
 mod keys;

@@ -225,7 +225,7 @@ fn players_sign_up_at_a_club_and_are_seated_there() {
     first.ok("send --wait").says("1d6: ");
     first.ok("resign");
     first.ok("send");
-    director.ok("tournament send").says("0 of 1 games are open");
+    director.ok("tournament send").says("0 of 1 games are open").says("from the club's receipts");
     director.exits(2, "tournament next").says("every round has been paired");
 }
 

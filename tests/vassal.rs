@@ -123,13 +123,14 @@ fn art_stays_at_home_and_the_game_plays_without_it() {
 
     let page = |folder: &str| {
         let mut pages = circle.path(folder).read_dir().unwrap().map(|it| it.unwrap().path());
-        std::fs::read_to_string(pages.find(|it| !it.ends_with("index.html")).unwrap()).unwrap()
+        std::fs::read_to_string(
+            pages.find(|it| it.is_file() && !it.ends_with("index.html")).unwrap(),
+        )
+        .unwrap()
     };
     alice.ok("archive 3.pbem --out bare");
     alice.ok("archive 3.pbem --out pictured --art");
-    assert!(
-        !page("bare").contains(";base64,PHN2Zy") && page("pictured").contains(";base64,PHN2Zy")
-    );
+    assert!(!circle.path("bare/art").exists() && page("pictured").contains(r#"href="art/"#));
 }
 
 #[test]

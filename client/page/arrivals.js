@@ -92,7 +92,7 @@ async function receive(files) {
       )
     ).includes('data-pbem="archive"')
   )
-    return checkGame(files[0]);
+    return checkGame(files);
   if (areImports(files)) return takeModule(files);
   const uploads = await Promise.all(files.map(upload));
   report(await ask("receive", { files: uploads, settle: false }), uploads);
@@ -123,7 +123,7 @@ function report(
     toast(
       "You have no seat here, so you are looking on. To play on in a game of your own, first use Restore a key.",
     );
-    checkGame(fileOf(files[0])).catch(complain);
+    checkGame(files.map(fileOf)).catch(complain);
   } else if (failures.length && failures.every(({ canChangeSeat }) => canChangeSeat)) {
     offerOtherSeats().catch(complain);
   } else if (said.length) {
@@ -137,7 +137,9 @@ function report(
       offers("canSettle") &&
         way("Play on from this file instead", async () => confirmSettling(files)),
       offers("canReplace") && way("Replace the card", () => insist(files)),
-      offers("canInspect") && way("Check a game", () => checkGame(fileOf(files[0]))),
+      files.length > 0 &&
+        failures.some(({ canInspect }) => canInspect) &&
+        way("Check a game", () => checkGame(files.map(fileOf))),
     ];
     const shown = dialog(
       failures.length ? "That could not be taken in" : "Taken in",

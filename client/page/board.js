@@ -8,7 +8,7 @@ import { box } from "./viewer/dom.js";
 import { complain, showPage, toast, troubleBox } from "./forms.js";
 import { GamePage } from "./game.js";
 import { showHome } from "./home.js";
-import { INSPECTED, inspected } from "./inspection.js";
+import { INSPECTED, hasInspected, showInspected } from "./inspection.js";
 import { guardDoubleClicks } from "./fumbles.js";
 import { TOURNAMENT, showTournament } from "./tournament.js";
 
@@ -33,8 +33,8 @@ async function route() {
     if (name && page?.game.name === name) return await page.reload(playsBack);
     viewer?.pause();
     page = viewer = null;
-    if (name === INSPECTED && inspected) {
-      viewer = await inspected.open("#");
+    if (name.startsWith(INSPECTED) && hasInspected()) {
+      viewer = await showInspected(name.slice(INSPECTED.length));
     } else if (/^(turn|club|game|lack)=/.test(name)) {
       // Or else Back would bring the turn in again.
       location.replace("#");
@@ -44,7 +44,7 @@ async function route() {
       await signUp(link);
     } else if (name.startsWith(TOURNAMENT)) {
       await showTournament(name.slice(TOURNAMENT.length));
-    } else if (name && name !== INSPECTED) {
+    } else if (name && !name.startsWith(INSPECTED)) {
       page = new GamePage(await ask("game", { game: decodeURIComponent(name) }));
       viewer = page.viewer;
       await page.open(playsBack);

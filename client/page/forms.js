@@ -40,13 +40,18 @@ export function choice(options, value) {
   );
 }
 
+/** For where any default could do harm. @param {[value: string, label: string][]} options */
+export function openChoice(options) {
+  return Object.assign(choice([["", "Choose\u2026"], ...options]), { required: true });
+}
+
 /**
  * A button that opens the system's file chooser.
  * @param {string} label
  * @param {(files: File[]) => unknown} take
  */
-export function fileButton(label, take) {
-  const chooser = input({ type: "file", multiple: true });
+export function fileButton(label, take, isForFolder = false) {
+  const chooser = input({ type: "file", multiple: true, webkitdirectory: isForFolder });
   chooser.onchange = () => {
     take([...(chooser.files ?? [])]);
     chooser.value = "";

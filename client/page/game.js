@@ -9,6 +9,7 @@ import { deputyPanel } from "./deputy.js";
 import { fileList } from "./files.js";
 import { complain, showPage, troubleBox } from "./forms.js";
 import { showHelp } from "./help.js";
+import { evidencePanel } from "./inspection.js";
 import { labelButton } from "./modules.js";
 import { comment, offerOrResign } from "./offers.js";
 import { openTableTools } from "./open-table.js";
@@ -113,6 +114,7 @@ export class GamePage {
       seatList(game.seats),
       clubPanel(game, () => this.reload(false)),
       deputyPanel(this),
+      game.hasEvidence && !game.isReferee && evidencePanel(game.name),
       paragraph(game.credits, "quiet"),
     );
     fill(
@@ -241,6 +243,7 @@ export class GamePage {
       fill(
         viewer.controls,
         game.trouble && troubleBox(game.trouble),
+        game.hasEvidence && game.isReferee && evidencePanel(game.name),
         setAside(game),
         game.missingArt && paragraph(game.missingArt, "missing-art quiet"),
         isPresent && waitingPanel(this),

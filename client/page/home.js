@@ -84,7 +84,8 @@ function lobby(home) {
     box(
       "actions",
       arrivalButtons(home.mail !== null),
-      fileButton("Check a game", ([file]) => checkGame(file).catch(complain)),
+      fileButton("Check a game", (files) => checkGame(files).catch(complain)),
+      fileButton("Check a folder", (files) => checkGame(files).catch(complain), true),
       fileButton("Bring a VASSAL module", (files) => takeModule(files).catch(complain)),
     ),
   );

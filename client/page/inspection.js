@@ -1,33 +1,89 @@
-// Anyone's game, checked and shown with no key and no seat. Every word of it is worked out from the
-// log.
+// Anyone's games, checked and shown with no key and no seat. Every word of it is worked out from
+// the logs.
 
 import { ask, fileOf, upload } from "./api.js";
 import { fileList } from "./files.js";
+import { showFinding, showVersions } from "./finding.js";
 import { complain, showPage } from "./forms.js";
 import { Review } from "./review.js";
 import { box, button, dialog, download, element, paragraph } from "./viewer/dom.js";
 import { Viewer } from "./viewer/viewer.js";
 
-/** What requests, and the address, call the game last checked. */
+/**
+ * The address of what was last checked. After it may come an exhibit's place, which is also what
+ * requests call that, or the places of two that part.
+ */
 export const INSPECTED = "?";
 
-/** @type {Inspected | null} */
-export let inspected = null;
+/**
+ * One sound log, or else the finding on several; and the address that it was checked from.
+ * @type {{ lone: Inspection, from: string } | { checked: Checked, from: string } | null}
+ */
+let desk = null;
 
-/** Gives the finding against a file, or nothing if it is now `inspected`. @param {File} file */
-export async function inspect(file) {
-  const answer = await ask("inspect", { file: await upload(file) });
-  if (!("log" in answer)) return report(answer.finding);
-  inspected = new Inspected(answer, await ask("story", { game: INSPECTED }));
+/** @param {File[]} files */
+export async function checkGame(files) {
+  // A folder's files keep their places in it.
+  const named = async (/** @type {File} */ file) => ({
+    ...(await upload(file)),
+    name: file.webkitRelativePath || file.name,
+  });
+  await lay(await ask("check", { files: await Promise.all(files.map(named)) }), files[0].name);
+}
+
+/** Sets one of the player's games beside the other versions of it. @param {string} game */
+export function evidencePanel(game) {
+  const compare = async () => lay(await ask("evidence", { game }), game);
+  return box(
+    "orders",
+    element("h3", {}, "Another version of this game is kept as evidence"),
+    box(
+      "chips",
+      button("Compare the versions", () => compare().catch(complain)),
+    ),
+  );
+}
+
+/** @param {Checked | null} checked @param {string} name */
+async function lay(checked, name) {
+  const from = location.hash.startsWith(`#${INSPECTED}`) ? "#" : location.hash || "#";
+  desk = checked && { checked, from };
+  if (!checked) {
+    const lone = await ask("inspect", { exhibit: 0 });
+    if (!("log" in lone)) return void dialog(`${name} is not sound`, report(lone.finding));
+    desk = { lone, from: "#" };
+  }
+  if (location.hash === `#${INSPECTED}`) dispatchEvent(new HashChangeEvent("hashchange"));
+  else location.hash = INSPECTED;
+}
+
+export function hasInspected() {
+  return desk !== null;
+}
+
+/**
+ * Gives the viewer that the keys should go to.
+ * @param {string} places What the address has after `INSPECTED`.
+ */
+export async function showInspected(places) {
+  if (!desk) return null;
+  if ("lone" in desk) return showSound(desk.lone, 0, ["#", "All games"]);
+  const { checked, from } = desk;
+  const parting = checked.partings.find(({ exhibits }) => String(exhibits) === places);
+  if (parting) return showVersions(checked, parting, `#${INSPECTED}`, viewerOf);
+  const one = /^\d+$/.test(places) && (await ask("inspect", { exhibit: Number(places) }));
+  if (one && "log" in one) return showSound(one, Number(places), [`#${INSPECTED}`, "The finding"]);
+  showFinding(checked, from, `#${INSPECTED}`);
   return null;
 }
 
-/** @param {File} file */
-export async function checkGame(file) {
-  const finding = await inspect(file);
-  if (finding) dialog(`${file.name} is not sound`, finding);
-  else if (location.hash === `#${INSPECTED}`) dispatchEvent(new HashChangeEvent("hashchange"));
-  else location.hash = INSPECTED;
+/** Gives an archived page's viewer, or else the finding against it. @param {File} page */
+export async function showArchived(page) {
+  await ask("check", { files: [await upload(page)] });
+  const answer = await ask("inspect", { exhibit: 0 });
+  return "log" in answer
+    ? showSound(answer, 0, ["index.html", "All games"])
+    : report(answer.finding);
 }
 
 /** @param {string[]} lines */
@@ -35,62 +91,53 @@ function report(lines) {
   return lines.map((line) => paragraph(line, "report"));
 }
 
-class Inspected {
-  /** @param {Inspection} inspection @param {Told[]} events */
-  constructor(inspection, events) {
-    this.inspection = inspection;
-    this.events = events;
-  }
+/**
+ * @param {Inspection} inspection
+ * @param {number} exhibit
+ * @param {number} newFrom The first event to mark in its story.
+ */
+async function viewerOf(inspection, exhibit, newFrom) {
+  const { credits, hasTable, finding, luck, views, files, copies, log } = inspection;
+  const name = INSPECTED + exhibit;
+  const events = await ask("story", { game: name });
+  const viewer = new Viewer(
+    new Review(() => ({ name, head: "", events: events.length })),
+    hasTable,
+  );
+  viewer.onError = complain;
+  viewer.addTab("Luck", box("text luck", report(luck)));
+  const save = button("Download the log", () => download("game.pbem", log));
+  const heading = element("h3", {}, "Checked in this browser");
+  viewer.addTab("Verdict", box("text", heading, report(finding), paragraph(credits), save));
+  const copyOf = async (/** @type {ShownFile} */ { sha256 }) =>
+    fileOf(/** @type {Upload} */ (copies[sha256]));
+  if (files.length) viewer.addTab("Files", box("text", fileList(files, copyOf)));
+  viewer.last = events.length - 1;
+  viewer.offerViews(views);
+  viewer.tell(events, newFrom);
+  return viewer;
+}
 
-  /** @param {string} list The address of the list of games. */
-  async open(list) {
-    const {
-      events,
-      inspection: { title, result, credits, hasTable, finding, luck, views, files, copies, log },
-    } = this;
-    const viewer = new Viewer(
-      new Review(() => ({ name: INSPECTED, head: "", events: events.length })),
-      hasTable,
-    );
-    viewer.onError = complain;
-    viewer.addTab("Luck", box("text luck", report(luck)));
-    const save = button("Download the log", () => download("game.pbem", log));
-    viewer.addTab(
-      "Verdict",
-      box(
-        "text",
-        element("h3", {}, "Checked in this browser"),
-        report(finding),
-        paragraph(credits),
-        save,
-      ),
-    );
-    if (files.length)
-      viewer.addTab(
-        "Files",
-        box(
-          "text",
-          fileList(files, async ({ sha256 }) => fileOf(/** @type {Upload} */ (copies[sha256]))),
-        ),
-      );
-    const back = element("a", { href: list }, "\u2039 All games");
-    document.title = title;
-    showPage(
-      element(
-        "header",
-        { className: "bar" },
-        back,
-        element("h1", {}, title),
-        viewer.clock,
-        box("gap"),
-        element("span", { className: "result" }, `Sound. ${result}`),
-      ),
-      viewer.root,
-    );
-    viewer.last = events.length - 1;
-    viewer.offerViews(views);
-    viewer.tell(events, Infinity);
-    await viewer.goTo(viewer.last);
-    return viewer;
-  }
+/**
+ * @param {Inspection} inspection
+ * @param {number} exhibit
+ * @param {[href: string, name: string]} back
+ */
+async function showSound(inspection, exhibit, [href, name]) {
+  const viewer = await viewerOf(inspection, exhibit, Infinity);
+  document.title = inspection.title;
+  showPage(
+    element(
+      "header",
+      { className: "bar" },
+      element("a", { href }, `\u2039 ${name}`),
+      element("h1", {}, inspection.title),
+      viewer.clock,
+      box("gap"),
+      element("span", { className: "result" }, `Sound. ${inspection.result}`),
+    ),
+    viewer.root,
+  );
+  await viewer.goTo(viewer.last);
+  return viewer;
 }

@@ -1,11 +1,14 @@
 // A referee's rulings, which he may make in anyone's move.
 
 import { Refusal, lobby } from "./api.js";
-import { choice, complain, field, formDialog, input } from "./forms.js";
+import { complain, field, formDialog, input, openChoice } from "./forms.js";
 import { reveal } from "./open-table.js";
 import { box, button, element, paragraph } from "./viewer/dom.js";
 
 /** @import { GamePage } from "./game.js" */
+
+/** No side has such a name. */
+const DRAW = "a draw";
 
 /** @param {GamePage} page */
 export function refereeTools(page) {
@@ -16,7 +19,7 @@ export function refereeTools(page) {
   );
   const held = sealed.filter(({ holders }) => holders.includes(seat));
   const forfeit = () => {
-    const loser = choice(playing.map(({ name, title }) => [name, title]));
+    const loser = openChoice(playing.map(({ name, title }) => [name, title]));
     rule(
       page,
       "Forfeit a seat",
@@ -34,7 +37,9 @@ export function refereeTools(page) {
     }));
   };
   const waive = () => {
-    const secret = choice(sealed.map(({ seal, label, by }) => [String(seal), `${label} (${by})`]));
+    const secret = openChoice(
+      sealed.map(({ seal, label, by }) => [String(seal), `${label} (${by})`]),
+    );
     rule(
       page,
       "Waive a secret",
@@ -43,7 +48,7 @@ export function refereeTools(page) {
     );
   };
   const pass = () => {
-    const silent = choice(playing.map(({ name, title }) => [name, title]));
+    const silent = openChoice(playing.map(({ name, title }) => [name, title]));
     const help =
       "It loses this round's orders if they are due, and else its move. It keeps its place.";
     withReasons(page, "Pass a seat", [field("Seat", silent, help)], () => ({
@@ -61,10 +66,10 @@ export function refereeTools(page) {
     const wins = [...new Set(playing.map(({ side }) => side))].map(
       (side) => /** @type {[string, string]} */ ([side, `A win for ${side}`]),
     );
-    const winner = choice([["", "A draw"], ...wins]);
+    const winner = openChoice([[DRAW, "A draw"], ...wins]);
     rule(page, "End the game", [field("Result", winner)], () => ({
       what: "result",
-      winner: winner.value || null,
+      winner: winner.value === DRAW ? null : winner.value,
     }));
   };
   const rulings = [
@@ -95,19 +100,25 @@ async function substitute(page) {
       hints: ["Ask the newcomer for his, from Download my card, and drop it on this page."],
     });
   const [seat, friend] = [page.game.seats, friends].map((all) =>
-    choice(all.map(({ name }) => [name, name])),
+    openChoice(all.map(({ name }) => [name, name])),
   );
   /** @returns {Decision} */
   const decision = () => ({
     what: "substitute",
     seat: seat.value,
-    card: friends[friend.selectedIndex].card,
+    card: friends[friend.selectedIndex - 1].card,
     display: friend.value,
   });
   rule(
     page,
     "Give a seat to another key",
-    [box("pair", field("Seat", seat), field("Whose card takes it", friend))],
+    [
+      box(
+        "pair",
+        field("Seat", seat, "Its new holder can be given its secrets."),
+        field("Whose card takes it", friend),
+      ),
+    ],
     decision,
   );
 }

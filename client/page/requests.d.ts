@@ -26,7 +26,7 @@ isSketch: boolean,
  */
 next: Array<string>, };
 
-type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": string, tournament: ShownTournament, "owed-files": Upload, publish: Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
+type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": [string, Array<string>], tournament: ShownTournament, "tournament-file": Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, check: Checked | null, evidence: Checked | null, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
 
 type Arrivals = { arrivals: Array<Arrived>, invitations: Array<ShownInvitation>,
 /**
@@ -48,7 +48,7 @@ askedFor: Array<string>, notes: Array<string>, failures: Array<Rejection>, };
 
 type Arrived = { game: string, title: string, isFresh: boolean, };
 
-type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "owed-files", tournament: string, } | { "ask": "publish", tournament: string, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "start" } & Start | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "inspect", file: Upload, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
+type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "tournament-file", name: string, wanted: WantedFile, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "start" } & Start | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "check", files: Array<Upload>, } | { "ask": "evidence", game: string, } | { "ask": "inspect", exhibit: number, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
 
 type Banner = { mood: Mood, text: string,
 /**
@@ -56,9 +56,15 @@ type Banner = { mood: Mood, text: string,
  */
 time?: string | null, };
 
+type Bids = "open" | "sealed";
+
 type Bounds = { x: Length, y: Length, width: Length, height: Length, };
 
-type CardOrder = { "what": "deal", from: string, count: number, to: string | null, } | { "what": "play", card: string, faceDown: boolean, to: string | null, } | { "what": "discard", card: string, faceDown: boolean, to: string | null, } | { "what": "give", card: string, to: string, } | { "what": "show", card: string, to: string | null, } | { "what": "take", card: string, from: string | null, } | { "what": "take-at-random", from: string, to: string | null, } | { "what": "turn-up", pile: string, count: number | null, to: string | null, } | { "what": "shuffle", pile: string, with: Array<string>, cards: Array<string>, } | { "what": "unlock", cards: Array<number>, } | { "what": "refuse", cards: Array<number>, } | { "what": "allow", pile: string, count: number, };
+type CardOrder = { "what": "deal", from: string, count: number, to: string | null, } | { "what": "play", card: string, faceDown: boolean, to: string | null, } | { "what": "discard", card: string, faceDown: boolean, to: string | null,
+/**
+ * Whether it goes to the bottom.
+ */
+under?: boolean, } | { "what": "give", card: string, to: string, } | { "what": "show", card: string, to: string | null, } | { "what": "take", card: string, from: string | null, } | { "what": "take-at-random", from: string, to: string | null, } | { "what": "turn-up", pile: string, count: number | null, to: string | null, } | { "what": "shuffle", pile: string, with: Array<string>, cards: Array<string>, } | { "what": "unlock", cards: Array<number>, } | { "what": "refuse", cards: Array<number>, } | { "what": "allow", pile: string, count: number, };
 
 type CardTable = {
 /**
@@ -81,6 +87,20 @@ type CardView = { number: number,
 name: string | null, text: string | null, isUp: boolean, };
 
 type Carrier = "club" | "mail" | "file" | "eml" | "text" | "link";
+
+type Checked = { verdict: string, isSound: boolean, lines: Array<string>,
+/**
+ * Of a published tournament.
+ */
+standings: Array<Placed>, ending: string | null,
+/**
+ * Each game's latest exhibit, its title, and how it stands.
+ */
+games: Array<[number, string, string]>, partings: Array<Parting>, labels: Array<string>,
+/**
+ * All of it, to print or forward.
+ */
+page: string, };
 
 type Choice = {
 /**
@@ -120,7 +140,7 @@ type Decision = { "what": "note" } | { "what": "forfeit", seat: string, } | { "w
 
 type DeputyRequest = "appoint" | "end";
 
-type Direction = { "what": "show" } | { "what": "take-entries" } | { "what": "enter", player: string, } | { "what": "withdraw", player: string, } | { "what": "award", game: string, winner: string | null, why: string, } | { "what": "next", wishes: Wishes, } | { "what": "sign" };
+type Direction = { "what": "show" } | { "what": "take-entries" } | { "what": "enter", player: string, rating: number | null, } | { "what": "withdraw", player: string, } | { "what": "rekey", player: string, card: Upload, } | { "what": "closes", date: string, } | { "what": "award", game: string, winner: string | null, isDraw: boolean, isReport: boolean, why: string, } | { "what": "next", wishes: Wishes, list: Upload | null, scenario: ScenarioSource | null, } | { "what": "sign" };
 
 type Drawing = { bounds: Bounds, font: string,
 /**
@@ -299,7 +319,11 @@ units?: Array<string>,
 /**
  * How dice decided it, if they did.
  */
-working?: Working | null, };
+working?: Working | null,
+/**
+ * The heading that a player gives to all that follows, such as "Turn 3, Moslem".
+ */
+mark?: string | null, };
 
 type Listed = { name: string, title: string, scenario: string, seats: Array<ShownSeat>, seat: string, isJoining: boolean, standing: Banner, } | { name: string, trouble: Trouble, };
 
@@ -345,11 +369,33 @@ type NamedRoll = {
  */
 roll: string, about: string, canRefill: boolean, };
 
-type Opening = { title: string, scenario: string, system: System, rounds: number | null, days: number | null, bothSides: boolean, players: Array<string>, assistant: string | null, signsUp: boolean, };
+type Opening = { title: string, scenario: ScenarioSource, system: 'swiss' | 'round-robin' | 'knockout' | 'double-elimination', rounds: number | null, days: number | null, bothSides: boolean, bids: Bids | null, drawsTo: string | null, asPrinted: Array<[string, boolean]>, players: Array<string>,
+/**
+ * A spreadsheet of their ratings and addresses.
+ */
+sheet: Upload | null, assistant: string | null, signsUp: boolean, };
 
 type Packet = { name: string, text: string, } | { text: string, } | { link: string, };
 
 type Part = { "drawing": Drawing } | { "ground": string } | { "mark": string } | { "piece": DrawnPiece } | { "sign": string } | { "clock": Clock } | { "cards": CardTable } | { "pile": PileView } | { "card": CardView } | { "section": string } | { "line": string } | { "secret": SecretView };
+
+type Parting = {
+/**
+ * Their places among the exhibits.
+ */
+exhibits: [number, number], at: number,
+/**
+ * For each, the first dice there that its forker could have seen.
+ */
+dice: [number | null, number | null],
+/**
+ * What `pbem compare` says.
+ */
+lines: Array<string>,
+/**
+ * Of a fork. A race has none.
+ */
+proof: string | null, };
 
 type Past = { position: Position, };
 
@@ -371,23 +417,7 @@ owner: string | null, isDeck: boolean, isShuffling: boolean,
  */
 cards: Array<CardView>, };
 
-type Placed = {
-/**
- * Players who are level on everything share it.
- */
-place: number, name: string, points: number,
-/**
- * The sum of his opponents' points.
- */
-buchholz: number,
-/**
- * The points of those whom he beat, and half of those with whom he drew.
- */
-sonnebornBerger: number,
-/**
- * His points against those who are level with him on the three before.
- */
-headToHead: number, withdrawn: boolean, };
+type Placed = { place: number, name: string, points: number, buchholz: number, sonnebornBerger: number, headToHead: number, withdrawn: boolean, knockedOut: boolean, rating: number | null, };
 
 type Placing = { x: Length, y: Length,
 /**
@@ -433,7 +463,23 @@ forkedBy: string | null,
 /**
  * Whether the director has something to sign or send.
  */
-isOwed: boolean, };
+isOwed: boolean,
+/**
+ * Whether its log is here.
+ */
+isHere: boolean,
+/**
+ * Whether its result is the director's word.
+ */
+isAwarded: boolean,
+/**
+ * Whether it is still open after its round's closing date.
+ */
+needsAdjudication: boolean, faster: string | null,
+/**
+ * Its sides and bids, any award, and the time used, as sentences.
+ */
+notes: Array<string>, };
 
 type Rejection = {
 /**
@@ -586,6 +632,10 @@ awaitsClub: boolean,
  */
 setAside: Array<string>, files: Array<ShownFile>,
 /**
+ * Whether another version of it is kept.
+ */
+hasEvidence: boolean,
+/**
  * Each other seat's address, or an empty one. `None` until mail is set up.
  */
 mail: { [key in string]: string } | null, stamp: string, head: string, events: number, since: number, standing: Banner, views: Array<Standpoint> | null, isJoining: boolean, steps: number, redoable: number, standingOrders: Array<Choice>, position: Position, turn?: ShownTurn | null, trouble: Trouble | null,
@@ -680,7 +730,15 @@ onward: Choice | null,
  */
 onClosing: string | null, };
 
-type ShownTournament = { name: string, title: string, round: number, signUp: string | null, standings: Array<Placed>, games: Array<Progress>, byes: Array<string>, notes: Array<string>, };
+type ShownTournament = { name: string, title: string, terms: string,
+/**
+ * Who has won, once it is over.
+ */
+ending: string | null,
+/**
+ * What to say of each round, and its byes.
+ */
+rounds: Array<[string, Array<string>]>, signUp: string | null, standings: Array<Placed>, games: Array<Progress>, addresses: { [key in string]: string }, notes: Array<string>, };
 
 type ShownTurn = { stage: Stage, prompt: string, lines: Array<Line>, hasSketch: boolean, canSpeak: boolean, hasMove: boolean, rolls: Array<NamedRoll>, round: number | null, };
 
@@ -716,8 +774,6 @@ card: KeyCard,
  */
 display: string | null, };
 
-type System = "swiss" | "round-robin" | "knockout";
-
 type Terms = { "what": "draw" } | { "what": "end", winner: string | null, } | { "what": "takeback", to: number, } | { "what": "substitute" } & Substitute;
 
 type Told = { seq: number, by: string, kind: string, at: string, turn: number, lines: Array<Line>, isTakenBack: boolean,
@@ -750,7 +806,13 @@ type Upload = { name: string, base64: string, };
 
 type Wanted = { name: string, side: string, commands: string, };
 
-type Wishes = { pairs: Array<[string, string]>, byes: Array<string>, };
+type WantedFile = { "what": "owed" } | { "what": "game", game: string, } | { "what": "results" } | { "what": "site", checker: string | null, hasArt: boolean, };
+
+type Wishes = { pairs: Array<[string, string]>, byes: Array<string>,
+/**
+ * Its closing date.
+ */
+closes: string | null, };
 
 type Working = {
 /**

@@ -27,6 +27,7 @@ fn main() {
     bench.late_commands();
     bench.doubled_armies();
     bench.tournament(&finished);
+    bench.site();
 }
 
 fn report(what: &str, ratio: f64, target: &str, detail: String) {
@@ -345,6 +346,19 @@ impl Bench {
             double / single,
             "3",
             format!("{double:.2} s against {single:.2} s for four games"),
+        );
+    }
+
+    /// Half of the games that `tournament` wrote.
+    fn site(&self) {
+        let games = Vec::from_iter((0..500).map(|game| format!("games/{game}.pbem")));
+        let words = [vec!["archive", "--out", "all"], games.iter().map(String::as_str).collect()];
+        let seconds = least(1, || run(&mut self.pbem(&words.concat())));
+        report(
+            "A site of 500 games, in seconds",
+            seconds,
+            "60",
+            "one in 50 is a bots' game".into(),
         );
     }
 

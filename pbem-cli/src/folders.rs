@@ -13,11 +13,14 @@ use rayon::prelude::*;
 use crate::input;
 
 pub fn survey(folder: &Path) -> Result<Survey> {
-    let files = files_under(folder)?;
-    Survey::of(folder, examine_all(&files), &|file| input::read(file).ok())
+    survey_of(folder, &files_under(folder)?)
 }
 
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn survey_of(folder: &Path, files: &[PathBuf]) -> Result<Survey> {
+    Survey::of(folder, on_all_cores(files, examine), &|file| input::read(file).ok())
+}
+
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = input::files_in(folder)?;
     // Links are not followed, so that a loop of them cannot trap the search.
     for entry in folder.read_dir().map_err(Failure::io("read", folder))?.flatten() {
@@ -32,11 +35,15 @@ fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// One worker a core, each with one file at a time, which bounds the memory in use.
-fn examine_all(files: &[PathBuf]) -> Vec<(&PathBuf, Found)> {
+pub fn on_all_cores<T: Send>(
+    files: &[PathBuf],
+    job: impl Fn(&Path) -> T + Sync,
+) -> Vec<(&PathBuf, T)> {
     let (next, bar) = (AtomicUsize::new(0), ProgressBar::new(files.len() as u64));
     let work = || {
-        let mine = std::iter::from_fn(|| files.get(next.fetch_add(1, Ordering::Relaxed)));
-        mine.map(|file| (file, examine(file))).inspect(|_| bar.inc(1)).collect::<Vec<_>>()
+        let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let mine = places.map_while(|place| Some((place, job(files.get(place)?))));
+        mine.inspect(|_| bar.inc(1)).collect::<Vec<_>>()
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let workers = cores.min(files.len());
@@ -48,8 +55,8 @@ fn examine_all(files: &[PathBuf]) -> Vec<(&PathBuf, Found)> {
     };
     let mut found: Vec<_> = (0..workers).into_par_iter().flat_map_iter(|_| in_own_pool()).collect();
     bar.finish_and_clear();
-    found.sort_by_key(|(file, _)| *file);
-    found
+    found.sort_by_key(|(place, _)| *place);
+    found.into_iter().map(|(place, it)| (&files[place], it)).collect()
 }
 
 fn examine(file: &Path) -> Found {

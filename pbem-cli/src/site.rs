@@ -2,29 +2,29 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use pbem_client::failure::{Failure, Result};
-use pbem_client::judging::archive::checking::{Checker, FORMAT};
+use pbem_client::judging::archive::checking::FORMAT;
 use pbem_client::judging::archive::index::{self, Listing};
-use pbem_client::judging::archive::{is_ours, page, page_name, with_art};
+use pbem_client::judging::archive::{Site, is_ours, page_name};
 use pbem_client::parcels::archived::{Papers, log_in};
-use pbem_client::records::Home;
 use pbem_core::{Log, Relation, compare};
 
 use crate::{files, input};
 
 pub struct Archive<'a> {
     folder: PathBuf,
-    /// With it, each page checks itself.
-    checker: Option<Checker<'a>>,
-    /// The home whose art goes into the pages, if any is to.
-    pub art: Option<Home>,
+    site: Site<'a>,
+    /// A lock for each of so many shares of the games, so that two copies of one are added in turn.
+    turns: [Mutex<()>; 256],
 }
 
 impl<'a> Archive<'a> {
     /// Nothing is made until a game is added.
-    pub fn at(folder: &Path, checker: Option<Checker<'a>>) -> Result<Self> {
-        let archive = Self { folder: folder.to_owned(), checker, art: None };
+    pub fn at(folder: &Path, site: Site<'a>) -> Result<Self> {
+        let turns = std::array::from_fn(|_| Mutex::default());
+        let archive = Self { folder: folder.to_owned(), site, turns };
         let index = archive.index_path();
         if index.exists() && !is_ours(&input::peek(&index))
             || folder.join(pbem_client::judging::tournament::RECORD).exists()
@@ -42,7 +42,9 @@ impl<'a> Archive<'a> {
     /// Writes the game's page, unless the archive has as much of the game or more, and says what it did.
     pub fn add(&self, log: &Log, mut papers: Papers) -> Result<String> {
         let path = self.folder.join(page_name(log));
-        let (name, is_richer) = (path.display(), self.checker.is_some() || self.art.is_some());
+        let (name, is_richer) =
+            (path.display(), self.site.checker.is_some() || self.site.has_art());
+        let _turn = self.turns[usize::from(log.game().id().0[0])].lock();
         let old = files::load(&path)?.unwrap_or_default();
         let kept = log_in(&old);
         // A page that has been damaged is simply written again.
@@ -64,46 +66,41 @@ impl<'a> Archive<'a> {
                     .hint("`pbem compare` on the two says where. To archive this one instead, delete that page."));
             }
         };
-        std::fs::create_dir_all(&self.folder).map_err(Failure::io("write", &self.folder))?;
-        let page = match &self.checker {
-            None => page::write(log, true)?,
-            Some(checker) => {
-                let Papers { files, roster } = Papers::in_page(&old);
-                papers.files.extend(files);
-                papers.roster = papers.roster.or(roster);
-                for (name, text) in checker.files() {
-                    self.refresh(name, text)?;
-                }
-                checker.page(log, &papers.of(log))
-            }
-        };
-        let pictures =
-            log.game().scenario().pictures().into_iter().filter_map(|(_, sha256)| sha256);
-        let art = self.art.as_ref().map(|home| home.addresses_of_art(pictures));
-        let page = with_art(page, &art.unwrap_or_default());
+        let Papers { files, roster } = Papers::in_page(&old);
+        papers.files.extend(files);
+        papers.roster = papers.roster.or(roster);
+        let page = self.site.page(log, &papers.of(log))?;
+        for (name, picture) in self.site.new_art(log) {
+            refresh(&self.folder.join(name), &picture)?;
+        }
         if page.as_bytes() == old {
             return Ok(format!("Nothing new for {name}."));
         }
-        files::export(&path, page.as_bytes()).map(|()| change)
+        refresh(&path, page.as_bytes()).map(|()| change)
     }
 
-    fn refresh(&self, name: &str, text: &str) -> Result<()> {
-        let path = self.folder.join(name);
-        let is_same = files::load(&path)?.is_some_and(|old| old == text.as_bytes());
-        if is_same { Ok(()) } else { files::export(&path, text.as_bytes()) }
-    }
-
-    /// Lists every game's page that is in the folder now, and gives how many there are.
-    pub fn write_index(&self) -> Result<usize> {
+    /// Writes what the pages share, with a list of all that are in the folder now. Gives how many there are.
+    pub fn finish(&self) -> Result<usize> {
+        for (name, text) in self.site.own_files() {
+            refresh(&self.folder.join(name), text.as_bytes())?;
+        }
         let read = |path: &PathBuf| {
-            let mut start = String::new();
-            let file = std::fs::File::open(path).ok()?.take(1 << 20);
-            BufReader::new(file).read_line(&mut start).ok()?;
-            Some((path.file_name()?.to_str()?.to_owned(), Listing::in_page(&start)?))
+            let (file, mut start) = (std::fs::File::open(path).ok()?.take(1 << 20), Vec::new());
+            BufReader::new(file).read_until(b'\n', &mut start).ok()?;
+            let listing = Listing::in_page(&String::from_utf8_lossy(&start))?;
+            Some((path.file_name()?.to_str()?.to_owned(), listing))
         };
         let listed: Vec<_> = input::files_in(&self.folder)?.iter().filter_map(read).collect();
         let games = listed.len();
-        self.refresh("index.html", &index::write(listed, self.folder.join(FORMAT).exists()))
-            .map(|()| games)
+        let index = index::write(listed, self.folder.join(FORMAT).exists());
+        refresh(&self.index_path(), index.as_bytes()).map(|()| games)
     }
+}
+
+/// Writes one of a site's files, unless it is just so already.
+pub fn refresh(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = files::folder_of(path);
+    std::fs::create_dir_all(folder).map_err(Failure::io("write", folder))?;
+    let is_same = files::load(path)?.is_some_and(|old| old == bytes);
+    if is_same { Ok(()) } else { files::export(path, bytes) }
 }

@@ -1,5 +1,6 @@
 //! Whom the club's receipts call late. Each game has seven days a move.
 
+use pbem_client::club::receipts::time_used;
 use pbem_client::club::wire::Posting;
 use pbem_core::Log;
 
@@ -74,4 +75,23 @@ fn nobody_is_late_who_had_cause_to_mail_his_turn_until_he_plays_here_again() {
         let late: Vec<_> = club.receipts(&log).iter().filter_map(|it| it.late_by(&log)).collect();
         assert_eq!(late, [DAY]);
     }
+}
+
+#[test]
+fn receipts_give_each_seats_total_only_if_they_tell_the_whole_game() {
+    let club = Local::new();
+    let mut log = club.game(&["bob"]);
+    let mut receipts = std::collections::BTreeMap::new();
+    for (seat, days, to) in [("bob", 3, "alice"), ("alice", 1, "bob"), ("bob", 2, "alice")] {
+        club.wait(days * DAY);
+        log = club.take(seat, &say(&log, "Here.", to));
+        receipts.extend(club.receipts(&log).into_iter().map(|it| (it.seq, it)));
+    }
+    let mut receipts = Vec::from_iter(receipts.into_values());
+    let used = time_used(&log, &receipts).unwrap();
+    assert!(used.line().contains("alice 1d 0h, bob 5d 0h. These times are from the club's"));
+    assert_eq!(used.fastest().unwrap(), "alice");
+    assert!(time_used(&log, &receipts[2..]).is_none() && time_used(&log, &receipts[..2]).is_none());
+    receipts.remove(2);
+    assert!(time_used(&log, &receipts).is_none());
 }

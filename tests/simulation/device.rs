@@ -89,14 +89,12 @@ impl Device {
         let terms = Terms {
             title: "Cup".to_owned(),
             system: System::Knockout,
-            rounds: None,
             days: Some(DAYS_A_MOVE),
-            both_sides: false,
             scenario: scenario.to_owned(),
-            as_printed: Vec::new(),
-            assistant: None,
+            ..Terms::default()
         };
-        let roster = players.iter().map(|(name, card)| NamedCard::new(name, *card)).collect();
+        let roster =
+            players.iter().map(|(name, card)| NamedCard::new(name, *card).into()).collect();
         self.run(|home| {
             let locked = home.lock()?;
             let name = locked.open_tournament(terms, roster, &Papers::default())?;

@@ -3,7 +3,8 @@
 import { connect, troubleOf } from "../../client/page/api.js";
 import { openBoard } from "../../client/page/board.js";
 import { showPage, troubleBox } from "../../client/page/forms.js";
-import { inspect, inspected } from "../../client/page/inspection.js";
+import { showArchived } from "../../client/page/inspection.js";
+import { followAnchors } from "../../client/page/viewer/anchors.js";
 import { box, element } from "../../client/page/viewer/dom.js";
 import { Client } from "./client.js";
 import { supplying } from "./needs.js";
@@ -13,15 +14,15 @@ async function openArchived() {
   const data = [...document.querySelectorAll("script[type='text/plain']")].map(
     ({ id, textContent }) => `<script id="${id}">${textContent}</script>`,
   );
-  const finding = await inspect(new File(data, "this page")).catch((error) => [
+  const shown = await showArchived(new File(data, "this page")).catch((error) => [
     troubleBox(troubleOf(error)),
   ]);
-  if (finding)
+  if (Array.isArray(shown))
     return showPage(
-      box("text", element("h1", { className: "warning" }, "This game is not sound"), finding),
+      box("text", element("h1", { className: "warning" }, "This game is not sound"), shown),
     );
-  const viewer = await inspected?.open("index.html");
-  addEventListener("keydown", (event) => viewer?.press(event));
+  addEventListener("keydown", (event) => shown.press(event));
+  await followAnchors(shown);
 }
 
 if (document.documentElement.dataset.pbem === "archive") {

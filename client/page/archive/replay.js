@@ -1,5 +1,6 @@
 // An archived game: the board's viewer, fed from the data in the page.
 
+import { followAnchors } from "../viewer/anchors.js";
 import { button, download } from "../viewer/dom.js";
 import { edited, positionOf } from "../viewer/parts.js";
 import { Viewer } from "../viewer/viewer.js";
@@ -75,10 +76,10 @@ for (const [title, page] of Object.entries({ Luck: byId("luck"), Verdict: byId("
   archived.addTab(title, page);
 }
 document.querySelector("h1")?.after(archived.clock);
-document.body.append(archived.root);
+byId("whole").replaceWith(archived.root);
 addEventListener("keydown", (event) => archived.press(event));
 
 archived.last = replay.events.length - 1;
 archived.offerViews(replay.views);
 archived.tell(replay.events, Infinity);
-await archived.goTo(archived.last);
+await followAnchors(archived);

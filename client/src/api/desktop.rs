@@ -26,6 +26,9 @@ pub trait Desktop: Send + Sync {
     /// Sends what waits in a game's outbox, and says to whom.
     fn mail(&self, home: &Home, game: &str) -> Mailed;
 
+    /// The stand-alone page, if it is at hand.
+    fn page(&self) -> Result<Option<String>>;
+
     /// Where a backup is likely to be found again.
     fn backup_folder(&self) -> Option<String>;
 

@@ -7,13 +7,94 @@ use serde::Serialize;
 
 use super::review::Reviewed;
 use super::{Api, Upload, kept};
-use crate::failure::Result;
+use crate::failure::{Exit, Failure, Result};
+use crate::judging::inquiry::{Dossier, Exhibit, Inquiry, Parting};
+use crate::judging::summary::Summary;
+use crate::judging::tournament::standings::{self, Placed};
 use crate::parcels::archived::Papers;
-use crate::parcels::wrapping;
 use crate::records::attachment;
+use crate::records::zips::Files;
 use crate::text::file_name;
-use crate::views::shown::{ShownFile, Standpoint, has_table, standpoints};
+use crate::views::shown::{ShownFile, Standpoint, camel_case, has_table, standpoints};
 use crate::views::{self, finding, status};
+
+/// What was last given to be checked.
+#[derive(Default)]
+pub struct OnTheDesk {
+    dossier: Dossier,
+    /// The two exhibits last looked at, by their places.
+    open: Vec<(usize, Reviewed)>,
+}
+
+/// What several files show. Each log in them is an exhibit, known by its place.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Checked {
+    verdict: String,
+    is_sound: bool,
+    lines: Vec<String>,
+    /// Of a published tournament.
+    #[serde(serialize_with = "camel_case")]
+    standings: Vec<Placed>,
+    ending: Option<String>,
+    /// Each game's latest exhibit, its title, and how it stands.
+    games: Vec<(usize, String, String)>,
+    partings: Vec<Parting>,
+    labels: Vec<String>,
+    /// All of it, to print or forward.
+    page: String,
+}
+
+impl Checked {
+    fn of(dossier: &Dossier) -> Result<Self> {
+        let inquiry = dossier.inquire()?;
+        let (page, Inquiry { exit, verdict, mut lines, survey, site, partings }) =
+            (inquiry.page(dossier), inquiry);
+        let listed =
+            |Summary { file, title, state, .. }| Some((dossier.place_of(&file)?, title, state));
+        let (standings, ending) =
+            site.map(|it| (it.players, it.ending.map(|it| it.text))).unwrap_or_default();
+        let table = standings::lines(&standings);
+        lines.retain(|line| !table.contains(line) && Some(line) != ending.as_ref());
+        Ok(Self {
+            verdict,
+            is_sound: exit == Exit::Fine,
+            lines,
+            standings,
+            ending,
+            games: survey
+                .into_iter()
+                .flat_map(|it| it.games)
+                .filter_map(|it| listed(it.latest))
+                .collect(),
+            partings,
+            labels: dossier.exhibits.iter().map(|it| it.label.display().to_string()).collect(),
+            page,
+        })
+    }
+}
+
+impl OnTheDesk {
+    fn exhibit(&self, place: usize) -> Result<&Exhibit> {
+        self.dossier.exhibits.get(place).ok_or_else(|| Failure::new("choose the file again"))
+    }
+
+    fn keep(&mut self, place: usize, timeline: Timeline) {
+        self.open.retain(|(other, _)| *other != place);
+        self.open
+            .insert(0, (place, Reviewed { file: Vec::new(), timeline, own: Viewer::default() }));
+        self.open.truncate(2);
+    }
+
+    pub(super) fn reviewed(&mut self, place: usize) -> Result<&Reviewed> {
+        let at = self.open.iter().position(|(other, _)| *other == place);
+        if at.is_none() {
+            self.keep(place, Timeline::read(&self.exhibit(place)?.log)?);
+        }
+        Ok(&self.open[at.unwrap_or(0)].1)
+    }
+}
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -41,21 +122,48 @@ pub enum Inspected {
 }
 
 impl Api {
-    pub(super) fn inspect(&self, file: &Upload) -> Result<Inspected> {
-        let bytes = file.bytes()?;
-        let linked = super::receiving::link_in(&bytes).map(|link| self.home.follow(&link));
-        let bytes = linked.transpose()?.map_or(bytes, |it| it.log());
-        let Papers { mut files, roster } = Papers::in_page(&bytes);
-        let carried = wrapping::one_log(bytes, Some(&self.home), &|_| true)
-            .map_err(|it| it.about(&file.name))?;
-        let timeline = match Timeline::read(&carried.log) {
+    /// Gives nothing for one log by itself, which is then to be inspected.
+    pub(super) fn check(&self, files: &[Upload]) -> Result<Option<Checked>> {
+        let read = |file: &Upload| {
+            let bytes = file.bytes()?;
+            let linked = super::receiving::link_in(&bytes).filter(|_| files.len() == 1);
+            let linked = linked.map(|link| self.home.follow(&link)).transpose()?;
+            Ok((file.name.clone(), linked.map_or(bytes, |it| it.log())))
+        };
+        self.lay_out(files.iter().map(read).collect::<Result<_>>()?)
+    }
+
+    /// The same for one of the player's games, beside its other versions.
+    pub(super) fn evidence(&self, game: &str) -> Result<Option<Checked>> {
+        let home = self.home()?;
+        let name = home.pick(Some(game))?;
+        let others = home
+            .branches(&name)
+            .into_iter()
+            .map(|it| ("the other version".to_owned(), it.text().into()));
+        self.lay_out(
+            [("your copy".to_owned(), home.log_file(&name)?)].into_iter().chain(others).collect(),
+        )
+    }
+
+    fn lay_out(&self, files: Files) -> Result<Option<Checked>> {
+        let dossier = Dossier::of(files, Some(&self.home))?;
+        let checked = (!dossier.is_lone()).then(|| Checked::of(&dossier)).transpose()?;
+        *kept(&self.inspected) = OnTheDesk { dossier, open: Vec::new() };
+        Ok(checked)
+    }
+
+    pub(super) fn inspect(&self, place: usize) -> Result<Inspected> {
+        let mut desk = kept(&self.inspected);
+        let Exhibit { log, papers: Papers { files, roster: archived }, .. } =
+            desk.exhibit(place)?;
+        let timeline = match Timeline::read(log) {
             Ok(timeline) => timeline,
             Err(fault) => {
-                let fault = judge(&carried.log, Replay::default()).err().unwrap_or(fault);
+                let fault = judge(log, Replay::default()).err().unwrap_or(fault);
                 return Ok(Inspected::Unsound { finding: finding::fault(&fault) });
             }
         };
-        files.extend(carried.files.into_iter().map(|(_, bytes)| bytes));
         let (log, game) = (timeline.log(), timeline.log().game());
         let files: Vec<_> =
             files.iter().map(|bytes| (attachment("", bytes).sha256, bytes)).collect();
@@ -65,9 +173,11 @@ impl Api {
                 Some((file.sha256.to_string(), Upload::of(&file_name(&file.name), bytes)))
             })
             .collect();
-        let mut finding = finding::sound(log, roster.as_deref());
-        finding
-            .extend(roster.map(|_| "The roster is that of whoever made the archive.".to_owned()));
+        let given = desk.dossier.roster.as_deref();
+        let mut finding = finding::sound(log, given.or(archived.as_deref()));
+        if given.is_none() && archived.is_some() {
+            finding.push("The roster is that of whoever made the archive.".to_owned());
+        }
         let inspection = Inspection {
             title: game.title().to_owned(),
             result: status::state(game),
@@ -80,8 +190,7 @@ impl Api {
             copies,
             log: log.text(),
         };
-        *kept(&self.inspected) =
-            Some(Reviewed { file: Vec::new(), timeline, own: Viewer::default() });
+        desk.keep(place, timeline);
         Ok(Inspected::Sound(inspection.into()))
     }
 }

@@ -171,6 +171,15 @@ pub enum Source {
 }
 
 impl Source {
+    /// As a tournament keeps it: a shipped one's name, or a file's text.
+    pub(super) fn text(&self, home: &Home) -> Result<String> {
+        self.load(home)?;
+        match self {
+            Self::Shipped(name) => Ok(name.clone()),
+            Self::Own { file, .. } => text_of(&file.bytes()?, file.name.as_ref()),
+        }
+    }
+
     fn load(&self, home: &Home) -> Result<Scenario> {
         let (mut scenario, pictures): (_, &[Upload]) = match self {
             Self::Shipped(name) => {

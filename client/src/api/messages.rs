@@ -75,12 +75,11 @@ requests! {
     /// Waits up to so many seconds for a club's news, if the player uses one.
     Listen { wait: u32 } -> Option<Arrivals> = club::listen(&api.home()?, wait);
     Receipts { game: String } -> Upload = club::receipts_of(&api.home()?, &game);
-    OpenTournament(opening: tournaments::Opening) -> String = tournaments::open(&api.home()?, opening);
+    OpenTournament(opening: Box<tournaments::Opening>) -> (String, Vec<String>) =
+        tournaments::open(&api.home()?, *opening);
     Tournament { name: String, direction: tournaments::Direction } -> Box<tournaments::ShownTournament> =
         tournaments::direct(&api.home()?, &name, direction);
-    /// A zip of what the players still lack, which then counts as sent.
-    OwedFiles { tournament: String } -> Upload = tournaments::owed_files(&api.home()?, &tournament);
-    Publish { tournament: String } -> Upload = tournaments::publish(&api.home()?, &tournament);
+    TournamentFile { name: String, wanted: tournaments::Wanted } -> Upload = api.tournament_file(&name, wanted);
     Seating { scenario: lobby::Source, players: usize } -> lobby::Seating =
         lobby::seating(&api.home()?, &scenario, players);
     Module { files: Vec<Upload> } -> modules::ImportedModule = modules::import(&api.home()?, files);
@@ -100,7 +99,9 @@ requests! {
     Import { file: Upload } -> Arrivals = receiving::import(&api.home()?, &file);
     Enclosure { game: String, sha256: Hash } -> Upload =
         receiving::enclosure(&api.home()?, &game, sha256);
-    Inspect { file: Upload } -> inspection::Inspected = api.inspect(&file);
+    Check { files: Vec<Upload> } -> Option<inspection::Checked> = api.check(&files);
+    Evidence { game: String } -> Option<inspection::Checked> = api.evidence(&game);
+    Inspect { exhibit: usize } -> inspection::Inspected = api.inspect(exhibit);
     Game { game: String } -> Box<ShownGame> = api.open(&game);
     Stamp { game: String } -> Stamp = api.present_stamp(&game);
     Handle { on: Seen, selection: Selection } -> Box<ShownSelection> = api.handle(&on, &selection);

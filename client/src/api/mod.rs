@@ -44,8 +44,8 @@ pub struct Api {
     /// The turn last shown, so that pointing at it costs no replay.
     in_hand: Mutex<Option<play::InHand>>,
     reviewed: Mutex<Option<review::Reviewed>>,
-    /// A log that the player is only looking at.
-    inspected: Mutex<Option<review::Reviewed>>,
+    /// The logs that the player is only looking at.
+    inspected: Mutex<inspection::OnTheDesk>,
     last_frame: Mutex<Option<(Hash, Vec<Part>)>>,
 }
 

@@ -52,6 +52,8 @@ pub struct ShownGame {
     /// What he had typed for a turn that another overtook.
     set_aside: Vec<String>,
     files: Vec<ShownFile>,
+    /// Whether another version of it is kept.
+    has_evidence: bool,
     /// Each other seat's address, or an empty one. `None` until mail is set up.
     mail: Option<BTreeMap<String, String>>,
     stamp: String,
@@ -283,6 +285,7 @@ impl Api {
             awaits_club: game.awaits_club(),
             set_aside: home.words_set_aside(game)?,
             files: ShownFile::all(&game.log, |file| home.has_enclosure(&game.name, file)),
+            has_evidence: home.has_branches(&game.name),
             is_solo: home.is_solo(game),
             mail: self.account(home).map(|_| addresses(home, game)),
             stamp: stamp.clone(),

@@ -9,7 +9,7 @@ use crate::failure::{Failure, Result};
 use crate::views::parts;
 use crate::views::shown::{ShownExplanation, explanation, standpoints};
 
-/// What a request calls the log that is being inspected. No game can have this name.
+/// What a request puts before the place of a log that is being inspected. No game's name has it.
 const INSPECTED: &str = "?";
 
 /// The game last looked back on.
@@ -45,12 +45,8 @@ impl Api {
         name: &str,
         look: impl FnOnce(&Reviewed) -> Result<T>,
     ) -> Result<T> {
-        if name == INSPECTED {
-            return look(
-                kept(&self.inspected)
-                    .as_ref()
-                    .ok_or_else(|| Failure::new("choose the file again"))?,
-            );
+        if let Some(place) = name.strip_prefix(INSPECTED).and_then(|it| it.parse().ok()) {
+            return look(kept(&self.inspected).reviewed(place)?);
         }
         let home = self.home()?;
         let name = home.pick(Some(name))?;

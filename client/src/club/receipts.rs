@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Hash, KeyCard, Log, spell_time};
+use pbem_core::{Hash, KeyCard, Kind, Log, spell_time};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ use super::wire::{News, Signed};
 use crate::failure::{Failure, Result};
 use crate::records::versions::too_new;
 use crate::records::{Berth, Home, LockedHome, MyGame};
-use crate::views::clock::{DAY, span};
+use crate::views::clock::{DAY, Used, span};
 
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
@@ -39,10 +39,14 @@ impl Receipt {
     pub const PURPOSE: &str = "club-receipt";
     pub const VERSION: u64 = 1;
 
+    /// When the seat's time began to count.
+    fn start(&self) -> i64 {
+        self.holiday.max(self.restarted).unwrap_or(0).max(self.arrived)
+    }
+
     /// When the time for the move runs out, if it is limited.
     pub fn due(&self, log: &Log) -> Option<i64> {
-        let start = self.holiday.max(self.restarted).unwrap_or(0).max(self.arrived);
-        Some(start.saturating_add(i64::from(log.game().days_per_move()?) * DAY))
+        Some(self.start().saturating_add(i64::from(log.game().days_per_move()?) * DAY))
     }
 
     /// By how many seconds the club's clock was overrun, if it was.
@@ -105,6 +109,20 @@ pub fn check(receipts: &[Signed], log: &Log) -> Result<Vec<(KeyCard, Vec<Receipt
     if clubs.is_empty() { Err(Failure::new("it has no signed receipt")) } else { Ok(clubs) }
 }
 
+/// `None` unless they cover the whole game, and no turn of it may have gone by mail.
+pub fn time_used(log: &Log, receipts: &[Receipt]) -> Option<Used> {
+    let (events, first, last) = (log.entries(), receipts.first()?, receipts.last()?);
+    let opening = events[..=first.seq].chunk_by(|a, b| a.next == b.next);
+    // A club counts the wait for dice as part of the turn that asks for them.
+    let since = events[last.seq..].iter().filter(|it| it.kind != Kind::Ask);
+    let is_whole = opening.count() <= 1 + usize::from(log.game().joins_together())
+        && receipts.windows(2).all(|pair| pair[0].until == pair[1].arrived)
+        && receipts.iter().all(|it| it.seq == 0 || !it.excused.contains(&it.seat))
+        && since.filter_map(|it| it.next.as_ref()).all(|it| *it == last.seat);
+    let times = receipts.iter().map(|it| (it.seq, &*it.seat, it.until.saturating_sub(it.start())));
+    is_whole.then(|| Used::receipted(log, times))
+}
+
 /// Where a game stands at its club, in words.
 pub fn standing(home: &Home, game: &MyGame, berth: &Berth) -> Result<Vec<String>> {
     let mut lines =
@@ -137,6 +155,14 @@ impl Home {
     pub fn receipts(&self, log: &Log) -> Result<Vec<Signed>> {
         let all = self.receipts_by_event(log.game().id())?.into_values();
         Ok(all.filter(|it| Receipt::check(it, log).is_ok()).collect())
+    }
+
+    /// By the club's receipts where they tell it all, and else by the signers' word.
+    pub fn time_used(&self, game: &MyGame) -> Result<Used> {
+        let signed = self.receipts_by_event(game.record.game)?.into_values();
+        let receipts = signed.filter_map(|it| Some(Receipt::check(&it, &game.log).ok()?.1));
+        let receipted = time_used(&game.log, &Vec::from_iter(receipts));
+        Ok(receipted.unwrap_or_else(|| Used::claimed(&game.log, Some(self.now()))))
     }
 
     pub(crate) fn last_receipt(&self, log: &Log) -> Result<Option<(KeyCard, Receipt)>> {

@@ -1,6 +1,7 @@
 //! Many games at once: a folder's logs, an archive's pages, a tournament's pairings and standings.
 
 pub mod archive;
+pub mod inquiry;
 pub mod pairings;
 pub mod standings;
 pub mod starter;

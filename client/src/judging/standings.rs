@@ -99,15 +99,18 @@ pub fn lines(table: &[Standing]) -> Vec<String> {
 pub fn csv(table: &[Standing]) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for player in table {
-        // A spreadsheet would run a name that starts like a formula, in any cell that it splits off.
-        let cells = player.name.split(';').map(|cell| {
-            match cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
-                true => format!("'{cell}"),
-                false => cell.to_owned(),
-            }
-        });
-        _ = writer
-            .serialize(Standing { name: cells.collect::<Vec<_>>().join(";"), ..player.clone() });
+        _ = writer.serialize(Standing { name: defused(&player.name), ..player.clone() });
     }
     writer.into_inner().unwrap_or_default()
+}
+
+/// A spreadsheet would run text that starts like a formula, in any cell that it splits off.
+pub(super) fn defused(text: &str) -> String {
+    let cells = text.split(';').map(|cell| {
+        match cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
+            true => format!("'{cell}"),
+            false => cell.to_owned(),
+        }
+    });
+    cells.collect::<Vec<_>>().join(";")
 }

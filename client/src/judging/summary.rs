@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use pbem_core::{Fault, Hash, Log, Outcome, Replay, Seat, Verdict, Viewer, judge};
+use pbem_core::{Fault, Game, Hash, Kind, Log, Outcome, Replay, Seat, Verdict, Viewer, judge};
 
 use crate::failure::{Failure, Result};
 
@@ -26,6 +26,12 @@ pub struct Summary {
     sealed: BTreeSet<String>,
     /// The seat whose foul secret ended the game just after this.
     pub fouled: Option<String>,
+    /// The seats that have done more than join, or answer for dice.
+    pub movers: BTreeSet<String>,
+    /// When its last event says that it was signed.
+    pub date: String,
+    /// Each seat's [`role`].
+    roles: Vec<(String, String)>,
 }
 
 pub enum Found {
@@ -52,7 +58,7 @@ impl Found {
         let is_zip = bytes.as_ref().is_ok_and(|bytes| bytes.starts_with(b"PK"));
         let harmless = &[wrapping::NO_TURN, wrapping::SEVERAL_GAMES][..1 + usize::from(is_zip)];
         let bytes = match bytes.map(|bytes| wrapping::one_log(bytes, None, &|_| true)) {
-            Ok(Ok(carried)) => carried.log,
+            Ok(Ok(carried)) => carried.proof_of_a_fork().unwrap_or(carried.log),
             Ok(Err(failure)) if !is_named_so && harmless.contains(&&*failure.reason) => {
                 return Self::NotALog;
             }
@@ -80,6 +86,20 @@ impl Found {
 }
 
 impl Summary {
+    pub fn seat(&self, name: &str) -> Option<&Seat> {
+        self.seats.iter().find(|seat| seat.name == name)
+    }
+
+    pub fn role(&self, name: &str) -> (String, String) {
+        let place = self.seats.iter().position(|seat| seat.name == name);
+        place.map(|place| self.roles[place].clone()).unwrap_or_default()
+    }
+
+    /// Or lost by a foul.
+    pub fn is_forfeit(&self) -> bool {
+        self.fouled.is_some() || self.seats.iter().any(|seat| seat.forfeited)
+    }
+
     /// What the result gives a seat, in halves of a point. A foul secret loses the game for its
     /// sealer's side, whatever else happened, and a referee's leaves it with no result.
     pub fn halves(&self, seat: &Seat) -> Option<u32> {
@@ -104,12 +124,33 @@ impl Summary {
     }
 }
 
+/// The scenario's side that a seat plays, and what it bid for that. Either may be empty.
+pub fn role(game: &Game, name: &str) -> (String, String) {
+    let side = game.seat(name).map(|seat| &*seat.side).filter(|side| *side != name);
+    // Whoever loses the bidding has the side that is left, though he may never say so.
+    let left = || {
+        let taken =
+            Vec::from_iter(game.seats().iter().filter_map(|seat| Some(game.role(&seat.name)?.0)));
+        let mut sides = taken.first().and_then(|_| game.scenario().usual_sides(2).ok())?;
+        sides.retain(|side| !taken.contains(&&**side));
+        sides.pop().filter(|_| sides.is_empty())
+    };
+    match game.role(name) {
+        Some((side, bid)) => (side.to_owned(), bid.to_owned()),
+        None => (side.map(str::to_owned).or_else(left).unwrap_or_default(), String::new()),
+    }
+}
+
 pub fn summarise(file: &Path, log: &Log) -> Summary {
     let game = log.game();
     let secrets = if game.has_ended() { game.secrets(&Viewer::default()) } else { Vec::new() };
     // One that is lost went with a key that the others agreed to replace, and cannot be waived.
     let unchecked = secrets.iter().filter(|it| it.revealed.or(it.waived).is_none() && !it.lost);
+    let moves = log.entries().iter().filter(|it| !matches!(it.kind, Kind::Join | Kind::Dice));
     Summary {
+        movers: BTreeSet::from_iter(moves.map(|it| &it.by)).into_iter().cloned().collect(),
+        date: log.entries().last().map(|last| last.at.clone()).unwrap_or_default(),
+        roles: game.seats().iter().map(|seat| role(game, &seat.name)).collect(),
         file: file.to_owned(),
         game: game.id(),
         title: game.title().to_owned(),

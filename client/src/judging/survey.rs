@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::summary::{Found, Summary};
 use crate::failure::{Exit, Failure, Result};
 use crate::parcels::unread::note;
+use crate::parcels::wrapping::one_log;
 use crate::records::cards::NamedCard;
 use crate::records::versions;
 use crate::text::count;
@@ -22,7 +23,7 @@ pub struct Group {
     pub latest: Summary,
     earlier: Vec<PathBuf>,
     /// The copies that part from it, and how.
-    partings: Vec<(Summary, Relation)>,
+    pub(super) partings: Vec<(Summary, Relation)>,
 }
 
 #[derive(Default)]
@@ -110,7 +111,7 @@ impl Survey {
             "{}, of which {} finished and {} in dispute; {} not sound; {} not logs.",
             count(self.games.len(), "game"),
             self.games.iter().filter(|game| game.latest.finished).count(),
-            self.games.iter().filter(|game| !game.partings.is_empty()).count(),
+            self.games.iter().filter(|game| game.is_disputed()).count(),
             count(self.faults.len(), "file"),
             self.passed_over,
         );
@@ -145,7 +146,7 @@ impl Survey {
         let disputed = self
             .games
             .iter()
-            .any(|game| !game.partings.is_empty() || game.strangers(roster).next().is_some());
+            .any(|game| game.is_disputed() || game.strangers(roster).next().is_some());
         Exit::worst(
             self.faults
                 .iter()
@@ -156,6 +157,10 @@ impl Survey {
 }
 
 impl Group {
+    pub fn is_disputed(&self) -> bool {
+        !self.partings.is_empty()
+    }
+
     /// The copy whose result counts. A dispute has none, but nobody wipes out a result by forking:
     /// one stands if no forker won it, and no other branch has finished otherwise.
     pub fn counted(&self) -> Option<&Summary> {
@@ -209,7 +214,7 @@ impl Group {
                 )
             });
             format!(
-                "{} and {}: {how}.{} `pbem compare` says more.",
+                "{} and {}: {how}.{}",
                 self.latest.file.display(),
                 other.file.display(),
                 stands.unwrap_or_default()
@@ -244,7 +249,8 @@ fn relate(copy: &Summary, latest: &Summary, read: Reader) -> Relation {
         return Relation::Behind;
     }
     let read = |summary: &Summary| {
-        Replay::default().until(summary.ids.len() - 1).read(&read(&summary.file)?).ok()
+        let carried = one_log(read(&summary.file)?, None, &|_| true).ok()?;
+        Replay::default().until(summary.ids.len() - 1).read(&carried.log).ok()
     };
     read(copy).zip(read(latest)).map_or(Relation::Same, |(copy, latest)| compare(&copy, &latest))
 }

@@ -14,7 +14,7 @@ pub const FILES: &str = "pbem-files";
 pub const ROSTER: &str = "pbem-roster";
 
 /// What a page holds beside its log. Only the log can say whether a file is the right one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Papers {
     pub files: Vec<Vec<u8>>,
     pub roster: Option<Vec<NamedCard>>,
@@ -41,6 +41,10 @@ impl Papers {
             roster: find_data(&page, ROSTER).and_then(|roster| serde_json::from_str(roster).ok()),
         }
     }
+}
+
+pub fn is_ours(file: &[u8]) -> bool {
+    file.starts_with(b"<!DOCTYPE html><html lang=\"en\" data-pbem=\"archive\">")
 }
 
 /// The log that an archived page holds. `None` for any other file.

@@ -23,6 +23,7 @@ pub fn may_hold_a_turn(start: &[u8], size: u64) -> bool {
         }
         None => {
             opens_as_json(start)
+                || super::archived::is_ours(start)
                 || is_mbox(&text)
                 || is_message(without_length(text.trim_ascii_start()))
                 || size <= LIKELY_PASTE && !is_binary(&text)

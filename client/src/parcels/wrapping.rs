@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pbem_core::{Hash, Hint, Skim, advice};
+use pbem_core::{Hash, Hint, Log, Relation, Skim, advice, compare, proof};
 
 use super::block::Tail;
 use super::club_link::ClubLink;
@@ -10,7 +10,7 @@ use super::containers::{Container, ZIP};
 use super::envelope::Envelope;
 
 use super::kinds::opens_as_events;
-pub use super::kinds::{may_hold_a_turn, opens_as_json};
+pub use super::kinds::{is_log, may_hold_a_turn, opens_as_json};
 use super::stitch;
 use super::unread::{Claim, Hides, Unread, note};
 use super::walk::Walk;
@@ -164,6 +164,19 @@ pub struct Carried {
     pub files: Vec<(String, Vec<u8>)>,
     /// Other parts of the file that could not be read.
     pub damage: Vec<Failure>,
+    /// Other copies of the game in the file, that are not just the start of `log`.
+    pub rivals: Vec<Vec<u8>>,
+}
+
+impl Carried {
+    /// Where the file holds two sound versions of one turn.
+    pub fn proof_of_a_fork(&self) -> Option<Vec<u8>> {
+        let log = self.rivals.first().and_then(|_| Log::verify(&self.log).ok())?;
+        self.rivals.iter().filter_map(|it| log.verify_copy(it).ok()).find_map(|rival| {
+            let Relation::Forked(fork) = compare(&log, &rival) else { return None };
+            Some(proof(&log, &rival, &fork).into())
+        })
+    }
 }
 
 /// The longest log in a file, with pasted events joined onto it or onto the copy in `home`.
@@ -175,7 +188,8 @@ pub fn one_log(
 ) -> Result<Carried> {
     let Contents { mut logs, tails, files, mut damage, no_turn, mut envelopes, .. } = unwrap(file);
     if logs.len() == 1 && tails.is_empty() && damage.is_empty() && envelopes.is_empty() {
-        return Ok(Carried { log: logs.remove(0), envelope: None, files, damage: Vec::new() });
+        let (damage, rivals) = Default::default();
+        return Ok(Carried { log: logs.remove(0), envelope: None, files, damage, rivals });
     }
     let tails: Vec<&Tail> = tails.iter().collect();
     let joined = stitch::join(&tails, logs.iter().map(Vec::as_slice), home);
@@ -193,7 +207,11 @@ pub fn one_log(
         return Err(reasons.next().unwrap_or_else(|| Failure::new(NO_TURN)));
     };
     let game = skim.map(|skim| skim.game);
-    if skimmed.any(|(other, _)| other.is_some_and(|other| Some(other.game) != game)) {
+    if skimmed
+        .as_slice()
+        .iter()
+        .any(|(other, _)| other.is_some_and(|other| Some(other.game) != game))
+    {
         return Err(Failure::new(SEVERAL_GAMES).hint(advice!(
             "Save the one mail or log that you mean by itself, or name one of your games with ",
             Hint::Game,
@@ -210,5 +228,9 @@ pub fn one_log(
         return Err(turn.failure.clone());
     }
     let damage = gaps.chain(damage.into_iter().map(|unread| unread.failure)).collect();
-    Ok(Carried { log, envelope: game.and_then(|game| envelopes.remove(&game)), files, damage })
+    let is_rival = |other: &Vec<u8>| !log.starts_with(other.trim_ascii_end());
+    let rivals =
+        skimmed.filter_map(|(skim, other)| skim.and(Some(other))).filter(is_rival).collect();
+    let envelope = game.and_then(|game| envelopes.remove(&game));
+    Ok(Carried { log, envelope, files, damage, rivals })
 }

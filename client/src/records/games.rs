@@ -197,6 +197,10 @@ impl Home {
         let files = self.list(&format!("evidence/{name}"));
         files.iter().filter_map(|file| Log::told(&self.read(file).ok()??).ok()).collect()
     }
+
+    pub fn has_branches(&self, name: &str) -> bool {
+        !self.list(&format!("evidence/{name}")).is_empty()
+    }
 }
 
 impl LockedHome<'_> {

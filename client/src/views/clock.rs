@@ -1,4 +1,4 @@
-//! The time that each player has used. Every figure rests on the signers' own clocks.
+//! The time that each player has used, by the signers' own clocks or by a club's receipts.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::text::count;
 
-pub const DAY: i64 = 86_400;
+pub const HOUR: i64 = 3600;
+pub const DAY: i64 = 24 * HOUR;
 
 /// A clock whose battery has died starts again from before this, the first second of 2020.
 const EARLIEST: i64 = 1_577_836_800;
@@ -30,9 +31,11 @@ pub struct Claimed {
 impl Claimed {
     /// `None` unless the game sets a time for a move.
     pub fn of(log: &Log, now: i64) -> Option<Self> {
-        let days_per_move = log.game().days_per_move()?;
-        let mut seconds_used: BTreeMap<_, _> =
-            log.game().seats().iter().map(|seat| (seat.name.clone(), 0)).collect();
+        Some(Self::against(log.game().days_per_move()?, log, now))
+    }
+
+    fn against(days_per_move: u16, log: &Log, now: i64) -> Self {
+        let mut seconds_used = no_time(log);
         let (mut seconds_waiting, mut doubt, mut before) = (0, None, EARLIEST);
         // An event that is dated well before the last, or in the future, shows only a wrong clock.
         let mut believe = |entry: &Entry| {
@@ -49,6 +52,7 @@ impl Claimed {
             let until = passes.peek().map_or(now, |(_, time)| *time);
             seconds_waiting = from.zip(until).map_or(0, |(from, until)| (until - from).max(0));
             match given.next.as_ref().and_then(|seat| seconds_used.get_mut(seat)) {
+                Some(_) if is_gathering(log, given.seq) => {}
                 Some(used) => *used += seconds_waiting,
                 None => seconds_waiting = 0,
             }
@@ -71,7 +75,68 @@ impl Claimed {
             .next()
             .filter(|_| seconds_waiting > i64::from(days_per_move) * DAY)
             .map(str::to_owned);
-        Some(Self { days_per_move, seconds_used, seconds_waiting, late, doubt })
+        Self { days_per_move, seconds_used, seconds_waiting, late, doubt }
+    }
+}
+
+fn no_time(log: &Log) -> BTreeMap<String, i64> {
+    log.game().seats().iter().map(|seat| (seat.name.clone(), 0)).collect()
+}
+
+/// Where all join at once, the wait for them is no one seat's.
+fn is_gathering(log: &Log, seq: usize) -> bool {
+    seq == 0 && log.game().joins_together()
+}
+
+/// For how long each seat has had the move, in all.
+#[derive(Serialize)]
+pub struct Used {
+    pub seconds: BTreeMap<String, i64>,
+    from: Witness,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Witness {
+    Signers,
+    Receipts,
+}
+
+impl Used {
+    /// With no `now`, the count stops at the last event.
+    pub fn claimed(log: &Log, now: Option<i64>) -> Self {
+        let now = now.filter(|_| !log.game().has_ended()).unwrap_or(i64::MAX);
+        Self { seconds: Claimed::against(0, log, now).seconds_used, from: Witness::Signers }
+    }
+
+    /// From each time that a club has signed for: the event that began it, whose it was, and its seconds.
+    pub(crate) fn receipted<'a>(
+        log: &Log,
+        times: impl Iterator<Item = (usize, &'a str, i64)>,
+    ) -> Self {
+        let mut seconds = no_time(log);
+        for (_, seat, time) in times.filter(|(seq, ..)| !is_gathering(log, *seq)) {
+            seconds
+                .entry(seat.to_owned())
+                .and_modify(|used| *used = used.saturating_add(time.max(0)));
+        }
+        Self { seconds, from: Witness::Receipts }
+    }
+
+    /// The seat that has used at least an hour less than any other.
+    pub fn fastest(&self) -> Option<String> {
+        let (seat, least) = self.seconds.iter().min_by_key(|(_, used)| **used)?;
+        (self.seconds.values().filter(|used| **used - least < HOUR).count() == 1)
+            .then(|| seat.clone())
+    }
+
+    pub fn line(&self) -> String {
+        let used = self.seconds.iter().map(|(seat, used)| format!("{seat} {}", span(*used)));
+        let from = match self.from {
+            Witness::Signers => "are the signers' own claims",
+            Witness::Receipts => "are from the club's receipts",
+        };
+        format!("Time used: {}. These times {from}.", Vec::from_iter(used).join(", "))
     }
 }
 
@@ -90,32 +155,28 @@ pub fn brief(log: &Log, now: i64) -> Option<String> {
     })
 }
 
+/// How the present move stands against the limit, if there is one.
+pub fn waiting(log: &Log, now: i64) -> Option<String> {
+    let (time, seat) = (Claimed::of(log, now)?, log.game().next()?);
+    let verdict = if time.late.is_some() { "is LATE, and " } else { "" };
+    Some(format!(
+        "{seat} {verdict}has had the move for {}, of {} allowed.{}",
+        span(time.seconds_waiting),
+        count(time.days_per_move, "day"),
+        time.doubt.iter().map(|doubt| format!(" {doubt}")).collect::<String>()
+    ))
+}
+
+/// That and each seat's total, where there is a limit.
 pub fn lines(log: &Log, now: i64) -> Vec<String> {
-    let Some(time) = Claimed::of(log, now) else { return Vec::new() };
-    let allowed = count(time.days_per_move, "day");
-    let used: Vec<_> =
-        time.seconds_used.iter().map(|(seat, used)| format!("{seat} {}", span(*used))).collect();
-    let waiting = log.game().next().map(|seat| {
-        let verdict = if time.late.is_some() { "is LATE, and " } else { "" };
-        format!(
-            "{seat} {verdict}has had the move for {}, of {allowed} allowed.{}",
-            span(time.seconds_waiting),
-            time.doubt.iter().map(|doubt| format!(" {doubt}")).collect::<String>()
-        )
-    });
-    waiting
-        .into_iter()
-        .chain([format!(
-            "Time used: {}. These times are the signers' own claims.",
-            used.join(", ")
-        )])
-        .collect()
+    let used = log.game().days_per_move().map(|_| Used::claimed(log, Some(now)).line());
+    waiting(log, now).into_iter().chain(used).collect()
 }
 
 pub fn span(seconds: i64) -> String {
     match seconds / DAY {
-        0 => format!("{}h", seconds / 3600),
-        days => format!("{days}d {}h", seconds % DAY / 3600),
+        0 => format!("{}h", seconds / HOUR),
+        days => format!("{days}d {}h", seconds % DAY / HOUR),
     }
 }
 

@@ -4,6 +4,7 @@ use pbem_core::{Fault, Log, Replay, Seat, Verdict, Viewer};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::clock::Used;
 use super::{cards, position, status, story};
 use crate::records::cards::NamedCard;
 use crate::text::count;
@@ -83,6 +84,7 @@ pub fn sound(log: &Log, roster: Option<&[NamedCard]>) -> Vec<String> {
             roster.map(|roster| format!("    {}", Listing::of(seat, roster).sentence(&seat.name))),
         );
     }
+    lines.push(Used::claimed(log, None).line());
     if !game.remarks().is_empty() {
         lines.extend([String::new(), "Outside ordinary play:".to_owned()]);
         lines.extend(game.remarks().iter().map(|remark| format!("  {remark}")));
@@ -123,6 +125,7 @@ pub fn sound_json(log: &Log, roster: Option<&[NamedCard]>) -> Value {
         "title": game.title(),
         "outcome": game.outcome(),
         "rolls": game.rolls(),
+        "time_used": Used::claimed(log, None),
         "remarks": game.remarks(),
         "players": game.seats().iter().map(player).collect::<Vec<_>>(),
         "format": game.format(),

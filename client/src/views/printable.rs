@@ -1,6 +1,6 @@
 //! A finding as one page to print or forward.
 
-use maud::{DOCTYPE, PreEscaped, html};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use pbem_core::{Fault, Log};
 use sha2::{Digest, Sha256};
 
@@ -11,7 +11,7 @@ use crate::text::inert;
 const STYLE: &str = "@page{margin:14mm}body{font:9.5pt/1.3 Georgia,serif;color:#111;max-width:46em;margin:1.5em auto;padding:0 1em}\
     h1{font-size:17pt;margin:0 0 .3em}h2{font-size:11.5pt;margin:1em 0 .3em}p{margin:.3em 0}\
     .verdict{border:2px solid #274;padding:.4em .8em;margin:.6em 0}.against{border-color:#922}.verdict p:first-child{font-weight:bold}\
-    code{font-size:7pt}p{white-space:pre-wrap;overflow-wrap:anywhere}section p{font-size:8pt}footer{margin-top:1em;font-size:8pt;color:#444}@media print{body{margin:0;max-width:none}}";
+    code{font-size:7pt}pre{font-size:8pt}p,pre{white-space:pre-wrap;overflow-wrap:anywhere}section p{font-size:8pt}footer{margin-top:1em;font-size:8pt;color:#444}@media print{body{margin:0;max-width:none}}";
 
 pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard]>) -> String {
     let before = judged.as_ref().err().and_then(|fault| finding::before(fault, file));
@@ -22,6 +22,40 @@ pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard
     let mut parts = found.split(String::is_empty).filter_map(<[_]>::split_first);
     let (sound, game) = parts.next().unzip();
     let verdict = judged.as_ref().map_or_else(finding::fault, |_| Vec::from_iter(sound.cloned()));
+    let body = html! {
+        div.verdict.against[judged.is_err()] { @for line in verdict { p { (line) } } }
+        @if let Some(log) = &before {
+            h2 { "The game as far as event " (log.entries().len() - 1) ", up to which it holds" }
+        }
+        @for line in game.unwrap_or_default() { p { (line) } }
+        @for (heading, lines) in parts {
+            section { h2 { (heading) } @for line in lines { p { (line) } } }
+        }
+    };
+    around(title, body, html! { "a log whose SHA-256 is " (checksum(file)) })
+}
+
+/// A finding on several `logs`, each with its name.
+pub fn of_several(
+    title: &str,
+    verdict: &str,
+    is_against: bool,
+    lines: &[String],
+    logs: &[(&str, &[u8])],
+) -> String {
+    let body = html! {
+        div.verdict.against[is_against] { p { (verdict) } }
+        pre { @for line in lines { (line) "\n" } }
+        section { h2 { "The SHA-256 of each log" } @for (name, log) in logs { p { (name) ": " (checksum(log)) } } }
+    };
+    around(title, body, html! { "those logs" })
+}
+
+fn checksum(file: &[u8]) -> Markup {
+    html! { code { (hex::encode(Sha256::digest(file))) } }
+}
+
+fn around(title: &str, body: Markup, source: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -31,17 +65,10 @@ pub fn page(judged: &Result<Log, Fault>, file: &[u8], roster: Option<&[NamedCard
             title { "Finding: " (title) }
             style { (PreEscaped(STYLE)) }
             h1 { "Finding: " (title) }
-            div.verdict.against[judged.is_err()] { @for line in verdict { p { (line) } } }
-            @if let Some(log) = &before {
-                h2 { "The game as far as event " (log.entries().len() - 1) ", up to which it holds" }
-            }
-            @for line in game.unwrap_or_default() { p { (line) } }
-            @for (heading, lines) in parts {
-                section { h2 { (heading) } @for line in lines { p { (line) } } }
-            }
+            (body)
             footer {
                 p { "A log cannot prove when mail was sent or whether it came, that no longer copy exists, or that a holder told nobody his secret. Its dates are the signers' own claims." }
-                p { "Made by pbem " (env!("CARGO_PKG_VERSION")) " from a log whose SHA-256 is " code { (hex::encode(Sha256::digest(file))) } ". Anyone can repeat it with " code { "pbem verify" } "." }
+                p { "Made by pbem " (env!("CARGO_PKG_VERSION")) " from " (source) ". Anyone can repeat it with " code { "pbem verify" } "." }
             }
         }
     };

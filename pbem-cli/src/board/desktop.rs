@@ -23,6 +23,10 @@ pub struct Board {
 }
 
 impl Desktop for Board {
+    fn page(&self) -> Result<Option<String>> {
+        crate::page::at_hand()
+    }
+
     fn manage_account(&self, home: &Home, request: AccountRequest) -> Result<Option<Account>> {
         let password = match request {
             AccountRequest::Status => return Ok(self.account(home)),

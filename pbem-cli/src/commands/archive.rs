@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pbem_client::failure::{Exit, Failure, Result};
+use pbem_client::judging::archive::Site;
 use pbem_client::judging::archive::checking::Checker;
 use pbem_client::parcels::archived::Papers;
 use pbem_client::text::count;
@@ -11,7 +12,7 @@ use pbem_core::{Log, Replay, judge};
 
 use super::read_carried;
 use crate::site::Archive;
-use crate::{console, disk, input, page};
+use crate::{console, disk, folders, input, page};
 
 /// Build a web site that replays games, and needs no server
 #[derive(clap::Args)]
@@ -54,21 +55,24 @@ impl ArchiveCommand {
             .hint("Put it beside the program, or name it in PBEM_PAGE_FILE."));
         }
         let roster = self.keys.as_deref().map(input::full_roster).transpose()?;
-        let mut archive = Archive::at(&self.out, checker.transpose()?)?;
-        archive.art = self.art.then(disk::home).transpose()?;
-        let mut exits = Vec::new();
-        for path in self.paths()? {
-            let added = read(&path).and_then(|(log, files)| {
-                let papers = Papers { files, roster: roster.clone() };
-                archive.add(&log, papers).map_err(|failure| failure.about(path.display()))
-            });
+        let art = self.art.then(disk::home).transpose()?;
+        let site = Site::new(checker.transpose()?, art.as_ref());
+        // A plain page tells the story as it draws each position.
+        let is_told = site.checker.is_some();
+        let (archive, mut exits) = (Archive::at(&self.out, site)?, Vec::new());
+        let add = |path: &Path| {
+            let (log, files) = read(path, is_told)?;
+            let papers = Papers { files, roster: roster.clone() };
+            archive.add(&log, papers).map_err(|failure| failure.about(path.display()))
+        };
+        for (_, added) in folders::on_all_cores(&self.paths()?, add) {
             match added {
                 Ok(change) => out!("{change}"),
                 Err(failure) => exits.push(console::report(&failure)),
             }
         }
         if self.out.is_dir() {
-            let games = count(archive.write_index()?, "game");
+            let games = count(archive.finish()?, "game");
             out!("The archive has {games}: open {}.", archive.index_path().display());
         }
         Ok(Exit::worst(exits))
@@ -94,10 +98,11 @@ impl ArchiveCommand {
 }
 
 /// The log, and whatever may be its attached files: in its mail or page, beside it, or in the home.
-fn read(path: &Path) -> Result<(Log, Vec<Vec<u8>>)> {
+fn read(path: &Path, is_told: bool) -> Result<(Log, Vec<Vec<u8>>)> {
     let carried = read_carried(path, |_| true)?;
-    let log = judge(&carried.log, Replay::default())
-        .map_err(|fault| Failure::from(fault).about(path.display()))?;
+    let replay = if is_told { Replay::default().telling_from(0) } else { Replay::default() };
+    let log =
+        judge(&carried.log, replay).map_err(|fault| Failure::from(fault).about(path.display()))?;
     let mut files: Vec<_> = carried.files.into_iter().map(|(_, bytes)| bytes).collect();
     if log.attachments().next().is_some() {
         files.extend(

@@ -74,7 +74,7 @@ impl Demo {
             picture::write(&svg, &out.join("table.svg"))?;
             out!("The table at the end is {}.", out.join("table.svg").display());
         }
-        files::export_over_its_like(&out.join("game.html"), page::write(&log, false)?.as_bytes())?;
+        files::export_over_its_like(&out.join("game.html"), page::write(&log)?.as_bytes())?;
         out!("To replay the game in a browser, open {}.", out.join("game.html").display());
         Ok(Exit::Fine)
     }

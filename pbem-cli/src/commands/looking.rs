@@ -36,13 +36,14 @@ impl Status {
             else {
                 continue;
             };
-            let now = home.now();
+            let (now, used) = (home.now(), home.time_used(&game)?);
             let steps = draft.map(|draft| draft.steps()).unwrap_or_default();
             if self.form.json {
                 let mut json = status::json(&game);
                 json["draft"] = json!(steps);
                 json["set_aside"] = json!(home.words_set_aside(&game)?);
                 json["time"] = json!(clock::Claimed::of(&game.log, now));
+                json["time_used"] = json!(used);
                 listed.push(json);
                 continue;
             }
@@ -52,7 +53,12 @@ impl Status {
                 count(game.log.entries().len(), "event")
             );
             advice(&game).iter().for_each(|line| out!("  {line}"));
-            clock::lines(&game.log, now).iter().for_each(|line| out!("  {line}"));
+            // A game with no limit has no use for a row of noughts.
+            let is_timed = game.log.game().days_per_move().is_some()
+                || used.seconds.values().any(|it| *it >= clock::HOUR);
+            let times =
+                clock::waiting(&game.log, now).into_iter().chain(is_timed.then(|| used.line()));
+            times.for_each(|line| out!("  {line}"));
             steps.iter().for_each(|step| out!("  Drafted: {step}"));
             home.words_set_aside(&game)?
                 .iter()

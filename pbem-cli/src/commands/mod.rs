@@ -195,15 +195,20 @@ impl Which {
 
     /// The log that the player means: the file or game `named`, or else this game's.
     fn read_log(&self, named: Option<&Path>) -> Result<Vec<u8>> {
+        self.read_copies(named).map(|(log, _)| log)
+    }
+
+    /// The same, and any other versions of it that its file holds.
+    fn read_copies(&self, named: Option<&Path>) -> Result<(Vec<u8>, Vec<Vec<u8>>)> {
         match named {
             Some(path) => {
                 let named = self.0.as_ref().and_then(|_| self.look().ok());
                 let wanted = named.map(|(_, game)| game.record.game);
-                read_carried(path, |game| Some(game) == wanted).map(|carried| carried.log)
+                read_carried(path, |game| Some(game) == wanted).map(|it| (it.log, it.rivals))
             }
             None => {
                 let home = disk::home()?;
-                home.log_file(&home.pick(self.0.as_deref())?)
+                Ok((home.log_file(&home.pick(self.0.as_deref())?)?, Vec::new()))
             }
         }
     }
@@ -219,8 +224,12 @@ fn game_named(typed: &Path) -> Option<(Home, String)> {
 /// Reads a log, a saved mail, pasted text, `-`, or one of the player's games by name. `wanted`
 /// chooses, where the file holds several games.
 fn read_carried(typed: &Path, wanted: impl Fn(Hash) -> bool) -> Result<Carried> {
+    carried_in(read_named(typed)?, &label(typed), wanted)
+}
+
+fn read_named(typed: &Path) -> Result<Vec<u8>> {
     let path = game_named(typed).map_or(typed.to_owned(), |(home, name)| home.log_place(&name));
-    carried_in(read_given(&path)?.0, &label(typed), wanted)
+    Ok(read_given(&path)?.0)
 }
 
 fn carried_in(file: Vec<u8>, label: &str, wanted: impl Fn(Hash) -> bool) -> Result<Carried> {

@@ -129,7 +129,7 @@ impl New {
         list: &Path,
         roster: &[NamedCard],
     ) -> Result<Exit> {
-        let round = pairings::read(&input::read_text(list)?, roster)
+        let round = pairings::read(&input::read_text(list)?, roster, &[])
             .map_err(|failure| failure.about(list.display()))?;
         note!("{} is read like this:", list.display());
         round.account.iter().for_each(|line| note!("  {line}"));

@@ -4,25 +4,30 @@ use std::path::{Path, PathBuf};
 
 use pbem_client::club::receipts;
 use pbem_client::failure::{Exit, Failure, Result};
+use pbem_client::judging::inquiry::Dossier;
+use pbem_client::judging::survey::Group;
+use pbem_client::judging::tournament::Remains;
 use pbem_client::records::cards::NamedCard;
+use pbem_client::records::zips::Files;
+
 use pbem_client::views::finding::{self, Listing};
 use pbem_client::views::printable;
-use pbem_core::{Log, Replay, judge};
+use pbem_core::{Log, Relation, Replay, compare, judge};
 use serde_json::json;
 
 use super::{Which, drafting};
 use crate::console::{Form, print_json};
-use crate::{files, folders, input};
+use crate::{disk, files, folders, input};
 
 /// Check every signature, roll and secret of a log; it needs no key
 #[derive(clap::Args)]
 #[command(
     after_help = "Exit code 0 is a sound log, 1 is evidence against it, and 2 is one that could not be judged.\n\n\
-    Examples:\n  pbem verify game.pbem\n  pbem verify game.pbem --report finding.html\n  pbem verify games --keys roster"
+    Examples:\n  pbem verify game.pbem\n  pbem verify game.pbem --report finding.html\n  pbem verify alice.eml bob.zip\n  pbem verify games --keys roster"
 )]
 pub struct Verify {
-    /// A log, a proof file, a folder of them, `-`, or one of your games [default: your game]
-    log: Option<PathBuf>,
+    /// Logs, proofs, mails, zips or pages; a folder of them; `-`; or one of your games [default: your game]
+    logs: Vec<PathBuf>,
     /// Check the seats against this folder of cards
     #[arg(long, value_name = "DIR")]
     keys: Option<PathBuf>,
@@ -42,14 +47,21 @@ pub struct Verify {
 impl Verify {
     pub fn run(self, which: &Which) -> Result<Exit> {
         let roster = self.keys.as_deref().map(input::full_roster).transpose()?;
-        if let Some(folder) = self.log.as_ref().filter(|path| path.is_dir()) {
-            return self.run_on_folder(folder, roster.as_deref());
-        }
-        let file = which.read_log(self.log.as_deref()).inspect_err(|failure| {
+        let log = match &self.logs[..] {
+            [] => None,
+            [folder] if folder.is_dir() => return self.run_on_folder(folder, roster.as_deref()),
+            [only] if !is_a_site(only) => Some(only.as_path()),
+            several => return self.inquire(given(several)?, roster),
+        };
+        let (file, rivals) = which.read_copies(log).inspect_err(|failure| {
             if self.form.json {
                 print_json(&json!({"verdict": "unreadable", "at": null, "by": null, "reason": failure.reason}));
             }
         })?;
+        if let Some(path) = log.filter(|_| has_two_versions(&file, &rivals)) {
+            let copies = [file].into_iter().chain(rivals).map(|log| (super::label(path), log));
+            return self.inquire(copies.collect(), roster);
+        }
         let judged = judge(&file, Replay::default());
         if let Some(path) = &self.report {
             files::export_over_its_like(
@@ -68,16 +80,38 @@ impl Verify {
     }
 
     fn run_on_folder(&self, folder: &Path, roster: Option<&[NamedCard]>) -> Result<Exit> {
-        if self.report.is_some() || !self.attached.is_empty() {
-            return Err(Failure::new("`--report` and `--attached` are about one log")
-                .hint("Name a file in the folder."));
+        if self.report.is_some() || !self.attached.is_empty() || self.receipts.is_some() {
+            return Err(Failure::new(
+                "`--report`, `--attached` and `--receipts` are not for a folder",
+            )
+            .hint("Name a file in the folder."));
         }
         if let Some(exit) = super::tournament::verify_site(folder, self.form)? {
             return Ok(exit);
         }
         let survey = folders::survey(folder)?;
         self.form.print(&survey.json(roster), &survey.lines(roster));
+        if survey.games.iter().any(Group::is_disputed) {
+            note!("`pbem compare` on two copies that part says more.");
+        }
         Ok(survey.exit(roster))
+    }
+
+    fn inquire(&self, files: Files, roster: Option<Vec<NamedCard>>) -> Result<Exit> {
+        if !self.attached.is_empty() || self.receipts.is_some() {
+            return Err(Failure::new("`--attached` and `--receipts` are about one log"));
+        }
+        let mut dossier = Dossier::of(files, disk::home().ok().as_ref())?;
+        dossier.roster = roster.or(dossier.roster);
+        let inquiry = dossier.inquire()?;
+        if let Some(path) = &self.report {
+            files::export_over_its_like(path, inquiry.page(&dossier).as_bytes())?;
+            note!("Wrote the finding to {}.", path.display());
+        }
+        let survey = inquiry.survey.as_ref().map(|it| it.json(dossier.roster.as_deref()));
+        let json = inquiry.site.as_ref().map(|site| json!(site)).or(survey);
+        self.form.print(&json, &inquiry.report());
+        Ok(inquiry.exit)
     }
 
     fn report(&self, log: &Log, roster: Option<&[NamedCard]>) -> Result<Exit> {
@@ -112,6 +146,10 @@ impl Verify {
                 let late = receipts.iter().filter_map(|it| {
                     Some(json!({"seat": it.seat, "seq": it.seq, "seconds": it.late_by(log)?}))
                 });
+                if let Some(used) = receipts::time_used(log, &receipts) {
+                    lines.push(used.line());
+                    json["time_used"] = json!(used);
+                }
                 told.push(json!({"club": club.fingerprint(), "late": late.collect::<Vec<_>>()}));
             }
             json["receipts"] = json!(told.pop());
@@ -120,4 +158,32 @@ impl Verify {
         self.form.print(&json, &lines);
         Ok(if holds { Exit::Fine } else { Exit::Evidence })
     }
+}
+
+/// A tournament's record, or its zip.
+fn is_a_site(path: &Path) -> bool {
+    let is_likely = path.extension().is_some_and(|it| it == "zip" || it == "jsonl");
+    is_likely && input::read(path).is_ok_and(|file| Remains::are_in(&file))
+}
+
+/// Whether a file's other copies are sound, and part from its longest.
+fn has_two_versions(log: &[u8], rivals: &[Vec<u8>]) -> bool {
+    let log = rivals.first().and_then(|_| Log::verify(log).ok());
+    let relation = |rival: &Vec<u8>| Some(compare(log.as_ref()?, &Log::verify(rival).ok()?));
+    rivals
+        .iter()
+        .filter_map(relation)
+        .any(|it| matches!(it, Relation::Forked(_) | Relation::Raced(_)))
+}
+
+/// Each by its name, with a folder's files in its place.
+fn given(typed: &[PathBuf]) -> Result<Files> {
+    let mut files = Vec::new();
+    for path in typed {
+        for file in if path.is_dir() { folders::files_under(path)? } else { vec![path.clone()] } {
+            let name = super::label(&file).replace(std::path::MAIN_SEPARATOR, "/");
+            files.push((name, super::read_named(&file)?));
+        }
+    }
+    Ok(files)
 }

@@ -88,5 +88,19 @@ clubTest("the index is searched by player, whatever the accents", async (club) =
   assert.deepEqual(await page.getByRole("link").allTextContents(), ["ice"]);
   await page.getByRole("link").click();
   await page.getByRole("tab", { name: "Verdict" }).click();
-  assert.match(await page.locator(".pages").innerText(), /Sound: every event holds/);
+  assert.match(await page.locator(".pages").innerText(), /^Not checked here(?![^]*Sound)/);
+});
+
+clubTest("an event is cited by its anchor, with scripts or without", async (club) => {
+  club.run("judge", "demo", "rebellion", "--out", "demo");
+  const address = `${pathToFileURL(club.path("demo/game.html"))}#e12`;
+  const [reader, replay] = [await club.page({ javaScriptEnabled: false }), await club.page()];
+  await reader.goto(address);
+  assert.match(await reader.locator("article:target").innerText(), /^12 \w+, 20\d\d-.*\n+\w/);
+  assert.ok((await reader.locator("figure [data-unit]").count()) > 10);
+  await replay.goto(address);
+  await replay.locator('.viewer[data-at="12"]').waitFor();
+  await replay.keyboard.press("ArrowRight");
+  await replay.getByRole("link", { name: "Link to event 13" }).click();
+  assert.match(replay.url(), /#e13$/);
 });

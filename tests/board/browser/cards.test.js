@@ -199,7 +199,7 @@ clubTest("seven join at once, and the referee closes a round with one silent", a
   await gm.sendTo(ann);
   assert.match(await ann.text(".story"), /ben gives no orders in round 1[^]*Ann sails/);
   await shoot(ann, "round");
-  await add(gm, "Result");
+  await add(gm, "Result", { Result: { option: "A draw" } });
   assert.equal(club.verify(await gm.send()).outcome.text, "A draw, by the referee's ruling.");
 });
 

@@ -1,14 +1,18 @@
-//! A game's page that says nothing itself: the visitor's browser works it all out from the log.
+//! A game's page that checks itself: the visitor's browser works it all out again from the log.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::html;
 use pbem_core::Log;
 use serde_json::json;
 
-use super::html::{self, CHECKER, Shell};
-use super::index::{LISTING, Listing};
+use super::art::Addresses;
+use super::html::{self, Shell};
+use super::story;
+use crate::failure::Result;
+use crate::page::text;
 use crate::parcels::archived::{FILES, LOG, Papers, ROSTER};
 
+pub const CHECKER: &str = "checker.js";
 pub const FORMAT: &str = "format.txt";
 
 /// The parts of the stand-alone page that an archive needs.
@@ -37,22 +41,26 @@ impl<'a> Checker<'a> {
         [(CHECKER, self.script), (FORMAT, self.format)]
     }
 
-    pub fn page(&self, log: &Log, papers: &Papers) -> String {
+    pub(super) fn page(&self, log: &Log, papers: &Papers, art: &Addresses) -> Result<String> {
+        let is_untold = log.entries()[0].lines.is_empty();
+        let told = is_untold.then(|| log.retell(&mut |_, _| {})).transpose()?;
         let files: Vec<String> =
             papers.files.iter().map(|file| BASE64_STANDARD.encode(file)).collect();
         let shell = Shell {
             title: log.game().title(),
-            style: self.style,
+            style: &[self.style, text("archive/archive.css")].concat(),
             script: None,
-            first: html::data(LISTING, &json!(Listing::of(log)).to_string()),
+            first: html::opening(log, art),
             last: html! {
                 (html::data(LOG, &log.text()))
                 (html::data(FILES, &files.join("\n")))
                 @if let Some(roster) = &papers.roster { (html::data(ROSTER, &json!(roster).to_string())) }
             },
         };
-        shell.around(html! {
-            p.index { "Checking the game. If nothing happens, this page has been parted from " (CHECKER) ": drop it on pbem's own page instead." }
-        })
+        let caveat = html! {
+            "Anyone can edit a page. This one checks its signed log, if scripts may run and " (CHECKER)
+            " is beside it. If these words stay, drop it on pbem's own page instead."
+        };
+        Ok(shell.around(story::whole(told.as_ref().unwrap_or(log), true, art, caveat)))
     }
 }

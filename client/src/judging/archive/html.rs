@@ -2,12 +2,13 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use super::art::Addresses;
+use super::checking::CHECKER;
+use super::index::{LISTING, Listing};
 use crate::text::inert;
-
-pub const CHECKER: &str = "checker.js";
-const OPENING: &str = "<!DOCTYPE html><html lang=\"en\" data-pbem=\"archive\">";
 
 pub struct Shell<'a> {
     pub title: &'a str,
@@ -20,10 +21,6 @@ pub struct Shell<'a> {
     pub last: Markup,
 }
 
-pub fn is_ours(file: &[u8]) -> bool {
-    file.starts_with(OPENING.as_bytes())
-}
-
 impl Shell<'_> {
     pub fn around(self, body: Markup) -> String {
         // A browser hashes a script with its line ends made LF, whatever a checkout gave them.
@@ -31,7 +28,7 @@ impl Shell<'_> {
         let style = plain(self.style);
         let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
         let policy = format!(
-            "default-src 'none'; script-src {}; style-src 'sha256-{}'; img-src data:; base-uri 'none'; form-action 'none'",
+            "default-src 'none'; script-src {}; style-src 'sha256-{}'; img-src 'self' file: data:; base-uri 'none'; form-action 'none'",
             match self.script {
                 Some(script) => format!("'sha256-{}'", hash(&plain(script))),
                 None => "'self' file: 'wasm-unsafe-eval'; worker-src blob:".to_owned(),
@@ -45,7 +42,7 @@ impl Shell<'_> {
                     meta charset="utf-8";
                     meta http-equiv="Content-Security-Policy" content=(policy);
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    (PreEscaped(inert(&self.first.0)))
+                    (PreEscaped(inert(&self.first.0))) "\n"
                     title { (inert(self.title)) }
                     style { (PreEscaped(style)) }
                     @match self.script {
@@ -66,10 +63,10 @@ pub fn data(id: &str, text: &str) -> Markup {
     html! { script id=(id) type="text/plain" { (PreEscaped(text.replace('<', "\\u003c"))) } }
 }
 
-/// Adds to a page the pictures that its game names, as `data:` addresses by their hashes.
-pub fn with_art(mut page: String, art: &std::collections::BTreeMap<String, String>) -> String {
-    if let Some(end) = page.rfind("</body>").filter(|_| !art.is_empty()) {
-        page.insert_str(end, &data("pbem-art", &serde_json::json!(art).to_string()).0);
+/// What a game's page opens with: its line of the index, and then where its pictures are.
+pub fn opening(log: &pbem_core::Log, art: &Addresses) -> Markup {
+    html! {
+        (data(LISTING, &json!(Listing::of(log)).to_string()))
+        @if !art.is_empty() { "\n" (data("pbem-art", &json!(art).to_string())) }
     }
-    page
 }

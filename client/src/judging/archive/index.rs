@@ -5,7 +5,7 @@ use pbem_core::Log;
 use serde::{Deserialize, Serialize};
 
 use super::checking::FORMAT;
-use super::html::is_ours;
+use super::is_ours;
 use crate::page::text;
 use crate::parcels::archived::find_data;
 use crate::text::count;

@@ -7,11 +7,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::html;
 use pbem_core::{Kind, Log, Viewer};
 use serde::Serialize;
-use serde_json::json;
 
+use super::art::Addresses;
 use super::frames::Frames;
 use super::html::{self, Shell};
-use super::index::{LISTING, Listing};
+use super::story;
 use crate::failure::Result;
 use crate::page::{bundle, text};
 use crate::parcels::archived::LOG;
@@ -20,36 +20,26 @@ use crate::text::inert;
 use crate::views::shown::{
     ShownExplanation, Standpoint, Told, explanation, has_table, standpoints,
 };
-use crate::views::{finding, luck, status};
 
-pub fn write(log: &Log, has_index: bool) -> Result<String> {
-    let (replay, told) = replay(log)?;
-    let (log, game) = (&told, told.game());
+/// One that stands alone.
+pub fn write(log: &Log) -> Result<String> {
+    illustrated(log, false, &Addresses::new())
+}
+
+pub(super) fn illustrated(log: &Log, has_index: bool, art: &Addresses) -> Result<String> {
+    let (replay, log) = replay(log)?;
     let shell = Shell {
-        title: game.title(),
+        title: log.game().title(),
         style: &[text("viewer/viewer.css"), text("archive/archive.css")].concat(),
         script: Some(&bundle("archive/replay.js")),
-        first: html::data(LISTING, &json!(Listing::of(log)).to_string()),
+        first: html::opening(&log, art),
         last: html! { (html::data("pbem-replay", &replay)) (html::data(LOG, &log.text())) },
     };
-    Ok(shell.around(html! {
-        header.bar {
-            @if has_index { a href="index.html" { "\u{2039} All games" } }
-            h1 { (game.title()) }
-            .gap {}
-            span.result { (status::state(game)) }
-        }
-        section #verdict .text {
-            h3 { "The verdict" }
-            @for line in finding::sound(log, None) { p.report { (line) } }
-            p { (game.scenario().credits()) }
-            p.quiet { "That was found when this page was written, and anyone can edit a page. To check it, drop it on pbem's own page, or run " code { "pbem verify" } " on it." }
-        }
-        section #luck .text {
-            h3 { "Luck" }
-            @for line in luck::lines(&pbem_core::luck(log)) { p.report { (line) } }
-        }
-    }))
+    let caveat = html! {
+        "This page does not check itself, and anyone can edit a page. To check the signed log in it, drop it on pbem's own page, or run "
+        code { "pbem verify" } " on it."
+    };
+    Ok(shell.around(story::whole(&log, has_index, art, caveat)))
 }
 
 /// All that the page's script shows.

@@ -5,7 +5,8 @@
 
 mod columns;
 pub(super) mod sheet;
-mod words;
+
+pub(super) mod words;
 
 use std::collections::BTreeMap;
 
@@ -22,6 +23,8 @@ use words::{Heading, Roster};
 
 pub struct Round {
     pub games: Vec<Pairing>,
+    /// Whoever is alone in a row that says `bye`.
+    pub byes: Vec<String>,
     /// How each column was understood, and each row that is no game.
     pub account: Vec<String>,
 }
@@ -37,9 +40,16 @@ pub struct Pairing {
     pub doubt: Option<Failure>,
 }
 
-pub fn read(text: &str, roster: &[NamedCard]) -> Result<Round> {
+/// A column may be headed by one of the shipped scenarios' sides, or by one of these `sides`.
+pub fn read(text: &str, roster: &[NamedCard], sides: &[String]) -> Result<Round> {
     let roster = Roster::of(roster);
-    let rows = sheet::rows(text, |cell| roster.has(cell))?;
+    let mut rows = sheet::rows(text, |cell| roster.has(cell))?;
+    let headings = rows.iter_mut().filter(|row| !row.filled().any(|cell| roster.has(cell)));
+    for cell in headings.flat_map(|row| &mut row.cells) {
+        if sides.contains(&slug(cell)) && words::side(cell).is_none() {
+            cell.insert_str(0, "Side ");
+        }
+    }
     let layout = Layout::of(&rows, &roster)?;
     let (mut games, mut passed) = (Vec::new(), Vec::from_iter(layout.titles));
     for row in layout.games.iter().filter(|row| !columns::repeats(row, layout.headings)) {
@@ -48,13 +58,17 @@ pub fn read(text: &str, roster: &[NamedCard]) -> Result<Round> {
             None => passed.push(row),
         }
     }
-    let mut account = layout.account();
+    let (mut account, mut byes) = (layout.account(), Vec::new());
     for row in &passed {
         let text = row.filled().collect::<Vec<_>>().join(", ");
         if roster.mentioned_in(&text) > 1 && !row.filled().any(|cell| is_bye(cell, &roster)) {
             return Err(row
                 .refuse(format!("`{text:.80}` names players, but not in the players' columns"))
                 .hint("Give each player of a game his own cell, or delete the row."));
+        }
+        let named = Vec::from_iter(row.filled().filter_map(|cell| roster.player(cell)));
+        if let ([(name, _)], true) = (&named[..], row.filled().any(|cell| is_bye(cell, &roster))) {
+            byes.push(name.to_string());
         }
         account.push(format!("line {} (`{text:.40}`): no game", row.line));
     }
@@ -65,7 +79,7 @@ pub fn read(text: &str, roster: &[NamedCard]) -> Result<Round> {
     for game in games.iter_mut().filter(|game| !has_sides(&game.players)) {
         game.doubt = doubt.clone().or(game.doubt.take());
     }
-    Ok(Round { games, account })
+    Ok(Round { games, byes, account })
 }
 
 impl Round {

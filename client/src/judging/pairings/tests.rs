@@ -7,7 +7,7 @@ use crate::records::cards::NamedCard;
 fn read(list: &str) -> Result<Round> {
     let card = Key::from_seed(Hex([1; 32])).card();
     let names = ["ann", "ben", "cat", "dan", "director", "mary-lou"];
-    super::read(list, &names.map(|name| NamedCard::new(name, card)))
+    super::read(list, &names.map(|name| NamedCard::new(name, card)), &[])
 }
 
 /// Each game as "ann:romans ben", or the refusal, as for a scenario that has sides.

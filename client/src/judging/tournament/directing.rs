@@ -3,10 +3,9 @@
 use pbem_core::{Hash, Hint, Key, advice};
 use serde::{Deserialize, Serialize};
 
-use super::addresses::Addresses;
-use super::pairing::Pairings;
+use super::roster::Addresses;
 use super::standings::Meeting;
-use super::{Decision, System, Terms, Tournament};
+use super::{Decision, Entry, Terms, Tournament};
 use crate::failure::{Failure, Result};
 use crate::judging::summary::{Summary, summarise};
 use crate::records::cards::NamedCard;
@@ -20,14 +19,6 @@ pub struct Papers {
     pub addresses: Addresses,
     /// Of a sheet at his club, on which players sign up.
     pub sign_up: Option<Token>,
-}
-
-/// The pairings that the director makes himself.
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Wishes {
-    pub pairs: Vec<[String; 2]>,
-    pub byes: Vec<String>,
 }
 
 pub(super) fn record_of(name: &str) -> String {
@@ -81,7 +72,7 @@ impl Home {
     /// Those of its games that are here.
     pub fn games_of(&self, tournament: &Tournament) -> Result<Vec<MyGame>> {
         let names = self.names_by_id();
-        tournament.games().filter_map(|(id, _)| names.get(id)).map(|name| self.game(name)).collect()
+        tournament.logs().filter_map(|id| names.get(&id)).map(|name| self.game(name)).collect()
     }
 
     /// The game that the director means, though its log may be lost.
@@ -116,65 +107,6 @@ impl Tournament {
         }
         Ok(())
     }
-
-    fn chosen(&self, wishes: &Wishes) -> Result<Pairings> {
-        let mut seen = Vec::new();
-        let mut place = |typed: &String| match self.place_of(&slug(typed))? {
-            place if seen.contains(&place) => Err(Failure::new(format!("{typed} is named twice"))),
-            place if self.entrants[place].has_withdrawn => {
-                Err(Failure::new(format!("{typed} has withdrawn")))
-            }
-            place => {
-                seen.push(place);
-                Ok(place)
-            }
-        };
-        let pairs =
-            wishes.pairs.iter().map(|[a, b]| Ok([place(a)?, place(b)?])).collect::<Result<_>>()?;
-        Ok(Pairings { pairs, byes: wishes.byes.iter().map(place).collect::<Result<_>>()? })
-    }
-
-    /// The next round's games by their players, and its byes.
-    pub fn next_round(
-        &self,
-        games: &[MyGame],
-        wishes: &Wishes,
-    ) -> Result<(Vec<[String; 2]>, Vec<String>)> {
-        let meetings = self.meetings_in(games);
-        let open = meetings
-            .iter()
-            .filter(|it| it.halves.is_none() && self.terms.system != System::RoundRobin);
-        let open: Vec<_> = open
-            .map(|it| {
-                let players = it.players.map(|player| self.entrants[player].name.as_str());
-                let why = if it.unchecked.is_some() { " (a secret is still sealed)" } else { "" };
-                players.join(" v ") + why
-            })
-            .collect();
-        if !open.is_empty() {
-            return Err(Failure::new(format!(
-                "round {} is not over: {:.500}",
-                self.rounds.len(),
-                open.join(", ")
-            ))
-            .hint("Take in the players' last turns, and send any forfeit that you rule.")
-            .hint(advice!(Hint::Typed.with("pbem tournament send"), " does both.")));
-        }
-        let Pairings { pairs, byes } = self.pair(&meetings, self.chosen(wishes)?)?;
-        if pairs.is_empty() {
-            let reason = if self.rounds.is_empty() {
-                "fewer than two players have entered"
-            } else {
-                "every round has been paired"
-            };
-            return Err(Failure::new(reason));
-        }
-        let name = |player: usize| self.entrants[player].name.clone();
-        let legs = pairs.into_iter().flat_map(|[a, b]| {
-            [[a, b], [b, a]].into_iter().take(1 + usize::from(self.terms.both_sides))
-        });
-        Ok((legs.map(|pair| pair.map(name)).collect(), byes.into_iter().map(name).collect()))
-    }
 }
 
 impl LockedHome<'_> {
@@ -182,7 +114,7 @@ impl LockedHome<'_> {
     pub fn open_tournament(
         &self,
         terms: Terms,
-        roster: Vec<NamedCard>,
+        roster: Vec<Entry>,
         papers: &Papers,
     ) -> Result<String> {
         let name = Some(terms.name()).filter(|name| !name.is_empty());
@@ -192,7 +124,7 @@ impl LockedHome<'_> {
             return Err(Failure::new(format!("you already direct a tournament called `{name}`"))
                 .hint("Choose another name."));
         }
-        terms.scenario()?.usual_sides(2)?;
+        terms.check()?;
         let key = self.key_or_new()?;
         let tournament = roster
             .into_iter()
@@ -208,8 +140,17 @@ impl LockedHome<'_> {
         self.write_json(&format!("tournaments/{name}.json"), papers)
     }
 
+    /// Keeps more addresses, for the games that have begun as well.
+    pub fn add_addresses(&self, name: &str, addresses: Addresses) -> Result<()> {
+        let mut papers = self.papers(name)?;
+        papers.addresses.extend(addresses.clone());
+        self.store_papers(name, &papers)?;
+        let games = self.games_of(&self.tournament(name)?)?;
+        games.iter().try_for_each(|game| self.address_players(game, &addresses))
+    }
+
     fn decided(&self, tournament: Tournament, decision: Decision, key: &Key) -> Result<Tournament> {
-        if let Decision::Enter(player) = &decision {
+        if let Decision::Enter(Entry { player, .. }) | Decision::Key(player) = &decision {
             tournament.check_entry(player)?;
         }
         tournament.decide(decision, key, self.now())

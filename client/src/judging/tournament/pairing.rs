@@ -1,192 +1,169 @@
-//! Who meets whom in the next round. Players are their places among the entrants.
+//! The next round: the lots, the director's own wishes, and who then meets whom.
 
-use std::collections::BTreeSet;
+use pbem_core::{Hash, Hint, advice, spell_time};
+use pbem_pairing::{Pairings, System};
+use serde::Deserialize;
 
-use mwmatching::{Matching, SENTINEL};
-
-use super::Tournament;
-use super::record::{System, hash};
-use super::standings::{Meeting, results};
+use super::decisions::names_or_none;
+use super::record::hash;
+use super::standings::Meeting;
+use super::{Round, Tournament};
 use crate::failure::{Failure, Result};
+use crate::judging::pairings;
+use crate::records::cards::NamedCard;
+use crate::text::slug;
 
-/// In a large field a player is first offered only this many below him, which is nearly always enough.
-const NEAR: usize = 30;
-/// No pairing costs as much.
-const DEAREST: i32 = 200_000_000;
-
-#[derive(Debug, Default, PartialEq)]
-pub struct Pairings {
-    /// The first of each takes the scenario's first side.
-    pub pairs: Vec<[usize; 2]>,
-    pub byes: Vec<usize>,
+/// What the director settles himself about a round.
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Wishes {
+    pub pairs: Vec<[String; 2]>,
+    pub byes: Vec<String>,
+    /// Its closing date.
+    pub closes: Option<String>,
+    /// Whether nobody else is to be paired.
+    #[serde(skip)]
+    pub is_listed: bool,
+    /// A shipped scenario's name, or a scenario file's text.
+    #[serde(skip)]
+    pub scenario: Option<String>,
 }
 
-/// What the rounds so far say about the next.
-pub struct Field {
-    pub halves: Vec<u32>,
-    /// How many more times each has had the first side than the second.
-    pub balance: Vec<i32>,
-    pub met: BTreeSet<[usize; 2]>,
-    pub had_bye: BTreeSet<usize>,
-}
-
-impl Field {
-    /// `None` where it is not allowed. With no `other`, it is a bye.
-    pub fn swiss_cost(&self, player: usize, other: Option<usize>) -> Option<i32> {
-        let gap = |halves: u32| self.halves[player].abs_diff(halves).min(400).pow(2) as i32 * 1000;
-        let Some(other) = other else { return (!self.had_bye.contains(&player)).then(|| gap(0)) };
-        let (mine, theirs) = (self.balance[player], self.balance[other]);
-        // Both are due the same side. Two in a row is a small matter, and three is worse than a gap of a point.
-        let clash = if mine * theirs > 0 {
-            [0, 100, 5000][mine.abs().min(theirs.abs()).min(2) as usize]
-        } else {
-            0
-        };
-        (!self.met.contains(&[player, other])).then(|| gap(self.halves[other]) + clash)
-    }
-
-    fn sided(&self, [a, b]: [usize; 2]) -> [usize; 2] {
-        if self.balance[b] < self.balance[a] { [b, a] } else { [a, b] }
-    }
-}
-
-/// As many pairs as can be made, at the least cost. One player of an odd number may get `None`.
-pub fn cheapest(
-    players: &[usize],
-    cost: impl Fn(usize, Option<usize>) -> Option<i32>,
-) -> Vec<(usize, Option<usize>)> {
-    let nodes = players.len().next_multiple_of(2);
-    let within = |reach: usize| {
-        let pairs = (0..nodes).flat_map(|a| {
-            (a + 1..nodes)
-                .filter(move |b| b - a <= reach || *b == players.len())
-                .map(move |b| (a, b))
-        });
-        let edges = pairs.filter_map(|(a, b)| {
-            Some((a, b, DEAREST - cost(players[a], players.get(b).copied())?))
-        });
-        let mates =
-            Matching::new(edges.collect()).max_cardinality().solve().into_iter().enumerate();
-        mates
-            .filter(|(a, b)| a < b && *b != SENTINEL)
-            .map(|(a, b)| (players[a], players.get(b).copied()))
-            .collect::<Vec<_>>()
-    };
-    Some(within(NEAR))
-        .filter(|pairs| 2 * pairs.len() == nodes || nodes <= NEAR)
-        .unwrap_or_else(|| within(nodes))
-}
+/// A round's games by their players, and its byes.
+pub type Draw = (Vec<[String; 2]>, Vec<String>);
 
 impl Tournament {
-    /// `chosen` is what the director has settled himself. No pairs means that the tournament is over.
-    pub fn pair(&self, meetings: &[Meeting], chosen: Pairings) -> Result<Pairings> {
-        let field = self.field(meetings);
-        let is_taken = |player: &usize| {
-            chosen.pairs.iter().flatten().chain(&chosen.byes).any(|it| it == player)
+    /// Takes the whole round from a spreadsheet. Gives how that was read, and whom it leaves out.
+    pub fn read_list(&self, text: &str, wishes: &mut Wishes) -> Result<Vec<String>> {
+        let roster = self.entrants.iter().map(|it| NamedCard::new(&it.name, it.card()));
+        let sides = |wishes: &Wishes| {
+            Ok::<_, Failure>(self.terms.scenario(wishes.scenario.as_deref())?.usual_sides(2)?)
         };
-        let mut players: Vec<_> =
-            (0..self.entrants.len()).filter(|player| !is_taken(player)).collect();
-        // Lots are drawn from the record itself.
-        players.sort_by_cached_key(|&it| {
-            (std::cmp::Reverse(field.halves[it]), hash(&format!("{}{it}", self.head)))
-        });
-        let is_in = |player: &usize| !self.entrants[*player].has_withdrawn;
-        let enough = self.entrants.len().next_power_of_two().ilog2() as usize;
-        let found = match self.terms.system {
-            System::Swiss if self.rounds.len() >= self.terms.rounds.unwrap_or(enough) => {
-                return Ok(Pairings::default());
-            }
-            System::Swiss => swiss(&field, &players.into_iter().filter(is_in).collect::<Vec<_>>())?,
-            System::RoundRobin => self.all_play_all(&field, &players),
-            System::Knockout => {
-                knockout(&field, meetings, players.into_iter().filter(is_in).collect())
-            }
-        };
-        let mut pairings = chosen;
-        for (player, other) in found {
-            match [Some(player), other].map(|it| it.filter(is_in)) {
-                [Some(a), Some(b)] => pairings.pairs.push(field.sided([a, b])),
-                [a, b] => pairings.byes.extend(a.or(b)),
+        let list = pairings::read(text, &Vec::from_iter(roster), &sides(wishes)?)?;
+        for cell in list.games.iter().filter_map(|row| row.scenario.as_deref()) {
+            let shipped = pairings::shipped_scenario(cell);
+            if shipped.is_none_or(|it| *wishes.scenario.get_or_insert(it.to_owned()) != it) {
+                return Err(Failure::new(format!("`{cell:.80}` is not the round's one scenario"))
+                    .hint("Take that column out, and choose the scenario for the whole round."));
             }
         }
-        Ok(pairings)
-    }
-
-    fn field(&self, meetings: &[Meeting]) -> Field {
-        let mut balance = vec![0; self.entrants.len()];
-        for &Meeting { players: [first, second], .. } in meetings {
-            balance[first] += 1;
-            balance[second] -= 1;
-        }
-        let met =
-            meetings.iter().flat_map(|&Meeting { players: [a, b], .. }| [[a, b], [b, a]]).collect();
-        let byes = self.rounds.iter().flat_map(|round| &round.byes);
-        Field {
-            halves: self.halves(meetings),
-            balance,
-            met,
-            had_bye: byes.filter_map(|name| self.place_of(name).ok()).collect(),
-        }
-    }
-
-    /// The usual circle, and where that has been upset, whoever has yet to meet. To meet one who
-    /// has withdrawn is a bye.
-    fn all_play_all(&self, field: &Field, players: &[usize]) -> Vec<(usize, Option<usize>)> {
-        let (last, round) = (self.entrants.len().next_multiple_of(2) - 1, self.rounds.len());
-        let is_due = |a: usize, b: usize| if a.max(b) == last { 2 * a.min(b) } else { a + b } % last == round % last && round < last;
-        cheapest(players, |player, other| {
-            let is_due = is_due(player, other.unwrap_or(last));
-            let is_in = |player: usize| !self.entrants[player].has_withdrawn;
-            let is_allowed = match other {
-                Some(other) => {
-                    !field.met.contains(&[player, other])
-                        && (is_due || is_in(player) && is_in(other))
-                }
-                // One who has had a bye may have had it for meeting a player who withdrew.
-                None => {
-                    self.entrants.len() % 2 == 1
-                        && (!field.had_bye.contains(&player) || is_due && !(0..last).all(is_in))
-                }
+        let sides = sides(wishes)?;
+        let has_sides = !sides.is_empty() && self.terms.bids.is_none();
+        for row in list.games {
+            let in_row = |failure: Failure| failure.about(format!("line {}", row.line));
+            row.doubt.filter(|_| has_sides).map_or(Ok(()), Err)?;
+            let mut seats = <[_; 2]>::try_from(row.players)
+                .map_err(|_| in_row(Failure::new("a tournament's game has just two players")))?;
+            let fits = |seats: &[pbem_core::Invited; 2]| {
+                (0..2).all(|at| seats[at].side.as_ref().is_none_or(|side| *side == sides[at]))
             };
-            is_allowed.then_some(i32::from(!is_due))
-        })
+            if has_sides && !fits(&seats) {
+                seats.reverse();
+            }
+            if has_sides && !fits(&seats) {
+                let hint = format!("Its sides are: {}.", names_or_none(&sides));
+                return Err(in_row(Failure::new("its sides are not the scenario's").hint(hint)));
+            }
+            wishes.pairs.push(seats.map(|seat| seat.name));
+        }
+        wishes.byes.extend(list.byes);
+        wishes.is_listed = true;
+        let is_listed =
+            |name| wishes.pairs.iter().flatten().chain(&wishes.byes).any(|it| it == name);
+        let others = self.entrants.iter().filter(|it| !it.has_withdrawn && !is_listed(&it.name));
+        let others = Vec::from_iter(others.map(|it| it.name.clone()));
+        let left_out = format!("not listed, and so not playing: {}", names_or_none(&others));
+        Ok([list.account, vec![left_out]].concat())
     }
-}
 
-fn swiss(field: &Field, players: &[usize]) -> Result<Vec<(usize, Option<usize>)>> {
-    let found = cheapest(players, |player, other| field.swiss_cost(player, other));
-    if 2 * found.len() < players.len() {
-        return Err(Failure::new("this round cannot be paired without a rematch or a second bye")
-            .hint("Choose some of its pairings yourself, or end the tournament here."));
+    pub fn next_round(&self, meetings: &[Meeting], wishes: &Wishes) -> Result<Draw> {
+        let is_open =
+            |it: &&Meeting| it.halves.is_none() && self.terms.system != System::RoundRobin;
+        let open = Vec::from_iter(meetings.iter().filter(is_open).map(|it| {
+            let why = if it.unchecked.is_some() { " (a secret is still sealed)" } else { "" };
+            self.names(it.players).join(" v ") + why
+        }));
+        if !open.is_empty() {
+            let round = self.rounds.len();
+            return Err(Failure::new(format!(
+                "round {round} is not over: {:.500}",
+                open.join(", ")
+            ))
+            .hint("Take in the players' last turns, and send any forfeit that you rule.")
+            .hint(advice!(Hint::Typed.with("pbem tournament send"), " does both.")));
+        }
+        let chosen = self.chosen(wishes)?;
+        let paired = if wishes.is_listed {
+            Some(chosen)
+        } else {
+            self.field(meetings).pair(&self.lots(), chosen)
+        };
+        let Pairings { pairs, byes } = paired.ok_or_else(|| {
+            Failure::new("this round cannot be paired without a rematch or a second bye")
+                .hint("Choose its pairings yourself, or let the tournament end here.")
+        })?;
+        if pairs.is_empty() && self.rounds.is_empty() {
+            return Err(Failure::new("fewer than two players have entered"));
+        }
+        if pairs.is_empty() {
+            let failure = Failure::new("every round has been paired");
+            return Err(self
+                .ending(meetings)
+                .map(|it| it.text)
+                .into_iter()
+                .fold(failure, Failure::hint));
+        }
+        let legs = 1 + usize::from(self.terms.both_sides);
+        let games = pairs.into_iter().flat_map(|[a, b]| [[a, b], [b, a]].into_iter().take(legs));
+        let byes = byes.into_iter().map(|player| self.entrants[player].name.clone());
+        Ok((games.map(|players| self.names(players)).collect(), byes.collect()))
     }
-    Ok(found)
-}
 
-/// A drawn tie is played again before anyone else goes on.
-fn knockout(
-    field: &Field,
-    meetings: &[Meeting],
-    mut players: Vec<usize>,
-) -> Vec<(usize, Option<usize>)> {
-    let scored =
-        |a, b| results(meetings).filter(|it| (it.0, it.1) == (a, b)).map(|it| it.2).sum::<u32>();
-    let is_out = |player: &usize| {
-        field
-            .met
-            .iter()
-            .any(|&[a, b]| a == *player && (scored(a, b) < scored(b, a) || scored(a, b) == 0))
-    };
-    players.retain(|player| !is_out(player));
-    let level =
-        field.met.iter().filter(|[a, b]| a < b && players.contains(a) && players.contains(b));
-    let replays: Vec<_> = level.map(|&[a, b]| (a, Some(b))).collect();
-    if !replays.is_empty() || players.len() < 2 {
-        return replays;
+    /// Whether the rules give this as the next round, but for what it says that the director chose.
+    pub(super) fn would_pair(&self, meetings: &[Meeting], round: &Round) -> bool {
+        let is_chosen = |name: &String| round.chosen.contains(name);
+        let games = Vec::from_iter(round.games.iter().map(|(_, players)| players.clone()));
+        let pairs = games.iter().step_by(1 + usize::from(self.terms.both_sides));
+        let wishes = Wishes {
+            pairs: pairs.filter(|pair| pair.iter().all(is_chosen)).cloned().collect(),
+            byes: round.byes.iter().filter(|it| is_chosen(it)).cloned().collect(),
+            is_listed: round.is_listed,
+            ..Wishes::default()
+        };
+        self.next_round(meetings, &wishes).is_ok_and(|draw| draw == (games, round.byes.clone()))
     }
-    players.sort_by_key(|player| field.had_bye.contains(player));
-    let (bye, rest) = players.split_at(players.len() % 2);
-    rest.chunks(2)
-        .map(|pair| (pair[0], Some(pair[1])))
-        .chain(bye.iter().map(|&player| (player, None)))
-        .collect()
+
+    /// Every entrant, in the order drawn. Lots follow from who is playing, the round, and the month
+    /// of opening, so nothing that the director can do unseen draws them again.
+    fn lots(&self) -> Vec<usize> {
+        let key = |player: usize| self.entrants[player].cards[0].fingerprint();
+        let mut players = Vec::from_iter(0..self.entrants.len());
+        let present = players.iter().filter(|it| !self.entrants[**it].has_withdrawn);
+        let mut keys = Vec::from_iter(present.map(|player| key(*player).to_string()));
+        keys.sort();
+        let (month, round) = (spell_time(self.opened), self.rounds.len() + 1);
+        let urn: Hash = hash(&format!("{month:.7}:{round}:{}", keys.concat()));
+        players.sort_by_cached_key(|&player| match self.has_first_rules {
+            true => hash(&format!("{}{player}", self.head)),
+            false => hash(&format!("{urn}{}", key(player))),
+        });
+        players
+    }
+
+    fn chosen(&self, wishes: &Wishes) -> Result<Pairings> {
+        let mut seen = Vec::new();
+        let mut place = |typed: &String| match self.place_of(&slug(typed))? {
+            place if seen.contains(&place) => Err(Failure::new(format!("{typed} is named twice"))),
+            place if self.entrants[place].has_withdrawn => {
+                Err(Failure::new(format!("{typed} has withdrawn")))
+            }
+            place => {
+                seen.push(place);
+                Ok(place)
+            }
+        };
+        let pairs =
+            wishes.pairs.iter().map(|[a, b]| Ok([place(a)?, place(b)?])).collect::<Result<_>>()?;
+        Ok(Pairings { pairs, byes: wishes.byes.iter().map(place).collect::<Result<_>>()? })
+    }
 }

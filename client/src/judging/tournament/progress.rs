@@ -1,16 +1,13 @@
 //! How a tournament's games are getting on, and what their referee owes them.
 
-use std::collections::BTreeMap;
-
-use pbem_core::{Decision, Relation, compare, spell_time};
-use serde::Serialize;
+use pbem_core::{Relation, compare, spell_time};
+use serde::{Deserialize, Serialize};
 
 use super::Tournament;
-use crate::club::Errand;
-use crate::failure::{Failure, Result};
-use crate::records::cards::NamedCard;
+use super::standings::Meeting;
+use crate::failure::Result;
 use crate::records::{Home, MyGame};
-use crate::views::clock::Claimed;
+use crate::views::clock::{Claimed, Used};
 use crate::views::status;
 
 #[derive(Default, Serialize)]
@@ -31,10 +28,18 @@ pub struct Progress {
     pub forked_by: Option<String>,
     /// Whether the director has something to sign or send.
     pub is_owed: bool,
-}
-
-pub fn score(halves: u32) -> &'static str {
-    ["0", "\u{bd}", "1"][halves.min(2) as usize]
+    /// Whether its log is here.
+    pub is_here: bool,
+    /// Whether its result is the director's word.
+    pub is_awarded: bool,
+    /// Whether it is still open after its round's closing date.
+    pub needs_adjudication: bool,
+    /// Of a game that is open or in the last round.
+    #[cfg_attr(test, ts(skip))]
+    pub time_used: Option<Used>,
+    pub faster: Option<String>,
+    /// Its sides and bids, any award, and the time used, as sentences.
+    pub notes: Vec<String>,
 }
 
 impl Progress {
@@ -48,65 +53,145 @@ impl Progress {
                 .iter()
                 .map(|seat| format!(" In DISPUTE: {seat} has signed two versions of a turn.")),
         );
+        line.extend(self.needs_adjudication.then_some(" It is due for ADJUDICATION."));
         line + if self.is_owed { " It waits for you to send." } else { "" }
     }
 }
 
-fn awaited_in(game: &MyGame) -> Vec<String> {
+pub(super) fn awaited_in(game: &MyGame) -> Vec<String> {
     let (played, slips) = (game.log.game(), Vec::from_iter(game.slips().cloned()));
     let others = game.others().map(|seat| seat.name.clone());
     others.filter(|seat| played.next() == Some(seat) || played.owes_slip(seat, &slips)).collect()
 }
 
+impl Tournament {
+    /// For each round: what it plays, under which revision of the rules, and when it closes.
+    pub fn about_rounds(&self, games: &[MyGame]) -> Vec<String> {
+        let mut before = None;
+        let about = |round: &super::Round| {
+            let has = |game: &&MyGame| round.games.iter().any(|(id, _)| *id == game.record.game);
+            let mut here = games.iter().filter(has);
+            let game =
+                here.clone().find(|it| self.sides.contains_key(&it.record.game)).or(here.next());
+            let mut sentences = Vec::new();
+            if let Some((game, now)) = game.and_then(|game| Some((game, Rules::of(game)?))) {
+                let title = Some(game.log.game().scenario().title()).filter(|it| !it.is_empty());
+                let (title, Rules { rules, revision }) = (title.unwrap_or("The open table"), &now);
+                sentences.push(format!("{title:.200}, under revision {revision} of its rules."));
+                let old =
+                    before.replace(now.clone()).filter(|old| old.rules == *rules && *old != now);
+                sentences.extend(
+                    old.map(|old| format!("The round before played revision {}.", old.revision)),
+                );
+            }
+            sentences
+                .extend(round.closes.map(|end| format!("It closes on {:.10}.", spell_time(end))));
+            sentences.join(" ")
+        };
+        self.rounds.iter().map(about).collect()
+    }
+
+    /// What the record alone says of a game.
+    fn listed(&self, meeting: &Meeting, title: String, now: i64) -> Progress {
+        let (players, award) = (self.names(meeting.players), self.award_of(meeting.game));
+        let sides = (0..2).filter(|&at| self.terms.bids.is_some() && !meeting.sides[at].is_empty());
+        let mut notes =
+            Vec::from_iter(sides.map(|at| format!("{} has {}.", players[at], meeting.side_of(at))));
+        notes.extend(award.map(|(award, _)| format!("It was {}", award.explained())));
+        notes.extend(self.remarks_on(meeting));
+        let is_past = self.rounds[meeting.round - 1].closes.is_some_and(|end| end < now);
+        Progress {
+            game: title,
+            round: meeting.round,
+            players,
+            result: meeting.result(),
+            state: "Its log is not here. Ask a player for it.".to_owned(),
+            unscored: self.why_unscored(meeting),
+            is_awarded: award.is_some(),
+            needs_adjudication: is_past && meeting.halves.is_none(),
+            notes,
+            ..Progress::default()
+        }
+    }
+}
+
+/// As a game's start names them.
+#[derive(Clone, PartialEq, Deserialize)]
+struct Rules {
+    rules: String,
+    revision: u64,
+}
+
+impl Rules {
+    fn of(game: &MyGame) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Start {
+            body: Rules,
+        }
+        serde_json::from_str::<Start>(game.log.text().lines().next()?).ok().map(|start| start.body)
+    }
+}
+
 impl Home {
     pub fn progress(&self, tournament: &Tournament, games: &[MyGame]) -> Result<Vec<Progress>> {
-        let mut all = Vec::new();
-        for (meeting, (title, _)) in
-            tournament.meetings_in(games).into_iter().zip(tournament.titles())
-        {
-            let listed = Progress {
-                game: title,
-                round: meeting.round,
-                players: meeting.players.map(|player| tournament.entrants[player].name.clone()),
-                result: meeting.halves.map(|halves| halves.map(score).join("-")),
-                state: "Its log is not here. Ask a player for it.".to_owned(),
-                unscored: tournament.why_unscored(&meeting),
-                ..Progress::default()
-            };
-            let Some(game) = games.iter().find(|game| game.record.game == meeting.game) else {
-                all.push(listed);
-                continue;
-            };
-            let awaited = if meeting.halves.is_some() { Vec::new() } else { awaited_in(game) };
-            let is_late =
-                Claimed::of(&game.log, self.now()).is_some_and(|time| time.late.is_some());
-            let forker = |branch| {
-                if let Relation::Forked(fork) = compare(&branch, &game.log) {
-                    Some(fork.by)
-                } else {
-                    None
-                }
-            };
-            let is_joining = game.others().any(|seat| awaited.contains(&seat.name) && !seat.joined);
-            all.push(Progress {
-                game: game.name.clone(),
-                state: if is_joining {
-                    format!("Waiting for {} to join.", awaited.join(" and "))
-                } else {
-                    status::state(game.log.game())
-                },
-                late: if is_late { awaited.clone() } else { Vec::new() },
-                awaited,
-                forked_by: self.branches(&game.name).into_iter().find_map(forker),
-                is_owed: self.owes_as_referee(game)?,
-                unscored: match game.record.foul.as_ref().filter(|_| listed.result.is_none()) {
-                    Some(foul) => Some(format!("A foul ended it: {foul}. Award the game.")),
-                    None => listed.unscored,
-                },
-                ..listed
-            });
+        let progress = |(meeting, (title, _)): (&Meeting, _)| {
+            let listed = tournament.listed(meeting, title, self.now());
+            match games.iter().find(|game| game.record.game == meeting.game) {
+                Some(game) => self.progress_of(tournament, game, listed),
+                None => Ok(listed),
+            }
+        };
+        tournament.meetings_in(games).iter().zip(tournament.titles()).map(progress).collect()
+    }
+
+    fn progress_of(
+        &self,
+        tournament: &Tournament,
+        game: &MyGame,
+        mut listed: Progress,
+    ) -> Result<Progress> {
+        let (played, is_open) = (game.log.game(), listed.result.is_none());
+        let awaited = if is_open { awaited_in(game) } else { Vec::new() };
+        let is_late = Claimed::of(&game.log, self.now()).is_some_and(|time| time.late.is_some());
+        let forker = |branch| match compare(&branch, &game.log) {
+            Relation::Forked(fork) => Some(fork.by),
+            _ => None,
+        };
+        let is_joining = game.others().any(|seat| awaited.contains(&seat.name) && !seat.joined);
+        let is_timed = (is_open || listed.round == tournament.rounds.len())
+            && played.seats().iter().all(|it| it.joined);
+        let mut time_used = is_timed.then(|| self.time_used(game)).transpose()?;
+        time_used
+            .iter_mut()
+            .for_each(|it| it.seconds.retain(|seat, _| listed.players.contains(seat)));
+        let faster = time_used.as_ref().and_then(Used::fastest);
+        listed.notes.extend(time_used.iter().map(Used::line));
+        if listed.needs_adjudication && is_timed {
+            listed
+                .notes
+                .push(format!("{} has played faster.", faster.as_deref().unwrap_or("Neither")));
         }
-        Ok(all)
+        Ok(Progress {
+            game: game.name.clone(),
+            state: match is_joining {
+                true => format!("Waiting for {} to join.", awaited.join(" and ")),
+                false => status::state(played),
+            },
+            late: if is_late { awaited.clone() } else { Vec::new() },
+            awaited,
+            forked_by: self.branches(&game.name).into_iter().find_map(forker),
+            is_owed: self.owes_as_referee(game)?
+                || game.may_be_ruled_on() && tournament.ruling_due(played).is_some()
+                || tournament.agreed_round(played).is_some(),
+            is_here: true,
+            unscored: match game.record.foul.as_ref().filter(|_| is_open) {
+                Some(foul) => Some(format!("A foul ended it: {foul}. Award the game.")),
+                None => listed.unscored,
+            },
+            time_used,
+            faster,
+            ..listed
+        })
     }
 
     /// Joins to carry, dice or a ruling to sign, or something signed to send.
@@ -117,107 +202,5 @@ impl Home {
         Ok(game.has_unsent()
             || game.is_referee() && has_drafted
             || is_due && (game.is_referee() || is_joining))
-    }
-
-    /// Enters whoever has signed up at the club since it was last asked, and gives a sentence for each.
-    pub fn take_entries(&self, name: &str) -> Result<Vec<String>> {
-        let Some(token) = self.papers(name)?.sign_up else { return Ok(Vec::new()) };
-        let (tournament, mut told) = (self.tournament(name)?, Vec::new());
-        let entries = self.read_sheet(token, &tournament.terms.title)?;
-        let is_new =
-            |player: &NamedCard| tournament.entrants.iter().all(|it| it.card != player.card);
-        for player in entries.into_iter().filter(is_new) {
-            let (who, words) = (player.name.clone(), player.card.words());
-            told.push(match self.lock()?.decide(name, super::Decision::Enter(player)) {
-                Ok(_) => format!("{who} has signed up ({words})."),
-                Err(failure) => format!("{who} was not entered: {}.", failure.reason),
-            });
-        }
-        Ok(told)
-    }
-
-    /// What a director's `watch` does at his club: it seats those who have answered, and rules a forfeit
-    /// on the club's receipts. It gives a sentence for each forfeit, and what went wrong in any game.
-    pub fn referee_unattended(&self) -> (Vec<String>, Vec<Failure>) {
-        let (mut told, mut failures, names) = (Vec::new(), Vec::new(), self.names_by_id());
-        let mut clubs = BTreeMap::new();
-        for tournament in self.tournament_names() {
-            let Ok(tournament) = self.tournament(&tournament).map_err(|it| failures.push(it))
-            else {
-                continue;
-            };
-            for name in tournament.games().filter_map(|(id, _)| names.get(id)) {
-                match self.referee_one(name, &mut clubs) {
-                    Ok(forfeit) => told.extend(forfeit),
-                    Err(failure) => failures.push(failure.about(name)),
-                }
-            }
-        }
-        (told, failures)
-    }
-
-    /// `clubs` has whether each address answers, so that one that is down is waited for only once.
-    fn referee_one(
-        &self,
-        name: &str,
-        clubs: &mut BTreeMap<String, bool>,
-    ) -> Result<Option<String>> {
-        let game = self.game(name)?;
-        let Some(berth) = self.berth(game.record.game)?.filter(|_| !game.log.game().has_ended())
-        else {
-            return Ok(None);
-        };
-        let address = &berth.club.address;
-        if !clubs.contains_key(address) {
-            clubs.insert(address.clone(), self.try_club(&berth.club)?);
-        }
-        // The club is called with no lock. The judging and the signing are then done under one.
-        let due = self.last_receipt(&game.log)?.and_then(|(_, receipt)| receipt.due(&game.log));
-        let may_be_overdue = game.is_referee() && due.is_some_and(|due| due <= self.now());
-        let afresh = Errand { afresh: true, ..Errand::about(game.record.game) };
-        let is_heard = clubs[address] && may_be_overdue && self.sync(afresh)?.failures.is_empty();
-        let (locked, game) = (self.lock()?, self.game(name)?);
-        // The director is at work in it.
-        if self.drafted(&game)?.is_some() {
-            return Ok(None);
-        }
-        let Some((seat, why)) = is_heard.then(|| self.overdue(&game)).transpose()?.flatten() else {
-            if self.owes_as_referee(&game)? {
-                locked.sign(game, None)?;
-            }
-            return Ok(None);
-        };
-        let forfeit = Decision::Forfeit { seat: seat.clone() };
-        // Signing a draft drops the words of earlier ones, which the director may not have seen yet.
-        let words = self.words_set_aside(&game)?;
-        locked.add_to_draft(&game, |turn| Ok(turn.rule(forfeit, &why)?))?;
-        // Left in the draft, it would be signed later, when it might no longer be true.
-        locked.sign(self.game(name)?, None).inspect_err(|_| _ = locked.undo(&game, usize::MAX))?;
-        locked.store_words_set_aside(&game, &words)?;
-        Ok(Some(format!("{name}: {seat} forfeits. {why}")))
-    }
-
-    /// A player whom the club's last receipt shows to be late, and the reason to give. One who may have
-    /// played by mail is never that: his opponent could have kept his turn from the club.
-    fn overdue(&self, game: &MyGame) -> Result<Option<(String, String)>> {
-        let (log, berth) = (&game.log, self.berth(game.record.game)?);
-        let Some((berth, (club, receipt))) = berth.zip(self.last_receipt(log)?) else {
-            return Ok(None);
-        };
-        // Where nobody has come, there is no winner, and the director must decide.
-        let Ok([seat]) = <[String; 1]>::try_from(awaited_in(game)) else { return Ok(None) };
-        let is_of_now = club == berth.club.card
-            && berth.head == Some(log.head())
-            && log.game().next() == Some(&receipt.seat);
-        // A receipt with no version cannot say who is excused.
-        let is_to_blame = receipt.version > 0
-            && !receipt.excused.contains(&seat)
-            && !self.has_missed_club_since(&berth.club, receipt.arrived)?;
-        let (from, to) = (
-            spell_time(receipt.arrived.max(receipt.restarted.unwrap_or(0))),
-            spell_time(receipt.until),
-        );
-        let why = format!("By the club's receipt, nothing came between {from} and {to}.");
-        Ok((is_of_now && is_to_blame && receipt.overrun(log).is_some()).then_some((seat, why)))
     }
 }

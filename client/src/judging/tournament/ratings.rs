@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::Hash;
+use pbem_core::{Hash, KeyCard};
 use serde::Serialize;
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 
 use super::Tournament;
-use super::standings::{Meeting, results};
+use super::standings::{Basis, Meeting};
 
 #[derive(Serialize)]
 pub struct Rated {
@@ -25,15 +25,16 @@ pub fn rate(mut tournaments: Vec<(Tournament, Vec<Meeting>)>) -> Vec<Rated> {
     tournaments.sort_by_key(|(tournament, _)| tournament.opened);
     let mut players: BTreeMap<Hash, (String, Glicko2Rating, usize)> = BTreeMap::new();
     for (tournament, mut meetings) in tournaments {
-        meetings.retain(|meeting| !meeting.is_unplayed);
-        let keys: Vec<_> = tournament.entrants.iter().map(|it| it.card.fingerprint()).collect();
-        let before: Vec<_> = keys
-            .iter()
-            .map(|key| players.get(key).map(|it| (it.1, it.2)).unwrap_or_default())
-            .collect();
+        meetings.retain(|meeting| matches!(meeting.basis, Basis::Play | Basis::Report));
+        let keys: Vec<_> = tournament.entrants.iter().map(|it| it.card().fingerprint()).collect();
+        // A rating follows its player to a new key.
+        let mut so_far =
+            |cards: &[KeyCard]| cards.iter().find_map(|it| players.remove(&it.fingerprint()));
+        let before = tournament.entrants.iter().map(|it| so_far(&it.cards).map(|it| (it.1, it.2)));
+        let before = Vec::from_iter(before.map(Option::unwrap_or_default));
         for (place, entrant) in tournament.entrants.into_iter().enumerate() {
             let outcome = |halves| [Outcomes::LOSS, Outcomes::DRAW, Outcomes::WIN][halves as usize];
-            let his = results(&meetings)
+            let his = (meetings.iter().flat_map(|it| it.scored().results()))
                 .filter(|it| it.0 == place)
                 .map(|(_, opponent, halves)| (before[opponent].0, outcome(halves)));
             let (his, (rating, games)) = (his.collect::<Vec<_>>(), before[place]);

@@ -1,102 +1,20 @@
-//! The director's decisions. Each is a line that he signs, and that names the line before it.
+//! The director's record. Each decision is a line that he signs, and that names the line before it.
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Hash, Hex, Key, KeyCard, Scenario};
+use pbem_core::{Hash, Hex, Key, KeyCard};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::decisions::{Award, Decision, Edition, Round, Sides, Terms, names_or_none};
 use crate::club::wire::Signed;
 use crate::failure::{Failure, Result};
-use crate::records::cards::NamedCard;
 use crate::records::versions;
-use crate::text::{portable, slug};
 
 /// What the record is called on a published site.
 pub const RECORD: &str = "tournament.jsonl";
 const PURPOSE: &str = "tournament";
-const MOST_PLAYERS: usize = 1000;
-const MOST_ROUNDS: usize = 1000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum System {
-    Swiss,
-    RoundRobin,
-    Knockout,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Terms {
-    pub title: String,
-    pub system: System,
-    /// Of a Swiss. Left out, it is enough to find one winner.
-    pub rounds: Option<usize>,
-    pub days: Option<u16>,
-    /// Whether each pairing is two games, with the sides swapped.
-    pub both_sides: bool,
-    /// A shipped scenario's name, or a scenario file's text.
-    pub scenario: String,
-    /// For each house rule that is named, whether the printed one is played instead.
-    pub as_printed: Vec<(String, bool)>,
-    /// Who referees the director's own games.
-    pub assistant: Option<NamedCard>,
-}
-
-impl Terms {
-    /// What the tournament is called in a home, and its games after it.
-    pub fn name(&self) -> String {
-        format!("{:.30}", portable(&slug(&self.title)))
-    }
-
-    pub fn scenario(&self) -> Result<Scenario> {
-        let shipped = Scenario::named(&self.scenario);
-        let mut scenario = shipped.map_or_else(|| Scenario::parse(&self.scenario), Ok)?;
-        self.as_printed
-            .iter()
-            .try_for_each(|(rule, as_printed)| scenario.follow(rule, *as_printed))?;
-        Ok(scenario)
-    }
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Round {
-    /// Each game's id, and its players in the order of the scenario's sides.
-    pub games: Vec<(Hash, [String; 2])>,
-    pub byes: Vec<String>,
-    /// The players whose pairing or bye the director chose himself.
-    pub chosen: Vec<String>,
-}
-
-/// What a site held when it was published.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Edition {
-    /// How far each game had gone: the first half of its last event's id.
-    pub heads: BTreeMap<Hash, Hex<16>>,
-    /// The hash of its front page.
-    pub page: Hash,
-    /// Whether a result counted there even if he who scored had a secret still sealed, as in version 1.
-    #[serde(skip)]
-    pub counts_unchecked: bool,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Decision {
-    Open(Terms),
-    Enter(NamedCard),
-    Withdraw(String),
-    Round(Round),
-    /// A result that the game's log cannot give. With no winner, neither player scores.
-    Award {
-        game: Hash,
-        winner: Option<String>,
-        why: String,
-    },
-    Publish(Edition),
-}
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -113,8 +31,16 @@ fn sign(prev: Option<Hash>, decision: Decision, key: &Key, at: i64) -> Signed {
 
 pub struct Entrant {
     pub name: String,
-    pub card: KeyCard,
+    /// The one that he entered with, and then each new one.
+    pub cards: Vec<KeyCard>,
+    pub rating: Option<i32>,
     pub has_withdrawn: bool,
+}
+
+impl Entrant {
+    pub fn card(&self) -> KeyCard {
+        self.cards[self.cards.len() - 1]
+    }
 }
 
 /// A record whose every line holds.
@@ -122,9 +48,16 @@ pub struct Tournament {
     pub director: KeyCard,
     pub terms: Terms,
     pub opened: i64,
+    /// Whether it was opened in version 1, and so keeps that one's lots, pairing and tie-breaks.
+    pub has_first_rules: bool,
     pub entrants: Vec<Entrant>,
     pub rounds: Vec<Round>,
-    pub awards: BTreeMap<Hash, (Option<String>, String)>,
+    /// The last for each game, and when it was made.
+    pub awards: BTreeMap<Hash, (Award, i64)>,
+    /// By the game that each started.
+    pub sides: BTreeMap<Hash, Sides>,
+    /// Whatever the director decided by himself, in order, as sentences.
+    pub overrides: Vec<String>,
     /// Unless something has been decided since.
     pub edition: Option<Edition>,
     /// The hash of each line but those that only publish. The first tells it from any other tournament.
@@ -133,6 +66,9 @@ pub struct Tournament {
     pub text: String,
 }
 
+/// Is shown each decision after the first, with the tournament as it stood before that.
+type Onlooker<'a> = &'a mut dyn FnMut(&Tournament, &Decision);
+
 /// Line ends do not count, since a host may change them.
 pub fn hash(text: &str) -> Hash {
     Hex(Sha256::digest(text.replace('\r', "")).into())
@@ -140,11 +76,11 @@ pub fn hash(text: &str) -> Hash {
 
 impl Tournament {
     pub fn open(terms: Terms, key: &Key, at: i64) -> Result<Self> {
-        Self::extend(None, &sign(None, Decision::Open(terms), key, at))
+        Self::extend(None, &sign(None, Decision::Open(terms), key, at), &mut |_, _| {})
     }
 
     pub fn in_file(file: &[u8]) -> Result<Self> {
-        Self::read(&String::from_utf8_lossy(&pbem_core::decode(file)))
+        Self::read(&String::from_utf8_lossy(&pbem_core::decode(file)), &mut |_, _| {})
     }
 
     /// Whether a file starts as a record does, sound or not.
@@ -159,7 +95,7 @@ impl Tournament {
         self.decisions.starts_with(&other.decisions)
     }
 
-    pub fn read(text: &str) -> Result<Self> {
+    pub(super) fn read(text: &str, onlooker: Onlooker) -> Result<Self> {
         let mut read: Option<Self> = None;
         for (place, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
             let at_line = |failure: Failure| {
@@ -167,17 +103,17 @@ impl Tournament {
             };
             let signed =
                 serde_json::from_str(line).map_err(|_| at_line(Failure::new("it is damaged")))?;
-            read = Some(Self::extend(read, &signed).map_err(at_line)?);
+            read = Some(Self::extend(read, &signed, onlooker).map_err(at_line)?);
         }
         read.ok_or_else(|| Failure::new("the director's record is empty"))
     }
 
     pub fn decide(self, decision: Decision, key: &Key, at: i64) -> Result<Self> {
         let signed = sign(Some(self.head), decision, key, at);
-        Self::extend(Some(self), &signed)
+        Self::extend(Some(self), &signed, &mut |_, _| {})
     }
 
-    fn extend(before: Option<Self>, signed: &Signed) -> Result<Self> {
+    fn extend(before: Option<Self>, signed: &Signed, onlooker: Onlooker) -> Result<Self> {
         let opened = signed.open::<Value>(PURPOSE);
         let follows = |prev: &Value, by| match &before {
             Some(before) => *prev == json!(before.head) && by == before.director,
@@ -195,27 +131,31 @@ impl Tournament {
         let Line { pbem_tournament, at, mut decision, .. } =
             Line::deserialize(line).map_err(|_| versions::too_new())?;
         if let Decision::Publish(edition) = &mut decision {
-            edition.counts_unchecked = pbem_tournament.is_none();
+            edition.is_version_1 = pbem_tournament.is_none();
         }
         let (head, decides) = (hash(&signed.text), !matches!(decision, Decision::Publish(_)));
         let mut tournament = match (before, decision) {
-            (Some(before), decision) => before.take(decision)?,
-            (None, Decision::Open(terms)) => {
-                let (entrants, rounds, awards, edition, decisions, text) = Default::default();
-                let (director, opened) = (by, at);
-                Self {
-                    director,
-                    terms,
-                    opened,
-                    entrants,
-                    rounds,
-                    awards,
-                    edition,
-                    decisions,
-                    head,
-                    text,
-                }
+            (Some(mut before), decision) => {
+                onlooker(&before, &decision);
+                let remark = before.take(decision, at)?;
+                before.overrides.extend(remark);
+                before
             }
+            (None, Decision::Open(terms)) => Self {
+                director: by,
+                terms,
+                opened: at,
+                has_first_rules: pbem_tournament.is_none(),
+                entrants: Vec::new(),
+                rounds: Vec::new(),
+                awards: BTreeMap::new(),
+                sides: BTreeMap::new(),
+                overrides: Vec::new(),
+                edition: None,
+                decisions: Vec::new(),
+                head,
+                text: String::new(),
+            },
             (None, _) => return Err(altered()),
         };
         tournament.decisions.extend(decides.then_some(head));
@@ -223,64 +163,14 @@ impl Tournament {
         Ok(Self { head, ..tournament })
     }
 
-    fn take(mut self, decision: Decision) -> Result<Self> {
-        self.edition = None;
-        match decision {
-            Decision::Open(_) => return Err(Failure::new("a tournament is opened only once")),
-            Decision::Enter(NamedCard { name, card, .. }) => {
-                let same = self.entrants.iter().position(|it| it.name == name || it.card == card);
-                let is_full = self.entrants.len() >= MOST_PLAYERS;
-                match same.map(|place| &mut self.entrants[place]) {
-                    Some(old) if old.has_withdrawn && old.name == name && old.card == card => {
-                        old.has_withdrawn = false
-                    }
-                    Some(old) => {
-                        return Err(Failure::new(format!(
-                            "{} has entered with that name or that key already",
-                            old.name
-                        )));
-                    }
-                    None if is_full => {
-                        return Err(Failure::new(format!(
-                            "a tournament has {MOST_PLAYERS} players at most"
-                        )));
-                    }
-                    None => self.entrants.push(Entrant { name, card, has_withdrawn: false }),
-                }
-            }
-            Decision::Withdraw(name) => {
-                let place = self.place_of(&name)?;
-                self.entrants[place].has_withdrawn = true;
-            }
-            Decision::Round(_) if self.rounds.len() >= MOST_ROUNDS => {
-                return Err(Failure::new("it has too many rounds"));
-            }
-            Decision::Round(round) => {
-                let mut named =
-                    round.games.iter().flat_map(|(_, players)| players).chain(&round.byes);
-                named.try_for_each(|name| self.place_of(name).map(drop))?;
-                self.rounds.push(round);
-            }
-            Decision::Award { game, winner, why } => {
-                let (_, players) = self
-                    .games()
-                    .find(|(id, _)| *id == game)
-                    .ok_or_else(|| Failure::new("that game is no part of the tournament"))?;
-                if winner.as_ref().is_some_and(|winner| !players.contains(winner)) {
-                    return Err(Failure::new(format!(
-                        "that game is between {}",
-                        players.join(" and ")
-                    )));
-                }
-                self.awards.insert(game, (winner, why));
-            }
-            Decision::Publish(edition) => self.edition = Some(edition),
-        }
-        Ok(self)
-    }
-
+    /// Those that are scored.
     pub fn games(&self) -> impl Iterator<Item = &(Hash, [String; 2])> {
         self.rounds.iter().flat_map(|round| &round.games)
+    }
+
+    /// The id of each of those, and of each game of bids that came before one.
+    pub fn logs(&self) -> impl Iterator<Item = Hash> {
+        self.games().map(|(id, _)| *id).chain(self.sides.values().map(|sides| sides.bidding))
     }
 
     /// Each game's title and id.
@@ -296,9 +186,13 @@ impl Tournament {
 
     pub fn place_of(&self, name: &str) -> Result<usize> {
         self.entrants.iter().position(|it| it.name == name).ok_or_else(|| {
-            let names: Vec<_> = self.entrants.iter().map(|it| it.name.as_str()).collect();
+            let names = Vec::from_iter(self.entrants.iter().map(|it| it.name.clone()));
             Failure::new(format!("nobody called `{name:.64}` has entered"))
-                .hint(format!("The players are: {:.500}.", names.join(", ")))
+                .hint(format!("The players are: {}.", names_or_none(&names)))
         })
+    }
+
+    pub fn names(&self, players: [usize; 2]) -> [String; 2] {
+        players.map(|player| self.entrants[player].name.clone())
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use pbem_core::{Hint, advice};
 
+use super::checking::may_hold_a_game;
 use super::directing::record_of;
 use super::rounds::starts_of;
 use super::{RECORD, Tournament};
@@ -38,6 +39,7 @@ impl Remains {
                     true => remains
                         .records
                         .push(Tournament::in_file(&bytes).map_err(|it| it.about(label))?),
+                    false if !may_hold_a_game(&label) => {}
                     false => remains.others.push(Parcel { label, bytes, named: false }),
                 }
             }
@@ -52,9 +54,12 @@ impl Remains {
     }
 
     /// Whether they may be a player's own games, from a site that somebody else published.
-    pub fn are_anothers(&self, home: &Home) -> Result<bool> {
-        let is_anothers = |card| self.records.iter().all(|it| it.director != card);
-        Ok(!self.others.is_empty() && home.identity()?.is_some_and(|me| is_anothers(me.card)))
+    pub fn are_a_players(&self, home: &Home) -> Result<bool> {
+        let plays = |card| {
+            let has_him = |it: &Tournament| it.entrants.iter().any(|it| it.cards.contains(&card));
+            self.records.iter().all(|it| it.director != card) && self.records.iter().any(has_him)
+        };
+        Ok(!self.others.is_empty() && home.identity()?.is_some_and(|me| plays(me.card)))
     }
 }
 
@@ -100,6 +105,11 @@ impl LockedHome<'_> {
                 .hint(advice!(
                     "If it is yours, first give your 24 words to ",
                     Hint::RestoreKey,
+                    "."
+                ))
+                .hint(advice!(
+                    "To see whether the site is sound, use ",
+                    Hint::Verify,
                     "."
                 )));
             }

@@ -3,17 +3,20 @@
 //! Every start is signed and put by in one file, where nothing sends it. The record then names them,
 //! which is the step that counts. Only after that do they become the home's games.
 
-use pbem_core::{Invited, Log, Scenario};
+use pbem_core::{Decision as Ruling, Invited, Log, Scenario};
+use serde_json::json;
 
-use super::addresses::Addresses;
 use super::directing::record_of;
-use super::{Decision, Round, Tournament, Wishes};
+use super::roster::Addresses;
+use super::{Bids, Decision, Round, Tournament, Wishes, end_of_day};
 use crate::actions::Conditions;
 use crate::failure::Result;
 use crate::judging::starter::Starter;
-use crate::records::cards::NamedCard;
 use crate::records::{Home, LockedHome, MyGame};
 use crate::text::slug;
+
+/// How the title of a game of bids ends.
+pub(super) const BIDDING: &str = "-bids";
 
 /// The last round's starts, until its invitations have gone.
 pub(super) fn starts_of(name: &str) -> String {
@@ -81,26 +84,74 @@ impl LockedHome<'_> {
     }
 
     fn pair_round(&self, name: &str, wishes: &Wishes) -> Result<()> {
-        let tournament = self.tournament(name)?;
-        let (pairs, byes) = tournament.next_round(&self.games_of(&tournament)?, wishes)?;
-        let (terms, me, mut logs) = (&tournament.terms, self.me()?, Vec::new());
-        let conditions = Conditions { days: terms.days, together: true, ..Conditions::default() };
-        let starter =
-            Starter { home: self, key: self.key()?, conditions, roster: &[], is_by_post: true };
-        let scenario = terms.scenario()?;
+        let closes = wishes.closes.as_deref().map(end_of_day).transpose()?;
+        let (mut tournament, games) = self.learn_from_games(name)?;
+        let (pairs, byes) = tournament.next_round(&tournament.meetings_in(&games), wishes)?;
+        let mut scenario = tournament.terms.scenario(wishes.scenario.as_deref())?;
+        let (mut sides, mut ending, mut logs) = (scenario.usual_sides(2)?, "", Vec::new());
+        if tournament.terms.bids.is_some() {
+            // Enforced rules must know the sides from the start, so those are settled in a game apart.
+            if scenario.is_enforced() {
+                (scenario, ending) = (bidding_for(&scenario, &sides)?, BIDDING);
+            }
+            sides.clear();
+        }
         for (board, players) in (1..).zip(&pairs) {
-            let title = tournament.title(tournament.rounds.len() + 1, board);
-            let (referee, players) = tournament.seats(&scenario, players, &me)?;
-            logs.push(starter.sign(&title, scenario.clone(), referee, &players)?);
+            let title = tournament.title(tournament.rounds.len() + 1, board) + ending;
+            logs.push(self.sign_start(&tournament, &title, &scenario, players, sides.clone())?);
         }
         let round = Round {
             games: logs.iter().map(|log| log.game().id()).zip(pairs).collect(),
             byes,
             chosen: wishes.pairs.iter().flatten().chain(&wishes.byes).map(|it| slug(it)).collect(),
+            is_listed: wishes.is_listed,
+            scenario: wishes.scenario.clone(),
+            closes: None,
         };
-        let tournament = tournament.decide(Decision::Round(round), self.key()?, self.now())?;
+        for decision in [Decision::Round(round)].into_iter().chain(closes.map(Decision::Closes)) {
+            tournament = tournament.decide(decision, self.key()?, self.now())?;
+        }
+        self.commit_starts(name, &tournament, &logs)
+    }
+
+    /// With no `sides`, each player is a side of his own.
+    pub(super) fn sign_start(
+        &self,
+        tournament: &Tournament,
+        title: &str,
+        scenario: &Scenario,
+        players: &[String; 2],
+        sides: Vec<String>,
+    ) -> Result<Log> {
+        let (me, mut sides, mut seats) = (self.me()?, sides.into_iter(), Vec::new());
+        for name in players {
+            let mut seat = Invited::new(name);
+            seat.card = Some(tournament.entrants[tournament.place_of(name)?].card());
+            seat.side = sides.next().or(Some(name.clone()));
+            seats.push(seat);
+        }
+        let is_playing = seats.iter().any(|it| it.card == Some(me.card));
+        let holder = tournament.terms.assistant.as_ref().filter(|_| is_playing).unwrap_or(&me);
+        let mut referee =
+            Invited::new(if players.contains(&holder.name) { "referee" } else { &holder.name });
+        referee.card = Some(holder.card);
+        let days = tournament.terms.days;
+        let conditions = Conditions { days, together: true, ..Conditions::default() };
+        let starter =
+            Starter { home: self, key: self.key()?, conditions, roster: &[], is_by_post: true };
+        starter.sign(title, scenario.clone(), referee, &seats)
+    }
+
+    /// Stores a record with the new games that it names.
+    pub(super) fn commit_starts(
+        &self,
+        name: &str,
+        tournament: &Tournament,
+        logs: &[Log],
+    ) -> Result<()> {
         self.write_json(&starts_of(name), &Vec::from_iter(logs.iter().map(Log::text)))?;
-        self.write(&record_of(name), tournament.text.as_bytes())
+        self.write(&record_of(name), tournament.text.as_bytes())?;
+        self.store_starts(name)
     }
 
     /// Gives a game the addresses of those who have seats in it.
@@ -112,8 +163,9 @@ impl LockedHome<'_> {
     }
 
     fn store_starts(&self, name: &str) -> Result<()> {
-        let (addresses, names) = (self.papers(name)?.addresses, self.names_by_id());
-        for log in self.starts(name, &self.tournament(name)?)? {
+        let (tournament, names) = (self.tournament(name)?, self.names_by_id());
+        let addresses = self.papers(name)?.addresses;
+        for log in self.starts(name, &tournament)? {
             if names.contains_key(&log.game().id()) {
                 continue;
             }
@@ -121,30 +173,43 @@ impl LockedHome<'_> {
             self.address_players(&game, &addresses)?;
             self.enrol(game.record.game)?;
             self.store(&game)?;
+            if let Some(note) = tournament.first_note(&game).filter(|_| game.is_referee()) {
+                self.add_to_draft(&game, |turn| Ok(turn.rule(Ruling::Note, &note)?))?;
+            }
         }
         Ok(())
     }
 }
 
 impl Tournament {
-    /// A game's referee and its players. `me` is the director.
-    fn seats(
-        &self,
-        scenario: &Scenario,
-        players: &[String; 2],
-        me: &NamedCard,
-    ) -> Result<(Invited, Vec<Invited>)> {
-        let (mut sides, mut seats) = (scenario.usual_sides(2)?.into_iter(), Vec::new());
-        for name in players {
-            let mut seat = Invited::new(name);
-            (seat.card, seat.side) = (Some(self.entrants[self.place_of(name)?].card), sides.next());
-            seats.push(seat);
+    /// What a game's players must know of the terms, which its start cannot say.
+    fn first_note(&self, game: &MyGame) -> Option<String> {
+        let mut sentences = Vec::new();
+        if let Some(sides) = self.sides.get(&game.record.game) {
+            let bids = sides.players.iter().zip(&sides.bids).filter(|(_, bid)| !bid.is_empty());
+            sentences.extend(bids.map(|(name, bid)| format!("{name} has his side for {bid}.")));
+        } else if let Some(bids) = self.terms.bids {
+            let how = match bids {
+                Bids::Open => "by turns, in comments",
+                Bids::Sealed => "each sealing his side and his bid as simultaneous orders",
+            };
+            sentences.push(format!(
+                "First bid for sides, {how}. The winner takes his side with the order `role SIDE for BID`, and the other takes his with `role SIDE`."
+            ));
         }
-        let is_playing = seats.iter().any(|it| it.card == Some(me.card));
-        let holder = self.terms.assistant.as_ref().filter(|_| is_playing).unwrap_or(me);
-        let mut referee =
-            Invited::new(if players.contains(&holder.name) { "referee" } else { &holder.name });
-        referee.card = Some(holder.card);
-        Ok((referee, seats))
+        sentences
+            .extend(self.terms.draws_to.iter().map(|side| format!("A draw counts for {side}.")));
+        let closes = self.rounds.last().and_then(|round| round.closes).map(pbem_core::spell_time);
+        sentences.extend(closes.map(|day| format!("The round closes on {day:.10}.")));
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
+}
+
+/// An empty table, at which the players take a scenario's sides as roles.
+fn bidding_for(scenario: &Scenario, sides: &[String]) -> Result<Scenario> {
+    let title = format!("Bids for sides in {:.80}", scenario.title());
+    let map = json!({"name": "The bids are in the story", "size": [400, 100]});
+    let table =
+        json!({"rules": "table", "name": "bids", "title": title, "sides": sides, "maps": [map]});
+    Ok(Scenario::parse(&table.to_string())?)
 }

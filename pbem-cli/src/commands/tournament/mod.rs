@@ -1,5 +1,6 @@
 //! `pbem tournament`
 
+mod deciding;
 mod opening;
 mod rounds;
 mod showing;
@@ -7,15 +8,13 @@ mod showing;
 use std::path::PathBuf;
 
 use pbem_client::failure::{Exit, Result};
-use pbem_client::judging::tournament::Decision;
-use pbem_client::text::slug;
 
 pub use showing::verify_site;
 
 use crate::console::Form;
-use crate::{disk, input};
+use crate::disk;
 
-/// Run a Swiss, a round robin or a knockout, by mail or at a club
+/// Run a Swiss, a round robin, a knockout or a double elimination, by mail or at a club
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  pbem tournament new spring --roster cards --scenario rebellion --system swiss --days 7\n  \
@@ -35,30 +34,20 @@ enum Action {
     Restore(opening::Restore),
     Next(rounds::Next),
     Send(rounds::Send),
-    /// Show each open game, and who is late or in dispute
+    /// Show each open game, and who is late or in dispute, and the time used
     Status(Form),
     /// Mail those who are late; with no time limit, all who are awaited
     Remind,
-    /// Add a player, from the next round on
-    Enter {
-        card: PathBuf,
-        #[arg(long)]
-        address: Option<String>,
-    },
-    /// Leave a player out, from the next round on
-    Withdraw {
-        player: String,
-    },
-    /// Give the game that --game names a result which its log cannot, as after a fork
-    Award {
-        /// Left out, neither player scores
-        winner: Option<String>,
-        /// Your reasons, which are published
-        #[arg(long, value_name = "TEXT")]
-        why: String,
-    },
+    #[command(flatten)]
+    Decide(deciding::Decide),
     /// Show the points and tie-breaks
     Standings(Form),
+    /// Give every result as CSV, for a rating service
+    Results {
+        /// [default: standard output]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
     /// Rate the players of all your tournaments, and of any published ones
     Ratings {
         sites: Vec<PathBuf>,
@@ -69,6 +58,9 @@ enum Action {
     Publish {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+        /// Put in the art that you have imported, if its makers allow that
+        #[arg(long)]
+        art: bool,
     },
 }
 
@@ -76,12 +68,6 @@ impl TournamentCommand {
     pub fn run(self, game: &super::Which) -> Result<Exit> {
         let home = disk::home()?;
         let name = || home.take_up_tournament(self.which.as_deref());
-        let decide = |decision, done: String| {
-            let name = name()?;
-            home.lock()?.decide(&name, decision)?;
-            out!("{done}");
-            Ok(Exit::Fine)
-        };
         match self.action {
             Action::New(new) => new.run(&home),
             Action::Restore(restore) => restore.run(&home),
@@ -89,33 +75,11 @@ impl TournamentCommand {
             Action::Send(send) => send.run(&home, &name()?),
             Action::Status(form) => showing::status(&home, &name()?, form.json),
             Action::Remind => rounds::remind(&home, &name()?),
-            Action::Enter { card, address } => {
-                let (player, name) = (input::card(&card)?, name()?);
-                let (locked, mut papers) = (home.lock()?, home.papers(&name)?);
-                if let Some(address) = address {
-                    papers.addresses.insert(player.name.clone(), address.parse()?);
-                }
-                locked.decide(&name, Decision::Enter(player.clone()))?;
-                out!("{} ({}) plays from the next round on.", player.name, player.card.words());
-                locked.store_papers(&name, &papers).map(|()| Exit::Fine)
-            }
-            Action::Withdraw { player } => decide(
-                Decision::Withdraw(slug(&player)),
-                format!(
-                    "{player} is paired no more. If he has a game open, `pbem rule forfeit` ends it."
-                ),
-            ),
-            Action::Award { winner, why } => {
-                let tournament = home.tournament(&name()?)?;
-                let game = home.pick_game_of(&tournament, game.0.as_deref())?;
-                let (title, _) = tournament.titles().find(|(_, id)| *id == game).unzip();
-                let title = title.unwrap_or_default();
-                let done = format!("{title} goes to {}.", winner.as_deref().unwrap_or("nobody"));
-                decide(Decision::Award { game, winner: winner.as_deref().map(slug), why }, done)
-            }
+            Action::Decide(decide) => decide.run(&home, &name()?, game.0.as_deref()),
+            Action::Results { out } => showing::results(&home, &name()?, out.as_deref()),
             Action::Standings(form) => showing::standings(&home, &name()?, form),
             Action::Ratings { sites, form } => showing::ratings(&home, &sites, form),
-            Action::Publish { out } => showing::publish(&home, &name()?, &out),
+            Action::Publish { out, art } => showing::publish(&home, &name()?, &out, art),
         }
     }
 }

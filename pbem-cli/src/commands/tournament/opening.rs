@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use pbem_client::club::is_link;
 use pbem_client::failure::{Exit, Failure, Result};
-use pbem_client::judging::tournament::{Papers, Remains, System, Terms, addresses};
+use pbem_client::judging::tournament::roster::Sheet;
+use pbem_client::judging::tournament::{Bids, Papers, Remains, System, Terms};
 use pbem_client::records::Home;
 use pbem_client::records::cards::NamedCard;
 use pbem_client::text::{count, slug};
@@ -21,7 +22,7 @@ pub struct New {
     /// A folder of the players' cards; or a club's members' link, where they then sign up
     #[arg(long, value_name = "DIR")]
     roster: PathBuf,
-    /// A spreadsheet of names and mail addresses, as CSV [default: any .csv among the cards]
+    /// A spreadsheet of names, with mail addresses or ratings to seed by, as CSV [default: any .csv among the cards]
     #[arg(long, value_name = "FILE")]
     addresses: Option<PathBuf>,
     /// A shipped scenario or a scenario file
@@ -29,7 +30,7 @@ pub struct New {
     scenario: String,
     #[command(flatten)]
     rules: HouseRules,
-    /// swiss, round-robin or knockout
+    /// swiss, round-robin, knockout or double-elimination
     #[arg(long, default_value = "swiss", value_parser = system)]
     system: System,
     /// Of a Swiss [default: enough to find one winner]
@@ -41,6 +42,12 @@ pub struct New {
     /// Make each pairing two games, with the sides swapped
     #[arg(long)]
     both_sides: bool,
+    /// Have the players bid for sides: open or sealed
+    #[arg(long, value_name = "HOW", value_parser = bids, conflicts_with = "both_sides")]
+    bids: Option<Bids>,
+    /// Count a draw as a win for this side
+    #[arg(long, value_name = "SIDE")]
+    draws_to: Option<String>,
     /// If you play too: whose card, in the roster, referees your games
     #[arg(long, value_name = "NAME")]
     assistant: Option<String>,
@@ -48,7 +55,18 @@ pub struct New {
 
 fn system(typed: &str) -> std::result::Result<System, &'static str> {
     serde_json::from_value(slug(typed).into())
-        .map_err(|_| "a system is swiss, round-robin or knockout")
+        .map_err(|_| "a system is swiss, round-robin, knockout or double-elimination")
+}
+
+fn bids(typed: &str) -> std::result::Result<Bids, &'static str> {
+    serde_json::from_value(slug(typed).into()).map_err(|_| "bids are open or sealed")
+}
+
+/// A shipped scenario's name, or a scenario file's text.
+pub(super) fn scenario(typed: &str) -> Result<String> {
+    scenarios::load(typed)?;
+    let shipped = Some(typed.to_lowercase()).filter(|it| Scenario::named(it).is_some());
+    shipped.map_or_else(|| input::read_text(Path::new(typed)), Ok)
 }
 
 impl New {
@@ -61,7 +79,8 @@ impl New {
             card.ok_or_else(|| Failure::new(format!("there is no card for the assistant, {typed}")))
         });
         let (assistant, had_key) = (assistant.transpose()?, home.has_key());
-        let mut papers = self.papers(&[&roster[..], assistant.as_slice()].concat())?;
+        let sheet = self.sheet(&[&roster[..], assistant.as_slice()].concat())?;
+        let mut papers = Papers { addresses: sheet.addresses.clone(), sign_up: None };
         if let Some(link) = link {
             home.choose_club(link)?;
             (roster, papers.sign_up) = (Vec::new(), Some(home.new_token()?));
@@ -72,15 +91,17 @@ impl New {
                 "Your own card is left out, since you referee. To play too, name an `--assistant`."
             );
         }
-        scenarios::load(&self.scenario)?;
-        let shipped = Some(self.scenario.to_lowercase()).filter(|it| Scenario::named(it).is_some());
+        let roster = Vec::from_iter(roster.into_iter().map(|player| sheet.entry(player)));
+        let rated = roster.iter().filter(|it| it.rating.is_some()).count();
         let terms = Terms {
             title: self.name,
             system: self.system,
             rounds: self.rounds.map(usize::from),
             days: self.days,
             both_sides: self.both_sides,
-            scenario: shipped.map_or_else(|| input::read_text(Path::new(&self.scenario)), Ok)?,
+            scenario: scenario(&self.scenario)?,
+            bids: self.bids,
+            draws_to: self.draws_to.as_deref().map(slug),
             as_printed: self.rules.chosen(),
             assistant,
         };
@@ -97,30 +118,34 @@ impl New {
                 papers.addresses.len()
             ),
         }
+        if rated > 0 {
+            out!(
+                "It is seeded by the ratings of {}. Any others come last.",
+                count(rated, "player")
+            );
+        }
         note!("`pbem tournament next` starts the first round.");
         Ok(Exit::Fine)
     }
 
-    fn papers(&self, people: &[NamedCard]) -> Result<Papers> {
+    fn sheet(&self, people: &[NamedCard]) -> Result<Sheet> {
         let mut sheets = input::files_in(&self.roster).unwrap_or_default();
         sheets.retain(|path| {
             self.addresses.is_none()
                 && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"))
         });
-        let (names, mut papers): (Vec<_>, _) =
-            (people.iter().map(|it| it.name.as_str()).collect(), Papers::default());
+        let (names, mut sheet) =
+            (Vec::from_iter(people.iter().map(|it| &*it.name)), Sheet::default());
         for path in sheets.iter().chain(&self.addresses) {
-            let (found, unknown) = addresses::read(&input::read_text(path)?, &names)
-                .map_err(|it| it.about(path.display()))?;
-            unknown.iter().for_each(|line| note!("{}: {line}", path.display()));
-            papers.addresses.extend(found);
+            sheet.read(&input::read_text(path)?, &names).map_err(|it| it.about(path.display()))?;
+            sheet.unknown.drain(..).for_each(|line| note!("{}: {line}", path.display()));
             let mut lacking = names.clone();
-            lacking.retain(|name| !papers.addresses.contains_key(*name));
+            lacking.retain(|name| !sheet.addresses.contains_key(*name));
             if !lacking.is_empty() {
                 note!("{} has no address for {}.", path.display(), lacking.join(", "));
             }
         }
-        Ok(papers)
+        Ok(sheet)
     }
 }
 
@@ -150,17 +175,12 @@ impl Restore {
         let (remains, locked) = (Remains::of(files)?, home.lock()?);
         let (names, received) = locked.restore_tournaments(remains, self.settle)?;
         for (name, sheet) in names.iter().filter_map(|name| Some((name, sheet.as_ref()?))) {
-            let (tournament, mut papers) = (home.tournament(name)?, home.papers(name)?);
+            let (tournament, mut read) = (home.tournament(name)?, Sheet::default());
             let people = tournament.entrants.iter().map(|it| &it.name);
             let people = people.chain(tournament.terms.assistant.iter().map(|it| &it.name));
-            let (found, unknown) =
-                addresses::read(sheet, &Vec::from_iter(people.map(String::as_str)))?;
-            unknown.iter().for_each(|line| note!("{line}"));
-            papers.addresses.extend(found);
-            locked.store_papers(name, &papers)?;
-            for game in home.games_of(&tournament)? {
-                locked.address_players(&game, &papers.addresses)?;
-            }
+            read.read(sheet, &Vec::from_iter(people.map(String::as_str)))?;
+            read.unknown.iter().for_each(|line| note!("{line}"));
+            locked.add_addresses(name, read.addresses)?;
         }
         Ok(receive::report_trouble(&received))
     }

@@ -11,11 +11,11 @@ use pbem_client::parcels::letter::Letter;
 use pbem_client::records::{Home, MyGame};
 use serde_json::json;
 
-use super::showing;
+use super::{opening, showing};
 use crate::commands::{mail::login, receive};
 use crate::console::{self, Form, print_json};
-use crate::files;
 use crate::mail::{self, Login, Settings};
+use crate::{files, input};
 
 /// Pair the next round, start its games, and send the invitations
 #[derive(clap::Args)]
@@ -29,6 +29,15 @@ pub struct Next {
     /// Give this player a bye
     #[arg(long = "bye", value_name = "NAME")]
     byes: Vec<String>,
+    /// Take the whole round from your own list, as CSV
+    #[arg(long, value_name = "FILE")]
+    pairings: Option<PathBuf>,
+    /// This round's scenario, shipped or a file [default: the tournament's]
+    #[arg(long)]
+    scenario: Option<String>,
+    /// The day after which its open games are listed for adjudication, like 2027-03-31
+    #[arg(long, value_name = "DATE")]
+    closes: Option<String>,
     /// Show the pairings, and start nothing
     #[arg(long, conflicts_with = "json")]
     dry_run: bool,
@@ -101,16 +110,41 @@ impl<'a> Courier<'a> {
         }
         Ok(ways.join(", "))
     }
+
+    /// Does that in every game that is owed anything. Gives a line for each, and how any failed.
+    fn deliver_all(&self, name: &str, out: &Path) -> Result<(Vec<String>, Vec<Exit>)> {
+        let (home, mut lines, mut exits) = (self.home, Vec::new(), Vec::new());
+        home.lock()?.follow_up(name)?.iter().for_each(|line| note!("{line}"));
+        for game in home.games_of(&home.tournament(name)?)? {
+            if home.owes_as_referee(&game)? {
+                match self.deliver(&game, out, false) {
+                    Ok(ways) => lines.push(format!("{}: {ways}.", game.name)),
+                    Err(failure) => exits.push(console::report(&failure.about(&game.name))),
+                }
+            }
+        }
+        home.lock()?.note_round_sent(name).map(|()| (lines, exits))
+    }
 }
 
 impl Next {
     pub fn run(self, home: &Home, name: &str) -> Result<Exit> {
-        let wishes = Wishes { pairs: self.pairs, byes: self.byes };
+        let scenario = self.scenario.as_deref().map(opening::scenario).transpose()?;
+        let Self { pairs, byes, closes, .. } = self;
+        let mut wishes = Wishes { pairs, byes, closes, scenario, is_listed: false };
         let (courier, received) = Courier::collect(home, name)?;
         receive::report_trouble(&received);
+        if let Some(path) = &self.pairings {
+            let account = home.tournament(name)?.read_list(&input::read_text(path)?, &mut wishes);
+            account
+                .map_err(|it| it.about(path.display()))?
+                .iter()
+                .for_each(|line| note!("{}: {line}", path.display()));
+        }
         if self.dry_run {
             let tournament = home.tournament(name)?;
-            let (pairs, byes) = tournament.next_round(&home.games_of(&tournament)?, &wishes)?;
+            let meetings = tournament.meetings_in(&home.games_of(&tournament)?);
+            let (pairs, byes) = tournament.next_round(&meetings, &wishes)?;
             pairs.iter().for_each(|pair| out!("{}", pair.join(" v ")));
             byes.iter().for_each(|player| out!("{player} has a bye."));
             return Ok(Exit::Fine);
@@ -122,6 +156,7 @@ impl Next {
             );
         }
         let (mut tournament, games) = home.lock()?.start_round(name, &wishes)?;
+        let about = tournament.about_rounds(&home.games_of(&tournament)?).pop().unwrap_or_default();
         let (number, round) =
             (tournament.rounds.len(), tournament.rounds.pop().unwrap_or_default());
         let (mut exits, mut listed) = (Vec::new(), Vec::new());
@@ -135,16 +170,18 @@ impl Next {
             }
             listed.push(json!({"game": game.name, "players": players, "file": self.out.join(format!("{}.pbem", game.name)).display().to_string()}));
         }
-        home.lock()?.note_round_sent(name)?;
+        // An award may have ended a game of the round before, whose players have yet to be told.
+        let (ended, failed) = courier.deliver_all(name, &self.out)?;
+        ended.iter().for_each(|line| note!("{line}"));
+        exits.extend(failed);
         match self.form.json {
             true => print_json(
                 &json!({"round": number, "games": listed, "bye": round.byes.first(), "byes": round.byes}),
             ),
             false => round.byes.iter().for_each(|player| out!("{player} has a bye.")),
         }
-        note!(
-            "Round {number} has begun. Both players answer you, and then `pbem tournament send` seats them."
-        );
+        note!("Round {number} has begun. {about}");
+        note!("Both players answer you, and then `pbem tournament send` seats them.");
         Ok(Exit::worst(exits))
     }
 }
@@ -153,16 +190,10 @@ impl Send {
     pub fn run(self, home: &Home, name: &str) -> Result<Exit> {
         let (courier, mut received) = Courier::collect(home, name)?;
         received.absorb(receive::take_in(home, &self.files, false)?);
-        let mut exits = vec![receive::report_trouble(&received)];
-        for game in home.games_of(&home.tournament(name)?)? {
-            if home.owes_as_referee(&game)? {
-                match courier.deliver(&game, &self.out, false) {
-                    Ok(ways) => out!("{}: {ways}.", game.name),
-                    Err(failure) => exits.push(console::report(&failure.about(&game.name))),
-                }
-            }
-        }
-        home.lock()?.note_round_sent(name)?;
+        let taken = receive::report_trouble(&received);
+        let (sent, mut exits) = courier.deliver_all(name, &self.out)?;
+        console::print_lines(&sent);
+        exits.push(taken);
         exits.push(showing::status(home, name, false)?);
         Ok(Exit::worst(exits))
     }

@@ -1,31 +1,42 @@
 //! A tournament's progress and standings, its site, and checking one.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::archive::checking::Checker;
-use pbem_client::judging::archive::is_ours;
-use pbem_client::judging::tournament::checking::{self, FRONT, Finding};
+use pbem_client::judging::archive::{ART, Site, is_its_art, is_ours};
+use pbem_client::judging::tournament::checking::{FRONT, Finding, Published, may_hold_a_game};
 use pbem_client::judging::tournament::ratings::Rated;
 use pbem_client::judging::tournament::{RECORD, Tournament, ratings, standings};
 use pbem_client::records::Home;
 use serde_json::json;
 
 use crate::console::{Form, print_json};
-use crate::{files, folders, input, page};
+use crate::{files, folders, input, page, site};
 
 pub fn status(home: &Home, name: &str, as_json: bool) -> Result<Exit> {
     let tournament = home.tournament(name)?;
-    let (round, mut games) =
-        (tournament.rounds.len(), home.progress(&tournament, &home.games_of(&tournament)?)?);
+    let (round, here) = (tournament.rounds.len(), home.games_of(&tournament)?);
+    let (mut games, ending) =
+        (home.progress(&tournament, &here)?, tournament.ending(&tournament.meetings_in(&here)));
     games.retain(|game| game.round == round || game.result.is_none() || game.is_owed);
     if as_json {
-        print_json(&json!({"round": round, "games": games}));
+        let closes = tournament.rounds.last().and_then(|it| it.closes).map(pbem_core::spell_time);
+        print_json(&json!({"round": round, "closes": closes, "games": games, "ending": ending}));
         return Ok(Exit::Fine);
     }
     let open = games.iter().filter(|game| game.result.is_none()).count();
     out!("{name}, round {round}: {open} of {} games are open.", games.len());
-    games.iter().for_each(|game| out!("  {}", game.line()));
+    tournament.about_rounds(&here).last().iter().for_each(|about| out!("{about}"));
+    for game in &games {
+        out!("  {}", game.line());
+        game.notes.iter().for_each(|line| out!("    {line}"));
+    }
+    ending.iter().for_each(|ending| out!("{}", ending.text));
+    if games.iter().any(|game| game.needs_adjudication) {
+        note!("`pbem tournament award WINNER --game GAME --why TEXT` adjudicates a game.");
+    }
     if games.iter().any(|game| game.unscored.is_some()) {
         note!(
             "Ask him to send once more, which reveals it. `pbem rule waive SECRET --game GAME` scores the game unchecked."
@@ -43,9 +54,26 @@ pub fn standings(home: &Home, name: &str, form: Form) -> Result<Exit> {
     let tournament = home.tournament(name)?;
     let meetings = tournament.meetings_in(&home.games_of(&tournament)?);
     let table = tournament.standings(&meetings);
-    let json = json!({"round": tournament.rounds.len(), "players": table});
-    form.print(&json, &standings::lines(&table));
+    let ending = tournament.ending(&meetings);
+    let json = json!({"round": tournament.rounds.len(), "players": table, "ending": ending});
+    form.print(
+        &json,
+        &[standings::lines(&table), Vec::from_iter(ending.map(|it| it.text))].concat(),
+    );
     meetings.iter().filter_map(|it| tournament.why_unscored(it)).for_each(|why| note!("{why}"));
+    Ok(Exit::Fine)
+}
+
+pub fn results(home: &Home, name: &str, out: Option<&Path>) -> Result<Exit> {
+    let tournament = home.tournament(name)?;
+    let csv = tournament.results_csv(&tournament.meetings_in(&home.games_of(&tournament)?));
+    match out {
+        Some(path) => {
+            files::check_spare(path, |old| old.starts_with(b"round,game,date,"))?;
+            files::export(path, &csv)?
+        }
+        None => String::from_utf8_lossy(&csv).lines().for_each(|row| out!("{row}")),
+    }
     Ok(Exit::Fine)
 }
 
@@ -78,12 +106,12 @@ pub fn ratings(home: &Home, sites: &[PathBuf], form: Form) -> Result<Exit> {
     Ok(Exit::Fine)
 }
 
-pub fn publish(home: &Home, name: &str, folder: &Path) -> Result<Exit> {
+pub fn publish(home: &Home, name: &str, folder: &Path, has_art: bool) -> Result<Exit> {
     let (tournament, record) = (home.tournament(name)?, folder.join(RECORD));
     let first_line = tournament.text.lines().next().unwrap_or_default();
     files::check_spare(&record, |old| old.starts_with(first_line.as_bytes()))?;
     let published = files::load(&record)?.and_then(|old| Tournament::in_file(&old).ok());
-    if published.is_some_and(|published| !tournament.holds(&published)) {
+    if published.as_ref().is_some_and(|published| !tournament.holds(published)) {
         return Err(Failure::new(format!(
             "{} has decisions that this home lacks",
             record.display()
@@ -91,25 +119,42 @@ pub fn publish(home: &Home, name: &str, folder: &Path) -> Result<Exit> {
         .hint("`pbem tournament restore` on that folder takes them in."));
     }
     files::check_spare(&folder.join(FRONT), |old| is_ours(&old) && folder.join(RECORD).exists())?;
-    std::fs::create_dir_all(folder).map_err(Failure::io("write", folder))?;
     let page = page::at_hand()?;
-    for (file, bytes) in
-        home.lock()?.publish(name, page.as_deref().and_then(Checker::in_page).as_ref())?
+    let shared = Site::new(page.as_deref().and_then(Checker::in_page), has_art.then_some(home));
+    let new = home.lock()?.publish(name, &shared)?;
+    new.iter().try_for_each(|(file, bytes)| site::refresh(&folder.join(file), bytes))?;
+    // What only the last edition had would now count against the site.
+    let signed = published.and_then(|it| it.edition).map(|it| it.files).unwrap_or_default();
+    for (old, path) in
+        named_files(folder)?.iter().filter(|(old, _)| new.iter().all(|it| it.0 != **old))
     {
-        files::export(&folder.join(file), &bytes)?;
+        let is_art = old.starts_with(ART) && input::read(path).is_ok_and(|it| is_its_art(old, &it));
+        if is_art || signed.contains_key(old) {
+            std::fs::remove_file(path).map_err(Failure::io("remove", path))?;
+        }
     }
     out!("Open {}. Copy the whole folder to any web host.", folder.join(FRONT).display());
     Ok(Exit::Fine)
 }
 
+/// Each of a site's files by its name there.
+fn named_files(site: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    let name = |path: &Path| {
+        let within = path.strip_prefix(site).unwrap_or(path).to_string_lossy();
+        within.replace(std::path::MAIN_SEPARATOR, "/")
+    };
+    Ok(folders::files_under(site)?.into_iter().map(|path| (name(&path), path)).collect())
+}
+
 fn check(site: &Path) -> Result<(Tournament, Finding)> {
-    let tournament = Tournament::in_file(&input::read(&site.join(RECORD))?)?;
-    let (survey, front) =
-        (folders::survey(site).ok(), input::read_text(&site.join(FRONT)).unwrap_or_default());
-    survey.iter().try_for_each(|survey| survey.check_version())?;
-    let mut finding = checking::check(&tournament, survey.as_ref(), &front);
-    finding.faults.extend(survey.iter().flat_map(|survey| survey.troubles()));
-    Ok((tournament, finding))
+    let (tournament, files) =
+        (Tournament::in_file(&input::read(&site.join(RECORD))?)?, named_files(site)?);
+    let pages =
+        files.iter().filter(|(name, _)| may_hold_a_game(name)).map(|(_, path)| path.clone());
+    let survey = folders::survey_of(site, &Vec::from_iter(pages)).ok();
+    let read = |name: &str| input::read(files.get(name)?).ok();
+    let published = Published { names: files.keys().cloned().collect(), read: &read };
+    Finding::of(&tournament, survey.as_ref(), &published).map(|finding| (tournament, finding))
 }
 
 /// `None` unless the folder is a tournament's site.
@@ -119,15 +164,6 @@ pub fn verify_site(site: &Path, form: Form) -> Result<Option<Exit>> {
         return Ok(None);
     }
     let (_, finding) = check(site)?;
-    let Finding { title, director, players, faults, remarks, .. } = &finding;
-    let heading = format!(
-        "\"{title}\", directed with the key \"{director}\". Its games give these standings:"
-    );
-    let (exit, verdict) = match faults.is_empty() {
-        true => (Exit::Fine, "Sound: the site is as the director signed it."),
-        false => (Exit::Evidence, "The site is NOT as the director signed it."),
-    };
-    let table = standings::lines(players);
-    form.print(&finding, &[&[heading], &table[..], remarks, faults, &[verdict.into()]].concat());
-    Ok(Some(exit))
+    form.print(&finding, &finding.lines());
+    Ok(Some(finding.exit()))
 }
