@@ -1,9 +1,11 @@
-//! Who meets whom in a tournament, and who is ahead. It knows nothing of keys or logs.
+//! Who meets whom in a tournament, by its system or by a director's list, and who is ahead.
+//! It knows nothing of keys or logs.
 //!
 //! A player is his place in [`Field::players`], and points are counted in halves. A stranger works
 //! every round out again, so what a released version gives must never change.
 
 mod elimination;
+pub mod lists;
 mod matching;
 mod round_robin;
 mod standings;

@@ -28,6 +28,8 @@ pub struct Exhibit {
     pub log: Vec<u8>,
     /// What came with it.
     pub papers: Papers,
+    /// That file's own name.
+    file: String,
 }
 
 /// All that was given, unwrapped.
@@ -130,10 +132,17 @@ impl Dossier {
     }
 
     fn add(&mut self, name: &str, log: Vec<u8>, papers: Papers) {
+        // A mail or a thread may have one game several times over, each a little further on.
+        let mut of_file = self.exhibits.iter_mut().filter(|it| it.file == name);
+        let extends = |long: &[u8], short: &[u8]| long.starts_with(short.trim_ascii_end());
+        if let Some(same) = of_file.find(|it| extends(&it.log, &log) || extends(&log, &it.log)) {
+            same.log = std::cmp::max_by_key(std::mem::take(&mut same.log), log, Vec::len);
+            return;
+        }
         let numbered = (2..).map(|number| format!("{name} ({number})"));
         let mut labels = std::iter::once(name.to_owned()).chain(numbered).map(PathBuf::from);
         let label = labels.find(|label| self.place_of(label).is_none()).unwrap_or_default();
-        self.exhibits.push(Exhibit { label, log, papers });
+        self.exhibits.push(Exhibit { label, log, papers, file: name.to_owned() });
     }
 
     pub fn place_of(&self, label: &Path) -> Option<usize> {

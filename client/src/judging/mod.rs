@@ -2,9 +2,11 @@
 
 pub mod archive;
 pub mod inquiry;
-pub mod pairings;
+
 pub mod standings;
 pub mod starter;
 pub mod summary;
 pub mod survey;
 pub mod tournament;
+
+pub use pbem_pairing::lists as pairings;

@@ -129,7 +129,8 @@ impl New {
         list: &Path,
         roster: &[NamedCard],
     ) -> Result<Exit> {
-        let round = pairings::read(&input::read_text(list)?, roster, &[])
+        let names = Vec::from_iter(roster.iter().map(|it| &*it.name));
+        let round = pairings::read(&input::read_text(list)?, &names, &[])
             .map_err(|failure| failure.about(list.display()))?;
         note!("{} is read like this:", list.display());
         round.account.iter().for_each(|line| note!("  {line}"));
@@ -157,7 +158,7 @@ impl New {
             let scenario =
                 self.scenario_of(row, by_row).and_then(scenarios::load).map_err(in_row)?;
             if let Some(doubt) = row.doubt.clone().filter(|_| scenario.rules() != "open") {
-                return Err(doubt.about(list.display()));
+                return Err(doubt.about(list.display()).into());
             }
             logs.push(
                 starter.sign(&name, scenario, director.clone(), &row.players).map_err(in_row)?,

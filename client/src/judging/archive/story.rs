@@ -10,6 +10,7 @@ use crate::views::{finding, luck, status};
 /// `log` has its story told. `caveat` says how far the page is to be believed.
 pub fn whole(log: &Log, has_index: bool, art: &Addresses, caveat: Markup) -> Markup {
     let game = log.game();
+    let is_marked = log.entries().iter().flat_map(|it| &it.lines).any(|it| it.mark.is_some());
     html! {
         header.bar {
             @if has_index { a href="index.html" { "\u{2039} All games" } }
@@ -32,7 +33,7 @@ pub fn whole(log: &Log, has_index: bool, art: &Addresses, caveat: Markup) -> Mar
             h2 { "The story" }
             p.quiet { "Each event's number is a link that cites it. Its date is its signer's own claim." }
             @for events in log.entries().chunk_by(|a, b| a.turn == b.turn) {
-                @if events[0].turn > 0 { h3 { "Turn " (events[0].turn) } }
+                @if events[0].turn > 0 && !is_marked { h3 { "Turn " (events[0].turn) } }
                 @for entry in events { (event(game, entry)) }
             }
             p { strong { (status::state(game)) } }
@@ -46,7 +47,7 @@ pub fn whole(log: &Log, has_index: bool, art: &Addresses, caveat: Markup) -> Mar
 
 fn event(game: &Game, entry: &Entry) -> Markup {
     let Entry { seq, by, at, lines, .. } = entry;
-    html! { article id={ "e" (seq) } {
+    html! { @for mark in lines.iter().filter_map(|it| it.mark.as_ref()) { h3 { (mark) } } article id={ "e" (seq) } {
         small {
             a href={ "#e" (seq) } { (seq) } " " (by) ", " time { (at) }
             @if game.is_taken_back(*seq) { ", later taken back" }

@@ -10,7 +10,7 @@ use super::standings::Meeting;
 use super::{Round, Tournament};
 use crate::failure::{Failure, Result};
 use crate::judging::pairings;
-use crate::records::cards::NamedCard;
+
 use crate::text::slug;
 
 /// What the director settles himself about a round.
@@ -35,7 +35,7 @@ pub type Draw = (Vec<[String; 2]>, Vec<String>);
 impl Tournament {
     /// Takes the whole round from a spreadsheet. Gives how that was read, and whom it leaves out.
     pub fn read_list(&self, text: &str, wishes: &mut Wishes) -> Result<Vec<String>> {
-        let roster = self.entrants.iter().map(|it| NamedCard::new(&it.name, it.card()));
+        let roster = self.entrants.iter().map(|it| &*it.name);
         let sides = |wishes: &Wishes| {
             Ok::<_, Failure>(self.terms.scenario(wishes.scenario.as_deref())?.usual_sides(2)?)
         };

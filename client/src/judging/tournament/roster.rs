@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Entry;
 use crate::failure::{Failure, Result};
 use crate::judging::pairings::sheet::{self, Row};
-use crate::judging::pairings::words::words;
+use crate::judging::pairings::words;
 use crate::records::Address;
 use crate::records::cards::NamedCard;
 use crate::text::slug;
@@ -74,7 +74,8 @@ impl Columns {
             }
             _ => Err(row
                 .refuse("it has more than one address".to_owned())
-                .hint("Head the players' column `Name`, and that of their addresses `Email`.")),
+                .hint("Head the players' column `Name`, and that of their addresses `Email`.")
+                .into()),
         }
     }
 
@@ -102,7 +103,8 @@ impl Columns {
         if whole.is_none() && by_name.len() > 1 || player.is_none() && is_elsewhere {
             return Err(row
                 .refuse("it is not clear which player it is about".to_owned())
-                .hint("Head the column of their names `Name`, and spell each as on his card."));
+                .hint("Head the column of their names `Name`, and spell each as on his card.")
+                .into());
         }
         Ok(player)
     }
@@ -138,7 +140,8 @@ impl Sheet {
             {
                 return Err(row
                     .refuse(format!("{name} has another address or rating in an earlier row"))
-                    .hint("Leave him just one."));
+                    .hint("Leave him just one.")
+                    .into());
             }
         }
         Ok(())

@@ -4,22 +4,22 @@
 //! passed over, and whatever could be read two ways is refused.
 
 mod columns;
-pub(super) mod sheet;
+pub mod sheet;
 
-pub(super) mod words;
+mod words;
 
 use std::collections::BTreeMap;
 
 use columns::{Column, HEAD_THE_SIDES, Layout, Role};
-use pbem_core::Invited;
+use pbem_core::{Invited, Refusal};
 use sheet::Row;
 
-use crate::failure::{Failure, Result};
-use crate::records::cards::NamedCard;
-use crate::text::slug;
+use pbem_ruleset::names::slug;
 
-pub use words::scenario as shipped_scenario;
 use words::{Heading, Roster};
+pub use words::{scenario as shipped_scenario, words};
+
+type Result<T> = std::result::Result<T, Refusal>;
 
 pub struct Round {
     pub games: Vec<Pairing>,
@@ -37,11 +37,11 @@ pub struct Pairing {
     /// In the order of their columns.
     pub players: Vec<Invited>,
     /// Why the list may mean other sides than these, which matters if the scenario has sides.
-    pub doubt: Option<Failure>,
+    pub doubt: Option<Refusal>,
 }
 
 /// A column may be headed by one of the shipped scenarios' sides, or by one of these `sides`.
-pub fn read(text: &str, roster: &[NamedCard], sides: &[String]) -> Result<Round> {
+pub fn read(text: &str, roster: &[&str], sides: &[String]) -> Result<Round> {
     let roster = Roster::of(roster);
     let mut rows = sheet::rows(text, |cell| roster.has(cell))?;
     let headings = rows.iter_mut().filter(|row| !row.filled().any(|cell| roster.has(cell)));
@@ -73,7 +73,7 @@ pub fn read(text: &str, roster: &[NamedCard], sides: &[String]) -> Result<Round>
         account.push(format!("line {} (`{text:.40}`): no game", row.line));
     }
     if games.is_empty() {
-        return Err(Failure::new("no row is a game").hint("Put two players or more on each row."));
+        return Err(Refusal::new("no row is a game").hint("Put two players or more on each row."));
     }
     let doubt = doubt_of_all(&layout, &passed, &roster);
     for game in games.iter_mut().filter(|game| !has_sides(&game.players)) {
@@ -126,7 +126,7 @@ fn game(row: &Row, layout: &Layout, roster: &Roster) -> Result<Option<Pairing>> 
     players
         .retain(|player| !player.side.as_ref().is_some_and(|it| Heading::new(it).is_officials()));
     if players.len() < 2 {
-        return Err(Failure::new(format!(
+        return Err(Refusal::new(format!(
             "line {} has only one player who is on the roster",
             row.line
         ))
@@ -188,11 +188,11 @@ fn has_sides(players: &[Invited]) -> bool {
 }
 
 /// A heading, a title or a footnote that may give every game's sides.
-fn doubt_of_all(layout: &Layout, passed: &[&Row], roster: &Roster) -> Option<Failure> {
+fn doubt_of_all(layout: &Layout, passed: &[&Row], roster: &Roster) -> Option<Refusal> {
     let mentioning =
         || layout.with(Role::Unknown).find(|it| words::mentions_a_side(&it.heading.text));
     let heading = layout.unclear().or_else(mentioning).map(|column| {
-        Failure::new(format!("{} may mean a side, but does not say who has which", column.name()))
+        Refusal::new(format!("{} may mean a side, but does not say who has which", column.name()))
             .hint(HEAD_THE_SIDES)
     });
     heading.or_else(|| {
@@ -201,10 +201,11 @@ fn doubt_of_all(layout: &Layout, passed: &[&Row], roster: &Roster) -> Option<Fai
     })
 }
 
-fn unread_side(row: &Row, cell: &str) -> Failure {
+fn unread_side(row: &Row, cell: &str) -> Refusal {
     row.refuse(format!("`{cell:.80}` may bear on the sides, in a way that pbem cannot follow"))
-        .hint(HEAD_THE_SIDES)
-        .hint("If it has no bearing on who plays which side, take it out.")
+        .hint(format!(
+            "{HEAD_THE_SIDES} If it has no bearing on who plays which side, take it out."
+        ))
 }
 
 fn is_bye(cell: &str, roster: &Roster) -> bool {

@@ -1,13 +1,7 @@
-use pbem_core::{Hex, Key};
-
-use super::{Pairing, Round};
-use crate::failure::Result;
-use crate::records::cards::NamedCard;
+use super::{Pairing, Result, Round};
 
 fn read(list: &str) -> Result<Round> {
-    let card = Key::from_seed(Hex([1; 32])).card();
-    let names = ["ann", "ben", "cat", "dan", "director", "mary-lou"];
-    super::read(list, &names.map(|name| NamedCard::new(name, card)), &[])
+    super::read(list, &["ann", "ben", "cat", "dan", "director", "mary-lou"], &[])
 }
 
 /// Each game as "ann:romans ben", or the refusal, as for a scenario that has sides.

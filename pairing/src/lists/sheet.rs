@@ -1,6 +1,8 @@
 //! A spreadsheet's text, cut into rows and cells.
 
-use crate::failure::{Failure, Result};
+use pbem_core::Refusal;
+
+use super::Result;
 
 const MOST_ROWS: usize = 2000;
 const MOST_COLUMNS: usize = 256;
@@ -20,8 +22,8 @@ impl Row {
         self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
     }
 
-    pub fn refuse(&self, reason: String) -> Failure {
-        Failure::new(format!("line {}: {reason}", self.line))
+    pub fn refuse(&self, reason: String) -> Refusal {
+        Refusal::new(format!("line {}: {reason}", self.line))
     }
 }
 
@@ -32,7 +34,7 @@ pub fn rows(text: &str, known: impl Fn(&str) -> bool) -> Result<Vec<Row>> {
         .max_by_key(|rows| rows.iter().flat_map(Row::filled).filter(|cell| known(cell)).count())
         .unwrap_or_default();
     if rows.len() > MOST_ROWS {
-        return Err(Failure::new("it has more rows than the limit of 2,000"));
+        return Err(Refusal::new("it has more rows than the limit of 2,000"));
     }
     match rows.iter().find(|row| row.cells.len() > MOST_COLUMNS) {
         Some(row) => Err(row.refuse("it has more columns than the limit of 256".to_owned())),

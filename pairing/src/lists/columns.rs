@@ -2,7 +2,9 @@
 
 use super::sheet::{Row, letters};
 use super::words::{self, Heading, Roster};
-use crate::failure::{Failure, Result};
+use pbem_core::Refusal;
+
+use super::Result;
 
 pub const HEAD_THE_SIDES: &str =
     "Head each player's column with his side, such as `Romans`, or put a `Side` column after each.";
@@ -71,23 +73,21 @@ impl<'a> Layout<'a> {
     fn check_players(&self) -> Result<()> {
         let players: Vec<&Column> = self.with(Role::Player).collect();
         if players.len() < 2 {
-            let mut failure = Failure::new("only one column has players who are on the roster")
-                .hint(
-                    "Put the whole game on one row, and spell each name as on the player's card.",
-                );
-            failure.hints.extend(self.account().into_iter().map(Into::into));
-            return Err(failure);
+            return Err(Refusal::new("only one column has players who are on the roster").hint(format!(
+                "Put the whole game on one row, and spell each name as on the player's card. It was read so: {}.",
+                self.account().join("; ")
+            )));
         }
         let alike = |a: &Column, b: &Column| a.heading.text == b.heading.text;
         let games: Vec<&Column> = self.with(Role::Game).collect();
         if matches!(players[..], [a, b, c, d, ..] if !alike(a, b) && alike(a, c) && alike(b, d))
             || matches!(games[..], [a, b, ..] if alike(a, b))
         {
-            return Err(Failure::new("its headings repeat, as if a row had two games side by side")
+            return Err(Refusal::new("its headings repeat, as if a row had two games side by side")
                 .hint("Give each game a row. For teams, head the columns `Romans 1`, `Romans 2` and so on."));
         }
         match self.unclear().filter(|_| players.len() > 2) {
-            Some(column) => Err(Failure::new(format!("{} names players, but may not be a seat", column.name()))
+            Some(column) => Err(Refusal::new(format!("{} names players, but may not be a seat", column.name()))
                 .hint("If they play, head it `Player` or `Side NAME`. If not, head it `Official`, or delete it.")),
             None => Ok(()),
         }
@@ -102,7 +102,7 @@ impl<'a> Layout<'a> {
             others.for_each(|column| column.role = Role::Detail);
         }
         match self.with(Role::Scenario).collect::<Vec<_>>()[..] {
-            [one, other, ..] => Err(Failure::new(format!(
+            [one, other, ..] => Err(Refusal::new(format!(
                 "{} and {} both give a scenario",
                 one.name(),
                 other.name()
@@ -130,7 +130,7 @@ impl<'a> Layout<'a> {
             let owner = named(side).or_else(in_order);
             let owner = owner.filter(|owner| owners.iter().all(|(_, taken)| taken != owner));
             let owner = owner.ok_or_else(|| {
-                Failure::new(format!("{} gives a side, but not whose it is", side.name()))
+                Refusal::new(format!("{} gives a side, but not whose it is", side.name()))
                     .hint(HEAD_THE_SIDES)
             })?;
             owners.push((side.place, owner));
@@ -209,7 +209,7 @@ fn divide<'a>(rows: &'a [Row], roster: &Roster) -> Result<[&'a [Row]; 3]> {
         players.len() > 1 || players.into_iter().any(is_only_a_name)
     };
     let first = rows.iter().position(is_game).ok_or_else(|| {
-        Failure::new("no row names a player on the roster")
+        Refusal::new("no row names a player on the roster")
             .hint("Put each game on a row, with a column for each player, and save it as CSV.")
     })?;
     let (above, below) = rows.split_at(first);

@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use pbem_core::Scenario;
 
-use crate::records::cards::NamedCard;
-use crate::text::slug;
+use pbem_ruleset::names::slug;
 
 /// The shipped scenarios' sides, each under its own name first.
 const SIDES: [&str; 3] = [
@@ -169,8 +168,8 @@ impl Heading {
 pub struct Roster<'a>(BTreeSet<&'a str>);
 
 impl<'a> Roster<'a> {
-    pub fn of(cards: &'a [NamedCard]) -> Self {
-        Self(cards.iter().map(|listed| listed.name.as_str()).collect())
+    pub fn of(names: &[&'a str]) -> Self {
+        Self(names.iter().copied().collect())
     }
 
     /// The player in a cell, and his side if it has that too: "Ann", "Ann (Romans)", "Romans: Ann".
