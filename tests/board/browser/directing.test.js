@@ -180,6 +180,9 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
   const reseated = (await mailOut("Send what I owe")).find(({ game }) => game === lost.game);
   await takeIn([finish({ ...lost, sent: reseated.file }), versions[1]]);
   await dora.open(forked.game);
+  await dora.click("Substitute");
+  assert.equal(await dora.field("Seat").inputValue(), "");
+  await dora.click("Close");
   await dora.click("Compare the versions");
   assert.match(await dora.text("main h2"), new RegExp(`^Forked.* ${forked.second} signed two`));
   await dora.page.goto(`${dora.address}#tournament=east`);
@@ -222,10 +225,13 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
 
   // The site has its art once, and shows it where no script runs.
   execFileSync("unzip", ["-q", site, "-d", club.path("site")]);
-  if (process.env.SHOTS)
-    cpSync(club.path("site"), `${process.env.SHOTS}/site`, { recursive: true });
+
   const reader = await club.page({ javaScriptEnabled: false });
   await reader.goto(`file://${club.path("site/index.html")}`);
   await reader.getByRole("link", { name: "1-0" }).last().click();
   assert.ok((await reader.locator('figure image[href^="art/"]').count()) > 0);
+  writeFileSync(new URL(reader.url()), (await reader.content()).replace("A win for", "A loss for"));
+  await judge.page.goto(judge.address);
+  await judge.choose("Check a folder", club.path("site"));
+  await judge.page.getByText(/^east-r.*html has been changed since/).waitFor();
 });

@@ -5,7 +5,7 @@ use maud::{Markup, PreEscaped, html};
 use pbem_core::{Entry, Game, Log, Viewer};
 
 use super::art::Addresses;
-use crate::views::{finding, luck, status};
+use crate::views::{finding, luck, position, status};
 
 /// `log` has its story told. `caveat` says how far the page is to be believed.
 pub fn whole(log: &Log, has_index: bool, art: &Addresses, caveat: Markup) -> Markup {
@@ -19,13 +19,8 @@ pub fn whole(log: &Log, has_index: bool, art: &Addresses, caveat: Markup) -> Mar
             span.result { (status::state(game)) }
         }
         main #whole .index {
-            section #verdict .text {
-                h3 { "Not checked here" }
-                p { (caveat) }
-                // Its first line is the verdict, which only a verifier can give.
-                @for line in finding::sound(log, None).iter().skip(1) { p.report { (line) } }
-                p { (game.scenario().credits()) }
-            }
+            p { (Vec::from_iter(game.seats().iter().map(position::seat)).join(", ")) }
+            p.quiet { (caveat) }
             @if let Some(picture) = last_position(game, art) {
                 h2 { @if game.has_ended() { "The end" } @else { "The last position" } }
                 figure { (PreEscaped(picture)) }
@@ -37,6 +32,13 @@ pub fn whole(log: &Log, has_index: bool, art: &Addresses, caveat: Markup) -> Mar
                 @for entry in events { (event(game, entry)) }
             }
             p { strong { (status::state(game)) } }
+            section #verdict .text {
+                h3 { "Not checked here" }
+                p { (caveat) }
+                // Its first line is the verdict, which only a verifier can give.
+                @for line in finding::sound(log, None).iter().skip(1) { p.report { (line) } }
+                p { (game.scenario().credits()) }
+            }
             section #luck .text {
                 h3 { "Luck" }
                 @for line in luck::lines(&pbem_core::luck(log)) { p.report { (line) } }

@@ -26,7 +26,7 @@ const RATING: &str = "rating rated elo area glicko";
 pub struct Sheet {
     pub addresses: Addresses,
     pub ratings: BTreeMap<String, i32>,
-    /// A sentence for each row that has an address, and nobody who is on the roster.
+    /// A sentence for each address or rating that is passed over.
     pub unknown: Vec<String>,
 }
 
@@ -123,6 +123,13 @@ impl Sheet {
         for row in rows.iter().filter(|row| row.line > top) {
             let address = columns.address(row)?;
             let rating = columns.rating.and_then(|at| rating(row.cell(at)));
+            let cell = columns.rating.map_or("", |at| row.cell(at));
+            if rating.is_none() && cell.contains(char::is_numeric) {
+                self.unknown.push(format!(
+                    "Line {} has `{cell:.40}`, which is not read as a rating.",
+                    row.line
+                ));
+            }
             if address.is_none() && rating.is_none() {
                 continue;
             }

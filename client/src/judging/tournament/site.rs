@@ -177,10 +177,10 @@ impl Front<'_> {
             (tournament.names(meeting.players).join(" v ")) ": "
             (self.link(meeting.game, meeting.result().as_deref().unwrap_or(state)))
             @if let Some(sides) = tournament.sides.get(&meeting.game) { ", after " (self.link(sides.bidding, "their bids")) }
-            @if let Some((award, _)) = tournament.award_of(meeting.game) {
-                ", " (award.words()) @if !award.why.is_empty() { ": " q { (award.why) } }
-            }
+            @let award = tournament.award_of(meeting.game).map(|(award, _)| award);
+            @if let Some(award) = award { ", " (award.words()) }
             "."
+            @if let Some(award) = award.filter(|it| !it.why.is_empty()) { q { (award.why) } }
             @for remark in tournament.why_unscored(meeting).iter().chain(&tournament.remarks_on(meeting)) { " " (remark) }
         } }
     }
