@@ -35,7 +35,8 @@ function bundle(entry, constants = {}) {
 const client = readFileSync(`${BOUND}/pbem_web_bg.wasm`);
 writeFileSync(`${BOUND}/pbem_web.gz`, gzipSync(client, { level: 9 }));
 const program = bundle("main.js", { WORKER_SOURCE: bundle("worker.js", { BUILD: hash(client) }) });
-const style = transformSync(read("client/page/viewer/viewer.css") + read("client/page/board.css"), {
+const sheets = ["viewer/viewer", "viewer/windows", "board"].map((it) => `client/page/${it}.css`);
+const style = transformSync(sheets.map(read).join(""), {
   loader: "css",
   minify: true,
 }).code;

@@ -2,7 +2,7 @@
 
 import { checkbox, choice, complain, field, formDialog, input } from "./forms.js";
 import { readCard } from "./viewer/cards.js";
-import { box, button, element, paragraph } from "./viewer/dom.js";
+import { box, button, paragraph } from "./viewer/dom.js";
 
 /** @import { GamePage } from "./game.js" */
 
@@ -29,17 +29,12 @@ function tablePiles({ game }) {
 }
 
 /** @param {GamePage} page */
-export function cardTools(page) {
-  const tools = [
-    button("Draw or deal", () => draw(page)),
-    button("Take at random", () => takeAtRandom(page)),
-    button("Turn up", () => turnUp(page)),
-    button("Shuffle", () => shuffle(page)),
-  ];
+export function cardEntries(page) {
   return [
-    element("h3", {}, "Cards"),
-    box("chips", tools),
-    paragraph("To play a card, choose it in your hand.", "quiet"),
+    { label: "Draw or deal", run: () => draw(page) },
+    { label: "Take at random", run: () => takeAtRandom(page) },
+    { label: "Turn up", run: () => turnUp(page) },
+    { label: "Shuffle", run: () => shuffle(page) },
   ];
 }
 

@@ -8,9 +8,9 @@ import { handleCard } from "./dealing.js";
 import { deputyPanel } from "./deputy.js";
 import { fileList } from "./files.js";
 import { complain, showPage, troubleBox } from "./forms.js";
+import { Handling } from "./handling.js";
 import { showHelp } from "./help.js";
 import { evidencePanel } from "./inspection.js";
-import { labelButton } from "./modules.js";
 import { comment, offerOrResign } from "./offers.js";
 import { openTableTools } from "./open-table.js";
 import { keepingPlace, ordersPanel, standingPanel } from "./orders.js";
@@ -18,8 +18,10 @@ import { refereeTools } from "./referee.js";
 import { Review } from "./review.js";
 import { Selection } from "./selection.js";
 import { levelChoice } from "./starting.js";
+import { tablePanel } from "./table-panel.js";
+import { TrayPanel } from "./tray.js";
 import { box, button, element, fill, paragraph, scrollTo } from "./viewer/dom.js";
-import { wordsOf } from "./viewer/story.js";
+import { lineButton } from "./viewer/story.js";
 import { Viewer, isTyping } from "./viewer/viewer.js";
 import { waitingPanel } from "./waiting.js";
 
@@ -59,10 +61,13 @@ export class GamePage {
     this.viewer = new Viewer(new Review(() => this.game), game.hasTable);
     this.viewer.onError = complain;
     this.viewer.onShow = () => this.refresh();
+    this.handling = game.can.moveAnything ? new Handling(this) : null;
+    this.selection = this.handling ?? new Selection(this);
+    this.tray = this.handling && new TrayPanel(this, this.handling);
+    if (this.tray) this.viewer.tabs.children[0].after(this.viewer.addTab("Tray", this.tray.root));
     if (game.can.setStandingOrders) this.viewer.addTab("Standing orders", this.standingOrders);
     this.viewer.addTab("Players", this.players);
     this.filesTab = this.viewer.addTab("Files", this.files);
-    this.selection = new Selection(this);
   }
 
   /** @param {boolean} playsBack */
@@ -122,6 +127,9 @@ export class GamePage {
       fileList(game.files, (file) => this.copyOf(file)),
     );
     this.filesTab.hidden = !game.files.length;
+    const { tray } = this;
+    if (tray) viewer.undrawn.set(tray.root, () => tray.show());
+    this.showDraft();
     viewer.last = game.events - 1;
     const isNewLog = this.toldTo !== game.head;
     if (isNewLog) viewer.offerViews(game.views ?? []);
@@ -137,6 +145,7 @@ export class GamePage {
     const events = await ask("story", { game: name });
     this.toldTo = head;
     this.viewer.tell(events.slice(0, count), since);
+    this.viewer.story.root.append(this.draft);
     this.refresh();
   }
 
@@ -228,6 +237,8 @@ export class GamePage {
   press(event) {
     if (isTyping(event)) return;
     const [key, isCommand] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
+    const isUndoing = isCommand && (key === "z" || key === "y");
+    if (!isUndoing && this.handling?.takesKey(event)) return;
     if (key === "escape") this.selection.cancel();
     if (key === "r" && !isCommand) this.selection.turn(event.shiftKey ? -15 : 15);
     if (key === "z" && isCommand && !event.shiftKey) this.undo(1);
@@ -251,28 +262,32 @@ export class GamePage {
       ),
     );
     fill(this.standingOrders, standingPanel(this));
-    const lines = game.turn?.lines ?? [];
-    fill(
-      this.draft,
-      lines.length > 0 && [
-        element("h3", {}, "Your turn, not yet sent"),
-        ...lines.map((line) => element("p", { title: line.detail ?? "" }, wordsOf(line))),
-      ],
-    );
-    viewer.story.root.append(this.draft);
-    if (isPresent)
+    if (isPresent && !this.selection.held)
       scrollTo(this.draft.lastElementChild ?? viewer.story.root.querySelector(".shown"));
     this.selection.draw();
   }
 
-  /** On a table, the dice give way to whatever is selected. */
+  showDraft() {
+    const lines = this.game.turn?.lines.filter(({ routine }) => !routine) ?? [];
+    const { table } = this.viewer;
+    const told = (/** @type {Line} */ line) => {
+      const show = () => {
+        table.bring(line.units ?? []);
+        table.ring("told", line.units ?? []);
+      };
+      return element("p", { className: line.mark ? "turn-mark" : "" }, lineButton(line, show));
+    };
+    this.viewer.draftedMark = lines.findLast(({ mark }) => mark)?.mark ?? "";
+    fill(
+      this.draft,
+      lines.length > 0 && element("h3", {}, "Your turn, not yet sent"),
+      lines.map(told),
+    );
+  }
+
   ordersOrTools() {
-    const { hasTable, can } = this.game;
-    const tools = this.selection.held ? labelButton(this) : can.improvise && openTableTools(this);
-    if (!hasTable) return tools;
-    const panel = ordersPanel(this);
-    if (tools) panel?.append(...tools.childNodes);
-    return panel;
+    if (this.handling) return tablePanel(this, this.handling);
+    return this.game.hasTable ? ordersPanel(this) : openTableTools(this);
   }
 
   /** The tools come first and are greyed, not dropped, so that no order moves them. */

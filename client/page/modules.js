@@ -1,12 +1,10 @@
-// VASSAL modules and saved games, and what the side panel adds at a table with pieces.
+// VASSAL modules and saved games.
 
 import { ask, lobby, upload } from "./api.js";
-import { complain, field, formDialog, input, toast } from "./forms.js";
+import { complain, toast } from "./forms.js";
 import { startGame } from "./starting.js";
 import { lookForArtAgain } from "./viewer/art.js";
 import { box, button, dialog, element, paragraph } from "./viewer/dom.js";
-
-/** @import { GamePage } from "./game.js" */
 
 /** A picture that comes with a turn is that turn's. @param {File[]} files */
 export function areImports(files) {
@@ -49,26 +47,5 @@ export async function importModule(files, onArt) {
     paragraph("Its art now shows in every game of it here. To start a game, choose a set-up."),
     box("menu", offered),
     omitted,
-  );
-}
-
-/** @param {GamePage} page */
-export function labelButton(page) {
-  const { held } = page.selection;
-  const pieces = held?.canLabel ? held.units : [];
-  const text = input({ maxLength: 120 });
-  const label = () => page.step({ do: "label", pieces, text: text.value });
-  return (
-    pieces.length > 0 &&
-    box(
-      "chips",
-      button("Label", () =>
-        formDialog(
-          "Label",
-          [field("The label", text, "Everyone sees it. Leave it empty to take one off.")],
-          { "Add to my turn": label },
-        ),
-      ),
-    )
   );
 }

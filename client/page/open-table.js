@@ -1,10 +1,11 @@
 // A turn at the open table: words, dice, tables, cups and sealed notes.
 
 import { upload } from "./api.js";
-import { cardTools } from "./dealing.js";
+import { cardEntries } from "./dealing.js";
 import { checkbox, choice, complain, field, formDialog, input } from "./forms.js";
 import { post, withWords } from "./sending.js";
 import { box, button, element, paragraph } from "./viewer/dom.js";
+import { menuButton } from "./viewer/menu.js";
 
 /** @import { GamePage } from "./game.js" */
 
@@ -12,49 +13,73 @@ const USUAL_DICE = ["d6", "2d6", "3d6", "d10", "d20", "d100"];
 
 /** @param {GamePage} page */
 export function openTableTools(page) {
-  const { turn, position, seat } = page.game;
-  const held = position.secrets.filter(
-    (secret) => secret.revealed === null && secret.holders.includes(seat),
-  );
-  // A module may have several buttons for one die.
-  const rolls = (turn?.rolls ?? []).filter(
-    ({ roll }, place, all) => all.findIndex((it) => it.roll === roll) === place,
-  );
-  const named = rolls.map((it) =>
-    button(it.roll, () => roll(page, it.roll, it), { title: it.about }),
-  );
+  const chips = (/** @type {{ label: string, run: () => unknown }[]} */ entries) =>
+    box(
+      "chips",
+      entries.map(({ label, run }) => button(label, run)),
+    );
+  const named = namedRolls(page);
   return box(
     "orders",
-    position.cards && cardTools(page),
+    page.game.position.cards && [
+      element("h3", {}, "Cards"),
+      chips(cardEntries(page)),
+      paragraph("To play a card, choose it in your hand.", "quiet"),
+    ],
     element("h3", {}, "Words"),
-    box(
-      "chips",
-      button("Write my moves", () => say(page)),
-    ),
+    chips([{ label: "Write my moves", run: () => say(page) }]),
     element("h3", {}, "Dice"),
-    box(
-      "chips",
-      USUAL_DICE.map((dice) => button(dice, () => roll(page, dice))),
-    ),
+    chips(usualDice(page)),
     named.length > 0 && [element("h3", {}, "Tables and cups"), box("chips", named)],
     element("h3", {}, "Secrets"),
-    turn?.round
-      ? paragraph(
-          `Simultaneous orders for round ${turn.round} are being sealed, and yours are due.`,
-          "warning",
-        )
-      : null,
-    box(
-      "chips",
-      button("Seal a note", () => seal(page)),
-      button("Simultaneous orders", () => simultaneous(page)),
-      held.length > 0 && button("Reveal", () => reveal(page, held)),
-    ),
+    roundNotice(page),
+    chips(secretEntries(page)),
   );
 }
 
 /** @param {GamePage} page */
-function say(page) {
+function usualDice(page) {
+  return USUAL_DICE.map((dice) => ({ label: dice, run: () => roll(page, dice) }));
+}
+
+/** @param {GamePage} page */
+function namedRolls(page) {
+  // A module may have several buttons for one die.
+  const rolls = (page.game.turn?.rolls ?? []).filter(
+    ({ roll }, place, all) => all.findIndex((it) => it.roll === roll) === place,
+  );
+  return rolls.map((it) => button(it.roll, () => roll(page, it.roll, it), { title: it.about }));
+}
+
+/** The game's own dice, tables and cups, and then the usual dice. @param {GamePage} page */
+export function diceButtons(page) {
+  const [named, usual] = [namedRolls(page), usualDice(page)];
+  return named.length
+    ? [...named, menuButton("Other dice", () => usual)]
+    : usual.map(({ label, run }) => button(label, run));
+}
+
+/** @param {GamePage} page */
+export function roundNotice({ game: { turn } }) {
+  const notice = `Simultaneous orders for round ${turn?.round} are being sealed, and yours are due.`;
+  return turn?.round ? paragraph(notice, "warning") : null;
+}
+
+/** @param {GamePage} page */
+export function secretEntries(page) {
+  const { position, seat } = page.game;
+  const held = position.secrets.filter(
+    (secret) => secret.revealed === null && secret.holders.includes(seat),
+  );
+  return [
+    { label: "Seal a note", run: () => seal(page) },
+    { label: "Simultaneous orders", run: () => simultaneous(page) },
+    ...(revealable(page, held).length ? [{ label: "Reveal", run: () => reveal(page, held) }] : []),
+  ];
+}
+
+/** @param {GamePage} page */
+export function say(page) {
   const [text, files] = [element("textarea", { rows: 8 }), input({ type: "file", multiple: true })];
   text.required = true;
   files.onchange = () => (text.required = !files.files?.length);
@@ -156,9 +181,26 @@ export function simultaneous(page) {
   );
 }
 
+/**
+ * A block has a seal for each state that it has been in, and is offered once, by its name.
+ * @param {GamePage} page
+ * @param {SecretView[]} held
+ */
+function revealable(page, held) {
+  /** @type {Map<string | number, [string, string]>} */
+  const offered = new Map();
+  for (const { seal, label } of held) {
+    const unit = page.game.can.moveAnything && /^(p\d+)\/\d+(?!.* shown to )/.exec(label)?.[1];
+    const lie = unit ? page.viewer.table.windows.find(unit)?.lie : null;
+    if (!unit) offered.set(seal, [String(seal), label]);
+    else if (lie) offered.set(unit, [String(seal), `${lie.title}, at ${lie.place}`]);
+  }
+  return [...offered.values()];
+}
+
 /** @param {GamePage} page @param {SecretView[]} held */
 export function reveal(page, held) {
-  const which = choice(held.map(({ seal, label }) => [String(seal), label]));
+  const which = choice(revealable(page, held));
   formDialog("Reveal a secret", [field("Secret", which)], {
     "Add to my turn": () => page.step({ do: "reveal", seal: Number(which.value) }),
   });

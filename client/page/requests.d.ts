@@ -26,7 +26,7 @@ isSketch: boolean,
  */
 next: Array<string>, };
 
-type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": [string, Array<string>], tournament: ShownTournament, "tournament-file": Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, check: Checked | null, evidence: Checked | null, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
+type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": [string, Array<string>], tournament: ShownTournament, "tournament-file": Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, check: Checked | null, evidence: Checked | null, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, tray: Tray, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
 
 type Arrivals = { arrivals: Array<Arrived>, invitations: Array<ShownInvitation>,
 /**
@@ -48,7 +48,7 @@ askedFor: Array<string>, notes: Array<string>, failures: Array<Rejection>, };
 
 type Arrived = { game: string, title: string, isFresh: boolean, };
 
-type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "tournament-file", name: string, wanted: WantedFile, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "start" } & Start | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "check", files: Array<Upload>, } | { "ask": "evidence", game: string, } | { "ask": "inspect", exhibit: number, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
+type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "tournament-file", name: string, wanted: WantedFile, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "start" } & Start | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "check", files: Array<Upload>, } | { "ask": "evidence", game: string, } | { "ask": "inspect", exhibit: number, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "tray", on: Seen, search: Search, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
 
 type Banner = { mood: Mood, text: string,
 /**
@@ -122,7 +122,7 @@ units: Array<string>,
 /**
  * Where it takes them or what it aims at, in the picture's coordinates.
  */
-spot: [number, number] | null, };
+spot: [number, number] | null, manner?: Manner | null, };
 
 type Clock = {
 /**
@@ -146,7 +146,7 @@ type Drawing = { bounds: Bounds, font: string,
 /**
  * The symbols, and then each map.
  */
-ground: Array<string>, marks: Array<string>, pieces: Array<DrawnPiece>, signs: Array<string>, victory: Array<string>, };
+ground: Array<string>, marks: Array<string>, pieces: Array<DrawnPiece>, signs: Array<string>, victory: Array<string>, windows: Array<TableWindow>, papers: Array<Paper>, };
 
 type DrawnPiece = { unit: string, side: string, placing: Placing,
 /**
@@ -164,7 +164,7 @@ bounds: Bounds, isRound: boolean,
 /**
  * The elements of its title and base, and those of the rest.
  */
-base: string, face: string, };
+base: string, face: string, lie?: Lie | null, };
 
 type Edit<T> = T | [number, number];
 
@@ -297,6 +297,24 @@ type Leave = "asked" | "usual" | "refused";
 
 type Length = number;
 
+type Holds = "map" | "hand" | "piles";
+
+type Lie = { window: string, sort: Sort, height: number, title: string, text: string, place: string, trail: string | null, };
+
+type Manner = { key: string | null, barred: string | null, consent: string | null, questions: Array<Question>, icon: string | null, };
+
+type Paper = { title: string, paragraphs: Array<string>, rows: Array<Array<string>>, };
+
+type Question = { word: string, prompt: string, usual: string, options: Array<string>, mayBeEmpty: boolean, };
+
+type Search = { words: string, compartment: string | null, skip: number, };
+
+type Sort = "counter" | "furniture" | "card" | "back" | "pile";
+
+type TableWindow = { name: string, title: string, holds: Holds, seats: Array<string> | null, bounds: Bounds, unit: number, ground: string, };
+
+type Tray = { compartments: Array<string>, counters: Array<DrawnPiece>, more: number, };
+
 type Level = "idle" | "easy" | "strong";
 
 type Line = {
@@ -359,7 +377,7 @@ type Menu = { title: string, choices: Array<Choice>,
 /**
  * Where they are the settings of one thing, the place of the one in force.
  */
-chosen: number | null, isStanding: boolean, };
+chosen: number | null, isStanding: boolean, menus: Array<Menu>, };
 
 type Mood = "mine" | "unsent" | "waiting" | "over";
 
@@ -377,7 +395,7 @@ sheet: Upload | null, assistant: string | null, signsUp: boolean, };
 
 type Packet = { name: string, text: string, } | { text: string, } | { link: string, };
 
-type Part = { "drawing": Drawing } | { "ground": string } | { "mark": string } | { "piece": DrawnPiece } | { "sign": string } | { "clock": Clock } | { "cards": CardTable } | { "pile": PileView } | { "card": CardView } | { "section": string } | { "line": string } | { "secret": SecretView };
+type Part = { "drawing": Drawing } | { "ground": string } | { "window": TableWindow } | { "paper": Paper } | { "mark": string } | { "piece": DrawnPiece } | { "sign": string } | { "clock": Clock } | { "cards": CardTable } | { "pile": PileView } | { "card": CardView } | { "section": string } | { "line": string } | { "secret": SecretView };
 
 type Parting = {
 /**
@@ -441,7 +459,7 @@ over: string | null,
 /**
  * How many degrees to the right he has turned what he holds.
  */
-twist: number, };
+twist: number, window: string | null, anywhere: boolean, };
 
 type Progress = { game: string, round: number, players: [string, string],
 /**
@@ -692,7 +710,7 @@ canTurn: boolean,
 /**
  * Whether the player may write on them.
  */
-canLabel: boolean,
+toolbar: Array<Menu>, onClick: Choice | null,
 /**
  * The pieces that can be given an order now.
  */
@@ -740,7 +758,7 @@ ending: string | null,
  */
 rounds: Array<[string, Array<string>]>, signUp: string | null, standings: Array<Placed>, games: Array<Progress>, addresses: { [key in string]: string }, notes: Array<string>, };
 
-type ShownTurn = { stage: Stage, prompt: string, lines: Array<Line>, hasSketch: boolean, canSpeak: boolean, hasMove: boolean, rolls: Array<NamedRoll>, round: number | null, };
+type ShownTurn = { stage: Stage, prompt: string, lines: Array<Line>, hasSketch: boolean, canSpeak: boolean, hasMove: boolean, rolls: Array<NamedRoll>, round: number | null, overview: ShownSelection | null, };
 
 type Stage = "orders" | "reply" | "complete";
 
@@ -758,7 +776,7 @@ seats: Array<Wanted>, againstBots: boolean, level: Level,
  */
 asPrinted: { [key in string]: boolean }, refereeRolls: boolean, days: number | null, };
 
-type StepRequest = { "do": "order", order: string, } | { "do": "label", pieces: Array<string>, text: string, } | { "do": "sketch", order: string, } | { "do": "suggest", level: Level, } | { "do": "say", text: string, files: Array<Upload>, } | { "do": "roll", roll: string, purpose: string, secret: boolean, refill: boolean, } | { "do": "seal", label: string, text: string, holders: Array<string> | null, } | { "do": "simultaneous", text: string, } | { "do": "reveal", seal: number, } | { "do": "rule", decision: Decision, text: string, } | { "do": "pass", seat: string, text: string, } | { "do": "close-round", text: string, } | { "do": "cards", order: CardOrder, } | { "do": "resign" } | { "do": "offer", terms: Terms, } | { "do": "offer-last-turn" } | { "do": "reply", accept: boolean, };
+type StepRequest = { "do": "order", order: string, } | { "do": "one-order", order: string, } | { "do": "sketch", order: string, } | { "do": "suggest", level: Level, } | { "do": "say", text: string, files: Array<Upload>, } | { "do": "roll", roll: string, purpose: string, secret: boolean, refill: boolean, } | { "do": "seal", label: string, text: string, holders: Array<string> | null, } | { "do": "simultaneous", text: string, } | { "do": "reveal", seal: number, } | { "do": "rule", decision: Decision, text: string, } | { "do": "pass", seat: string, text: string, } | { "do": "close-round", text: string, } | { "do": "cards", order: CardOrder, } | { "do": "resign" } | { "do": "offer", terms: Terms, } | { "do": "offer-last-turn" } | { "do": "reply", accept: boolean, };
 
 type Substitute = {
 /**
@@ -776,7 +794,7 @@ display: string | null, };
 
 type Terms = { "what": "draw" } | { "what": "end", winner: string | null, } | { "what": "takeback", to: number, } | { "what": "substitute" } & Substitute;
 
-type Told = { seq: number, by: string, kind: string, at: string, turn: number, lines: Array<Line>, isTakenBack: boolean,
+type Told = { seq: number, by: string, kind: string, at: string, turn: number, lines: Array<Line>, isTakenBack: boolean, isSequel: boolean,
 /**
  * The sides and faces of each roll.
  */

@@ -226,6 +226,8 @@ export class Selection {
       from: from?.spot ?? null,
       grip: from?.grip ?? null,
       twist: this.twist,
+      window: to.window,
+      anywhere: to.isOnTab,
     };
     const details = {
       on: this.page.seen,

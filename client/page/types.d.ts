@@ -45,10 +45,21 @@ interface Gestures {
   drop(from: Touched, to: Touched): void;
   lasso(units: string[]): void;
   cancel(): void;
+  /** A right click or a long press, where those open a menu. */
+  menu?(touch: Touched): void;
+  /** The end of any press, even one that is broken off. */
+  letGo?(): void;
 }
 interface Touched {
   spot: Spot;
   unit: string | null;
+  /** What is fixed to the map there. */
+  furniture: string | null;
+  /** At a table of windows: a map, its tab, a hand or the piles. */
+  window: string | null;
+  isOnMap: boolean;
+  isOnTab: boolean;
+  isInSpread: boolean;
   grip: string | null;
   client: Spot;
   isFinger: boolean;

@@ -9,6 +9,7 @@ import { box, button, paragraph } from "./viewer/dom.js";
 /** @param {GamePage} page */
 export function waitingPanel(page) {
   const { waits, roundAside, position } = page.game;
+  // The cards say for themselves what they wait for.
   const lines = waits.filter((line) => !position.cards?.waiting.includes(line));
   const actions = [
     roundAside !== null &&

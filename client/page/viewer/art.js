@@ -72,11 +72,14 @@ function hangKnown(parts) {
 export async function hangArt(parts) {
   const unknown = hangKnown(parts);
   for (const hash of unknown) gallery.set(hash, undefined);
-  for (let from = 0; from < unknown.length; from += ART_AT_ONCE) {
-    const hashes = unknown.slice(from, from + ART_AT_ONCE);
+  const lots = Array.from({ length: Math.ceil(unknown.length / ART_AT_ONCE) }, (_, lot) =>
+    unknown.slice(lot * ART_AT_ONCE, (lot + 1) * ART_AT_ONCE),
+  );
+  const hang = async (/** @type {string[]} */ hashes) => {
     const found = await findArt(hashes).catch(() => hashes.forEach((hash) => gallery.delete(hash)));
     for (const [hash, address] of Object.entries(found ?? {})) gallery.set(hash, address);
     // Other parts may have come to want the same pictures meanwhile.
-    hangKnown([...parts, document.body]);
-  }
+    if (Object.keys(found ?? {}).length) hangKnown([...parts, document.body]);
+  };
+  await Promise.all(lots.map(hang));
 }

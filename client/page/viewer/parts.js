@@ -13,10 +13,12 @@ export function positionOf(parts) {
   const position = { drawing: null, clock: null, sections: [], secrets: [], cards: null };
   for (const part of parts) {
     const { drawing, cards, sections, secrets } = position;
-    if ("drawing" in part) position.drawing = structuredClone(part.drawing);
+    if ("piece" in part) drawing?.pieces.push(part.piece);
+    else if ("drawing" in part) position.drawing = structuredClone(part.drawing);
     else if ("ground" in part) drawing?.ground.push(part.ground);
+    else if ("window" in part) drawing?.windows.push(part.window);
+    else if ("paper" in part) drawing?.papers.push(part.paper);
     else if ("mark" in part) drawing?.marks.push(part.mark);
-    else if ("piece" in part) drawing?.pieces.push(part.piece);
     else if ("sign" in part) drawing?.signs.push(part.sign);
     else if ("clock" in part) position.clock = part.clock;
     else if ("cards" in part) position.cards = structuredClone(part.cards);

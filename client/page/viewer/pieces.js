@@ -26,7 +26,7 @@ const BREATH = 50;
 const BATCH = 50;
 
 /**
- * Within a level, pieces keep no order. One that looks the same is moved, which costs far less than
+ * Within a level, pieces keep no order unless they have heights. One that looks the same is moved, which costs far less than
  * drawing it.
  */
 export class Pieces {
@@ -40,13 +40,16 @@ export class Pieces {
   order = new Map();
   /** @type {Map<string, Piece>} */
   byUnit = new Map();
+  /** The place of each batch, and of each piece in one. @type {WeakMap<Element, number>} */
+  places = new WeakMap();
   timer = 0;
 
   /** @param {DrawnPiece[]} wanted */
   show(wanted) {
     const before = this.byUnit;
     const fresh = wanted.filter((drawn) => !before.get(drawn.unit)?.looksLike(drawn));
-    const areBlank = fresh.length > FACES_AT_ONCE;
+    // At a table of windows a blank would be invisible.
+    const areBlank = fresh.length > FACES_AT_ONCE && !fresh[0].lie;
     const groups = parseParts(
       fresh.map(({ base, face }) => `<g>${base}${areBlank ? "" : face}</g>`),
     );
@@ -65,6 +68,8 @@ export class Pieces {
       return from && from.transform !== drawn.transform ? [{ piece, from: from.placing }] : [];
     });
     for (const [unit, piece] of before) if (this.byUnit.get(unit) !== piece) piece.part.remove();
+    for (const [name, batch] of this.batches)
+      if (!batch.firstChild && this.batches.delete(name)) batch.remove();
     if (moves.length > MOST_SLIDING || matchMedia("(prefers-reduced-motion: reduce)").matches)
       return;
     for (const { piece, from } of moves) piece.slideFrom(from);
@@ -72,16 +77,31 @@ export class Pieces {
 
   /** @param {Piece} piece */
   add(piece) {
-    const { unit, level } = piece.drawn;
-    const place = this.order.get(unit) ?? this.order.size;
-    this.order.set(unit, place);
-    const name = `${level} ${Math.floor(place / BATCH)}`;
+    const { unit, level, lie } = piece.drawn;
+    const place = lie?.height ?? this.order.get(unit) ?? this.order.size;
+    if (!lie) this.order.set(unit, place);
+    const run = Math.floor(place / BATCH);
+    const name = `${level} ${run}`;
     const batch =
-      this.batches.get(name) ?? this.root.appendChild(shape("svg", { "text-anchor": "middle" }));
+      this.batches.get(name) ??
+      this.putInPlace(this.root, shape("svg", { "text-anchor": "middle" }), run);
     batch.style.zIndex = level ? String(level) : "";
     this.batches.set(name, batch);
-    batch.append(piece.part);
+    this.putInPlace(batch, piece.part, place);
     return piece;
+  }
+
+  /**
+   * @template {Element} Child
+   * @param {Element} parent
+   * @param {Child} child
+   * @param {number} place
+   */
+  putInPlace(parent, child, place) {
+    let under = parent.lastElementChild;
+    while (under && (this.places.get(under) ?? 0) > place) under = under.previousElementSibling;
+    this.places.set(child, place);
+    return parent.insertBefore(child, under ? under.nextSibling : parent.firstChild);
   }
 
   /**
@@ -122,9 +142,11 @@ class Piece {
     this.drawn = drawn;
     this.group = this.part.appendChild(group);
     this.isBlank = isBlank;
+    this.part.toggleAttribute("data-tray", drawn.inTray);
     group.setAttribute("data-unit", drawn.unit);
     group.setAttribute("transform", drawn.transform);
     group.setAttribute("data-side", drawn.side);
+    if (drawn.lie?.sort === "furniture") group.classList.add("furniture");
     if (drawn.opacity < 100) group.setAttribute("opacity", String(drawn.opacity / 100));
   }
 
@@ -134,6 +156,8 @@ class Piece {
 
   /** @param {DrawnPiece} other */
   looksLike(other) {
+    if (other === this.drawn) return true;
+    if (other.lie?.height !== this.drawn.lie?.height) return false;
     return /** @type {const} */ (["base", "face", "opacity", "level"]).every(
       (member) => this.drawn[member] === other[member],
     );
@@ -147,6 +171,7 @@ class Piece {
 
   /** @param {DrawnPiece} drawn */
   place(drawn) {
+    if (drawn === this.drawn) return this;
     if (drawn.transform !== this.drawn.transform)
       this.group.setAttribute("transform", drawn.transform);
     this.part.toggleAttribute("data-tray", drawn.inTray);

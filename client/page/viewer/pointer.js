@@ -5,8 +5,11 @@
 /** How far a mouse or a finger may slip, in pixels, in what is still a click. */
 const SLIP = { mouse: 5, finger: 12 };
 
-/** A finger that is held down this long, in milliseconds, does what Shift does. */
+/** A finger that is held down this long, in milliseconds, opens a menu or does what Shift does. */
 const LONG_PRESS = 500;
+
+/** A drag that rests this near an edge, in pixels, and this long, pans so far in each frame. */
+const EDGE = { near: 26, after: 300, pan: 9 };
 
 export class Pointer {
   /**
@@ -16,32 +19,59 @@ export class Pointer {
   press = null;
   /** Where each finger is. @type {Map<number, Spot>} */
   fingers = new Map();
+  edgeTimer = 0;
 
   /** @param {Table} table */
   constructor(table) {
     this.table = table;
     const { picture } = table;
-    picture.onpointerdown = (event) => this.down(event);
-    picture.onpointermove = (event) => this.move(event);
+    this.watch(picture);
     picture.onpointerup = (event) => this.up(event);
     picture.onpointercancel = (event) => this.end(event);
-    picture.onpointerleave = ({ pointerType }) =>
-      pointerType === "touch" || table.gestures?.hover(null);
-    // WebKit would select the words on the counters.
-    picture.onselectstart = (event) => event.preventDefault();
-    picture.oncontextmenu = (event) => event.preventDefault();
     picture.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+  }
+
+  /**
+   * Takes the gestures that start on the picture, or on something else that holds pieces. The
+   * picture then captures them.
+   * @param {HTMLElement} surface
+   */
+  watch(surface) {
+    surface.onpointerdown = (event) =>
+      /** @type {Element} */ (event.target).closest("button") || this.down(event);
+    surface.onpointermove = (event) => this.move(event);
+    surface.onpointerleave = ({ pointerType }) => pointerType === "touch" || this.hover(null);
+    // WebKit would select the words on the counters.
+    surface.onselectstart = (event) => event.preventDefault();
+    surface.oncontextmenu = (event) => event.preventDefault();
+  }
+
+  /** @param {Touched | null} touch */
+  hover(touch) {
+    this.table.spread.pointAt(touch);
+    this.table.gestures?.hover(touch);
   }
 
   /** @param {MouseEvent & { pointerType?: string }} event @returns {Touched} */
   touched({ clientX, clientY, pointerType }) {
-    const under = document.elementFromPoint(clientX, clientY);
+    let under = document.elementFromPoint(clientX, clientY);
+    // Furniture may be quite invisible, and must hide nothing from the pointer.
+    const furniture = under?.closest(".furniture")?.getAttribute("data-unit") ?? null;
+    if (furniture)
+      under =
+        document.elementsFromPoint(clientX, clientY).find((it) => !it.closest(".furniture")) ??
+        null;
     const named = (/** @type {string} */ name) =>
       under?.closest(`[${name}]`)?.getAttribute(name) ?? null;
     const [x, y] = this.table.camera.spotAt([clientX, clientY]);
     return {
       spot: [Math.round(x), Math.round(y)],
-      unit: named("data-unit"),
+      unit: named("data-unit") ?? named("data-member"),
+      furniture,
+      window: named("data-window"),
+      isOnMap: this.table.picture.contains(under),
+      isOnTab: !!under?.closest("[role=tab]"),
+      isInSpread: this.table.spread.opened.contains(under),
       grip: named("data-grip"),
       client: [clientX, clientY],
       isFinger: pointerType === "touch",
@@ -62,6 +92,8 @@ export class Pointer {
   /** @param {PointerEvent} event */
   down(event) {
     const from = this.touched(event);
+    if (from.isInSpread) this.table.spread.pointAt(null);
+    else this.table.spread.close();
     this.fingers.set(event.pointerId, from.client);
     this.table.picture.setPointerCapture(event.pointerId);
     this.press =
@@ -75,6 +107,10 @@ export class Pointer {
   hold(from) {
     const { press, table } = this;
     if (press?.from !== from || press.does !== "click" || !table.gestures) return;
+    if (from.unit && table.gestures.menu) {
+      this.press = null;
+      return table.gestures.menu(from);
+    }
     press.isLong = true;
     // A box that shows round the finger says that it may now let go, or drag.
     const reach = 30 / table.camera.scale;
@@ -92,14 +128,14 @@ export class Pointer {
     const { press, table } = this;
     const to = this.touched(event);
     if (this.fingers.size === 2) return this.pinch(event.pointerId, to);
-    if (!press) return table.gestures?.hover(to);
+    if (!press) return this.hover(to);
     if (
       press.does === "click" &&
       distance(press.from.client, to.client) > SLIP[to.isFinger ? "finger" : "mouse"]
     ) {
       const gestures = press.isPlain ? table.gestures : null;
       press.does =
-        gestures && (event.shiftKey || press.isLong)
+        gestures && press.from.isOnMap && (event.shiftKey || press.isLong)
           ? "lasso"
           : gestures?.grabs(press.from)
             ? "drag"
@@ -109,10 +145,29 @@ export class Pointer {
     }
     if (press.does === "click") return;
     if (press.does === "drag") table.gestures?.drag(press.from, to);
+    if (press.does === "drag") this.restAt(event, to);
     if (press.does === "lasso") table.draw("lasso", outlineBetween(press.from.spot, to.spot));
-    if (press.does === "pan")
+    if (press.does === "pan" && press.from.isOnMap)
       table.camera.pan(to.client[0] - press.last[0], to.client[1] - press.last[1]);
     press.last = to.client;
+  }
+
+  /** @param {PointerEvent} event @param {Touched} to */
+  restAt(event, { client: [x, y], isOnMap }) {
+    clearTimeout(this.edgeTimer);
+    const { table, press } = this;
+    const { left, top, right, bottom } = table.picture.getBoundingClientRect();
+    const push = (/** @type {number} */ before, /** @type {number} */ after) =>
+      before < EDGE.near ? EDGE.pan : after < EDGE.near ? -EDGE.pan : 0;
+    const [across, down] = [push(x - left, right - x), push(y - top, bottom - y)];
+    const pan = () => {
+      if (!press || this.press !== press) return;
+      table.camera.pan(across, down);
+      table.gestures?.drag(press.from, this.touched(event));
+      this.edgeTimer = setTimeout(pan, 16);
+    };
+    if (isOnMap && (across || down) && !table.camera.isWhole)
+      this.edgeTimer = setTimeout(pan, EDGE.after);
   }
 
   /** @param {number} finger @param {Touched} to */
@@ -131,10 +186,15 @@ export class Pointer {
   up(event) {
     const { press, table } = this;
     const to = this.touched(event);
+    const { gestures } = table;
     this.end(event);
-    if (press?.does === "click" && press.isPlain)
-      table.gestures?.click(to, press.isLong || event.shiftKey || event.ctrlKey || event.metaKey);
-    if (press?.does === "click" && !press.isPlain) table.gestures?.cancel();
+    if (press?.does === "click") {
+      const isAdding = press.isLong || event.shiftKey || event.ctrlKey || event.metaKey;
+      if (!gestures) table.spread.open(to);
+      else if (gestures.menu && (press.isLong || !press.isPlain)) gestures.menu(to);
+      else if (press.isPlain) gestures.click(to, isAdding);
+      else gestures.cancel();
+    }
     if (press?.does === "drag") table.gestures?.drop(press.from, to);
     if (press?.does === "lasso")
       table.gestures?.lasso(table.unitsBetween(press.from.spot, to.spot));
@@ -144,6 +204,7 @@ export class Pointer {
   end(event) {
     this.fingers.delete(event.pointerId);
     this.press = null;
+    this.table.gestures?.letGo?.();
     this.table.draw("lasso", "");
   }
 }

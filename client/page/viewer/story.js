@@ -14,6 +14,8 @@ export class Story {
    * @type {{ from: number, open: () => void }[]}
    */
   turns = [];
+  /** @type {ReturnType<typeof headingsOf>} */
+  headings = [];
 
   /**
    * @param {(event: Told, line: Line) => void} onLine
@@ -32,9 +34,10 @@ export class Story {
   tell(events, newFrom, opened) {
     this.events = events;
     this.rows.clear();
-    const starts = turnStarts(events);
-    const sections = starts.map((from, place) =>
-      this.section(events.slice(from, starts[place + 1]), newFrom),
+    this.headings = headingsOf(events);
+    const starts = this.headings.map(({ from }) => from);
+    const sections = this.headings.map(({ from, title }, place) =>
+      this.section(title, events.slice(from, starts[place + 1]), newFrom),
     );
     this.turns = sections.map(({ open }, place) => ({ from: starts[place], open }));
     fill(
@@ -45,9 +48,17 @@ export class Story {
     this.turns.slice(-Math.max(opened, Math.min(withNews, 3))).forEach((turn) => turn.open());
   }
 
-  /** @param {Told[]} events @param {number} newFrom */
-  section(events, newFrom) {
-    const node = element("details", {}, element("summary", {}, turnName(events[0].turn)));
+  /** All the events of the order that this one is part of. @param {number} at */
+  stepAround(at) {
+    let [from, to] = [at, at + 1];
+    while (this.events[from]?.isSequel) from -= 1;
+    while (this.events[to]?.isSequel) to += 1;
+    return { from, last: to - 1, events: this.events.slice(from, to) };
+  }
+
+  /** @param {string} title @param {Told[]} events @param {number} newFrom */
+  section(title, events, newFrom) {
+    const node = element("details", {}, element("summary", {}, title));
     const write = () => {
       if (node.childElementCount === 1)
         node.append(...events.flatMap((event) => this.row(event, event.seq >= newFrom)));
@@ -62,7 +73,10 @@ export class Story {
 
   /** @param {Told} event @param {boolean} isNew */
   row(event, isNew) {
-    if (!event.lines.length) return [];
+    if (event.isSequel) return [];
+    const step = this.stepAround(event.seq).events;
+    const lines = step.flatMap((it) => it.lines);
+    if (!lines.length) return [];
     const sentence = (/** @type {Line} */ line) => {
       if (event.kind === "dice" && line.working) {
         return button([diceOf(line, event), ...wordsOf(line)], () => this.onRoll(event, line), {
@@ -70,14 +84,7 @@ export class Story {
           title: "Explain this roll",
         });
       }
-      const detail = line.detail
-        ? element("small", { className: "detail", hidden: true }, line.detail)
-        : null;
-      const show = () => {
-        detail?.toggleAttribute("hidden");
-        this.onLine(event, line);
-      };
-      return button([...wordsOf(line), detail], show, { className: "line" });
+      return lineButton(line, () => this.onLine(event, line));
     };
     const number = element(
       "span",
@@ -90,11 +97,12 @@ export class Story {
       box(
         "lines",
         event.isTakenBack && element("small", { className: "warning" }, "Taken back"),
-        event.lines.map(sentence),
+        lines.filter(({ routine }) => !routine).map(sentence),
+        routineOf(lines),
       ),
     );
     row.classList.toggle("void", event.isTakenBack);
-    this.rows.set(event.seq, row);
+    for (const { seq } of step) this.rows.set(seq, row);
     return [row];
   }
 
@@ -120,11 +128,48 @@ export function wordsOf(line) {
   ];
 }
 
-/** The first event of each turn. @param {Told[]} events */
-export function turnStarts(events) {
-  return events
+/** A click shows its detail. @param {Line} line @param {() => unknown} [onclick] */
+export function lineButton(line, onclick) {
+  const detail = line.detail
+    ? element("small", { className: "detail", hidden: true }, line.detail)
+    : null;
+  const show = () => {
+    if (detail) shown.ariaExpanded = String(!detail.toggleAttribute("hidden"));
+    onclick?.();
+  };
+  const shown = button([...wordsOf(line), detail], show, {
+    className: "line",
+    ariaExpanded: detail && "false",
+  });
+  return shown;
+}
+
+/** The lines about blocks' seals, folded away. @param {Line[]} lines */
+function routineOf(lines) {
+  const routine = lines.filter((line) => line.routine);
+  if (!routine.length) return null;
+  const count = `${routine.length} ${routine.length === 1 ? "seal" : "seals"}`;
+  const unfold = () =>
+    folded.replaceWith(box("routine", ...routine.map((it) => element("p", {}, wordsOf(it)))));
+  const folded = button(count, unfold, { className: "line routine", ariaExpanded: "false" });
+  return folded;
+}
+
+/**
+ * Where each turn starts: at the players' own marks, if they have made any.
+ * @param {Told[]} events
+ */
+function headingsOf(events) {
+  const marks = events.flatMap(({ seq, lines, isTakenBack }) => {
+    const mark = !isTakenBack && lines.findLast((line) => line.mark)?.mark;
+    return mark ? [{ from: seq, title: mark, isMark: true }] : [];
+  });
+  const turns = events
+    .slice(0, marks[0]?.from)
     .filter((event, seq) => event.turn !== events[seq - 1]?.turn)
-    .map((event) => event.seq);
+    .map(({ seq, turn }) => ({ from: seq, title: turnName(turn), isMark: false }));
+  // Beside the game's own turns, a count of the players' would mislead.
+  return marks.length ? [{ ...turns[0], title: "The start" }, ...marks] : turns;
 }
 
 /** @param {number} turn */

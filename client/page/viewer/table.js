@@ -4,6 +4,8 @@ import { Camera } from "./camera.js";
 import { box, element, fill, iconButton, shape } from "./dom.js";
 import { Canvas } from "./canvas.js";
 import { Pointer } from "./pointer.js";
+import { Spread } from "./spread.js";
+import { Windows } from "./windows.js";
 
 /**
  * From the bottom up. Each is one path, styled by its name. The first two lie under the pieces, and
@@ -39,6 +41,9 @@ export class Table {
   /** @type {Gestures | null} */
   gestures = null;
   widest = 0;
+  windows = new Windows(this);
+  spread = new Spread(this);
+  lifter = iconButton("Lift the pieces", "M1 8Q8 1 15 8Q8 15 1 8ZM8 7.5V8.5", () => this.lift());
 
   constructor() {
     const [ground, scenery, pieces] = this.canvas.layers.roots;
@@ -50,16 +55,28 @@ export class Table {
       iconButton("Whole table", "M2 6V2H6M10 2H14V6M14 10V14H10M6 14H2V10", () =>
         this.camera.showWhole(),
       ),
+      this.lifter,
     );
-    this.root = box("table", this.picture, zoom);
+    this.root = box("table", this.picture, zoom, this.spread.opened);
     this.pointer = new Pointer(this);
+    this.pointer.watch(this.spread.opened);
+    this.pointer.watch(this.windows.racks.root);
+  }
+
+  /** Takes all the pieces off to show the map, or puts them back. */
+  lift() {
+    this.lifter.ariaPressed = String(this.picture.classList.toggle("lifted"));
   }
 
   /** @param {Drawing} drawing */
   show(drawing) {
+    this.picture.ariaLabel = ["The table", ...drawing.victory].join(". ");
+    if (drawing.windows.length) {
+      this.spread.close();
+      return this.windows.show(drawing);
+    }
     this.canvas.show(drawing);
     this.camera.frame(drawing.bounds);
-    this.picture.ariaLabel = ["The table", ...drawing.victory].join(". ");
     // By the time of the frame, the camera has turned to whatever is to be seen.
     requestAnimationFrame(() =>
       this.pieces.showFaces(
@@ -98,6 +115,7 @@ export class Table {
    * zoom.
    */
   get legible() {
+    if (this.windows.current) return LEGIBLE / this.windows.current.unit;
     if (!this.widest) {
       const widths = [...this.pieces.byUnit.values()]
         .map((piece) => piece.width)
@@ -110,6 +128,7 @@ export class Table {
 
   /** Brings pieces into view, at a size that can be read. @param {string[]} units */
   bring(units) {
+    if (this.windows.current) return this.windows.follow(units);
     const pieces = this.pieces.named(units);
     if (!pieces.length) return;
     const side = pieces[0].width;

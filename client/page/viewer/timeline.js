@@ -1,7 +1,6 @@
 // The controls that go back and forth through a game.
 
 import { box, element, fill, iconButton, option } from "./dom.js";
-import { turnName, turnStarts } from "./story.js";
 
 export class Timeline {
   at = 0;
@@ -11,22 +10,25 @@ export class Timeline {
   count = element("output", { className: "quiet" });
 
   /**
-   * @param {{ goTo(at: number): unknown, play(): unknown, pause(): unknown, look(view: number):
+   * @param {{ goTo(at: number): unknown, step(way: number): unknown, play(): unknown,
+   * pause(): unknown, look(view: number):
    * unknown }} viewer
    */
   constructor(viewer) {
-    const step = (/** @type {number} */ by) => viewer.goTo(this.at + by);
     this.back = [
       iconButton("To the start", "M3 3V13M13 3L6 8L13 13Z", () => viewer.goTo(0)),
-      iconButton("Step back", "M11 3L5 8L11 13", () => step(-1)),
+      iconButton("Step back", "M11 3L5 8L11 13", () => viewer.step(-1)),
     ];
     this.play = iconButton("Play", "M4 2L13 8L4 14Z", () => viewer.play());
     this.pause = iconButton("Pause", "M5 3V13M11 3V13", () => viewer.pause());
     this.forth = [
-      iconButton("Step forward", "M5 3L11 8L5 13", () => step(1)),
+      iconButton("Step forward", "M5 3L11 8L5 13", () => viewer.step(1)),
       iconButton("To the latest", "M13 3V13M3 3L10 8L3 13Z", () => viewer.goTo(Infinity)),
     ];
-    this.slider.oninput = () => viewer.goTo(Number(this.slider.value));
+    this.slider.oninput = () => {
+      const wanted = Number(this.slider.value);
+      return wanted === this.at - 1 ? viewer.step(-1) : viewer.goTo(wanted);
+    };
     this.turns.onchange = () => {
       viewer.goTo(Number(this.turns.value));
       this.turns.selectedIndex = 0;
@@ -48,9 +50,9 @@ export class Timeline {
     this.showPlaying(false);
   }
 
-  /** @param {Told[]} events */
-  lay(events) {
-    const turns = turnStarts(events).map((seq) => option(turnName(events[seq].turn), String(seq)));
+  /** @param {{ from: number, title: string }[]} headings */
+  lay(headings) {
+    const turns = headings.map(({ from, title }) => option(title, String(from)));
     fill(this.turns, element("option", { hidden: true, selected: true }, "Go to turn"), turns);
   }
 

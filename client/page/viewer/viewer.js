@@ -2,7 +2,9 @@
 
 import { cardTableOf, readCard } from "./cards.js";
 import { box, button, capital, clamp, dialog, element, fill, paragraph } from "./dom.js";
+import { miniature } from "./miniature.js";
 import { diceOf, explainRoll } from "./rolls.js";
+import { Roster } from "./roster.js";
 import { Story, secretOf, sectionsOf, turnName, wordsOf } from "./story.js";
 import { Table } from "./table.js";
 import { Timeline } from "./timeline.js";
@@ -45,6 +47,11 @@ export class Viewer {
   forces = box("text");
   secrets = box("text");
   cards = box("cards");
+  roster = new Roster(this.table);
+  /** What draws each page of the side panel, once it is opened. @type {Map<Element, () => void>} */
+  undrawn = new Map();
+  /** The player's own turn mark, if he has made one in his unsent turn. */
+  draftedMark = "";
   /** @type {import("./cards.js").Onlooker} */
   onlooker = { seat: null, onCard: readCard };
   at = 0;
@@ -66,21 +73,22 @@ export class Viewer {
   constructor(source, hasTable) {
     this.source = source;
     this.hasTable = hasTable;
+    const { windows, spread } = this.table;
     const stage = hasTable
-      ? box("scene", this.table.root, this.caption)
-      : box("scene sheet", this.story.root);
+      ? [
+          box("stage", windows.root, box("scene", this.table.root, this.caption)),
+          windows.racks.root,
+        ]
+      : [this.cards, box("scene sheet", this.story.root)];
     const panel = element("aside", {}, this.controls, this.tabs, this.pages);
     this.root = box(
       "viewer",
-      element("main", {}, !hasTable && this.cards, stage, this.score, this.timeline.root),
+      element("main", {}, stage, this.score, this.timeline.root),
       panel,
+      spread.glance,
     );
     if (hasTable) this.addTab("Story", this.story.root);
     this.addTab(hasTable ? "Forces" : "Tables and cups", this.forces);
-    // A table has the cards on it, and needs its room.
-    this.cardsTab = hasTable
-      ? Object.assign(this.addTab("Cards", this.cards), { hidden: true })
-      : null;
     this.addTab("Secrets", this.secrets);
   }
 
@@ -89,6 +97,7 @@ export class Viewer {
     const open = () => {
       for (const other of this.tabs.children) other.ariaSelected = String(other === tab);
       fill(this.pages, page);
+      this.drawOpenPage();
       if (page === this.story.root) this.story.point(this.at);
     };
     const tab = button(title, open, { role: "tab", ariaSelected: "false" });
@@ -97,12 +106,18 @@ export class Viewer {
     return tab;
   }
 
+  drawOpenPage() {
+    for (const [page, draw] of this.undrawn)
+      if (page.parentElement && this.undrawn.delete(page)) draw();
+  }
+
   /** @param {Told[]} events @param {number} newFrom */
   tell(events, newFrom) {
     this.newFrom = newFrom;
     this.story.tell(events, newFrom, this.hasTable ? 1 : 50);
     this.story.root.prepend(this.goal);
-    this.timeline.lay(events);
+    this.timeline.lay(this.story.headings);
+    this.showMark();
     this.timeline.point(this.at, this.last);
     this.story.point(this.at);
   }
@@ -119,16 +134,24 @@ export class Viewer {
     return this.goTo(this.timeline.at);
   }
 
+  /** One order back or forth, or to an end. @param {number} way */
+  step(way) {
+    const { from, last } = this.story.stepAround(this.timeline.at);
+    return this.goTo((way < 0 ? from : last) + way);
+  }
+
   /** @param {number} at @param {Line} [line] The line to dwell on, if not the whole event. */
   async goTo(at, line) {
     this.pause();
     const course = this.course;
-    if (!(await this.showPosition(clamp(at, 0, this.last), course))) return;
-    const lines = line ? [line] : this.at < this.last ? this.story.events[this.at]?.lines : [];
-    const units = this.announce(lines ?? [], this.story.events[this.at]);
-    // Stepping leaves the player his own zoom.
-    if (line) this.table.bring(units);
-    else this.table.panTo(units);
+    const { last, events } = this.story.stepAround(clamp(at, 0, this.last));
+    if (!(await this.showPosition(Math.min(last, this.last), course))) return;
+    const lines = line ? [line] : this.at < this.last ? plainLines(events) : [];
+    const event = this.story.events[this.at];
+    // Under enforced rules, stepping leaves the player his own zoom.
+    if (line || this.table.windows.current) this.table.bring(unitsOf(lines));
+    else this.table.panTo(unitsOf(lines));
+    this.announce(lines, event);
   }
 
   /** Gives whether it was still wanted when it came. @param {number} at @param {number} course */
@@ -137,17 +160,16 @@ export class Viewer {
     const position = await this.source.position(at, this.view).catch(this.onError);
     if (!position || course !== this.course) return false;
     this.at = at;
-    if (position.drawing) this.table.show(position.drawing);
-    const { clock, sections, secrets, cards } = position;
-    if (this.cardsTab) this.cardsTab.hidden = !cards;
-    const laidOut = cards ? cardTableOf(cards, this.onlooker) : [];
-    // A tab is small, so there one's own hand comes first.
-    fill(this.cards, ...(this.cardsTab ? laidOut.reverse() : laidOut));
+    const { drawing, clock, sections, secrets, cards } = position;
+    Object.assign(this.table.windows, { seat: this.onlooker.seat, waiting: cards?.waiting ?? [] });
+    if (drawing) this.table.show(drawing);
+    else fill(this.cards, ...(cards ? cardTableOf(cards, this.onlooker) : []));
     fill(
       this.clock,
       clock &&
         (clock.turn ? `${turnName(clock.turn)} \u00b7 ${clock.phase}` : capital(clock.phase)),
     );
+    this.showMark();
     this.victory = position.drawing?.victory ?? [];
     this.score.hidden = !this.victory.length;
     fill(
@@ -163,39 +185,59 @@ export class Viewer {
           ...this.victory.slice(1).map((line) => paragraph(line)),
         ],
     );
-    fill(
-      this.forces,
-      sections.length
-        ? sectionsOf(sections)
-        : paragraph(
-            cards ? "This game has no tables or cups." : "This game has dice alone.",
-            "quiet",
-          ),
+    this.undrawn.set(this.forces, () => this.listForces(sections, cards !== null));
+    this.undrawn.set(this.secrets, () =>
+      fill(
+        this.secrets,
+        secrets.length ? secrets.map(secretOf) : paragraph("Nothing has been sealed.", "quiet"),
+      ),
     );
-    fill(
-      this.secrets,
-      secrets.length ? secrets.map(secretOf) : paragraph("Nothing has been sealed.", "quiet"),
-    );
+    this.drawOpenPage();
     this.story.point(at);
     this.root.dataset.at = String(at);
     this.onShow();
     return true;
   }
 
+  /** At a table with pieces, the players' own last mark is the clock. */
+  showMark() {
+    const mark = this.story.headings.findLast(({ from, isMark }) => isMark && from <= this.at);
+    if (this.table.windows.current)
+      fill(this.clock, (this.at === this.last && this.draftedMark) || mark?.title);
+  }
+
+  /** @param {Section[]} sections @param {boolean} hasCards */
+  listForces(sections, hasCards) {
+    const hasRoster = this.table.windows.current !== null;
+    const none = hasCards ? "This game has no tables or cups." : "This game has dice alone.";
+    if (hasRoster) this.roster.list();
+    fill(
+      this.forces,
+      sectionsOf(sections),
+      hasRoster ? this.roster.root : !sections.length && paragraph(none, "quiet"),
+    );
+  }
+
   /**
-   * Captions the table, and rings the pieces concerned, which it gives.
+   * Captions the table, with any cards that are played, and rings the pieces concerned.
    * @param {Line[]} lines
    * @param {Told} [event]
    */
   announce(lines, event) {
-    const more = lines.length - MOST_CAPTIONED;
+    const [more, units] = [lines.length - MOST_CAPTIONED, [...new Set(unitsOf(lines))]];
     const shown = lines
       .slice(0, MOST_CAPTIONED)
       .map((line) => element("p", {}, diceOf(line, event), wordsOf(line)));
-    fill(this.caption, shown, more > 0 && paragraph(`and ${more} more, in the story`, "quiet"));
-    const units = lines.flatMap((line) => line.units ?? []);
-    this.table.ring("told", new Set(units).size > MOST_RINGED ? [] : units);
-    return units;
+    const cards = units
+      .flatMap((unit) => this.table.windows.find(unit) ?? [])
+      .filter(({ lie }) => lie?.sort === "card");
+    fill(
+      this.caption,
+      cards.length === 1 && miniature(cards[0]),
+      shown,
+      more > 0 && paragraph(`and ${more} more, in the story`, "quiet"),
+    );
+    this.table.ring("told", units.length > MOST_RINGED ? [] : units);
   }
 
   /**
@@ -211,7 +253,8 @@ export class Viewer {
     this.timeline.showPlaying(true);
     await this.showPosition(Math.max(0, from - 1), course);
     for (const event of this.story.events.slice(from)) {
-      if (course === this.course) await this.playEvent(event, course);
+      if (course === this.course && (!event.isSequel || event.seq === from))
+        await this.playEvent(event, course);
     }
     if (course === this.course) await this.goTo(this.last);
   }
@@ -222,19 +265,24 @@ export class Viewer {
    * @param {number} course
    */
   async playEvent(event, course) {
-    if (event.kind !== "dice") {
-      this.table.bring(event.lines.flatMap((line) => line.units ?? []));
-      await this.showPosition(event.seq, course);
+    const { last, events } = this.story.stepAround(event.seq);
+    const lines = plainLines(events);
+    // At a table with pieces, a die removes nothing, and may bring a piece out of a cup.
+    const isCombat = event.kind === "dice" && !this.table.windows.current;
+    if (!isCombat) {
+      this.table.bring(unitsOf(lines));
+      await this.showPosition(last, course);
     }
-    for (const line of event.lines) {
+    for (const line of lines) {
       if (course !== this.course) return;
-      this.table.bring(this.announce([line], event));
+      this.table.bring(unitsOf([line]));
+      this.announce([line], event);
       const letters = line.text.length + (line.quote?.length ?? 0);
       await new Promise((wake) =>
         setTimeout(wake, Math.min(DWELL.most, DWELL.least + DWELL.letter * letters)),
       );
     }
-    if (event.kind === "dice" && course === this.course) await this.showPosition(event.seq, course);
+    if (isCombat && course === this.course) await this.showPosition(event.seq, course);
   }
 
   pause() {
@@ -255,7 +303,7 @@ export class Viewer {
   }
 
   /**
-   * The arrow keys step, Home and End jump, and plus and minus zoom.
+   * The arrow keys step, Home and End jump, plus and minus zoom, and H lifts the pieces.
    * @param {KeyboardEvent} event
    */
   press(event) {
@@ -263,9 +311,21 @@ export class Viewer {
     const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
     const zoom = { "+": 1.6, "=": 1.6, "-": 1 / 1.6 }[event.key];
     if (step) event.preventDefault();
-    if (step) this.goTo(this.timeline.at + step);
+    if (step) this.step(step);
+    if (event.key === "h") this.table.lift();
+    if (event.key === "Escape") this.table.spread.close();
     if (zoom) this.table.camera.zoom(zoom);
   }
+}
+
+/** @param {Told[]} events */
+function plainLines(events) {
+  return events.flatMap(({ lines }) => lines).filter(({ routine }) => !routine);
+}
+
+/** @param {Line[]} lines */
+function unitsOf(lines) {
+  return lines.flatMap((line) => line.units ?? []);
 }
 
 /** Whether a key or a paste is meant for a field or a dialog. @param {Event} event */

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use pbem_core::{Aim, Hash, Pointer, Selection};
+use pbem_core::{Aim, Hash, Pointer, Selection, scene};
 use serde::{Deserialize, Serialize};
 
 use super::desktop::{Account, AccountRequest};
@@ -107,6 +107,7 @@ requests! {
     Handle { on: Seen, selection: Selection } -> Box<ShownSelection> = api.handle(&on, &selection);
     Aim { on: Seen, selection: Selection, pointer: Pointer } -> Aim =
         api.point(&on, |turn| Ok(turn.point(&selection, &pointer)?));
+    Tray { on: Seen, search: scene::Search } -> scene::Tray = api.search_tray(&on, &search);
     Step { on: Seen, step: steps::StepRequest } -> Box<ShownGame> = api.step(&on, step);
     Undo { on: Seen, steps: usize } -> Box<ShownGame> =
         api.redraft(&on, |home, game| home.undo(game, steps));

@@ -47,6 +47,7 @@ pub struct Api {
     /// The logs that the player is only looking at.
     inspected: Mutex<inspection::OnTheDesk>,
     last_frame: Mutex<Option<(Hash, Vec<Part>)>>,
+    memory: Mutex<play::Memory>,
 }
 
 #[derive(Deserialize)]
@@ -60,8 +61,8 @@ struct Envelope {
 impl Api {
     /// With no `desktop`, the page stands alone.
     pub fn new(home: Home, desktop: Option<Box<dyn Desktop>>) -> Self {
-        let (in_hand, reviewed, inspected, last_frame) = Default::default();
-        Self { home: home.remembering(), desktop, in_hand, reviewed, inspected, last_frame }
+        let (in_hand, reviewed, inspected, last_frame, memory) = Default::default();
+        Self { home: home.remembering(), desktop, in_hand, reviewed, inspected, last_frame, memory }
     }
 
     /// A refusal is an answer like any other, which keeps it out of the browser's list of errors.

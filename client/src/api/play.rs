@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pbem_core::scene::{Easel, Search, Tray};
 use pbem_core::{Awaited, Choice, Game, Handling, Hash, Line, NamedRoll, Selection, Turn};
 use serde::Serialize;
 use serde_json::json;
@@ -24,6 +25,23 @@ use crate::views::{clock, parts, position};
 pub struct InHand {
     stamp: String,
     turn: Turn,
+}
+
+/// What one answer has worked out, and the next need not.
+#[derive(Default)]
+pub struct Memory {
+    present: Easel,
+    pub past: Easel,
+    /// For the game last opened. Only an import changes it, after which the page opens it again.
+    missing_art: Option<(Hash, Option<String>)>,
+}
+
+impl Memory {
+    fn missing_art(&mut self, home: &Home, game: &Game) -> Option<String> {
+        self.missing_art.take_if(|(id, _)| *id != game.id());
+        let look = || (game.id(), home.missing_art(game.scenario()));
+        self.missing_art.get_or_insert_with(look).1.clone()
+    }
 }
 
 /// All that the page shows of a game, but for its story.
@@ -128,6 +146,8 @@ struct ShownTurn {
     has_move: bool,
     rolls: Vec<NamedRoll>,
     round: Option<usize>,
+    /// At a table with pieces, what can be done with nothing in hand. It saves asking.
+    overview: Option<ShownSelection>,
 }
 
 #[derive(Serialize)]
@@ -173,6 +193,7 @@ impl Api {
         let locked = home.lock()?;
         let mut game = home.game(&home.pick(Some(name))?)?;
         game = locked.answer_if_owed(game)?;
+        kept(&self.memory).missing_art = None;
         // The board may have been closed while a bot was thinking.
         if locked.is_solo(&game) {
             game = locked.let_bots_play(game, None)?;
@@ -193,6 +214,10 @@ impl Api {
             let position = handling.scene.as_ref().map(|it| parts::drawing(it.draw()).into());
             Ok(Box::new(ShownSelection { handling, position }))
         })
+    }
+
+    pub(super) fn search_tray(&self, seen: &Seen, search: &Search) -> Result<Tray> {
+        self.point(seen, |turn| Ok(turn.game().sight(turn.viewer()).search_tray(search)))
     }
 
     /// Asks something of the turn that the page shows. It changes nothing.
@@ -265,6 +290,7 @@ impl Api {
             && !game.is_referee()
             && present.awaited() != Awaited::Join
             && present.orders_due().is_none_or(|(_, due)| due.contains(seat));
+        let mut memory = kept(&self.memory);
         let shown = ShownGame {
             waits: [status::waits(present), status::slips(game)].concat(),
             asked: present.unlocks_asked(seat),
@@ -277,7 +303,7 @@ impl Api {
             seats: lobby::seats(played),
             has_table: has_table(played),
             can: Abilities::of(played, game.is_referee()),
-            missing_art: home.missing_art(played.scenario()),
+            missing_art: memory.missing_art(home, played),
             is_referee: game.is_referee(),
             needs_words: self.needs_words(home),
             has_link: home.host().page_address().is_some(),
@@ -299,13 +325,16 @@ impl Api {
             redoable: draft.map_or(0, |draft| draft.redoable().len()),
             standing_orders: played.standing_orders(seat),
             position: match &turn {
-                Some(turn) => parts::position(turn.game(), turn.viewer()).into(),
-                None => parts::position(played, &home.viewer(played, seat)?).into(),
+                Some(turn) => parts::position(present, turn.viewer(), &mut memory.present).into(),
+                None => {
+                    parts::position(played, &home.viewer(played, seat)?, &mut memory.present).into()
+                }
             },
             turn: turn.as_ref().map(|turn| ShownTurn::of(turn, game)),
             trouble,
             request: (!game.is_whole()).then(|| request::link(home, game.record.game)),
         };
+        drop(memory);
         *kept(&self.in_hand) = turn.map(|turn| InHand { stamp, turn });
         Ok(Box::new(shown))
     }
@@ -370,7 +399,11 @@ impl ShownTurn {
             },
         };
         let round = game.is_open_table().then(|| game.orders_due()).flatten();
+        let overview = game.has_pieces().then(|| turn.handle(&Selection::default()).ok());
         Self {
+            overview: overview
+                .flatten()
+                .map(|handling| ShownSelection { handling, position: None }),
             stage,
             prompt,
             lines: turn.lines().to_vec(),

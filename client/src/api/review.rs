@@ -32,7 +32,8 @@ impl Api {
         self.review(name, |reviewed| {
             let game = reviewed.timeline.game_at(at);
             let game = game.ok_or_else(|| Failure::new(format!("there is no event {at}")))?;
-            Ok(Past { position: parts::position(&game, &reviewed.viewer(view)?).into() })
+            let (viewer, easel) = (reviewed.viewer(view)?, &mut kept(&self.memory).past);
+            Ok(Past { position: parts::position(&game, &viewer, easel).into() })
         })
     }
 

@@ -14,10 +14,9 @@ pub enum StepRequest {
     Order {
         order: String,
     },
-    /// Its text may have a semicolon, which in an order would start another.
-    Label {
-        pieces: Vec<String>,
-        text: String,
+    /// Just one, since a semicolon in the player's own words is not to start another.
+    OneOrder {
+        order: String,
     },
     /// An order that further gestures may change.
     Sketch {
@@ -89,12 +88,7 @@ impl StepRequest {
     pub fn add_to(self, turn: &mut Turn) -> Result<()> {
         let taken = match self {
             Self::Order { order } => order.split(';').try_for_each(|one| turn.order(one.trim())),
-            Self::Label { pieces, text } if text.trim().is_empty() => {
-                turn.order(&format!("label {}", pieces.join(", ")))
-            }
-            Self::Label { pieces, text } => {
-                turn.order(&format!("label {} as {text}", pieces.join(", ")))
-            }
+            Self::OneOrder { order } => turn.order(&order),
             Self::Sketch { order } => turn.sketch(&order),
             Self::Suggest { level } => turn.play_at(level),
             Self::Say { text, files } => {

@@ -4,9 +4,10 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::sync::Arc;
 
-use pbem_core::scene::{Drawing, DrawnPiece};
-use pbem_core::{CardTable, CardView, Clock, Game, PileView, SecretView, Section, Viewer};
+use pbem_core::scene::{Drawing, DrawnPiece, Easel, Paper, Window};
+use pbem_core::{CardTable, CardView, Clock, Game, PileView, SecretView, Sight, Viewer};
 use serde::Serialize;
 
 use super::shown::camel_case;
@@ -16,10 +17,12 @@ use super::shown::camel_case;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Part {
-    Drawing(Drawing),
+    Drawing(Box<Drawing>),
     Ground(String),
+    Window(Arc<Window>),
+    Paper(Arc<Paper>),
     Mark(String),
-    Piece(DrawnPiece),
+    Piece(Arc<DrawnPiece>),
     Sign(String),
     Clock(Clock),
     Cards(CardTable),
@@ -27,33 +30,21 @@ pub enum Part {
     Card(#[serde(serialize_with = "camel_case")] CardView),
     Section(String),
     Line(String),
-    Secret(SecretView),
+    Secret(Box<SecretView>),
 }
 
 /// All that one viewer is shown.
-pub fn position(game: &Game, viewer: &Viewer) -> Vec<Part> {
-    let mut parts = game.scene(viewer).map_or(Vec::new(), |scene| drawing(scene.draw()));
-    parts.extend(beside_the_table(game.clock(), game.cards(viewer), game.describe(viewer)));
-    parts.extend(game.secrets(viewer).into_iter().map(Part::Secret));
+pub fn position(game: &Game, viewer: &Viewer, easel: &mut Easel) -> Vec<Part> {
+    let mut parts = but_secrets(game.sight(viewer), game.clock(), easel);
+    parts.extend(game.secrets(viewer).into_iter().map(|it| Part::Secret(it.into())));
     parts
 }
 
-pub fn drawing(mut drawing: Drawing) -> Vec<Part> {
-    let mut parts = Vec::from_iter(drawing.ground.drain(..).map(Part::Ground));
-    parts.extend(drawing.marks.drain(..).map(Part::Mark));
-    parts.extend(drawing.pieces.drain(..).map(Part::Piece));
-    parts.extend(drawing.signs.drain(..).map(Part::Sign));
-    parts.insert(0, Part::Drawing(drawing));
-    parts
-}
-
-pub fn beside_the_table(
-    clock: Option<Clock>,
-    cards: Option<CardTable>,
-    sections: Vec<Section>,
-) -> Vec<Part> {
-    let mut parts = Vec::from_iter(clock.map(Part::Clock));
-    if let Some(table) = cards {
+pub fn but_secrets(sight: Sight, clock: Option<Clock>, easel: &mut Easel) -> Vec<Part> {
+    let (mut parts, sections) =
+        (sight.drawing(easel).map_or(Vec::new(), drawing), sight.beside_drawing());
+    parts.extend(clock.map(Part::Clock));
+    if let Some(table) = sight.cards {
         parts.push(Part::Cards(CardTable { piles: Vec::new(), ..table }));
         for pile in table.piles {
             parts.push(Part::Pile(PileView { cards: Vec::new(), ..pile }));
@@ -67,6 +58,17 @@ pub fn beside_the_table(
     parts
 }
 
+pub fn drawing(mut drawing: Drawing) -> Vec<Part> {
+    let mut parts = Vec::from_iter(drawing.ground.drain(..).map(Part::Ground));
+    parts.extend(drawing.windows.drain(..).map(Part::Window));
+    parts.extend(drawing.papers.drain(..).map(Part::Paper));
+    parts.extend(drawing.marks.drain(..).map(Part::Mark));
+    parts.extend(drawing.pieces.drain(..).map(Part::Piece));
+    parts.extend(drawing.signs.drain(..).map(Part::Sign));
+    parts.insert(0, Part::Drawing(drawing.into()));
+    parts
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
@@ -76,19 +78,24 @@ pub enum Edit<T> {
     Keep(usize, usize),
 }
 
+/// Most items are just where they were. Only the rest are hashed, to be looked for anywhere.
 pub fn edits<T: Clone + Eq + Hash>(before: &[T], after: &[T]) -> Vec<Edit<T>> {
-    let places: HashMap<&T, usize> =
-        before.iter().enumerate().rev().map(|(at, it)| (it, at)).collect();
+    const NEARBY: usize = 16;
+    let (mut next, mut is_kept) = (0, vec![false; before.len()]);
+    let in_step = after.iter().map(|item| {
+        let at = (next..before.len()).take(NEARBY).find(|&at| before[at] == *item)?;
+        (next, is_kept[at]) = (at + 1, true);
+        Some(at)
+    });
+    let in_step = Vec::from_iter(in_step);
+    let rest = (0..before.len()).rev().filter(|&at| !is_kept[at]);
+    let rest: HashMap<&T, usize> = rest.map(|at| (&before[at], at)).collect();
     let mut edits = Vec::new();
-    for item in after {
-        match edits.last_mut() {
-            Some(Edit::Keep(from, length)) if before.get(*from + *length) == Some(item) => {
-                *length += 1
-            }
-            _ => edits.push(match places.get(item) {
-                Some(&from) => Edit::Keep(from, 1),
-                None => Edit::Put(item.clone()),
-            }),
+    for (item, at) in after.iter().zip(in_step) {
+        match (edits.last_mut(), at.or_else(|| rest.get(item).copied())) {
+            (Some(Edit::Keep(from, length)), Some(at)) if *from + *length == at => *length += 1,
+            (_, Some(at)) => edits.push(Edit::Keep(at, 1)),
+            (_, None) => edits.push(Edit::Put(item.clone())),
         }
     }
     edits

@@ -36,6 +36,8 @@ pub struct Told {
     turn: u32,
     lines: Vec<Line>,
     is_taken_back: bool,
+    /// Whether it is of one step with the event before.
+    is_sequel: bool,
     /// The sides and faces of each roll.
     throws: Vec<(u32, Vec<u32>)>,
 }
@@ -45,7 +47,8 @@ impl Told {
         let told = |entry: &Entry| {
             let Entry { seq, by, kind, at, turn, lines, .. } = entry.clone();
             let (is_taken_back, throws) = (log.game().is_taken_back(seq), entry.throws());
-            Self { seq, by, kind, at, turn, lines, is_taken_back, throws }
+            let is_sequel = log.is_sequel(entry);
+            Self { seq, by, kind, at, turn, lines, is_taken_back, is_sequel, throws }
         };
         log.entries().iter().map(told).collect()
     }

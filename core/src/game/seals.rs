@@ -58,15 +58,18 @@ impl Game {
         }
         story.tell(|| {
             let holders = prose::list(self.seats.names(&seal.holders()));
-            format!(
-                "{} seals \"{}\", which only {holders} can read.",
-                self.seats.name(by),
-                seal.label
-            )
+            let (name, label) = (self.seats.name(by), &seal.label);
+            let text = format!("{name} seals \"{label}\", which only {holders} can read.");
+            Line { routine: self.is_a_blocks(&seal), ..Line::new(text) }
         });
         let is_ruled = seal.is_ruled();
         self.seals.add(&self.seats[by].side, seal)?;
         if is_ruled { self.advance(Change::Sealed(seq), story).map(drop) } else { Ok(()) }
+    }
+
+    /// Whether it holds a state of one of the table's secret pieces.
+    pub(crate) fn is_a_blocks(&self, seal: &Seal) -> bool {
+        seal.is_ruled() && self.has_pieces()
     }
 
     pub(super) fn read_box(
@@ -143,7 +146,8 @@ impl Game {
         story.tell(|| {
             let (name, sealer) = (self.seats.name(by), self.seats.name(seal.by));
             let whose = if by == seal.by { String::new() } else { format!("{sealer}'s ") };
-            Line::new(format!("{name} reveals {whose}\"{}\", sealed in event {seq}:", seal.label))
+            let text = format!("{name} reveals {whose}\"{}\", sealed in event {seq}:", seal.label);
+            Line { routine: self.is_a_blocks(seal), ..Line::new(text) }
                 .quoting(&self.spell_secret(seal, &opening))
         });
         self.rolled += seal.rolls.len();

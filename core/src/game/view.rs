@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use pbem_ruleset::rolls::handfuls;
-use pbem_ruleset::scene::Scene;
+use pbem_ruleset::scene::{Drawing, Easel, Scene, Search, Tray};
 use pbem_ruleset::{Choice, Clock, Outcome, Outlook, OwnCopy, Ruleset, SeatId, Secrets, Section};
 use serde::Serialize;
 use serde_json::Value;
@@ -104,18 +104,28 @@ impl Sight {
         self.outlook.secrets.keys().eq(other.outlook.secrets.keys()) && self.cards == other.cards
     }
 
-    pub fn describe(&self) -> Vec<Section> {
-        self.rules.describe(&self.outlook)
+    pub fn beside_drawing(&self) -> Vec<Section> {
+        self.rules.beside_drawing(&self.outlook)
     }
 
     pub fn scene(&self) -> Option<Scene> {
-        let mut scene = self.rules.scene(&self.outlook)?;
-        // A table keeps no score, so it has only the result to give.
-        if self.rules.has_pieces() {
-            scene.victory =
-                self.outcome.iter().map(|it| it.text.trim_end_matches('.').to_owned()).collect();
-        }
-        Some(scene)
+        let scene = self.rules.scene(&self.outlook)?;
+        Some(Scene { victory: self.victory(scene.victory), ..scene })
+    }
+
+    pub fn drawing(&self, easel: &mut Easel) -> Option<Drawing> {
+        let drawing = self.rules.drawing(&self.outlook, easel)?;
+        Some(Drawing { victory: self.victory(drawing.victory), ..drawing })
+    }
+
+    pub fn search_tray(&self, search: &Search) -> Tray {
+        self.rules.search_tray(search, &self.outlook)
+    }
+
+    /// A table keeps no score, so it has only the result to give.
+    fn victory(&self, score: Vec<String>) -> Vec<String> {
+        let result = self.outcome.iter().map(|it| it.text.trim_end_matches('.').to_owned());
+        if self.rules.has_pieces() { result.collect() } else { score }
     }
 }
 

@@ -3,6 +3,7 @@
 mod chain;
 mod precheck;
 mod replay;
+mod sequels;
 mod sighting;
 mod signing;
 mod snapshot;

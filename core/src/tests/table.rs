@@ -105,10 +105,10 @@ fn pieces_are_handled_by_name_and_told_in_words() {
 fn a_pointer_comes_to_rest_in_the_nearest_hex() {
     let (club, selection) =
         (mill_ford(), Selection { units: vec!["p1".to_owned()], ..Selection::default() });
-    // The map lies 30 down, under its heading. Hex 0202 is at (58 + 78, 50 + 90 + 45).
+    // Hex 0202 is at (58 + 78, 50 + 90 + 45).
     let aim = club
         .begin("alice")
-        .point(&selection, &Pointer { to: (110, 200), ..Pointer::default() })
+        .point(&selection, &Pointer { to: (110, 170), ..Pointer::default() })
         .unwrap();
     assert_eq!((&*aim.choice.order, &*aim.choice.about), ("move p1 to 1: 136,185", "to 0202"));
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::Refusal;
 use crate::deck::CardNews;
 use crate::rolls::{Handful, Roll};
-use crate::scene::Scene;
+use crate::scene::{Drawing, Easel, Scene, Search, Tray};
 
 /// What replay runs, and so all that a revision freezes.
 ///
@@ -179,6 +179,21 @@ pub trait Scenery {
     /// What lies on the table, if the game has one, as this viewer sees it.
     fn scene(&self, _: &Outlook) -> Option<Scene> {
         None
+    }
+
+    /// The same for a page. What is on the easel from another position need not be drawn again.
+    fn drawing(&self, outlook: &Outlook, _: &mut Easel) -> Option<Drawing> {
+        self.scene(outlook).map(|scene| scene.draw())
+    }
+
+    /// The words that a page shows beside that drawing.
+    fn beside_drawing(&self, outlook: &Outlook) -> Vec<Section> {
+        self.describe(outlook)
+    }
+
+    /// Counters that could be brought into play.
+    fn search_tray(&self, _: &Search, _: &Outlook) -> Tray {
+        Tray::default()
     }
 }
 

@@ -172,6 +172,10 @@ pub struct Choice {
     pub units: Vec<String>,
     /// Where it takes them or what it aims at, in the picture's coordinates.
     pub spot: Option<(i32, i32)>,
+    /// How the board's menus offer it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
+    pub manner: Option<Box<pointing::Manner>>,
     /// How the board gives it.
     #[serde(skip)]
     pub gesture: pointing::Gesture,

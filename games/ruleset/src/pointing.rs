@@ -33,8 +33,6 @@ pub struct Handling {
     pub is_live: bool,
     /// Whether a pointer's `twist` turns them.
     pub can_turn: bool,
-    /// Whether the player may write on them.
-    pub can_label: bool,
     /// The pieces that can be given an order now.
     pub ready: Vec<String>,
     /// Other pieces to pick up in one go.
@@ -48,6 +46,11 @@ pub struct Handling {
     /// Handles to drag by, such as the corners of a group that may wheel: a name and a spot.
     pub grips: Vec<(String, (i32, i32))>,
     pub menus: Vec<Menu>,
+    /// With nothing in hand, what is always to hand: a button for each order of an untitled menu,
+    /// and one that opens each titled menu.
+    pub toolbar: Vec<Menu>,
+    /// What a click on it orders, if it is a button that is printed on a map.
+    pub on_click: Option<Choice>,
     /// Orders that a player would look for and cannot give now, each with the reason.
     pub barred: Vec<(String, String)>,
     /// The order that goes on to the player's next phase.
@@ -78,6 +81,45 @@ pub struct Menu {
     /// Where they are the settings of one thing, the place of the one in force.
     pub chosen: Option<usize>,
     pub is_standing: bool,
+    /// Its sub-menus, which follow its choices. An untitled one is just more of its own entries.
+    pub menus: Vec<Menu>,
+}
+
+/// All that a menu's entry or a toolbar's button may have besides its words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+pub struct Manner {
+    /// Its hot key: any of `Ctrl+`, `Alt+` and `Shift+` in that order, and then a capital, a digit,
+    /// a sign, or a browser's name for a key, such as `Delete`, `F5` or `ArrowUp`.
+    pub key: Option<String>,
+    /// Why it cannot be given now. It is then greyed.
+    pub barred: Option<String>,
+    /// What the player must agree to first.
+    pub consent: Option<String>,
+    /// What he is asked first.
+    pub questions: Vec<Question>,
+    /// A picture for its button.
+    pub icon: Option<crate::Hash>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    /// The word of the order whose place the answer takes, such as `TEXT`.
+    pub word: &'static str,
+    pub prompt: String,
+    /// The answer that is filled in.
+    pub usual: String,
+    /// Answers to choose from, though he may type another.
+    pub options: Vec<String>,
+    pub may_be_empty: bool,
+}
+
+impl Question {
+    pub fn new(word: &'static str, prompt: impl Into<String>, usual: impl Into<String>) -> Self {
+        Self { word, prompt: prompt.into(), usual: usual.into(), ..Self::default() }
+    }
 }
 
 /// A die, table or cup that the scenario names.
@@ -110,6 +152,11 @@ pub struct Pointer {
     pub over: Option<String>,
     /// How many degrees to the right he has turned what he holds.
     pub twist: i16,
+    /// The window that he points into, if the table has several. `to` and `from` are then its own.
+    pub window: Option<String>,
+    /// Whether he points just at that window's tab, and so at any free place in it.
+    #[serde(default)]
+    pub anywhere: bool,
 }
 
 /// The order that a pointer means.
@@ -156,6 +203,31 @@ impl Choice {
     pub fn new(order: impl Into<String>, about: impl Into<String>) -> Self {
         Self { order: order.into(), about: about.into(), ..Self::default() }
     }
+
+    fn in_manner(mut self, change: impl FnOnce(&mut Manner)) -> Self {
+        change(self.manner.get_or_insert_default());
+        self
+    }
+
+    pub fn on_key(self, key: impl Into<String>) -> Self {
+        self.in_manner(|it| it.key = Some(key.into()))
+    }
+
+    pub fn barred(self, reason: impl Into<String>) -> Self {
+        self.in_manner(|it| it.barred = Some(reason.into()))
+    }
+
+    pub fn with_consent(self, to: impl Into<String>) -> Self {
+        self.in_manner(|it| it.consent = Some(to.into()))
+    }
+
+    pub fn asking(self, question: Question) -> Self {
+        self.in_manner(|it| it.questions.push(question))
+    }
+
+    pub fn with_icon(self, picture: crate::Hash) -> Self {
+        self.in_manner(|it| it.icon = Some(picture))
+    }
 }
 
 impl Pieces {
@@ -173,6 +245,18 @@ impl Menu {
     pub fn setting(title: impl Into<String>, choices: Vec<Choice>, in_force: &str) -> Self {
         let chosen = choices.iter().position(|choice| choice.order == in_force);
         Self { chosen: chosen.or(Some(0)), ..Self::new(title, choices) }
+    }
+
+    pub fn with_menus(self, menus: Vec<Self>) -> Self {
+        Self { menus, ..self }
+    }
+
+    /// Those of its choices, and its sub-menus', that could be given now and would change something.
+    pub fn flattened(self) -> Vec<Choice> {
+        let is_open = |it: &Choice| it.manner.as_ref().is_none_or(|it| it.barred.is_none());
+        let own = (0..).zip(self.choices).filter(|it| Some(it.0) != self.chosen && is_open(&it.1));
+        let own = own.map(|(_, choice)| Choice { manner: None, ..choice });
+        own.chain(self.menus.into_iter().flat_map(Self::flattened)).collect()
     }
 
     pub fn standing(self) -> Self {

@@ -25,6 +25,9 @@ pub struct Line {
     /// The heading that a player gives to all that follows, such as "Turn 3, Moslem".
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mark: Option<String>,
+    /// Whether it tells only of the sealing or unsealing of what another line tells plainly.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub routine: bool,
 }
 
 /// The working behind a rolled result, for whoever disputes it.

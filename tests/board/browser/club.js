@@ -351,6 +351,35 @@ export class Player {
     return tip;
   }
 
+  /** Chooses from a piece's own menu, and then from each sub-menu. */
+  async menu(unit, ...entries) {
+    await this.page.mouse.click(...(await this.where(unit)), { button: "right" });
+    await this.chooseFromMenu(...entries);
+  }
+
+  async chooseFromMenu(...entries) {
+    for (const hasText of entries) {
+      const items = this.page.locator("[role=menu]").last().locator("[role^=menuitem]");
+      await items.filter({ hasText }).first().click();
+    }
+    await this.settle();
+  }
+
+  /** Puts a finger down on the first place, and takes it through the others once `restFor` shows. */
+  async touch([first, ...rest], restFor) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const send = (type, ...places) =>
+      session.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: places.map(([x, y]) => ({ x, y })),
+      });
+    await send("touchStart", first);
+    if (restFor) await this.page.locator(restFor).first().waitFor({ state: "attached" });
+    for (const place of rest) await send("touchMove", place);
+    await send("touchEnd");
+    await this.settle();
+  }
+
   /** What the unsent turn does. */
   drafted() {
     return this.page.locator(".draft p").allTextContents();

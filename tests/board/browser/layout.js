@@ -17,7 +17,8 @@ export function layoutFaults() {
     "button, select, summary, a, input:not([type=checkbox])",
   )) {
     const { width, height, right } = control.getBoundingClientRect();
-    if (width && (Math.min(width, height) < 43.5 || right > clientWidth))
+    const isOff = right > clientWidth && !control.closest(".maps, .racks");
+    if (width && (Math.min(width, height) < 43.5 || isOff))
       faults.push(
         `"${control.ariaLabel ?? control.textContent}" is ${width} by ${height}, to ${right}`,
       );

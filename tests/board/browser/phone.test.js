@@ -13,23 +13,8 @@ async function assertFits({ page }) {
   assert.deepEqual(await page.evaluate(layoutFaults), []);
 }
 
-/** Puts a finger down on the first place, rests, and takes it through the others. */
-async function touch(player, [first, ...rest], restFor = 0) {
-  const session = await player.page.context().newCDPSession(player.page);
-  const send = (type, ...places) =>
-    session.send("Input.dispatchTouchEvent", {
-      type,
-      touchPoints: places.map(([x, y]) => ({ x, y })),
-    });
-  await send("touchStart", first);
-  if (restFor)
-    await player.page.waitForFunction(() =>
-      document.querySelector(".mark.lasso").getAttribute("d"),
-    );
-  for (const place of rest) await send("touchMove", place);
-  await send("touchEnd");
-  await player.settle();
-}
+/** The box that a long press draws round the finger. */
+const HELD_DOWN = ".mark.lasso[d^=M]";
 
 clubTest("a siege is set up by taps, with the table always in sight", async (club) => {
   const alice = await visitor(club, "alice", PHONE);
@@ -47,10 +32,10 @@ clubTest("a siege is set up by taps, with the table always in sight", async (clu
   await assertFits(alice);
   const hexes = await alice.marked("reach");
   const hex = await alice.onScreen(hexes[hexes.length >> 1]);
-  await touch(alice, [hex]);
+  await alice.touch([hex]);
   assert.match(await alice.tip(), /Tap there again/);
   assert.deepEqual(await alice.drafted(), []);
-  await touch(alice, [hex]);
+  await alice.touch([hex]);
   assert.match((await alice.drafted()).at(-1), /set up .+ (at|on|in) .*[A-Z]+\d+/);
 
   await alice.page.keyboard.press("Escape");
@@ -76,13 +61,16 @@ clubTest("a long press adds a piece, and a drag after one takes a rectangle", as
   const inside = romans.filter((spot) =>
     spot.every((at, axis) => at > corners[0][axis] && at < corners[1][axis]),
   );
-  await touch(alice, [await alice.onScreen(corners[0]), await alice.onScreen(corners[1])], true);
+  await alice.touch(
+    [await alice.onScreen(corners[0]), await alice.onScreen(corners[1])],
+    HELD_DOWN,
+  );
   const held = (await alice.marked("held")).length;
   assert.ok(
     inside.length > 1 && Math.abs(held - inside.length) < inside.length / 2,
     `${held} of ${inside.length}`,
   );
-  await touch(alice, [await alice.onScreen(romans[0])], true);
+  await alice.touch([await alice.onScreen(romans[0])], HELD_DOWN);
   assert.equal((await alice.marked("held")).length, held + 1);
 });
 
@@ -95,9 +83,9 @@ clubTest("a counter on the table is dragged by a finger, and flipped by taps", a
   await alice.toPresent();
   const [from, above] = [await alice.where("p1"), await alice.where("p2")];
   const below = from.map((at, axis) => at + 3 * (at - above[axis]));
-  await touch(alice, [from, [from[0], from[1] + 12], below]);
+  await alice.touch([from, [from[0], from[1] + 12], below]);
   assert.match((await alice.drafted()).at(-1), /Grenadiers: 0103 to 0106/);
-  await touch(alice, [await alice.where("p1")]);
+  await alice.touch([await alice.where("p1")]);
   await assertFits(alice);
   await alice.click(/^flip$/i);
   assert.match((await alice.drafted()).at(-1), /Grenadiers.*2-3/);

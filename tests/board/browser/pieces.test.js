@@ -19,23 +19,21 @@ clubTest("a module is dropped on the page, and played with and without its art",
   assert.ok((await alice.has('[data-unit="p1"] image')) && !(await bob.has("image")));
   assert.match(await bob.text(".missing-art"), /Import your own copy/);
 
-  // The map lies 20 down, under its heading, and has an edge of 10.
+  // The map has an edge of 10.
   assert.match(
-    await bob.drag(await bob.where("p1"), await bob.onScreen([500, 170])),
+    await bob.drag(await bob.where("p1"), await bob.onScreen([500, 150])),
     /To Tannenberg/,
   );
   await bob.page.mouse.click(...(await bob.where("p1")));
   await bob.click(/^flip$/i);
-  await bob.page.mouse.click(...(await bob.where("p1")));
-  await bob.click("Label");
-  await bob.field("The label").fill("tired; <b>");
+  await bob.page.keyboard.press("l");
+  await bob.page.keyboard.type("tired; <b>");
   await bob.click("Add to my turn");
   assert.match(
     (await bob.drafted()).join(),
     /8th Army: Konigsberg to Tannenberg.*flipped to reduced.*labelled "tired; <b>"/,
   );
-  await bob.page.mouse.click(...(await bob.where("p1")));
-  await bob.click(/^hide/i);
+  await bob.menu("p1", "Secrecy", /^Hide/);
   await bob.sendTo(alice);
   assert.ok(
     (await bob.has('[data-unit="p2"]')) && !(await alice.has('[data-unit="p1"], [data-unit="p2"]')),

@@ -4,7 +4,9 @@
 //! on, so they are in no frame: each is listed when it changes.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use pbem_core::scene::Easel;
 use pbem_core::{Clock, Entry, Game, Kind, Log, Sight, Viewer};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,6 +16,9 @@ use crate::views::parts::{self, Edit, Part, edits};
 
 /// So many events are drawn at a time, which bounds the memory in use.
 const BATCH: usize = 32;
+
+/// Each has a whole table to draw before it can draw just the changes.
+const MOST_THREADS: usize = 8;
 
 #[derive(Serialize)]
 pub struct Frames {
@@ -28,7 +33,7 @@ struct View {
     /// The event of each change to a secret, the secret's seal, and the part that it became.
     secrets: Vec<(usize, usize, usize)>,
     #[serde(skip)]
-    last_frame: Vec<usize>,
+    last_frame: Arc<Vec<Part>>,
     #[serde(skip)]
     last_secrets: HashMap<usize, usize>,
 }
@@ -47,13 +52,18 @@ struct Camera<'a> {
     places: HashMap<Part, usize>,
     /// `None` for an event that moves nothing.
     undrawn: Vec<Option<Moment>>,
+    /// For each thread, one for each view.
+    easels: Vec<Vec<Easel>>,
 }
 
 impl Frames {
     /// Also gives the log with its story told, which takes the same replay.
     pub fn of(log: &Log, viewers: &[Viewer]) -> Result<(Self, Log)> {
         let views = vec![View::default(); viewers.len()];
-        let mut camera = Camera { viewers, views, places: HashMap::new(), undrawn: Vec::new() };
+        let threads = 0..rayon::current_num_threads().min(MOST_THREADS);
+        let easels = threads.map(|_| viewers.iter().map(|_| None).collect()).collect();
+        let mut camera =
+            Camera { viewers, views, places: HashMap::new(), undrawn: Vec::new(), easels };
         let told = log.retell(&mut |entry, game| camera.shoot(entry, game))?;
         camera.draw();
         let mut places = Vec::from_iter(camera.places);
@@ -66,12 +76,13 @@ impl Frames {
 impl Camera<'_> {
     fn shoot(&mut self, entry: &Entry, game: &Game) {
         if entry.kind == Kind::Say {
-            return self.undrawn.push(None);
+            return self.add(None);
         }
         let mut moment = Moment { clock: game.clock(), scenes: Vec::new(), seen: Vec::new() };
         for (view, viewer) in self.views.iter_mut().zip(self.viewers) {
             for secret in game.changed_secrets(viewer) {
-                let (seal, part) = (secret.seal, intern(&mut self.places, Part::Secret(secret)));
+                let seal = secret.seal;
+                let part = intern(&mut self.places, Part::Secret(secret.into()));
                 if view.last_secrets.insert(seal, part) != Some(part) {
                     view.secrets.push((entry.seq, seal, part));
                 }
@@ -81,41 +92,56 @@ impl Camera<'_> {
             moment.seen.push(like.unwrap_or(moment.scenes.len()));
             moment.scenes.extend(like.is_none().then_some(scene));
         }
-        self.undrawn.push(Some(moment));
+        self.add(Some(moment));
+    }
+
+    fn add(&mut self, moment: Option<Moment>) {
+        self.undrawn.push(moment);
         if self.undrawn.len() >= BATCH {
             self.draw();
         }
     }
 
     fn draw(&mut self) {
-        let draw = |Moment { clock, scenes, seen }| {
-            (scenes.iter().map(|scene| parts_of(scene, &clock)).collect::<Vec<_>>(), seen)
-        };
-        let drawn: Vec<_> = self.undrawn.par_drain(..).map(|moment| moment.map(draw)).collect();
-        for moment in drawn {
-            let Some((scenes, seen)) = moment else {
-                self.views.iter_mut().for_each(|view| view.frames.push(Vec::new()));
-                continue;
-            };
-            let mut place = |part| intern(&mut self.places, part);
-            let scenes: Vec<Vec<usize>> =
-                scenes.into_iter().map(|it| it.into_iter().map(&mut place).collect()).collect();
-            for (view, scene) in self.views.iter_mut().zip(seen) {
-                let (before, after) = (&view.last_frame, &scenes[scene]);
-                view.frames.push(if before == after { Vec::new() } else { edits(before, after) });
-                view.last_frame.clone_from(after);
+        let share = BATCH.div_ceil(self.easels.len());
+        let shares = self.undrawn.par_chunks_mut(share).zip(&mut self.easels);
+        let drawn = shares.flat_map_iter(|(moments, easels)| {
+            moments.iter_mut().map(move |moment| moment.take().map(|it| it.draw(easels)))
+        });
+        for moment in drawn.collect::<Vec<_>>() {
+            for (place, view) in self.views.iter_mut().enumerate() {
+                let after = moment.as_ref().map_or(&view.last_frame, |it| &it[place]).clone();
+                view.add(after, &mut self.places);
             }
         }
+        self.undrawn.clear();
+    }
+}
+
+impl Moment {
+    /// What each viewer sees.
+    fn draw(self, easels: &mut [Easel]) -> Vec<Arc<Vec<Part>>> {
+        let scenes = self.scenes.into_iter().zip(easels);
+        let scenes = scenes.map(|(it, easel)| parts::but_secrets(it, self.clock.clone(), easel));
+        let scenes = Vec::from_iter(scenes.map(Arc::new));
+        self.seen.iter().map(|&scene| scenes[scene].clone()).collect()
+    }
+}
+
+impl View {
+    fn add(&mut self, frame: Arc<Vec<Part>>, places: &mut HashMap<Part, usize>) {
+        let edits =
+            if frame == self.last_frame { Vec::new() } else { edits(&self.last_frame, &frame) };
+        let by_place = |edit| match edit {
+            Edit::Put(part) => Edit::Put(intern(places, part)),
+            Edit::Keep(from, length) => Edit::Keep(from, length),
+        };
+        self.frames.push(edits.into_iter().map(by_place).collect());
+        self.last_frame = frame;
     }
 }
 
 fn intern(places: &mut HashMap<Part, usize>, part: Part) -> usize {
     let next = places.len();
     *places.entry(part).or_insert(next)
-}
-
-fn parts_of(sight: &Sight, clock: &Option<Clock>) -> Vec<Part> {
-    let mut all = sight.scene().map_or(Vec::new(), |scene| parts::drawing(scene.draw()));
-    all.extend(parts::beside_the_table(clock.clone(), sight.cards.clone(), sight.describe()));
-    all
 }

@@ -30,7 +30,9 @@ pub(super) fn illustrated(log: &Log, has_index: bool, art: &Addresses) -> Result
     let (replay, log) = replay(log)?;
     let shell = Shell {
         title: log.game().title(),
-        style: &[text("viewer/viewer.css"), text("archive/archive.css")].concat(),
+        style: &["viewer/viewer.css", "viewer/windows.css", "archive/archive.css"]
+            .map(text)
+            .concat(),
         script: Some(&bundle("archive/replay.js")),
         first: html::opening(&log, art),
         last: html! { (html::data("pbem-replay", &replay)) (html::data(LOG, &log.text())) },

@@ -55,7 +55,7 @@ fn event(game: &Game, entry: &Entry) -> Markup {
             @if game.is_taken_back(*seq) { ", later taken back" }
         }
         @for line in lines {
-            p { (line.text) }
+            p.quiet[line.routine] { (line.text) }
             @if let Some(detail) = &line.detail { p.quiet { (detail) } }
             @if let Some(quote) = &line.quote { q { (quote) } }
         }

@@ -260,7 +260,10 @@ impl Game {
         is_play: bool,
         story: &mut Story,
     ) {
-        story.tell(|| self.tell_deal(order, cards, is_play));
+        story.tell(|| {
+            let units = cards.iter().filter(|_| self.has_pieces()).map(|card| format!("c{card}"));
+            pbem_ruleset::Line::new(self.tell_deal(order, cards, is_play)).units(units)
+        });
         let Route { from, to, .. } = order.route.clone();
         let cards = cards.iter().map(|&it| (it, self.decks.cards[it].face.map(|(_, face)| face)));
         self.tell_rules(CardNews::Dealt { from, to, cards: cards.collect() }, story);

@@ -1,12 +1,14 @@
 //! The one renderer: a scene as SVG, whole or in the parts that a page keeps and moves.
 
 use std::fmt::{self, Display, Formatter};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
 use super::shape::{Form, Style, bounds};
-use super::{Bounds, Length, Piece, Placing, Scene, Shape};
+use super::{Bounds, Length, Lie, Paper, Piece, Placing, Scene, Shape, Window};
 
 const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 
@@ -19,12 +21,22 @@ pub struct Drawing {
     /// The symbols, and then each map.
     pub ground: Vec<String>,
     pub marks: Vec<String>,
-    pub pieces: Vec<DrawnPiece>,
+    pub pieces: Vec<Arc<DrawnPiece>>,
     pub signs: Vec<String>,
     pub victory: Vec<String>,
+    /// If it has any, they have the bounds and the ground, and each piece says where it lies.
+    pub windows: Vec<Arc<Window>>,
+    pub papers: Vec<Arc<Paper>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+impl Default for Drawing {
+    fn default() -> Self {
+        let (bounds, ground, marks, pieces, signs, victory, windows, papers) = Default::default();
+        Self { bounds, font: FONT, ground, marks, pieces, signs, victory, windows, papers }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct DrawnPiece {
@@ -44,6 +56,16 @@ pub struct DrawnPiece {
     /// The elements of its title and base, and those of the rest.
     base: String,
     face: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lie: Option<Lie>,
+}
+
+/// Its shapes are long, and seldom all that tells it from another.
+impl Hash for DrawnPiece {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.unit, self.placing, self.face.len(), self.lie.as_ref().map(|it| it.height))
+            .hash(state);
+    }
 }
 
 impl Scene {
@@ -56,12 +78,12 @@ impl Scene {
         pieces.sort_by_key(|piece| piece.level);
         Drawing {
             bounds: self.bounds,
-            font: FONT,
             ground: std::iter::once(self.symbols.trim().to_owned()).chain(maps).collect(),
             marks: self.marks.iter().map(Shape::to_string).collect(),
-            pieces: pieces.into_iter().map(DrawnPiece::of).collect(),
+            pieces: pieces.into_iter().map(|piece| DrawnPiece::of(piece, None)).collect(),
             signs: self.signs.iter().map(Shape::to_string).collect(),
             victory: self.victory.clone(),
+            ..Drawing::default()
         }
     }
 
@@ -73,14 +95,14 @@ impl Scene {
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" width="{pixels}" height="{tall}" font-family="{FONT}">"#
         );
         let Drawing { ground, marks, pieces, signs, .. } = self.draw();
-        let pieces = pieces.iter().map(DrawnPiece::to_string).collect();
+        let pieces = pieces.iter().map(ToString::to_string).collect();
         let parts = [vec![root], ground, marks, pieces, signs].into_iter().flatten();
         parts.collect::<Vec<_>>().join("\n") + "\n</svg>\n"
     }
 }
 
 impl DrawnPiece {
-    fn of(piece: &Piece) -> Self {
+    pub fn of(piece: &Piece, lie: Option<Lie>) -> Arc<Self> {
         let (bounds, is_round) = match piece.base.form {
             Form::Rect(bounds) | Form::Picture { bounds, .. } => (bounds, false),
             Form::Circle { x, y, radius: Length(radius) } => {
@@ -93,7 +115,7 @@ impl DrawnPiece {
             "" => String::new(),
             about => format!("<title>{}</title>", Escaped(about)),
         };
-        Self {
+        Arc::new(Self {
             unit: piece.name.clone(),
             side: piece.side.clone(),
             placing: piece.placing,
@@ -106,7 +128,8 @@ impl DrawnPiece {
             is_round,
             base: format!("{title}{}", piece.base),
             face: Shapes(&piece.face).to_string(),
-        }
+            lie,
+        })
     }
 }
 

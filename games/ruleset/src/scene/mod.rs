@@ -2,9 +2,11 @@
 
 mod drawing;
 pub mod shape;
+mod windows;
 
 pub use drawing::{Drawing, DrawnPiece};
 pub use shape::{ArtFile, Bounds, Length, Placing, Shape};
+pub use windows::{Easel, Holds, Lie, Paper, Search, Sort, Tray, Window};
 
 use crate::Hash;
 

@@ -183,6 +183,17 @@ impl DiceTable {
         }
     }
 
+    /// A heading, and then each row with the totals that give it.
+    pub fn cells(&self) -> Vec<Vec<String>> {
+        let columns = Some(self.columns.clone()).filter(|it| !it.is_empty());
+        let heading = [vec![self.dice.to_string()], columns.unwrap_or(vec!["Result".to_owned()])];
+        let rows = self.rows.iter().map(|row| {
+            let totals = row.up_to.map_or("higher".to_owned(), |limit| format!("up to {limit}"));
+            [totals].into_iter().chain(row.result.iter().chain(&row.results).cloned()).collect()
+        });
+        [heading.concat()].into_iter().chain(rows).collect()
+    }
+
     /// Its dice, and then a line for each row.
     pub fn spelt(&self) -> String {
         let rows = self.rows.iter().map(|row| {

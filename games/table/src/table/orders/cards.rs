@@ -1,14 +1,12 @@
 //! Orders for the cards that lie on the table. The engine deals them, as it does at the open table.
 
-use pbem_ruleset::pointing::Menu;
-use pbem_ruleset::{CardView, Choice, PileView, Planned, Refusal};
+use pbem_ruleset::{CardView, PileView, Planned, Refusal};
 use serde_json::{Value, json};
 
 use super::names::{either_side, numbered};
 use super::typed::{act, ids, without};
 use super::{Plan, Player};
 use crate::table::rules::Act;
-use crate::table::state::Laid;
 
 pub const FORMS: [(&str, &str); 11] = [
     ("draw PILE", "into your hand; add a number for more"),
@@ -41,10 +39,6 @@ fn counted(typed: &str) -> (&str, usize) {
 impl<'a> Player<'a> {
     pub(super) fn is_mine(&self, pile: &PileView) -> bool {
         pile.owner.as_deref() == Some(self.table.name_of(self.seat))
-    }
-
-    pub(super) fn may_lift(&self, laid: &Laid) -> bool {
-        laid.card.is_some() && laid.pile.is_some_and(|it| it.owner.is_none() || self.is_mine(it))
     }
 
     /// `c12`, or a name or the start of one, in the piles that are `wanted`.
@@ -96,7 +90,7 @@ impl<'a> Player<'a> {
         )])
     }
 
-    fn lies_face_down(&self, name: &str) -> bool {
+    pub(super) fn lies_face_down(&self, name: &str) -> bool {
         let pile = self.outlook.piles.iter().find(|it| it.name.eq_ignore_ascii_case(name));
         let is_meant_to = self.table.scenario.piles.get(name).is_some_and(|it| it.face_down);
         pile.and_then(|it| it.cards.first())
@@ -194,51 +188,5 @@ impl<'a> Player<'a> {
             _ => return None,
         };
         Some(order.map(|order| vec![Planned::Cards(order)]))
-    }
-
-    pub(super) fn card_menus(&self, laid: &Laid, all: &[Laid]) -> Vec<Menu> {
-        let (Some(pile), Some(card)) = (laid.pile.filter(|_| self.may_lift(laid)), laid.card)
-        else {
-            return Vec::new();
-        };
-        let (name, unit) = (&pile.name, format!("c{}", card.number));
-        let others = self.table.players.iter().filter(|it| it.seat != self.seat).map(|it| &it.name);
-        let piles = all.iter().filter(|it| it.owner().is_none() && it.name != name);
-        if self.is_mine(pile) {
-            let give = others.map(|seat| {
-                Choice::new(format!("give {unit} to {seat}"), format!("give it to {seat}"))
-            });
-            let to = piles.map(|it| Choice::new(format!("play {unit} to {}", it.name), it.name));
-            let first = [Choice::new(format!("play {unit}"), "play it")].into_iter().chain(give);
-            return vec![
-                Menu::new("", first.collect()),
-                Menu::new("Play it to a pile", to.collect()),
-            ];
-        }
-        let mut first = vec![
-            Choice::new(format!("draw {name}"), "draw a card"),
-            Choice::new(format!("turn-up {name}"), "turn up its top card"),
-            Choice::new(format!("shuffle {name}"), "shuffle it"),
-        ];
-        first.extend(others.map(|seat| {
-            Choice::new(format!("deal {name} to {seat}"), format!("deal a card to {seat}"))
-        }));
-        let several = (2..=pile.cards.len().min(10))
-            .map(|it| Choice::new(format!("draw {name} {it}"), format!("draw {it}")));
-        let readable = pile
-            .cards
-            .iter()
-            .filter_map(|it| Some(Choice::new(format!("take c{}", it.number), it.name.clone()?)));
-        let into = piles.map(|it| Choice::new(format!("shuffle {} with {name}", it.name), it.name));
-        let menus = [
-            ("Draw several", several.collect()),
-            ("Take a card", readable.collect()),
-            ("Shuffle it into", into.collect()),
-        ];
-        [("", first)]
-            .into_iter()
-            .chain(menus)
-            .map(|(title, choices)| Menu::new(title, choices))
-            .collect()
     }
 }

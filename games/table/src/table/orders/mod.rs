@@ -1,9 +1,11 @@
 //! What a player types or points at, as acts.
 
 mod blocks;
+mod card_menus;
 mod cards;
 mod changes;
 mod cups;
+mod holding;
 mod laying;
 mod menus;
 mod moving;

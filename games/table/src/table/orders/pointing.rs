@@ -1,244 +1,264 @@
-//! Picking up pieces, cards and counters from the tray, and putting them down.
+//! Putting things down: on a map, on a pile, or in a hand.
 
-use pbem_ruleset::pointing::{Aim, Handling, Pieces, Pointer, Selection, outline};
-use pbem_ruleset::{Choice, Orders, Refusal, prose};
+use std::collections::{BTreeMap, BTreeSet};
+
+use pbem_ruleset::pointing::{Aim, Pointer, Selection, outline};
+use pbem_ruleset::{CardView, Choice, PileView, Refusal};
 
 use super::Player;
+use super::holding::Held;
 use super::menus::listed;
-use super::names::numbered;
 use crate::table::scenario::{Point, Spot};
-use crate::table::state::{Laid, Region, Seen, some_of};
+use crate::table::state::{Heap, PILES, Region, Seen, card_unit, hand_window};
 
-/// With a counter from the tray, these in hand say how it is to be placed.
-const WAYS: [&str; 2] = ["concealed", "hidden"];
+/// What the pointer is on, of all that could take what is held.
+enum Target<'a> {
+    Map(Spot),
+    Heap(Heap<'a>),
+    /// Among the piles that have no place, and on none of them.
+    Piles,
+    OwnHand,
+    Hand(&'a str),
+}
 
-fn aim(order: String, about: String, region: Region) -> Aim {
-    let ([x, y], [right, bottom]) = (region.at, [0, 1].map(|axis| region.end(axis)));
-    let outline = outline([(x, y), (right, y), (right, bottom), (x, bottom)]);
+fn aim(order: String, about: String, regions: impl IntoIterator<Item = Region>) -> Aim {
+    let outlined = |region: Region| {
+        let ([x, y], [right, bottom]) = (region.at, [0, 1].map(|axis| region.end(axis)));
+        outline([(x, y), (right, y), (right, bottom), (x, bottom)])
+    };
+    let outline = regions.into_iter().map(outlined).collect();
     Aim { choice: Choice::new(order, about), outline, ..Aim::default() }
 }
 
-fn way_in(selection: &Selection) -> Option<&'static str> {
-    WAYS.into_iter().find(|way| selection.units.iter().any(|it| it == way))
+fn onto(heap: &Heap, order: String, about: String) -> Aim {
+    aim(order, about, heap.spot.map(|it| Region::around(it.point(), heap.size)))
 }
 
-fn exactly(Spot(map, x, y): Spot) -> String {
+pub fn exactly(Spot(map, x, y): Spot) -> String {
     format!("{map}: {x},{y}")
 }
 
+fn is_there_already() -> Refusal {
+    Refusal::new("it is there already")
+}
+
 impl<'a> Player<'a> {
-    fn seen(&self, unit: &str) -> Option<Seen<'a>> {
-        self.table.seen(numbered(unit, "p")?, self.outlook)
-    }
-
-    fn in_hand(&self, selection: &Selection) -> Vec<Seen<'a>> {
-        let mut held: Vec<_> = selection.units.iter().filter_map(|unit| self.seen(unit)).collect();
-        held.sort_by_key(|it| it.height);
-        held.dedup_by_key(|it| it.id);
-        held
-    }
-
-    fn tray_counter(&self, selection: &Selection) -> Option<usize> {
-        let counter = selection.units.iter().find_map(|unit| numbered(unit, "t"));
-        counter.filter(|it| (1..=self.table.scenario.counters.len()).contains(it))
-    }
-
-    fn can_move(&self, seen: &Seen) -> bool {
-        self.may_touch(seen) && !seen.is_fixed()
-    }
-
-    pub fn handle(&self, selection: &Selection) -> Handling {
-        let (scenario, laid) = (&self.table.scenario, self.table.laid_cards(self.outlook));
-        let (held, first) =
-            (self.in_hand(selection), selection.units.first().map_or("", String::as_str));
-        let compartment = numbered(first, "tray").and_then(|it| scenario.tray.get(it));
-        let holding =
-            |title| Handling { units: selection.units.clone(), title, ..Handling::default() };
-        if !held.is_empty() {
-            self.handle_pieces(held, selection.with_company)
-        } else if let Some(number) = self.tray_counter(selection) {
-            let (name, unit) = (&scenario.counter(number).name, format!("t{number}"));
-            let way = |way: &str| {
-                Pieces::new(format!("Place it {way}"), vec![unit.clone(), way.to_owned()])
-            };
-            let chosen = way_in(selection);
-            Handling {
-                notes: vec!["Point at a map to place it.".to_owned()],
-                is_live: true,
-                picks: WAYS.map(way).into(),
-                ..holding(chosen.map_or(name.clone(), |way| format!("{name}, {way}")))
-            }
-        } else if let Some(compartment) = compartment {
-            let counters = compartment.counters.iter().filter_map(|it| scenario.number(it).ok());
-            let pick = |it| Pieces::new(&scenario.counter(it).name, vec![format!("t{it}")]);
-            Handling { picks: counters.map(pick).collect(), ..holding(compartment.name.clone()) }
-        } else if let Some(one) = laid.iter().find(|it| it.unit == first) {
-            let title = match (one.owner(), one.card.and_then(|card| card.name.clone())) {
-                (Some(_), Some(name)) => name,
-                (Some(owner), None) => format!("A card in {owner}'s hand"),
-                (None, _) => format!(
-                    "{}: {}",
-                    one.name,
-                    prose::count(one.pile.map_or(0, |it| it.cards.len()), "card")
-                ),
-            };
-            Handling {
-                units: vec![one.unit.clone()],
-                is_live: self.may_lift(one),
-                menus: self.card_menus(one, &laid),
-                ..holding(title)
-            }
-        } else {
-            self.overview(&laid)
-        }
-    }
-
-    fn overview(&self, laid: &[Laid]) -> Handling {
-        let (table, layout) = (self.table, self.table.layout());
-        let pieces = table.all_seen(self.outlook).into_iter().filter(|it| self.can_move(it));
-        let cards = laid.iter().filter(|it| self.may_lift(it)).map(|it| it.unit.clone());
-        let tray = layout.in_tray.iter().map(|(counter, _)| format!("t{counter}"));
-        let compartments = table.scenario.tray.iter().enumerate().filter(|_| layout.tray.is_none());
-        let pick = |title: &str, unit| Pieces::new(title, vec![unit]);
-        Handling {
-            title: table.prompt(),
-            ready: pieces.map(|it| it.unit()).chain(cards).chain(tray).collect(),
-            picks: compartments.map(|(place, it)| pick(&it.name, format!("tray{place}"))).collect(),
-            ..Handling::default()
-        }
-    }
-
-    fn handle_pieces(&self, mut held: Vec<Seen<'a>>, with_company: bool) -> Handling {
-        let lead = held[0].clone();
-        let mut stack = self.table.all_seen(self.outlook);
-        let at = lead.stack();
-        stack.retain(|it| it.spot.0 == at.0 && self.can_move(it) && it.stack() == at);
-        if with_company && lead.stacks() && self.can_move(&lead) {
-            held = stack.iter().filter(|it| it.stacks()).cloned().collect();
-        }
-        let member = |it: &Seen| Pieces::new(it.title(), vec![it.unit()]);
-        let secret = lead.block.map(|block| match block.spot {
-            Some(_) => format!("Only {} can see its face.", block.side),
-            None => format!("Only {} can see that it is here.", block.side),
+    /// For each map that the player may use, a spot near its top left where nothing lies.
+    pub(super) fn free_spots(&self) -> Vec<Spot> {
+        let (table, step) = (self.table, self.table.layout().unit * 3 / 2);
+        let cell = |Spot(map, x, y)| Spot(map, x / step, y / step);
+        let movers = table.all_seen(self.outlook).into_iter().filter(|it| !it.is_fixed());
+        let taken = BTreeSet::from_iter(movers.map(|it| cell(it.spot)));
+        let free = (1..).zip(&table.scenario.maps).map(|(number, map)| {
+            let [across, down] = map.size.map(|it| (it / step).clamp(1, 20));
+            let middles = (0..across * down).map(|it| [it % across, it / across]);
+            let middles = middles.map(|it| map.nearest_on(it.map(|it| it * step + step / 2)));
+            let mut spots = middles.map(|it| map.place(it).rest).map(|[x, y]| Spot(number, x, y));
+            spots.find(|&it| !taken.contains(&cell(it))).unwrap_or(Spot(number, 0, 0))
         });
-        Handling {
-            units: held.iter().map(Seen::unit).collect(),
-            title: some_of(held.iter().map(Seen::title).collect()),
-            notes: [format!("At {}.", self.table.scenario.place_name(lead.spot))]
-                .into_iter()
-                .chain(secret)
-                .collect(),
-            is_live: held.iter().all(|it| self.can_move(it)),
-            can_label: true,
-            company: stack.iter().rev().filter(|_| stack.len() > 1).map(member).collect(),
-            menus: self.menus(&held),
-            ..Handling::default()
+        free.filter(|&spot| self.is_private(spot).is_ok()).collect()
+    }
+
+    /// Whether pieces that are dropped on it are meant to go in, and not just to stand there.
+    pub(super) fn is_a_cup(&self, heap: &Heap) -> bool {
+        let table = self.table;
+        let is_for_cards =
+            heap.pile.is_some() || table.scenario.discards.values().any(|pile| pile == heap.name);
+        let has_pieces = table.now.pieces.values().any(|it| it.cup.as_deref() == Some(heap.name));
+        table.revision > 1 && (has_pieces || !is_for_cards)
+    }
+
+    fn target(
+        &self,
+        pointer: &Pointer,
+        takes: impl Fn(&Heap) -> bool,
+    ) -> Result<Target<'a>, Refusal> {
+        let (table, window) = (self.table, pointer.window.as_deref().unwrap_or("1"));
+        let heap = self.heap(window).or_else(|| self.heap(pointer.over.as_ref()?));
+        let holder = table.players.iter().find(|it| hand_window(&it.name) == window);
+        match (heap.filter(takes), holder) {
+            (Some(heap), _) => return Ok(Target::Heap(heap)),
+            (_, Some(player)) if player.seat == self.seat => return Ok(Target::OwnHand),
+            (_, Some(player)) => return Ok(Target::Hand(&player.name)),
+            _ if window == PILES => return Ok(Target::Piles),
+            _ => {}
         }
+        let off = || Refusal::new("that is off the map");
+        let number = window.parse::<usize>().map_err(|_| off())?;
+        let map = table.scenario.maps.get(number.wrapping_sub(1)).ok_or_else(off)?;
+        let (to, [x, y]) = (Point::from(pointer.to), map.nearest_on(pointer.to.into()));
+        self.is_private(Spot(number, x, y))?;
+        if pointer.anywhere {
+            return self
+                .free_spots()
+                .into_iter()
+                .find(|it| it.0 == number)
+                .map(Target::Map)
+                .ok_or_else(off);
+        }
+        let is_near = Region::around([x, y], [table.layout().unit; 2]).holds(to);
+        is_near.then_some(Target::Map(Spot(number, x, y))).ok_or_else(off)
     }
 
     /// Where something of this size comes to rest: on a stack of its like, or else on the grid.
-    fn rest(
-        &self,
-        point: Point,
-        size: Point,
-        stacks: bool,
-        over: Option<Seen>,
-    ) -> Result<(Spot, Region), Refusal> {
-        let layout = self.table.layout();
-        let spot = layout.spot_at(point).ok_or_else(|| Refusal::new("that is off the maps"))?;
-        let [x, y] = self.table.scenario.map(spot).place(spot.point()).rest;
-        let is_like =
-            |it: &Seen| it.stacks() && it.counter.is_none_or(|it| it.size[0] <= 2 * size[0]);
-        let spot = if stacks {
-            over.filter(is_like).map_or(Spot(spot.0, x, y), |it| it.spot)
-        } else {
-            spot
+    fn rest(&self, spot: Spot, size: Point, stacks: bool, over: Option<&Seen>) -> Spot {
+        let map = self.table.scenario.map(spot);
+        let is_like = |it: &&Seen| {
+            let is_small = it.counter.is_none_or(|it| it.size[0] <= 2 * size[0]);
+            it.stacks() && is_small && it.spot.0 == spot.0 && it.cup().is_none()
         };
-        Ok((spot, Region::around(layout.point_of(spot), size)))
+        let point = map.nearest_on(spot.point());
+        let [x, y] = if stacks { map.place(point).rest } else { point };
+        over.filter(|it| stacks && is_like(it)).map_or(Spot(spot.0, x, y), |it| it.spot)
+    }
+
+    fn destination(&self, spot: Spot) -> String {
+        let hidden = if self.is_private(spot) == Ok(true) { ", hidden" } else { "" };
+        self.table.scenario.place_name(spot) + hidden
     }
 
     pub fn point(&self, selection: &Selection, pointer: &Pointer) -> Result<Aim, Refusal> {
-        let (scenario, layout, held) =
-            (&self.table.scenario, self.table.layout(), self.in_hand(selection));
-        let over = pointer
-            .over
-            .as_ref()
-            .filter(|unit| !selection.units.contains(unit))
-            .and_then(|unit| self.seen(unit));
-        let to = Point::from(pointer.to);
-        if let Some(lead) = held.last() {
-            let size = lead.counter.map_or([layout.unit; 2], |it| it.size);
-            // What is dragged keeps the hold that was taken of it.
-            let middle = layout.point_of(lead.spot);
-            let from = pointer
-                .from
-                .map(Point::from)
-                .filter(|&it| !lead.stacks() && Region::around(middle, size).holds(it));
-            let to =
-                from.map_or(to, |from| [0, 1].map(|axis| to[axis] + middle[axis] - from[axis]));
-            let (spot, region) = self.rest(to, size, lead.stacks(), over)?;
-            let about = format!("to {}", scenario.place_name(spot));
-            return Ok(aim(format!("move {} to {}", listed(&held), exactly(spot)), about, region));
-        }
-        if let Some(number) = self.tray_counter(selection) {
-            let counter = scenario.counter(number);
-            let (spot, region) = self.rest(to, counter.size, !counter.loose, over)?;
-            let way = way_in(selection).map(|it| format!(" {it}")).unwrap_or_default();
-            let about = format!("place {}{way} at {}", counter.name, scenario.place_name(spot));
-            return Ok(aim(format!("place t{number} at {}{way}", exactly(spot)), about, region));
-        }
-        let laid = self.table.laid_cards(self.outlook);
-        let lifted = laid.iter().find(|it| selection.units.contains(&it.unit) && self.may_lift(it));
-        let (lifted, card) = lifted
-            .and_then(|it| Some((it, it.card?)))
-            .ok_or_else(|| Refusal::new("pick something up first"))?;
-        let (unit, from, is_held) =
-            (format!("c{}", card.number), lifted.name, lifted.owner().is_some());
-        let pile = laid.iter().find(|it| it.owner().is_none() && it.region.holds(to));
-        let row = self.table.players.iter().zip(&layout.rows).find(|(_, row)| row.holds(to));
-        let in_pile_row = layout.rows.last().filter(|row| is_held && row.holds(to));
-        let (order, about, region) = match (pile, row) {
-            (Some(pile), _) if is_held => (
-                format!("play {unit} to {}", pile.name),
-                format!("play it to {}", pile.name),
-                pile.region,
-            ),
-            (Some(pile), _) if pile.name != from => (
-                format!("turn-up {from} to {}", pile.name),
-                format!("turn up a card onto {}", pile.name),
-                pile.region,
-            ),
-            (_, Some((player, &row))) if player.seat != self.seat => match is_held {
-                true => (
-                    format!("give {unit} to {}", player.name),
-                    format!("give it to {}", player.name),
-                    row,
-                ),
-                false => (
-                    format!("deal {from} to {}", player.name),
-                    format!("deal a card to {}", player.name),
-                    row,
-                ),
+        let over = pointer.over.as_ref().filter(|unit| !selection.units.contains(unit));
+        let over = over.and_then(|unit| self.seen(unit));
+        let no_hand =
+            || Refusal::new("only cards go there").hint("To keep a piece secret, hide it.");
+        let held =
+            self.held_in(selection).ok_or_else(|| Refusal::new("pick something up first"))?;
+        match held {
+            Held::Pieces(pieces) => match self.target(pointer, |it| self.is_a_cup(it))? {
+                Target::Map(to) => Ok(self.aim_pieces(&pieces, to, pointer, over.as_ref())),
+                Target::Heap(cup) => {
+                    let order = format!("put {} in {}", listed(&pieces), cup.name);
+                    Ok(onto(&cup, order, format!("into {}, to be drawn blind", cup.name)))
+                }
+                _ => Err(no_hand()),
             },
-            (_, Some((_, &row))) if !is_held => {
-                (format!("draw {from}"), "draw a card".to_owned(), row)
+            Held::Counter(id, counter, way) => {
+                let (unit, name) = (id.unit(), &counter.name);
+                match self.target(pointer, |it| self.is_a_cup(it))? {
+                    Target::Map(to) => {
+                        let to = self.rest(to, counter.size, !counter.loose, over.as_ref());
+                        let way = way.map(|it| format!(" {it}")).unwrap_or_default();
+                        let about = format!("place {name}{way} at {}", self.destination(to));
+                        let order = format!("place {unit} at {}{way}", exactly(to));
+                        Ok(aim(order, about, [Region::around(to.point(), counter.size)]))
+                    }
+                    Target::Heap(cup) => {
+                        let order = format!("place {unit} in {}", cup.name);
+                        Ok(onto(&cup, order, format!("put {name} in {}", cup.name)))
+                    }
+                    _ => Err(no_hand()),
+                }
             }
-            (None, None) if let Some(&row) = in_pile_row => {
-                (format!("play {unit}"), "play it".to_owned(), row)
+            Held::Cards(cards) => {
+                let target = self.target(pointer, |_| true)?;
+                let aims = (0..).zip(cards).map(|(place, it)| self.aim_card(it, &target, place));
+                let together = |all: Aim, next: Aim| Aim {
+                    choice: Choice {
+                        order: all.choice.order + "; " + &next.choice.order,
+                        ..all.choice
+                    },
+                    outline: all.outline + &next.outline,
+                    ..Aim::default()
+                };
+                let aims = aims.collect::<Result<Vec<_>, _>>()?;
+                aims.into_iter().reduce(together).ok_or_else(is_there_already)
             }
-            (None, None) => {
-                let counter = self.table.counter_of(card).map(|it| scenario.counter(it));
-                let counter =
-                    counter.ok_or_else(|| Refusal::new("that can go to a pile or a hand"))?;
-                let (spot, region) = self.rest(to, counter.size, !counter.loose, over)?;
-                (
-                    format!("put {unit} at {}", exactly(spot)),
-                    format!("put it at {}, as a piece", scenario.place_name(spot)),
-                    region,
-                )
-            }
-            _ => return Err(Refusal::new("it is there already")),
+            Held::Heap(heap) => self.aim_heap(&heap, self.target(pointer, |_| true)?),
+        }
+    }
+
+    /// Several stacks that are dragged keep their distances. Otherwise all come together.
+    fn aim_pieces(&self, pieces: &[Seen], to: Spot, pointer: &Pointer, over: Option<&Seen>) -> Aim {
+        let size = |it: &Seen| it.counter.map_or([self.table.layout().unit; 2], |it| it.size);
+        let from = pointer.from.map(Point::from).filter(|_| !pointer.anywhere);
+        let from = from.filter(|_| pieces.iter().all(|it| it.spot.0 == to.0 && it.cup().is_none()));
+        let mut stacks = BTreeMap::<_, Vec<Seen>>::new();
+        for seen in pieces {
+            stacks.entry(from.map(|_| seen.stack())).or_default().push(seen.clone());
+        }
+        let moves = stacks.values().map(|stack| {
+            let (lead, is_alone) = (&stack[stack.len() - 1], stacks.len() == 1);
+            let shifted = from
+                .filter(|_| !is_alone || !lead.stacks())
+                .map(|[x, y]| Spot(to.0, lead.spot.1 + to.1 - x, lead.spot.2 + to.2 - y));
+            let over = over.filter(|_| is_alone);
+            (stack, self.rest(shifted.unwrap_or(to), size(lead), lead.stacks(), over), size(lead))
+        });
+        let moves = Vec::from_iter(moves);
+        let orders = moves
+            .iter()
+            .map(|(stack, to, _)| format!("move {} to {}", listed(stack), exactly(*to)));
+        let about = match moves[..] {
+            [(_, to, _)] => format!("to {}", self.destination(to)),
+            _ => format!("move {} stacks", moves.len()),
         };
-        Ok(aim(order, about, region))
+        let regions = moves.iter().map(|(_, to, size)| Region::around(to.point(), *size));
+        aim(Vec::from_iter(orders).join("; "), about, regions)
+    }
+
+    /// On a map it goes `place` cards to the right of the pointer.
+    fn aim_card(
+        &self,
+        (pile, card): (&PileView, &CardView),
+        target: &Target,
+        place: i32,
+    ) -> Result<Aim, Refusal> {
+        let (unit, is_held) = (card_unit(card), self.is_mine(pile));
+        let plainly = |order, about: &str| Ok(aim(order, about.to_owned(), None));
+        match target {
+            Target::OwnHand if is_held => Err(is_there_already()),
+            Target::OwnHand => plainly(format!("take {unit}"), "take it in hand"),
+            Target::Hand(seat) => {
+                let taken = if is_held { String::new() } else { format!("take {unit}; ") };
+                plainly(format!("{taken}give {unit} to {seat}"), &format!("give it to {seat}"))
+            }
+            Target::Piles => plainly(format!("discard {unit}"), "discard it"),
+            Target::Heap(heap) if heap.name == pile.name => Err(is_there_already()),
+            Target::Heap(heap) => {
+                let is_up = (card.is_up || is_held) && !self.lies_face_down(heap.name);
+                let about =
+                    format!("onto {}, {}", heap.name, if is_up { "face up" } else { "face down" });
+                Ok(onto(heap, format!("put {unit} on {}", heap.name), about))
+            }
+            &Target::Map(Spot(map, x, y)) => {
+                let counter = self.table.card_showing(card, self.outlook).map(|it| it.counter);
+                let size = counter.map_or(self.table.layout().card, |it| it.size);
+                let to = Spot(map, x + place * size[0], y);
+                let to = self.rest(to, size, counter.is_none_or(|it| !it.loose), None);
+                let face = if card.is_up || is_held { "face up" } else { "face down" };
+                let about = format!("lay it at {}, {face}", self.table.scenario.place_name(to));
+                Ok(aim(
+                    format!("put {unit} at {}", exactly(to)),
+                    about,
+                    [Region::around(to.point(), size)],
+                ))
+            }
+        }
+    }
+
+    fn aim_heap(&self, heap: &Heap, target: Target) -> Result<Aim, Refusal> {
+        let name = heap.name;
+        let plainly = |order, about: &str| Ok(aim(order, about.to_owned(), None));
+        let top = heap.pile.and_then(|pile| Some((pile, pile.cards.first()?)));
+        match (target, top) {
+            (Target::Heap(to), _) if to.name == name => Err(is_there_already()),
+            (Target::OwnHand, None) => {
+                plainly(format!("draw {name} secretly"), "draw a piece in secret")
+            }
+            (_, None) => {
+                plainly(format!("draw {name}"), "draw a piece: a die picks it once you send")
+            }
+            (Target::OwnHand, _) => plainly(format!("draw {name}"), "draw a card"),
+            (Target::Hand(seat), _) => {
+                plainly(format!("deal {name} to {seat}"), &format!("deal a card to {seat}"))
+            }
+            (Target::Piles, _) => plainly(format!("turn-up {name}"), "turn up its top card"),
+            (Target::Heap(to), Some((_, card))) if !card.is_up && !self.lies_face_down(to.name) => {
+                let about = format!("turn up a card onto {}", to.name);
+                Ok(onto(&to, format!("turn-up {name} to {}", to.name), about))
+            }
+            (target, Some(top)) => self.aim_card(top, &target, 0),
+        }
     }
 }

@@ -4,7 +4,7 @@ use pbem_ruleset::Refusal;
 use serde_json::{Value, json};
 
 use super::names::either_side;
-use super::typed::act;
+use super::typed::{act, without};
 use super::{Plan, Player, changes};
 use crate::table::rules::{Act, CardChange};
 use crate::table::scenario::Values;
@@ -55,7 +55,8 @@ impl Player<'_> {
             }
             "mark" => one(Act::Mark { text: rest.to_owned() }),
             "role" => {
-                let (role, bid) = rest.split_once(" for ").unwrap_or((rest, ""));
+                let bare = without(rest, "for").unwrap_or(rest);
+                let (role, bid) = rest.split_once(" for ").unwrap_or((bare, ""));
                 one(Act::Role { role: role.to_lowercase().replace(' ', "-"), bid: bid.to_owned() })
             }
             "table" => one(table(rest)?),

@@ -110,8 +110,9 @@ impl Player<'_> {
             }
             "turn" => self.turn(rest),
             "label" => {
-                either_side(rest, " as ", |pieces, text| self.label(&self.pieces(pieces)?, text))
-                    .or_else(|| with(&mut |pieces| self.label(&pieces, "")))
+                let label = |pieces: &str, text: &str| self.label(&self.pieces(pieces)?, text);
+                either_side(rest, " as ", label)
+                    .or_else(|| Some(label(without(rest, "as").unwrap_or(rest), "")))
             }
             "clone" => with(&mut |pieces| {
                 Ok(pieces.iter().map(|it| act(Act::Clone { piece: it.id })).collect())

@@ -9,7 +9,6 @@ use pbem_ruleset::scene::shape::{Style, at, bounds, circle, group, path, rect, t
 use super::counters::INK;
 use crate::table::scenario::grid::{Grid, Shape as Cells};
 use crate::table::scenario::{Area, Map, Point, Scenario};
-use crate::table::state::{Layout, Region};
 
 const PAPER: [u8; 3] = [0xee, 0xe9, 0xd8];
 
@@ -87,32 +86,12 @@ fn sketch(map: &Map, area: &Area, letters: i32, cells_left: &mut usize) -> Vec<S
     shapes
 }
 
-impl Layout {
-    pub fn heading(&self, Region { at: [x, y], size }: Region, name: &str) -> Shape {
-        let fitted = self.letters.min(size[0] * 3 / 2 / name.chars().count().max(1) as i32).max(4);
-        text(x, y - self.letters / 2, fitted, name).fill(INK).with(Style::Bold)
-    }
-
-    pub fn mat(
-        &self,
-        region @ Region { at: [x, y], size: [width, height] }: Region,
-        name: &str,
-    ) -> Shape {
-        group([
-            rect(x, y, width, height).fill("#d5d0bf").with(Style::Corners(6)),
-            self.heading(region, name),
-        ])
-    }
-}
-
 impl Scenario {
-    pub fn ground(&self, map: &Map, region: Region, layout: &Layout) -> Shape {
+    /// `unit` is the width of a usual counter.
+    pub fn ground(&self, map: &Map, unit: i32) -> Shape {
         let mut cells_left = MOST_CELLS;
-        let areas = map
-            .areas
-            .iter()
-            .rev()
-            .flat_map(|area| sketch(map, area, layout.unit / 4, &mut cells_left));
+        let areas =
+            map.areas.iter().rev().flat_map(|area| sketch(map, area, unit / 4, &mut cells_left));
         let mut drawn = Some(group(areas).with(Style::Centred));
         let art_of = |picture: &Option<String>| self.art.get(picture.as_ref()?);
         let is_all_pictured = map.boards.iter().any(|it| art_of(&it.picture).is_some())
@@ -135,8 +114,6 @@ impl Scenario {
                 picture
             });
         }
-        let whole = group(shapes.into_iter().chain(drawn).chain(pictures))
-            .placed(at(region.at[0], region.at[1]));
-        group([layout.heading(region, &map.name), whole])
+        group(shapes.into_iter().chain(drawn).chain(pictures))
     }
 }

@@ -1,11 +1,16 @@
 //! The table for one viewer, in words and as a picture.
 
+mod cards;
 mod counters;
+mod easel;
+mod figures;
 mod ground;
 mod picture;
+mod tray;
+mod windows;
 mod words;
 
-use pbem_ruleset::scene::Scene;
+use pbem_ruleset::scene::{Drawing, Easel, Scene, Search, Tray};
 use pbem_ruleset::{Outlook, Scenery, Secret, Section};
 use serde_json::{Map, Value};
 
@@ -14,6 +19,18 @@ use crate::table::state::Table;
 impl Scenery for Table {
     fn scene(&self, outlook: &Outlook) -> Option<Scene> {
         Some(self.picture(outlook))
+    }
+
+    fn drawing(&self, outlook: &Outlook, easel: &mut Easel) -> Option<Drawing> {
+        Some(self.draw_on(easel, outlook))
+    }
+
+    fn beside_drawing(&self, outlook: &Outlook) -> Vec<Section> {
+        [self.records(outlook), self.open.describe(outlook)].concat()
+    }
+
+    fn search_tray(&self, search: &Search, outlook: &Outlook) -> Tray {
+        self.found_in_tray(search, outlook)
     }
 
     fn describe(&self, outlook: &Outlook) -> Vec<Section> {

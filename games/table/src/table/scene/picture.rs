@@ -1,218 +1,119 @@
-//! The whole scene: maps, trails, pieces, cards and the tray.
+//! The table as one picture, for a file or a mail: the main map, the hands and piles under it, and
+//! beside it any other map that is in use.
 
 use std::collections::BTreeMap;
 
 use pbem_ruleset::Outlook;
-use pbem_ruleset::scene::shape::{Style, at, bounds, circle, group, path, rect};
-use pbem_ruleset::scene::{Map, Piece, Scene, Shape};
+use pbem_ruleset::scene::shape::{Style, at, bounds, group, rect, text};
+use pbem_ruleset::scene::{Length, Map, Piece, Placing, Scene, Shape, Sort};
 
-use super::counters::{INK, caption, pictured, plain, tile};
-use crate::table::scenario::{Caption, Colour, Point, Spot, Values};
-use crate::table::state::{Laid, Region, Seen, Table};
+use super::counters::INK;
+use super::figures::{Figure, Footing, perches};
+use crate::table::scenario::Point;
+use crate::table::state::{PILES, Region, Table, hand_window};
 
-/// For each side's blocks and trails.
-const SIDES: [(&str, [u8; 3]); 4] = [
-    ("#a8322a", [0xa8, 0x32, 0x2a]),
-    ("#27569b", [0x27, 0x56, 0x9b]),
-    ("#2f6e34", [0x2f, 0x6e, 0x34]),
-    ("#6b3f8f", [0x6b, 0x3f, 0x8f]),
-];
-
-/// A taller stack spreads no further.
-const MOST_SPREAD: i32 = 8;
-
-fn tag(words: &str, at: Point, size: i32) -> Vec<Shape> {
-    let (text, ground) = (String::new(), Some(Colour([0xff, 0xfb, 0xe6])));
-    caption(&Caption { text, at, size, colour: None, ground, follows: false }, words)
+/// A window's place in the picture.
+struct Panel {
+    window: String,
+    title: String,
+    region: Region,
+    /// A row of cards has none.
+    ground: Option<Shape>,
 }
 
-/// Its base only gives it an outline, since its art may be of any shape.
-fn piece(unit: &str, about: String, [x, y]: Point, size: Point, face: Vec<Shape>) -> Piece {
-    Piece { about, face, ..Piece::new(unit, "", at(x, y), tile(size).with(Style::FillOpacity(0))) }
-}
-
-/// Puts each piece a level above any earlier one that it may cover.
-fn level(pieces: &mut [(Piece, Region)], cell: i32) {
-    let mut tops = BTreeMap::<Point, u16>::new();
-    for (piece, region) in pieces {
-        // What is vast is looked at in its middle only, which bounds the work.
-        let region = Region::around(region.middle(), region.size.map(|it| it.min(40 * cell)));
-        let along =
-            |axis: usize| region.at[axis].div_euclid(cell)..=region.end(axis).div_euclid(cell);
-        let cells = along(0).flat_map(|x| along(1).map(move |y| [x, y]));
-        piece.level =
-            cells.clone().filter_map(|it| tops.get(&it)).max().map_or(0, |it| it.saturating_add(1));
-        tops.extend(cells.map(|it| (it, piece.level)));
+/// Puts the panels on shelves from this corner, as wide as will keep them about as tall as wanted.
+fn shelve(panels: &mut [Panel], [left, gap]: Point, tall: i32) {
+    let sizes = panels.iter().map(|it| it.region.size);
+    let area: i64 = sizes.clone().map(|[x, y]| i64::from(x + gap) * i64::from(y + gap)).sum();
+    let width = (area * 5 / 4 / i64::from(tall).max(area.isqrt() * 3 / 4)) as i32;
+    let width = sizes.map(|size| size[0]).fold(width, i32::max);
+    let (mut at, mut shelf_end) = ([left, gap], 0);
+    for Panel { region, .. } in panels {
+        if at[0] + region.size[0] > left + width {
+            at = [left, shelf_end + gap];
+        }
+        region.at = at;
+        shelf_end = shelf_end.max(region.end(1));
+        at[0] += region.size[0] + gap;
     }
 }
 
 impl Table {
-    fn colours(&self, side: &str) -> (&'static str, [u8; 3]) {
-        let listed = self.scenario.sides.iter().position(|it| it == self.role_of(side));
-        SIDES[listed.or(self.players.iter().position(|it| it.side == side)).unwrap_or(3)
-            % SIDES.len()]
+    fn panels(&self, windows: &BTreeMap<String, Vec<Figure>>, gap: i32) -> Vec<Panel> {
+        let (layout, first) = (self.layout(), self.scenario.maps[0].size);
+        let is_in_use = |window: &String| {
+            windows.get(window).into_iter().flatten().any(|it| it.lie.sort != Sort::Furniture)
+        };
+        let maps = (1..).zip(&self.scenario.maps).map(|(number, map)| (format!("{number}"), map));
+        let maps = maps.filter(|(window, _)| window == "1" || is_in_use(window));
+        let mut panels = Vec::from_iter(maps.map(|(window, map)| Panel {
+            window,
+            title: map.name.clone(),
+            region: Region { at: [0, gap], size: map.size },
+            ground: Some(self.scenario.ground(map, layout.unit)),
+        }));
+        let hands =
+            self.players.iter().map(|it| (hand_window(&it.name), format!("{}'s hand", it.name)));
+        let rows =
+            hands.chain([(PILES.to_owned(), "Piles".to_owned())]).filter(|it| is_in_use(&it.0));
+        let (size, mut bottom) = ([first[0], layout.card[1] + gap / 2], gap + first[1]);
+        let rows = Vec::from_iter(rows.map(|(window, title)| {
+            let region = Region { at: [0, bottom + gap], size };
+            bottom = region.end(1);
+            Panel { window, title, region, ground: None }
+        }));
+        shelve(&mut panels[1..], [first[0] + gap, gap], bottom);
+        panels.extend(rows);
+        panels
     }
 
-    pub fn picture(&self, outlook: &Outlook) -> Scene {
-        let (scenario, layout) = (&self.scenario, self.layout());
-        let (margin, [width, height]) = (layout.letters, layout.size);
-        let felt = rect(-margin, 0, width + 2 * margin, height + margin).fill("#f6f3ea");
-        let hands =
-            self.players.iter().map(|it| format!("{}'s hand", it.name)).chain(["Piles".to_owned()]);
-        let mats = layout.rows.iter().zip(hands).map(|(&row, name)| layout.mat(row, &name));
-        let mats =
-            [felt].into_iter().chain(mats).chain(layout.tray.map(|it| layout.mat(it, "Tray")));
-        let mut maps = vec![Map { name: "table".to_owned(), ground: group(mats) }];
-        maps.extend(scenario.maps.iter().zip(&layout.maps).map(|(map, &region)| Map {
-            name: map.name.clone(),
-            ground: scenario.ground(map, region, layout),
-        }));
-
-        let mut seen = self.all_seen(outlook);
-        // Furniture, and then mats and the like, lie under whatever is smaller.
-        seen.sort_by_key(|it| {
-            let size = it
-                .counter
-                .filter(|_| it.block.is_none())
-                .map_or(0, |it| it.size[0].min(it.size[1]));
-            (-(size / (3 * layout.unit)).min(3), !it.is_fixed())
-        });
-        let mut heights = BTreeMap::<_, (Spot, i32)>::new();
-        let mut pieces = Vec::new();
-        for seen in &seen {
-            let (foot, under) = match seen.stacks() {
-                true => *heights
-                    .entry(seen.stack())
-                    .and_modify(|it| it.1 += 1)
-                    .or_insert((seen.spot, 0)),
-                false => (seen.spot, 0),
-            };
-            pieces.push(self.drawn(seen, foot, under.min(MOST_SPREAD) * (layout.unit / 14).max(2)));
+    pub(super) fn picture(&self, outlook: &Outlook) -> Scene {
+        let (seen, layout) = (self.all_seen(outlook), self.layout());
+        let perches = perches(&Vec::from_iter(seen.iter().map(Footing::of)));
+        let figures = seen.iter().zip(perches).map(|(seen, perch)| self.figure(seen, perch));
+        let mut windows = BTreeMap::<_, Vec<_>>::new();
+        for figure in figures.chain(self.card_figures(outlook)) {
+            windows.entry(figure.lie.window.clone()).or_default().push(figure);
         }
-        let on_maps = self.cards_on_maps(outlook).into_iter().map(|it| Laid {
-            unit: format!("c{}", it.card.number),
-            name: it.state.back.as_deref().unwrap_or_default(),
-            pile: None,
-            card: Some(it.card),
-            region: Region::around(layout.point_of(it.spot), layout.card),
-        });
-        let cards = self.laid_cards(outlook).into_iter().chain(on_maps);
-        pieces.extend(cards.map(|laid| (self.drawn_card(&laid, outlook), laid.region)));
-        level(&mut pieces, (layout.unit / 2).max(10));
-        let mut pieces: Vec<_> = pieces.into_iter().map(|(piece, _)| piece).collect();
-        for &(number, square) in &layout.in_tray {
-            let counter = scenario.counter(number);
-            let face = scenario.face(&self.showing(counter, &[], &Values::new()));
-            let drawn = piece(
-                &format!("t{number}"),
-                counter.name.clone(),
-                square.middle(),
-                counter.size,
-                face,
-            );
-            let percent =
-                (square.size[0] * 90 / counter.size[0].max(counter.size[1])).clamp(1, 100);
-            pieces.push(Piece { placing: drawn.placing.sized(percent), in_tray: true, ..drawn });
-        }
-        Scene {
-            bounds: bounds(-margin, 0, width + 2 * margin, height + margin),
+        let letters = (layout.unit / 4).max(self.scenario.maps[0].size[0] / 80);
+        let panels = self.panels(&windows, 2 * letters);
+        let [width, height] =
+            [0, 1].map(|axis| panels.iter().map(|it| it.region.end(axis)).fold(0, i32::max));
+        let felt = rect(-letters, 0, width + 2 * letters, height + letters).fill("#f6f3ea");
+        let mut scene = Scene {
+            bounds: bounds(-letters, 0, width + 2 * letters, height + letters),
             pixels: width.clamp(1000, 4000),
             symbols: "<defs/>",
-            maps,
-            marks: self.trails(),
-            pieces,
+            maps: vec![Map { name: "table".to_owned(), ground: felt }],
             ..Scene::default()
-        }
-    }
-
-    fn drawn(&self, seen: &Seen, foot: Spot, spread: i32) -> (Piece, Region) {
-        let (scenario, layout) = (&self.scenario, self.layout());
-        let back =
-            seen.block.and_then(|it| it.back).and_then(|it| self.counter(it, Self::public()));
-        let size = seen.counter.or(back).map_or([layout.unit; 2], |it| it.size);
-        let (ink, paint) = self.colours(seen.block.map_or("", |it| &it.side));
-        let mut face = match seen.showing() {
-            Some(look) => scenario.face(&look),
-            None => pictured(
-                back.and_then(|it| scenario.art_of(it, it.back.as_ref()?)),
-                [0, 0],
-                100,
-                plain(size, paint, "", ""),
-            ),
         };
-        if seen.block.is_some() && seen.piece.is_some() {
-            let frame = tile(size).line(ink, (layout.unit / 14).max(2));
-            face.push(if seen.is_hidden() { frame.with(Style::Dashes(8, 5)) } else { frame });
+        for Panel { window, title, region: Region { at: [x, y], size }, ground } in panels {
+            let mut figures = windows.remove(&window).unwrap_or_default();
+            figures.sort_by_key(|it| it.lie.height);
+            let ground = ground.unwrap_or_else(|| {
+                line_up(&mut figures, size, layout.card[0]);
+                rect(0, 0, size[0], size[1]).fill("#d5d0bf").with(Style::Corners(6))
+            });
+            let fitted = letters.min(size[0] * 3 / 2 / title.chars().count().max(1) as i32).max(4);
+            let heading = text(0, -letters / 2, fitted, &title).fill(INK).with(Style::Bold);
+            scene.maps.push(Map { name: title, ground: group([heading, ground]).placed(at(x, y)) });
+            for Figure { piece, lie, trail } in figures {
+                scene.marks.extend(trail.map(|it| group([it]).placed(at(x, y))));
+                let shifted = |own: Length, by: i32| Length(own.0 + Length::from(by).0);
+                let (x, y) = (shifted(piece.placing.x, x), shifted(piece.placing.y, y));
+                let placing = Placing { x, y, ..piece.placing };
+                scene.pieces.push(Piece { about: lie.title, placing, ..piece });
+            }
         }
-        if !seen.label().is_empty() {
-            face.extend(tag(seen.label(), [0, size[1] / 2], (layout.unit / 5).max(9)));
-        }
-        let [x, y] = layout.point_of(foot);
-        let drawn = piece(&seen.unit(), seen.title(), [x + spread, y - spread], size, face);
-        let drawn = Piece {
-            side: seen.block.map(|it| it.side.clone()).unwrap_or_default(),
-            placing: drawn.placing.turned(seen.facing()),
-            opacity: if seen.is_hidden() { 70 } else { 100 },
-            ..drawn
-        };
-        (drawn, Region::around([x + spread, y - spread], size))
+        scene
     }
+}
 
-    fn drawn_card(&self, laid: &Laid, outlook: &Outlook) -> Piece {
-        let (scenario, Region { size, .. }) = (&self.scenario, laid.region);
-        let shown = laid.card.filter(|card| card.is_up || laid.owner().is_some());
-        let (name, counter) = (
-            shown.and_then(|it| it.name.as_deref()),
-            shown.and_then(|it| self.card_showing(it, outlook)),
-        );
-        let mut face = match (laid.card, name, counter) {
-            (None, ..) => {
-                vec![tile(size).line(INK, 2).with(Style::Dashes(8, 8)).with(Style::Opacity(50))]
-            }
-            (.., Some(look)) => {
-                let own = look.counter.size;
-                let percent = (size[0] * 100 / own[0]).min(size[1] * 100 / own[1]).clamp(1, 100);
-                vec![group(scenario.face(&look)).placed(at(0, 0).sized(percent))]
-            }
-            (_, Some(name), _) => plain(size, [0xff, 0xfb, 0xe6], name, ""),
-            _ => {
-                let back = scenario.piles.get(laid.name).and_then(|it| it.back.as_ref());
-                pictured(
-                    back.and_then(|it| scenario.art.get(it)),
-                    [0, 0],
-                    100,
-                    plain(size, [0x4a, 0x55, 0x68], "", ""),
-                )
-            }
-        };
-        let mut about = name.unwrap_or("A card, face down").to_owned();
-        if laid.unit.starts_with("pile-") {
-            let count = laid.pile.map_or(0, |it| it.cards.len());
-            let state =
-                if laid.pile.is_some_and(|it| it.is_shuffling) { ", being shuffled" } else { "" };
-            about = format!("{}: {count}{state}", laid.name);
-            let words = format!("{}: {count}", laid.name);
-            let letters = (size[0] / 8).min(size[0] * 3 / 2 / words.len() as i32).max(4);
-            face.extend(tag(&words, [0, size[1] / 2 - letters], letters));
-        }
-        piece(&laid.unit, about, laid.region.middle(), size, face)
-    }
-
-    fn trails(&self) -> Vec<Shape> {
-        let (layout, mut shapes) = (self.layout(), Vec::new());
-        for (&seat, trails) in &self.now.trails {
-            let (ink, width) = (self.colours(self.side_of(seat)).0, (layout.unit / 12).max(2));
-            for step in
-                trails.values().flat_map(|trail| trail.windows(2)).filter(|it| it[0].0 == it[1].0)
-            {
-                let ([x, y], [to_x, to_y]) = (layout.point_of(step[0]), layout.point_of(step[1]));
-                let line =
-                    path(format!("M{x} {y}L{to_x} {to_y}")).line(ink, width).with(Style::RoundEnds);
-                shapes.push(
-                    group([line, circle(x, y, 2 * width).fill(ink)]).with(Style::Opacity(70)),
-                );
-            }
-        }
-        shapes
+/// Cards overlap once the row is full.
+fn line_up(figures: &mut [Figure], [width, height]: Point, card: i32) {
+    let (edge, gaps) = (card / 10, figures.len().max(2) as i32 - 1);
+    let step = (card + edge).min((width - card - 2 * edge).max(0) / gaps);
+    for (place, figure) in (0..).zip(figures) {
+        figure.piece.placing = at(edge + card / 2 + place * step, height / 2);
     }
 }

@@ -20,14 +20,19 @@ fn told(it: &Seen) -> String {
     }
 }
 
-fn for_players(mut values: Values) -> Values {
+pub(super) fn for_players(mut values: Values) -> Values {
     values.retain(|name, _| !values::is_inner(name));
     values
 }
 
+fn headed<'a>(sections: impl IntoIterator<Item = (&'a str, Vec<String>)>) -> Vec<Section> {
+    let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
+    sections.map(|(title, lines)| Section { title: title.to_owned(), lines }).collect()
+}
+
 impl Table {
     /// Without its map's name.
-    fn local_name(&self, spot: Spot) -> String {
+    pub(super) fn local_name(&self, spot: Spot) -> String {
         let name =
             Some(self.scenario.map(spot).place(spot.point()).name).filter(|it| !it.is_empty());
         name.unwrap_or_else(|| format!("{},{}", spot.1, spot.2))
@@ -70,20 +75,20 @@ impl Table {
             (&*self.scenario.maps[number - 1].name, lines.collect())
         });
         let cups = cups.into_iter().map(|(cup, pieces)| format!("{cup}: {}", pieces.join("; ")));
-        let first = [
-            ("Rules", self.scenario.notes.clone()),
+        let rules = [("Rules", self.scenario.notes.clone())];
+        let places = headed(maps.chain([("In cups", cups.collect())]));
+        [headed(rules), self.records(outlook), places].concat()
+    }
+
+    /// All that is written down, and not drawn.
+    pub(super) fn records(&self, outlook: &Outlook) -> Vec<Section> {
+        headed([
             ("Turn", Vec::from_iter(Some(self.now.mark.clone()).filter(|it| !it.is_empty()))),
             ("Roles", self.role_lines()),
             ("Values", self.value_lines()),
-        ];
-        let last = [
-            ("In cups", cups.collect()),
             ("Hidden", self.hidden_lines()),
             ("Not as your module has them", self.strange_counters(outlook)),
-        ];
-        let sections =
-            first.into_iter().chain(maps).chain(last).filter(|(_, lines)| !lines.is_empty());
-        sections.map(|(title, lines)| Section { title: title.to_owned(), lines }).collect()
+        ])
     }
 
     fn role_lines(&self) -> Vec<String> {
@@ -95,11 +100,11 @@ impl Table {
     }
 
     fn value_lines(&self) -> Vec<String> {
-        let all = self.all_values();
-        let listed = all
-            .iter()
-            .filter(|(name, _)| all.len() <= MOST_LISTED || self.now.values.contains_key(*name));
-        listed.map(|(name, value)| format!("{name}: {value}")).collect()
+        let usual = self.scenario.values.iter().filter(|(name, _)| !values::is_inner(name));
+        let is_few = usual.clone().nth(MOST_LISTED).is_none();
+        let changed = self.now.values.iter().filter(|(name, _)| !values::is_inner(name));
+        let listed = BTreeMap::from_iter(usual.take_while(|_| is_few).chain(changed));
+        listed.into_iter().map(|(name, value)| format!("{name}: {value}")).collect()
     }
 
     fn hidden_lines(&self) -> Vec<String> {

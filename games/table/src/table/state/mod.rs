@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::cards::{Cards, LaidCard};
-pub use self::layout::{Laid, Layout, Region};
+pub use self::layout::{Heap, Layout, PILES, Region, card_unit, hand_window, pile_unit};
 pub use self::seen::{Seen, Showing};
 use crate::open::OpenTable;
 use crate::table::scenario::{
@@ -111,7 +111,7 @@ impl Piece {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Block {
     pub side: String,
     /// The counter whose back it shows.

@@ -1,0 +1,99 @@
+// The program's menus as pop-ups and buttons, and what an entry asks before it is given.
+
+import { complain, field, formDialog, input, sentence, toast } from "./forms.js";
+import {
+  button,
+  capital,
+  element,
+  option,
+  paragraph,
+  parseParts,
+  shape,
+  fill,
+} from "./viewer/dom.js";
+import { hangArt } from "./viewer/art.js";
+import { menuButton } from "./viewer/menu.js";
+
+/** @import { GamePage } from "./game.js" */
+/** @import { MenuLine } from "./viewer/menu.js" */
+
+/** @typedef {(choice: Choice) => unknown} Give */
+
+/** @param {Menu[]} menus @param {Give} give @returns {MenuLine[]} */
+export function linesOf(menus, give) {
+  return menus.flatMap(({ title, choices, chosen, menus: inner }, at) => {
+    /** @type {MenuLine[]} */
+    const own = choices.map((choice, place) => ({
+      label: wordsOn(choice),
+      key: choice.manner?.key,
+      barred: choice.manner?.barred && sentence(choice.manner.barred),
+      isChosen: chosen === null ? undefined : place === chosen,
+      run: () => place === chosen || give(choice),
+    }));
+    const lines = [...own, ...linesOf(inner, give)];
+    if (!lines.length) return [];
+    if (title) return [{ label: title, entries: lines }];
+    return at ? ["rule", ...lines] : lines;
+  });
+}
+
+/** Dots say that it will ask something first. @param {Choice} choice */
+function wordsOn({ about, manner }) {
+  return capital(about) + (manner?.questions.length ? "\u2026" : "");
+}
+
+/** A button for each untitled menu's choices, and one for each titled menu. @param {Menu[]} menus @param {Give} give @returns {HTMLElement[]} */
+export function buttonsOf(menus, give) {
+  return menus.flatMap((menu) => {
+    if (!menu.title)
+      return [...menu.choices.map((it) => choiceButton(it, give)), ...buttonsOf(menu.menus, give)];
+    const lines = linesOf([{ ...menu, title: "" }], give);
+    return lines.length ? [menuButton(menu.title, () => lines)] : [];
+  });
+}
+
+/** @param {Choice} choice @param {Give} give */
+function choiceButton(choice, give) {
+  const { key, barred, icon } = choice.manner ?? {};
+  const frame = `<g data-art="${icon}" x="0" y="0" width="16" height="16"/>`;
+  const picture = icon && fill(shape("svg", { viewBox: "0 0 16 16" }), parseParts([frame]));
+  if (picture) hangArt([picture]);
+  return button([picture, wordsOn(choice)], () => give(choice), {
+    className: "once",
+    title: barred ? sentence(barred) : (key ?? ""),
+    ariaDisabled: barred ? "true" : null,
+  });
+}
+
+/**
+ * Adds a choice to the turn, once the player has answered its questions and given his consent.
+ * @param {GamePage} page
+ * @param {Choice} choice
+ * @param {() => unknown} [then]
+ */
+export function giveChoice(page, { order, about, manner }, then = () => {}) {
+  const { barred, consent, questions = [] } = manner ?? {};
+  if (barred) return toast(sentence(barred));
+  if (!consent && !questions.length) return page.step({ do: "order", order }).then(then, complain);
+  const asked = questions.map(answerField);
+  const add = async () => {
+    const answered = order
+      .split(" ")
+      .map((word) => asked.find((it) => it.word === word)?.answer.value ?? word);
+    await page.step({ do: "one-order", order: answered.join(" ") });
+    then();
+  };
+  const fields = [consent && paragraph(consent, "warning report"), asked.map(({ node }) => node)];
+  formDialog(capital(about), fields, { "Add to my turn": add });
+  asked[0]?.answer.select();
+}
+
+/** @param {Question} question */
+function answerField({ word, prompt, usual, options, mayBeEmpty }) {
+  const answer = input({ value: usual, required: !mayBeEmpty });
+  const node = field(prompt, answer);
+  const offered = options.map((it) => option(it));
+  node.append(element("datalist", { id: `answers-${word}` }, offered));
+  if (options.length) answer.setAttribute("list", `answers-${word}`);
+  return { word, answer, node };
+}

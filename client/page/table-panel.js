@@ -1,0 +1,55 @@
+// The side panel in a turn at a table with pieces.
+
+import { buttonsOf, giveChoice, linesOf } from "./choosing.js";
+import { cardEntries } from "./dealing.js";
+import { diceButtons, roundNotice, say, secretEntries } from "./open-table.js";
+import { box, button, element, paragraph } from "./viewer/dom.js";
+import { menuButton } from "./viewer/menu.js";
+
+/** @import { GamePage } from "./game.js" */
+/** @import { Handling } from "./handling.js" */
+
+/** So many of a piece's orders have buttons. Its menu has them all. */
+const MOST_BUTTONS = 5;
+
+/** @param {GamePage} page @param {Handling} handling */
+export function tablePanel(page, handling) {
+  const { held, overview } = handling;
+  if (held) return heldPanel(held, handling);
+  return box(
+    "orders",
+    box("chips dice-row", element("strong", {}, "Dice"), diceButtons(page)),
+    box(
+      "chips",
+      buttonsOf(overview?.toolbar ?? [], (choice) => giveChoice(page, choice)),
+      page.game.position.cards && menuButton("Cards", () => cardEntries(page)),
+      menuButton("Secrets", () => secretEntries(page)),
+      button("Write my moves", () => say(page)),
+    ),
+    roundNotice(page),
+  );
+}
+
+/** @param {ShownSelection} held @param {Handling} handling */
+function heldPanel({ title, notes, company, menus }, handling) {
+  const give = (/** @type {Choice} */ choice) => handling.giveAndKeep(choice);
+  const member = (/** @type {Pieces} */ { title, units }) =>
+    button(title, () => handling.toggle(units), { ariaPressed: String(handling.holds(units[0])) });
+  const plain = menus.filter((menu) => !menu.title).map((menu) => ({ ...menu, menus: [] }));
+  const lines = linesOf(menus, give);
+  return box(
+    "orders",
+    box(
+      "heading",
+      element("h3", {}, title),
+      button("Put down", () => handling.cancel(), { title: "Esc" }),
+    ),
+    box(
+      "chips",
+      buttonsOf(plain, give).slice(0, MOST_BUTTONS),
+      lines.length > 0 && menuButton("Its menu", () => lines),
+    ),
+    notes.map((line) => paragraph(line, "quiet")),
+    box("chips company", company.map(member)),
+  );
+}

@@ -1,0 +1,189 @@
+// A table of several windows: one map at a time under its tab, with the hands and piles beside it.
+
+import { box, button, dialog, element, fill, paragraph } from "./dom.js";
+import { menuButton } from "./menu.js";
+import { Racks } from "./racks.js";
+
+/** @import { MenuLine } from "./menu.js" */
+/** @import { Table } from "./table.js" */
+
+/** In pixels. A map opens whole unless its counters would be narrower than the first of these. */
+const COUNTER = { least: 22, opening: 34 };
+
+export class Windows {
+  tabs = element("div", { className: "maps", role: "tablist", ariaLabel: "Maps" });
+  /** The module's own charts and help files, for whoever has them. @type {MenuLine[]} */
+  charts = [];
+  chartsButton = menuButton("Charts", () => [...this.papers, "rule", ...this.charts]);
+  root = element("div", { className: "window-bar", hidden: true }, this.tabs, this.chartsButton);
+  racks = new Racks();
+  /** @type {Drawing | null} */
+  drawing = null;
+  /** All that is drawn, in any window. @type {Map<string, DrawnPiece>} */
+  pieces = new Map();
+  /** The same, of the position that was shown before. */
+  before = this.pieces;
+  /** The counters that the tray shows. @type {Map<string, DrawnPiece>} */
+  inTray = new Map();
+  /** The maps that the viewer has tabs for. @type {TableWindow[]} */
+  maps = [];
+  /** @type {TableWindow | null} */
+  current = null;
+  /** Where the camera was left on each map. @type {Map<string, [Spot, number]>} */
+  views = new Map();
+  /** @type {string | null} */
+  seat = null;
+  /** What the cards wait for. @type {string[]} */
+  waiting = [];
+  onOpen = () => {};
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.table = table;
+  }
+
+  /** @param {string | null | undefined} unit */
+  find(unit) {
+    return unit ? (this.pieces.get(unit) ?? this.inTray.get(unit)) : undefined;
+  }
+
+  /** @param {string} window */
+  piecesIn(window) {
+    return this.drawing?.pieces.filter(({ lie }) => lie?.window === window) ?? [];
+  }
+
+  /** @returns {MenuLine[]} */
+  get papers() {
+    return this.drawing?.papers.map((it) => ({ label: it.title, run: () => readPaper(it) })) ?? [];
+  }
+
+  /** @param {MenuLine[]} charts */
+  offerCharts(charts) {
+    this.charts = charts;
+    this.chartsButton.hidden = !charts.length && !this.drawing?.papers.length;
+    this.root.hidden = this.maps.length < 2 && this.chartsButton.hidden;
+  }
+
+  /** @param {Drawing} drawing */
+  show(drawing) {
+    if (drawing === this.drawing) return;
+    this.drawing = drawing;
+    [this.before, this.pieces] = [this.pieces, new Map(drawing.pieces.map((it) => [it.unit, it]))];
+    // What stands in a private window is hidden, so only those who may see it have it drawn.
+    const isSeen = (/** @type {TableWindow} */ { name, seats }) =>
+      !seats || seats.includes(this.seat ?? "") || this.piecesIn(name).some(({ side }) => side);
+    const maps = drawing.windows.filter((it, at) => it.holds === "map" && (!at || isSeen(it)));
+    if (maps.map(({ name }) => name).join() !== this.maps.map(({ name }) => name).join())
+      fill(
+        this.tabs,
+        maps.map((map) => this.tabOf(map)),
+      );
+    this.maps = maps;
+    this.offerCharts(this.charts);
+    this.racks.show(drawing.windows, (name) => this.piecesIn(name), this.seat, this.waiting);
+    this.paint(maps.find(({ name }) => name === this.current?.name) ?? maps[0]);
+  }
+
+  /** @param {TableWindow} map */
+  tabOf({ name, title, seats }) {
+    const tab = button(title, () => this.open(name), {
+      role: "tab",
+      className: seats ? "private" : "",
+      title: seats ? `Only ${seats.join(" and ")} can see what is put here` : "",
+    });
+    tab.dataset.window = name;
+    return tab;
+  }
+
+  /** Gives whether the viewer has such a map. @param {string} name */
+  open(name) {
+    const map = this.maps.find((it) => it.name === name);
+    if (map && map !== this.current) {
+      this.table.spread.close();
+      this.paint(map);
+      this.onOpen();
+    }
+    return map !== undefined;
+  }
+
+  /** @param {TableWindow} map */
+  paint(map) {
+    const { table, drawing, current } = this;
+    if (!drawing) return;
+    const { name, bounds, ground } = (this.current = map);
+    const pieces = this.piecesIn(name);
+    const marks = pieces.flatMap(({ lie }) => lie?.trail ?? []);
+    table.canvas.show({ ...drawing, bounds, ground: [ground], marks, pieces });
+    for (const tab of /** @type {HTMLCollectionOf<HTMLElement>} */ (this.tabs.children))
+      tab.ariaSelected = String(tab.dataset.window === name);
+    if (name === current?.name) return;
+    const { camera } = table;
+    table.picture.dataset.window = name;
+    if (current) this.views.set(current.name, [camera.centre, camera.isWhole ? 0 : camera.scale]);
+    camera.whole = bounds;
+    camera.measure();
+    camera.move(...(this.views.get(name) ?? this.firstView(map, pieces)));
+  }
+
+  /** @param {TableWindow} map @param {DrawnPiece[]} pieces @returns {[Spot, number]} */
+  firstView({ bounds, unit }, pieces) {
+    const counters = pieces.filter(({ lie }) => lie?.sort === "counter");
+    const median = (/** @type {"x" | "y"} */ axis, /** @type {number} */ length) =>
+      counters.map(({ placing }) => placing[axis]).sort((a, b) => a - b)[counters.length >> 1] ??
+      length / 2;
+    const isLegible = this.table.camera.fit(bounds) * unit >= COUNTER.least;
+    return [
+      [median("x", bounds.width), median("y", bounds.height)],
+      isLegible ? 0 : COUNTER.opening / unit,
+    ];
+  }
+
+  /**
+   * Turns to the first of these pieces, with as many of the rest and of the places that they have
+   * left as can be read at once.
+   * @param {string[]} units
+   */
+  follow(units) {
+    const each = units.flatMap((unit) => [this.pieces.get(unit), this.before.get(unit)]);
+    const known = each.filter((it) => it !== undefined);
+    const isGone = (/** @type {DrawnPiece} */ it) =>
+      this.pieces.get(it.unit) !== it && it.lie?.sort !== "counter";
+    const first = known.find((it) => !isGone(it) && this.open(it.lie?.window ?? ""));
+    if (!first) return;
+    const { camera, legible } = this.table;
+    const areas = known.filter(({ lie }) => lie?.window === first.lie?.window).map(areaAround);
+    const area = areas.reduce((all, next) => {
+      const both = areaOfBoth(all, next);
+      return camera.fit(both) > legible * 0.85 ? both : all;
+    }, areaAround(first));
+    camera.bring(area, legible);
+  }
+}
+
+/** @param {DrawnPiece} drawn @returns {Bounds} */
+function areaAround({ placing: { x, y }, bounds: { width, height } }) {
+  return { x: x - width * 0.7, y: y - height * 0.7, width: width * 1.4, height: height * 1.4 };
+}
+
+/** @param {Bounds} one @param {Bounds} other @returns {Bounds} */
+function areaOfBoth(one, other) {
+  const [x, y] = [Math.min(one.x, other.x), Math.min(one.y, other.y)];
+  const right = Math.max(one.x + one.width, other.x + other.width);
+  const bottom = Math.max(one.y + one.height, other.y + other.height);
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+/** @param {Paper} paper */
+function readPaper({ title, paragraphs, rows }) {
+  const row = (/** @type {string[]} */ cells, /** @type {number} */ place) =>
+    element(
+      "tr",
+      {},
+      cells.map((cell, column) => element(place && column ? "td" : "th", {}, cell)),
+    );
+  dialog(
+    title,
+    paragraphs.map((line) => paragraph(line)),
+    rows.length > 0 && box("results", element("table", {}, rows.map(row))),
+  );
+}

@@ -1,0 +1,129 @@
+// A table of several windows: tabs, hands, piles, menus and the tray, by mouse and by finger.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { clubTest } from "./club.js";
+import { layoutFaults } from "./layout.js";
+
+/** Square A1 is at 50,50, and the squares are 100 wide. The first piece is invisible furniture. */
+const SCENARIO = `
+rules = "table"
+sides = ["red", "blue"]
+notes = ["Red moves first."]
+counters = [
+  { name = "Switch", fixed = true, size = [90, 90] },
+  { name = "Army", faces = ["4-3", "2-3"], values = { Strength = "17" } },
+  { name = "Scout", faces = ["1-6"] },
+  { name = "Scout", faces = ["2-5"] },
+]
+pieces = [{ counter = 1, at = "C1" }, { counter = 2, at = "A1" }, { counter = 3, at = "B2" }]
+tray = [{ name = "Spare", counters = [2, 3, 4] }]
+decks.fate = { cards = ["Rain", "Rain", "Rain"], text = { Rain = "Nobody moves." }, draw = 2 }
+discards.fate = "spent"
+piles = { fate.at = [350, 330], spent.at = [250, 330] }
+[[maps]]
+name = "Field"
+size = [400, 400]
+grid = { shape = "square", origin = [50, 50], step = 100, columns = { letters = true, first = 0 }, rows = { digits = 1 } }
+[[maps]]
+name = "Dead"
+size = [300, 200]
+[[maps]]
+name = "Tent"
+size = [200, 200]
+private = "red"
+`;
+
+/** Alice is red, and has the move. She has two cards, and has drawn a third that she cannot read. */
+async function aliceAtTheTable(club, options) {
+  writeFileSync(club.path("field.toml"), SCENARIO);
+  const run = (name, line, ...more) => club.run(name, ...line.split(" "), ...more);
+  run("alice", "new field --scenario field.toml --me alice --seat bob");
+  run("alice", "send --file 1.pbem");
+  run("bob", "join 1.pbem --me bob");
+  run("bob", "do", "deal fate 2 to alice; mark Turn 1, Blue; conceal p3");
+  run("bob", "send --file 2.pbem");
+  run("alice", "receive 2.pbem");
+  run("alice", "draw fate");
+  const alice = await club.player("alice", options);
+  await alice.open("field");
+  return alice;
+}
+
+async function middle({ page }, selector) {
+  const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+const last = async (player) => (await player.drafted()).at(-1);
+
+clubTest("pieces and cards go between maps, hands and piles by mouse", async (club) => {
+  const alice = await aliceAtTheTable(club);
+  const { page } = alice;
+  const tabs = (player) => player.page.locator(".maps [role=tab]").allTextContents();
+  assert.deepEqual(await tabs(alice), ["Field", "Dead", "Tent"]);
+  assert.equal(await alice.text(".bar .clock"), "Turn 1, Blue");
+  assert.match(await alice.text(".card-waits"), /cannot read 1 of your cards.*bob to unlock/);
+  await alice.clickAt([250, 50]);
+  assert.deepEqual(await alice.marked("held"), []);
+
+  await page.mouse.move(...(await middle(alice, ".racks .card")));
+  await page.locator(".glance", { hasText: "Nobody moves." }).waitFor();
+  await alice.drag(await middle(alice, ".racks .card"), await alice.onScreen([50, 250]));
+  assert.equal(await last(alice), "Rain: laid at A3.");
+  await alice.drag(await alice.onScreen([50, 250]), await alice.where("pile-spent"));
+  assert.match(await last(alice), /Rain from .* to spent, face up/);
+
+  await page.getByRole("tab", { name: "Tray" }).click();
+  await alice.field("Search the tray").fill("sco");
+  await alice.settle();
+  assert.deepEqual(await page.locator(".counters small").allTextContents(), ["1-6", "2-5"]);
+  await alice.drag(await alice.where("t4"), await alice.where("p2"));
+  await page.getByRole("tab", { name: "Story" }).click();
+  assert.equal(await last(alice), "Scout: placed at A1.");
+  await alice.clickAt([50, 50]);
+  await alice.drag(
+    await middle(alice, "[data-member=p2]"),
+    await middle(alice, ".maps :text('Dead')"),
+  );
+  assert.match(await last(alice), /^Army: A1 to Dead: /);
+  await page.getByRole("tab", { name: "Dead" }).click();
+  await alice.menu("p2", "Values", "Strength", "Take 1");
+  assert.equal(await last(alice), "Army: Strength from 17 to 16.");
+  await alice.menu("p2", "Secrecy", /^Conceal/);
+  assert.match(await last(alice), /concealed/);
+  await alice.click("Secrets");
+  await alice.chooseFromMenu("Reveal");
+  await alice.click("Add to my turn");
+  assert.match(await last(alice), /is revealed at Dead: .*Army/);
+
+  const bob = await club.player("bob");
+  await alice.sendTo(bob);
+  assert.deepEqual(await tabs(bob), ["Field", "Dead"]);
+  // The reveal and its seal are one step, as are the concealing and its seal.
+  await bob.click("Step back");
+  assert.match(await bob.text(".caption"), /^Army: concealed at Dead/);
+  await bob.click("Step back");
+  assert.equal(await bob.text(".caption"), "Army: Strength from 17 to 16.");
+  assert.equal(await bob.text(".maps [aria-selected=true]"), "Dead");
+  assert.deepEqual(await bob.page.locator(".story summary").allTextContents(), [
+    "The start",
+    "Turn 1, Blue",
+  ]);
+  assert.doesNotMatch(await bob.text(".story"), /seals "/);
+});
+
+clubTest("a finger has the menus and the hand, with the phone either way up", async (club) => {
+  const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+  const alice = await aliceAtTheTable(club, phone);
+  assert.deepEqual(await alice.page.evaluate(layoutFaults), []);
+  await alice.touch([await alice.where("p2")], ".pop-up");
+  await alice.chooseFromMenu("Flip");
+  assert.match(await last(alice), /Army: flipped to 2-3/);
+
+  await alice.page.setViewportSize({ width: 640, height: 360 });
+  assert.deepEqual(await alice.page.evaluate(layoutFaults), []);
+  await alice.touch([await middle(alice, ".racks .card")], ".pop-up");
+  await alice.chooseFromMenu("Put it under", "fate");
+  assert.match((await alice.drafted()).join(), /discards 1 card face down to fate/);
+});
