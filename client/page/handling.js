@@ -75,7 +75,8 @@ export class Handling extends Selection {
     await this.picking;
     if (window && !adding && this.isGoal(touch))
       return isFinger && isOnMap ? this.tap(touch) : this.order(null, touch);
-    if (!unit) return furniture && !this.held ? this.push(furniture) : isInSpread || this.cancel();
+    if (!unit && furniture && !this.held) return this.push(furniture);
+    if (!unit) return isInSpread ? undefined : this.cancel();
     if (isInSpread)
       return adding || (isFinger && this.holdsPart) ? this.toggle([unit]) : this.pick([unit]);
     if (adding) return this.toggle([unit]);

@@ -341,7 +341,7 @@ working?: Working | null,
 /**
  * The heading that a player gives to all that follows, such as "Turn 3, Moslem".
  */
-mark?: string | null, };
+mark?: string | null, routine?: boolean, };
 
 type Listed = { name: string, title: string, scenario: string, seats: Array<ShownSeat>, seat: string, isJoining: boolean, standing: Banner, } | { name: string, trouble: Trouble, };
 

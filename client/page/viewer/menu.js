@@ -163,8 +163,9 @@ export class PopUp {
         this.foldTo(Math.max(depth, 1));
       },
     };
-    const move = moves[event.key] ?? (keyed && (() => this.choose(keyed)));
-    if (move) event.preventDefault();
-    move?.();
+    if (event.key in moves) moves[event.key]();
+    else if (keyed) this.choose(keyed);
+    else return;
+    event.preventDefault();
   }
 }
