@@ -47,7 +47,10 @@ export class Racks {
       section.dataset.window = name;
       return section;
     });
-    fill(this.root, waiting.length > 0 && waitNotice(unread, waiting), sections);
+    // It comes first, unless it would push cards that can be played out of sight.
+    if (waiting.length)
+      sections.splice(unread < own.length ? 1 : 0, 0, waitNotice(unread, waiting));
+    fill(this.root, sections);
     this.root.hidden = !racks.length;
   }
 
@@ -56,7 +59,7 @@ export class Racks {
     const { title, sort } = drawn.lie ?? {};
     const picture =
       this.pictures.get(drawn) ??
-      element("div", { className: sort, role: "img", ariaLabel: title }, miniature(drawn));
+      element("div", { className: `is-${sort}`, role: "img", ariaLabel: title }, miniature(drawn));
     picture.dataset.unit = drawn.unit;
     this.pictures.set(drawn, picture);
     return picture;

@@ -28,10 +28,18 @@ export class Spread {
 
   /** It and all that lie with it or in it, from the top. @param {DrawnPiece} drawn */
   membersOf(drawn) {
-    const { unit, stack, lie } = drawn;
-    const isWith = (/** @type {DrawnPiece} */ other) =>
-      lie?.sort === "pile" ? other.lie?.window === unit : stack !== null && other.stack === stack;
-    const members = [...this.table.windows.pieces.values()].filter(isWith);
+    const { unit, lie, placing, bounds } = drawn;
+    const here = this.table.windows.piecesIn(lie?.sort === "pile" ? unit : (lie?.window ?? ""));
+    // What it nearly covers is shown too, though that is in another stack.
+    const isNear = (/** @type {DrawnPiece} */ other) =>
+      other.lie?.sort === lie?.sort &&
+      Math.hypot(other.placing.x - placing.x, other.placing.y - placing.y) < bounds.width / 2;
+    const near = this.table.windows.current?.name === lie?.window ? here.filter(isNear) : [];
+    const stacks = near.map(({ stack }) => stack).filter(Boolean);
+    const members =
+      lie?.sort === "pile"
+        ? here
+        : here.filter((it) => near.includes(it) || stacks.includes(it.stack));
     members.sort((a, b) => b.level - a.level || (b.lie?.height ?? 0) - (a.lie?.height ?? 0));
     return members.length ? members : [drawn];
   }

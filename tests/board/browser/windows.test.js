@@ -41,9 +41,15 @@ async function aliceAtTheTable(club, options) {
   run("alice", "new field --scenario field.toml --me alice --seat bob");
   run("alice", "send --file 1.pbem");
   run("bob", "join 1.pbem --me bob");
-  run("bob", "do", "deal fate 2 to alice; mark Turn 1, Blue; conceal p3");
-  run("bob", "send --file 2.pbem");
-  run("alice", "receive 2.pbem");
+  for (const [from, to, orders] of [
+    ["bob", "alice"],
+    ["alice", "bob"],
+    ["bob", "alice", "deal fate 2 to alice; mark Turn 1, Blue; conceal p3"],
+  ]) {
+    run(from, orders ? "do" : "say", orders ?? "Ready");
+    run(from, "send --force --file 2.pbem");
+    run(to, "receive 2.pbem");
+  }
   run("alice", "draw fate");
   const alice = await club.player("alice", options);
   await alice.open("field");
@@ -67,9 +73,9 @@ clubTest("pieces and cards go between maps, hands and piles by mouse", async (cl
   await alice.clickAt([250, 50]);
   assert.deepEqual(await alice.marked("held"), []);
 
-  await page.mouse.move(...(await middle(alice, ".racks .card")));
+  await page.mouse.move(...(await middle(alice, ".racks .is-card")));
   await page.locator(".glance", { hasText: "Nobody moves." }).waitFor();
-  await alice.drag(await middle(alice, ".racks .card"), await alice.onScreen([50, 250]));
+  await alice.drag(await middle(alice, ".racks .is-card"), await alice.onScreen([50, 250]));
   assert.equal(await last(alice), "Rain: laid at A3.");
   await alice.drag(await alice.onScreen([50, 250]), await alice.where("pile-spent"));
   assert.match(await last(alice), /Rain from .* to spent, face up/);
@@ -123,7 +129,7 @@ clubTest("a finger has the menus and the hand, with the phone either way up", as
 
   await alice.page.setViewportSize({ width: 640, height: 360 });
   assert.deepEqual(await alice.page.evaluate(layoutFaults), []);
-  await alice.touch([await middle(alice, ".racks .card")], ".pop-up");
+  await alice.touch([await middle(alice, ".racks .is-card")], ".pop-up");
   await alice.chooseFromMenu("Put it under", "fate");
   assert.match((await alice.drafted()).join(), /discards 1 card face down to fate/);
 });
