@@ -33,7 +33,8 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
             Failure::new(format!("{} is a folder", path.display())).hint("Name a file in it.")
         );
     }
-    let size = path.metadata().map_or(0, |file| file.len());
+    // Room that is never written to costs nothing, and doubling it as it fills would pass the limit.
+    let size = if is_stdin(path) { limit } else { path.metadata().map_or(0, |file| file.len()) };
     if size > limit {
         return Err(too_large());
     }
