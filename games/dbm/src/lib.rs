@@ -18,13 +18,18 @@ pub const RULEBOOK: Rulebook = Rulebook {
     first_format: 1,
     sides,
     departures,
+    manual: Some(include_str!("../../../docs/blood-on-the-snow.md")),
+    lesson: Some(("barbarians", include_str!("scenario/lesson.toml"))),
     shipped: &[Shipped {
         name: "blood-on-the-snow",
         text: include_str!("scenario/blood-on-the-snow.toml"),
         hashes: &[
             "61fbb7617d14b252b45cd36d444edb8c1ad304504cd1bba1af57dcb2cf80af32",
             "86337eebfb5bdba553bbcfee7620d9b9bc3d804a9c09ef72fb122c189259bb57",
+            // The same, with `legion` chosen as it is now by default.
+            "128735407b9207085d2631a05f7220aa7c6578b3adf624431732c89ffb2f1f97",
+            "c1b0d930ff2c2c886b9bdbdafb7ddbed79c9b119c245402ad19485f7d85ecee5",
         ],
     }],
-    ..Rulebook::new("dbm", 2, |setup| Ok(Box::new(Battle::new(setup)?)))
+    ..Rulebook::new("dbm", 3, |setup| Ok(Box::new(Battle::new(setup)?)))
 };

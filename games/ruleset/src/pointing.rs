@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Choice;
+use super::{Choice, Refusal};
 use crate::scene::Scene;
 
 /// The pieces that a player has picked up.
@@ -29,6 +29,10 @@ pub struct Handling {
     /// What they are. With none, what there is to decide.
     pub title: String,
     pub notes: Vec<String>,
+    /// What they are made of, which is read after the orders.
+    pub descriptions: Vec<String>,
+    /// In a guided opening, with nothing in hand.
+    pub guide: Option<Guide>,
     /// Whether pointing at the picture gives them an order.
     pub is_live: bool,
     /// Whether a pointer's `twist` turns them.
@@ -60,6 +64,20 @@ pub struct Handling {
     /// The table as the sketch would leave it.
     #[serde(skip)]
     pub scene: Option<Scene>,
+}
+
+/// What a newcomer should do next, and why.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+pub struct Guide {
+    /// What he is trying to do in the game.
+    pub aim: String,
+    pub step: &'static str,
+    pub text: String,
+    /// The pieces to pick up for this step.
+    pub units: Vec<String>,
+    /// How to read the result of a fight.
+    pub reading: &'static str,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -272,4 +290,17 @@ impl Menu {
 pub fn outline(corners: impl IntoIterator<Item = (i32, i32)>) -> String {
     let corners: Vec<String> = corners.into_iter().map(|(x, y)| format!("{x} {y}")).collect();
     if corners.is_empty() { String::new() } else { format!("M{}Z", corners.join("L")) }
+}
+
+impl Refusal {
+    /// Its advice, unless that is to type something, which a player at the board cannot.
+    pub fn board_advice(&self) -> Option<String> {
+        self.advice.as_ref()?.worded(|_, _| None).filter(|advice| !advice.contains('`'))
+    }
+
+    /// As an entry of [`Handling::barred`].
+    pub fn barring(self, order: impl Into<String>) -> (String, String) {
+        let advice = self.board_advice().map_or(String::new(), |advice| format!("; {advice}"));
+        (order.into(), self.reason + &advice)
+    }
 }

@@ -37,6 +37,10 @@ pub struct Rulebook {
     /// The name of each picture that a scenario uses, and the hash if it lists one.
     pub pictures: ListPictures,
     pub shipped: &'static [Shipped],
+    /// Its page of the manual, in Markdown, which the board shows too.
+    pub manual: Option<&'static str>,
+    /// The guided opening: the newcomer's side, and a scenario file.
+    pub lesson: Option<(&'static str, &'static str)>,
 }
 
 impl Rulebook {
@@ -55,6 +59,8 @@ impl Rulebook {
             decks: None,
             pictures: |_| Vec::new(),
             shipped: &[],
+            manual: None,
+            lesson: None,
         }
     }
 }

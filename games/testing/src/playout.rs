@@ -23,6 +23,8 @@ pub enum Style {
     Random,
     /// The first side's bot, against the second's.
     Match([Level; 2]),
+    /// The first side's bot, against one who only switches off the standing orders of this name.
+    Silent(Level, &'static str),
 }
 
 /// What a batch of games came to.
@@ -32,6 +34,8 @@ pub struct Spread {
     pub tally: BTreeMap<String, u32>,
     /// The most passings of the move in a two-player game.
     pub most_mails: u32,
+    /// The passings of the move in each game, by rising number.
+    pub mails: Vec<u32>,
     /// The longest that a seat took over one mail's orders.
     pub slowest: Duration,
 }
@@ -90,6 +94,7 @@ pub fn playouts_of(
         .collect();
     let mut spread = Spread::default();
     for (players, mails, tally, slowest) in played {
+        spread.mails.insert(spread.mails.partition_point(|&it| it < mails), mails);
         spread.slowest = spread.slowest.max(slowest.unwrap_or_default());
         if players == 2 {
             spread.most_mails = spread.most_mails.max(mails);
@@ -163,7 +168,19 @@ impl Playout {
         let mut orders = match style {
             Style::Bots => self.table.rules.orders_at(Level::Easy, &secrets, &mut self.chance),
             Style::Match(levels) => {
-                self.table.rules.orders_at(levels[seat], &secrets, &mut self.chance)
+                let side = usize::from(self.table.side(seat) != self.table.side(0));
+                self.table.rules.orders_at(levels[side], &secrets, &mut self.chance)
+            }
+            Style::Silent(level, _) if self.table.side(seat) == self.table.side(0) => {
+                self.table.rules.orders_at(level, &secrets, &mut self.chance)
+            }
+            Style::Silent(_, word) => {
+                let standing = self.table.rules.standing_orders(seat).into_iter();
+                standing
+                    .filter_map(|it| {
+                        Some(format!("{}{word} off", it.order.strip_suffix(&format!("{word} on"))?))
+                    })
+                    .collect()
             }
             Style::Random => self.random_order(&secrets).into_iter().collect(),
         };

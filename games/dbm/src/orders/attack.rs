@@ -6,8 +6,8 @@ use pbem_ruleset::{OrderError, Refusal, first_that_works};
 use super::Draft;
 use super::stride::NO_ROOM;
 use crate::rules::contact::Edge;
-use crate::rules::movement::Path;
-use crate::scenario::geometry::{Base, HALF, Pose, SLACK, WIDTH, turn};
+use crate::rules::movement::{MOST_SQUARED, Path};
+use crate::scenario::geometry::{Base, HALF, Pose, SLACK, WIDTH, arc, turn};
 use crate::scenario::{Id, WorksId};
 use crate::state::{Battle, Place};
 
@@ -22,6 +22,22 @@ fn line_up(starts: &[(Id, Base)], pose: Pose) -> Option<Path> {
     (wheel.abs() <= 90).then_some(Path::Line { wheel, slide, ahead: ahead.max(0) })
 }
 
+/// A formation that can square up at `pose`, listed from the element that would go there.
+fn square_up(starts: &[(Id, Base)], pose: Pose) -> Option<Vec<Id>> {
+    let opposite = starts.iter().filter_map(|(id, base)| {
+        let (degrees, (right, ahead)) =
+            (turn(base.pose.facing, pose.facing), base.pose.local(pose.at));
+        let fits = degrees.abs() <= MOST_SQUARED
+            && ahead >= 0
+            && right.abs() <= HALF + arc(ahead, degrees);
+        fits.then_some((ahead + 10 * right.abs(), *id))
+    });
+    let (_, lead) = opposite.min()?;
+    let mut ids: Vec<Id> = starts.iter().map(|start| start.0).collect();
+    ids.sort_by_key(|&id| id != lead);
+    Some(ids)
+}
+
 impl Draft {
     /// Takes the nearest of `poses` that the troops can reach.
     fn reach_one(&mut self, ids: &[Id], mut poses: Vec<Pose>) -> Result<(), Refusal> {
@@ -31,19 +47,34 @@ impl Draft {
             starts.iter().map(|(id, base)| base.travel(&battle.base_at(*id, pose))).min()
         };
         poses.sort_by_cached_key(effort);
-        let paths: Vec<Path> = match ids {
-            [_] => poses.into_iter().map(Path::Single).collect(),
-            _ => poses.into_iter().filter_map(|pose| line_up(&starts, pose)).collect(),
+        let mut moves: Vec<(Vec<Id>, Path)> = match ids {
+            [_] => poses.iter().map(|&pose| (ids.to_vec(), Path::Single(pose))).collect(),
+            _ => poses
+                .iter()
+                .filter_map(|&pose| Some((ids.to_vec(), line_up(&starts, pose)?)))
+                .collect(),
         };
-        if paths.is_empty() && ids.len() > 1 {
+        if ids.len() > 1
+            && battle.scenario.revision.groups_square_up
+            && !moves.iter().any(|(ids, path)| battle.judge(ids, path).is_ok())
+        {
+            moves.splice(
+                ..0,
+                poses
+                    .iter()
+                    .filter_map(|&pose| Some((square_up(&starts, pose)?, Path::Square(pose)))),
+            );
+        }
+        if moves.is_empty() && ids.len() > 1 {
             return Err(Refusal::rule(
                 "Contact",
                 "no wheel and slide of half a base lines this group up there",
             )
             .hint("move the group opposite first, or charge with single elements"));
         }
-        let path = first_that_works(paths, NO_ROOM, |path| battle.judge(ids, &path).map(|_| path))?;
-        self.go(ids, path)
+        let (ids, path) =
+            first_that_works(moves, NO_ROOM, |it| battle.judge(&it.0, &it.1).map(|_| it))?;
+        self.go(&ids, path)
     }
 
     pub(super) fn charge(&mut self, ids: &[Id], enemy: Id, edges: &[Edge]) -> Result<(), Refusal> {

@@ -151,6 +151,7 @@ impl Menu<'_> {
         }
         if fully {
             self.standing(command);
+            self.changes(battle.lending(command));
         }
         if !battle.can_order(command) {
             return;

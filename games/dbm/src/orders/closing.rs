@@ -9,6 +9,7 @@ use crate::state::{Battle, CombatOrder, Phase};
 impl Battle {
     pub fn on_closing(&self) -> Option<String> {
         let said = match self.state.phase {
+            Phase::SealObjective => vec!["The dice will give you a secret objective.".to_owned()],
             Phase::SetUp(Side::Barbarians) => {
                 let own = self.own_commands().into_iter();
                 let unsealed = own.filter(|&it| self.counter_to_seal(it).is_some());
@@ -65,7 +66,10 @@ impl Battle {
             said.push(format!("{} will retreat.", count(routed.len(), "demoralised element")));
         }
         let is_idle = |&id: &Id| {
-            before.base(id).is_some() && before.state.elements[id].moves == 0 && !strays(&id)
+            before.base(id).is_some()
+                && before.state.elements[id].moves == 0
+                && !strays(&id)
+                && !before.is_engaged(id)
         };
         let idle = own().filter(is_idle).count();
         said.extend(
@@ -78,16 +82,23 @@ impl Battle {
         let waiting = self.all_counters().filter(is_waiting).count();
         said.extend((waiting > 0).then(|| format!("{} will not move.", count(waiting, "counter"))));
         let combats = after.prospects(|_| true).len();
-        said.extend(
-            (combats > 0).then(|| format!("{} will follow.", count(combats, "close combat"))),
-        );
+        let combats = (combats > 0).then(|| count(combats, "close combat"));
+        said.extend(match self.state.queue.get(1).map(|&seat| self.scenario.player(seat)) {
+            Some(next) => Some(format!("Then {next} gives his orders, before any dice fall.")),
+            None => combats.map(|combats| format!("{combats} will follow.")),
+        });
         for &command in &commands {
             let name = &self.listed(command).name;
-            let patience = after.patience(command).filter(|_| after.holds_back(command));
+            let patience = after.patience(command).filter(|&left| {
+                after.holds_back(command) && after.needs_warning(command, left.saturating_sub(1))
+            });
+            let harm = if self.scenario.revision.camp_is_scored { "disgrace" } else { "break" };
             said.extend(patience.map(|left| match left {
-                ..=1 => format!("{name} will BREAK, for holding back from the enemy."),
+                ..=1 => {
+                    format!("{name} is holding back from the enemy, and this bound will {harm} it.")
+                }
                 _ => format!(
-                    "{name} is holding back, and {} of that will break it.",
+                    "{name} is holding back, and {} of that will {harm} it.",
                     count(left - 1, "more bound")
                 ),
             }));

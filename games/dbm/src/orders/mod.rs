@@ -3,6 +3,8 @@
 mod attack;
 mod choices;
 mod closing;
+mod guide;
+mod instead;
 mod march;
 mod parties;
 mod pointing;
@@ -31,11 +33,11 @@ use crate::scenario::{CommandId, Id, Side};
 use crate::state::{Battle, Phase, Post};
 
 const FORMS: &str = "name the troops and then what they do, as in `group C7 ahead 200`, `C2 charge P3` or \
-    `cohors1 march to town`; other orders start with hide, cross, show, deploy, allot, give, wake, fight, standing or done";
+    `cohors1 march to town`; other orders start with hide, cross, show, deploy, allot, give, wake, fight, lend, standing or done";
 const VERBS: &str = "troops can: ahead [PACES], back [PACES], wheel left|right DEGREES, about, face DIRECTION, \
     to X Y, march to PLACE, charge ENEMY, support FRIEND, beside FRIEND, form FILES, sally, enter, exit, halt, dismount, man WALL";
 const STANDING: &str = "standing COMMAND, then messengers|decimate|wake|charge-mounted on|off, lead|forfeit ELEMENT, \
-    summon all|COMMANDS, combats best|west|east|ask, or aim nearest|weakest|general";
+    summon all|COMMANDS, combats best|west|east|ask, aim nearest|weakest|general, or mails needed|always|seldom";
 
 /// In bytes, and enough to name the largest group element by element.
 const LONGEST_ORDER: usize = 4000;
@@ -120,13 +122,15 @@ impl Draft {
         let keywords =
             ["done", "wake", OBJECTIVE, "hide", "cross", "deploy", "allot", "give", "standing"];
         // These came later, so a scenario may have a command of the same name.
-        let later = ["show", "fight"].into_iter().filter(|it| self.battle.named(it).is_err());
+        let later =
+            ["show", "fight", "lend"].into_iter().filter(|it| self.battle.named(it).is_err());
         match keywords.into_iter().chain(later).find(|keyword| words.take(keyword)) {
             Some("show") => {
                 words.form("show TRIBE, as in `show ribaldii`");
                 Ok(self.act(Act::Show { tribe: self.key(self.battle.read_command(words)?) })?)
             }
             Some("fight") => self.fight(words),
+            Some("lend") => self.lend(words),
             Some("done") => Ok(self.act(Act::Done {})?),
             Some("wake") => Ok(self.act(Act::Wake {})?),
             Some(OBJECTIVE) if self.battle.state.phase == Phase::SealObjective => {
@@ -276,6 +280,18 @@ impl Draft {
         Ok(self.act(Act::Give { command, pips })?)
     }
 
+    fn lend(&mut self, words: &mut Words) -> Result<(), OrderError> {
+        words.form("lend COMMAND to PLAYER [for N turns], as in `lend cohors1 to bob for 3 turns`");
+        let command = self.key(self.battle.read_command(words)?);
+        words.take("to");
+        let to = words.word("a team-mate")?;
+        let turns =
+            words.take("for").then(|| words.read("a number of turns", |it| it.parse::<u8>().ok()));
+        let turns = turns.transpose()?.map(u32::from);
+        let _ = words.take("turns") || words.take("turn");
+        Ok(self.act(Act::Lend { command, to, turns })?)
+    }
+
     fn standing(&mut self, words: &mut Words) -> Result<(), OrderError> {
         words.form(STANDING);
         let command = self.key(self.battle.read_command(words)?);
@@ -287,6 +303,7 @@ impl Draft {
             "decimate" => StandingOrder::Decimate(switch(words)?),
             "wake" => StandingOrder::Wake(switch(words)?),
             "charge-mounted" => StandingOrder::ChargeMounted(switch(words)?),
+            "mails" => StandingOrder::Mails(reading::setting(words, "needed, always or seldom")?),
             "summon" if words.take("all") => StandingOrder::Summon(Vec::new()),
             "summon" => {
                 let mut keys = vec![self.key(self.battle.read_command(words)?)];
@@ -319,7 +336,8 @@ impl pbem_ruleset::Orders for Battle {
         Outlook { secrets, .. }: &Outlook,
         _: &mut Chance,
     ) -> Result<Vec<Planned>, OrderError> {
-        let Draft { acts, seals, .. } = self.draft_knowing(order, secrets)?;
+        let Draft { acts, seals, .. } =
+            self.draft_knowing(order, secrets).map_err(|error| self.advise_typist(error, order))?;
         let acts = acts.iter().map(|act| Planned::Act(json!(act)));
         Ok(acts.chain(seals.into_iter().map(Planned::Seal)).collect())
     }
@@ -328,8 +346,8 @@ impl pbem_ruleset::Orders for Battle {
         self.list_choices(about)
     }
 
-    fn handle(&self, selection: &Selection, _: &Outlook) -> Result<Handling, OrderError> {
-        self.in_hand(selection)
+    fn handle(&self, selection: &Selection, outlook: &Outlook) -> Result<Handling, OrderError> {
+        self.in_hand(selection, &outlook.secrets)
     }
 
     fn point(&self, selection: &Selection, at: &Pointer, _: &Outlook) -> Result<Aim, OrderError> {
@@ -341,7 +359,7 @@ impl pbem_ruleset::Orders for Battle {
     }
 
     fn standing_orders(&self, seat: SeatId) -> Vec<Choice> {
-        let commands = (0..self.scenario.commands.len()).filter(|&it| self.listed(it).seat == seat);
+        let commands = (0..self.scenario.commands.len()).filter(|&it| self.seat_of(it) == seat);
         let of = |it| {
             self.standing_of(it).into_iter().map(move |order| self.standing_choice(it, &order))
         };

@@ -7,7 +7,6 @@ use pbem_ruleset::Story;
 use pbem_ruleset::prose::grouped;
 
 use crate::rules::combat::Contest;
-use crate::rules::contact::follows;
 use crate::scenario::geometry::{HALF, Point, Pose, WIDTH};
 use crate::scenario::{CommandId, Compass, Going, Id, Side, WorksId};
 use crate::state::{Battle, Phase, Place};
@@ -66,7 +65,7 @@ impl Battle {
     /// Whether those in the open follow one another in the order given.
     pub fn is_column(&self, ids: &[Id]) -> bool {
         let bases: Vec<_> = ids.iter().filter_map(|&id| self.base(id)).collect();
-        bases.windows(2).all(|pair| follows(pair[1], pair[0]))
+        bases.windows(2).all(|pair| self.follows(pair[1], pair[0]))
     }
 
     /// The head of a column, which is at the gate if nobody is out yet.

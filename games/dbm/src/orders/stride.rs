@@ -10,6 +10,8 @@ use crate::state::{Battle, Place};
 
 /// A move shorter than this is not worth a PIP unless it is asked for by length.
 const SHORTEST: i64 = 5 * PACE;
+/// A column needs this much room to turn back.
+const TURNING: i64 = 200 * PACE;
 /// Troops this near their goal have arrived.
 pub const ARRIVED: i64 = 30 * PACE;
 
@@ -114,7 +116,18 @@ impl Battle {
                 // A column comes well clear of its gate before it turns.
                 let clear = self.base(ids[0]).is_none().then(|| head.point(0, 100 * PACE));
                 let mut route = self.scenario.map.route(clear.unwrap_or(head.at), goal, speeds);
-                route.points.splice(..0, clear);
+                let is_passed = |point: &Point| {
+                    self.scenario.revision.marches_cut_corners
+                        && clear.is_none()
+                        && head.local(*point).1 < 0
+                        && point.within(TURNING, head.at)
+                };
+                let passed = route.points[..route.points.len() - 1]
+                    .iter()
+                    .copied()
+                    .take_while(is_passed)
+                    .count();
+                route.points.splice(..passed, clear);
                 (gate, head, route)
             })
             .collect();

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Draft, reading};
 use crate::rules::act::Act;
 use crate::scenario::geometry::{Base, HALF, PACE, Point, Pose, SOUTH};
-use crate::scenario::{Class, CommandId, Id, Side};
+use crate::scenario::{Class, CommandId, Id, ROAD_REACH, Side};
 use crate::state::{Battle, usual_start};
 
 impl Battle {
@@ -203,13 +203,44 @@ impl Draft {
         }
     }
 
-    /// As far towards `goal` as the die allows, round any walls.
+    /// As far towards `goal` as the die allows: across country, or by road if that gets it further.
     fn march_counter(&mut self, counter: usize, goal: Point) -> Result<(), Refusal> {
+        let (scenario, from) =
+            (self.battle.scenario.clone(), self.battle.state.counters[counter].at);
+        let mut points = vec![goal];
+        if let Some(by_road) = self.battle.road_rate() {
+            let route =
+                |from| scenario.map.route(from, goal, [by_road, scenario.file.hidden.speed]);
+            let left_after = |points: &Vec<Point>| {
+                let mut trial =
+                    Self { battle: self.battle.clone(), acts: Vec::new(), seals: Vec::new() };
+                let is_legal = trial.march_through(counter, points).is_ok();
+                let after = &trial.battle.state.counters[counter];
+                (
+                    !is_legal,
+                    if after.at.within(PACE, goal) { 0 } else { route(after.at).time },
+                    after.moves,
+                )
+            };
+            let ways = [points, route(from).points];
+            points = ways.into_iter().min_by_key(left_after).unwrap_or_default();
+        }
+        self.march_through(counter, &points)
+    }
+
+    /// Goes to each point in turn, round any walls, until the counter is sighted or has no moves left.
+    fn march_through(&mut self, counter: usize, mut points: &[Point]) -> Result<(), Refusal> {
         for leg in 0.. {
             let battle = &self.battle;
-            let (from, range) = (battle.state.counters[counter].at, battle.counter_range(counter));
-            let aim = battle.scenario.map.steer(from, goal, 120 * PACE, false);
-            let distance = from.distance(aim);
+            let from = battle.state.counters[counter].at;
+            while points.len() > 1 && points[0].within(ROAD_REACH, from) {
+                points = &points[1..];
+            }
+            let aim = battle.scenario.map.steer(from, points[0], 120 * PACE, false);
+            let (distance, range) = (
+                from.distance(aim),
+                battle.counter_moves(counter) * battle.counter_pace(from, aim),
+            );
             let length = if range > 0 { distance.min(range - PACE / 10) } else { distance };
             let moved = self.act(Act::Counter {
                 counter: battle.counter_name(counter),

@@ -3,7 +3,8 @@
 use pbem_ruleset::prose::list;
 use pbem_ruleset::{Rules, Waiting};
 
-use crate::scenario::{Class, CommandId, Fate, Going, Grade, Id, Side};
+use crate::rules::morale::in_wholes;
+use crate::scenario::{Class, CommandId, Fate, Going, Grade, Id, Objective, Side};
 use crate::state::{Battle, Phase, Weather};
 
 impl Battle {
@@ -42,26 +43,30 @@ impl Battle {
                     .own_commands()
                     .into_iter()
                     .filter(|&it| self.command(it).active && !self.command(it).united);
-                let purses: Vec<String> = active
-                    .map(|it| format!("{} {}", self.listed(it).name, self.pips(it)))
-                    .collect();
-                match purses.as_slice() {
-                    [] if self.mover() == Side::Romans => {
-                        "No command of yours is active. Move patrols if you wish, then send."
-                    }
-                    [] => {
-                        "No tribe of yours is across the ice, so there is nothing to do but send."
-                    }
-                    _ => {
-                        return format!(
-                            "Give your orders, then send. PIPs left: {}.",
-                            list(purses)
-                        );
-                    }
-                }
+                let purses =
+                    list(active.map(|it| format!("{} {}", self.listed(it).name, self.pips(it))));
+                return self
+                    .why_inactive()
+                    .unwrap_or(format!("Give your orders, then send. PIPs left: {purses}."));
             }
         };
         text.to_owned()
+    }
+
+    /// Why the awaited seat has no active command, if it has none.
+    pub fn why_inactive(&self) -> Option<String> {
+        let commands = self.own_commands();
+        let tribes = || list(commands.iter().map(|&it| &self.listed(it).name));
+        Some(match self.mover() {
+_ if commands.iter().any(|&it| self.command(it).active) => return None,
+_ if commands.is_empty() => "You have lent your commands, so there is nothing to do but send.".to_owned(),
+Side::Romans => "No command of yours is active, as none has seen the enemy close by or had a messenger. Move the forts' patrols if you wish, then send.".to_owned(),
+Side::Barbarians => format!("The ice has not held for the {}, so there is nothing to do but send. They test it again next turn.", tribes()), })
+    }
+
+    /// An enemy element or walled place, given as orders name it.
+    pub fn target_in_words<'a>(&'a self, target: &'a str) -> &'a str {
+        self.scenario.works(target).map_or(target, |it| &self.scenario.map.works[it].name)
     }
 
     /// What a troop type's code means: "Wb(S) is superior warband: +3 against foot, ...".
@@ -102,5 +107,17 @@ impl Battle {
             Weather::Snow => format!("Snow: sight {} paces", climate.snow_sight),
             Weather::Clear => "Clear weather".to_owned(),
         }
+    }
+
+    pub fn prizes(&self, objective: &Objective) -> String {
+        let prizes = [
+            ("each fort", objective.fort),
+            ("the town", objective.town),
+            ("each baggage element taken off by a dashed edge", objective.baggage),
+            ("each legion command broken", objective.legion),
+            ("killing the Magister", self.scenario.file.scoring.magister),
+        ];
+        let prizes = prizes.into_iter().filter(|prize| prize.1 != 0);
+        list(prizes.map(|(what, halves)| format!("{} for {what}", in_wholes(halves))))
     }
 }

@@ -30,6 +30,7 @@ pub enum Act {
     Man { elements: Vec<String>, post: Option<Post> },
     Fight { elements: Vec<String> },
     Standing { command: String, order: StandingOrder },
+    Lend { command: String, to: String, turns: Option<u32> },
     Done {},
 }
 
@@ -71,6 +72,9 @@ impl Battle {
             Act::Standing { command, order } => {
                 self.set_standing(self.own(self.named(command)?)?, order, story)
             }
+            Act::Lend { command, to, turns } => {
+                self.lend(self.own(self.named(command)?)?, to, *turns, story)
+            }
             Act::Done {} => self.finish_orders(story),
         }
     }
@@ -81,18 +85,15 @@ impl Battle {
     }
 
     pub fn own_commands(&self) -> Vec<CommandId> {
-        (0..self.scenario.commands.len())
-            .filter(|&it| self.listed(it).seat == self.seat())
-            .collect()
+        (0..self.scenario.commands.len()).filter(|&it| self.seat_of(it) == self.seat()).collect()
     }
 
     pub fn own(&self, command: CommandId) -> Result<CommandId, Refusal> {
-        let listed = self.listed(command);
-        if listed.seat == self.seat() {
+        let (listed, seat) = (self.listed(command), self.seat_of(command));
+        if seat == self.seat() {
             return Ok(command);
         }
-        let reason =
-            format!("only {} gives orders to {}", self.scenario.player(listed.seat), listed.name);
+        let reason = format!("only {} gives orders to {}", self.scenario.player(seat), listed.name);
         let own = self.own_commands().into_iter().map(|own| &self.listed(own).key);
         Err(Refusal::rule("Commands", reason).hint(format!("you may order {}", either(own))))
     }

@@ -31,19 +31,6 @@ impl Edge {
     }
 }
 
-/// Whether `rear` is the next in a column, which may bend between them.
-pub fn follows(rear: &Base, front: &Base) -> bool {
-    if rear.pose.facing == front.pose.facing {
-        return rear.pose.matches(front.behind());
-    }
-    let (right, ahead) = front.pose.local(rear.pose.at);
-    turn(rear.pose.facing, front.pose.facing).abs() <= 100
-        && ahead <= TOUCH
-        && right.abs() <= HALF + 2 * TOUCH
-        && rear.pose.local(front.pose.at).1 > 0
-        && rear.cut(front) >= -2 * TOUCH
-}
-
 /// Whether two bases face the same way, edge to edge and corner to corner.
 fn are_formed(a: &Base, b: &Base) -> bool {
     let beside = |right| a.pose.shifted(right, 0).matches(b.pose);
@@ -55,6 +42,20 @@ fn are_formed(a: &Base, b: &Base) -> bool {
 }
 
 impl Battle {
+    /// Whether `rear` is the next in a column, which may bend between them.
+    pub fn follows(&self, rear: &Base, front: &Base) -> bool {
+        if rear.pose.facing == front.pose.facing {
+            return rear.pose.matches(front.behind());
+        }
+        let (right, ahead) = front.pose.local(rear.pose.at);
+        let swing = if self.scenario.revision.columns_hold_at_bends { front.depth / 3 } else { 0 };
+        turn(rear.pose.facing, front.pose.facing).abs() <= 100
+            && ahead <= TOUCH
+            && right.abs() <= HALF + 2 * TOUCH + swing
+            && rear.pose.local(front.pose.at).1 > 0
+            && rear.cut(front) >= -2 * TOUCH
+    }
+
     /// The elements formed up with `id` that `wanted` picks, itself first.
     pub fn formation(&self, id: Id, wanted: impl Fn(Id) -> bool) -> Vec<Id> {
         let mut found = vec![id];
@@ -84,8 +85,11 @@ impl Battle {
             while let Some(base) = file.last().and_then(|&end| self.base(end)) {
                 let next = self.index.near(self.side(id), base.centre, WIDTH).filter(
                     |&(other, theirs)| {
-                        (if forwards { follows(base, theirs) } else { follows(theirs, base) })
-                            && self.are_comrades(id, other)
+                        (if forwards {
+                            self.follows(base, theirs)
+                        } else {
+                            self.follows(theirs, base)
+                        }) && self.are_comrades(id, other)
                             && wanted(other)
                             && !file.contains(&other)
                     },

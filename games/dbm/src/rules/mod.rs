@@ -14,6 +14,7 @@ pub mod morale;
 pub mod movement;
 mod response;
 pub mod score;
+mod seats;
 mod sequence;
 pub mod standing;
 pub mod telling;
@@ -53,9 +54,7 @@ impl pbem_ruleset::Rules for Battle {
             (Phase::Over, ..) => Waiting::Nothing,
             (Phase::SealObjective, ..) => seal(score::OBJECTIVE.to_owned()),
             (_, Some(counter), _) => seal(self.counter_label(counter)),
-            _ if self.state.queue.is_empty() => {
-                Waiting::Dice { seat, answerer: self.scenario.chief(self.mover().enemy()) }
-            }
+            _ if self.state.queue.is_empty() => Waiting::Dice { seat, answerer: self.answerer() },
             (Phase::Bound(Side::Barbarians), _, Some(counter)) => {
                 Waiting::Reveal { seat, label: self.counter_label(counter) }
             }

@@ -2,7 +2,7 @@
 
 use pbem_ruleset::{Line, Story};
 
-use crate::scenario::{CommandId, Role, Side, WorksId, WorksKind};
+use crate::scenario::{CommandId, Id, Role, Side, WorksId, WorksKind};
 use crate::state::{Battle, Place};
 
 /// In halves of an element equivalent.
@@ -22,8 +22,10 @@ pub fn in_wholes(halves: i64) -> String {
 impl Battle {
     /// The commands that stand or fall together with this one.
     pub fn body(&self, command: CommandId) -> Vec<CommandId> {
-        let head =
-            |it: CommandId| if self.command(it).merged { self.listed(it).senior } else { it };
+        let head = |it: CommandId| match self.command(it) {
+            state if state.merged => state.merged_with.unwrap_or(self.listed(it).senior),
+            _ => it,
+        };
         (0..self.scenario.commands.len()).filter(|&other| head(other) == head(command)).collect()
     }
 
@@ -39,6 +41,12 @@ impl Battle {
 
     pub fn magister_lives(&self) -> bool {
         self.listed(self.scenario.magister).general.is_some_and(|id| self.is_in_play(id))
+    }
+
+    /// Takes an element that has run off the table out of play.
+    pub fn lose_in_flight(&mut self, id: Id) {
+        self.put(id, Place::Lost);
+        self.state.elements[id].fled = self.scenario.revision.flight_is_not_death;
     }
 
     pub fn check_morale(&mut self, story: &mut Story) {

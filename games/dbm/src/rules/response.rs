@@ -10,6 +10,14 @@ use crate::state::{Battle, Place};
 
 impl Battle {
     pub fn activate(&mut self, command: CommandId, why: &str, story: &mut Story) {
+        let was_asleep = !self.command(command).active;
+        self.stand_to(command, why, story);
+        if was_asleep && self.is_fit(command) && self.listed(command).role.is_legion() {
+            self.turn_out(command, story);
+        }
+    }
+
+    fn stand_to(&mut self, command: CommandId, why: &str, story: &mut Story) {
         if self.command(command).active || self.command(command).broken {
             return;
         }
@@ -33,7 +41,7 @@ impl Battle {
 
     pub fn rouse_by_attack(&mut self, command: CommandId, story: &mut Story) {
         self.state.commands[command].wavering = false;
-        self.activate(command, "being attacked", story);
+        self.stand_to(command, "being attacked", story);
     }
 
     /// Whether a Barbarian on the Roman side of the river, within `reach` of walls, is seen.
@@ -216,48 +224,57 @@ impl Battle {
         }
     }
 
-    fn sees_relief(&self, garrison: CommandId) -> bool {
-        let is_strict = self.scenario.revision.relief_comes_close;
+    /// The command whose morale a fort would now share, if it sees help.
+    fn relief(&self, garrison: CommandId) -> Option<CommandId> {
+        let (revision, cohort) = (&self.scenario.revision, self.listed(garrison).senior);
+        let is_strict = revision.relief_comes_close;
         let reach = self.scenario.file.response.relief_sight.filter(|_| is_strict);
         let magister =
             Some(self.scenario.magister).filter(|&it| is_strict && !self.command(it).broken);
-        let helpers = [self.listed(garrison).senior].into_iter().chain(magister);
         let watch = self.lookouts(garrison);
-        let is_seen = |base: &Base, from: &Base| {
-            reach.is_none_or(|reach| from.gap(base) <= reach * PACE) && self.sees(from, base)
+        let is_seen = |&helper: &CommandId| {
+            self.elements_of(helper).filter_map(|id| self.base(id)).any(|base| {
+                watch.iter().any(|from| {
+                    reach.is_none_or(|reach| from.gap(base) <= reach * PACE)
+                        && self.sees(from, base)
+                })
+            })
         };
-        helpers
-            .flat_map(|it| self.elements_of(it))
-            .filter_map(|id| self.base(id))
-            .any(|base| watch.iter().any(|from| is_seen(base, from)))
+        let mut helpers = [cohort].into_iter().chain(magister);
+        match revision.morale_joins_the_seen {
+            true => helpers.filter(|&it| self.is_fit(it)).find(is_seen),
+            false => (self.is_fit(cohort) && helpers.any(|it| is_seen(&it))).then_some(cohort),
+        }
     }
 
-    /// An active fort and its active cohort take one general's orders once a Roman bound has ended,
-    /// and stand or fall together once they have seen each other.
+    /// An active fort and its active cohort take one general's orders once a Roman bound has ended.
+    /// The fort stands or falls with the help that it sees.
     pub fn join_forces(&mut self, story: &mut Story) {
         for garrison in self.with_role(Role::Garrison) {
-            let cohort = self.listed(garrison).senior;
-            let (fort, legion) = (self.command(garrison), self.command(cohort));
-            if !fort.active || !legion.active || fort.broken || legion.broken {
+            if !self.is_fit(garrison) {
                 continue;
             }
-            let names = || (&self.listed(garrison).name, &self.listed(cohort).name);
-            let unites = !fort.united && self.mover() == Side::Romans;
-            if unites {
-                story
-                    .tell(|| format!("The {} now takes its orders from {}.", names().0, names().1));
-            }
-            let merges = !fort.merged
-                && self.scenario.file.options.merge_morale
-                && self.sees_relief(garrison);
-            self.state.commands[garrison].united |= unites;
-            self.state.commands[garrison].merged |= merges;
-            if merges {
+            let (scenario, cohort) = (self.scenario.clone(), self.listed(garrison).senior);
+            let name = |command: CommandId| &scenario.commands[command].name;
+            if !self.command(garrison).united && self.is_fit(cohort) && self.mover() == Side::Romans
+            {
+                self.state.commands[garrison].united = true;
                 story.tell(|| {
-                    let (fort, legion) = (&self.listed(garrison).name, &self.listed(cohort).name);
-                    let breaks_at = in_wholes(self.strength(cohort).breaks_at);
+                    format!("The {} now takes its orders from {}.", name(garrison), name(cohort))
+                });
+            }
+            if !self.command(garrison).merged
+                && scenario.file.options.merge_morale
+                && let Some(helper) = self.relief(garrison)
+            {
+                let fort = &mut self.state.commands[garrison];
+                (fort.merged, fort.merged_with) = (true, Some(helper).filter(|&it| it != cohort));
+                story.tell(|| {
+                    let (fort, helper, the) =
+                        (name(garrison), name(helper), if helper == cohort { "" } else { "the " });
+                    let breaks_at = in_wholes(self.strength(garrison).breaks_at);
                     Line::new(format!(
-                        "The {fort} sees help coming, and will stand or break with {legion}."
+                        "The {fort} sees help coming, and will stand or break with {the}{helper}."
                     ))
                     .detail(format!("Together they break at {breaks_at} equivalents lost."))
                 });

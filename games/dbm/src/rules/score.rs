@@ -50,14 +50,24 @@ impl Battle {
             .filter(|&it| self.listed(it).role.is_legion() && self.command(it).broken);
         let exited = (0..self.scenario.roll.len())
             .filter(|&id| self.class(id) == Class::Baggage && self.place(id) == Place::Exited);
+        let disgraced = self
+            .scenario
+            .seniors(Side::Romans)
+            .filter(|&it| self.state.overrun && self.is_disgraced(it));
+        let is_recalled = self.state.overrun && self.is_disgraced(self.scenario.magister);
+        let killed = self
+            .listed(self.scenario.magister)
+            .general
+            .is_some_and(|id| self.place(id) == Place::Lost && !self.state.elements[id].fled);
         let mut earnings = vec![
             ("forts", self.fallen(WorksKind::Fort) * objective.fort),
             ("the town", self.fallen(WorksKind::Town) * objective.town),
             ("baggage", exited.count() as i64 * objective.baggage),
             ("broken legion commands", broken.count() as i64 * objective.legion),
+            ("disgraced legion commands", disgraced.count() as i64 * objective.legion),
             (
                 "the Magister",
-                i64::from(!self.magister_lives()) * self.scenario.file.scoring.magister,
+                i64::from(killed || is_recalled) * self.scenario.file.scoring.magister,
             ),
         ];
         earnings.retain(|earning| earning.1 != 0);

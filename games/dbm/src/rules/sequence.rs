@@ -1,7 +1,7 @@
 //! The sequence of play: who is awaited, and what opens and closes a bound.
 
 use pbem_ruleset::prose::{count, list};
-use pbem_ruleset::{Dice, Line, Refusal, SeatId, Story};
+use pbem_ruleset::{Dice, Line, Refusal, Story};
 
 use super::score::OBJECTIVE;
 use crate::scenario::{CommandId, Role, Side};
@@ -18,28 +18,6 @@ pub fn two_dice(test: impl Fn(i64) -> bool) -> u64 {
 }
 
 impl Battle {
-    /// The commander-in-chief, and then each other seat with a command that `needs` orders.
-    fn call_seats(&mut self, side: Side, needs: impl Fn(&Self, CommandId) -> bool) {
-        let mut seats: Vec<SeatId> = self
-            .scenario
-            .commands_of(side)
-            .filter(|&it| needs(self, it))
-            .map(|it| self.listed(it).seat)
-            .collect();
-        let chief = self.scenario.chief(side);
-        seats.push(chief);
-        seats.sort_by_cached_key(|&seat| (seat != chief, seat));
-        seats.dedup();
-        self.state.queue = seats;
-    }
-
-    /// An active command with troops left, or a sleeping or broken one with some in the open.
-    fn has_orders_to_give(&self, command: CommandId) -> bool {
-        let (state, mut ids) = (self.command(command), self.elements_of(command));
-        let fit = state.active && !state.broken;
-        ids.any(|id| if fit { self.is_in_play(id) } else { self.base(id).is_some() })
-    }
-
     pub fn finish_orders(&mut self, story: &mut Story) -> Result<(), Refusal> {
         if let Some(&tribe) =
             self.own_commands().iter().find(|&&it| self.counter_to_seal(it).is_some())
@@ -61,7 +39,7 @@ impl Battle {
             _ if !self.state.queue.is_empty() => {}
             Phase::SetUp(Side::Romans) => {
                 self.state.phase = Phase::SetUp(Side::Barbarians);
-                self.call_seats(Side::Barbarians, |_, _| true);
+                self.state.queue = self.seats_to_call(Side::Barbarians, |_, _| true);
             }
             Phase::Bound(side) => self.finish_moves(side, story),
             _ => {}
@@ -90,7 +68,7 @@ impl Battle {
                 story.tell(|| "The Barbarians throw for their objective, in secret.");
                 self.state.objective_rolled = true;
                 self.state.phase = Phase::SetUp(Side::Romans);
-                self.call_seats(Side::Romans, |_, _| true);
+                self.state.queue = self.seats_to_call(Side::Romans, |_, _| true);
             }
             Phase::SetUp(_) => self.begin_bound(Side::Barbarians, dice, story),
             Phase::Bound(side) => {
@@ -105,13 +83,14 @@ impl Battle {
 
     /// Says whether the game is over.
     pub fn end_bound(&mut self, story: &mut Story) -> bool {
+        self.note_overrun(story);
         self.check_morale(story);
         self.raise_alarms(story);
         self.join_forces(story);
         self.check_morale(story);
         let turn_ends = self.mover() == Side::Romans;
         if turn_ends {
-            self.shame_idlers(story);
+            self.count_idlers(story);
         }
         let beaten = Side::BOTH.into_iter().find(|&side| self.is_beaten(side));
         if turn_ends || beaten.is_some() {
@@ -156,7 +135,7 @@ impl Battle {
         }
         self.check_morale(story);
         self.look_for_counters(story);
-        self.call_seats(side, Self::has_orders_to_give);
+        self.call_to_bound(side, story);
     }
 
     fn throw_pips(&mut self, side: Side, dice: &mut Dice, story: &mut Story) -> Vec<i64> {

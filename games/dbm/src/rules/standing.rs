@@ -4,8 +4,9 @@ use pbem_ruleset::prose::list;
 use pbem_ruleset::{Choice, Hint, Refusal, Story, advice};
 use serde::{Deserialize, Serialize};
 
+use super::seats::{ALARM, REST};
 use crate::scenario::{Class, CommandId, Id, Role, Side, require_switch};
-use crate::state::{Battle, CombatOrder, Quarry};
+use crate::state::{Battle, CombatOrder, Mails, Quarry};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -18,6 +19,7 @@ pub enum StandingOrder {
     ChargeMounted(bool),
     Combats(CombatOrder),
     Aim(Quarry),
+    Mails(Mails),
 }
 
 impl Battle {
@@ -59,6 +61,7 @@ impl Battle {
                 standing.combats = *order;
             }
             StandingOrder::Aim(aim) => standing.aim = *aim,
+            StandingOrder::Mails(mails) => standing.mails = *mails,
         }
         self.state.commands[command].standing = standing;
         story
@@ -127,6 +130,12 @@ impl Battle {
         if listed.elements.clone().any(|id| self.class(id) == Class::Artillery) {
             orders.push(StandingOrder::Aim(standing.aim));
         }
+        if self.scenario.revision.idle_seats_are_skipped
+            && listed.senior == command
+            && self.team_mates(command).next().is_some()
+        {
+            orders.push(StandingOrder::Mails(standing.mails));
+        }
         orders
     }
 
@@ -166,6 +175,18 @@ impl Battle {
                 *on,
                 "impetuous foot charge mounted troops unbidden",
                 "impetuous foot stop short of mounted troops",
+            ),
+            StandingOrder::Mails(Mails::Needed) => {
+                pick("mails needed", "skip its player when he has nothing to decide")
+            }
+            StandingOrder::Mails(Mails::Always) => {
+                pick("mails always", "give its player a mail in every bound")
+            }
+            StandingOrder::Mails(Mails::Seldom) => (
+                "mails seldom".to_owned(),
+                format!(
+                    "skip its player for all but one turn in {REST}, until the enemy is within {ALARM} paces"
+                ),
             ),
             StandingOrder::Expendable(element) if listed.role == Role::Tribe => {
                 (format!("lead {element}"), format!("{} lead over the ice", called(element)))

@@ -3,7 +3,13 @@
 use pbem_ruleset::Departure;
 use serde_json::{Value, json};
 
-pub fn departures(_: &Value) -> Vec<Departure> {
+pub fn departures(scenario: &Value) -> Vec<Departure> {
+    let legion = match scenario.pointer("/response/camp_reach") {
+        Some(_) => {
+            ("A legion command that keeps to camp for 12 turns may score as if broken", json!(12))
+        }
+        None => ("A legion command that holds back from the enemy for 10 bounds breaks", json!(10)),
+    };
     vec![
         Departure {
             name: "game-length",
@@ -24,6 +30,12 @@ pub fn departures(_: &Value) -> Vec<Departure> {
             printed: ("The test of the ice gains 1, however many tribes are across", json!(1)),
         },
         Departure {
+            name: "sighting",
+            member: "/hidden/sight",
+            ours: ("A counter is seen only within 300 paces, even in clear weather", json!(300)),
+            printed: ("In clear weather a counter is seen at any distance", json!(10_000)),
+        },
+        Departure {
             name: "burglarii",
             member: "/commands/2/troops/2/halves",
             ours: ("The Burglarii count 67, as their list adds up, and break at 22.5", json!(2)),
@@ -38,18 +50,15 @@ pub fn departures(_: &Value) -> Vec<Departure> {
         Departure {
             name: "legion",
             member: "/response/idle_bounds",
-            ours: (
-                "A legion command that holds back from the enemy for 10 bounds breaks",
-                json!(10),
-            ),
+            ours: legion,
             printed: ("The legion may stay in camp", json!(0)),
         },
         Departure {
             name: "relief",
             member: "/response/relief_sight",
-            ours: ("A fort shares its cohort's morale on seeing help within 600 paces", json!(600)),
+            ours: ("A fort shares the morale of help that it sees within 600 paces", json!(600)),
             printed: (
-                "A fort shares its cohort's morale on seeing help at any distance",
+                "A fort shares the morale of help that it sees at any distance",
                 json!(10_000),
             ),
         },

@@ -37,6 +37,9 @@ pub struct Options {
     pub snow_lingers: bool,
     pub merge_morale: bool,
     pub army_break: bool,
+    /// The board tells a newcomer what to do in the first turns.
+    #[serde(default)]
+    pub guided: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -71,6 +74,9 @@ pub struct Hidden {
     pub spread: i64,
     #[serde(rename = "move")]
     pub speed: i64,
+    pub road_move: Option<i64>,
+    /// The furthest that a counter is seen.
+    pub sight: Option<i64>,
     pub files: usize,
 }
 
@@ -83,11 +89,13 @@ pub struct Response {
     pub legion_alarm: i64,
     /// How near help must come for a fort to take heart. With none, sight is enough.
     pub relief_sight: Option<i64>,
-    /// After holding back for so many bounds a legion command breaks. 0 is never.
+    /// How long a legion command may hold back with no penalty. 0 is for ever.
     #[serde(default)]
     pub idle_bounds: u32,
     /// On the far table it holds back unless an enemy is this near. With none, only walls count.
     pub idle_range: Option<i64>,
+    /// Troops this near the camp keep to it. With none, only walls count.
+    pub camp_reach: Option<i64>,
     pub garrison_messenger: [Errand; 11],
     pub magister_messenger: [Errand; 11],
 }

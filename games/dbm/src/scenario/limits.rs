@@ -91,6 +91,7 @@ fn check_figures(data: &File) -> Result<(), Refusal> {
     within("`hidden.counters`", data.hidden.counters, 1..=6)?;
     within("`hidden.files`", data.hidden.files, 1..=20)?;
     within("`hidden.move`", data.hidden.speed, 10..=500)?;
+    within("`hidden.road_move`", data.hidden.road_move.unwrap_or(10), 10..=500)?;
     within("`hidden.spread`", data.hidden.spread, 0..=2000)?;
     within("`weather.fog_move`", data.weather.fog_move, 10..=500)?;
     within("`pips.order`", data.pips.order, 1..=6)?;
@@ -124,6 +125,8 @@ fn check_distances(data: &File) -> Result<(), Refusal> {
         ("`response.legion_alarm`", response.legion_alarm),
         ("`response.relief_sight`", response.relief_sight.unwrap_or(0)),
         ("`response.idle_range`", response.idle_range.unwrap_or(0)),
+        ("`response.camp_reach`", response.camp_reach.unwrap_or(0)),
+        ("`hidden.sight`", data.hidden.sight.unwrap_or(0)),
         ("`pips.general_range`", pips.general_range),
         ("`pips.unseen_range`", pips.unseen_range),
     ];

@@ -145,11 +145,6 @@ impl Scenario {
         }
     }
 
-    /// The seat of a side's commander-in-chief.
-    pub fn chief(&self, side: Side) -> SeatId {
-        self.commands[self.leader(side)].seat
-    }
-
     pub fn commands_of(&self, side: Side) -> impl Iterator<Item = CommandId> {
         (0..self.commands.len()).filter(move |&command| self.commands[command].side == side)
     }

@@ -39,6 +39,10 @@ impl Battle {
             in_wholes(strength.breaks_at)
         ));
         let senior = &self.listed(listed.senior).name;
+        notes.extend(
+            state.loan.map(|_| format!("on loan from {}", self.scenario.player(listed.seat))),
+        );
+        notes.extend(self.is_disgraced(command).then(|| "disgraced".to_owned()));
         notes.extend(state.united.then(|| format!("under the general of {senior}")));
         notes.extend(
             state
@@ -52,7 +56,7 @@ impl Battle {
             "{} ({}, {}): {}.",
             listed.name,
             listed.letter,
-            self.scenario.player(listed.seat),
+            self.scenario.player(self.seat_of(command)),
             notes.join("; ")
         )];
         for counter in

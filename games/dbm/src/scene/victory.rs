@@ -62,18 +62,6 @@ impl Battle {
         format!("{verdict}: Barbarians on {from}{}", count(in_wholes(most), "point"))
     }
 
-    fn prizes(&self, objective: &Objective) -> String {
-        let prizes = [
-            ("each fort", objective.fort),
-            ("the town", objective.town),
-            ("each baggage element taken off by a dashed edge", objective.baggage),
-            ("each legion command broken", objective.legion),
-            ("killing the Magister", self.scenario.file.scoring.magister),
-        ];
-        let prizes = prizes.into_iter().filter(|prize| prize.1 != 0);
-        list(prizes.map(|(what, halves)| format!("{} for {what}", in_wholes(halves))))
-    }
-
     /// For the Romans, the commands that score and the places that have fallen.
     fn near_breaking(&self, side: Side) -> String {
         let each = self.scenario.seniors(side).map(|command| {
@@ -97,10 +85,8 @@ impl Battle {
     }
 
     fn house_rule(&self) -> Option<String> {
-        let most = self.scenario.file.response.idle_bounds;
-        if most == 0 || !self.scenario.revision.legion_must_march {
-            return None;
-        }
+        let (response, revision) = (&self.scenario.file.response, &self.scenario.revision);
+        let bounds = count(Some(response.idle_bounds).filter(|&most| most > 0)?, "bound");
         let idlers = self
             .scenario
             .seniors(Side::Romans)
@@ -110,12 +96,18 @@ impl Battle {
             .collect();
         let so_far =
             if spent.is_empty() { String::new() } else { format!(" So far: {}.", list(spent)) };
-        let bounds = count(most, "bound");
-        let afar = self.scenario.file.response.idle_range.map_or(String::new(), |range| {
+        if revision.camp_is_scored {
+            let (reach, has) = (
+                response.camp_reach.unwrap_or(0),
+                if self.state.overrun { "has" } else { "has not" },
+            );
+            return Some(format!(
+                "After the first alarm, a legion command is disgraced if most of it spends {bounds} within {reach} paces of the camp, or behind quiet walls. It then scores as if broken, and the Magister as if killed, provided that Barbarian baggage has reached the far table, as it {has}.{so_far}"
+            ));
+        }
+        let afar = response.idle_range.map_or(String::new(), |range| {
             format!(", or on the southern table with no enemy within {range} paces")
         });
-        Some(format!(
-            "Once called out, a legion command breaks if most of it spends {bounds} behind walls{afar}, and does not fight.{so_far}"
-        ))
+        revision.legion_must_march.then(|| format!( "Once called out, a legion command breaks if most of it spends {bounds} behind walls{afar}, and does not fight.{so_far}" ))
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::index::Index;
 use self::standing::StandingOrders;
-pub use self::standing::{CombatOrder, Quarry};
+pub use self::standing::{CombatOrder, Mails, Quarry};
 use crate::scenario::geometry::{PACE, Point, Pose};
 use crate::scenario::{CommandId, Compass, Id, Role, Scenario, Side, WorksId};
 
@@ -59,6 +59,9 @@ pub struct Element {
     pub post: Option<Post>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub foothold: Option<Foothold>,
+    /// It is lost by running off the table, and not by being destroyed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,8 +114,11 @@ pub struct Command {
     pub broken: bool,
     /// It takes its orders from its senior's general.
     pub united: bool,
-    /// It counts its losses together with its senior's.
+    /// It counts its losses together with another command's.
     pub merged: bool,
+    /// That command, unless it is its senior.
+    #[serde(default)]
+    pub merged_with: Option<CommandId>,
     /// It has thrown for the loss of its general.
     pub mourned: bool,
     /// An ally that hangs back.
@@ -135,9 +141,22 @@ pub struct Command {
     pub entry: i64,
     /// Those still to come on, in order, each with its file.
     pub following: Vec<(Id, usize)>,
-    /// The bounds that a legion command has held back since it last fought.
+    /// The bounds that count against a legion command for holding back.
     #[serde(default)]
     pub idled: u32,
+    /// Its player has had a bound since it became active.
+    #[serde(default)]
+    pub was_called: bool,
+    #[serde(default)]
+    pub loan: Option<Loan>,
+}
+
+/// A command, with those that use its die, in the hands of a team-mate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Loan {
+    pub seat: SeatId,
+    /// The last turn of it. With none, it lasts until he hands the command back.
+    pub until: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -190,6 +209,9 @@ pub struct State {
     pub objective: Option<i64>,
     #[serde(default)]
     pub melee: Option<Melee>,
+    /// Barbarian baggage has reached the far table.
+    #[serde(default)]
+    pub overrun: bool,
 }
 
 impl State {
@@ -212,7 +234,7 @@ impl State {
             }));
         }
         Self {
-            asker: scenario.chief(Side::Barbarians),
+            asker: scenario.commands[scenario.leader(Side::Barbarians)].seat,
             weather: if scenario.file.weather.fog_turns > 0 {
                 Weather::Fog
             } else {
@@ -242,6 +264,10 @@ impl State {
         self.elements.len() == scenario.roll.len()
             && named.all(|id| id < scenario.roll.len())
             && self.commands.len() == scenario.commands.len()
+            && self
+                .commands
+                .iter()
+                .all(|it| it.merged_with.is_none_or(|it| it < self.commands.len()))
             && self.fallen.len() == scenario.map.works.len()
             && self.elements.iter().all(placed)
             && self.counters.iter().all(|counter| is_tribe(counter.tribe))

@@ -16,6 +16,8 @@ pub struct StandingOrders {
     pub shuns_mounted: bool,
     pub combats: CombatOrder,
     pub aim: Quarry,
+    #[serde(default, skip_serializing_if = "Mails::is_usual")]
+    pub mails: Mails,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,4 +38,21 @@ pub enum Quarry {
     Nearest,
     Weakest,
     General,
+}
+
+/// In which bounds a command brings its player a mail, where a side has several.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mails {
+    #[default]
+    Needed,
+    Always,
+    /// It stands where it is, so he is needed only now and then, or with the enemy near.
+    Seldom,
+}
+
+impl Mails {
+    fn is_usual(&self) -> bool {
+        *self == Self::Needed
+    }
 }

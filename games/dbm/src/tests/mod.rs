@@ -11,6 +11,7 @@ mod reading;
 mod response;
 mod revisions;
 mod strong;
+mod third_revision;
 mod victory;
 
 use pbem_ruleset::{Dice, Orders, Refusal, Setup, Story};
@@ -31,6 +32,12 @@ const WEST: i64 = 270;
 fn scenario() -> Value {
     thread_local!(static DATA: Value = pbem_testing::shipped(&crate::RULEBOOK, "blood-on-the-snow"));
     DATA.with(Value::clone)
+}
+
+/// The scenario as the pinned log of the second revision embeds it.
+fn second_edition() -> Value {
+    let log = include_str!("../../../../logs/blood-on-the-snow-2.pbem");
+    serde_json::from_str::<Value>(log.lines().next().unwrap()).unwrap()["body"]["scenario"].take()
 }
 
 /// The scenario with the member at each JSON pointer replaced.
@@ -79,7 +86,8 @@ impl Game {
         let battle = &mut self.0.rules;
         let state = &mut battle.state;
         (state.turn, state.phase, state.weather) = (5, Phase::Bound(side), Weather::Clear);
-        (state.queue, state.objective_rolled) = (vec![battle.scenario.chief(side)], true);
+        (state.queue, state.objective_rolled) =
+            (vec![battle.scenario.commands[battle.scenario.leader(side)].seat], true);
         state
             .counters
             .iter_mut()
@@ -102,7 +110,7 @@ impl Game {
 
     /// The same under any revision of the rules.
     fn field_under(revision: i64, side: Side, elements: &[(&str, i64, i64, i64)]) -> Self {
-        let data = scenario();
+        let data = if revision < 3 { second_edition() } else { scenario() };
         let mut game =
             Self::seated(&Setup { revision, ..setup(&RULEBOOK, &data, 2) }).at_turn_five(side);
         game.0.rules.state.commands.iter_mut().for_each(|command| command.active = true);

@@ -169,7 +169,8 @@ fn a_charge_wheels_slides_and_lines_up_with_odds_shown_first() {
     let charge = choices.iter().find(|choice| choice.order == "group Y2 charge B7").unwrap();
     // 5 against 3 - 2: the legionary loses only on a 1 against a 6.
     assert!(
-        charge.about.contains("Y3 5 v B7 1: wins 92%") && charge.about.contains("loses 3%"),
+        charge.about.contains("Y3 adds 5 to its die, B7 adds 1: wins 92%")
+            && charge.about.contains("loses 3%"),
         "{charge:?}"
     );
     assert_eq!(charge.cost.as_deref(), Some("1 PIP"));

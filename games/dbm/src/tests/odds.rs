@@ -97,7 +97,9 @@ fn messengers() {
         ("vexillatio", [1, 5, 20, 9, 1], [(5, 9), (97, 108), (629, 648)]),
     ];
     for (sender, table, arrived) in senders {
-        let (battle, mut found) = (sending(sender), [0; 5]);
+        let (mut battle, mut found) = (sending(sender), [0; 5]);
+        // Once he is outside the camp, a fort's call has to be passed on.
+        battle.state.commands[battle.scenario.magister].standing.sleeps_on = true;
         for (faces, ways) in scores() {
             let after = after_bound(&battle, Side::Romans, &faces);
             let messenger = &after.command(after.named(sender).unwrap()).messenger;

@@ -64,7 +64,25 @@ pub fn tally(battle: &Battle) -> Vec<(String, u32)> {
     let most = battle.scenario.file.response.idle_bounds;
     let has_idled_out = |command| most > 0 && battle.command(command).idled >= most;
     let winner = battle.result().unwrap().winner.unwrap_or("nobody".to_owned());
+    let scoring = &battle.scenario.file.scoring;
+    let band = |score| (score >= scoring.draw, score >= scoring.barbarian_win);
+    let mut unscored = battle.clone();
+    unscored.state.overrun = false;
+    let score = battle.score(objective);
+    let is_relieved = |it| battle.listed(it).role == Role::Garrison && battle.command(it).merged;
     let counts = [
+        (
+            "results that the house rule changed",
+            i64::from(band(score) != band(unscored.score(objective))),
+        ),
+        ("provinces overrun", i64::from(battle.state.overrun)),
+        ("forts that saw help", commands(&is_relieved)),
+        (
+            "forts that saw help and stood",
+            commands(&|it| {
+                is_relieved(it) && !battle.state.fallen[battle.listed(it).home.unwrap()]
+            }),
+        ),
         ("games", 1),
         (&format!("won by {winner}"), 1),
         (&format!("scoring {:0>2}", in_wholes(battle.score(objective) / 2 * 2)), 1),
@@ -125,9 +143,29 @@ fn playouts_under_the_first_revision_end() {
 }
 
 #[test]
+fn playouts_under_the_second_revision_end() {
+    let second = Rulebook { revision: 2, ..RULEBOOK };
+    let spread = playouts_of(&second, &super::second_edition(), &PLAYERS, Style::Bots, 2);
+    assert!(spread.tally["All: legion commands out"] > 0);
+}
+
+#[test]
 #[ignore = "a benchmark"]
 fn bots_matched_in_the_snow() {
     pbem_testing::matches(&RULEBOOK, "blood-on-the-snow");
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn bots_matched_against_silence() {
+    playouts(&RULEBOOK, "blood-on-the-snow", &[2], Style::Match([Level::Idle; 2]), 50);
+    playouts(&RULEBOOK, "blood-on-the-snow", &[2], Style::Silent(Level::Strong, "messengers"), 50);
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn bots_matched_in_seven_seats() {
+    playouts(&RULEBOOK, "blood-on-the-snow", &[7], Style::Match([Level::Strong; 2]), 10);
 }
 
 /// Why the house rule is on by default.
@@ -135,7 +173,5 @@ fn bots_matched_in_the_snow() {
 #[ignore = "a benchmark"]
 fn bots_matched_with_the_legion_free_to_stay() {
     let printed = super::amended(&[("/response/idle_bounds", 0.into())]);
-    for romans in [Level::Strong, Level::Idle] {
-        playouts_of(&RULEBOOK, &printed, &[2], Style::Match([Level::Strong, romans]), 50);
-    }
+    playouts_of(&RULEBOOK, &printed, &[2], Style::Silent(Level::Strong, "messengers"), 50);
 }

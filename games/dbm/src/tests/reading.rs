@@ -49,7 +49,7 @@ fn a_troop_type_is_explained_where_it_stands() {
     let pieces = game.0.rules.scene(&Default::default()).unwrap().pieces;
     let piece = pieces.iter().find(|piece| piece.name == "C7").unwrap();
     assert_eq!(piece.about, format!("C7: Chicanerii warriors. {meaning}"));
-    assert!(in_hand(&game, &["C7"]).notes.iter().any(|note| note == meaning));
+    assert!(in_hand(&game, &["C7"]).descriptions.iter().any(|note| note == meaning));
 }
 
 #[test]
@@ -66,8 +66,8 @@ fn sending_says_who_will_advance_and_who_will_stay() {
         1 element in the open will stay put. 1 close combat will follow."
     );
     let mut game = Game::field(Romans, &troops);
-    game.command("cohors1").idled = 9;
-    assert!(in_hand(&game, &[]).on_closing.unwrap().contains("Cohors I will BREAK"));
+    game.command("cohors1").idled = 11;
+    assert!(in_hand(&game, &[]).on_closing.unwrap().contains("this bound will disgrace it"));
 }
 
 #[test]

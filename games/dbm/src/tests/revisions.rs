@@ -1,4 +1,4 @@
-//! Each rule in which the revisions differ, worked by hand under both. Primus stands from x = 475
+//! Each rule in which the first two revisions differ, worked by hand under both. Primus stands from x = 475
 //! to 725 and y = 520 to 770.
 
 use pbem_ruleset::{Rules, Waiting};
@@ -167,7 +167,7 @@ fn a_legion_command_that_holds_back_for_ten_bounds_breaks() {
         game.end_bound();
         assert_eq!(["x", "y"].map(|key| game.command(key).broken), [false, breaks], "{row:?}");
     }
-    let mut game = Game::field(Romans, &[]);
+    let mut game = Game::field_under(2, Romans, &[]);
     (0..10).for_each(|_| game.end_bound());
     assert!(!game.command("cohors2").broken, "there is no enemy to march against");
     game.command("cohors2").idled = 9;
@@ -240,12 +240,13 @@ fn the_printed_fog_lasts_three_single_bounds() {
 }
 
 #[test]
-fn the_shipped_scenario_takes_our_side_of_each_departure_and_plays_as_printed_too() {
+fn the_shipped_scenario_takes_a_side_of_each_departure_and_plays_as_printed_too() {
     let (ours, mut printed) = (scenario(), scenario());
     let departures = (RULEBOOK.departures)(&ours);
-    assert_eq!(departures.len(), 8);
+    assert_eq!(departures.len(), 9);
     for departure in departures {
-        assert_eq!(ours.pointer(departure.member), Some(&departure.ours.1), "{}", departure.name);
+        let usual = if departure.name == "sighting" { &departure.printed } else { &departure.ours };
+        assert_eq!(ours.pointer(departure.member), Some(&usual.1), "{}", departure.name);
         *printed.pointer_mut(departure.member).unwrap() = departure.printed.1;
     }
     let battle = Game::set_up(&printed, 1, 1).0.rules;

@@ -77,7 +77,7 @@ impl Siege {
         let allotted = if fire { self.allot_fire(side) } else { self.allot_melee(side) };
         if allotted.is_empty() {
             let refusal = Refusal::new("none of your idle units could have any effect");
-            return Err(refusal.hint("end the phase"));
+            return Err(refusal.hint("`done` ends the phase"));
         }
         let strike =
             |(hex, units): (Hex, Vec<_>)| Strike { hex, units: self.names(&units), main: None };

@@ -331,7 +331,7 @@ impl Siege {
                 points(left.max(0))
             );
             return Refusal::rule("Movement", why)
-                .hint("move it toward that hex, and it goes as far as it can");
+                .hint(format!("`move {name} toward {}` takes it as far as it can go", to.hex));
         }
         let spots = start
             .into_iter()

@@ -2,6 +2,7 @@
 
 mod choices;
 mod combat;
+mod instead;
 mod marching;
 mod names;
 mod objectives;
@@ -186,7 +187,7 @@ impl pbem_ruleset::Orders for Siege {
         Outlook { secrets, .. }: &Outlook,
         _: &mut Chance,
     ) -> Result<Vec<Planned>, OrderError> {
-        self.plan_order(order, secrets)
+        self.plan_order(order, secrets).map_err(|error| self.advise_typist(error, order, secrets))
     }
 
     fn choices(&self, about: Option<&str>, outlook: &Outlook) -> Result<Vec<Choice>, OrderError> {

@@ -191,6 +191,7 @@ impl Siege {
             (Act::Done {}, Task::Deploy(_)) => {
                 self.end_setup(side)?;
                 story.tell(|| format!("The {side} have set up."));
+                self.discover_breaches(story);
             }
             (Act::Done {}, Task::DeclareMelee) => {
                 let attacks = std::mem::take(&mut self.state.attacks);
@@ -202,8 +203,8 @@ impl Siege {
             }
             (Act::Done {}, Task::DeclareFire(_)) => {}
             (Act::Done {}, Task::Muster) => {
-                let mut lost = std::mem::take(&mut self.state.levies);
-                lost.retain(|levy| self.can_meet(levy));
+                let lost = self.levies_to_meet(None);
+                self.state.levies.clear();
                 if !lost.is_empty() {
                     let lost = self.levies_in_words(&lost);
                     story.tell(|| format!("The Judeans place no more, and lose {lost}."));

@@ -53,6 +53,18 @@ impl Siege {
         (one.formation, one.kind) == (other.formation, other.kind)
     }
 
+    /// The same for two units between which their owner has no reason to choose.
+    pub fn likeness(&self, unit: UnitId) -> impl Ord + use<> {
+        let counter = self.counter(unit);
+        (
+            counter.formation,
+            counter.kind,
+            counter.cohort,
+            self.morale(unit),
+            self.stance(unit) as u8,
+        )
+    }
+
     pub fn share_cohort(&self, unit: UnitId, other: UnitId) -> bool {
         let (one, other) = (self.counter(unit), self.counter(other));
         one.cohort.is_some() && (one.formation, one.cohort) == (other.formation, other.cohort)

@@ -140,8 +140,7 @@ impl Siege {
 
     /// What is left to place in an area.
     pub fn quota(&self, area: usize) -> Option<String> {
-        let mut levies = self.state.levies.clone();
-        levies.retain(|levy| levy.area == area);
+        let mut levies = self.levies_to_meet(Some(area));
         levies.sort_by_cached_key(|levy| levy.faction);
         let each = levies.chunk_by(|one, other| one.faction == other.faction).map(|group| {
             let whose = group[0].faction.map_or("any faction", |at| &self.formations()[at].title);
@@ -185,6 +184,20 @@ impl Siege {
 
     pub fn can_muster(&self) -> bool {
         self.state.levies.iter().any(|levy| self.can_meet(levy))
+    }
+
+    /// The levies of one area, or of all, for which the pool has units enough and there is room.
+    pub fn levies_to_meet(&self, area: Option<usize>) -> Vec<Levy> {
+        let mut levies = self.state.levies.clone();
+        levies.retain(|levy| area.is_none_or(|area| levy.area == area));
+        // A leader's are met first, as they are narrower.
+        levies.sort_by_cached_key(|levy| levy.faction.is_none());
+        let mut pool: Vec<UnitId> = self.units_of(Side::Judeans).collect();
+        levies.retain(|levy| {
+            let place = pool.iter().position(|&unit| self.answers_levy(unit, levy));
+            place.filter(|_| self.can_meet(levy)).map(|place| pool.remove(place)).is_some()
+        });
+        levies
     }
 
     /// Brings a unit from the pool, against a leader's levy if one fits, as those are narrower.

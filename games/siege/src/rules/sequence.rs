@@ -3,7 +3,9 @@
 use pbem_ruleset::{Dice, Story};
 
 use crate::scenario::{Phase, Side};
-use crate::state::{Advances, DefensiveFire, Need, Pace, Place, Pressing, Siege, Task, Volley};
+use crate::state::{
+    Advances, Attack, DefensiveFire, Need, Pace, Place, Pressing, Siege, Task, Volley,
+};
 
 impl Siege {
     pub fn task(&self) -> Option<&Task> {
@@ -74,10 +76,14 @@ impl Siege {
             }
             Task::Press(impetus) => {
                 let side = impetus.attack.side;
+                let matters = |attack: &Attack| {
+                    !self.scenario.revision.asks_only_what_matters
+                        || self.odds(attack).is_some_and(|odds| odds.prospect.worth() > 0)
+                };
                 orders(
                     side,
                     standing(side).press == Pressing::Ask
-                        && !self.further_attacks(impetus).is_empty(),
+                        && self.further_attacks(impetus).iter().any(matters),
                 )
             }
             Task::GainWalls => {

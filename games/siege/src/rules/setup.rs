@@ -222,7 +222,7 @@ impl Siege {
                     &zone.rule,
                     format!("{} is not set up", self.name(unit)),
                 )
-                .hint("place it, or deploy whatever is left in the usual way"));
+                .hint("place it, or `deploy` whatever is left in the usual way"));
             }
         }
         match self
@@ -234,10 +234,7 @@ impl Siege {
                 &zone.rule,
                 format!("{} must be garrisoned", self.whereabouts(hex)),
             )
-            .hint(format!(
-                "you must occupy {}; to deploy what is left fills the gaps",
-                zone.title
-            ))),
+            .hint(format!("you must occupy {}; `deploy` fills the gaps", zone.title))),
             None => Ok(()),
         }
     }

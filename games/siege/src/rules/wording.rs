@@ -76,37 +76,49 @@ impl Siege {
     }
 
     pub fn troops(&self, units: &[UnitId]) -> Troops {
+        self.troops_called(units, "")
+    }
+
+    /// The same with their side: "two Roman Velitae".
+    pub fn troops_of_side(&self, units: &[UnitId]) -> Troops {
+        let side = units.first().map_or("", |&unit| self.side_of(unit).adjective());
+        self.troops_called(units, &format!("{side} "))
+    }
+
+    /// Men are counted together, and each kind of engine or artillery by itself.
+    fn troops_called(&self, units: &[UnitId], side: &str) -> Troops {
         let (chiefs, mut rest): (Vec<UnitId>, Vec<UnitId>) =
             units.iter().partition(|&&unit| self.class(unit).is_headquarters());
         let names = list(chiefs.iter().map(|&chief| capital(self.name(chief))));
-        rest.sort_by_cached_key(|&unit| Reverse(self.kind(unit).melee[0]));
-        let mut kinds: Vec<String> = Vec::new();
-        for &unit in &rest {
-            let title = self.sort_of(unit, rest.len() > 1);
-            kinds.extend(Some(title).filter(|it| !kinds.contains(it)));
+        if rest.is_empty() {
+            return Troops { words: names, is_one: chiefs.len() == 1 };
         }
-        let is_thing = matches!(rest[..], [unit] if !self.class(unit).is_combat());
-        let body = match (rest.len(), &kinds[..]) {
-            (0, _) => return Troops { words: names, is_one: chiefs.len() == 1 },
-            (1, [kind]) if !is_thing => kind.clone(),
-            (1, [kind]) if kind.starts_with(['A', 'E', 'I', 'O', 'U']) => format!("an {kind}"),
-            (1, [kind]) => format!("a {kind}"),
-            (number, _) if kinds.len() > 3 => {
-                format!("{} {} units", spelt(number), self.side_of(rest[0]).adjective())
-            }
-            (number, _) => format!("{} {}", spelt(number), list(&kinds)),
+        rest.sort_by_cached_key(|&unit| Reverse(self.kind(unit).melee[0]));
+        let (men, things): (Vec<UnitId>, Vec<UnitId>) =
+            rest.iter().partition(|&&unit| self.class(unit).is_combat());
+        let sort = |&unit: &UnitId| match self.class(unit) {
+            Class::Heavy if men.len() > 1 => ("Heavy Infantry", unit),
+            _ => (&*self.kind(unit).title, unit),
+        };
+        let (sorts, things) = (grouped(men.iter().map(sort)), grouped(things.iter().map(sort)));
+        let body = if sorts.len() + things.len() > 3 {
+            format!("{} {} units", spelt(rest.len()), self.side_of(rest[0]).adjective())
+        } else {
+            let number = if men.len() > 1 { spelt(men.len()) + " " } else { String::new() };
+            let men = (!men.is_empty())
+                .then(|| format!("{number}{side}{}", list(sorts.iter().map(|it| it.0))));
+            let things =
+                things.iter().map(|(title, units)| match (units.len(), format!("{side}{title}")) {
+                    (1, thing) if thing.starts_with(['A', 'E', 'I', 'O', 'U']) => {
+                        format!("an {thing}")
+                    }
+                    (1, thing) => format!("a {thing}"),
+                    (number, thing) => format!("{} {thing}s", spelt(number)),
+                });
+            list(men.into_iter().chain(things))
         };
         let words = if chiefs.is_empty() { body } else { format!("{body} under {names}") };
-        Troops { words, is_one: is_thing }
-    }
-
-    fn sort_of(&self, unit: UnitId, among_others: bool) -> String {
-        let title = &self.kind(unit).title;
-        match self.class(unit) {
-            Class::Heavy if among_others => "Heavy Infantry".to_owned(),
-            class if !class.is_combat() && among_others => format!("{title}s"),
-            _ => title.to_string(),
-        }
+        Troops { words, is_one: rest.len() == 1 && men.is_empty() }
     }
 
     /// "the Gennath Gate (V34)" or "the houses (P23)", and just the hex for open ground.
@@ -185,11 +197,11 @@ impl Siege {
             (_, Some(Task::SealArtillery)) => "The Judeans site their artillery in secret. Sending as it stands draws the sites by lot.".to_owned(),
             (_, Some(Task::SealArrival(_))) => "The Romans seal the legion's turn and edge.".to_owned(),
             (_, Some(Task::Deploy(_))) => format!("The {side} set up: they deploy in a ready-made way, or place each unit."),
-            (_, Some(Task::Muster)) => format!("The Judeans place their reserves: {} left.", self.levies_in_words(&self.state.levies)),
+            (_, Some(Task::Muster)) => format!("The Judeans place their reserves: {} left.", self.levies_in_words(&self.levies_to_meet(None))),
             (_, Some(Task::DeclareFire(_))) if side != self.state.side => format!("The {side} declare their defensive fire."),
             (_, Some(Task::DeclareFire(_))) => format!("The {side} declare their fire, and send for the dice. Movement comes after."),
             (_, Some(Task::Move)) => format!("The {side} move, and then declare each melee."),
-            (_, Some(Task::Suffer(blow))) => format!("The {side} choose how to take the {} {}: whom to lose, and whether to stand or yield.", blow.effect, self.at_place(blow.hex)),
+            (_, Some(Task::Suffer(blow))) => format!("The {side} choose how to take the {} ({}) {}: whom to lose, and whether to stand or yield.", blow.effect, blow.effect.in_words(), self.at_place(blow.hex)),
             (_, Some(Task::Advance(opening))) => format!("The {side} may advance into {}, or halt.", self.whereabouts(opening.attack.target)),
             (_, Some(Task::Press(_))) => format!("The {side} may press their attack, or halt."),
             (_, Some(Task::GainWalls)) => format!("The {side} may advance from their ladders onto empty walls, or halt."),

@@ -5,6 +5,7 @@ use std::fmt;
 
 use pbem_ruleset::Refusal;
 use pbem_ruleset::data::within;
+use pbem_ruleset::prose::list;
 use serde::{Deserialize, Serialize};
 
 use super::{Name, Title};
@@ -169,6 +170,28 @@ pub struct Effect {
     pub back: bool,
     pub disrupted: usize,
     pub eliminated: usize,
+}
+
+impl Effect {
+    /// "2 are eliminated and all fall back".
+    pub fn in_words(self) -> String {
+        let hits = |number, fate| match number {
+            0 => None,
+            1 => Some(format!("one is {fate}")),
+            _ => Some(format!("{number} are {fate}")),
+        };
+        let back = self.back.then(|| "all fall back".to_owned());
+        list(
+            [hits(self.eliminated, "eliminated"), hits(self.disrupted, "disrupted"), back]
+                .into_iter()
+                .flatten(),
+        )
+    }
+
+    /// The same with its B taken as a D.
+    pub fn standing(self) -> Self {
+        Self { back: false, disrupted: self.disrupted + usize::from(self.back), ..self }
+    }
 }
 
 impl fmt::Display for Effect {

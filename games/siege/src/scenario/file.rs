@@ -77,6 +77,8 @@ pub struct Special {
     /// The Judean chooses which faction takes which of their zones.
     pub faction_zones: bool,
     pub inactive_factions: bool,
+    /// The board tells a newcomer what to do in the first turns.
+    pub guided: bool,
 }
 
 /// An area and its walls that Romans may not enter before a turn.

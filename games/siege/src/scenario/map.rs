@@ -116,6 +116,8 @@ pub struct MapFile {
 struct AreaFile {
     title: Title,
     inside: Hexes,
+    /// Corners of its walls that touch none of its ground.
+    walls: Option<Hexes>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -237,6 +239,14 @@ impl Map {
                         "the walls of `{name}` are not closed: it runs to the map's edge at {edge}"
                     )));
                 }
+            }
+            for &hex in file.walls.iter().flat_map(|walls| walls.iter()) {
+                if !self.cells[hex].terrain.is_elevated() {
+                    return Err(fault(format!(
+                        "{hex} is no wall, so it is not a wall of `{name}`"
+                    )));
+                }
+                self.flood(hex, Areas::only(place));
             }
             let mut hexes = self.hexes.clone();
             hexes.retain(|&hex| self.cells[hex].areas.meets(Areas::only(place)));

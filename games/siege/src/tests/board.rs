@@ -88,7 +88,10 @@ fn the_board_says_what_sending_would_pass_up() {
     // 7 and 7 against 2.
     let expected = "3 unmoved units will stay put. You pass up 1 possible melee, on K5 at 7-1.";
     assert_eq!(closing(table.order("move v-v2 to A2")), expected);
-    assert_eq!(closing(table.order("melee K5")), "");
+    assert_eq!(
+        closing(table.order("melee K5")),
+        "You have declared 1 melee, for the dice to settle."
+    );
     let firing = Game::with(&ASSAULT, 2, "K4 v-a1, K5 gi-r1").phase(Romans, Fire);
     assert!(closing(&firing).starts_with("You pass up 1 possible volley, on K5."));
 }

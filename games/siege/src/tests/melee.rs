@@ -165,7 +165,9 @@ fn a_unit_that_struck_down_at_climbers_cannot_advance_off_the_wall() {
 
 #[test]
 fn a_player_who_asks_decides_for_himself_before_any_more_dice() {
-    let table = Game::with(&ASSAULT, 2, "K4 v-v1 v-l2, K5 gi-r1 gi-r2, A1 v-v3, A2 gi-m1");
+    // The second revision asks even which of two like units is lost.
+    let scenario = Arc::new(Scenario::load(&data("first-assault"), 2).unwrap());
+    let table = Game::with(&scenario, 2, "K4 v-v1 v-l2, K5 gi-r1 gi-r2, A1 v-v3, A2 gi-m1");
     let mut table = table.standing(Judeans, "losses", "ask").phase(Romans, Melee);
     table.order("standing press ask").order("standing advance ask").fight("melee K5 and A2", &[6]);
     assert_eq!(table.game().waiting(), Waiting::Orders { seat: 1 });

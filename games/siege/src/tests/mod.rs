@@ -18,6 +18,7 @@ mod revisions;
 mod siegecraft;
 mod story;
 mod strong;
+mod third_revision;
 mod untrusted;
 
 use std::sync::{Arc, LazyLock};

@@ -140,8 +140,8 @@ fn as_printed_any_romans_line_of_fire_stops_a_leader() {
 
 #[test]
 fn as_printed_a_fort_need_not_be_manned() {
-    assert!(is_compulsory(&ASSAULT, Judeans, "FF9"));
-    assert!(!is_compulsory(&chosen("first-assault", "forts"), Judeans, "FF9"));
+    assert!(!is_compulsory(&ASSAULT, Judeans, "FF9"));
+    assert!(is_compulsory(&chosen("first-assault", "forts"), Judeans, "FF9"));
 }
 
 #[test]

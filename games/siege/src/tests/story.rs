@@ -24,7 +24,9 @@ fn a_melee_is_told_as_a_player_would_with_the_counters_in_the_detail() {
 #[test]
 fn one_engine_or_leader_takes_a_singular_verb() {
     let mut table = Game::with(&ASSAULT, 2, "K1 v-b1 titus, K8 giora").phase(Romans, Fire);
-    table.fight("fire at K8", &[2]).told("A Ballista shoots at Giora at K8.\nGiora is disrupted.");
+    table
+        .fight("fire at K8", &[2])
+        .told("A Roman Ballista shoots at Giora at K8.\nGiora is disrupted.");
 }
 
 #[test]

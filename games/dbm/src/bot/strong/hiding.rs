@@ -70,8 +70,8 @@ impl Bot<'_> {
         }
     }
 
-    /// The impetuous across the whole front, the fastest first; and baggage that is to get away
-    /// straight behind the general.
+    /// The impetuous across the whole front, the fastest first; and baggage that may have to
+    /// get away straight behind the general.
     fn files(&self, tribe: CommandId) -> String {
         let (battle, listed) = (&self.battle, self.battle.listed(tribe));
         let mut files: Vec<Vec<Id>> = vec![Vec::new(); battle.scenario.file.hidden.files];
@@ -79,9 +79,11 @@ impl Bot<'_> {
         let living = || {
             listed.elements.clone().filter(|&id| battle.is_in_play(id) && !battle.is_general(id))
         };
+        let wagons = living().filter(|&id| battle.class(id) == Class::Baggage);
         if self.worth.is_migrating() {
-            files[middle].extend(living().filter(|&id| battle.class(id) == Class::Baggage));
+            files[middle].extend(wagons);
         } else {
+            files[middle].extend(wagons.take(usize::from(battle.scenario.revision.camp_is_scored)));
             let mut front: Vec<Id> = living().filter(|&id| battle.is_impetuous(id)).collect();
             front.sort_by_cached_key(|&id| -battle.kind(id).moves[1]);
             for (id, file) in front.into_iter().zip((0..files.len()).cycle()) {

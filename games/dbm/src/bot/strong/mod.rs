@@ -15,7 +15,7 @@ use self::options::Plan;
 use self::worth::Worth;
 use crate::scenario::geometry::Pose;
 use crate::scenario::{CommandId, Id, Side};
-use crate::state::{Battle, Phase, Place};
+use crate::state::{Battle, Mails, Phase, Place};
 
 /// The most plans that are tried for one command in one bound.
 const BUDGET: usize = 160;
@@ -23,6 +23,8 @@ const BUDGET: usize = 160;
 const ROUNDS: usize = 3;
 /// A plan that gains less is not worth an order.
 const LEAST_GAIN: i64 = 4;
+/// One that gains less for each PIP is not worth keeping team-mates waiting for.
+const WORTH_A_MAIL: i64 = 50;
 
 struct Bot<'a> {
     battle: Battle,
@@ -35,6 +37,8 @@ struct Bot<'a> {
     /// The worth of the combats as things stand.
     combats: i64,
     orders: Vec<String>,
+    /// The commands with a die of their own that have found something worth a mail to do.
+    busy: Vec<CommandId>,
 }
 
 pub fn orders(battle: &Battle, secrets: &Secrets, chance: &mut Chance) -> Vec<String> {
@@ -46,6 +50,7 @@ pub fn orders(battle: &Battle, secrets: &Secrets, chance: &mut Chance) -> Vec<St
         rushes: Vec::new(),
         combats: 0,
         orders: Vec::new(),
+        busy: Vec::new(),
     };
     match (battle.waiting(), battle.state.phase) {
         (Waiting::Orders { .. }, Phase::SetUp(Side::Barbarians)) => bot.set_up(chance),
@@ -90,7 +95,23 @@ impl Bot<'_> {
                 self.order(format!("give {pips} to {key}"));
             }
         }
+        self.ask_for_mails();
         self.order("done".to_owned());
+    }
+
+    /// A player with little to do spares his team-mates the wait for him.
+    fn ask_for_mails(&mut self) {
+        for senior in self.battle.own_commands() {
+            let battle = &self.battle;
+            let has_duty = battle.patience(senior).is_some() && battle.holds_back(senior);
+            let is_still =
+                battle.command(senior).active && !has_duty && !self.busy.contains(&senior);
+            let (wanted, word) =
+                if is_still { (Mails::Seldom, "seldom") } else { (Mails::Needed, "needed") };
+            if battle.command(senior).standing.mails != wanted {
+                self.order(format!("standing {} mails {word}", battle.listed(senior).key));
+            }
+        }
     }
 
     /// The legion's commands that can act, those with most to do first.
@@ -147,6 +168,9 @@ impl Bot<'_> {
                     self.combats = self.combats_after(&mut self.battle.clone());
                     self.orders.extend(plan.orders);
                     used.extend(plan.troops);
+                    self.busy.extend(
+                        (rate >= WORTH_A_MAIL).then_some(self.battle.listed(command).senior),
+                    );
                 }
             }
             if self.orders.len() == given {
@@ -167,7 +191,10 @@ impl Bot<'_> {
         gain += self.worth.readiness(&after, troops) - self.worth.readiness(before, troops);
         gain += self.worth.banked(&after, troops);
         if let Some(goal) = plan.goal {
-            let [start, end] = [before, &after].map(|it| goal.distance(it, troops));
+            let in_column =
+                after.is_column(troops) || before.is_column(troops) && !first.contains(" form ");
+            let (start, end) =
+                (goal.distance(before, troops), goal.distance_of(&after, troops, in_column));
             gain += goal.worth_of(start - end - self.free_ground(troops, &goal));
         }
         let is_close = |battle: &Battle| {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Bot;
-use super::goals::{Goal, is_blocked};
+use super::goals::{Goal, blockers};
 use super::worth::CLOSE;
 use crate::bot::coordinates;
 use crate::rules::contact::Edge;
@@ -46,7 +46,7 @@ impl Bot<'_> {
     /// Whole parties, and the parts of them that have work of their own.
     fn groups(&self, command: CommandId) -> Vec<Vec<Id>> {
         let battle = &self.battle;
-        let is_migrating = self.worth.is_migrating();
+        let moves_wagons = self.worth.moves_wagons();
         let arm = |id: Id| match battle.class(id) {
             Class::Baggage => 0,
             Class::LightHorse => 1,
@@ -68,7 +68,7 @@ impl Bot<'_> {
                 left.clear();
             }
             while let Some(&first) = left.first() {
-                let takes_general = (arm(first) == 0) == (is_migrating && has_wagons);
+                let takes_general = (arm(first) == 0) == (moves_wagons && has_wagons);
                 let part = battle.group(first, |id| {
                     party.contains(&id)
                         && if battle.is_general(id) { takes_general } else { arm(id) == arm(first) }
@@ -76,13 +76,13 @@ impl Bot<'_> {
                 left.retain(|id| !part.contains(id));
                 let is_whole =
                     party.iter().all(|&id| battle.base(id).is_none() || part.contains(&id));
-                groups.extend((!is_whole || (is_migrating && has_wagons)).then_some(part));
+                groups.extend((!is_whole || (moves_wagons && has_wagons)).then_some(part));
             }
             // Another command in the gate may have cut a column off from its tail.
             let outside: Vec<Id> =
                 party.iter().copied().filter(|&id| battle.base(id).is_some()).collect();
             groups.extend((1..party.len()).contains(&outside.len()).then_some(outside));
-            if !(is_migrating && has_wagons) {
+            if !(moves_wagons && has_wagons) {
                 groups.push(party);
             }
         }
@@ -125,11 +125,11 @@ impl Bot<'_> {
             }
             if battle.is_column(troops)
                 && troops.len() > 3
-                && is_blocked(battle, troops, 300 * PACE)
+                && !blockers(battle, troops, 300 * PACE).is_empty()
             {
                 let head = battle.frontage(troops).0;
-                for veer in [-80, 80] {
-                    let aside = coordinates(head.turned(veer).point(0, 180 * PACE));
+                for (veer, paces) in [(-80, 180), (80, 180), (-50, 400), (50, 400)] {
+                    let aside = coordinates(head.turned(veer).point(0, paces * PACE));
                     let orders =
                         vec![format!("{names} march to {aside} for 2"), format!("{names} {march}")];
                     add(troops, orders[..1].to_vec(), Some(goal));
@@ -178,7 +178,7 @@ impl Bot<'_> {
             troops.iter().copied().filter(|&id| battle.class(id) == Class::Baggage).collect();
         let whole = troops.len();
         for troops in
-            wagons.chunks(1).chain(wagons.chunks_exact(2)).filter(|_| self.worth.is_migrating())
+            wagons.chunks(1).chain(wagons.chunks_exact(2)).filter(|_| self.worth.moves_wagons())
         {
             let names = battle.scenario.names(troops);
             add(troops, vec![format!("{names} exit")], None);

@@ -55,8 +55,17 @@ impl Bot<'_> {
         let trail = troops.iter().map(|&id| battle.depth(id)).sum::<i64>() / 2 + 100 * PACE;
         let range =
             battle.scenario.file.response.idle_range.map_or(i64::MAX, |it| it * PACE - trail);
+        let reach = battle.scenario.file.response.camp_reach.unwrap_or(0) * PACE;
+        let camp = battle
+            .listed(command)
+            .home
+            .filter(|_| battle.scenario.revision.camp_is_scored)
+            .map(|it| (battle.walls(it), reach));
         let place = battle.scenario.seniors(Side::Romans).position(|it| it == command).unwrap_or(0);
         let lane = map.width * LANES[place % LANES.len()] / 8;
+        // One that has come out on the other side of the camp stays on that side.
+        let is_across = (2 * lane - map.width).signum() * (2 * from.0 - map.width) < -600 * PACE;
+        let lane = if is_across { map.width - lane } else { lane };
         let merit = |&at: &Point| {
             let gaps = || enemies.iter().map(|&(enemy, pace)| (enemy.distance(at), pace));
             let room = gaps().map(|(gap, pace)| gap - 2 * pace).fold(SAFE, i64::min);
@@ -65,9 +74,24 @@ impl Bot<'_> {
             } else {
                 shelter(going_at(map, at)) * i64::from(is_foot)
             };
-            let serves = at.1 < map.far - trail
-                || gaps().any(|(gap, _)| gap < range)
-                || if at == from { is_serving } else { cover > 0 && at.1 < map.far - 150 * PACE };
+            let serves = match camp {
+                Some((walls, reach)) => {
+                    if at == from {
+                        is_serving
+                    } else {
+                        walls.distance_to(at) > reach + trail
+                    }
+                }
+                None => {
+                    at.1 < map.far - trail
+                        || gaps().any(|(gap, _)| gap < range)
+                        || if at == from {
+                            is_serving
+                        } else {
+                            cover > 0 && at.1 < map.far - 150 * PACE
+                        }
+                }
+            };
             let halfway = from.towards(at, 1, 2);
             let is_barred = at != from
                 && enemies.iter().any(|&(enemy, pace)| enemy.within(pace + 150 * PACE, halfway));

@@ -15,6 +15,9 @@ pub const CLOSE: i64 = 700 * PACE;
 /// A broken tribe scores nothing for the Romans, but will earn no more: about a point.
 const TRIBE: i64 = 2000;
 
+/// After so many bounds in camp, a command looks like staying there.
+const IDLING: u32 = 2;
+
 /// What each kind of prize scores: by the objective, or for the Romans by the odds of each.
 pub struct Prizes {
     pub fort: i64,
@@ -29,6 +32,8 @@ type Meeting = [(Id, bool, Going); 2];
 pub struct Worth {
     pub side: Side,
     pub prizes: Prizes,
+    /// Whether the legion looks like keeping to camp, so that a wagon on the far table would score.
+    pub wants_wagon_inland: bool,
     /// What the loss of each element costs its own side.
     losses: Vec<i64>,
     /// For each element, the first that fights as it does.
@@ -98,11 +103,31 @@ impl Worth {
                 likeness.push(likeness.last().copied().filter(is_alike).unwrap_or(id));
             }
         }
-        Self { side: battle.mover(), prizes, losses, likeness, deaths: RefCell::default() }
+        let is_idle = |&it: &CommandId| {
+            battle.is_disgraced(it) || battle.command(it).idled >= IDLING && battle.holds_back(it)
+        };
+        let idlers = battle.scenario.seniors(Side::Romans).filter(is_idle).count();
+        let wants_wagon_inland = battle.scenario.revision.camp_is_scored
+            && battle.mover() == Side::Barbarians
+            && !battle.state.overrun
+            && idlers >= 3;
+        Self {
+            side: battle.mover(),
+            wants_wagon_inland,
+            prizes,
+            losses,
+            likeness,
+            deaths: RefCell::default(),
+        }
     }
 
     pub fn is_migrating(&self) -> bool {
         self.side == Side::Barbarians && self.prizes.baggage > 0
+    }
+
+    /// Whether the baggage has a journey of its own to make.
+    pub fn moves_wagons(&self) -> bool {
+        self.is_migrating() || self.wants_wagon_inland
     }
 
     /// The mean gain from a contest's dice. Ground won counts for a little, and a wall for more.

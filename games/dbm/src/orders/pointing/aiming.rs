@@ -29,11 +29,42 @@ impl Battle {
         }
         let ids = self.ids(&selection.units)?;
         self.check_muster(&ids)?;
-        let readings = match (&pointer.grip, self.base(ids[0])) {
-            (Some(grip), Some(base)) => self.turns(&ids, base, grip, point(pointer.to)),
-            _ => [self.charges(&ids, pointer), self.moves(&ids, pointer)].concat(),
+        let first = |readings: Vec<String>| {
+            first_that_works(readings, "they are there already", |action| {
+                self.measure(&ids, &action)
+            })
         };
-        first_that_works(readings, "they are there already", |action| self.measure(&ids, &action))
+        let charges = self.charges(&ids, pointer);
+        let aim = match (&pointer.grip, self.base(ids[0])) {
+            (Some(grip), Some(base)) => first(self.turns(&ids, base, grip, point(pointer.to))),
+            _ if charges.is_empty() => first(self.moves(&ids, pointer)),
+            _ => first(charges.clone()).or_else(|refusal| {
+                self.approach(&ids, &charges, first(self.moves(&ids, pointer))).ok_or(refusal)
+            }),
+        };
+        aim.map_err(|error| self.advise_pointer(error, &ids, !charges.is_empty()))
+    }
+
+    /// The march that stands for a charge that cannot be made. It must never pass for one, so
+    /// there is none on an enemy who is within reach.
+    fn approach(
+        &self,
+        ids: &[Id],
+        charges: &[String],
+        march: Result<Aim, OrderError>,
+    ) -> Option<Aim> {
+        let (mut march, target) = (march.ok()?, charges[0].split(' ').nth(1)?);
+        let is_enemy = self
+            .scenario
+            .works(target)
+            .is_none_or(|works| ids.iter().any(|&id| self.may_storm(id, works)));
+        if self.within_reach(ids).iter().any(|it| it == target) {
+            return None;
+        }
+        if is_enemy && !march.is_attack {
+            march.choice.about.insert_str(0, "Too far to charge. A move only: ");
+        }
+        Some(march)
     }
 
     fn point_counter(&self, counter: usize, to: Point) -> Result<Aim, OrderError> {

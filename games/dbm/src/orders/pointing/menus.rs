@@ -6,12 +6,12 @@ use pbem_ruleset::{Choice, Refusal};
 use crate::rules::standing::StandingOrder;
 use crate::scenario::geometry::PACE;
 use crate::scenario::{CommandId, Id, Role, Side, WorksKind};
-use crate::state::{Battle, CombatOrder, Phase, Post, Quarry};
+use crate::state::{Battle, CombatOrder, Mails, Phase, Post, Quarry};
 
 /// Further than any one move.
 const NEAR_WALLS: i64 = 500 * PACE;
 
-const MANOEUVRES: [(&str, &str); 9] = [
+pub const MANOEUVRES: [(&str, &str); 9] = [
     ("ahead", "A full move ahead"),
     ("back", "Fall back"),
     ("about", "Turn about"),
@@ -72,7 +72,7 @@ impl Battle {
                             .to_owned(),
                     ));
                 }
-                Err(error) => barred.push((about, Refusal::from(error).reason)),
+                Err(error) => barred.push(Refusal::from(error).barring(about)),
             }
         }
         (Menu::new("Other orders", choices), barred)
@@ -94,7 +94,7 @@ impl Battle {
         let magister = self.scenario.magister;
         let matters = self.own(magister).is_ok() && self.command(magister).active;
         let refusal = self.check_may_allot().err().filter(|_| matters)?;
-        Some(("Swap the PIP dice".to_owned(), refusal.reason))
+        Some(refusal.barring("Swap the PIP dice"))
     }
 
     /// All that a player decides with nothing in hand.
@@ -121,6 +121,7 @@ impl Battle {
         }
         if self.state.phase != Phase::SealObjective && self.state.sealing.is_none() {
             menus.extend(commands.iter().flat_map(|&command| self.standing_menus(command)));
+            menus.extend(commands.iter().filter_map(|&command| self.lending(command)));
         }
         menus.into_iter().map(Menu::on_buttons).collect()
     }
@@ -174,6 +175,27 @@ impl Battle {
             vec![Choice::new(format!("deploy {}", listed.key), "Form up in the usual way")];
         choices.extend(self.legal(each.skip(1).take(7)));
         Menu::new(format!("The {} form up", listed.name), choices)
+    }
+
+    /// Who gives a command its orders, as a setting.
+    pub fn lending(&self, command: CommandId) -> Option<Menu> {
+        let listed = Some(self.listed(command)).filter(|it| it.senior == command)?;
+        let loans = self.team_mates(command).flat_map(|mate| {
+            let (order, name) = (format!("lend {} to {}", listed.key, mate.name), &mate.name);
+            match mate.seat == listed.seat {
+                true => vec![Choice::new(order, format!("hand it back to {name} now"))],
+                false => vec![
+                    Choice::new(
+                        format!("{order} for 3 turns"),
+                        format!("lend it to {name} now, for 3 turns"),
+                    ),
+                    Choice::new(order, format!("lend it to {name} now, until he hands it back")),
+                ],
+            }
+        });
+        let (own, loans) = (Choice::new("", "I give its orders myself"), self.legal(loans));
+        (!loans.is_empty())
+            .then(|| Menu::setting(&listed.name, [vec![own], loans].concat(), "").standing())
     }
 
     /// Each command's die, as a setting, and the Magister's spare PIPs.
@@ -237,6 +259,9 @@ impl Battle {
             Messengers(_) => both.map(Messengers).into(),
             Decimate(_) => both.map(Decimate).into(),
             Wake(_) => both.map(Wake).into(),
+            StandingOrder::Mails(_) => {
+                [Mails::Needed, Mails::Always, Mails::Seldom].map(StandingOrder::Mails).into()
+            }
             ChargeMounted(_) => both.map(ChargeMounted).into(),
             Combats(_) => {
                 let ask =

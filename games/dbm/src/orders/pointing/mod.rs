@@ -6,12 +6,14 @@ mod menus;
 
 use pbem_ruleset::pointing::{Handling, Menu, Pieces, Selection, outline};
 use pbem_ruleset::prose::{count, list};
-use pbem_ruleset::{Choice, OrderError, Refusal};
+use pbem_ruleset::{Choice, OrderError, Refusal, Secrets};
 
 use super::choices::spot;
 use crate::scenario::geometry::{Base, PACE, Point, WIDTH, paces};
 use crate::scenario::{CommandId, Going, Id, Side};
-use crate::state::{Battle, CombatOrder, Phase};
+use crate::state::{Battle, CombatOrder, Phase, Place};
+
+pub(super) use self::menus::MANOEUVRES;
 
 const TURN: &str = "turn";
 const WHEEL_LEFT: &str = "wheel left";
@@ -31,8 +33,12 @@ fn circle(centre: Point, radius: i64) -> String {
 }
 
 impl Battle {
-    pub fn in_hand(&self, selection: &Selection) -> Result<Handling, OrderError> {
-        let Some(first) = selection.units.first() else { return Ok(self.overview()) };
+    pub fn in_hand(
+        &self,
+        selection: &Selection,
+        secrets: &Secrets,
+    ) -> Result<Handling, OrderError> {
+        let Some(first) = selection.units.first() else { return Ok(self.overview(secrets)) };
         if let Some(counter) = self.counter_named(first) {
             return Ok(self.counter_in_hand(counter));
         }
@@ -48,14 +54,14 @@ impl Battle {
         self.draft(order).is_ok()
     }
 
-    fn is_ready(&self, id: Id) -> bool {
+    pub(super) fn is_ready(&self, id: Id) -> bool {
         self.check_muster(&[id]).is_ok()
             && self.can_order(self.command_of(id))
             && self.require_formed().is_ok()
             && self.require_moving().is_ok()
     }
 
-    fn is_counter_ready(&self, counter: usize) -> bool {
+    pub(super) fn is_counter_ready(&self, counter: usize) -> bool {
         let can_move = self.is_counter_on_table(counter) && self.counter_range(counter) > 0;
         self.own(self.state.counters[counter].tribe).is_ok()
             && self.require_formed().is_ok()
@@ -63,9 +69,19 @@ impl Battle {
             && (can_move || self.state.phase == Phase::SetUp(Side::Barbarians))
     }
 
-    fn overview(&self) -> Handling {
+    fn overview(&self, secrets: &Secrets) -> Handling {
         let counters = self.all_counters().filter(|&it| self.is_counter_ready(it));
-        let elements = (0..self.scenario.roll.len()).filter(|&id| self.is_ready(id));
+        // With no PIP left, only the commander's own group can still be ordered.
+        let is_paid = |id: Id| {
+            self.pips(self.command_of(id)) > 0 || self.state.phase == Phase::SetUp(Side::Romans)
+        };
+        let generals = self.own_commands().into_iter().filter_map(|it| self.listed(it).general);
+        let led: Vec<Id> = generals
+            .filter(|&id| !is_paid(id) && self.is_ready(id))
+            .flat_map(|id| self.party(id))
+            .collect();
+        let elements = (0..self.scenario.roll.len())
+            .filter(|&id| self.is_ready(id) && (is_paid(id) || led.contains(&id)));
         let ready: Vec<String> = (counters.map(|it| self.counter_name(it)))
             .chain(elements.map(|id| self.name(id).to_owned()))
             .collect();
@@ -79,6 +95,7 @@ impl Battle {
             barred: self.barred_to_the_magister().into_iter().collect(),
             onward: self.on_to_the_combats(),
             on_closing: self.on_closing(),
+            guide: self.guide(secrets),
             ..Handling::default()
         }
     }
@@ -110,10 +127,34 @@ impl Battle {
             _ if self.state.melee.is_some() => {
                 "Pick the next combat from the list. Then press Send."
             }
+            _ if let Some(why) = self.why_inactive() => return why,
             _ if can_move => "Click or drag a piece that is ringed in green. Then press Send.",
-            _ => "You have nothing more to move. Press Send.",
+            _ => {
+                return format!(
+                    "{}, so you have nothing more to move. Press Send.",
+                    self.why_still()
+                );
+            }
         };
         text.to_owned()
+    }
+
+    /// Why none of an active player's troops can be ordered.
+    fn why_still(&self) -> &'static str {
+        let mut active = self.own_commands();
+        active.retain(|&it| self.command(it).active);
+        let all = |test: &dyn Fn(CommandId) -> bool| active.iter().all(|&it| test(it));
+        if all(&|it| self.command(it).wavering) {
+            "Your allies hang back"
+        } else if all(&|it| self.living(it).all(|id| self.place(id) == Place::Hidden)) {
+            "Your counters have made all the moves that their dice allow"
+        } else if all(&|it| self.living(it).all(|id| self.footprint(id).is_none())) {
+            "None of your troops is on the table"
+        } else if all(&|it| self.pips(it) == 0) {
+            "Your PIPs are spent"
+        } else {
+            "Your troops have moved or just formed up, or their commands have no PIPs left"
+        }
     }
 
     /// A command's counters, or its largest group with the PIPs that it has left.
@@ -149,9 +190,12 @@ impl Battle {
         };
         if handling.is_live && self.is_counter_on_table(counter) {
             let range = self.counter_range(counter);
+            let by_road = self.road_rate().map_or(String::new(), |rate| {
+                format!(", or {} along a road", rate * self.counter_moves(counter))
+            });
             handling
                 .notes
-                .push(format!("It has {} paces left. Click where it goes.", paces(range)));
+                .push(format!("It has {} paces left{by_road}. Click where it goes.", paces(range)));
             let table = &self.scenario.map;
             let rim = (0..48).map(|step| state.at.moved(step * 15 / 2, range));
             let on_table =
@@ -162,26 +206,34 @@ impl Battle {
             let (west, east) = (west as i32, east as i32);
             handling.notes.push("Click where it is to cross the river.".to_owned());
             handling.reach = outline([(west, -190), (east, -190), (east, 0), (west, 0)]);
+        } else {
+            let why = match self.own(state.tribe).and_then(|_| self.require_formed()) {
+                Err(refusal) => refusal.reason,
+                Ok(()) if !self.command(state.tribe).active => {
+                    "the ice has not held for its tribe".to_owned()
+                }
+                Ok(()) => "it has made as many moves as its tribe's die allows".to_owned(),
+            };
+            handling.barred.push(("Move".to_owned(), why));
         }
         handling
     }
 
     fn troops_in_hand(&self, ids: &[Id]) -> Handling {
-        let command = self.command_of(ids[0]);
-        let (title, mut notes) = match ids {
+        let (title, mut descriptions) = match ids {
             [id] => (format!("{}: {}", self.name(*id), self.who(ids)), Vec::new()),
             _ => (self.who(ids), vec![format!("{}.", self.make_up(ids))]),
         };
         let mut kinds = ids.to_vec();
         kinds.sort_by_cached_key(|&id| &self.kind(id).name);
         kinds.dedup_by_key(|id| &self.kind(*id).name);
-        notes.extend(kinds.into_iter().map(|id| format!("{}.", self.type_in_words(id))));
+        descriptions.extend(kinds.into_iter().map(|id| format!("{}.", self.type_in_words(id))));
         let units = self.scenario.each_name(ids);
-        let mut handling = Handling { units, title, notes, ..Handling::default() };
+        let mut handling = Handling { units, title, descriptions, ..Handling::default() };
         let ready = self.require_formed().and_then(|()| self.require_moving());
         match ready.and_then(|()| self.check_muster(ids)) {
-            _ if self.own(command).is_err() => {}
-            Err(refusal) => handling.barred.push(("Move".to_owned(), refusal.reason)),
+            _ if self.side(ids[0]) != self.mover() => {}
+            Err(refusal) => handling.barred.push(refusal.barring("Move")),
             Ok(()) => self.offer_moves(ids, &mut handling),
         }
         handling.menus.extend(self.posts(ids));
@@ -197,7 +249,7 @@ impl Battle {
             }
             _ => "Click or drag to move or charge, and drag a white grip to wheel",
         };
-        handling.notes.insert(0, format!("{pips} left. {how}."));
+        handling.notes.push(format!("{pips} left. {how}."));
         handling.is_live = true;
         handling.can_turn = ids.len() == 1 && self.base(ids[0]).is_some();
         handling.reach = self.reach(ids);
@@ -215,8 +267,8 @@ impl Battle {
                     charges.push(aim.choice);
                 }
                 Err(error) if place < CHARGES_EXPLAINED => {
-                    let name = works.map_or(&target, |it| &self.scenario.map.works[it].name);
-                    handling.barred.push((format!("Charge {name}"), Refusal::from(error).reason));
+                    let order = format!("Charge {}", self.target_in_words(&target));
+                    handling.barred.push(Refusal::from(error).barring(order));
                 }
                 Err(_) => {}
             }

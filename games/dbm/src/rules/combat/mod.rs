@@ -185,16 +185,16 @@ impl Battle {
         odds
     }
 
-    /// "C7 4 v P2 6: wins 8% (kills 0%), loses 72% (dies 11%)".
+    /// "C7 adds 4 to its die, P2 adds 6: wins 8% (kills 0%), loses 72% (dies 11%)".
     pub fn odds_in_words(&self, contest: &Contest) -> String {
         let ([own, enemy], odds) = (&contest.fighters, self.odds(contest));
         let [wins, kills, loses, dies] =
             [odds.loses[1], odds.dies[1], odds.loses[0], odds.dies[0]].map(|it| percent(it, 36));
         let (own, enemy) = (
-            format!("{} {}", self.name(own.id), own.total()),
-            format!("{} {}", self.name(enemy.id), enemy.total()),
+            format!("{} adds {} to its die", self.name(own.id), own.total()),
+            format!("{} adds {}", self.name(enemy.id), enemy.total()),
         );
-        format!("{own} v {enemy}: wins {wins} (kills {kills}), loses {loses} (dies {dies})")
+        format!("{own}, {enemy}: wins {wins} (kills {kills}), loses {loses} (dies {dies})")
     }
 
     /// Rolls a contest, tells it, and takes off the dead.
@@ -214,7 +214,7 @@ impl Battle {
         for fighter in contest.fighters.iter().filter(|fighter| fighter.footing != Footing::Safe) {
             let command = self.command_of(fighter.id);
             self.rouse_by_attack(command, story);
-            if !contest.shooting {
+            if !contest.shooting && self.scenario.revision.legion_must_march {
                 self.state.commands[command].idled = 0;
             }
         }

@@ -15,7 +15,7 @@ impl Battle {
         let waits = self.combat_order() == CombatOrder::Ask && left.len() > 1;
         if waits {
             self.state.melee = Some(Melee { left: left.to_vec(), picked: Vec::new() });
-            self.state.queue = vec![self.scenario.chief(self.mover())];
+            self.state.queue = vec![self.chief(self.mover())];
         }
         waits
     }

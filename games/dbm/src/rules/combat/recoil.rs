@@ -119,7 +119,7 @@ impl Battle {
             self.state.commands[tribe].following.insert(0, (id, 0));
             Place::Following
         } else {
-            Place::Lost
+            return self.lose_in_flight(id);
         };
         self.put(id, place);
     }

@@ -166,13 +166,24 @@ impl Battle {
         manned.chain(self.in_field(Side::Romans).map(|(_, base)| base)).copied().collect()
     }
 
+    /// Whether a Roman would see a counter there.
+    pub fn sights(&self, from: &Base, at: Point) -> bool {
+        let limit = self
+            .scenario
+            .file
+            .hidden
+            .sight
+            .filter(|_| self.scenario.revision.counters_have_own_figures);
+        limit.is_none_or(|limit| from.distance_to(at) <= limit * PACE) && self.sees_point(from, at)
+    }
+
     /// Marks the counters that any Roman can now see, and says whether there were any.
     pub fn look_for_counters(&mut self, story: &mut Story) -> bool {
         let mut sighted: Vec<usize> = self.unsighted_counters().collect();
         if !sighted.is_empty() {
             let lookouts = self.roman_lookouts();
             sighted.retain(|&it| {
-                lookouts.iter().any(|from| self.sees_point(from, self.state.counters[it].at))
+                lookouts.iter().any(|from| self.sights(from, self.state.counters[it].at))
             });
         }
         for &counter in &sighted {
@@ -203,15 +214,33 @@ impl Battle {
         Ok(())
     }
 
-    /// How far a counter may still go this bound.
-    pub fn counter_range(&self, counter: usize) -> i64 {
+    /// The moves that a counter may still make this bound.
+    pub fn counter_moves(&self, counter: usize) -> i64 {
         let counter = &self.state.counters[counter];
         let command = self.command(counter.tribe);
-        if command.wavering {
-            0
-        } else {
-            (command.die - counter.moves) * self.scenario.file.hidden.speed * PACE
-        }
+        if command.wavering { 0 } else { command.die - counter.moves }
+    }
+
+    /// How far that is, across country.
+    pub fn counter_range(&self, counter: usize) -> i64 {
+        self.counter_moves(counter) * self.scenario.file.hidden.speed * PACE
+    }
+
+    /// In paces, if counters have a move of their own by road.
+    pub fn road_rate(&self) -> Option<i64> {
+        self.scenario
+            .file
+            .hidden
+            .road_move
+            .filter(|_| self.scenario.revision.counters_have_own_figures)
+    }
+
+    /// The length of each of a counter's moves on a straight way, which may keep to a road throughout.
+    pub fn counter_pace(&self, from: Point, to: Point) -> i64 {
+        let parts = from.distance(to) / (4 * STEP) + 1;
+        let is_on_road = |part| self.scenario.map.is_on_road(from.towards(to, part, parts));
+        let by_road = self.road_rate().filter(|_| (0..=parts).all(is_on_road));
+        by_road.unwrap_or(self.scenario.file.hidden.speed) * PACE
     }
 
     pub fn move_counter(
@@ -225,7 +254,8 @@ impl Battle {
         if !self.is_counter_on_table(counter) {
             return refuse(format!("counter {name} is not on the table"));
         }
-        let (distance, range) = (from.distance(to), self.counter_range(counter));
+        let pace = self.counter_pace(from, to);
+        let (distance, range) = (from.distance(to), self.counter_moves(counter) * pace);
         if distance < PACE || distance > range {
             return refuse(format!(
                 "counter {name} would go {} paces, and has {} left this bound",
@@ -235,14 +265,13 @@ impl Battle {
         }
         let lookouts = self.roman_lookouts();
         let mut steps = (1..=distance / STEP).map(|step| from.towards(to, step * STEP, distance));
-        let end =
-            steps.find(|&at| lookouts.iter().any(|from| self.sees_point(from, at))).unwrap_or(to);
+        let end = steps.find(|&at| lookouts.iter().any(|from| self.sights(from, at))).unwrap_or(to);
         if !self.scenario.map.has(end)
             || self.all_works().any(|works| self.walls(works).blocks(from, end))
         {
             return refuse(format!("counter {name} must stay on the table and outside walls"));
         }
-        let moves = (from.distance(end) - 1) / (self.scenario.file.hidden.speed * PACE) + 1;
+        let moves = (from.distance(end) - 1) / pace + 1;
         self.state.counters[counter].at = end;
         self.state.counters[counter].moves += moves;
         story.tell(|| {

@@ -4,7 +4,6 @@ use pbem_ruleset::Refusal;
 
 use super::shapes::{LONGEST, among, placed};
 use super::{Manner, Trace};
-use crate::rules::contact::follows;
 use crate::scenario::geometry::{Base, HALF, PACE, Pose, RADIUS, WIDTH, turn};
 use crate::scenario::{Compass, Going, Id, WorksId};
 use crate::state::{Battle, Place};
@@ -14,7 +13,7 @@ const MOST_LEGS: usize = 6;
 const GATE_REACH: i64 = 120 * PACE;
 
 /// Straight stretches from tail to head: where each ends, and its length.
-struct Trail(Vec<(Pose, i64)>);
+pub(super) struct Trail(pub Vec<(Pose, i64)>);
 
 impl Trail {
     fn join(&mut self, from: Pose, to: Pose) {
@@ -104,7 +103,7 @@ impl Battle {
     /// The ground that the column stands on, and its head.
     fn trail(&self, ids: &[Id], gate: Option<Compass>) -> Result<(Trail, Pose), Refusal> {
         let outside: Vec<&Base> = ids.iter().map_while(|&id| self.base(id)).collect();
-        if let Some(place) = outside.windows(2).position(|pair| !follows(pair[1], pair[0])) {
+        if let Some(place) = outside.windows(2).position(|pair| !self.follows(pair[1], pair[0])) {
             let (front, rear) = (self.name(ids[place]), self.name(ids[place + 1]));
             return Err(Refusal::rule("Columns", format!("{rear} is not directly behind {front}"))
                 .hint("`form column` makes one"));
@@ -161,7 +160,11 @@ impl Battle {
 
     /// Lays the elements along the trail, opening out at the bends. Those who have not yet cleared
     /// the gate are left out.
-    fn string_out(&self, ids: &[Id], mut trail: Trail) -> Result<Vec<(Id, Base)>, Refusal> {
+    pub(super) fn string_out(
+        &self,
+        ids: &[Id],
+        mut trail: Trail,
+    ) -> Result<Vec<(Id, Base)>, Refusal> {
         let mut ends: Vec<(Id, Base)> = Vec::new();
         for &id in ids {
             let is_clear = |base: &Base| {

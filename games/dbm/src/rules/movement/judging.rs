@@ -52,7 +52,8 @@ impl Battle {
         trace: &Trace,
         contact: bool,
     ) -> Result<(), Refusal> {
-        if !contact && matches!(path, Path::Line { slide, .. } if *slide != 0) {
+        let slides = matches!(path, Path::Line { slide, .. } if *slide != 0);
+        if !contact && (slides || matches!(path, Path::Square(_))) {
             return Err(Refusal::rule(
                 "Groups",
                 "a group slides sideways only to line up in contact",
@@ -266,7 +267,7 @@ impl Battle {
                 let Some(start) = self.base(id) else { continue };
                 let mut way =
                     (1..distance / STEP).map(|step| start.on_the_way(&end, step * STEP, distance));
-                if way.any(|base| self.sees_point(&base, self.state.counters[counter].at)) {
+                if way.any(|base| self.sights(&base, self.state.counters[counter].at)) {
                     let reason = format!(
                         "{} must stop where it first sights {}",
                         self.name(id),

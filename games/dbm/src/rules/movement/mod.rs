@@ -7,11 +7,13 @@ mod muster;
 mod pips;
 mod shapes;
 mod spontaneous;
+mod turnout;
 
 use pbem_ruleset::{Line, Refusal, Story};
 use serde::{Deserialize, Serialize};
 
 pub use self::pips::Price;
+pub use self::shapes::MOST_SQUARED;
 use crate::rules::contact::Edge;
 use crate::rules::telling::compass;
 use crate::scenario::geometry::{Point, Pose, TOUCH, paces};
@@ -34,6 +36,8 @@ pub enum Path {
         legs: Vec<(i64, i64)>,
     },
     Single(Pose),
+    /// A charge that takes the first element there, with the rest in their places about it.
+    Square(Pose),
     About {},
     /// Re-form on the first element, rank by rank from the middle outwards.
     Form {
@@ -76,7 +80,12 @@ pub struct Move {
 impl Battle {
     pub fn make_move(&mut self, ids: &[Id], path: &Path, story: &mut Story) -> Result<(), Refusal> {
         self.check_muster(ids)?;
-        if ids.len() > 1 && matches!(path, Path::Line { .. } | Path::About {} | Path::Form { .. }) {
+        if ids.len() > 1
+            && matches!(
+                path,
+                Path::Line { .. } | Path::Square(_) | Path::About {} | Path::Form { .. }
+            )
+        {
             self.check_group(ids)?;
         }
         let Move { trace, price, is_march, conforms } = self.judge(ids, path)?;
@@ -148,7 +157,7 @@ impl Battle {
             {
                 format!("turn to face {facing}")
             }
-            Path::Single(_) => format!("move {way}"),
+            Path::Single(_) | Path::Square(_) => format!("move {way}"),
             Path::About {} => "turn about".to_owned(),
             Path::Form { files: 1, .. } => "form column".to_owned(),
             Path::Form { files, .. } => format!("form {files} files, facing {facing}"),

@@ -1,16 +1,22 @@
 //! The geometry of each kind of move but the column.
 
+use std::collections::BTreeMap;
+
 use pbem_ruleset::Refusal;
+use pbem_ruleset::prose::grouped;
 
 use super::{Manner, Path, Trace};
 use crate::scenario::geometry::{
     Base, HALF, PACE, Point, Pose, SLACK, TOUCH, WIDTH, arc, paces, turn,
 };
-use crate::scenario::{Class, Going, Id, Side};
+use crate::scenario::{Class, Going, Id, Side, require_switch};
 use crate::state::{Battle, Place};
 
 /// No move is longer, so a longer one is refused before it is traced.
 pub const LONGEST: i64 = 600 * PACE;
+
+/// A group turns by at most so many degrees as it squares up to the enemy.
+pub const MOST_SQUARED: i64 = 30;
 
 /// A test of whether an element is one of `ids`.
 pub fn among(ids: &[Id]) -> impl Fn(Id) -> bool + use<> {
@@ -23,6 +29,14 @@ pub fn placed(ends: &[(Id, Base)]) -> Vec<(Id, Place)> {
     ends.iter().map(|&(id, base)| (id, Place::Field(base.pose))).collect()
 }
 
+fn check_unbent(starts: &[(Id, Base)]) -> Result<(), Refusal> {
+    if starts.iter().all(|(_, base)| base.pose.facing == starts[0].1.pose.facing) {
+        return Ok(());
+    }
+    Err(Refusal::rule("Groups", "a bent column can only follow its leader")
+        .hint("use `ahead`, `march` or `form`"))
+}
+
 impl Battle {
     pub(super) fn trace(&self, ids: &[Id], path: &Path) -> Result<Trace, Refusal> {
         let starts = || self.bases_of(ids);
@@ -30,6 +44,7 @@ impl Battle {
             Path::Line { wheel, slide, ahead } => self.trace_line(&starts()?, wheel, slide, ahead),
             Path::Column { gate, ref legs } => self.trace_column(ids, gate, legs),
             Path::Single(pose) => self.trace_single(&starts()?, pose),
+            Path::Square(pose) => self.trace_square(&starts()?, pose),
             Path::About {} => Ok(self.trace_about(&starts()?)),
             Path::Form { files, facing } => self.trace_form(&starts()?, files, facing),
             Path::Enter { ref works } => self.trace_entry(&starts()?, works),
@@ -77,11 +92,7 @@ impl Battle {
         ahead: i64,
     ) -> Result<Trace, Refusal> {
         let ids: Vec<Id> = starts.iter().map(|start| start.0).collect();
-        let facing = starts[0].1.pose.facing;
-        if starts.iter().any(|(_, base)| base.pose.facing != facing) {
-            return Err(Refusal::rule("Groups", "a bent column can only follow its leader")
-                .hint("use `ahead`, `march` or `form`"));
-        }
+        check_unbent(starts)?;
         if wheel.abs() > 90
             || slide.abs() > HALF
             || (ahead < 0 && (wheel, slide) != (0, 0))
@@ -107,26 +118,14 @@ impl Battle {
             }
         }
         let (mut ends, mut going) = (Vec::new(), Going::Good);
-        let is_file =
-            starts.iter().all(|(_, base)| starts[0].1.pose.local(base.pose.at).0.abs() <= TOUCH);
+
         for (&(id, base), (_, start)) in wheeled.iter().zip(starts) {
             let from = Base::new(base.pose.shifted(slide, 0), base.depth);
             let end = Base::new(from.pose.shifted(0, ahead), base.depth);
             let heading = from.pose.facing + if ahead < 0 { 180 } else { 0 };
             self.check_run(id, &from, heading, ahead.abs(), &is_member)?;
             self.check_room(id, &end, &is_member)?;
-            let crossed = self.going_between(start, &end);
-            if crossed == Going::Difficult && !is_file && self.class(id) != Class::Psiloi {
-                return Err(Refusal::rule(
-                    "Difficult going",
-                    format!(
-                        "{} would be in difficult going, where a group must be a column",
-                        self.name(id)
-                    ),
-                )
-                .hint("go round, `form column`, or move elements one at a time"));
-            }
-            going = going.max(crossed);
+            going = going.max(self.going_in_group(starts, id, start, &end)?);
             ends.push((id, end));
         }
         let manner = match (wheel, ahead) {
@@ -141,6 +140,90 @@ impl Battle {
             manner,
             moves: 1,
         })
+    }
+
+    /// The going that one of a group crosses, unless only a column could.
+    fn going_in_group(
+        &self,
+        starts: &[(Id, Base)],
+        id: Id,
+        start: &Base,
+        end: &Base,
+    ) -> Result<Going, Refusal> {
+        let crossed = self.going_between(start, end);
+        let is_file =
+            || starts.iter().all(|(_, base)| starts[0].1.pose.local(base.pose.at).0.abs() <= TOUCH);
+        if crossed < Going::Difficult || self.class(id) == Class::Psiloi || is_file() {
+            return Ok(crossed);
+        }
+        let reason = format!(
+            "{} would be in difficult going, where a group must be a column",
+            self.name(id)
+        );
+        Err(Refusal::rule("Difficult going", reason)
+            .hint("go round, `form column`, or move elements one at a time"))
+    }
+
+    /// A formation with its first element at `pose`. Any other file that would run into something
+    /// stops short, by the least even number of paces up to `most`.
+    fn squared(&self, starts: &[(Id, Base)], pose: Pose, most: i64) -> Vec<(Id, Base)> {
+        let is_member = among(&starts.iter().map(|start| start.0).collect::<Vec<_>>());
+        let places = starts.iter().map(|(id, base)| (*id, starts[0].1.pose.local(base.pose.at)));
+        let file = |(_, (right, _)): (Id, (i64, i64))| (right + HALF).div_euclid(WIDTH);
+        let end = |(id, (right, ahead)): (Id, (i64, i64)), short: i64| {
+            (id, self.base_at(id, pose.shifted(right, ahead - short)))
+        };
+        let files = grouped(places.clone().map(|place| (file(place), place))).into_iter();
+        let shortfalls: BTreeMap<i64, i64> = files
+            .map(|(number, places)| {
+                let has_room = |&short: &i64| {
+                    places.iter().all(|&it| self.has_room(&end(it, short).1, &is_member))
+                };
+                let mut shorts = (0..=most).step_by(2 * PACE as usize).filter(|_| number != 0);
+                (number, shorts.find(has_room).unwrap_or(0))
+            })
+            .collect();
+        places.map(|place| end(place, shortfalls[&file(place)])).collect()
+    }
+
+    /// The first element is measured in full. The rest have half a base extra, to line up.
+    fn trace_square(&self, starts: &[(Id, Base)], pose: Pose) -> Result<Trace, Refusal> {
+        require_switch(self.scenario.revision.groups_square_up)?;
+        check_unbent(starts)?;
+        let (ids, lead): (Vec<Id>, _) =
+            (starts.iter().map(|start| start.0).collect(), starts[0].1.pose);
+        let (degrees, (right, ahead)) = (turn(lead.facing, pose.facing), lead.local(pose.at));
+        if !(0..360).contains(&pose.facing)
+            || degrees.abs() > MOST_SQUARED
+            || ahead < 0
+            || right.abs() > HALF + arc(ahead, degrees)
+        {
+            let reason = format!(
+                "a group squares up to an enemy who is ahead of it, and by at most {MOST_SQUARED}°"
+            );
+            return Err(Refusal::rule("Groups", reason));
+        }
+        let ends = self.squared(starts, pose, ahead.min(LONGEST) + HALF);
+        let travels = starts.iter().zip(&ends).map(|(start, end)| start.1.travel(&end.1) - HALF);
+        let distance = travels.fold(ahead, i64::max);
+        if distance > LONGEST {
+            return Err(self.too_far(&ids, distance, self.group_allowance(&ids, Going::Good)));
+        }
+        let (is_member, mut going) = (among(&ids), Going::Good);
+        for (&(id, start), (_, end)) in starts.iter().zip(&ends) {
+            self.check_room(id, end, &is_member)?;
+            let ignored = |other, _: &Base| is_member(other) || self.may_pass(id, &start, other);
+            if !self.has_lane(start.centre, end.centre, ignored) {
+                return Err(self.no_way_through(id));
+            }
+            going = going.max(self.going_in_group(starts, id, &start, end)?);
+        }
+        let allowance = self.group_allowance(&ids, going);
+        Ok(Trace { ends: placed(&ends), distance, allowance, manner: Manner::Turning, moves: 1 })
+    }
+
+    fn no_way_through(&self, id: Id) -> Refusal {
+        Refusal::rule("Blocked", format!("{} has no way through to there", self.name(id)))
     }
 
     /// The move of the slowest.
@@ -224,10 +307,7 @@ impl Battle {
         if !lane(start.centre, end.centre)
             && !turns.into_iter().any(|turn| lane(start.centre, turn) && lane(turn, end.centre))
         {
-            return Err(Refusal::rule(
-                "Blocked",
-                format!("{} has no way through to there", self.name(id)),
-            ));
+            return Err(self.no_way_through(id));
         }
         let (right, ahead) = start.pose.local(pose.at);
         let manner = match (pose.facing == start.pose.facing && right.abs() <= SLACK, ahead) {

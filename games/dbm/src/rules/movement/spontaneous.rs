@@ -257,7 +257,7 @@ impl Battle {
                 (place, _) => place == Place::Following,
             };
             if off {
-                self.put(id, Place::Lost);
+                self.lose_in_flight(id);
                 gone.push(id);
             } else if let Some(pose) =
                 self.base(id).and_then(|base| self.drift(id, Point(base.centre.0, home), true))

@@ -9,7 +9,7 @@ use super::weighing::Scales;
 use crate::bot::marching::gain_over_wall;
 use crate::orders::March;
 use crate::rules::movement::step::{Level, Spot};
-use crate::scenario::hex::Hex;
+use crate::scenario::hex::{Grid, Hex};
 use crate::scenario::{Class, Side, Terrain, UnitId};
 use crate::state::{Distances, Morale, Place, Siege, Stance};
 
@@ -19,12 +19,17 @@ const MOST_WEIGHED: usize = 100_000;
 /// For each of his units near a leader, and for each hex that a unit strays from its own.
 const LEADING: i32 = 2;
 const STRAYING: i32 = 8;
+/// A Judean leader with Romans this near must not be alone, and that is what it is worth to join him.
+const PERIL: u8 = 9;
+const ESCORT: i32 = 250;
 
 struct Search<'a> {
     aims: &'a Aims,
     scales: Scales<'a>,
     march: March,
     weighed: usize,
+    /// How far each hex is from fresh enemy troops.
+    ranges: Grid<u8>,
 }
 
 pub fn orders(game: &Siege, aims: &Aims, chance: &mut Chance) -> Vec<String> {
@@ -48,8 +53,11 @@ pub fn orders(game: &Siege, aims: &Aims, chance: &mut Chance) -> Vec<String> {
         };
         (rank, distance)
     });
-    let mut search =
-        Search { aims, scales: Scales::new(game, aims), march: March::new(game), weighed: 0 };
+    let enemies =
+        game.on_map(side.enemy()).filter(|it| game.is_fresh(it.0) && game.class(it.0).is_combat());
+    let (scales, ranges) =
+        (Scales::new(game, aims), game.map().ranges_from(enemies.map(|it| it.1)));
+    let mut search = Search { aims, scales, march: March::new(game), weighed: 0, ranges };
     let (mut orders, mut clauses) = (Vec::new(), Vec::new());
     for &(unit, duty) in &units {
         let is_spent = game.stance(unit) == Stance::Base
@@ -126,9 +134,19 @@ impl Search<'_> {
                     && has_pool
                     && self.aims.turns_left > 1
                     && game.can_recruit(unit, hex)
+                    && !self.is_unguarded(unit, hex)
             }
             _ => false,
         }
+    }
+
+    /// Whether a Judean leader in a hex would have Romans near, and no troops with him but `unit`.
+    fn is_unguarded(&self, unit: UnitId, hex: Hex) -> bool {
+        let game = &self.march.game;
+        self.aims.side == Side::Judeans
+            && !self.aims.has_last_word()
+            && self.ranges[hex] <= PERIL
+            && !game.stack(hex).any(|it| it != unit && game.class(it).is_combat())
     }
 
     /// Moves one unit, and returns its part of the order.
@@ -235,6 +253,12 @@ impl Search<'_> {
             }
             _ => 0,
         };
+        let has_leader = || game.stack(hex).any(|it| game.class(it).is_headquarters());
+        let escort = match self.is_unguarded(unit, hex) && spot.level == Level::Plain {
+            true if class.is_headquarters() => -ESCORT,
+            true if class.is_combat() && has_leader() => ESCORT,
+            _ => 0,
+        };
         let is_garrison = game.formation(unit).centurions;
         let pull = match class {
             Class::Cavalry if game.hex_of(unit).is_some() => 0,
@@ -244,7 +268,7 @@ impl Search<'_> {
             _ if class.is_headquarters() || !game.is_fresh(unit) => 1,
             _ => Temper::of(game, unit).pull,
         };
-        suits
+        suits + escort
             - pull * distance
             - 200 * i32::from(self.aims.side == Side::Judeans && game.map().is_outside(hex))
     }

@@ -2,7 +2,7 @@
 
 use pbem_ruleset::Choice;
 use pbem_ruleset::pointing::Gesture;
-use pbem_ruleset::prose::count;
+use pbem_ruleset::prose::{count, grouped};
 
 use crate::scenario::hex::Hex;
 use crate::scenario::{Side, UnitId};
@@ -110,26 +110,41 @@ impl Siege {
         let mut choices = Vec::new();
         match task {
             Task::Suffer(blow) => {
-                for &unit in &blow.victims {
+                let sorts = grouped(blow.victims.iter().map(|&unit| (self.likeness(unit), unit)));
+                let has_hits = blow.effect.disrupted + blow.effect.eliminated > 0;
+                for unit in sorts.iter().filter(|_| has_hits && sorts.len() > 1).map(|it| it.1[0]) {
                     let about =
                         format!("it takes the worst of the {}, if the rules allow", blow.effect);
+                    let label = format!(
+                        "The worst falls on {} {}",
+                        self.kind(unit).title,
+                        self.unit_in_words(unit)
+                    );
                     choices.push(
                         self.aimed(format!("lose {}", self.name(unit)), about, &[unit], blow.hex)
-                            .labelled(|about| format!("{}: {about}", self.name(unit))),
+                            .labelled(|_| label),
                     );
                 }
                 if self.has_retreat_choice(blow) {
-                    choices
-                        .push(Choice::new("stand", "take a B as a D, and retreat only if forced"));
-                    choices.push(Choice::new("yield", "give ground"));
+                    let stand = Choice::new("stand", "take a B as a D, and retreat only if forced");
+                    choices.push(stand.labelled(|_| {
+                        format!("Stand if they can: {}", blow.effect.standing().in_words())
+                    }));
+                    let give = Choice::new("yield", "give ground");
+                    choices.push(
+                        give.labelled(|_| format!("Give ground: {}", blow.effect.in_words())),
+                    );
                 }
                 for hex in self.retreat_hexes(blow, blow.effect.back) {
-                    choices.push(self.aimed(
-                        format!("yield to {hex}"),
-                        self.ground_in_words(hex),
-                        &blow.victims,
-                        hex,
-                    ));
+                    choices.push(
+                        self.aimed(
+                            format!("yield to {hex}"),
+                            self.ground_in_words(hex),
+                            &blow.victims,
+                            hex,
+                        )
+                        .by(Gesture::Elsewhere),
+                    );
                 }
             }
             Task::Advance(opening) => {

@@ -76,7 +76,9 @@ impl Siege {
     pub(super) fn reserves_overview(&self) -> Vec<Choice> {
         let pool: Vec<UnitId> = self.units_of(Side::Judeans).collect();
         let mut levies = BTreeMap::new();
-        self.state.levies.iter().for_each(|&levy| *levies.entry(levy).or_insert(0) += 1);
+        (0..self.map().areas.len())
+            .flat_map(|area| self.levies_to_meet(Some(area)))
+            .for_each(|levy| *levies.entry(levy).or_insert(0) += 1);
         let ranges = self.map().ranges_from(self.judean_objectives());
         let mut choices = Vec::new();
         for (levy, number) in levies {

@@ -14,7 +14,7 @@ use crate::rules::movement::points;
 use crate::rules::secrets::{ARTILLERY, Sites};
 use crate::scenario::UnitId;
 use crate::scenario::hex::Hex;
-use crate::state::{Siege, Stance, Task};
+use crate::state::{Blow, Siege, Stance, Task};
 
 impl Siege {
     pub fn aim_at(&self, selection: &Selection, pointer: &Pointer) -> Result<Aim, OrderError> {
@@ -28,14 +28,16 @@ impl Siege {
             ));
         }
         let units = self.own_units(self.awaited(), &selection.units)?;
-        match self.task() {
+        let aim = match self.task() {
             Some(Task::SealArtillery) => self.site(selection, hex),
             Some(Task::Deploy(_) | Task::Muster) => self.aim_placing(&units, hex),
             Some(Task::Move) => self.aim_march(&units, hex),
             Some(Task::DeclareFire(_)) => self.aim_fire(&units, hex),
             Some(Task::DeclareMelee) => self.aim_melee(&units, hex),
+            Some(Task::Suffer(blow)) => self.aim_retreat(&units, blow, hex),
             _ => Err(Refusal::new("choose from the list").into()),
-        }
+        };
+        aim.map_err(|error| self.advise_pointer(error, units[0], hex))
     }
 
     /// A counter may lap over its hex's edge, so the one pointed at decides.
@@ -166,6 +168,17 @@ impl Siege {
         let choice =
             choice.ok_or_else(|| Refusal::rule("Melee", "that attack could have no effect"))?;
         Ok(Aim { is_attack: true, ..marking(choice, [hex]) })
+    }
+
+    /// Those in hand take the worst, if they are not all.
+    fn aim_retreat(&self, units: &[UnitId], blow: &Blow, hex: Hex) -> Result<Aim, OrderError> {
+        let order = match units.len() < blow.victims.len() {
+            true => format!("lose {} yield to {hex}", self.names(units).join(" ")),
+            false => format!("yield to {hex}"),
+        };
+        self.after(&order)?;
+        let about = format!("give ground to {hex}: {}", self.ground_in_words(hex));
+        Ok(marking(Choice::new(order, about), [hex]))
     }
 
     /// The secret sites as the player's sketch has them, which at first are all drawn by lot.

@@ -33,7 +33,7 @@ impl Siege {
         let mut bar = |work: Work, tries: Vec<Vec<UnitId>>| {
             let refusals = tries.iter().map(|units| self.check_work(units, work).err());
             let first = refusals.collect::<Option<Vec<_>>>().into_iter().flatten().next();
-            barred.extend(first.map(|refusal| (capital(work.deed()), refusal.reason)));
+            barred.extend(first.map(|refusal| refusal.barring(capital(work.deed()))));
         };
         let escalades =
             self.awaited() == Side::Romans || self.scenario.file.special.judean_escalade;
@@ -58,10 +58,9 @@ impl Siege {
         let hex = self.hex_of(unit)?;
         let (order, (rule, why)) = match self.task()? {
             Task::Move => {
-                return Some((
-                    format!("Move {name}"),
-                    self.mover(&self.body_of(unit)).err()?.reason,
-                ));
+                return Some(
+                    self.mover(&self.body_of(unit)).err()?.barring(format!("Move {name}")),
+                );
             }
             Task::DeclareFire(_) => {
                 let why = if self.is_firing(unit) {

@@ -42,7 +42,14 @@ impl Siege {
             Some(Task::DeclareFire(_)) => {
                 let targets =
                     self.allot_fire(side).into_iter().map(|(hex, _)| self.whereabouts(hex));
-                return passed_up("volley", targets.collect());
+                return [
+                    to_roll(
+                        self.state.volleys.iter().filter(|it| it.side == side).count(),
+                        "volley",
+                    ),
+                    passed_up("volley", targets.collect()),
+                ]
+                .concat();
             }
             Some(Task::Move) => return self.movement_in_words(),
             Some(Task::DeclareMelee) => {
@@ -53,7 +60,11 @@ impl Siege {
                 if self.is_veteran(side) && !self.state.attacks.is_empty() {
                     "You may declare more melees when these have been rolled.".to_owned()
                 } else {
-                    return passed_up("melee", attacks.collect());
+                    return [
+                        to_roll(self.state.attacks.len(), "melee"),
+                        passed_up("melee", attacks.collect()),
+                    ]
+                    .concat();
                 }
             }
             Some(task) if task.is_question() => {
@@ -77,6 +88,14 @@ impl Siege {
         told.map(|(units, fate)| format!("{} {fate}.", count(units.len(), "unmoved unit")))
             .collect()
     }
+}
+
+fn to_roll(declared: usize, noun: &str) -> Vec<String> {
+    Vec::from_iter(
+        (declared > 0).then(|| {
+            format!("You have declared {}, for the dice to settle.", count(declared, noun))
+        }),
+    )
 }
 
 fn passed_up(noun: &str, targets: Vec<String>) -> Vec<String> {

@@ -12,7 +12,7 @@ use crate::state::{Need, Siege, Task};
 
 impl Siege {
     /// The rules' own overview. In the Movement Phase that costs much and the board needs little.
-    pub(super) fn buttons(&self, secrets: &Secrets) -> Vec<Choice> {
+    pub fn buttons(&self, secrets: &Secrets) -> Vec<Choice> {
         if !matches!(self.task(), Some(Task::Move)) {
             return self.overview(secrets);
         }

@@ -3,6 +3,7 @@
 mod aiming;
 mod barred;
 mod closing;
+mod guide;
 mod menus;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -83,6 +84,8 @@ impl Siege {
             picks: self.picks(&ready),
             onward: self.onward().filter(|_| self.arrivals_due(secrets).is_empty()),
             on_closing: self.closing_in_words(secrets),
+            reach: self.ways_back(),
+            guide: self.guide(),
             notes: self.quotas(),
             barred: self.barred_arrivals(),
             menus: self.decisions(listed),
@@ -98,7 +101,7 @@ impl Siege {
             Some(Task::Muster) if !is_idle => {
                 return format!(
                     "Place your reserves: {} left.",
-                    self.levies_in_words(&self.state.levies)
+                    self.levies_in_words(&self.levies_to_meet(None))
                 );
             }
             Some(Task::DeclareFire(_)) if !is_idle => {
@@ -112,16 +115,41 @@ impl Siege {
                 "Melee: click a stack that is ringed in green and then its enemy, or just an enemy."
             }
             Some(Task::Suffer(blow)) => {
-                return format!("Choose how to take the {} at {}.", blow.effect, blow.hex);
+                let way = if self.ways_back().is_empty() {
+                    ""
+                } else {
+                    " To choose the way back, pick up the stack and click a green hex."
+                };
+                let (effect, place) = (blow.effect, self.at_place(blow.hex));
+                return format!(
+                    "Your units {place} take a {effect}: {}. Choose how.{way}",
+                    effect.in_words()
+                );
             }
             Some(Task::Advance(opening)) => {
                 return format!("Choose who advances into {}.", opening.attack.target);
             }
             Some(Task::Press(_)) => "Press your attack, or halt.",
             Some(Task::GainWalls) => "Choose who steps off the ladders, and onto which wall.",
-            _ => "No unit has anything more to do in this phase.",
+            Some(Task::Muster) => "All your reserves are placed, or the pool has no more.",
+            Some(Task::DeclareFire(_)) => {
+                "Every unit that has a target is firing. Press Send for the dice."
+            }
+            Some(Task::DeclareMelee) => {
+                "Every unit that can attack is attacking. Press Send for the dice."
+            }
+            _ if self.state.inactive.is_empty() || self.awaited() == Side::Romans => {
+                "None of your units is free to move any further."
+            }
+            _ => "Nobody else can move, as a faction stays put until it is attacked or roused.",
         };
         text.to_owned()
+    }
+
+    /// The outline of the hexes that a player who is asked may retreat to.
+    fn ways_back(&self) -> String {
+        let Some(Task::Suffer(blow)) = self.task() else { return String::new() };
+        hexagons(self.retreat_hexes(blow, blow.effect.back).into_iter().map(Hex::centre))
     }
 
     /// Each kind that is waiting to be put down, or each formation that can march.
@@ -218,7 +246,7 @@ impl Siege {
             barred: if is_stack { self.barred_works(&units) } else { Vec::new() },
             ..Handling::default()
         };
-        handling.notes.extend((units.len() == 1).then(|| self.unit_in_words(units[0])));
+        handling.descriptions.extend((units.len() == 1).then(|| self.unit_in_words(units[0])));
         self.offer(&units, is_stack, &mut handling)?;
         handling.notes.extend(self.quotas());
         Ok(handling)
@@ -242,7 +270,7 @@ impl Siege {
             title: hex.map_or(self.name(unit).to_owned(), |hex| {
                 format!("{hex}: {}", self.ground_in_words(hex))
             }),
-            notes: shown
+            descriptions: shown
                 .iter()
                 .map(|&it| format!("{}: {}", self.kind(it).title, self.unit_in_words(it)))
                 .collect(),
@@ -310,6 +338,11 @@ impl Siege {
                 "Click a green hex."
             }
             _ => {
+                handling.reach = self.ways_back();
+                handling.is_live = !handling.reach.is_empty();
+                handling.notes.extend(
+                    handling.is_live.then(|| "Click a green hex to give ground there.".to_owned()),
+                );
                 handling.menus = vec![Menu::new("", self.answers_for(units))];
                 return Ok(());
             }

@@ -97,7 +97,18 @@ impl Siege {
         fallen.into_iter().for_each(|unit| self.eliminate(unit));
         self.index.terrain[wall] = Terrain::Breach;
         self.count("breaches");
-        self.alarm_zones(wall, story);
+        if self.state.turn > 0 || !self.scenario.revision.mine_wakes_after_setup {
+            self.alarm_zones(wall, story);
+        }
+    }
+
+    /// The factions have taken their zones, and those that find a breach there wake.
+    pub fn discover_breaches(&mut self, story: &mut Story) {
+        let mut walls: Vec<Hex> = self.state.damage.keys().copied().collect();
+        walls.retain(|&it| {
+            self.scenario.revision.mine_wakes_after_setup && self.terrain(it) == Terrain::Breach
+        });
+        walls.into_iter().for_each(|wall| self.alarm_zones(wall, story));
     }
 
     pub fn can_mine(&self, hex: Hex) -> bool {

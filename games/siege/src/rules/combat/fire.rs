@@ -255,12 +255,12 @@ impl Siege {
         let blow = Blow { hex: target, effect, victims, main: volley.main, melee: None };
         self.count("volleys");
         story.tell(|| {
-            let troops = self.troops(&firers);
+            let troops = self.troops_of_side(&firers);
             let are_rocks = firers.iter().all(|&unit| self.kind(unit).fire.is_empty());
             let text = format!(
                 "{} {} {}{}.",
                 troops.doing(if are_rocks { "drop rocks on" } else { "shoot at" }),
-                self.troops(&blow.victims),
+                self.troops_of_side(&blow.victims),
                 self.at_place(target),
                 if effect == Effect::default() { ", to no effect" } else { "" },
             );

@@ -20,6 +20,9 @@ struct Toll {
 impl Siege {
     pub fn eliminate(&mut self, unit: UnitId) {
         let judean = self.side_of(unit) == Side::Judeans;
+        if judean && self.class(unit).is_headquarters() {
+            self.count("Judean leaders killed");
+        }
         let pooled = judean
             && self.scenario.reserve_kinds.contains(&self.counter(unit).kind)
             && self.formation(unit).keeps_to.is_empty();
@@ -59,7 +62,37 @@ impl Siege {
             losses == Policy::Ask && hits > 0 && blow.victims.len() > 1
                 || retreats == Retreats::Ask
                     && (self.has_retreat_choice(blow) || self.retreat_hexes(blow, false).len() > 1)
-        })
+        }) && (!self.scenario.revision.asks_only_what_matters || self.answers_differ(blow))
+    }
+
+    /// Whether two answers to a blow would leave its victims differently, counting like units as one.
+    fn answers_differ(&self, blow: &Blow) -> bool {
+        let answers = [false, true].into_iter().flat_map(|stand| {
+            let hexes = self.retreat_hexes(blow, blow.effect.back && !stand).into_iter().map(Some);
+            [None]
+                .into_iter()
+                .chain(hexes)
+                .flat_map(move |to| blow.victims.iter().map(move |&first| (first, stand, to)))
+        });
+        let mut ends = answers.map(|(first, stand, to)| {
+            let mut after = self.clone();
+            after.suffer(blow.clone(), &[first], stand, to, &mut Story::untold());
+            let mut fates: Vec<_> = blow
+                .victims
+                .iter()
+                .map(|&unit| (after.likeness(unit), after.hex_of(unit)))
+                .collect();
+            fates.sort_unstable();
+            fates
+        });
+        ends.next().is_some_and(|first| ends.any(|other| other != first))
+    }
+
+    /// Whether anybody would be left in the hex, if its owner stood.
+    fn would_hold(&self, blow: &Blow) -> bool {
+        let fates = self.toll(blow, blow.effect.standing(), &[]).fates;
+        fates.len() < blow.victims.len()
+            || self.may_hold(blow.hex) && fates.iter().any(|it| it.1.is_some())
     }
 
     /// Whether standing orders hold the hex where retreat is a matter of choice.
@@ -72,9 +105,12 @@ impl Siege {
             Some((_, Retreats::Stand)) => true,
             Some((_, Retreats::Yield | Retreats::Far)) => false,
             _ => {
-                self.may_hold(blow.hex)
-                    || self.terrain(blow.hex) == Terrain::Edifice
-                    || blow.effect.back && cornered()
+                let is_stronghold =
+                    self.may_hold(blow.hex) || self.terrain(blow.hex) == Terrain::Edifice;
+                let is_vain = self.scenario.revision.stands_only_to_hold
+                    && blow.effect.back
+                    && !self.would_hold(blow);
+                is_stronghold && !is_vain || blow.effect.back && cornered()
             }
         }
     }
@@ -169,10 +205,7 @@ impl Siege {
         to: Option<Hex>,
         story: &mut Story,
     ) {
-        let mut effect = blow.effect;
-        if effect.back && stand {
-            (effect.back, effect.disrupted) = (false, effect.disrupted + 1);
-        }
+        let effect = if stand { blow.effect.standing() } else { blow.effect };
         let (toll, holds) = (self.toll(&blow, effect, first), stand && self.may_hold(blow.hex));
         let (mut news, mut aside) = (Vec::new(), Story::told());
         for &(unit, fate) in &toll.fates {

@@ -103,7 +103,7 @@ impl Siege {
             (mover.gait, mover.nimble) = (Gait::Testudo, false);
         } else if self.stance(lead) == Stance::Base {
             return Err(Refusal::rule("Escalade", format!("{name} is holding ladders"))
-                .hint("it can move once it has taken them down"));
+                .hint(format!("it can move once `unladder {name}` has taken them down")));
         }
         if self.is_held_fast(lead) {
             let why = format!("{name} cannot move out of the zone of Heavy Infantry");

@@ -102,7 +102,7 @@ fn tray(game: &Siege) -> Vec<UnitId> {
 /// Under each area's name, how many reserves are left to place in it.
 fn quotas(game: &Siege) -> impl Iterator<Item = Shape> {
     game.map().areas.iter().enumerate().filter_map(|(at, area)| {
-        let left = game.state.levies.iter().filter(|levy| levy.area == at).count();
+        let left = game.levies_to_meet(Some(at)).len();
         let (x, y) = area.label.centre();
         let words = || {
             text(x, y + 60, 36, &format!("{left} to place"))
