@@ -35,7 +35,9 @@ function bundle(entry, constants = {}) {
 const client = readFileSync(`${BOUND}/pbem_web_bg.wasm`);
 writeFileSync(`${BOUND}/pbem_web.gz`, gzipSync(client, { level: 9 }));
 const program = bundle("main.js", { WORKER_SOURCE: bundle("worker.js", { BUILD: hash(client) }) });
-const sheets = ["viewer/viewer", "viewer/windows", "board"].map((it) => `client/page/${it}.css`);
+const sheets = ["viewer/viewer", "viewer/windows", "board", "learning"].map(
+  (it) => `client/page/${it}.css`,
+);
 const style = transformSync(sheets.map(read).join(""), {
   loader: "css",
   minify: true,

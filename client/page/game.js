@@ -11,6 +11,7 @@ import { complain, showPage, troubleBox } from "./forms.js";
 import { Handling } from "./handling.js";
 import { showHelp } from "./help.js";
 import { evidencePanel } from "./inspection.js";
+import { learnTerms } from "./manual.js";
 import { comment, offerOrResign } from "./offers.js";
 import { openTableTools } from "./open-table.js";
 import { keepingPlace, ordersPanel, standingPanel } from "./orders.js";
@@ -85,6 +86,7 @@ export class GamePage {
       help,
     );
     showPage(bar, this.banner, this.viewer.root);
+    await learnTerms(this.game.name, this.banner);
     await this.show(this.game, playsBack ? this.game.since : null);
   }
 

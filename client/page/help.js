@@ -1,5 +1,6 @@
-// What can be done on the table, for a player who has no manual.
+// What can be done on the table, and the rules of the game.
 
+import { ruleSections } from "./manual.js";
 import { dialog, element } from "./viewer/dom.js";
 
 /** What for; with a mouse and keys; and with a finger. */
@@ -39,9 +40,13 @@ export function showHelp() {
     { className: "gestures" },
     [["", "Mouse", "Touch"], ...GESTURES].map(row),
   );
-  dialog(
-    "Using the table",
+  const using = [
     table,
     element("p", {}, "Nothing is final, and no die falls, until you press Send."),
-  );
+  ];
+  const rules = ruleSections();
+  const folded = () =>
+    element("details", { className: "rules" }, element("summary", {}, "Using the table"), using);
+  if (rules.length) dialog("Help and rules", folded(), rules);
+  else dialog("Using the table", using);
 }

@@ -1,6 +1,7 @@
 // The side panel in a turn under enforced rules.
 
 import { complain, sentence } from "./forms.js";
+import { guideCard } from "./guide.js";
 import { box, button, capital, element, option, paragraph } from "./viewer/dom.js";
 
 /** @import { GamePage } from "./game.js" */
@@ -33,6 +34,7 @@ export function ordersPanel(page) {
   return box(
     "orders",
     heading,
+    guideCard(page),
     handling.notes.map((line) => paragraph(line, "quiet")),
     handling.canTurn &&
       box(
@@ -53,6 +55,7 @@ export function ordersPanel(page) {
         sentence(reason),
       ),
     ),
+    handling.descriptions.map((line) => paragraph(line, "quiet")),
   );
 }
 
@@ -132,11 +135,14 @@ export function standingPanel(page) {
  * @param {boolean} [isTitled] Whether the menu before it has shown its title.
  */
 function menuOf(page, { title, choices, chosen }, isTitled = false) {
-  const give = (/** @type {Choice} */ { order }) =>
-    page.step({ do: "order", order }).catch((error) => {
-      complain(error);
-      page.refresh();
-    });
+  const give = (/** @type {Choice} */ { order, units }) =>
+    page.step({ do: "order", order }).then(
+      () => page.selection.follow(units),
+      (error) => {
+        complain(error);
+        page.refresh();
+      },
+    );
   if (chosen !== null) {
     const setting = element(
       "select",

@@ -26,7 +26,7 @@ isSketch: boolean,
  */
 next: Array<string>, };
 
-type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": [string, Array<string>], tournament: ShownTournament, "tournament-file": Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, check: Checked | null, evidence: Checked | null, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, tray: Tray, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
+type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": [string, Array<string>], tournament: ShownTournament, "tournament-file": Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, start: string, lesson: string, manual: string | null, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, check: Checked | null, evidence: Checked | null, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, tray: Tray, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
 
 type Arrivals = { arrivals: Array<Arrived>, invitations: Array<ShownInvitation>,
 /**
@@ -48,7 +48,7 @@ askedFor: Array<string>, notes: Array<string>, failures: Array<Rejection>, };
 
 type Arrived = { game: string, title: string, isFresh: boolean, };
 
-type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "tournament-file", name: string, wanted: WantedFile, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "start" } & Start | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "check", files: Array<Upload>, } | { "ask": "evidence", game: string, } | { "ask": "inspect", exhibit: number, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "tray", on: Seen, search: Search, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
+type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "tournament-file", name: string, wanted: WantedFile, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "start" } & Start | { "ask": "lesson", scenario: string, } | { "ask": "manual", game: string, } | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "check", files: Array<Upload>, } | { "ask": "evidence", game: string, } | { "ask": "inspect", exhibit: number, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "tray", on: Seen, search: Search, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
 
 type Banner = { mood: Mood, text: string,
 /**
@@ -254,6 +254,20 @@ type Frame = {
  * What the page's next request says that it `has`.
  */
 id: string | null, edits: Array<Edit<Part>>, };
+
+type Guide = {
+/**
+ * What he is trying to do in the game.
+ */
+aim: string, step: string, text: string,
+/**
+ * The pieces to pick up for this step.
+ */
+units: Array<string>,
+/**
+ * How to read the result of a fight.
+ */
+reading: string, };
 
 type Handover = Packet | { mailed: Array<Address>, } | { trouble: Trouble, };
 
@@ -699,6 +713,14 @@ units: Array<string>,
  * What they are. With none, what there is to decide.
  */
 title: string, notes: Array<string>,
+/**
+ * What they are made of, which is read after the orders.
+ */
+descriptions: Array<string>,
+/**
+ * In a guided opening, with nothing in hand.
+ */
+guide: Guide | null,
 /**
  * Whether pointing at the picture gives them an order.
  */

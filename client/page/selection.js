@@ -130,6 +130,11 @@ export class Selection {
     this.table.bringMark("reach");
   }
 
+  /** Keeps pieces in view that an order has marched out of it. @param {string[]} units */
+  follow(units) {
+    this.table.panTo(units.slice(0, 1));
+  }
+
   /** @param {string[]} units */
   toggle(units) {
     const held = this.held?.units ?? [];
@@ -282,7 +287,9 @@ export class Selection {
     fill(
       this.tip,
       aim?.choice.cost && element("strong", {}, aim.choice.cost),
-      paragraph(sentence("choice" in answer ? answer.choice.about : answer.reason)),
+      ("choice" in answer ? [answer.choice.about] : [answer.reason, ...answer.hints]).map((line) =>
+        paragraph(sentence(line)),
+      ),
       aim && isTap && element("small", {}, "Tap there again to order it"),
     );
     const area = this.table.root.getBoundingClientRect();
@@ -299,8 +306,10 @@ export class Selection {
   async order(from, to) {
     this.preview(null);
     try {
+      const units = this.held?.units ?? [];
       const { choice, isSketch, next } = await this.aim(from, to);
       await this.page.step({ do: isSketch ? "sketch" : "order", order: choice.order });
+      this.follow(units);
       await this.pick(next);
     } catch (error) {
       complain(error);

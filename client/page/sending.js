@@ -48,17 +48,13 @@ function confirmTurn(page) {
   const isDeciding = turn?.stage === "orders";
   const closing = page.selection.overview?.onClosing;
   const fields = [
-    isDeciding &&
-      !can.improvise &&
-      !closing &&
-      paragraph("Whatever you have left undecided is done in the usual way."),
     closing && paragraph(closing, "warning"),
     ...page.game.asked.map((cards) =>
       paragraph(`You have not unlocked ${cards}. It will wait for you.`, "warning"),
     ),
     turn &&
       !isInvitation &&
-      paragraph("Sending signs your turn, and then it cannot be undone. Any dice fall afterwards."),
+      paragraph(`${isSolo ? "Ending" : "Sending"} signs your turn, and then it cannot be undone.`),
     (!turn || isInvitation) &&
       paragraph(
         `${isInvitation ? "The invitation" : "Your turn"} is ready for ${othersIn(page.game)}.`,

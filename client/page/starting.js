@@ -11,6 +11,7 @@ import {
   input,
   troubleBox,
 } from "./forms.js";
+import { startGuided } from "./guide.js";
 import { box, button, capital, element, fill, option, paragraph } from "./viewer/dom.js";
 
 /** @param {Lobby} home @param {Upload} [scenario] */
@@ -34,6 +35,9 @@ class Starting {
   /** Each player's usual side. Empty at the open table. @type {string[]} */
   usual = [];
   about = box("quiet");
+  lesson = button("New to it? Play a guided opening", () =>
+    startGuided(this.scenario.value).then(() => this.lesson.closest("dialog")?.close(), complain),
+  );
   rows = box("seats");
   title = input({ required: true });
   isTitleTyped = false;
@@ -77,6 +81,7 @@ class Starting {
     const fields = [
       field("Scenario", this.scenario),
       this.about,
+      this.lesson,
       box("pair", field("Title", this.title), field("Against", this.opponents)),
       this.levelField,
       this.rows,
@@ -129,6 +134,7 @@ class Starting {
     } catch (error) {
       fill(this.about, troubleBox(troubleOf(error)));
     }
+    this.lesson.hidden = !this.hasBots || !this.scenario.value;
     this.opponents.disabled = !this.hasBots;
     if (this.opponents.disabled) this.opponents.value = "people";
     this.dealSides(this.players[0].side.value);

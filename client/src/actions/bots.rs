@@ -67,7 +67,7 @@ impl LockedHome<'_> {
 
     /// Joins or receives another home's copy of a game.
     pub fn take_up(&self, theirs: &MyGame, seat: &str) -> Result<MyGame> {
-        let file = theirs.log.text().into_bytes();
+        let file = theirs.text_from(0).into_bytes();
         let Some(name) = self.game_with_id(theirs.record.game) else {
             return Ok(self.join(&file, Some(seat), None)?.game);
         };

@@ -13,7 +13,8 @@ use super::play::{ShownGame, ShownSelection, Stamp};
 use super::receiving::{self, Arrivals};
 use super::wording::Trouble;
 use super::{
-    Api, club, deputies, inspection, keys, lobby, modules, review, sending, steps, tournaments,
+    Api, club, deputies, inspection, keys, learning, lobby, modules, review, sending, steps,
+    tournaments,
 };
 use crate::failure::{Failure, Result};
 use crate::views::shown::{ShownExplanation, Told};
@@ -88,6 +89,10 @@ requests! {
         Ok(api.home.addresses_of_art(hashes.into_iter()));
     /// This and `join` give the game's name.
     Start(request: lobby::Start) -> String = request.run(&api.home()?);
+    /// Starts the guided opening of a shipped scenario's game, against the computer.
+    Lesson { scenario: String } -> String = learning::start(&api.home()?, &scenario);
+    /// The rules of a game as HTML, where the program enforces them.
+    Manual { game: String } -> Option<String> = learning::manual(&api.home()?, &game);
     Join { file: Upload, seat: String } -> String = receiving::join(&api.home()?, &file, &seat);
     /// Says where the log is kept. A withdrawn join leaves none.
     Forget { game: String } -> Option<String> = lobby::forget(&api.home()?, &game);

@@ -9,6 +9,7 @@ mod desktop;
 mod frames;
 mod inspection;
 mod keys;
+mod learning;
 mod lobby;
 mod messages;
 mod modules;

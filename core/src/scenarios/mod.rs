@@ -2,6 +2,7 @@
 
 pub(crate) mod departures;
 pub(crate) mod file;
+mod learning;
 
 use pbem_ruleset::{Rulebook, Shipped, advice};
 

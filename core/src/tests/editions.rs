@@ -70,3 +70,25 @@ fn format_1_has_no_table() {
         Circle::invite(plain.unwrap(), "a b", DiceFrom::Opponent).in_format_1().err().unwrap();
     assert!(fault.reason.contains("format 1 has no `table` rules"), "{fault}");
 }
+
+#[test]
+fn the_last_edition_is_not_called_changed_with_a_house_rule_chosen_the_other_way() {
+    for (log, rule) in [
+        (include_str!("../../../logs/blood-on-the-snow-2.pbem"), "fog"),
+        (include_str!("../../../logs/first-assault-2.pbem"), "roman-losses"),
+    ] {
+        let start: serde_json::Value = serde_json::from_str(log.lines().next().unwrap()).unwrap();
+        let mut scenario = Scenario(start["body"]["scenario"].clone());
+        scenario.follow(rule, true).unwrap();
+        assert_eq!(scenario.provenance(), Provenance::Earlier, "{rule}");
+    }
+}
+
+#[test]
+fn a_guided_opening_can_be_started_on_its_side() {
+    for name in ["blood-on-the-snow", "first-assault"] {
+        let (lesson, side) = Scenario::shipped(name).unwrap().lesson().unwrap();
+        assert!(lesson.usual_sides(2).unwrap().iter().any(|it| it == side), "{name}");
+        assert!(!Circle::invite(lesson, "a b", DiceFrom::Opponent).game().is_open_table());
+    }
+}

@@ -105,11 +105,22 @@ impl Demo {
         let title =
             Some(scenario.title()).filter(|title| !title.is_empty()).unwrap_or("Demo").to_owned();
         let seats = names.iter().map(|name| Invited::new(name)).collect();
-        let mut sent = locks[0].start("demo", Invitation::new(&title, scenario, seats))?.game;
-        locks[0].mark_sent(&mut sent)?;
-        let levels = self.levels(sent.log.game())?;
+        // At an open table, joining is a player's first turn.
+        let together = names.len() > 2 && scenario.is_enforced();
+        let mut invitation = Invitation::new(&title, scenario, seats);
+        invitation.together = together;
+        let mut invited = locks[0].start("demo", invitation)?.game;
+        locks[0].mark_sent(&mut invited)?;
+        let levels = self.levels(invited.log.game())?;
         out!("{} play \"{title}\", each from a home of his own.", names.join(", "));
-        let (mut mails, mut turn) = (1, 0);
+        // Their answers all travel at once, and the move stays with the first player.
+        let mut answered = None;
+        for seat in (1..names.len()).filter(|_| invited.log.game().joins_together()) {
+            hosts[seat].set_time(NEW_YEAR_2026);
+            let joined = locks[seat].sign(locks[seat].take_up(&invited, names[seat])?, None)?;
+            answered = Some(locks[0].take_up(&joined, names[0])?);
+        }
+        let (mut sent, mut mails, mut turn) = (answered.unwrap_or(invited), 1, 0);
         while let Some(seat) = names.iter().position(|name| Some(*name) == sent.log.game().next()) {
             hosts[seat].set_time(NEW_YEAR_2026 + 3600 * mails as i64);
             let (locked, game) = (&locks[seat], locks[seat].take_up(&sent, names[seat])?);

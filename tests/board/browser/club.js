@@ -188,6 +188,11 @@ export class Player {
     );
   }
 
+  /** Set SHOTS to a folder, to look at the page. */
+  async shot(name) {
+    if (process.env.SHOTS) await this.page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
+  }
+
   text(selector) {
     return this.page.locator(selector).first().innerText();
   }

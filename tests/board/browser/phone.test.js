@@ -47,6 +47,7 @@ clubTest("a siege is set up by taps, with the table always in sight", async (clu
   for (let step = 0; step < 5; step += 1) await alice.click("Step back");
   await assertFits(alice);
   await alice.click("Help");
+  await alice.page.getByText("Using the table").tap();
   assert.match(await alice.text("dialog"), /Touch and hold/);
   await assertFits(alice);
 });

@@ -1,0 +1,41 @@
+//! Learning a game on the page: its rules, and its guided opening.
+
+use pbem_core::{Invitation, Invited, Level, Scenario};
+use pulldown_cmark::{Options, Parser, html};
+
+use crate::failure::{Failure, Result};
+use crate::records::Home;
+
+pub fn manual(home: &Home, game: &str) -> Result<Option<String>> {
+    let game = home.game(&home.pick(Some(game))?)?;
+    Ok(game.log.game().scenario().manual().map(|text| {
+        let mut page = String::new();
+        html::push_html(&mut page, Parser::new_ext(text, Options::ENABLE_TABLES));
+        page
+    }))
+}
+
+/// Gives the game's name. A newcomer who has no key yet is called `player`.
+pub fn start(home: &Home, scenario: &str) -> Result<String> {
+    let lesson = Scenario::shipped(scenario).and_then(|it| it.lesson());
+    let (lesson, side) = lesson.ok_or_else(|| {
+        Failure::new(format!("`{scenario:.64}` has no guided opening"))
+            .hint("Start an ordinary game against the computer.")
+    })?;
+    let me = home.identity()?.map_or("player".to_owned(), |me| me.name);
+    let other = lesson.usual_sides(2)?.into_iter().find(|it| it != side);
+    let seat = |name: &str, side| {
+        let mut seat = Invited::new(name);
+        seat.side = side;
+        seat
+    };
+    let seats = vec![
+        seat(&me, Some(side.to_owned())),
+        seat(if me == "bot" { "bot-2" } else { "bot" }, other),
+    ];
+    let (title, locked) = (lesson.title().to_owned(), home.lock()?);
+    let mut game =
+        locked.start(&home.free_name(&title), Invitation::new(&title, lesson, seats))?.game;
+    game.record.bots = Level::Easy;
+    Ok(locked.let_bots_play(game, None)?.name)
+}
