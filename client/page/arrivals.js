@@ -103,6 +103,12 @@ export function takeModule(files) {
   return importModule(files, () => show(null));
 }
 
+/** What a game needs and this home lacks, with a way to bring it. @param {string} words */
+export function missingArt(words) {
+  const bring = fileButton("Bring the module", (files) => takeModule(files).catch(complain));
+  return box("missing-art", paragraph(words, "quiet"), bring);
+}
+
 /** @param {File} file */
 export async function importHome(file) {
   report(await ask("import", { file: await upload(file) }), []);

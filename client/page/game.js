@@ -1,7 +1,7 @@
 // One game's page: whose move it is, the viewer, and the turn being made.
 
 import { Refusal, ask, fileOf } from "./api.js";
-import { seatList } from "./arrivals.js";
+import { missingArt, seatList } from "./arrivals.js";
 import { showBanner } from "./banner.js";
 import { clubPanel } from "./club.js";
 import { handleCard } from "./dealing.js";
@@ -258,7 +258,7 @@ export class GamePage {
         game.trouble && troubleBox(game.trouble),
         game.hasEvidence && game.isReferee && evidencePanel(game.name),
         setAside(game),
-        game.missingArt && paragraph(game.missingArt, "missing-art quiet"),
+        game.missingArt && missingArt(game.missingArt),
         isPresent && waitingPanel(this),
         isPresent && this.turnPanel(),
       ),

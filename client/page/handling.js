@@ -145,11 +145,12 @@ export class Handling extends Selection {
 
   /** @param {Touched} from @param {Touched} to */
   async drop(from, to) {
-    const isBack =
-      !to.window || (!to.isOnMap && to.window === from.window && !to.unit?.startsWith("pile"));
-    if (!isBack && (to.unit !== from.unit || !to.unit?.startsWith("pile")))
-      return super.drop(from, to);
-    this.preview(null);
+    const isOnAPile = this.windows.find(to.unit)?.lie?.sort === "pile";
+    const isBack = isOnAPile ? to.unit === from.unit : !to.isOnMap && to.window === from.window;
+    if (!to.window || isBack) return this.preview(null);
+    this.table.pieces.areCarried = true;
+    await super.drop(from, to);
+    this.table.pieces.areCarried = false;
   }
 
   /** @param {Touched | null} touch */

@@ -122,7 +122,11 @@ units: Array<string>,
 /**
  * Where it takes them or what it aims at, in the picture's coordinates.
  */
-spot: [number, number] | null, manner?: Manner | null, };
+spot: [number, number] | null,
+/**
+ * How the board's menus offer it.
+ */
+manner?: Manner | null, };
 
 type Clock = {
 /**
@@ -146,7 +150,11 @@ type Drawing = { bounds: Bounds, font: string,
 /**
  * The symbols, and then each map.
  */
-ground: Array<string>, marks: Array<string>, pieces: Array<DrawnPiece>, signs: Array<string>, victory: Array<string>, windows: Array<TableWindow>, papers: Array<Paper>, };
+ground: Array<string>, marks: Array<string>, pieces: Array<DrawnPiece>, signs: Array<string>, victory: Array<string>,
+/**
+ * If it has any, they have the bounds and the ground, and each piece says where it lies.
+ */
+windows: Array<TableWindow>, papers: Array<Paper>, };
 
 type DrawnPiece = { unit: string, side: string, placing: Placing,
 /**
@@ -289,6 +297,8 @@ salt: string | null,
  */
 seed: string | null, };
 
+type Holds = "map" | "hand" | "piles";
+
 type HouseRule = { name: string, ours: string, printed: string, isPrinted: boolean, };
 
 type ImportedModule = { scenarios: Array<ImportedScenario>, secrets: Array<string>, leftOut: Array<string>, pictures: number, };
@@ -311,25 +321,29 @@ type Leave = "asked" | "usual" | "refused";
 
 type Length = number;
 
-type Holds = "map" | "hand" | "piles";
-
-type Lie = { window: string, sort: Sort, height: number, title: string, text: string, place: string, trail: string | null, };
-
-type Manner = { key: string | null, barred: string | null, consent: string | null, questions: Array<Question>, icon: string | null, };
-
-type Paper = { title: string, paragraphs: Array<string>, rows: Array<Array<string>>, };
-
-type Question = { word: string, prompt: string, usual: string, options: Array<string>, mayBeEmpty: boolean, };
-
-type Search = { words: string, compartment: string | null, skip: number, };
-
-type Sort = "counter" | "furniture" | "card" | "back" | "pile";
-
-type TableWindow = { name: string, title: string, holds: Holds, seats: Array<string> | null, bounds: Bounds, unit: number, ground: string, };
-
-type Tray = { compartments: Array<string>, counters: Array<DrawnPiece>, more: number, };
-
 type Level = "idle" | "easy" | "strong";
+
+type Lie = {
+/**
+ * A window's name, or the unit of the pile that it is in.
+ */
+window: string, sort: Sort,
+/**
+ * It covers anything of its level that is lower.
+ */
+height: number, title: string,
+/**
+ * What a card says, or what else there is to know of it.
+ */
+text: string,
+/**
+ * The name of its place.
+ */
+place: string,
+/**
+ * The way that it came, as an SVG element.
+ */
+trail: string | null, };
 
 type Line = {
 /**
@@ -355,7 +369,11 @@ working?: Working | null,
 /**
  * The heading that a player gives to all that follows, such as "Turn 3, Moslem".
  */
-mark?: string | null, routine?: boolean, };
+mark?: string | null,
+/**
+ * Whether it tells only of the sealing or unsealing of what another line tells plainly.
+ */
+routine?: boolean, };
 
 type Listed = { name: string, title: string, scenario: string, seats: Array<ShownSeat>, seat: string, isJoining: boolean, standing: Banner, } | { name: string, trouble: Trouble, };
 
@@ -387,11 +405,38 @@ expected: number,
  */
 actual: number, };
 
+type Manner = {
+/**
+ * Its hot key: any of `Ctrl+`, `Alt+` and `Shift+` in that order, and then a capital, a digit,
+ * a sign, or a browser's name for a key, such as `Delete`, `F5` or `ArrowUp`.
+ */
+key: string | null,
+/**
+ * Why it cannot be given now. It is then greyed.
+ */
+barred: string | null,
+/**
+ * What the player must agree to first.
+ */
+consent: string | null,
+/**
+ * What he is asked first.
+ */
+questions: Array<Question>,
+/**
+ * A picture for its button.
+ */
+icon: string | null, };
+
 type Menu = { title: string, choices: Array<Choice>,
 /**
  * Where they are the settings of one thing, the place of the one in force.
  */
-chosen: number | null, isStanding: boolean, menus: Array<Menu>, };
+chosen: number | null, isStanding: boolean,
+/**
+ * Its sub-menus, which follow its choices. An untitled one is just more of its own entries.
+ */
+menus: Array<Menu>, };
 
 type Mood = "mine" | "unsent" | "waiting" | "over";
 
@@ -408,6 +453,12 @@ type Opening = { title: string, scenario: ScenarioSource, system: 'swiss' | 'rou
 sheet: Upload | null, assistant: string | null, signsUp: boolean, };
 
 type Packet = { name: string, text: string, } | { text: string, } | { link: string, };
+
+type Paper = { title: string, paragraphs: Array<string>,
+/**
+ * The cells of a table, of which the first row is its heading.
+ */
+rows: Array<Array<string>>, };
 
 type Part = { "drawing": Drawing } | { "ground": string } | { "window": TableWindow } | { "paper": Paper } | { "mark": string } | { "piece": DrawnPiece } | { "sign": string } | { "clock": Clock } | { "cards": CardTable } | { "pile": PileView } | { "card": CardView } | { "section": string } | { "line": string } | { "secret": SecretView };
 
@@ -473,7 +524,15 @@ over: string | null,
 /**
  * How many degrees to the right he has turned what he holds.
  */
-twist: number, window: string | null, anywhere: boolean, };
+twist: number,
+/**
+ * The window that he points into, if the table has several. `to` and `from` are then its own.
+ */
+window: string | null,
+/**
+ * Whether he points just at that window's tab, and so at any free place in it.
+ */
+anywhere: boolean, };
 
 type Progress = { game: string, round: number, players: [string, string],
 /**
@@ -513,6 +572,20 @@ needsAdjudication: boolean, faster: string | null,
  */
 notes: Array<string>, };
 
+type Question = {
+/**
+ * The word of the order whose place the answer takes, such as `TEXT`.
+ */
+word: string, prompt: string,
+/**
+ * The answer that is filled in.
+ */
+usual: string,
+/**
+ * Answers to choose from, though he may type another.
+ */
+options: Array<string>, mayBeEmpty: boolean, };
+
 type Rejection = {
 /**
  * Whether the player may choose to play on from the file all the same.
@@ -536,6 +609,16 @@ isPassing: boolean,
 canChangeSeat: boolean, reason: string, hints: Array<string>, };
 
 type ScenarioSource = string | { file: Upload, pictures: Array<Upload>, };
+
+type Search = {
+/**
+ * A counter must have them all.
+ */
+words: string, compartment: string | null,
+/**
+ * How many of those found have been shown already.
+ */
+skip: number, };
 
 type Seating = { title: string, about: string, credits: string,
 /**
@@ -730,10 +813,6 @@ isLive: boolean,
  */
 canTurn: boolean,
 /**
- * Whether the player may write on them.
- */
-toolbar: Array<Menu>, onClick: Choice | null,
-/**
  * The pieces that can be given an order now.
  */
 ready: Array<string>,
@@ -758,6 +837,15 @@ targets: string,
  */
 grips: Array<[string, [number, number]]>, menus: Array<Menu>,
 /**
+ * With nothing in hand, what is always to hand: a button for each order of an untitled menu,
+ * and one that opens each titled menu.
+ */
+toolbar: Array<Menu>,
+/**
+ * What a click on it orders, if it is a button that is printed on a map.
+ */
+onClick: Choice | null,
+/**
  * Orders that a player would look for and cannot give now, each with the reason.
  */
 barred: Array<[string, string]>,
@@ -780,7 +868,13 @@ ending: string | null,
  */
 rounds: Array<[string, Array<string>]>, signUp: string | null, standings: Array<Placed>, games: Array<Progress>, addresses: { [key in string]: string }, notes: Array<string>, };
 
-type ShownTurn = { stage: Stage, prompt: string, lines: Array<Line>, hasSketch: boolean, canSpeak: boolean, hasMove: boolean, rolls: Array<NamedRoll>, round: number | null, overview: ShownSelection | null, };
+type ShownTurn = { stage: Stage, prompt: string, lines: Array<Line>, hasSketch: boolean, canSpeak: boolean, hasMove: boolean, rolls: Array<NamedRoll>, round: number | null,
+/**
+ * At a table with pieces, what can be done with nothing in hand. It saves asking.
+ */
+overview: ShownSelection | null, };
+
+type Sort = "counter" | "furniture" | "card" | "back" | "pile";
 
 type Stage = "orders" | "reply" | "complete";
 
@@ -814,13 +908,41 @@ card: KeyCard,
  */
 display: string | null, };
 
+type TableWindow = {
+/**
+ * What pieces and pointers call it.
+ */
+name: string, title: string, holds: Holds,
+/**
+ * The seats whose own it is. With none, it is everyone's.
+ */
+seats: Array<string> | null, bounds: Bounds,
+/**
+ * The width of a usual counter.
+ */
+unit: number,
+/**
+ * An SVG element.
+ */
+ground: string, };
+
 type Terms = { "what": "draw" } | { "what": "end", winner: string | null, } | { "what": "takeback", to: number, } | { "what": "substitute" } & Substitute;
 
-type Told = { seq: number, by: string, kind: string, at: string, turn: number, lines: Array<Line>, isTakenBack: boolean, isSequel: boolean,
+type Told = { seq: number, by: string, kind: string, at: string, turn: number, lines: Array<Line>, isTakenBack: boolean,
+/**
+ * Whether it is of one step with the event before.
+ */
+isSequel: boolean,
 /**
  * The sides and faces of each roll.
  */
 throws: Array<[number, Array<number>]>, };
+
+type Tray = { compartments: Array<string>, counters: Array<DrawnPiece>,
+/**
+ * How many more were found.
+ */
+more: number, };
 
 type Trouble = { reason: string, hints: Array<string>, };
 

@@ -144,10 +144,16 @@ fn main() {
     });
 
     let order = |n: usize| format!("move p{} to 1: {},{}\n", n % PIECES + 1, n % 4000, n % 3000);
-    std::fs::write(folder.join("moves.txt"), (21..5000).map(order).collect::<String>()).unwrap();
-    run("alice", "receive 2.pbem");
-    run("alice", "do --file moves.txt");
-    run("alice", "send --file 3.pbem");
+    let play = |home, moves: std::ops::Range<usize>, [from, to]: [&str; 2]| {
+        std::fs::write(folder.join("moves.txt"), moves.map(order).collect::<String>()).unwrap();
+        run(home, &format!("receive {from}"));
+        run(home, "do --file moves.txt");
+        run(home, &format!("send --file {to}"));
+    };
+    play("alice", 21..1000, ["2.pbem", "1000.pbem"]);
+    let seconds = run("judge", "archive 1000.pbem --out site").0;
+    println!("archive 1,000 moves: {seconds:.2} s (target 1 s)");
+    play("bob", 1000..5000, ["1000.pbem", "3.pbem"]);
     let seconds = (0..3).map(|_| run("judge", "verify 3.pbem").0).fold(f64::MAX, f64::min);
     println!("verify 5,000 moves: {seconds:.2} s (target 1 s)");
 

@@ -42,6 +42,8 @@ export class Pieces {
   byUnit = new Map();
   /** The place of each batch, and of each piece in one. @type {WeakMap<Element, number>} */
   places = new WeakMap();
+  /** Whether those that move have been dragged there, and so need not slide. */
+  areCarried = false;
   timer = 0;
 
   /** @param {DrawnPiece[]} wanted */
@@ -70,8 +72,8 @@ export class Pieces {
     for (const [unit, piece] of before) if (this.byUnit.get(unit) !== piece) piece.part.remove();
     for (const [name, batch] of this.batches)
       if (!batch.firstChild && this.batches.delete(name)) batch.remove();
-    if (moves.length > MOST_SLIDING || matchMedia("(prefers-reduced-motion: reduce)").matches)
-      return;
+    const isStill = this.areCarried || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (isStill || moves.length > MOST_SLIDING) return;
     for (const { piece, from } of moves) piece.slideFrom(from);
   }
 
@@ -127,10 +129,21 @@ export class Pieces {
       this.timer = setTimeout(() => this.fillIn(this.blanks.slice(0, FACES_AT_ONCE)), BREATH);
   }
 
+  /** Those that cover a spot, from the top. @param {Spot} spot */
+  at(spot) {
+    const there = [...this.byUnit.values()].filter((piece) => piece.covers(spot));
+    return there.map((piece) => piece.drawn).sort(fromTheTop);
+  }
+
   /** Those of these units that are in the picture. @param {string[]} units */
   named(units) {
     return units.flatMap((unit) => this.byUnit.get(unit) ?? []);
   }
+}
+
+/** @param {DrawnPiece} one @param {DrawnPiece} other */
+export function fromTheTop(one, other) {
+  return other.level - one.level || (other.lie?.height ?? 0) - (one.lie?.height ?? 0);
 }
 
 class Piece {
@@ -146,7 +159,6 @@ class Piece {
     group.setAttribute("data-unit", drawn.unit);
     group.setAttribute("transform", drawn.transform);
     group.setAttribute("data-side", drawn.side);
-    if (drawn.lie?.sort === "furniture") group.classList.add("furniture");
     if (drawn.opacity < 100) group.setAttribute("opacity", String(drawn.opacity / 100));
   }
 
@@ -184,6 +196,19 @@ class Piece {
     const to = this.drawn.placing;
     // Animating `transform` would give each piece a layer, and have all those round it drawn again.
     this.part.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"] }, SLIDE);
+  }
+
+  /** @param {Spot} spot */
+  covers([spotX, spotY]) {
+    const { bounds, placing } = this.drawn;
+    const [dx, dy, angle] = [
+      spotX - placing.x,
+      spotY - placing.y,
+      (placing.facing * Math.PI) / 180,
+    ];
+    const x = dx * Math.cos(angle) + dy * Math.sin(angle) - bounds.x;
+    const y = dy * Math.cos(angle) - dx * Math.sin(angle) - bounds.y;
+    return x >= 0 && y >= 0 && x <= bounds.width && y <= bounds.height;
   }
 
   /** However it is turned, from its front left. @returns {Spot[]} */

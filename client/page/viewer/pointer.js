@@ -48,30 +48,30 @@ export class Pointer {
 
   /** @param {Touched | null} touch */
   hover(touch) {
+    this.table.over.classList.toggle("on-a-piece", !!touch?.unit);
     this.table.spread.pointAt(touch);
     this.table.gestures?.hover(touch);
   }
 
   /** @param {MouseEvent & { pointerType?: string }} event @returns {Touched} */
   touched({ clientX, clientY, pointerType }) {
-    let under = document.elementFromPoint(clientX, clientY);
-    // Furniture may be quite invisible, and must hide nothing from the pointer.
-    const furniture = under?.closest(".furniture")?.getAttribute("data-unit") ?? null;
-    if (furniture)
-      under =
-        document.elementsFromPoint(clientX, clientY).find((it) => !it.closest(".furniture")) ??
-        null;
+    const { picture, camera, pieces, windows, spread } = this.table;
+    const under = document.elementFromPoint(clientX, clientY);
     const named = (/** @type {string} */ name) =>
       under?.closest(`[${name}]`)?.getAttribute(name) ?? null;
-    const [x, y] = this.table.camera.spotAt([clientX, clientY]);
+    const [[x, y], isOnMap] = [camera.spotAt([clientX, clientY]), picture.contains(under)];
+    // Among thousands of pieces a browser is slow to find one, so a cover keeps it from trying.
+    const there = isOnMap && windows.current ? pieces.at([x, y]) : [];
+    const topmost = (/** @type {boolean} */ isFixed) =>
+      there.find(({ lie }) => (lie?.sort === "furniture") === isFixed)?.unit ?? null;
     return {
       spot: [Math.round(x), Math.round(y)],
-      unit: named("data-unit") ?? named("data-member"),
-      furniture,
+      unit: topmost(false) ?? named("data-unit") ?? named("data-member"),
+      furniture: topmost(true),
       window: named("data-window"),
-      isOnMap: this.table.picture.contains(under),
+      isOnMap,
       isOnTab: !!under?.closest("[role=tab]"),
-      isInSpread: this.table.spread.opened.contains(under),
+      isInSpread: spread.opened.contains(under),
       grip: named("data-grip"),
       client: [clientX, clientY],
       isFinger: pointerType === "touch",

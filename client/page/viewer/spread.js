@@ -3,6 +3,7 @@
 
 import { box, clamp, element, fill, iconButton } from "./dom.js";
 import { captioned, isCard } from "./miniature.js";
+import { fromTheTop } from "./pieces.js";
 
 /** @import { Table } from "./table.js" */
 
@@ -40,7 +41,7 @@ export class Spread {
       lie?.sort === "pile"
         ? here
         : here.filter((it) => near.includes(it) || stacks.includes(it.stack));
-    members.sort((a, b) => b.level - a.level || (b.lie?.height ?? 0) - (a.lie?.height ?? 0));
+    members.sort(fromTheTop);
     return members.length ? members : [drawn];
   }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use pbem_ruleset::rolls::handfuls;
 use pbem_ruleset::scene::{Drawing, Easel, Scene, Search, Tray};
@@ -91,7 +92,7 @@ pub struct SecretView {
 /// with the log.
 #[doc(hidden)]
 pub struct Sight {
-    rules: Box<dyn Ruleset>,
+    rules: Arc<dyn Ruleset>,
     outlook: Outlook,
     outcome: Option<Outcome>,
     pub cards: Option<CardTable>,
@@ -292,13 +293,19 @@ impl Game {
 
     #[doc(hidden)]
     pub fn sight(&self, viewer: &Viewer) -> Sight {
-        let cards = self.cards(viewer);
-        Sight {
-            rules: self.shown().into_owned(),
-            outlook: viewer.outlook(0, self.known_secrets(viewer), cards.clone()),
-            outcome: self.outcome(),
-            cards,
-        }
+        self.sights(std::slice::from_ref(viewer)).remove(0)
+    }
+
+    /// One for each viewer. They share one copy of the table.
+    #[doc(hidden)]
+    pub fn sights(&self, viewers: &[Viewer]) -> Vec<Sight> {
+        let rules: Arc<dyn Ruleset> = self.shown().into_owned().into();
+        let sight = |viewer: &Viewer| {
+            let cards = self.cards(viewer);
+            let outlook = viewer.outlook(0, self.known_secrets(viewer), cards.clone());
+            Sight { rules: rules.clone(), outlook, outcome: self.outcome(), cards }
+        };
+        viewers.iter().map(sight).collect()
     }
 
     /// The standing orders of a playing seat.

@@ -19,6 +19,7 @@ mod secrets;
 mod slips;
 mod table;
 mod table_blocks;
+mod table_board;
 mod table_cards;
 mod takebacks;
 mod vectors;

@@ -87,7 +87,8 @@ impl Camera<'_> {
                     view.secrets.push((entry.seq, seal, part));
                 }
             }
-            let scene = game.sight(viewer);
+        }
+        for scene in game.sights(self.viewers) {
             let like = moment.scenes.iter().position(|other| other.is_like(&scene));
             moment.seen.push(like.unwrap_or(moment.scenes.len()));
             moment.scenes.extend(like.is_none().then_some(scene));
@@ -108,11 +109,23 @@ impl Camera<'_> {
         let drawn = shares.flat_map_iter(|(moments, easels)| {
             moments.iter_mut().map(move |moment| moment.take().map(|it| it.draw(easels)))
         });
-        for moment in drawn.collect::<Vec<_>>() {
-            for (place, view) in self.views.iter_mut().enumerate() {
-                let after = moment.as_ref().map_or(&view.last_frame, |it| &it[place]).clone();
-                view.add(after, &mut self.places);
-            }
+        let drawn: Vec<_> = drawn.collect();
+        let views = self.views.par_iter_mut().enumerate();
+        let edits: Vec<Vec<_>> = views
+            .map(|(place, view)| {
+                drawn
+                    .iter()
+                    .map(|moment| view.turn_to(moment.as_ref().map(|it| &it[place])))
+                    .collect()
+            })
+            .collect();
+        for (view, frames) in self.views.iter_mut().zip(edits) {
+            let mut by_place = |edit| match edit {
+                Edit::Put(part) => Edit::Put(intern(&mut self.places, part)),
+                Edit::Keep(from, length) => Edit::Keep(from, length),
+            };
+            view.frames
+                .extend(frames.into_iter().map(|it| it.into_iter().map(&mut by_place).collect()));
         }
         self.undrawn.clear();
     }
@@ -129,15 +142,12 @@ impl Moment {
 }
 
 impl View {
-    fn add(&mut self, frame: Arc<Vec<Part>>, places: &mut HashMap<Part, usize>) {
-        let edits =
-            if frame == self.last_frame { Vec::new() } else { edits(&self.last_frame, &frame) };
-        let by_place = |edit| match edit {
-            Edit::Put(part) => Edit::Put(intern(places, part)),
-            Edit::Keep(from, length) => Edit::Keep(from, length),
-        };
-        self.frames.push(edits.into_iter().map(by_place).collect());
-        self.last_frame = frame;
+    /// Gives no edits if it is the frame before again.
+    fn turn_to(&mut self, frame: Option<&Arc<Vec<Part>>>) -> Vec<Edit<Part>> {
+        let Some(frame) = frame else { return Vec::new() };
+        let before = std::mem::replace(&mut self.last_frame, frame.clone());
+        let edits = edits(&before, frame);
+        if edits == [Edit::Keep(0, before.len())] { Vec::new() } else { edits }
     }
 }
 

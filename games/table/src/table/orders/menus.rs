@@ -142,7 +142,12 @@ impl Player<'_> {
     fn sending_menu(&self, pieces: &[Seen]) -> Menu {
         let (table, all) = (self.table, listed(pieces));
         let spots = if table.scenario.maps.len() > 1 { self.free_spots() } else { Vec::new() };
-        let maps = spots.into_iter().filter(|it| pieces.iter().any(|seen| seen.spot.0 != it.0));
+        // What is in a cup cannot be hidden.
+        let is_in_a_cup = pieces.iter().any(|it| it.cup().is_some());
+        let maps = spots.into_iter().filter(|&to| match is_in_a_cup {
+            true => self.is_private(to) == Ok(false),
+            false => pieces.iter().any(|seen| seen.spot.0 != to.0),
+        });
         let maps = maps.map(|to| {
             Choice::new(format!("move {all} to {}", exactly(to)), &table.scenario.map(to).name)
         });

@@ -126,7 +126,7 @@ impl<'a> Player<'a> {
             self.held_in(selection).ok_or_else(|| Refusal::new("pick something up first"))?;
         match held {
             Held::Pieces(pieces) => match self.target(pointer, |it| self.is_a_cup(it))? {
-                Target::Map(to) => Ok(self.aim_pieces(&pieces, to, pointer, over.as_ref())),
+                Target::Map(to) => self.aim_pieces(&pieces, to, pointer, over.as_ref()),
                 Target::Heap(cup) => {
                     let order = format!("put {} in {}", listed(&pieces), cup.name);
                     Ok(onto(&cup, order, format!("into {}, to be drawn blind", cup.name)))
@@ -169,7 +169,13 @@ impl<'a> Player<'a> {
     }
 
     /// Several stacks that are dragged keep their distances. Otherwise all come together.
-    fn aim_pieces(&self, pieces: &[Seen], to: Spot, pointer: &Pointer, over: Option<&Seen>) -> Aim {
+    fn aim_pieces(
+        &self,
+        pieces: &[Seen],
+        to: Spot,
+        pointer: &Pointer,
+        over: Option<&Seen>,
+    ) -> Result<Aim, Refusal> {
         let size = |it: &Seen| it.counter.map_or([self.table.layout().unit; 2], |it| it.size);
         let from = pointer.from.map(Point::from).filter(|_| !pointer.anywhere);
         let from = from.filter(|_| pieces.iter().all(|it| it.spot.0 == to.0 && it.cup().is_none()));
@@ -185,16 +191,21 @@ impl<'a> Player<'a> {
             let over = over.filter(|_| is_alone);
             (stack, self.rest(shifted.unwrap_or(to), size(lead), lead.stacks(), over), size(lead))
         });
-        let moves = Vec::from_iter(moves);
+        let stays = |it: &Seen, to| {
+            it.cup().is_none() && it.stacks() && it.stack() == self.table.stack_at(to)
+        };
+        let moves =
+            Vec::from_iter(moves.filter(|(stack, to, _)| !stack.iter().all(|it| stays(it, *to))));
         let orders = moves
             .iter()
             .map(|(stack, to, _)| format!("move {} to {}", listed(stack), exactly(*to)));
         let about = match moves[..] {
+            [] => return Err(is_there_already()),
             [(_, to, _)] => format!("to {}", self.destination(to)),
             _ => format!("move {} stacks", moves.len()),
         };
         let regions = moves.iter().map(|(_, to, size)| Region::around(to.point(), *size));
-        aim(Vec::from_iter(orders).join("; "), about, regions)
+        Ok(aim(Vec::from_iter(orders).join("; "), about, regions))
     }
 
     /// On a map it goes `place` cards to the right of the pointer.

@@ -1,7 +1,6 @@
 //! The table for a page. Each thing is drawn again only when what it was drawn from has changed.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use pbem_ruleset::scene::{self, Drawing, DrawnPiece, Paper, Window};
@@ -20,6 +19,7 @@ struct Easel {
     papers: Vec<Arc<Paper>>,
     values: Values,
     pieces: BTreeMap<Id, Kept>,
+    stacks: BTreeMap<Spot, BTreeSet<Id>>,
     cards: Option<KeptCards>,
 }
 
@@ -74,6 +74,7 @@ impl Easel {
             papers: table.papers().into_iter().map(Arc::new).collect(),
             values: Values::new(),
             pieces: BTreeMap::new(),
+            stacks: BTreeMap::new(),
             cards: None,
         }
     }
@@ -96,30 +97,53 @@ impl Easel {
         names.filter(|&name| before.get(name) != values.get(name)).cloned().collect()
     }
 
+    /// The pieces that have come, gone or changed.
+    fn stale(&self, table: &Table, outlook: &Outlook, changed: &[String]) -> Vec<Id> {
+        let (mut open, mut stale) = (table.now.pieces.iter().peekable(), Vec::new());
+        for (&id, kept) in &self.pieces {
+            stale.extend(std::iter::from_fn(|| open.next_if(|it| *it.0 < id)).map(|it| it.0));
+            let piece = open.next_if(|it| *it.0 == id).map(|it| it.1);
+            if !kept.holds(id, piece, table, outlook) || follows_any(&kept.followed, changed) {
+                stale.push(id);
+            }
+        }
+        let blocks = table.now.blocks.keys().filter(|id| !self.pieces.contains_key(id));
+        stale.extend(open.map(|it| it.0).chain(blocks));
+        stale
+    }
+
     fn draw_pieces(
         &mut self,
         table: &Table,
         outlook: &Outlook,
         changed: &[String],
     ) -> Vec<Arc<DrawnPiece>> {
-        self.pieces
-            .retain(|&id, it| it.holds(id, table, outlook) && !follows_any(&it.followed, changed));
-        let untied = table.now.pieces.iter().filter(|(_, it)| !it.is_tied).map(|(id, _)| id);
-        for &id in untied.chain(table.now.blocks.keys()) {
-            if let Entry::Vacant(place) = self.pieces.entry(id)
-                && let Some(seen) = table.seen(id, outlook)
-            {
-                place.insert(Kept::of(&seen, table, outlook));
+        let mut disturbed = BTreeSet::new();
+        for id in self.stale(table, outlook, changed) {
+            if let Some(stack) = self.pieces.remove(&id).map(|it| it.footing.stack()) {
+                self.stacks.entry(stack).or_default().remove(&id);
+                disturbed.insert(stack);
+            }
+            let is_tied = |seen: &Seen| seen.piece.as_ref().is_some_and(|it| it.is_tied);
+            if let Some(seen) = table.seen(id, outlook).filter(|it| !is_tied(it)) {
+                let kept = Kept::of(&seen, table, outlook);
+                self.stacks.entry(kept.footing.stack()).or_default().insert(id);
+                disturbed.insert(kept.footing.stack());
+                self.pieces.insert(id, kept);
             }
         }
-        let perches = perches(&Vec::from_iter(self.pieces.values().map(|it| it.footing)));
-        let drawn = self.pieces.iter_mut().zip(perches).filter_map(|((&id, kept), perch)| {
-            if kept.drawn.as_ref().is_none_or(|(was, _)| *was != perch) {
-                kept.drawn = Some((perch, table.figure(&table.seen(id, outlook)?, perch).draw()));
+        for stack in disturbed.iter().map(|stack| &self.stacks[stack]) {
+            let footings = Vec::from_iter(stack.iter().map(|id| self.pieces[id].footing));
+            for (&id, perch) in stack.iter().zip(perches(&footings)) {
+                let is_out_of_place =
+                    |it: &&mut Kept| it.drawn.as_ref().is_none_or(|it| it.0 != perch);
+                if let Some(kept) = self.pieces.get_mut(&id).filter(is_out_of_place) {
+                    kept.drawn =
+                        table.seen(id, outlook).map(|it| (perch, table.figure(&it, perch).draw()));
+                }
             }
-            kept.drawn.as_ref().map(|(_, drawn)| drawn.clone())
-        });
-        drawn.collect()
+        }
+        self.pieces.values().filter_map(|it| Some(it.drawn.as_ref()?.1.clone())).collect()
     }
 
     fn draw_cards(
@@ -172,9 +196,9 @@ impl Kept {
         }
     }
 
-    fn holds(&self, id: Id, table: &Table, outlook: &Outlook) -> bool {
+    fn holds(&self, id: Id, piece: Option<&Arc<Piece>>, table: &Table, outlook: &Outlook) -> bool {
         let is_the_same = match &self.source {
-            Source::Open(was) => table.now.pieces.get(&id).is_some_and(|it| Arc::ptr_eq(it, was)),
+            Source::Open(was) => piece.is_some_and(|it| Arc::ptr_eq(it, was)),
             Source::Block(was) => {
                 table.now.blocks.get(&id) == Some(&was.0)
                     && outlook.secrets.get(&seal_label(id, was.0.seals)) == was.1.as_ref()

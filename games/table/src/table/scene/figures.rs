@@ -63,6 +63,11 @@ impl Footing {
         let stack = (seen.stacks() && seen.cup().is_none()).then(|| seen.stack());
         Self { stack, level: seen.level(), height: seen.height, spot: seen.spot }
     }
+
+    /// Its own spot, if it is in none.
+    pub fn stack(self) -> Spot {
+        self.stack.unwrap_or(self.spot)
+    }
 }
 
 /// One for each footing, in the same order.

@@ -67,7 +67,7 @@ impl Table {
             let lie = Lie {
                 title: look.name.to_owned(),
                 text: if own.is_empty() && !namesakes.is_empty() {
-                    id.unit()
+                    (*compartment).to_owned()
                 } else {
                     own.join(", ")
                 },
