@@ -209,12 +209,21 @@ function offerSeat(invitation, me) {
   );
   const seat = choice([["", "Choose your seat"], ...labelled], likelySeat(invitation, me));
   seat.required = true;
+  const needs =
+    invitation.missingArt &&
+    paragraph(`${invitation.missingArt} You can join first, and do that afterwards.`, "needs");
   const sorry =
     lost &&
     paragraph(`Another player took ${lost} first. Choose another seat.`, "warning lost-seat");
   formDialog(
     lost ? "That seat is taken" : "You are invited",
-    [sorry, heading.map((line) => paragraph(line)), seatList(seats), field("Your seat", seat)],
+    [
+      sorry,
+      heading.map((line) => paragraph(line)),
+      needs,
+      seatList(seats),
+      field("Your seat", seat),
+    ],
     {
       Join: async () => {
         const game = await ask("join", { file, seat: seat.value });

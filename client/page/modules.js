@@ -9,8 +9,8 @@ import { box, button, dialog, element, paragraph } from "./viewer/dom.js";
 /** A picture that comes with a turn is that turn's. @param {File[]} files */
 export function areImports(files) {
   return (
-    files.every(({ name }) => /\.(vmod|vsav|png|jpe?g|gif|svg)$/i.test(name)) &&
-    files.some(({ name }) => /\.(vmod|vsav)$/i.test(name))
+    files.every(({ name }) => /\.(vmod|vmdx|vext|vsav|png|jpe?g|gif|svg)$/i.test(name)) &&
+    files.some(({ name }) => /\.(vmod|vmdx|vext|vsav)$/i.test(name))
   );
 }
 

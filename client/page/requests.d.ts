@@ -779,7 +779,11 @@ open: Array<string>,
 /**
  * The seat that he had chosen, if another got it first.
  */
-lost: string | null, };
+lost: string | null,
+/**
+ * The module that it needs, if its art is not here.
+ */
+missingArt: string | null, };
 
 type ShownSeat = { name: string, side: string, title: string, words: string | null, isPlaying: boolean, hasDeputy: boolean, };
 

@@ -76,7 +76,7 @@ export class Viewer {
     const { windows, spread } = this.table;
     const stage = hasTable
       ? [
-          box("stage", windows.root, box("scene", this.table.root, this.caption)),
+          box("stage", windows.root, box("scene", this.table.root, this.caption, windows.reading)),
           windows.racks.root,
         ]
       : [this.cards, box("scene sheet", this.story.root)];
@@ -313,7 +313,9 @@ export class Viewer {
     if (step) event.preventDefault();
     if (step) this.step(step);
     if (event.key === "h") this.table.lift();
-    if (event.key === "Escape") this.table.spread.close();
+    if (event.key !== "Escape") return;
+    this.table.spread.close();
+    this.table.windows.reading.hidden = true;
     if (zoom) this.table.camera.zoom(zoom);
   }
 }

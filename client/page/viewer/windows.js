@@ -1,6 +1,6 @@
 // A table of several windows: one map at a time under its tab, with the hands and piles beside it.
 
-import { box, button, dialog, element, fill, paragraph } from "./dom.js";
+import { box, button, element, fill, iconButton, paragraph } from "./dom.js";
 import { menuButton } from "./menu.js";
 import { Racks } from "./racks.js";
 
@@ -16,6 +16,7 @@ export class Windows {
   charts = [];
   chartsButton = menuButton("Charts", () => [...this.papers, "rule", ...this.charts]);
   root = element("div", { className: "window-bar", hidden: true }, this.tabs, this.chartsButton);
+  reading = element("section", { className: "reading", hidden: true });
   racks = new Racks();
   /** @type {Drawing | null} */
   drawing = null;
@@ -54,7 +55,22 @@ export class Windows {
 
   /** @returns {MenuLine[]} */
   get papers() {
-    return this.drawing?.papers.map((it) => ({ label: it.title, run: () => readPaper(it) })) ?? [];
+    const entry = (/** @type {Paper} */ { title, paragraphs, rows }) => ({
+      label: title,
+      run: () => this.read(title, [...paragraphs.map((line) => paragraph(line)), tableOf(rows)]),
+    });
+    return this.drawing?.papers.map(entry) ?? [];
+  }
+
+  /**
+   * Lays something over the map, and leaves the hand and the dice to be used.
+   * @param {string} title
+   * @param {HTMLElement[]} parts
+   */
+  read(title, parts) {
+    const close = iconButton("Close", "M3 3L13 13M13 3L3 13", () => (this.reading.hidden = true));
+    const heading = element("header", {}, element("h2", {}, title), close);
+    fill(this.reading, heading, box("leaf", parts)).hidden = false;
   }
 
   /** @param {MenuLine[]} charts */
@@ -98,6 +114,7 @@ export class Windows {
   /** Gives whether the viewer has such a map. @param {string} name */
   open(name) {
     const map = this.maps.find((it) => it.name === name);
+    if (map) this.reading.hidden = true;
     if (map && map !== this.current) {
       this.table.spread.close();
       this.paint(map);
@@ -173,17 +190,13 @@ function areaOfBoth(one, other) {
   return { x, y, width: right - x, height: bottom - y };
 }
 
-/** @param {Paper} paper */
-function readPaper({ title, paragraphs, rows }) {
+/** The first row and the first column are headings. @param {string[][]} rows */
+export function tableOf(rows) {
   const row = (/** @type {string[]} */ cells, /** @type {number} */ place) =>
     element(
       "tr",
       {},
       cells.map((cell, column) => element(place && column ? "td" : "th", {}, cell)),
     );
-  dialog(
-    title,
-    paragraphs.map((line) => paragraph(line)),
-    rows.length > 0 && box("results", element("table", {}, rows.map(row))),
-  );
+  return box("results", element("table", {}, rows.map(row)));
 }

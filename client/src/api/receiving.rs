@@ -71,6 +71,9 @@ pub(super) struct ShownInvitation {
     open: Vec<String>,
     /// The seat that he had chosen, if another got it first.
     lost: Option<String>,
+    /// The module that it needs, if its art is not here.
+    #[serde(rename = "missingArt")]
+    missing_art: Option<String>,
 }
 
 impl Api {
@@ -172,7 +175,7 @@ pub fn settle(home: &Home, name: &str) -> Result<Arrivals> {
 pub fn lost_seats(home: &Home) -> Arrivals {
     let invitation = |Taken { file, log, seat, open }| ShownInvitation {
         lost: Some(seat),
-        ..ShownInvitation::to(&log, Upload::of("the game", &file), open)
+        ..ShownInvitation::to(home, &log, Upload::of("the game", &file), open)
     };
     let lost = home.lost_seats().into_iter().filter(|it| !it.open.is_empty());
     Arrivals { invitations: lost.map(invitation).collect(), ..Arrivals::default() }
@@ -204,13 +207,15 @@ fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<Shown
             .collect(),
     };
     let open = Vec::from_iter(open.into_iter().map(str::to_owned));
-    Ok((!open.is_empty()).then(|| ShownInvitation::to(&log, file.clone(), open)))
+    Ok((!open.is_empty()).then(|| ShownInvitation::to(home, &log, file.clone(), open)))
 }
 
 impl ShownInvitation {
-    fn to(log: &Log, file: Upload, open: Vec<String>) -> Self {
+    fn to(home: &Home, log: &Log, file: Upload, open: Vec<String>) -> Self {
         let heading = position::heading(log.game()).into_iter().chain(clock::allowed(log.game()));
-        Self { file, heading: heading.collect(), seats: lobby::seats(log.game()), open, lost: None }
+        let (seats, missing_art) =
+            (lobby::seats(log.game()), home.missing_art(log.game().scenario()));
+        Self { file, heading: heading.collect(), seats, open, lost: None, missing_art }
     }
 }
 
