@@ -1,17 +1,7 @@
 // The program's menus as pop-ups and buttons, and what an entry asks before it is given.
 
 import { complain, field, formDialog, input, sentence, toast } from "./forms.js";
-import {
-  button,
-  capital,
-  element,
-  option,
-  paragraph,
-  parseParts,
-  shape,
-  fill,
-} from "./viewer/dom.js";
-import { hangArt } from "./viewer/art.js";
+import { button, capital, element, option, paragraph } from "./viewer/dom.js";
 import { menuButton } from "./viewer/menu.js";
 
 /** @import { GamePage } from "./game.js" */
@@ -54,11 +44,8 @@ export function buttonsOf(menus, give) {
 
 /** @param {Choice} choice @param {Give} give */
 function choiceButton(choice, give) {
-  const { key, barred, icon } = choice.manner ?? {};
-  const frame = `<g data-art="${icon}" x="0" y="0" width="16" height="16"/>`;
-  const picture = icon && fill(shape("svg", { viewBox: "0 0 16 16" }), parseParts([frame]));
-  if (picture) hangArt([picture]);
-  return button([picture, wordsOn(choice)], () => give(choice), {
+  const { key, barred } = choice.manner ?? {};
+  return button(wordsOn(choice), () => give(choice), {
     className: "once",
     title: barred ? sentence(barred) : (key ?? ""),
     ariaDisabled: barred ? "true" : null,

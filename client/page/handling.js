@@ -1,7 +1,7 @@
 // Handling pieces and cards at a table of windows, where anything may go anywhere.
 
 import { giveChoice, linesOf } from "./choosing.js";
-import { complain, toast } from "./forms.js";
+import { toast } from "./forms.js";
 import { Selection } from "./selection.js";
 import { box, element, fill } from "./viewer/dom.js";
 import { PopUp, entryOnKey, keyName } from "./viewer/menu.js";
@@ -71,11 +71,10 @@ export class Handling extends Selection {
 
   /** @param {Touched} touch @param {boolean} adding */
   async click(touch, adding) {
-    const { unit, furniture, window, isFinger, isOnMap, isInSpread } = touch;
+    const { unit, window, isFinger, isOnMap, isInSpread } = touch;
     await this.picking;
     if (window && !adding && this.isGoal(touch))
       return isFinger && isOnMap ? this.tap(touch) : this.order(null, touch);
-    if (!unit && furniture && !this.held) return this.push(furniture);
     if (!unit) return isInSpread ? undefined : this.cancel();
     if (isInSpread)
       return adding || (isFinger && this.holdsPart) ? this.toggle([unit]) : this.pick([unit]);
@@ -91,12 +90,6 @@ export class Handling extends Selection {
   get holdsPart() {
     const { units } = this.table.spread;
     return units.some((it) => this.holds(it)) && !units.every((it) => this.holds(it));
-  }
-
-  /** A click on furniture does nothing, unless that is a button. @param {string} unit */
-  async push(unit) {
-    const pushed = await this.handle([unit], false).catch(complain);
-    if (pushed?.onClick) giveChoice(this.page, pushed.onClick);
   }
 
   /** Picks up what a drag or a menu is for. @param {Touched} touch */

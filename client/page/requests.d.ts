@@ -422,11 +422,7 @@ consent: string | null,
 /**
  * What he is asked first.
  */
-questions: Array<Question>,
-/**
- * A picture for its button.
- */
-icon: string | null, };
+questions: Array<Question>, };
 
 type Menu = { title: string, choices: Array<Choice>,
 /**
@@ -845,10 +841,6 @@ grips: Array<[string, [number, number]]>, menus: Array<Menu>,
  * and one that opens each titled menu.
  */
 toolbar: Array<Menu>,
-/**
- * What a click on it orders, if it is a button that is printed on a map.
- */
-onClick: Choice | null,
 /**
  * Orders that a player would look for and cannot give now, each with the reason.
  */

@@ -53,8 +53,6 @@ pub struct Handling {
     /// With nothing in hand, what is always to hand: a button for each order of an untitled menu,
     /// and one that opens each titled menu.
     pub toolbar: Vec<Menu>,
-    /// What a click on it orders, if it is a button that is printed on a map.
-    pub on_click: Option<Choice>,
     /// Orders that a player would look for and cannot give now, each with the reason.
     pub barred: Vec<(String, String)>,
     /// The order that goes on to the player's next phase.
@@ -116,8 +114,6 @@ pub struct Manner {
     pub consent: Option<String>,
     /// What he is asked first.
     pub questions: Vec<Question>,
-    /// A picture for its button.
-    pub icon: Option<crate::Hash>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -241,10 +237,6 @@ impl Choice {
 
     pub fn asking(self, question: Question) -> Self {
         self.in_manner(|it| it.questions.push(question))
-    }
-
-    pub fn with_icon(self, picture: crate::Hash) -> Self {
-        self.in_manner(|it| it.icon = Some(picture))
     }
 }
 
