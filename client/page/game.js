@@ -74,7 +74,7 @@ export class GamePage {
   /** @param {boolean} playsBack */
   async open(playsBack) {
     const { title } = this.game;
-    const help = this.viewer.hasTable && button("Help", showHelp);
+    const help = this.viewer.hasTable && button("Help", () => showHelp(this.game.can.moveAnything));
     const bar = element(
       "header",
       { className: "bar" },

@@ -123,6 +123,7 @@ export class Handling extends Selection {
   /** @param {Touched} from @param {Touched} to */
   drag(from, to) {
     this.carried.hidden = false;
+    this.table.buttons.inert = true;
     this.carried.style.translate = `${to.client[0]}px ${to.client[1]}px`;
     const tab = to.isOnTab ? to.window : null;
     if (tab !== this.tab) clearTimeout(this.tabTimer);
@@ -133,7 +134,7 @@ export class Handling extends Selection {
 
   letGo() {
     clearTimeout(this.tabTimer);
-    [this.tab, this.carried.hidden] = [null, true];
+    [this.tab, this.carried.hidden, this.table.buttons.inert] = [null, true, false];
   }
 
   /** @param {Touched} from @param {Touched} to */
@@ -161,6 +162,9 @@ export class Handling extends Selection {
     super.showAim(answer, client);
     if (!this.wanted?.to.isOnMap) this.table.draw("ghost", "");
   }
+
+  /** The player has just pointed at where they went, so the view stays. */
+  follow() {}
 
   /** Gives a choice, and then takes up again those of the pieces that are left. @param {Choice} choice */
   giveAndKeep(choice) {

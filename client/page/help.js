@@ -27,7 +27,22 @@ const GESTURES = [
   ["See how a roll was made", "Click its blue line in the story", "Tap that line"],
 ];
 
-export function showHelp() {
+/** The same at a table with pieces, where anything may go anywhere. */
+const FREE_GESTURES = [
+  ["See a stack or a card large", "Rest the pointer on it", "Tap it"],
+  ["Move a stack, a card, or the top of a pile", "Drag it to a map, a pile or a hand", "Drag it"],
+  ["Take one piece of a stack", "Click the stack, and drag from what is spread out", "The same"],
+  ["Carry it to another map", "Drag it to that map's tab", "The same"],
+  ["Flip, label, conceal, discard or draw", "Right-click for its menu", "Touch and hold it"],
+  ["Pick up several stacks", "Hold Shift, and click or drag", "Touch and hold the map, then drag"],
+  ["Bring in a counter", "Drag it from the Tray tab", "Tap it there, and its place twice"],
+  ["Find a piece or a place", "Search the Forces tab", "The same"],
+  ["See the map under the pieces", "H, or the eye", "The eye"],
+  ...GESTURES.slice(-5),
+];
+
+/** @param {boolean} isFree Whether anything may go anywhere. */
+export function showHelp(isFree) {
   const row = (/** @type {string[]} */ [aim, ...ways]) =>
     element(
       "tr",
@@ -38,7 +53,7 @@ export function showHelp() {
   const table = element(
     "table",
     { className: "gestures" },
-    [["", "Mouse", "Touch"], ...GESTURES].map(row),
+    [["", "Mouse", "Touch"], ...(isFree ? FREE_GESTURES : GESTURES)].map(row),
   );
   const using = [
     table,

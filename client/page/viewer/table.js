@@ -48,7 +48,7 @@ export class Table {
   constructor() {
     const [ground, scenery, pieces] = this.canvas.layers.roots;
     fill(this.picture, ground, scenery, this.under, pieces, this.over);
-    const zoom = box(
+    this.buttons = box(
       "zoom",
       iconButton("Zoom in", "M3 8H13M8 3V13", () => this.camera.zoom(1.6)),
       iconButton("Zoom out", "M3 8H13", () => this.camera.zoom(1 / 1.6)),
@@ -57,7 +57,7 @@ export class Table {
       ),
       this.lifter,
     );
-    this.root = box("table", this.picture, zoom, this.spread.opened);
+    this.root = box("table", this.picture, this.buttons, this.spread.opened);
     this.pointer = new Pointer(this);
     this.pointer.watch(this.spread.opened);
     this.pointer.watch(this.windows.racks.root);

@@ -387,7 +387,13 @@ export class Player {
 
   /** What the unsent turn does. */
   drafted() {
-    return this.page.locator(".draft p").allTextContents();
+    return this.page
+      .locator(".draft .line")
+      .evaluateAll((lines) =>
+        lines.map((line) =>
+          [...line.childNodes].map((it) => (it.hidden ? "" : it.textContent)).join(""),
+        ),
+      );
   }
 
   async turn() {

@@ -181,14 +181,22 @@ impl Scenario {
         let mut shapes = Vec::new();
         for (place, (layer, &face)) in counter.layers.iter().zip(&look.faces).enumerate() {
             let picture = layer.face(face).picture.as_ref();
-            // Furniture with no picture is only there for its captions.
-            let is_body = place == counter.body
-                && (picture.is_some() || !counter.fixed || counter.captions.is_empty());
+            let is_wordless = layer.face(face).text.is_empty();
+            let stand_in = match picture {
+                _ if place != counter.body => Vec::new(),
+                // Its picture may be quite invisible, and its name would hide the map.
+                Some(_) if counter.fixed && is_wordless => {
+                    vec![tile(counter.size).line(INK, 1).with(Style::Opacity(25))]
+                }
+                // Furniture with no picture is only there for its captions.
+                None if counter.fixed && !counter.captions.is_empty() => Vec::new(),
+                _ => stand_in(),
+            };
             shapes.extend(pictured(
                 picture.and_then(|name| self.art_of(counter, name)),
                 layer.offset,
                 layer.percent,
-                if is_body { stand_in() } else { Vec::new() },
+                stand_in,
             ));
         }
         let captions =

@@ -57,7 +57,7 @@ fn sketch(map: &Map, area: &Area, letters: i32, cells_left: &mut usize) -> Vec<S
             cells.into_iter().filter(|it| area.holds(it.0) && is_whole(it.0)).collect();
         shapes.push(
             path(lines(grid, cells.len() <= MOST_NUMBERED, cells.iter().map(|it| it.0)))
-                .line("#a59d88", 1),
+                .line("#a59d88", (letters / 12).max(1)),
         );
         let size = (grid.step_milli[1] / 7000) as i32;
         let numbered = cells.iter().filter(|it| cells.len() <= MOST_NUMBERED && !it.1.is_empty());
