@@ -3,7 +3,7 @@
 
 import { ask, troubleOf } from "./api.js";
 import { complain, sentence } from "./forms.js";
-import { box, element, fill, paragraph } from "./viewer/dom.js";
+import { element, fill, paragraph } from "./viewer/dom.js";
 
 /** @import { GamePage } from "./game.js" */
 
@@ -16,7 +16,7 @@ export class Selection {
   overview = null;
   /** @type {ShownSelection | null} */
   held = null;
-  tip = box("tip");
+  tip = element("div", { className: "tip", hidden: true });
   /** The latest pick-up, which a drag that began with it must wait for. @type {Promise<unknown>} */
   picking = Promise.resolve();
   /**
