@@ -153,6 +153,8 @@ async function crowdedTable(club) {
   const carol = await club.player("carol", moving);
   await carol.open("large");
   const [{ page }, selected, dropped] = [carol, [], []];
+  // Keeping every answer for a test to read would be timed too.
+  page.removeAllListeners("response");
   for (let number = 1; number <= SELECTIONS; number += 1) {
     await carol.click("Whole table");
     const unit = `p${number * 97}`;
