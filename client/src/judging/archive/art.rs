@@ -43,7 +43,7 @@ impl<'a> Gallery<'a> {
     pub fn new_files(&self, log: &Log) -> Files {
         let mut new = self.addresses(log);
         new.retain(|sha256, _| kept(&self.given).insert(*sha256));
-        new.into_iter().filter_map(|(sha256, _)| stored(&self.home?.picture(sha256)?.1)).collect()
+        new.into_keys().filter_map(|sha256| stored(&self.home?.picture(sha256)?.1)).collect()
     }
 }
 
