@@ -47,8 +47,11 @@ export class Handling extends Selection {
 
   draw() {
     super.draw();
-    const off = ":is(.racks, .counters, .spread) :is([data-unit], [data-member])";
-    for (const picture of this.page.viewer.root.querySelectorAll(off)) {
+    const surfaces = [this.windows.racks.root, this.table.spread.opened, this.page.tray?.counters];
+    const pictures = surfaces.flatMap((it) => [
+      ...(it?.querySelectorAll("[data-unit], [data-member]") ?? []),
+    ]);
+    for (const picture of pictures) {
       const unit = picture.getAttribute("data-unit") ?? picture.getAttribute("data-member");
       picture.classList.toggle("held", this.page.isPresent && this.holds(unit));
     }

@@ -106,6 +106,7 @@ export class Selection {
     const picking = (units.length ? this.handle(units, withCompany) : Promise.resolve(null)).then(
       (held) => {
         if (picking !== this.picking || stamp !== this.page.game.stamp) return;
+        if (!held && !this.held) return;
         this.held = held;
         this.twist = 0;
         // A drag that picked them up goes on.

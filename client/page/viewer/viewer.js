@@ -312,11 +312,11 @@ export class Viewer {
     const zoom = { "+": 1.6, "=": 1.6, "-": 1 / 1.6 }[event.key];
     if (step) event.preventDefault();
     if (step) this.step(step);
+    if (zoom) this.table.camera.zoom(zoom);
     if (event.key === "h") this.table.lift();
     if (event.key !== "Escape") return;
     this.table.spread.close();
     this.table.windows.reading.hidden = true;
-    if (zoom) this.table.camera.zoom(zoom);
   }
 }
 
