@@ -179,11 +179,81 @@ fn a_bent_module_is_imported_or_refused() {
                 let mut seats = ["alice", "bob"].map(Invited::new);
                 seats[0].card = Some(key.card());
                 let invitation =
-                    Invitation::new("", Scenario::parse(&made.toml).unwrap(), seats.into());
+                    Invitation::new("", Scenario::parse(&made.json).unwrap(), seats.into());
                 let log = invitation.sign(&key, 0, &mut Chance::new([0; 32])).expect(&bent);
                 imported += usize::from(log.game().picture(&Default::default()).is_some());
             }
         }
     }
     assert!(imported > 300, "{imported}");
+}
+
+/// What VASSAL itself held is in `expected-0.json`.
+#[test]
+fn every_piece_of_heron_marshs_opening_is_as_vassal_has_it() {
+    let (circle, folder) =
+        (Circle::new(), crate::support::project().join("tests/fixtures/heron-marsh"));
+    for file in ["heron-marsh.vmod", "start.vsav", "expected-0.json"] {
+        circle.write(file, std::fs::read(folder.join(file)).unwrap());
+    }
+    let (ann, expected) = (circle.player("ann"), circle.read("expected-0.json"));
+    let expected: serde_json::Value = serde_json::from_str(&expected).unwrap();
+    ann.ok("import heron-marsh.vmod start.vsav").never("LEFT OUT");
+    ann.ok("new marsh --scenario start --me ann --seat ben");
+    let shown = ann.ok("show --json").json();
+    let pieces = expected["pieces"].as_array().unwrap().iter().filter(|it| it["map"] == "Marsh");
+    let theirs = pieces.map(|it| {
+        json!([
+            it["basicName"],
+            it["map"],
+            it["location"],
+            [it["x"], it["y"]],
+            it["pictures"],
+            it["facing"],
+            it["properties"]
+        ])
+    });
+    let ours = shown["pieces"].as_array().unwrap().iter();
+    let ours = ours.map(|it| {
+        json!([
+            it["name"],
+            it["map"],
+            it["place"],
+            it["at"],
+            it["pictures"],
+            it["facing"],
+            it["values"]
+        ])
+    });
+    assert_eq!(Vec::from_iter(ours), Vec::from_iter(theirs));
+    assert_eq!(shown["values"], expected["globals"]);
+    ann.ok("show").says("280,70: Calm Water").says("tides: 8 cards");
+    assert!(!ann.log("marsh").contains("otter-lamp"));
+    ann.ok("chart").says("1. Combat");
+    ann.ok("chart comb --file combat.png");
+    assert!(std::fs::read(circle.path("combat.png")).unwrap().starts_with(b"\x89PNG"));
+
+    ann.ok("send --file 1.pbem");
+    let ben = circle.player("ben");
+    ben.ok("join 1.pbem").says("the module \"Heron Marsh\", version 1.0");
+    ben.ok("do 'discard Calm Water; place Cadre at 0101; add 1 to Fatigue of Flint'")
+        .says("discards");
+    ben.ok("show --json").says("tired-2.png");
+}
+
+#[test]
+fn a_large_tray_is_in_no_scenario_and_comes_from_the_players_own_module() {
+    let slot =
+        |at| format!("<a.PieceSlot>+/null/piece;;;army.svg;Squad {at}/null;0;0;</a.PieceSlot>");
+    let end = "</VASSAL.build.widget.ListWidget>";
+    let circle = Circle::new();
+    let build_file = BUILD_FILE.replace(end, &((0..300).map(slot).collect::<String>() + end));
+    circle.write("east.vmod", module(&build_file, "red"));
+    circle.player("alice").ok("import east.vmod");
+    let (alice, bob) = circle.pair("east-front");
+    assert!(!circle.read("1.pbem").contains("Squad"));
+    bob.exits(2, "do 'place Squad 299 at C03'");
+    bob.ok("import east.vmod");
+    bob.ok("do 'place Squad 299 at C03'");
+    bob.mail("2.pbem", &alice).says("Squad 299: placed at C03");
 }

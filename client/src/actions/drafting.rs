@@ -9,10 +9,8 @@ use crate::records::{Home, LockedHome, MyGame};
 impl Home {
     /// What `seat` may see. The key is unlocked only if there is a box to open.
     pub fn viewer(&self, game: &Game, seat: &str) -> Result<Viewer> {
-        Ok(game.viewer(
-            seat,
-            (game.has_secrets(seat) && self.has_key()).then(|| self.key()).transpose()?,
-        ))
+        let key = (game.has_secrets(seat) && self.has_key()).then(|| self.key()).transpose()?;
+        Ok(game.viewer(seat, key).having(self.kit(game.scenario())))
     }
 
     /// The player's turn as his draft has it.
@@ -46,7 +44,10 @@ impl Home {
         }
         // Orders that a slip brings may be in a box for the player.
         let viewer = match game.slips().next() {
-            Some(_) => log.game().viewer(&record.seat, Some(self.key()?)),
+            Some(_) => log
+                .game()
+                .viewer(&record.seat, Some(self.key()?))
+                .having(self.kit(log.game().scenario())),
             None => self.viewer(log.game(), &record.seat)?,
         };
         let mut player = Player::new(&record.seat, self.me()?.card, viewer);

@@ -139,7 +139,11 @@ impl Api {
             invitations: home.club_invitations(),
             tournaments: home.tournament_names(),
             games: home.game_names().into_iter().map(listed).collect(),
-            scenarios: shipped.collect(),
+            scenarios: shipped
+                .chain(
+                    home.set_ups().into_iter().map(|it| Shipped { name: it.name, title: it.title }),
+                )
+                .collect(),
         })))
     }
 }
@@ -175,7 +179,10 @@ impl Source {
     pub(super) fn text(&self, home: &Home) -> Result<String> {
         self.load(home)?;
         match self {
-            Self::Shipped(name) => Ok(name.clone()),
+            Self::Shipped(name) => {
+                let imported = home.set_ups().into_iter().find(|it| it.name == *name);
+                Ok(imported.and_then(|it| it.scenario(home)).unwrap_or_else(|| name.clone()))
+            }
             Self::Own { file, .. } => text_of(&file.bytes()?, file.name.as_ref()),
         }
     }
@@ -184,7 +191,11 @@ impl Source {
         let (mut scenario, pictures): (_, &[Upload]) = match self {
             Self::Shipped(name) => {
                 let unknown = || Failure::new(format!("there is no scenario `{name:.64}`"));
-                (Scenario::named(name).ok_or_else(unknown)?, &[])
+                (
+                    Scenario::named(name)
+                        .map_or_else(|| home.set_up(name)?.ok_or_else(unknown), Ok)?,
+                    &[],
+                )
             }
             Self::Own { file, pictures } => {
                 let read = Scenario::parse(&text_of(&file.bytes()?, file.name.as_ref())?);

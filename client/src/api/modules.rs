@@ -26,12 +26,12 @@ struct ImportedScenario {
 
 pub fn import(home: &Home, files: Vec<Upload>) -> Result<ImportedModule> {
     let files = files.into_iter().map(|file| Ok((file.name.clone(), file.bytes()?)));
-    let modules::Imported { scenarios, secrets, left_out, pictures, .. } =
+    let modules::Imported { scenarios, warnings: secrets, left_out, pictures, .. } =
         modules::import(home, &files.collect::<Result<Vec<_>>>()?)?;
-    let shown = |modules::Made { name, title, toml, pieces, .. }| ImportedScenario {
+    let shown = |modules::Made { name, title, json, pieces, .. }| ImportedScenario {
         title,
         pieces,
-        file: Upload::of(&format!("{name}.toml"), toml.as_bytes()),
+        file: Upload::of(&format!("{name}.json"), json.as_bytes()),
     };
     let scenarios = scenarios.into_iter().map(shown).collect();
     Ok(ImportedModule { scenarios, secrets, left_out, pictures })

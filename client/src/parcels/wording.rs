@@ -55,6 +55,7 @@ pub fn words(
     lines.extend(status::waits(played));
     if !waiting.is_empty() && game.own_slips().next().is_none() {
         lines.extend(invitation(played, seat, &waiting, file, page.as_deref()));
+        lines.extend(crate::views::position::module_needed(played));
     }
     lines.extend(clock::allowed(played));
     if let Some(page) = &page {

@@ -9,15 +9,35 @@ pub use pbem_vassal::{Picture, media_type};
 
 use super::Home;
 use crate::failure::{Failure, Result};
-use crate::text::{count, slug};
+use crate::text::count;
 
 pub(super) fn picture_file(sha256: Hash) -> String {
     format!("art/{sha256}")
 }
 
-/// Where a module's description is kept, for its saved games.
-pub(super) fn module_file(name: &str) -> String {
-    format!("art/modules/m-{:.60}.json", slug(name))
+/// A browser turns a photo as its camera says, but what draws a PNG of the table does not.
+fn upright((media_type, file): (&'static str, Arc<[u8]>)) -> (&'static str, Arc<[u8]>) {
+    let way = pbem_vassal::orientation(&file);
+    let Some([w, h]) = (way > 1).then(|| Some(Picture::of(&file).ok()?.size)).flatten() else {
+        return (media_type, file);
+    };
+    let matrix = match way {
+        2 => format!("-1 0 0 1 {w} 0"),
+        3 => format!("-1 0 0 -1 {w} {h}"),
+        4 => format!("1 0 0 -1 0 {h}"),
+        5 => "0 1 1 0 0 0".to_owned(),
+        6 => format!("0 1 -1 0 {w} 0"),
+        7 => format!("0 -1 -1 0 {w} {h}"),
+        _ => format!("0 -1 1 0 0 {h}"),
+    };
+    let ([across, down], data) = (
+        if way > 4 { [h, w] } else { [w, h] },
+        BASE64_STANDARD.encode(pbem_vassal::untagged(&file)),
+    );
+    let svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{w}" height="{h}"><image width="{across}" height="{down}" transform="matrix({matrix})" href="data:{media_type};base64,{data}"/></svg>"#
+    );
+    ("image/svg+xml", svg.into_bytes().into())
 }
 
 impl Home {
@@ -88,7 +108,7 @@ impl Home {
 
     /// The table as an SVG document, with such art as is here.
     pub fn illustrate(&self, game: &Game, viewer: &Viewer) -> Option<String> {
-        Some(game.scene(viewer)?.with_art(|sha256| self.picture(sha256)).svg())
+        Some(game.scene(viewer)?.with_art(|sha256| self.picture(sha256).map(upright)).svg())
     }
 
     /// Says which of a game's art is not here, and what to do about it.
@@ -97,7 +117,7 @@ impl Home {
         let missing = wanted.iter().filter(|it| !self.has(&picture_file(**it))).count();
         let lack = format!("{missing} of this game's {}", count(wanted.len(), "picture"));
         (missing > 0).then(|| match scenario.module() {
-            Some((name, version)) if self.has(&module_file(name)) => format!(
+            Some((name, version)) if self.catalogue(scenario).is_some() => format!(
                 "Your copy of the module \"{name}\" differs from this game's, which is version \
                 {version}. It lacks {lack}, which are drawn plain."
             ),

@@ -11,7 +11,7 @@
 //! | `club/` | his club, each game's berth there, and its receipts |
 //! | `tournaments/` | the record of each that he directs |
 //! | `files/` | the files that turns attach |
-//! | `art/` | imported pictures, by their hashes |
+//! | `art/` | imported pictures, charts and set-ups by their hashes, and a catalogue of each module |
 //! | `cache/` | replays, which can be deleted |
 //!
 //! `home.json` has the version of them all.
@@ -64,6 +64,7 @@ pub struct Home {
     /// The same as `store`, where strangers can get at the files.
     vault: Option<Arc<vault::Vault>>,
     index: Mutex<Option<Arc<index::Index>>>,
+    last_kit: Arc<Mutex<modules::LastKit>>,
 }
 
 /// A home that nobody else can change meanwhile, and the only way to change one. That is half of a
@@ -76,8 +77,8 @@ pub struct LockedHome<'a> {
 impl Home {
     /// Nothing is made until something is stored.
     pub fn on(host: Arc<dyn Host>) -> Self {
-        let (folder, key, unlocked, restored, vault, index) = Default::default();
-        Self { store: host.clone(), host, folder, key, unlocked, restored, vault, index }
+        let (folder, key, unlocked, restored, vault, index, last_kit) = Default::default();
+        Self { store: host.clone(), host, folder, key, unlocked, restored, vault, index, last_kit }
     }
 
     /// A home whose key's passphrase guards all of it. `names` gives every file in the store.
@@ -97,7 +98,13 @@ impl Home {
     /// The same home, to read its key afresh. One that has been unlocked stays so.
     pub fn again(&self) -> Self {
         let (unlocked, restored) = (self.unlocked.clone(), self.restored.clone());
-        Self { unlocked, restored, vault: self.vault.clone(), ..self.within("") }
+        Self {
+            unlocked,
+            restored,
+            vault: self.vault.clone(),
+            last_kit: self.last_kit.clone(),
+            ..self.within("")
+        }
     }
 
     /// The home in one of this one's folders.

@@ -1,56 +1,155 @@
 //! The VASSAL modules that a home has taken in.
 
+use std::sync::Arc;
+
 use pbem_core::{Hash, Refusal, Scenario};
-pub use pbem_vassal::{Imported, Made, import};
-use pbem_vassal::{Kept, Shelf};
+use pbem_ruleset::OwnCopy;
+use pbem_table::table::Kit;
+use pbem_vassal::{Catalogue, SetUp, Shelf};
+pub use pbem_vassal::{Chart, Imported, Made, Part};
 
 use super::Home;
-use super::art::{module_file, picture_file};
+use super::art::picture_file;
+use crate::failure::{Failure, Result};
 use crate::text::slug;
 
+const CATALOGUES: &str = "art/catalogues";
+/// Where a pbem before 0.2 kept each module.
+const UNCATALOGUED: &str = "art/modules";
+
+/// The kit that was last read, by the hash of its file.
+pub(super) type LastKit = Option<(Hash, OwnCopy)>;
+
+fn stem(module: &str) -> String {
+    format!("m-{:.60}", slug(module))
+}
+
 impl Shelf for Home {
-    fn keep_picture(&self, sha256: Hash, file: &[u8]) -> Result<(), Refusal> {
+    fn keep(&self, sha256: Hash, file: &[u8]) -> std::result::Result<(), Refusal> {
         self.keep_art(&picture_file(sha256), file)
     }
 
-    fn keep_module(&self, name: &str, module: &Kept, private: &[String]) -> Result<(), Refusal> {
-        self.list_private(name, private);
-        self.keep_art(&module_file(name), &serde_json::to_vec(module).unwrap_or_default())
+    fn file(&self, sha256: Hash) -> Option<Vec<u8>> {
+        self.read(&picture_file(sha256)).ok()?
     }
 
-    fn modules(&self, name: Option<&str>) -> Vec<Kept> {
-        let files = name.map_or_else(|| self.list("art/modules"), |name| vec![module_file(name)]);
-        files.iter().filter_map(|file| self.read_json(file, "").ok()?).collect()
+    fn keep_catalogue(&self, it: &Catalogue) -> std::result::Result<(), Refusal> {
+        let file = format!("{CATALOGUES}/{}.{:.30}.json", stem(&it.name), slug(&it.version));
+        self.keep_art(&file, &serde_json::to_vec(it).unwrap_or_default())
     }
 
-    fn check_scenario(&self, toml: &str) -> Result<(), Refusal> {
-        Scenario::parse(toml)?.usual_sides(2).map(drop)
+    fn catalogues(&self, name: Option<&str>) -> Vec<Catalogue> {
+        let start = name.map(|name| format!("{CATALOGUES}/{}.", stem(name))).unwrap_or_default();
+        let files = self.list(CATALOGUES).into_iter().filter(|file| file.starts_with(&start));
+        files.filter_map(|file| self.read_json(&file, "").ok()?).collect()
     }
 }
 
-fn list_of(module: &str) -> String {
-    format!("cache/private-windows/{:.60}.json", slug(module))
+/// Takes modules, extensions, saved games and lone pictures, by name.
+pub fn import(home: &Home, files: &[(String, Vec<u8>)]) -> std::result::Result<Imported, Refusal> {
+    home.adopt_modules();
+    pbem_vassal::import(home, files)
 }
 
 impl Home {
-    /// So that no gesture has to read the module.
-    fn list_private(&self, module: &str, windows: &[String]) {
-        self.store.cache(&list_of(module), &serde_json::to_vec(windows).unwrap_or_default());
+    /// Gives a catalogue to each module that has none.
+    fn adopt_modules(&self) {
+        for file in self.list(UNCATALOGUED) {
+            let start = file.replace(UNCATALOGUED, CATALOGUES);
+            let start = start.trim_end_matches("json");
+            if !self.list(CATALOGUES).iter().any(|it| it.starts_with(start))
+                && let Ok(Some(kept)) = self.read(&file)
+            {
+                _ = pbem_vassal::adopt(self, &kept);
+            }
+        }
+    }
+
+    /// Of the scenario's module: its very version if that is here, and otherwise any.
+    pub(super) fn catalogue(&self, scenario: &Scenario) -> Option<Catalogue> {
+        let (name, version) = scenario.module()?;
+        self.adopt_modules();
+        self.catalogues(Some(name)).into_iter().max_by_key(|it| it.version == version)
+    }
+
+    /// The counters of the scenario's module, for a viewer to have.
+    pub(crate) fn kit(&self, scenario: &Scenario) -> Option<OwnCopy> {
+        let (file, mut last) = (self.catalogue(scenario)?.kit, self.last_kit.lock().ok()?);
+        if last.as_ref().is_none_or(|it| it.0 != file) {
+            let kit: Kit = serde_json::from_slice(&self.file(file)?).ok()?;
+            *last = Some((file, Arc::new(kit)));
+        }
+        last.as_ref().map(|it| it.1.clone())
+    }
+
+    /// The module's charts and help files, and this scenario's notes.
+    pub fn charts(&self, scenario: &Scenario) -> Vec<Chart> {
+        let mut charts = self.catalogue(scenario).map(|it| it.charts).unwrap_or_default();
+        charts.retain(|it| it.set_up.as_ref().is_none_or(|name| name == scenario.name()));
+        charts
+    }
+
+    pub fn chart_parts(&self, file: Hash) -> Option<Vec<Part<Hash>>> {
+        serde_json::from_slice(&self.file(file)?).ok()
+    }
+
+    pub fn chart_pdf(&self, file: Hash) -> Option<Vec<u8>> {
+        self.file(file).filter(|it| it.starts_with(b"%PDF"))
+    }
+
+    /// Each by the shortest name that is its alone: its own, after its module's, or after its version's too.
+    pub fn set_ups(&self) -> Vec<SetUp> {
+        self.adopt_modules();
+        let mut all = Vec::new();
+        for Catalogue { name, version, set_ups, .. } in self.catalogues(None) {
+            let starts = [
+                String::new(),
+                format!("{}:", slug(&name)),
+                format!("{}:{}:", slug(&name), slug(&version)),
+            ];
+            all.extend(
+                set_ups
+                    .into_iter()
+                    .map(|it| (starts.clone().map(|start| start + &it.name), version.clone(), it)),
+            );
+        }
+        let named = |(names, version, it): &([String; 3], String, SetUp)| {
+            let is_its_own =
+                |&at: &usize| all.iter().filter(|it| it.0[at] == names[at]).count() == 1;
+            let is_shipped = Scenario::shipped_names().chain(["open"]).any(|name| name == it.name);
+            match (usize::from(is_shipped)..2).find(is_its_own) {
+                Some(at) => SetUp { name: names[at].clone(), ..it.clone() },
+                None => SetUp {
+                    name: names[2].clone(),
+                    title: format!("{} (version {version})", it.title),
+                    file: it.file,
+                },
+            }
+        };
+        all.iter().map(named).collect()
+    }
+
+    /// The scenario of an imported set-up, if one has that name.
+    pub fn set_up(&self, name: &str) -> Result<Option<Scenario>> {
+        let Some(set_up) = self.set_ups().into_iter().find(|it| it.name.eq_ignore_ascii_case(name))
+        else {
+            return Ok(None);
+        };
+        let lost = || {
+            Failure::new(format!("the set-up `{name}` is damaged")).hint("Import its module again.")
+        };
+        Ok(Some(Scenario::parse(&set_up.scenario(self).ok_or_else(lost)?)?))
     }
 
     /// A game imported by an earlier pbem has a module's hands and private windows as maps that
     /// everyone sees. Without the module, only a map's name can say whether it is one.
     pub(crate) fn is_private_window(&self, scenario: &Scenario, map: &str) -> bool {
-        let Some((module, _)) = scenario.module() else { return false };
-        let listed = self.read_json::<Vec<String>>(&list_of(module), "").ok().flatten();
-        let read = || {
-            let windows = self.modules(Some(module)).first()?.private_windows()?;
-            self.list_private(module, &windows);
-            Some(windows)
-        };
-        match listed.or_else(read) {
-            Some(private) => private.iter().any(|name| name == map),
-            None => slug(map).split('-').any(|word| matches!(word, "hand" | "private")),
+        match self.catalogue(scenario) {
+            Some(catalogue) => catalogue.private.iter().any(|name| name == map),
+            None => {
+                scenario.module().is_some()
+                    && slug(map).split('-').any(|word| matches!(word, "hand" | "private"))
+            }
         }
     }
 }

@@ -51,6 +51,14 @@ pub fn heading(game: &Game) -> Vec<String> {
     lines
 }
 
+/// For whoever is invited.
+pub fn module_needed(game: &Game) -> Option<String> {
+    let (name, version) = game.scenario().module()?;
+    Some(format!(
+        "For its pictures and charts, import your own copy of the VASSAL module \"{name:.100}\", version {version:.100}."
+    ))
+}
+
 /// "jose (José, romans)".
 pub fn seat(seat: &Seat) -> String {
     let side = Some(seat.side.as_str()).filter(|side| *side != seat.name);

@@ -6,7 +6,7 @@ use super::Arguments;
 
 const JOBS: [(&str, &str); 9] = [
     ("Starting", "board demo scenarios import new join"),
-    ("Taking a turn", "status show moves do orders say roll seal reveal bot undo redo"),
+    ("Taking a turn", "status show moves chart do orders say roll seal reveal bot undo redo"),
     (
         "Playing cards",
         "hand draw deal play discard take give show-card turn-up shuffle unlock refuse allow",

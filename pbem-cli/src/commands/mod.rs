@@ -5,6 +5,7 @@ mod archive;
 mod board;
 mod bot;
 mod cards;
+mod chart;
 mod club;
 mod compare;
 
@@ -97,6 +98,7 @@ commands! {
     Status(command: looking::Status) => command.run(game);
     Show(command: looking::Show) => command.run(game);
     Moves(command: looking::Moves) => command.run(game);
+    Chart(command: chart::Chart) => command.run(game);
     Do(command: drafting::Do) => command.run(game);
     Orders(command: drafting::Orders) => command.run(game);
     Say(command: drafting::Say) => command.run(game);

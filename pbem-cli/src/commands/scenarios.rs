@@ -41,9 +41,13 @@ impl Scenarios {
             return files::export(&path, text.as_bytes()).map(|()| Exit::Fine);
         }
         let shipped = Scenario::shipped_names().filter_map(Scenario::shipped);
+        let set_ups = crate::disk::home().map(|home| home.set_ups()).unwrap_or_default();
         if self.json {
             let listed = shipped.map(|one| json!({"name": one.name(), "rules": one.rules(), "title": one.title(), "about": one.about(), "credits": one.credits(), "house_rules": one.house_rules()}));
-            print_json(&json!({"scenarios": listed.collect::<Vec<_>>()}));
+            let imported = Vec::from_iter(
+                set_ups.iter().map(|it| json!({"name": it.name, "title": it.title})),
+            );
+            print_json(&json!({"scenarios": listed.collect::<Vec<_>>(), "imported": imported}));
             return Ok(Exit::Fine);
         }
         out!("open: The open table");
@@ -61,6 +65,7 @@ impl Scenarios {
                 out!("  --as-printed {}{printed}: {}", rule.name, rule.printed);
             }
         }
+        set_ups.iter().for_each(|it| out!("{}: {} (imported)", it.name, it.title));
         Ok(Exit::Fine)
     }
 }
@@ -102,17 +107,21 @@ pub fn load(typed: &str) -> Result<Scenario> {
             let about = |failure: Failure| failure.about(typed);
             let mut scenario = Scenario::parse(&text).map_err(|it| about(it.into()))?;
             if !scenario.pictures().is_empty() {
-                let beside = |name: &str| super::import::picture_beside(path, name);
+                let listed = std::collections::BTreeMap::from_iter(scenario.pictures());
+                let beside =
+                    |name: &str| super::import::picture_beside(path, name, *listed.get(name)?);
                 crate::disk::home()?.furnish(&mut scenario, beside).map_err(about)?;
             }
             Ok(scenario)
         }
-        _ => Err(unknown(typed)),
+        _ => crate::disk::home()?.set_up(typed)?.ok_or_else(|| unknown(typed)),
     }
 }
 
 fn unknown(name: &str) -> Failure {
     let shipped: Vec<_> = Scenario::shipped_names().collect();
-    Failure::new(format!("`{name}` is no shipped scenario and no file"))
-        .hint(format!("The shipped ones are: {}.", shipped.join(", ")))
+    Failure::new(format!("`{name}` is no shipped scenario and no file")).hint(format!(
+        "The shipped ones are: {}. `pbem scenarios` lists any that you have imported.",
+        shipped.join(", ")
+    ))
 }

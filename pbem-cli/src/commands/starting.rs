@@ -28,7 +28,7 @@ use crate::{disk, files, input};
 pub struct New {
     /// What to call the game
     name: String,
-    /// A shipped scenario or a scenario file [default: open]
+    /// A shipped scenario, an imported set-up or a scenario file [default: open]
     #[arg(long)]
     scenario: Option<String>,
     #[command(flatten)]
@@ -258,6 +258,7 @@ impl Join {
         if self.deputy {
             print_lines(&story::sentences(&locked.appoint_deputy(&started.game)?));
         }
+        home.missing_art(started.game.log.game().scenario()).iter().for_each(|it| note!("{it}"));
         home.as_guest(&started.game)?.iter().for_each(|it| note!("{}", typed(it)));
         print_lines(&advice(&started.game));
         Ok(Exit::Fine)

@@ -43,7 +43,7 @@ fn import(files: &[(&str, &[u8])]) {
     let module = (String::new(), zip.finish().unwrap().into_inner());
     let imported = modules::import(&Home::on(Arc::new(Memory::new(""))), &[module]);
     for made in imported.into_iter().flat_map(|it| it.scenarios) {
-        let log = Scenario::parse(&made.toml).and_then(games::invite).unwrap();
+        let log = Scenario::parse(&made.json).and_then(games::invite).unwrap();
         assert!(log.game().picture(&Default::default()).is_some());
     }
 }

@@ -9,8 +9,7 @@ mod state;
 
 use pbem_ruleset::{Bot, Rulebook, Shipped};
 
-use self::scenario::Scenario;
-pub use self::scenario::{Definition, Kit};
+pub use self::scenario::{Definition, Kit, Map, Scenario, Spot, Values, values};
 use self::state::Table;
 
 pub const RULEBOOK: Rulebook = Rulebook {

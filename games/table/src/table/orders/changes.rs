@@ -146,6 +146,10 @@ impl Player<'_> {
     pub(super) fn flip(&self, pieces: &[Seen]) -> Plan {
         self.change_face(pieces, |counter, shown| {
             let place = counter.flips();
+            if counter.layers[place].scripted {
+                return Err(Refusal::new(format!("{} has no side to flip to", counter.name))
+                    .hint("Its module's scripts choose its face. `face` shows any of them."));
+            }
             Ok((place, shown[place] % counter.layers[place].faces.len() as u8 + 1))
         })
     }

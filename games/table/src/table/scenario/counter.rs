@@ -46,6 +46,9 @@ pub struct Counter {
     /// Whether it is part of the furniture, and never moves.
     #[serde(default)]
     pub fixed: bool,
+    /// Whether it only serves its module's scripts, so that no stand-in is drawn for it.
+    #[serde(default)]
+    pub unseen: bool,
     /// Whether it ignores grids and stacks.
     #[serde(default)]
     pub loose: bool,
@@ -89,12 +92,14 @@ pub struct Layer {
     /// The value that chooses its face, and what that is for the first.
     pub follows: Option<String>,
     pub first: i32,
+    /// Whether its module works out its face, so that it is no step for `flip` to take.
+    pub scripted: bool,
 }
 
 impl Default for Layer {
     fn default() -> Self {
         let (name, faces, offset, follows) = Default::default();
-        Self { name, faces, start: 1, offset, percent: 100, follows, first: 1 }
+        Self { name, faces, start: 1, offset, percent: 100, follows, first: 1, scripted: false }
     }
 }
 
@@ -142,7 +147,8 @@ impl Counter {
             && self.slot.is_empty()
             && self.art.is_empty())
             || self.level != 0
-            || self.layers.iter().any(|it| it.follows.is_some() || it.first != 1)
+            || self.unseen
+            || self.layers.iter().any(|it| it.follows.is_some() || it.first != 1 || it.scripted)
             || self.captions.iter().any(|it| it.follows)
     }
 

@@ -29,6 +29,9 @@ pub struct Grid {
     pub sideways: bool,
     #[serde(default)]
     pub unnumbered: bool,
+    /// Whether its numbers are not the game's own.
+    #[serde(default)]
+    pub ours: bool,
     format: Option<String>,
     #[serde(default)]
     columns: Numbering,

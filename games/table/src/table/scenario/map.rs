@@ -31,6 +31,8 @@ pub struct Map {
     points: Vec<Named>,
     /// The side whose own window it is. What a player puts there is hidden.
     pub private: Option<String>,
+    /// How a cell's name goes with that of its board.
+    format: Option<String>,
     #[serde(skip)]
     gazetteer: OnceLock<BTreeMap<String, Point>>,
 }
@@ -38,6 +40,8 @@ pub struct Map {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Board {
+    #[serde(default)]
+    pub name: String,
     pub picture: Option<String>,
     pub colour: Option<Colour>,
     pub at: Point,
@@ -130,8 +134,9 @@ impl Map {
         data::within("the length of its name", self.name.chars().count(), 1..=super::LONGEST_TEXT)?;
         data::within("the number of boards", self.boards.len(), 0..=100)?;
         for board in &self.boards {
-            check_point(board.at).and(check_size(board.size))?;
+            check_point(board.at).and(check_size(board.size)).and(check_text(&board.name))?;
         }
+        self.format.iter().try_for_each(|it| check_text(it))?;
         for area in &self.areas {
             data::within("the number of an area's corners", area.outline.len(), 3..=1000)?;
             area.outline.iter().copied().try_for_each(check_point)?;
@@ -139,7 +144,14 @@ impl Map {
         let (picture, [right, bottom]) = (self.picture.take(), self.size.map(|it| it + 1));
         self.boards.insert(
             0,
-            Board { picture, colour: self.colour, at: [0, 0], size: self.size, reversed: false },
+            Board {
+                name: String::new(),
+                picture,
+                colour: self.colour,
+                at: [0, 0],
+                size: self.size,
+                reversed: false,
+            },
         );
         self.areas.push(Area {
             outline: vec![[-1, -1], [right, -1], [right, bottom], [-1, bottom]],
@@ -157,6 +169,63 @@ impl Map {
 
     pub fn needs_revision_2(&self) -> bool {
         self.private.is_some()
+            || self.format.is_some()
+            || self.boards.iter().any(|it| !it.name.is_empty())
+            || self.areas.iter().flat_map(|it| &it.grid).any(|it| it.ours)
+    }
+
+    pub fn board_at(&self, point: Point) -> Option<&Board> {
+        let holds = |it: &&Board| {
+            (0..2).all(|axis| (0..it.size[axis]).contains(&(point[axis] - it.at[axis])))
+        };
+        self.boards[1..].iter().find(holds)
+    }
+
+    fn on_board(&self, board: Option<&str>, name: String) -> String {
+        match self.format.as_ref().zip(board) {
+            Some((format, board)) => format.replace("{board}", board).replace("{place}", &name),
+            None => name,
+        }
+    }
+
+    fn cell_name(&self, point: Point, name: String) -> String {
+        self.on_board(self.board_at(point).map(|it| &*it.name), name)
+    }
+
+    /// A place by the name that it has on its own board.
+    pub fn find(&self, board: &str, name: &str) -> Option<Point> {
+        let names = [self.on_board(Some(board), name.to_owned()), name.to_owned()];
+        names.iter().find_map(|it| self.gazetteer().get(&it.to_lowercase())).copied()
+    }
+
+    pub fn area_name(&self, point: Point) -> &str {
+        self.areas.iter().find(|area| area.holds(point)).map_or("", |it| &it.name)
+    }
+
+    /// What the game itself calls a point, with no board's name and no number of ours.
+    pub fn own_name(&self, point: Point) -> Option<String> {
+        let area = self.areas.iter().find(|area| area.holds(point))?;
+        let is_ours = area.grid.as_ref().is_some_and(|it| it.ours);
+        Some(if is_ours { area.name.clone() } else { area.place(point).name })
+            .filter(|it| !it.is_empty())
+    }
+
+    /// Whether cells of two boards have one name, other than the halves of one where they meet.
+    pub fn has_twin_cells(&self) -> bool {
+        let cells = self
+            .areas
+            .iter()
+            .flat_map(|area| self.cells(area, MOST_CELLS).map(move |it| (area, it)));
+        cells.take(MOST_CELLS).filter(|(area, it)| area.holds(it.0)).any(
+            |(area, (middle, name))| {
+                let step = area.grid.as_ref().map_or(0, |it| it.step_milli[0] / 1000);
+                let board = |point| self.board_at(point).map(|it| &it.name);
+                let first = self.gazetteer().get(&area.full_name(&name).to_lowercase());
+                first.is_some_and(|&it| {
+                    board(it) != board(middle) && distance_squared(it, middle) > step.pow(2)
+                })
+            },
+        )
     }
 
     /// What all the pieces of one stack have in common: the middle of their cell, a named point that
@@ -184,7 +253,9 @@ impl Map {
     pub fn place(&self, point: Point) -> Place {
         let area = self.areas.iter().find(|area| area.holds(point));
         let place = area.map_or(Place { name: String::new(), rest: point }, |it| it.place(point));
-        Place { rest: self.nearest_on(place.rest), ..place }
+        let is_a_cell = area.is_some_and(|it| it.grid.is_some());
+        let name = if is_a_cell { self.cell_name(point, place.name) } else { place.name };
+        Place { name, rest: self.nearest_on(place.rest) }
     }
 
     /// The middle of each cell of an area's grid that is on the map, and that cell's name.
@@ -217,7 +288,7 @@ impl Map {
             for (area, (middle, name)) in
                 cells.take(MOST_CELLS).filter(|(area, it)| area.holds(it.0))
             {
-                add(&area.full_name(&name), middle);
+                add(&self.cell_name(middle, area.full_name(&name)), middle);
             }
             for area in &self.areas {
                 area.points.iter().for_each(|it| add(&area.full_name(&it.name), it.at));

@@ -10,7 +10,7 @@ pub type Values = BTreeMap<String, String>;
 pub const MOST_OF_A_PIECE: usize = 300;
 pub const MOST_OF_THE_TABLE: usize = 5000;
 /// In characters.
-const LONGEST: usize = 500;
+pub const LONGEST: usize = 500;
 
 pub fn check(values: &Values, most: usize) -> Result<(), Refusal> {
     data::within("the number of values", values.len(), 0..=most)?;

@@ -22,6 +22,11 @@ impl Default for Allowance {
 }
 
 impl Allowance {
+    /// Each set-up is let go before the next is read, so this bounds only time.
+    pub fn for_set_ups() -> Self {
+        Self(16 << 30)
+    }
+
     pub fn spend(&mut self, size: u64) -> Result<()> {
         if size > LARGEST_FILE.min(self.0) {
             return Err(Refusal::new(
@@ -33,9 +38,15 @@ impl Allowance {
     }
 }
 
+/// A zip, or a folder that one was unpacked into.
 pub struct Package<'a> {
-    zip: ZipArchive<Cursor<&'a [u8]>>,
+    content: Content<'a>,
     pub names: Vec<String>,
+}
+
+enum Content<'a> {
+    Zip(ZipArchive<Cursor<&'a [u8]>>),
+    Loose(Vec<&'a [u8]>),
 }
 
 pub fn base_name(path: &str) -> &str {
@@ -44,14 +55,32 @@ pub fn base_name(path: &str) -> &str {
 
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| {
-            Refusal::new("it is no VASSAL module or saved game, or it is damaged")
-                .hint("Those end in .vmod and .vsav. If it is one, get it again.")
-        })?;
-        if zip.len() > MOST_FILES {
-            return Err(Refusal::new("it is past the limit of 50,000 files"));
+        let zip =
+            ZipArchive::new(Cursor::new(bytes)).map_err(|_| match bytes.starts_with(b"PK") {
+                true => Refusal::new("it is no VASSAL module or saved game, or it is damaged")
+                    .hint("Those end in .vmod and .vsav. If it is one, get it again."),
+                false => {
+                    Refusal::new("it is no VASSAL module, saved game or picture that pbem reads")
+                        .hint("Those end in .vmod and .vsav. Save a map or a photo as JPEG or PNG.")
+                }
+            })?;
+        Self::new(zip.file_names().map(str::to_owned).collect(), Content::Zip(zip))
+    }
+
+    pub fn loose(files: impl Iterator<Item = (String, &'a [u8])>) -> Result<Self> {
+        let (names, files) = files.unzip();
+        Self::new(names, Content::Loose(files))
+    }
+
+    fn new(names: Vec<String>, content: Content<'a>) -> Result<Self> {
+        match names.len() > MOST_FILES {
+            true => Err(Refusal::new("it is past the limit of 50,000 files")),
+            false => Ok(Self { names, content }),
         }
-        Ok(Self { names: zip.file_names().map(str::to_owned).collect(), zip })
+    }
+
+    pub fn is_loose(&self) -> bool {
+        matches!(self.content, Content::Loose(_))
     }
 
     /// The file of that name that is in the fewest folders.
@@ -64,7 +93,12 @@ impl<'a> Package<'a> {
         let name = &self.names[at];
         let damaged =
             || Refusal::new(format!("`{name:.80}` in it is damaged")).hint("Get it again.");
-        let file = self.zip.by_index(at).map_err(|_| damaged())?;
+        let file = match &mut self.content {
+            Content::Zip(zip) => zip.by_index(at).map_err(|_| damaged())?,
+            Content::Loose(files) => {
+                return allowance.spend(files[at].len() as u64).map(|()| files[at].to_vec());
+            }
+        };
         let size = file.size();
         allowance.spend(size)?;
         // The stated size may be false.

@@ -20,6 +20,11 @@ pub fn split(list: &str, between: char) -> Vec<String> {
     items
 }
 
+/// A list with commas, in which no text is no item.
+pub fn list(text: &str) -> Vec<String> {
+    if text.is_empty() { Vec::new() } else { split(text, ',') }
+}
+
 /// A piece is a trait, a tab, and the piece within it as one item. So the tab after trait `n` has
 /// `n` backslashes, and one pass finds them all where unwrapping each would copy all the rest.
 pub fn unnest(mut rest: &str) -> Vec<String> {
@@ -50,6 +55,15 @@ impl Fields {
 
     pub fn text(&self, place: usize) -> &str {
         self.0.get(place).map_or("", String::as_str)
+    }
+
+    /// `usual` is for a list that ends before that place, as an older VASSAL's may.
+    pub fn or<'a>(&'a self, place: usize, usual: &'a str) -> &'a str {
+        self.0.get(place).map_or(usual, String::as_str)
+    }
+
+    pub fn is(&self, place: usize) -> bool {
+        self.text(place) == "true"
     }
 
     pub fn number(&self, place: usize) -> Option<i32> {

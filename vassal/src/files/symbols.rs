@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::package::{Allowance, Package, base_name, parse_xml, text_of};
 use crate::Result;
-use crate::package::{Allowance, Package, base_name, parse_xml, text_of};
 
 /// In bytes, for one picture and for all that the files have to lend.
 const MOST_BORROWED: usize = 1 << 20;

@@ -1,0 +1,81 @@
+//! What a home keeps of a module: a short list, and files that go by their hashes.
+
+use std::io::{Read, Write};
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use pbem_ruleset::{Hash, Hex};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{Refusal, Result};
+
+/// What an import needs of the program that calls it.
+pub trait Shelf {
+    fn keep(&self, sha256: Hash, file: &[u8]) -> Result<()>;
+    fn file(&self, sha256: Hash) -> Option<Vec<u8>>;
+    fn keep_catalogue(&self, catalogue: &Catalogue) -> Result<()>;
+    /// Each version of the module of that name, or with no name of every module.
+    fn catalogues(&self, name: Option<&str>) -> Vec<Catalogue>;
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Catalogue {
+    pub name: String,
+    pub version: String,
+    /// The module's own text, and the table's `Kit` of its counters.
+    pub source: Hash,
+    pub kit: Hash,
+    /// Its hands and private windows, by the names that they have as maps.
+    pub private: Vec<String>,
+    pub charts: Vec<Chart>,
+    pub set_ups: Vec<SetUp>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Chart {
+    pub title: String,
+    /// The one whose notes it is.
+    pub set_up: Option<String>,
+    pub file: Hash,
+    /// Otherwise its file is a list of parts.
+    pub is_pdf: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SetUp {
+    pub name: String,
+    pub title: String,
+    pub file: Hash,
+}
+
+pub fn keep(shelf: &dyn Shelf, file: &[u8]) -> Result<Hash> {
+    let sha256 = Hex(Sha256::digest(file).into());
+    shelf.keep(sha256, file).map(|()| sha256)
+}
+
+pub fn keep_json(shelf: &dyn Shelf, value: &impl Serialize) -> Result<Hash> {
+    keep(shelf, &serde_json::to_vec(value).map_err(|error| Refusal::new(error.to_string()))?)
+}
+
+pub fn read_json<T: DeserializeOwned>(shelf: &dyn Shelf, sha256: Hash) -> Option<T> {
+    serde_json::from_slice(&shelf.file(sha256)?).ok()
+}
+
+impl SetUp {
+    /// A module may have hundreds, so they are packed.
+    pub(super) fn keep(shelf: &dyn Shelf, name: &str, title: &str, json: &str) -> Result<Self> {
+        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+        let packed = packer.write_all(json.as_bytes()).and_then(|()| packer.finish());
+        let file = keep(shelf, &packed.map_err(|error| Refusal::new(error.to_string()))?)?;
+        Ok(Self { name: name.to_owned(), title: title.to_owned(), file })
+    }
+
+    /// As JSON.
+    pub fn scenario(&self, shelf: &dyn Shelf) -> Option<String> {
+        let mut json = String::new();
+        GzDecoder::new(&*shelf.file(self.file)?).read_to_string(&mut json).ok().map(|_| json)
+    }
+}

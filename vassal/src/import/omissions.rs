@@ -1,0 +1,95 @@
+//! Saying what a module does that the table will not.
+
+use std::collections::BTreeSet;
+
+use crate::module::Module;
+use crate::module::kind::Driven;
+use crate::module::traits::Nature;
+
+/// By a trait's id, or the end of a component's class.
+const LACKED: [(&str, &[&str]); 12] = [
+    ("triggers and buttons", &["macro", "button", "DoActionButton", "MultiActionButton"]),
+    ("commands to many pieces at once", &["globalkey", "globalhotkey", "KeyCommand"]),
+    ("commands that send a piece to a place", &["sendto", "translate", "pivot", "locCommand"]),
+    ("commands that change values, which here you `set`", &["setprop", "setpieceprop"]),
+    ("limits on commands", &["hideCmd"]),
+    ("automatic reports", &["report"]),
+    ("property sheets", &["propertysheet", "table"]),
+    ("attachments of one piece to another", &["attach"]),
+    ("sounds", &["playSound"]),
+    ("turn counters' buttons, and clocks", &["TurnTracker", "ChessClockControl"]),
+    ("range lines and areas of effect", &["LOS_Thread", "AreaOfEffect"]),
+    (
+        "pictures that VASSAL draws from a layout, for which stand-ins are drawn",
+        &["GamePieceImage"],
+    ),
+];
+
+/// Traits that the table does not need, since it does as much for every piece.
+const NEEDLESS: [&str; 10] = [
+    "clone",
+    "delete",
+    "submenu",
+    "footprint",
+    "deselect",
+    "nonRect",
+    "nonRect2",
+    "menuSeparator",
+    "border",
+    "restrict",
+];
+
+pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const MOST_NAMED: usize = 5;
+    let more = names.len().saturating_sub(MOST_NAMED);
+    let named = names.take(MOST_NAMED).map(|it| format!("{it:.80}")).collect::<Vec<_>>().join(", ");
+    if more == 0 { named } else { format!("{named} and {more} more") }
+}
+
+/// Once every scenario has been made.
+pub fn omissions(module: &Module) -> Vec<String> {
+    let classes: BTreeSet<&str> = module.root.descendants().map(|it| &*it.tag).collect();
+    let kinds = Vec::from_iter(module.library.slots.iter().map(|it| module.library.kind_in(it)));
+    let traits = kinds
+        .iter()
+        .flat_map(|it| &it.traits)
+        .filter(|it| matches!(it.nature, Nature::Other) && !NEEDLESS.contains(&it.id()));
+    let mut foreign = BTreeSet::from_iter(traits.map(|it| it.id()));
+    let mut said = Vec::new();
+    for (what, ids) in LACKED {
+        let is_a_class = |id: &&str| {
+            id.starts_with(char::is_uppercase) && classes.iter().any(|it| it.ends_with(id))
+        };
+        if ids.iter().filter(|id| foreign.remove(**id) || is_a_class(id)).count() > 0 {
+            said.push(format!("The module's {what}."));
+        }
+    }
+    if kinds
+        .iter()
+        .flat_map(|it| it.layers.iter().chain(&it.captions))
+        .any(|it| it.1 == Driven::ByScript)
+    {
+        said.push("Changes to the layers and labels that its scripts drive. They start right, and `face` changes a layer.".to_owned());
+    }
+    let mut list = |start: &str, names: Vec<&str>| {
+        said.extend(
+            (!names.is_empty()).then(|| format!("{start}: {}.", some_of(names.into_iter()))),
+        );
+    };
+    let own = classes.iter().filter(|it| it.contains('.') && !it.starts_with("VASSAL."));
+    list("Its own Java classes, which are never run", own.copied().collect());
+    list("Other traits of its pieces", foreign.into_iter().collect());
+    list(
+        "Parts of extensions that the module has no place for",
+        module.misfits.iter().map(String::as_str).collect(),
+    );
+    let missing = module.source.gallery.missing();
+    list(
+        "Missing pictures, for which stand-ins are drawn",
+        missing.iter().map(String::as_str).collect(),
+    );
+    if module.library.has_loop {
+        said.push("Prototypes that use themselves, or lie more than 50 deep.".to_owned());
+    }
+    said
+}
