@@ -3,6 +3,7 @@
 import { Refusal, ask, fileOf } from "./api.js";
 import { missingArt, seatList } from "./arrivals.js";
 import { showBanner } from "./banner.js";
+import { offerCharts } from "./charts.js";
 import { clubPanel } from "./club.js";
 import { handleCard } from "./dealing.js";
 import { deputyPanel } from "./deputy.js";
@@ -88,12 +89,18 @@ export class GamePage {
     showPage(bar, this.banner, this.viewer.root);
     await learnTerms(this.game.name, this.banner);
     await this.show(this.game, playsBack ? this.game.since : null);
+    await this.findCharts();
   }
 
   /** @param {boolean} playsBack */
   async reload(playsBack) {
     const [game, seen] = [await ask("game", { game: this.game.name }), this.game.events];
     await this.show(game, playsBack ? Math.min(seen, game.since) : null);
+    await this.findCharts();
+  }
+
+  async findCharts() {
+    if (this.handling) await offerCharts(this.game.name, this.viewer.table.windows);
   }
 
   /** Notices a turn that `pbem watch` took in, or a change made in another window. */

@@ -13,8 +13,8 @@ use super::play::{ShownGame, ShownSelection, Stamp};
 use super::receiving::{self, Arrivals};
 use super::wording::Trouble;
 use super::{
-    Api, club, deputies, inspection, keys, learning, lobby, modules, review, sending, steps,
-    tournaments,
+    Api, charts, club, deputies, inspection, keys, learning, lobby, modules, review, sending,
+    steps, tournaments,
 };
 use crate::failure::{Failure, Result};
 use crate::views::shown::{ShownExplanation, Told};
@@ -87,6 +87,9 @@ requests! {
     /// A `data:` address for each hash whose picture is here.
     Art { hashes: Vec<Hash> } -> BTreeMap<String, String> =
         Ok(api.home.addresses_of_art(hashes.into_iter()));
+    Charts { game: String } -> Vec<String> = charts::titles(&api.home()?, &game);
+    Chart { game: String, number: usize } -> charts::ShownChart =
+        charts::open(&api.home()?, &game, number);
     /// This and `join` give the game's name.
     Start(request: lobby::Start) -> String = request.run(&api.home()?);
     /// Starts the guided opening of a shipped scenario's game, against the computer.

@@ -3,6 +3,7 @@
 //! The page holds no rules and no key. It sends a `Request`, and shows the [`Response`]. A
 //! change reads the home afresh and locks it no longer than it must, so commands can run alongside.
 
+mod charts;
 mod club;
 mod deputies;
 mod desktop;

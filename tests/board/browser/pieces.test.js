@@ -4,6 +4,8 @@ import assert from "node:assert/strict";
 import { clubTest } from "./club.js";
 import { writeModule } from "./module.js";
 
+const CHARTS = `<Chart chartName="Terrain" fileName="map.svg"/><HelpFile title="Rules" fileName="rules.html"/>`;
+
 clubTest("a module is dropped on the page, and played with and without its art", async (club) => {
   writeModule(club);
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
@@ -13,7 +15,14 @@ clubTest("a module is dropped on the page, and played with and without its art",
   await alice.field("Player 2").fill("bob");
   await alice.click("Start");
   await alice.toPresent();
+  await alice.click("Charts");
+  await alice.chooseFromMenu("Rules");
+  assert.match(await alice.text(".leaf"), /^Combat\s+6\s+Retreat\s*$/);
+  await alice.click("Charts");
+  await alice.chooseFromMenu("Terrain");
+  assert.ok(await alice.has(".leaf img"));
   await bob.drop(await alice.send());
+  assert.match(await bob.text(".needs"), /the module "East Front", version 1.2/);
   await bob.click("Join");
   await bob.toPresent();
   assert.ok((await alice.has('[data-unit="p1"] image')) && !(await bob.has("image")));

@@ -183,7 +183,7 @@ impl Scenario {
             let picture = layer.face(face).picture.as_ref();
             let is_wordless = layer.face(face).text.is_empty();
             let stand_in = match picture {
-                _ if place != counter.body => Vec::new(),
+                _ if place != counter.body || counter.unseen => Vec::new(),
                 // Its picture may be quite invisible, and its name would hide the map.
                 Some(_) if counter.fixed && is_wordless => {
                     vec![tile(counter.size).line(INK, 1).with(Style::Opacity(25))]
