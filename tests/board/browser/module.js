@@ -36,6 +36,8 @@ function zip(files) {
   ]);
 }
 
+const CHARTS = `<Chart chartName="Terrain" fileName="map.svg"/><HelpFile title="Rules" fileName="rules.html"/>`;
+
 /** Its script would open a dialog, which fails the test. */
 const svg = (width, height) =>
   `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><script>alert(1)</script><rect width="100%" height="100%" fill="tan"/></svg>`;
@@ -46,7 +48,8 @@ export function writeModule(club) {
   writeFileSync(
     club.path("east.vmod"),
     zip({
-      buildFile,
+      buildFile: String(buildFile).replace("<east.Helper/>", `$&${CHARTS}`),
+      "rules.html": "<h1>Combat</h1><script>alert(1)</script><table><tr><td>6<td>Retreat</table>",
       "images/map.svg": svg(600, 400),
       "images/army.svg": svg(40, 40),
       "images/back.svg": svg(41, 41),

@@ -4,8 +4,6 @@ import assert from "node:assert/strict";
 import { clubTest } from "./club.js";
 import { writeModule } from "./module.js";
 
-const CHARTS = `<Chart chartName="Terrain" fileName="map.svg"/><HelpFile title="Rules" fileName="rules.html"/>`;
-
 clubTest("a module is dropped on the page, and played with and without its art", async (club) => {
   writeModule(club);
   const [alice, bob] = [await club.player("alice"), await club.player("bob")];
