@@ -388,3 +388,17 @@ fn a_die_draws_each_piece_of_a_cup_once() {
     let loaded = json!({"nonce": "00".repeat(16), "then": "bob", "rolls": [{"for": "", "count": 1, "sides": 2, "cup": "cup"}]});
     club.foul("bob", "ask", loaded, "alice", "a side for each");
 }
+
+#[test]
+fn on_a_loose_map_a_piece_hides_no_other_and_a_flip_by_value_is_told_as_a_flip() {
+    let mut club = field(
+        "[[maps]]\nname = 'Plain'\nsize = [300, 300]\n\
+        areas = [{ outline = [[0, 0], [300, 0], [0, 300]], loose = true, points = [{ name = 'Metz', at = [50, 50] }] }]\n\
+        [[counters]]\nname = 'Corps'\nlayers = [{ follows = 'Step', faces = [{ name = 'full' }, { name = 'reduced' }] }]",
+    );
+    club.turn("alice", orders("move Army to Plain: 52,51; move Scout to Metz; lower Scout; place Corps at B2; flip Corps"));
+    has(
+        &club.story(),
+        &["Scout and Army: stacked in that order", "Corps: flipped to reduced at B2."],
+    );
+}

@@ -35,12 +35,22 @@ impl Table {
     ) -> Result<(), Refusal> {
         check_changes(changes, values::MOST_OF_A_PIECE)?;
         let piece = self.open_piece(id)?;
-        let usual =
-            &self.counter(piece.look.counter, Self::public()).unwrap_or(Counter::unknown()).values;
+        let counter =
+            self.counter(piece.look.counter, Self::public()).unwrap_or(Counter::unknown());
+        let usual = &counter.values;
         let mut own = piece.values.clone();
         values::change(&mut own, usual, changes);
         data::within("the number of a piece's values", own.len(), 0..=values::MOST_OF_A_PIECE)?;
         self.tell(&[id], story, || {
+            let (place, layer) = (counter.flips(), &counter.layers[counter.flips()]);
+            if changes.keys().eq(&layer.follows) {
+                let face = self.showing(counter, &piece.look.faces, &own).faces[place];
+                return format!(
+                    "flipped to {} at {}",
+                    layer.face_name(face),
+                    self.scenario.place_name(piece.spot)
+                );
+            }
             tell_changes(changes, |name| {
                 piece.values.get(name).or(usual.get(name)).map_or("", String::as_str)
             })

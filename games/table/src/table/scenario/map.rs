@@ -231,13 +231,14 @@ impl Map {
     /// What all the pieces of one stack have in common: the middle of their cell, a named point that
     /// is within `reach`, or else their very pixel.
     pub fn stack_point(&self, point: Point, reach: i32) -> Point {
-        let Some(area) = self.areas.iter().find(|area| area.holds(point)).filter(|it| !it.loose)
-        else {
-            return point;
-        };
-        match (area.nearest(point), &area.grid) {
-            (Some(it), _) if distance_squared(it.at, point) <= i64::from(reach).pow(2) => it.at,
-            (None, Some(grid)) => grid.middle(grid.cell_at(point)),
+        let Some(area) = self.areas.iter().find(|area| area.holds(point)) else { return point };
+        // Where pieces stay as they are dropped, only those that would hide one another are stacked.
+        let reach = if area.loose { reach / 3 } else { reach };
+        let is_near = |at: Point| distance_squared(at, point) <= i64::from(reach).pow(2);
+        let middle = area.grid.as_ref().map(|grid| grid.middle(grid.cell_at(point)));
+        match (area.nearest(point), middle) {
+            (Some(it), _) if is_near(it.at) => it.at,
+            (None, Some(middle)) if !area.loose || is_near(middle) => middle,
             _ => point,
         }
     }
