@@ -72,3 +72,11 @@ fn a_mail_goes_without_a_picture_of_too_many_letters_or_too_much_paint() {
     assert!(!is_table_drawn_in_mail(&format!("{{name='I',layers=[{layers}]}}"), 200));
     assert!(!is_table_drawn_in_mail("{name='I',size=[3000,3000]}", 1000));
 }
+
+#[test]
+fn a_number_sign_in_an_order_starts_no_comment() {
+    let circle = Circle::new();
+    let (_, bob) = circle.pair("mill-ford");
+    let said = bob.ok("do 'label Guard as Corps #3; move Militia to Ford # and no further'");
+    said.says("labelled \"Corps #3\"").says("0605 to Ford.");
+}

@@ -25,15 +25,16 @@ impl Game {
         note: &Seal,
         opening: &Opening,
     ) -> Option<Result<(usize, Opening), Untrue>> {
-        let (label, _) = note.label.split_once(SHOWN_TO).filter(|_| !note.is_ruled())?;
-        let text = Value::from(opening.value.clone());
-        let (seq, shown): (usize, Opening) =
-            serde_json::from_value(json::parse(text.as_str()?.as_bytes()).ok()?).ok()?;
-        let is_true = self.seals.ruled.contains(&seq) && {
-            let seal = &self.seals[seq];
-            seal.label == label
-                && shown.commit(self.id, self.seats.name(seal.by), label) == seal.commit
+        let (label, _) = note.label.split_once(SHOWN_TO).filter(|_| self.has_pieces())?;
+        let (text, is_of_a_block) = (Value::from(opening.value.clone()), label.contains('/'));
+        let read = || serde_json::from_value(json::parse(text.as_str()?.as_bytes()).ok()?).ok();
+        let is_true = |(seq, shown): &(usize, Opening)| {
+            self.seals.ruled.contains(seq) && {
+                let seal = &self.seals[*seq];
+                seal.label == label
+                    && shown.commit(self.id, self.seats.name(seal.by), label) == seal.commit
+            }
         };
-        Some(if is_true { Ok((seq, shown)) } else { Err(Untrue) })
+        is_of_a_block.then(|| read().filter(is_true).ok_or(Untrue))
     }
 }

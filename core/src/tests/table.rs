@@ -371,10 +371,9 @@ fn a_table_of_results_can_be_added_in_play() {
 #[test]
 fn a_die_draws_each_piece_of_a_cup_once() {
     let mut club = field("");
-    club.turn(
-        "alice",
-        orders("place Smoke at cup; draw cup; put Army in cup; move Scout to cup; draw cup"),
-    );
+    let filling =
+        orders("place Smoke at cup; draw cup; put Army in cup; move Scout to cup; draw cup");
+    club.turn("alice", |turn| filling(turn).and(turn.roll("d6", None, false, false)));
     let asked = club.before_last("ask").1.body;
     assert_eq!([0, 1].map(|it| asked["rolls"][it]["sides"].clone()), [3, 2]);
     // By number they are p2, p3 and p4.

@@ -119,6 +119,10 @@ fn a_block_is_shown_to_one_player_whose_program_checks_it() {
     has(&position(&club, "bob"), &["0104: red's block p8"]);
     let told = club.game().secrets(&club.viewer("bob")).pop().unwrap().text;
     assert_eq!(told.as_deref(), Some("not the secret that it claims to show"));
+    club.turn("bob", |turn| {
+        turn.seal("p8/2 shown to carol", "Hussars, 2-5", Some(vec!["carol".to_owned()]))
+    });
+    assert_eq!(club.game().secrets(&club.viewer("carol")).pop().unwrap().text, told);
 }
 
 #[test]

@@ -27,7 +27,10 @@ fn unlock(turn: &mut Turn) -> Result<(), Refusal> {
 fn a_card_on_the_map_is_in_one_place_and_goes_on_to_its_own_discards() {
     let mut club = dealt();
     let card = club.hand("alice")[0].clone();
-    club.turn("alice", orders(&format!("put {card} at C1; move {card} to C2; turn {card} right")));
+    club.turn(
+        "alice",
+        orders(&format!("put {card} at C1; move {card} at C1 to C2; turn {card} right")),
+    );
     has(&position(&club, "bob"), &[&format!("C2: {card} [c")]);
     has(
         &club.story(),
@@ -114,4 +117,28 @@ fn a_piece_is_drawn_in_secret_by_its_token() {
     assert_eq!(club.hand("alice").len(), 2);
     let piles = club.game().cards(&Viewer::default()).unwrap().piles;
     assert!(piles.iter().all(|it| it.name != "blank-tokens"));
+}
+
+#[test]
+fn leave_for_one_draw_is_not_leave_for_another_that_waited_on_a_shuffle() {
+    let mut club = field("[decks.reds]\ncards = [1, 2, 3, 4, 5, 6]");
+    club.turn("alice", pass).turn("bob", orders("draw reds; shuffle reds; draw reds 4"));
+    let asked = club.game().requests("alice").remove(0).cards;
+    assert_eq!(asked.len(), 1);
+    for cards in [asked, Vec::new()] {
+        let mut club = club.clone();
+        club.turn("alice", does(json!([{"what": "unlock", "cards": cards}])));
+        assert_eq!(club.hand("bob").len(), 1);
+    }
+}
+
+#[test]
+fn a_token_that_was_put_back_is_shuffled_before_the_next_draw() {
+    let mut club = dealt();
+    club.turn("alice", orders("put Army, Scout in cup; draw cup secretly")).turn("bob", pass);
+    club.turn("alice", pass).turn("bob", unlock);
+    let drawn = club.hand("alice").pop().unwrap();
+    club.turn("alice", orders(&format!("put {drawn} on cup"))).turn("bob", orders("draw cup"));
+    assert!(club.game().pile_for("cup", &Viewer::default()).is_shuffling);
+    assert_eq!(club.game().pile_for("@bob", &Viewer::default()).cards.len(), 1);
 }

@@ -36,10 +36,16 @@ impl Turn {
         if self.game.mover.is_none() && self.game.has_cards() {
             return Ok(BTreeSet::new());
         }
-        let cards: BTreeSet<_> =
+        let named: BTreeSet<_> =
             self.requests_named(cards)?.into_iter().flat_map(|it| it.cards).collect();
-        let debts = self.game.debts().into_iter().filter(|it| cards.contains(&it.card));
-        Ok(debts.map(|it| (it.card, it.dealt)).collect())
+        let debts = self.game.debts().into_iter().filter(|it| named.contains(&it.card));
+        let mut granted: BTreeSet<_> = debts.map(|it| (it.card, it.dealt)).collect();
+        // He was told of those that came in the mail. His own shuffle may have dealt more since.
+        let came = |(_, dealt): &(usize, usize)| dealt + self.unsigned.len() < self.game.events;
+        if cards.is_empty() && granted.iter().any(came) {
+            granted.retain(came);
+        }
+        Ok(granted)
     }
 
     pub(super) fn write_unlocks(

@@ -87,6 +87,15 @@ pub struct Do {
     text: Text,
 }
 
+/// At the table a name may have `#` in it, so there a comment has its line, or a space after its `#`.
+fn without_comment(line: &str, has_names: bool) -> &str {
+    let is_comment = |&(at, _): &(usize, &str)| {
+        let is_set_off = line[at + 1..].chars().next().is_none_or(char::is_whitespace);
+        !has_names || is_set_off || line[..at].trim().is_empty()
+    };
+    line.match_indices('#').find(is_comment).map_or(line, |(at, _)| &line[..at])
+}
+
 impl Do {
     pub fn run(self, game: &Which) -> Result<Exit> {
         let text = self.text.required("pbem do done")?;
@@ -95,7 +104,7 @@ impl Do {
                 return Ok(turn.order(&text)?);
             }
             for (number, line) in (1..).zip(text.lines()) {
-                let orders = line.split('#').next().unwrap_or_default().split(';');
+                let orders = without_comment(line, turn.game().has_pieces()).split(';');
                 // A spreadsheet or a careful typist puts quotes round an order.
                 for order in orders.map(|order| {
                     order.trim_matches(|c: char| {

@@ -130,6 +130,12 @@ impl Decks {
         self.shifts.push((seq, shift));
     }
 
+    fn ends_a_shuffle(&self, event: usize) -> bool {
+        let first = self.shifts.partition_point(|(at, _)| *at < event);
+        let mut shifts = self.shifts[first..].iter().take_while(|(at, _)| *at == event);
+        shifts.any(|(_, shift)| matches!(shift, Shift::Shuffled(..)))
+    }
+
     /// Whether the seat has a deck key that is not yet published.
     pub fn is_secret(&self, seat: SeatId) -> bool {
         self.locks.get(&seat).is_some_and(|lock| lock.published.is_none())

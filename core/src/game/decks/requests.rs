@@ -53,11 +53,14 @@ impl Game {
                 Some(_) => Leave::Asked,
                 None => Leave::Usual,
             };
-            let key = (it.debtor, leave, it.from.clone(), it.to.clone(), it.is_up, it.doubt);
+            // What a shuffle has dealt is asked apart, since the player may have seen only the rest.
+            let waited = Some(it.dealt).filter(|&event| self.decks.ends_a_shuffle(event));
+            let key =
+                (it.debtor, leave, it.from.clone(), it.to.clone(), it.is_up, it.doubt, waited);
             groups.entry(key).or_default().push(it);
         }
-        let request = |((debtor, leave, from, to, is_up, doubt), debts): (
-            (_, _, String, String, _, Option<_>),
+        let request = |((debtor, leave, from, to, is_up, doubt, _), debts): (
+            (_, _, String, String, _, Option<_>, _),
             Vec<Debt>,
         )| {
             let mut cards: Vec<_> = debts.iter().map(|it| it.card).collect();

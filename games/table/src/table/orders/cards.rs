@@ -52,7 +52,8 @@ impl<'a> Player<'a> {
         let (name, lower) =
             (|card: &CardView| card.name.as_deref().map(str::to_lowercase), typed.to_lowercase());
         let exact = cards().find(|(_, it)| {
-            numbered(typed, "c") == Some(it.number) || name(it).as_ref() == Some(&lower)
+            numbered(typed, "c").or(numbered(typed, "#")) == Some(it.number)
+                || name(it).as_ref() == Some(&lower)
         });
         let begun: Vec<_> =
             cards().filter(|(_, it)| name(it).is_some_and(|it| it.starts_with(&lower))).collect();

@@ -1,7 +1,7 @@
 //! Drawing pieces from a cup: by a die, or in secret by tokens that are shuffled and dealt.
 
 use pbem_ruleset::rolls::{COMMENT, Roll};
-use pbem_ruleset::{Planned, Refusal};
+use pbem_ruleset::{PileView, Planned, Refusal};
 use serde_json::json;
 
 use super::{Plan, Player};
@@ -39,11 +39,21 @@ impl Player<'_> {
         table.scenario.pile_spot(cup).or_else(like_the_rest).unwrap_or(Spot(1, x, y))
     }
 
-    /// `None` unless it has pieces that no token stands for.
+    /// `None` unless the draw needs a die, or a shuffle first.
     pub(super) fn draw_pieces(&self, typed: &str, count: usize, secretly: bool) -> Option<Plan> {
         let cup = self.pile_named(typed)?;
-        let pieces = Some(self.table.in_cup(&cup).len()).filter(|&it| it > 0)?;
+        let (now, pieces) = (&self.table.now, self.table.in_cup(&cup).len());
         let pile = self.outlook.piles.iter().find(|it| it.name == cup && !it.cards.is_empty());
+        // Whoever has put a token back knows where it lies.
+        let has_tokens =
+            now.cards.ties.values().any(|id| now.pieces[id].cup.as_ref() == Some(&cup));
+        let is_known = |pile: &PileView| {
+            !pile.is_shuffling
+                && pile.cards.iter().any(|it| now.cards.each.contains_key(&it.number))
+        };
+        if pieces == 0 && !(has_tokens && pile.is_some_and(is_known)) {
+            return None;
+        }
         if pile.is_none() && !secretly {
             return Some(match (1..=pieces.min(MOST_DRAWN)).contains(&count) {
                 true => Ok(vec![Planned::Roll(cup); count]),

@@ -19,8 +19,15 @@ const ON_TABLE: &str = "on-table";
 
 impl<'a> Player<'a> {
     pub(super) fn laid_card(&self, typed: &str) -> Option<LaidCard<'a>> {
-        let (_, card) = self.card(typed, |pile| is_on_a_map(&pile.name)).ok()?;
-        self.table.cards_on_maps(self.outlook).into_iter().find(|it| it.card.number == card.number)
+        let mut laid = self.table.cards_on_maps(self.outlook).into_iter();
+        if let Ok((_, card)) = self.card(typed, |pile| is_on_a_map(&pile.name)) {
+            return laid.find(|it| it.card.number == card.number);
+        }
+        let (name, place) = typed.rsplit_once(" at ")?;
+        let (name, stack) = (name.to_lowercase(), self.table.stack_at(self.place(place).ok()?));
+        let is_called =
+            |it: &CardView| it.name.as_ref().is_some_and(|it| it.to_lowercase().starts_with(&name));
+        laid.rfind(|it| is_called(it.card) && self.table.stack_at(it.spot) == stack)
     }
 
     /// An order for pieces that names a card instead.

@@ -57,7 +57,10 @@ impl Orders for Table {
     ) -> Result<Vec<Roll>, Refusal> {
         match self.read_draw(typed) {
             Some(draw) if !refill => Ok(vec![draw]),
-            _ => self.open.read_rolls(typed, refill, earlier),
+            _ => {
+                let of_chits = earlier.iter().filter(|it| self.cup_of(it).is_none());
+                self.open.read_rolls(typed, refill, &Vec::from_iter(of_chits.cloned()))
+            }
         }
     }
 

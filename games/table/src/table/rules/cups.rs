@@ -39,7 +39,7 @@ impl Table {
     }
 
     /// The cup that a roll draws a piece from, and not a chit.
-    fn cup_of<'r>(&self, roll: &'r Roll) -> Option<&'r str> {
+    pub fn cup_of<'r>(&self, roll: &'r Roll) -> Option<&'r str> {
         roll.cup
             .as_deref()
             .filter(|cup| self.revision > 1 && !self.open.scenario.cups.contains_key(*cup))
