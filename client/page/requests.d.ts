@@ -88,6 +88,8 @@ name: string | null, text: string | null, isUp: boolean, };
 
 type Carrier = "club" | "mail" | "file" | "eml" | "text" | "link";
 
+type ChartPart = { "is": "heading", text: string, } | { "is": "text", text: string, } | { "is": "row", cells: Array<string>, } | { "is": "picture", sha256: string, };
+
 type Checked = { verdict: string, isSound: boolean, lines: Array<string>,
 /**
  * Of a published tournament.
@@ -101,8 +103,6 @@ games: Array<[number, string, string]>, partings: Array<Parting>, labels: Array<
  * All of it, to print or forward.
  */
 page: string, };
-
-type ChartPart = { "is": "heading", text: string, } | { "is": "text", text: string, } | { "is": "row", cells: Array<string>, } | { "is": "picture", sha256: string, };
 
 type Choice = {
 /**

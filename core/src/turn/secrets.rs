@@ -29,9 +29,10 @@ impl Turn {
     /// Reveals a secret that the player holds, named by its label or its event's number.
     pub fn reveal(&mut self, name: &str) -> Result<(), Refusal> {
         let seal = self.game.seal_named(name, "you hold", self.game.seals.held_by(self.me))?;
-        let sealed = Some(&self.game.seals[seal]).filter(|it| self.game.is_a_blocks(it));
+        let sealed = Some(&self.game.seals[seal])
+            .filter(|it| self.game.is_a_blocks(it) && !self.game.has_ended());
         if let Some((piece, _)) = sealed.and_then(|it| it.known_as.split_once('/')) {
-            // A block comes out whole, with every state that it has been in.
+            // In play a block comes out whole, with every state that it has been in.
             return self.order(&format!("reveal {piece}"));
         }
         if self.rolls.iter().any(|roll| roll.seal == Some(seal)) {
