@@ -62,11 +62,14 @@ export class WebKit {
   }
 
   /** `label` is a button's words, or its name. */
-  async press(label) {
-    await this.send(
-      `${await this.find(`//button[not(@disabled)][.="${label}" or @aria-label="${label}"]`)}/click`,
-      {},
-    );
+  async press(label, tries = 3) {
+    const path = `//button[not(@disabled)][.="${label}" or @aria-label="${label}"]`;
+    // The driver refuses a button that the page has just drawn again, or scrolled away.
+    await this.send(`${await this.find(path)}/click`, {}).catch(async (error) => {
+      if (tries === 1) throw error;
+      await sleep(300);
+      await this.press(label, tries - 1);
+    });
   }
 
   async click(label) {
