@@ -164,3 +164,11 @@ fn an_order_is_one_step_however_many_events_it_takes() {
     assert!(plain.clone().all(|it| !it.text.contains("seal")));
     assert_eq!(plain.filter(|it| it.text.starts_with("p4 is revealed at A1")).count(), 1);
 }
+
+#[test]
+fn a_stack_is_picked_up_without_the_marker_over_it() {
+    let mut club = field("");
+    club.turn("alice", orders("move Scout to A1"));
+    let stack = Selection { with_company: true, ..holding(&["p2"]) };
+    assert_eq!(club.begin("bob").handle(&stack).unwrap().units, ["p2", "p3"]);
+}

@@ -48,9 +48,9 @@ impl<'k> Drawn<'k> {
     fn is_by_hand(&self, kind: &Kind) -> bool {
         self.faces.len() > 1
             && match self.driven {
-                Driven::ByItself => true,
-                Driven::ByValues(name) => kind.properties.contains_key(name),
-                Driven::ByScript => false,
+                Driven::Itself => true,
+                Driven::Values(name) => kind.properties.contains_key(name),
+                Driven::Script => false,
             }
     }
 
@@ -59,7 +59,7 @@ impl<'k> Drawn<'k> {
             kind.layer(self.place),
             |(picture, name): &(&str, String)| json!({"picture": gallery.known(picture), "name": name}),
         );
-        let follows = if let Driven::ByValues(name) = self.driven { Some(name) } else { None };
+        let follows = if let Driven::Values(name) = self.driven { Some(name) } else { None };
         json!({
             "name": layer.filter(|_| self.faces.len() > 1).map(|it| &it.title),
             "faces": self.faces.iter().map(face).collect::<Value>(),
@@ -68,7 +68,7 @@ impl<'k> Drawn<'k> {
             "percent": layer.and_then(|it| it.percent),
             "follows": follows,
             "first": follows.and(layer).and_then(|it| Some(it.follows.as_ref()?.1)).filter(|&it| it != 1),
-            "scripted": *self.driven == Driven::ByScript,
+            "scripted": *self.driven == Driven::Script,
         })
     }
 }
@@ -187,9 +187,9 @@ fn caption(
 ) -> Option<Value> {
     let Nature::Label(label) = &kind.traits[*place].nature else { return None };
     let (text, sample) = match driven {
-        Driven::ByItself => (plain(&label.first.raw), None),
-        Driven::ByValues(text) => (short(text), Some(2)),
-        Driven::ByScript => {
+        Driven::Itself => (plain(&label.first.raw), None),
+        Driven::Values(text) => (short(text), Some(2)),
+        Driven::Script => {
             let value = caption_value(*place);
             (
                 format!("{{{value}}}"),

@@ -67,7 +67,7 @@ pub fn omissions(module: &Module) -> Vec<String> {
     if kinds
         .iter()
         .flat_map(|it| it.layers.iter().chain(&it.captions))
-        .any(|it| it.1 == Driven::ByScript)
+        .any(|it| it.1 == Driven::Script)
     {
         said.push("Changes to the layers and labels that its scripts drive. They start right, and `face` changes a layer.".to_owned());
     }

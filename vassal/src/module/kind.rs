@@ -30,11 +30,11 @@ pub struct Kind {
 #[derive(PartialEq, Eq)]
 pub enum Driven {
     /// A layer's own keys. A caption never changes.
-    ByItself,
+    Itself,
     /// The table, which needs no module for it: a layer's value, or a caption's text with its values.
-    ByValues(String),
+    Values(String),
     /// An expression, which is worked out as the scenario is made.
-    ByScript,
+    Script,
 }
 
 fn property_names(it: &Trait) -> Vec<String> {
@@ -72,7 +72,7 @@ impl Kind {
             let it = kind.traits[place].clone();
             match &it.nature {
                 Nature::Basic { picture, .. } if !picture.trim().is_empty() => {
-                    kind.layers.push((place, Driven::ByItself))
+                    kind.layers.push((place, Driven::Itself))
                 }
                 Nature::Layer(layer) if layer.levels.iter().any(|it| !it.0.trim().is_empty()) => {
                     kind.layers.push((place, kind.driver_of_layer(place, layer, globals)))
@@ -86,7 +86,7 @@ impl Kind {
                     {
                         kind.label = Some(place);
                     } else if can_change {
-                        kind.captions.push((place, Driven::ByScript));
+                        kind.captions.push((place, Driven::Script));
                     } else if !label.first.raw.is_empty() {
                         kind.captions.push((place, kind.driver_of_label(label, globals)));
                     }
@@ -107,15 +107,15 @@ impl Kind {
     }
 
     fn driver_of_layer(&self, place: usize, layer: &Layer, globals: &HashSet<String>) -> Driven {
-        let Some((source, _)) = &layer.follows else { return Driven::ByItself };
+        let Some((source, _)) = &layer.follows else { return Driven::Itself };
         let name = source.only_name().filter(|name| self.is_a_value(name, globals));
         let name = name.filter(|_| !self.has_a_blank_face(place));
-        name.map_or(Driven::ByScript, |name| Driven::ByValues(name.to_owned()))
+        name.map_or(Driven::Script, |name| Driven::Values(name.to_owned()))
     }
 
     fn driver_of_label(&self, label: &Label, globals: &HashSet<String>) -> Driven {
         if label.first.is_constant() {
-            return Driven::ByItself;
+            return Driven::Itself;
         }
         let part = |(at, part): (usize, &str)| match at % 2 {
             _ if part.contains(['{', '}']) => None,
@@ -124,7 +124,7 @@ impl Kind {
         };
         let text: Option<String> = label.first.raw.split('$').enumerate().map(part).collect();
         let text = text.map(|it| plain(&it)).filter(|it| it.chars().count() < 100);
-        text.map_or(Driven::ByScript, Driven::ByValues)
+        text.map_or(Driven::Script, Driven::Values)
     }
 
     pub fn natures(&self) -> impl Iterator<Item = &Nature> {
@@ -221,7 +221,7 @@ impl Kind {
     }
 
     fn face_kept(&self, place: usize) -> Option<usize> {
-        self.layers.iter().position(|it| *it == (place, Driven::ByItself))
+        self.layers.iter().position(|it| *it == (place, Driven::Itself))
     }
 
     /// Of a layer that follows a property, this tells only whether it is on.

@@ -13,7 +13,7 @@ impl World<'_> {
         for at in self.all() {
             self.meter.refill();
             let Some(kind) = self.kinds[at].clone() else { continue };
-            let scripted = |it: &&(usize, Driven)| it.1 == Driven::ByScript;
+            let scripted = |it: &&(usize, Driven)| it.1 == Driven::Script;
             for (layer, (place, _)) in kind.layers.iter().enumerate().filter(|it| scripted(&it.1)) {
                 let face = self.face(Subject { at, thing: &self.things[at], kind: &kind }, *place);
                 if let (Ok(face), Some(shown)) = (face, self.things[at].faces.get_mut(layer)) {

@@ -127,7 +127,8 @@ impl<'a> Player<'a> {
         let mut stack = self.stack_of(&lead);
         stack.retain(|it| self.can_move(it));
         if with_company && stack.iter().any(|it| it.id == lead.id) {
-            held.clone_from(&stack);
+            // A trench or a marker lies at another level, and stays when the units go.
+            held = stack.iter().filter(|it| it.level() == lead.level()).cloned().collect();
         }
         let member = |it: &Seen| Pieces::new(it.title(), vec![it.unit()]);
         let place = match lead.cup() {
