@@ -1,5 +1,6 @@
 //! `pbem archive`
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pbem_client::failure::{Exit, Failure, Result};
@@ -8,7 +9,7 @@ use pbem_client::judging::archive::checking::Checker;
 use pbem_client::parcels::archived::Papers;
 use pbem_client::text::count;
 use pbem_client::text::file_name;
-use pbem_core::{Log, Replay, judge};
+use pbem_core::{Log, Replay, Skim, judge};
 
 use super::read_carried;
 use crate::site::Archive;
@@ -65,7 +66,8 @@ impl ArchiveCommand {
             let papers = Papers { files, roster: roster.clone() };
             archive.add(&log, papers).map_err(|failure| failure.about(path.display()))
         };
-        for (_, added) in folders::on_all_cores(&self.paths()?, add) {
+        let batches = in_batches(self.paths()?);
+        for (_, added) in batches.iter().flat_map(|paths| folders::on_all_cores(paths, add)) {
             match added {
                 Ok(change) => out!("{change}"),
                 Err(failure) => exits.push(console::report(&failure)),
@@ -95,6 +97,21 @@ impl ArchiveCommand {
         }
         Ok(paths)
     }
+}
+
+/// No batch has two copies of one game, so that of two that have parted the first named goes in.
+fn in_batches(paths: Vec<PathBuf>) -> Vec<Vec<PathBuf>> {
+    let (mut batches, mut copies) = (Vec::<Vec<_>>::new(), BTreeMap::new());
+    for path in paths {
+        // A pipe can be read only once.
+        let carried = path.is_file().then(|| read_carried(&path, |_| false).ok()).flatten();
+        let game = carried.and_then(|it| Skim::of(&it.log)).map(|it| it.game);
+        let batch =
+            game.map_or(0, |game| *copies.entry(game).and_modify(|it| *it += 1).or_insert(0));
+        batches.resize(batches.len().max(batch + 1), Vec::new());
+        batches[batch].push(path);
+    }
+    batches
 }
 
 /// The log, and whatever may be its attached files: in its mail or page, beside it, or in the home.
