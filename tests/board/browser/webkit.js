@@ -62,14 +62,17 @@ export class WebKit {
   }
 
   /** `label` is a button's words, or its name. */
-  async press(label, tries = 3) {
+  async press(label) {
     const path = `//button[not(@disabled)][.="${label}" or @aria-label="${label}"]`;
-    // The driver refuses a button that the page has just drawn again, or scrolled away.
-    await this.send(`${await this.find(path)}/click`, {}).catch(async (error) => {
-      if (tries === 1) throw error;
-      await sleep(300);
-      await this.press(label, tries - 1);
-    });
+    await this.find(path);
+    // The driver does not scroll to a button that is out of the window.
+    await this.evaluate((path) => {
+      const found = document.evaluate(`(${path})[last()]`, document).iterateNext();
+      if (found.getBoundingClientRect().top < 0) scrollTo(0, 0);
+      if (found.getBoundingClientRect().bottom > innerHeight)
+        found.scrollIntoView({ block: "end" });
+    }, path);
+    await this.send(`${await this.find(path)}/click`, {});
   }
 
   async click(label) {
