@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use pbem_client::api::Upload;
+use pbem_api::Upload;
 use pbem_client::host::Memory;
 use pbem_client::judging::tournament::{Papers, System, Terms, Wishes};
 use pbem_client::records::cards::NamedCard;

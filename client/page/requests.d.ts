@@ -1,4 +1,4 @@
-// Generated from the Rust types of the same names, by client/src/api/types.rs.
+// Generated from the Rust types of the same names, by api/src/types.rs.
 
 type Abilities = { moveAnything: boolean,
 /**

@@ -13,8 +13,7 @@ use crate::parcels::{block, link};
 use crate::records::{Address, Home, LockedHome, MyGame};
 use crate::views::story;
 
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Carrier {
     /// The club alone. The turn counts as sent once everyone can get it there.
@@ -65,8 +64,7 @@ impl From<Failure> for Mailed {
 }
 
 /// A turn for the player to pass on himself. [`Home::note_handed_over`] follows, once he has it.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Serialize, ts_rs::TS)]
 #[serde(untagged)]
 pub enum Packet {
     File { name: String, text: String },

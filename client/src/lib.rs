@@ -11,14 +11,11 @@
 //! | [`records`] | Keys, games, drafts and addresses, kept in that store |
 //! | [`views`] | A game's status, story and position |
 //! | [`parcels`] | Bytes to logs and back: files, mail and pasted text |
-
 //! | [`actions`] | Start, join, draft, send, receive and settle |
 //! | [`club`] | Calls to a club, through the host |
 //! | [`judging`] | Many games at once: folders, archives and tournaments |
-//! | [`api`] | The page's requests, and their answers |
 
 pub mod actions;
-pub mod api;
 pub mod club;
 pub mod delivery;
 pub mod failure;
@@ -28,7 +25,6 @@ pub mod page;
 pub mod parcels;
 pub mod records;
 pub mod text;
-
 pub mod views;
 
 /// What is kept is only ever replaced whole or rolled back, so nothing that failed can have spoilt it.

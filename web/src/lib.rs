@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use pbem_client::api::Api;
+use pbem_api::Api;
 use pbem_client::failure::{Failure, Result};
 use pbem_client::host::{Change, Host, Lock, Store};
 use pbem_client::records::Home;

@@ -66,7 +66,7 @@ impl LockedHome<'_> {
         self.answer_if_owed(game)
     }
 
-    pub(crate) fn answer_if_owed(&self, mut game: MyGame) -> Result<MyGame> {
+    pub fn answer_if_owed(&self, mut game: MyGame) -> Result<MyGame> {
         // A game against bots never goes to the club.
         game.record.has_left_club |= game.awaits_club() && self.is_solo(&game);
         match game.owes_dice() {
@@ -124,7 +124,7 @@ impl LockedHome<'_> {
     }
 
     /// Stores the turn as the draft, which must come before anyone sees it.
-    pub(crate) fn keep_turn(&self, game: &MyGame, turn: &Turn) -> Result<()> {
+    pub fn keep_turn(&self, game: &MyGame, turn: &Turn) -> Result<()> {
         self.check_windows(game, turn)?;
         self.store_draft(game, &turn.draft())
     }

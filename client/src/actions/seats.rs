@@ -64,7 +64,7 @@ impl Home {
     }
 
     /// The games in which the player has yet to choose again.
-    pub(crate) fn lost_seats(&self) -> Vec<Taken> {
+    pub fn lost_seats(&self) -> Vec<Taken> {
         let lost = |file: &String| {
             let name = file.rsplit('/').next()?.strip_suffix(".pbem")?;
             self.kept_as_taken(&self.game(name).ok().filter(|game| !game.record.away)?)

@@ -83,7 +83,7 @@ impl Home {
     }
 
     /// Whether this is the members' link of the club that the page itself came from.
-    pub(crate) fn is_served_by(&self, link: &str) -> bool {
+    pub fn is_served_by(&self, link: &str) -> bool {
         let is_own =
             |(address, kind, _)| kind == Kind::Club && self.host().served_from() == Some(address);
         read_link(link).is_ok_and(is_own)

@@ -43,8 +43,7 @@ pub struct Dossier {
 }
 
 /// Two sound copies of a game that differ.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Serialize, ts_rs::TS)]
 pub struct Parting {
     /// Their places among the exhibits.
     pub exhibits: [usize; 2],

@@ -32,7 +32,7 @@ impl KnownClub {
     }
 
     /// Whether nobody on the way can read a call.
-    pub(crate) fn is_private(&self) -> bool {
+    pub fn is_private(&self) -> bool {
         let host = self.address.strip_prefix("http://").and_then(|rest| rest.split('/').next());
         let is_local = |host: &str| {
             let port = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
@@ -177,7 +177,7 @@ impl Home {
 
     /// Whether the game's club may be given the keys to answer for the player's dice. Whoever has
     /// them can try an ask as often as he likes.
-    pub(crate) fn trusts_club_of(&self, game: &MyGame) -> Result<bool> {
+    pub fn trusts_club_of(&self, game: &MyGame) -> Result<bool> {
         let Some(berth) = game.berth.as_ref().filter(|it| it.club.is_private()) else {
             return Ok(false);
         };

@@ -32,7 +32,7 @@ impl Home {
         bytes.filter(|bytes| bytes.len() <= most && is_the_file(file, bytes))
     }
 
-    pub(crate) fn has_enclosure(&self, game: &str, file: &Attachment) -> bool {
+    pub fn has_enclosure(&self, game: &str, file: &Attachment) -> bool {
         self.has(&enclosure_of(game, file))
     }
 

@@ -64,7 +64,7 @@ impl Home {
     }
 
     /// Those that have been put away too.
-    pub(crate) fn all_game_names(&self) -> Vec<String> {
+    pub fn all_game_names(&self) -> Vec<String> {
         self.index_afresh().games.keys().cloned().collect()
     }
 

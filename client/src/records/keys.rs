@@ -73,14 +73,14 @@ impl Home {
     }
 
     /// Asks for the passphrase, if the store is not to be read or trusted without it.
-    pub(crate) fn open_vault(&self) -> Result<()> {
+    pub fn open_vault(&self) -> Result<()> {
         let is_shut = self.vault.as_ref().is_some_and(|vault| vault.is_shut());
         if is_shut { self.unlock(|| self.host.passphrase()).map(drop) } else { Ok(()) }
     }
 
     /// The same for a key that is being restored, which needs no passphrase. Gives whether what is
     /// stored is known to be the player's own work.
-    pub(crate) fn open_vault_with(&self, key: &Key) -> Result<bool> {
+    pub fn open_vault_with(&self, key: &Key) -> Result<bool> {
         let Some(vault) = &self.vault else { return Ok(true) };
         if !vault.is_guarded() {
             let is_open_to_him = self.has_key() && !self.has_passphrase();
@@ -100,13 +100,13 @@ impl Home {
     }
 
     /// Whether using the key would ask for its passphrase.
-    pub(crate) fn is_locked(&self) -> bool {
+    pub fn is_locked(&self) -> bool {
         let unlocked = || kept(&self.unlocked).as_ref().map(Key::card);
         self.has_passphrase() && self.me().is_ok_and(|me| Some(me.card) != unlocked())
     }
 
     /// Whether the player has been shown this key's words, or has typed them.
-    pub(crate) fn has_kept_words(&self) -> bool {
+    pub fn has_kept_words(&self) -> bool {
         self.me().is_ok_and(|me| self.has(&words_kept(&me)))
     }
 
@@ -160,7 +160,7 @@ impl LockedHome<'_> {
         Ok(new)
     }
 
-    pub(crate) fn note_words_kept(&self) -> Result<()> {
+    pub fn note_words_kept(&self) -> Result<()> {
         self.write(&words_kept(&self.me()?), b"")
     }
 

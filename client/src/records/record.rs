@@ -271,7 +271,7 @@ impl MyGame {
     }
 
     /// The first event after the player's last turn or slip. What his program signs unasked is not a turn.
-    pub(crate) fn since_last_turn(&self) -> usize {
+    pub fn since_last_turn(&self) -> usize {
         let mut entries = self.log.entries().iter();
         entries
             .rfind(|entry| {

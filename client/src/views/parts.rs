@@ -13,8 +13,7 @@ use serde::Serialize;
 use super::shown::camel_case;
 
 /// One that holds lists comes with them empty, and their items follow it.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Part {
     Drawing(Box<Drawing>),
@@ -69,8 +68,7 @@ pub fn drawing(mut drawing: Drawing) -> Vec<Part> {
     parts
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(untagged)]
 pub enum Edit<T> {
     Put(T),

@@ -24,13 +24,12 @@ pub fn has_table(game: &Game) -> bool {
 }
 
 /// One event of the story.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Told {
     seq: usize,
     by: String,
-    #[cfg_attr(test, ts(type = "string"))]
+    #[ts(type = "string")]
     kind: pbem_core::Kind,
     at: String,
     turn: u32,
@@ -55,8 +54,7 @@ impl Told {
 }
 
 /// A file that a turn attaches.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ShownFile {
     name: String,
@@ -81,8 +79,7 @@ impl ShownFile {
 }
 
 /// A way to see a finished game.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Serialize, ts_rs::TS)]
 pub struct Standpoint {
     pub title: String,
     /// Whose secrets it shows, if not everyone's.
@@ -111,8 +108,7 @@ pub fn standpoints(game: &Game) -> Vec<Standpoint> {
 }
 
 /// A `dice` event explained, without the lines that the story has already.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Serialize, ts_rs::TS)]
 pub struct ShownExplanation(#[serde(serialize_with = "camel_case")] Explanation);
 
 pub fn explanation(log: &Log, seq: usize) -> Result<ShownExplanation, Refusal> {

@@ -88,8 +88,7 @@ pub struct Status {
     pub steps: Vec<Advice>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Mood {
     /// He has something to decide or to sign.

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Mutex;
 
+use pbem_api::{Account, AccountRequest, Desktop, Upload};
 use pbem_client::actions::Received;
-use pbem_client::api::{Account, AccountRequest, Desktop, Upload};
 use pbem_client::delivery::Mailed;
 use pbem_client::failure::{Failure, Result};
 use pbem_client::kept;

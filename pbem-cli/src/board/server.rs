@@ -9,7 +9,7 @@ use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderMap};
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
-use pbem_client::api::{self, Api};
+use pbem_api::{self as api, Api};
 use pbem_client::failure::{Failure, Result};
 use pbem_client::page;
 use pbem_client::records::Home;

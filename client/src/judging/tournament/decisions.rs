@@ -36,8 +36,7 @@ pub struct Terms {
 }
 
 /// How the players bid for sides.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Bids {
     Open,

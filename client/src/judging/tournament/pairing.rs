@@ -14,8 +14,7 @@ use crate::judging::pairings;
 use crate::text::slug;
 
 /// What the director settles himself about a round.
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Default, Deserialize, ts_rs::TS)]
 pub struct Wishes {
     pub pairs: Vec<[String; 2]>,
     pub byes: Vec<String>,

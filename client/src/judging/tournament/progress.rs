@@ -10,8 +10,8 @@ use crate::records::{Home, MyGame};
 use crate::views::clock::{Claimed, Used};
 use crate::views::status;
 
-#[derive(Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "camelCase"))]
+#[derive(Default, Serialize, ts_rs::TS)]
+#[ts(rename_all = "camelCase")]
 pub struct Progress {
     pub game: String,
     pub round: usize,
@@ -35,7 +35,7 @@ pub struct Progress {
     /// Whether it is still open after its round's closing date.
     pub needs_adjudication: bool,
     /// Of a game that is open or in the last round.
-    #[cfg_attr(test, ts(skip))]
+    #[ts(skip)]
     pub time_used: Option<Used>,
     pub faster: Option<String>,
     /// Its sides and bids, any award, and the time used, as sentences.

@@ -72,8 +72,8 @@ impl Meeting {
     }
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "camelCase"))]
+#[derive(Debug, PartialEq, Serialize, ts_rs::TS)]
+#[ts(rename_all = "camelCase")]
 pub struct Placed {
     pub place: usize,
     pub name: String,

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::messages::Seen;
 use super::play::ShownGame;
 use super::{Api, Upload};
-use crate::failure::Result;
+use pbem_client::failure::Result;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

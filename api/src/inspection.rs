@@ -7,16 +7,16 @@ use serde::Serialize;
 
 use super::review::Reviewed;
 use super::{Api, Upload, kept};
-use crate::failure::{Exit, Failure, Result};
-use crate::judging::inquiry::{Dossier, Exhibit, Inquiry, Parting};
-use crate::judging::summary::Summary;
-use crate::judging::tournament::standings::{self, Placed};
-use crate::parcels::archived::Papers;
-use crate::records::attachment;
-use crate::records::zips::Files;
-use crate::text::file_name;
-use crate::views::shown::{ShownFile, Standpoint, camel_case, has_table, standpoints};
-use crate::views::{self, finding, status};
+use pbem_client::failure::{Exit, Failure, Result};
+use pbem_client::judging::inquiry::{Dossier, Exhibit, Inquiry, Parting};
+use pbem_client::judging::summary::Summary;
+use pbem_client::judging::tournament::standings::{self, Placed};
+use pbem_client::parcels::archived::Papers;
+use pbem_client::records::attachment;
+use pbem_client::records::zips::Files;
+use pbem_client::text::file_name;
+use pbem_client::views::shown::{ShownFile, Standpoint, camel_case, has_table, standpoints};
+use pbem_client::views::{self, finding, status};
 
 /// What was last given to be checked.
 #[derive(Default)]

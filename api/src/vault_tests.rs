@@ -5,9 +5,9 @@ use std::sync::Arc;
 use pbem_core::{Invitation, Invited, Scenario};
 use serde_json::{Value, json};
 
-use super::Api;
-use crate::host::{Memory, Store};
-use crate::records::Home;
+use crate::Api;
+use pbem_client::host::{Memory, Store};
+use pbem_client::records::Home;
 
 const PASSPHRASE: &str = "thin ice";
 const DRAFT: &str = "drafts/ice.json";

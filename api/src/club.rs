@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Upload;
 use super::receiving::Arrivals;
-use crate::actions::Received;
-use crate::club::{Errand, receipts};
-use crate::failure::Result;
-use crate::records::{Home, MyGame};
-use crate::views::clock::DAY;
+use pbem_client::actions::Received;
+use pbem_client::club::{Errand, receipts};
+use pbem_client::failure::Result;
+use pbem_client::records::{Home, MyGame};
+use pbem_client::views::clock::DAY;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -35,10 +35,10 @@ pub use desktop::{Account, AccountRequest, Desktop};
 use messages::Request;
 pub use messages::{Response, Upload};
 
-use crate::failure::{Failure, Result};
-use crate::kept;
-use crate::records::Home;
-use crate::views::parts::Part;
+use pbem_client::failure::{Failure, Result};
+use pbem_client::kept;
+use pbem_client::records::Home;
+use pbem_client::views::parts::Part;
 
 pub struct Api {
     home: Home,

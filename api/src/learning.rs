@@ -3,8 +3,8 @@
 use pbem_core::{Invitation, Invited, Level, Scenario};
 use pulldown_cmark::{Options, Parser, html};
 
-use crate::failure::{Failure, Result};
-use crate::records::Home;
+use pbem_client::failure::{Failure, Result};
+use pbem_client::records::Home;
 
 pub fn manual(home: &Home, game: &str) -> Result<Option<String>> {
     let game = home.game(&home.pick(Some(game))?)?;

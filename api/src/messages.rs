@@ -16,8 +16,8 @@ use super::{
     Api, charts, club, deputies, inspection, keys, learning, lobby, modules, review, sending,
     steps, tournaments,
 };
-use crate::failure::{Failure, Result};
-use crate::views::shown::{ShownExplanation, Told};
+use pbem_client::failure::{Failure, Result};
+use pbem_client::views::shown::{ShownExplanation, Told};
 
 /// Each entry is a request, the type of its answer, and the call that gives a `Result` of that.
 macro_rules! requests {

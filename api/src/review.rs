@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::frames::Frame;
 use super::{Api, kept};
-use crate::failure::{Failure, Result};
-use crate::views::parts;
-use crate::views::shown::{ShownExplanation, explanation, standpoints};
+use pbem_client::failure::{Failure, Result};
+use pbem_client::views::parts;
+use pbem_client::views::shown::{ShownExplanation, explanation, standpoints};
 
 /// What a request puts before the place of a log that is being inspected. No game's name has it.
 const INSPECTED: &str = "?";

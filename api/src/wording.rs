@@ -3,7 +3,7 @@
 use pbem_core::{Advice, Hint};
 use serde::Serialize;
 
-use crate::failure::Failure;
+use pbem_client::failure::Failure;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -4,8 +4,8 @@ use pbem_core::{Attachment, CardOrder, Decision, Level, Terms, Turn};
 use serde::Deserialize;
 
 use super::Upload;
-use crate::failure::Result;
-use crate::records::{self, LockedHome, MOST_ATTACHED};
+use pbem_client::failure::Result;
+use pbem_client::records::{self, LockedHome, MOST_ATTACHED};
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -8,10 +8,10 @@ use super::Api;
 use super::messages::Seen;
 use super::play::ShownGame;
 use super::wording::Trouble;
-use crate::delivery::{Carrier, Delivery, Dispatch, Mailed, Packet, Went};
-use crate::failure::Result;
-use crate::parcels::letter::first_own;
-use crate::records::{Address, LockedHome, MyGame};
+use pbem_client::delivery::{Carrier, Delivery, Dispatch, Mailed, Packet, Went};
+use pbem_client::failure::Result;
+use pbem_client::parcels::letter::first_own;
+use pbem_client::records::{Address, LockedHome, MyGame};
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -27,9 +27,9 @@ fn the_pages_types_are_those_of_the_api() {
     let code = declared.lines().filter(|line| !line.starts_with(" *"));
     let snakes = Vec::from_iter(code.filter(|line| line.contains('_')));
     assert!(snakes.is_empty(), "every member is in camel case, but for: {snakes:#?}");
-    let heading = "// Generated from the Rust types of the same names, by client/src/api/types.rs.";
+    let heading = "// Generated from the Rust types of the same names, by api/src/types.rs.";
     let text = format!("{heading}\n\n{}\n", declared.replace(" \n", "\n").trim_end());
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/page/requests.d.ts");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../client/page/requests.d.ts");
     if std::fs::read_to_string(path).ok().as_ref() != Some(&text) {
         std::fs::write(path, text).unwrap();
         panic!("{path} was out of date, and has been written again: commit it");

@@ -4,9 +4,9 @@ use serde::Deserialize;
 use zeroize::Zeroizing;
 
 use super::{Api, Upload};
-use crate::failure::{Failure, Result};
-use crate::records::Home;
-use crate::text::slug;
+use pbem_client::failure::{Failure, Result};
+use pbem_client::records::Home;
+use pbem_client::text::slug;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -4,9 +4,9 @@ use pbem_core::{Hash, Hex};
 use serde::Serialize;
 
 use super::{Api, Response};
-use crate::failure::Result;
-use crate::kept;
-use crate::views::parts::{Edit, Part, edits};
+use pbem_client::failure::Result;
+use pbem_client::kept;
+use pbem_client::views::parts::{Edit, Part, edits};
 
 /// A position in an answer. The page's `api.js` puts a whole one in its place.
 #[derive(Serialize)]

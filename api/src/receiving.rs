@@ -6,15 +6,15 @@ use serde::Serialize;
 use super::lobby::{self, ShownSeat};
 use super::wording::{self, Trouble};
 use super::{Api, Upload};
-use crate::actions::{Received, Taken};
-use crate::club::{self, Linked};
-use crate::failure::{Exit, Failure, Result};
-use crate::parcels::club_link::{ClubLink, Kind};
-use crate::parcels::{Parcel, request, wrapping};
-use crate::records::cards::NamedCard;
-use crate::records::{Home, versions};
-use crate::text::{file_name, slug};
-use crate::views::{clock, position};
+use pbem_client::actions::{Received, Taken};
+use pbem_client::club::{self, Linked};
+use pbem_client::failure::{Exit, Failure, Result};
+use pbem_client::parcels::club_link::{ClubLink, Kind};
+use pbem_client::parcels::{Parcel, request, wrapping};
+use pbem_client::records::cards::NamedCard;
+use pbem_client::records::{Home, versions};
+use pbem_client::text::{file_name, slug};
+use pbem_client::views::{clock, position};
 
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

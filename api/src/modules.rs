@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::Upload;
-use crate::failure::Result;
-use crate::records::{Home, modules};
+use pbem_client::failure::Result;
+use pbem_client::records::{Home, modules};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::play::Banner;
 use super::wording::Trouble;
 use super::{Account, Api, Upload};
-use crate::actions::{Conditions, invite};
-use crate::failure::{Failure, Result};
-use crate::parcels::plain::text_of;
-use crate::records::cards::NamedCard;
-use crate::records::{Home, LockedHome};
-use crate::text::slug;
-use crate::views::position;
-use crate::views::shown::camel_case;
+use pbem_client::actions::{Conditions, invite};
+use pbem_client::failure::{Failure, Result};
+use pbem_client::parcels::plain::text_of;
+use pbem_client::records::cards::NamedCard;
+use pbem_client::records::{Home, LockedHome};
+use pbem_client::text::slug;
+use pbem_client::views::position;
+use pbem_client::views::shown::camel_case;
 
 const MOST_SEATS: usize = 16;
 

@@ -8,23 +8,23 @@ use serde::{Deserialize, Serialize};
 use super::lobby::Source;
 use super::receiving::{self, Arrivals};
 use super::{Api, Upload};
-use crate::actions::Received;
-use crate::club::Errand;
-use crate::delivery::{Carrier, Dispatch, Packet, Went};
-use crate::failure::{Exit, Failure, Result};
-use crate::judging::archive::Site;
-use crate::judging::archive::checking::Checker;
-use crate::judging::tournament::progress::Progress;
-use crate::judging::tournament::roster::Sheet;
-use crate::judging::tournament::standings::Placed;
-use crate::judging::tournament::{
+use pbem_client::actions::Received;
+use pbem_client::club::Errand;
+use pbem_client::delivery::{Carrier, Dispatch, Packet, Went};
+use pbem_client::failure::{Exit, Failure, Result};
+use pbem_client::judging::archive::Site;
+use pbem_client::judging::archive::checking::Checker;
+use pbem_client::judging::tournament::progress::Progress;
+use pbem_client::judging::tournament::roster::Sheet;
+use pbem_client::judging::tournament::standings::Placed;
+use pbem_client::judging::tournament::{
     Award, Bids, Decision, Entry, Papers, Remains, System, Terms, Wishes, end_of_day,
 };
-use crate::parcels::plain::text_of;
-use crate::records::cards::NamedCard;
-use crate::records::zips::{self, Files};
-use crate::records::{Home, MyGame};
-use crate::views::shown::camel_case;
+use pbem_client::parcels::plain::text_of;
+use pbem_client::records::cards::NamedCard;
+use pbem_client::records::zips::{self, Files};
+use pbem_client::records::{Home, MyGame};
+use pbem_client::views::shown::camel_case;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

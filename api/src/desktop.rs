@@ -4,10 +4,10 @@ use pbem_core::Key;
 use serde::{Deserialize, Serialize};
 
 use super::Upload;
-use crate::actions::Received;
-use crate::delivery::Mailed;
-use crate::failure::Result;
-use crate::records::{Address, Home};
+use pbem_client::actions::Received;
+use pbem_client::delivery::Mailed;
+use pbem_client::failure::Result;
+use pbem_client::records::{Address, Home};
 
 pub trait Desktop: Send + Sync {
     /// `None` until mail is set up.

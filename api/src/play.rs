@@ -15,12 +15,12 @@ use super::messages::Seen;
 use super::steps::StepRequest;
 use super::wording::Trouble;
 use super::{Api, kept};
-use crate::failure::{Failure, Result};
-use crate::parcels::request;
-use crate::records::{Home, LockedHome, MyGame};
-use crate::views::shown::{ShownFile, Standpoint, has_table, standpoints};
-use crate::views::status::{self, Mood, Status};
-use crate::views::{clock, parts, position};
+use pbem_client::failure::{Failure, Result};
+use pbem_client::parcels::request;
+use pbem_client::records::{Home, LockedHome, MyGame};
+use pbem_client::views::shown::{ShownFile, Standpoint, has_table, standpoints};
+use pbem_client::views::status::{self, Mood, Status};
+use pbem_client::views::{clock, parts, position};
 
 pub struct InHand {
     stamp: String,

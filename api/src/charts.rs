@@ -4,10 +4,10 @@ use pbem_core::Hash;
 use serde::Serialize;
 
 use super::Upload;
-use crate::failure::{Failure, Result};
-use crate::records::Home;
-use crate::records::modules::{Chart, Part};
-use crate::text::slug;
+use pbem_client::failure::{Failure, Result};
+use pbem_client::records::Home;
+use pbem_client::records::modules::{Chart, Part};
+use pbem_client::text::slug;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
