@@ -13,6 +13,7 @@ pub struct ImportedModule {
     scenarios: Vec<ImportedScenario>,
     secrets: Vec<String>,
     left_out: Vec<String>,
+    commands: Vec<String>,
     pictures: usize,
 }
 
@@ -26,7 +27,7 @@ struct ImportedScenario {
 
 pub fn import(home: &Home, files: Vec<Upload>) -> Result<ImportedModule> {
     let files = files.into_iter().map(|file| Ok((file.name.clone(), file.bytes()?)));
-    let modules::Imported { scenarios, warnings: secrets, left_out, pictures, .. } =
+    let modules::Imported { scenarios, warnings: secrets, left_out, commands, pictures, .. } =
         modules::import(home, &files.collect::<Result<Vec<_>>>()?)?;
     let shown = |modules::Made { name, title, json, pieces, .. }| ImportedScenario {
         title,
@@ -34,5 +35,5 @@ pub fn import(home: &Home, files: Vec<Upload>) -> Result<ImportedModule> {
         file: Upload::of(&format!("{name}.json"), json.as_bytes()),
     };
     let scenarios = scenarios.into_iter().map(shown).collect();
-    Ok(ImportedModule { scenarios, secrets, left_out, pictures })
+    Ok(ImportedModule { scenarios, secrets, left_out, commands, pictures })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pbem_core::{Hash, Refusal, Scenario};
 use pbem_ruleset::OwnCopy;
 use pbem_table::table::Kit;
-use pbem_vassal::{Catalogue, SetUp, Shelf};
+use pbem_vassal::{Catalogue, Scripts, SetUp, Shelf};
 pub use pbem_vassal::{Chart, Imported, Made, Part};
 
 use super::Home;
@@ -17,8 +17,8 @@ const CATALOGUES: &str = "art/catalogues";
 /// Where a pbem before 0.2 kept each module.
 const UNCATALOGUED: &str = "art/modules";
 
-/// The kit that was last read, by the hash of its file.
-pub(super) type LastKit = Option<(Hash, OwnCopy)>;
+/// The kit that was last read, by the hashes of its file and its module's.
+pub(super) type LastKit = Option<([Hash; 2], OwnCopy)>;
 
 fn stem(module: &str) -> String {
     format!("m-{:.60}", slug(module))
@@ -74,10 +74,12 @@ impl Home {
 
     /// The counters of the scenario's module, for a viewer to have.
     pub(crate) fn kit(&self, scenario: &Scenario) -> Option<OwnCopy> {
-        let (file, mut last) = (self.catalogue(scenario)?.kit, self.last_kit.lock().ok()?);
-        if last.as_ref().is_none_or(|it| it.0 != file) {
-            let kit: Kit = serde_json::from_slice(&self.file(file)?).ok()?;
-            *last = Some((file, Arc::new(kit)));
+        let (Catalogue { kit, source, .. }, mut last) =
+            (self.catalogue(scenario)?, self.last_kit.lock().ok()?);
+        if last.as_ref().is_none_or(|it| it.0 != [kit, source]) {
+            let interpreter = self.file(source).map(|it| Box::new(Scripts::new(it)) as _);
+            let read = Kit { interpreter, ..serde_json::from_slice(&self.file(kit)?).ok()? };
+            *last = Some(([kit, source], Arc::new(read)));
         }
         last.as_ref().map(|it| it.1.clone())
     }

@@ -267,6 +267,18 @@ impl Game {
         self.position.rules.role(&self.seat(seat)?.side)
     }
 
+    /// Reads the rules' own position, as a seat knows it.
+    #[doc(hidden)]
+    pub fn look<T>(
+        &self,
+        viewer: &Viewer,
+        seat: &str,
+        read: impl FnOnce(&dyn Ruleset, &Outlook) -> T,
+    ) -> T {
+        let seat = self.seats.named(seat).unwrap_or(SeatId::MAX);
+        read(&*self.position.rules, &Outlook { seat, ..self.outlook(viewer) })
+    }
+
     fn outlook(&self, viewer: &Viewer) -> Outlook {
         viewer.outlook(0, self.known_secrets(viewer), self.cards(viewer))
     }

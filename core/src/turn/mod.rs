@@ -165,6 +165,28 @@ impl Turn {
         Ok(turn)
     }
 
+    /// A copy on which to try a step, and which is never signed.
+    fn trial(&mut self, known: Secrets) -> Self {
+        Self {
+            game: self.game.clone(),
+            display: None,
+            viewer: self.viewer.clone(),
+            chance: Chance::new(self.chance.bytes()),
+            steps: Vec::new(),
+            unsigned: Vec::new(),
+            rolls: self.rolls.clone(),
+            offer: self.offer.clone(),
+            dropped: None,
+            lines: Vec::new(),
+            held: self.held.clone(),
+            aside: self.aside.clone(),
+            withheld: self.withheld.clone(),
+            proof: self.proof.clone(),
+            known: Some(known),
+            ..*self
+        }
+    }
+
     /// The game as this turn would leave it so far.
     pub fn game(&self) -> &Game {
         &self.game

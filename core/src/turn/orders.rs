@@ -2,7 +2,7 @@
 
 use pbem_ruleset::rolls::handful::seal_label;
 use pbem_ruleset::rolls::{COMMENT, handfuls};
-use pbem_ruleset::{Choice, Line, Outlook, Planned, Ruleset, Waiting, advice};
+use pbem_ruleset::{Chance, Choice, Line, Outlook, Planned, Ruleset, Waiting, advice};
 use serde_json::{Value, json};
 
 use super::Turn;
@@ -22,11 +22,46 @@ impl Turn {
             return self.say(text, Vec::new());
         }
         self.taking_orders()?;
-        let known = self.known.take().unwrap_or_else(|| self.game.known_secrets(&self.viewer));
-        let outlook = self.viewer.outlook(self.me, known, self.game.cards(&self.viewer));
-        let planned = self.game.position.rules.plan(text, &outlook, &mut self.chance)?;
+        let outlook = self.kept_outlook();
+        let rules = &*self.game.position.rules;
+        let mut planned = rules.plan(text, &outlook, &mut self.chance)?;
+        if rules.is_followed_up(text, &outlook) {
+            let mut trial = self.trial(outlook.secrets.clone());
+            trial.take(Step::Order { text: String::new(), planned: planned.clone() })?;
+            let (earlier, later) = ((&*self.game.position.rules, &outlook), trial.kept_outlook());
+            planned = trial.game.position.rules.follow_up(
+                text,
+                earlier,
+                planned,
+                &later,
+                &mut self.chance,
+            )?;
+        }
         self.known = has_pieces.then_some(outlook.secrets);
         self.take(Step::Order { text: text.to_owned(), planned })
+    }
+
+    /// Gives an order that has been planned some other way. With an empty plan there is no step.
+    #[doc(hidden)]
+    pub fn order_with(
+        &mut self,
+        text: &str,
+        plan: impl FnOnce(&dyn Ruleset, &Outlook, &mut Chance) -> Result<Vec<Planned>, Refusal>,
+    ) -> Result<(), Refusal> {
+        self.taking_orders()?;
+        let outlook = self.kept_outlook();
+        let planned = plan(&*self.game.position.rules, &outlook, &mut self.chance);
+        self.known = self.game.has_pieces().then_some(outlook.secrets);
+        match planned? {
+            planned if planned.is_empty() => Ok(()),
+            planned => self.take(Step::Order { text: text.to_owned(), planned }),
+        }
+    }
+
+    /// It has the known blocks, which the caller puts back.
+    fn kept_outlook(&mut self) -> Outlook {
+        let known = self.known.take().unwrap_or_else(|| self.game.known_secrets(&self.viewer));
+        self.viewer.outlook(self.me, known, self.game.cards(&self.viewer))
     }
 
     pub(super) fn outlook(&self) -> Outlook {
@@ -154,6 +189,9 @@ impl Turn {
             (Planned::Seal(_), _) => Err(Refusal::new("the rules wait for no seal")),
             (Planned::Cards(order), _) => {
                 self.write_cards(pbem_ruleset::data::read("the order", &order)?)
+            }
+            (Planned::Deal(deal), _) => {
+                self.write(Body::Deal(pbem_ruleset::data::read("the deal", &deal)?))
             }
             (Planned::Roll(typed), _) => self.add_rolls(&typed, None, false, false),
             (Planned::Show { label, to }, _) => self.show_secret(&label, &to),

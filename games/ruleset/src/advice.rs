@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
+use crate::pointing::Question;
+
 /// Something that a player can do, or a detail that he can give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint {
@@ -68,6 +72,18 @@ pub struct Advice(Vec<Part>);
 enum Part {
     Words(String),
     Hint(Hint, String),
+    Wanted(Box<Wanted>),
+}
+
+/// What would let a refused order through. A page asks for it, where the words say what to type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Wanted {
+    /// `--agree` after it, or if it can do without, `by hand`.
+    Consent { can_do_without: bool },
+    /// `=` and the answer after it.
+    Answer(Question),
 }
 
 /// Joins words and hints into [`Advice`].
@@ -82,8 +98,19 @@ impl Advice {
         let worded = self.0.iter().map(|part| match part {
             Part::Words(words) => Some(words.clone()),
             Part::Hint(hint, detail) => word(*hint, detail),
+            Part::Wanted(_) => Some(String::new()),
         });
         worded.collect()
+    }
+
+    #[doc(hidden)]
+    pub fn wanting(wanted: Wanted) -> Self {
+        Self(vec![Part::Wanted(wanted.into())])
+    }
+
+    #[doc(hidden)]
+    pub fn wanted(&self) -> Option<&Wanted> {
+        self.0.iter().find_map(|part| if let Part::Wanted(it) = part { Some(&**it) } else { None })
     }
 
     /// Whether it names that step.

@@ -1,5 +1,7 @@
 //! A ruleset's four jobs. A method that has a body can be left out by rules that never need it.
 
+use std::any::Any;
+
 use serde_json::{Map, Value};
 
 use super::pointing::{Aim, Handling, NamedRoll, Pointer, Selection};
@@ -110,6 +112,23 @@ pub trait Orders {
         Err(Refusal::new("these rules take no orders").into())
     }
 
+    /// Whether more may follow from an order than its plan has.
+    fn is_followed_up(&self, _order: &str, _: &Outlook) -> bool {
+        false
+    }
+
+    /// The whole plan of such an order. This is the game as `planned` has left the `earlier` one.
+    fn follow_up(
+        &self,
+        _order: &str,
+        _earlier: (&dyn Ruleset, &Outlook),
+        planned: Vec<Planned>,
+        _: &Outlook,
+        _: &mut Chance,
+    ) -> Result<Vec<Planned>, Refusal> {
+        Ok(planned)
+    }
+
     /// Reads rolls of a player's own, as typed. `earlier` are those already in his ask.
     fn read_rolls(
         &self,
@@ -207,7 +226,7 @@ pub trait Bot {
 }
 
 /// A game in play.
-pub trait Ruleset: Rules + Orders + Scenery + Bot + Send + Sync {
+pub trait Ruleset: Any + Rules + Orders + Scenery + Bot + Send + Sync {
     fn boxed(&self) -> Box<dyn Ruleset>;
 }
 

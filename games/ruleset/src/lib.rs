@@ -28,7 +28,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::advice::{Advice, Hint};
+pub use self::advice::{Advice, Hint, Wanted};
 pub use self::chance::Chance;
 pub use self::compass::Compass;
 pub use self::dice::{Dice, Throw};
@@ -126,6 +126,8 @@ pub enum Planned {
     Seal(Value),
     /// What is done with cards, as a `CardOrder`.
     Cards(Value),
+    /// The body of a `deal` from a pile that is not the player's hand.
+    Deal(Value),
     /// Rolls as they are typed, for the ask that closes the turn.
     Roll(String),
     /// Lets one more seat read a secret that the rules called for.

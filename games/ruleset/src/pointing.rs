@@ -50,6 +50,8 @@ pub struct Handling {
     /// Handles to drag by, such as the corners of a group that may wheel: a name and a spot.
     pub grips: Vec<(String, (i32, i32))>,
     pub menus: Vec<Menu>,
+    /// The order that a click on it gives, if it is a button.
+    pub on_click: Option<Choice>,
     /// With nothing in hand, what is always to hand: a button for each order of an untitled menu,
     /// and one that opens each titled menu.
     pub toolbar: Vec<Menu>,

@@ -85,6 +85,9 @@ impl Text {
 pub struct Do {
     #[command(flatten)]
     text: Text,
+    /// Let a module's command tell the others a secret of yours
+    #[arg(long)]
+    agree: bool,
 }
 
 /// At the table a name may have `#` in it, so there a comment has its line, or a space after its `#`.
@@ -111,7 +114,13 @@ impl Do {
                         c.is_whitespace() || "\"\u{201c}\u{201d}".contains(c)
                     })
                 }) {
-                    let refused = if order.is_empty() { Ok(()) } else { turn.order(order) };
+                    let agreed =
+                        if self.agree && turn.game().has_pieces() { " --agree" } else { "" };
+                    let refused = if order.is_empty() {
+                        Ok(())
+                    } else {
+                        turn.order(&format!("{order}{agreed}"))
+                    };
                     refused.map_err(|refusal| match &self.text.file {
                         Some(file) => Failure::from(refusal)
                             .about(format!("{}, line {number}, `{order:.80}`", file.display()))
@@ -147,7 +156,7 @@ impl Orders {
             return which.draft(|turn| Ok(turn.simultaneous(&text)?));
         }
         if self.text.file.is_some() || self.text.words.first.is_some() {
-            return Do { text: self.text }.run(which);
+            return Do { text: self.text, agree: false }.run(which);
         }
         let turn = game.has_move().then(|| home.turn(&game)).transpose()?;
         out!("Your standing orders, which `pbem orders ORDER` changes in your turn:");

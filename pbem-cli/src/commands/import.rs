@@ -100,7 +100,9 @@ impl Import {
             let listed = |it: &Made| json!({"name": it.name, "title": it.title, "file": file(it).map(|it| it.display().to_string()), "pieces": it.pieces});
             let scenarios: Vec<_> = imported.scenarios.iter().map(listed).collect();
             let left_out = [&imported.warnings[..], &imported.left_out].concat();
-            print_json(&json!({"scenarios": scenarios, "left_out": left_out}));
+            print_json(
+                &json!({"scenarios": scenarios, "left_out": left_out, "commands": imported.commands}),
+            );
             return Ok(Exit::Fine);
         }
         imported.warnings.iter().for_each(|line| out!("{line}"));
@@ -109,6 +111,7 @@ impl Import {
                 file(made).map(|path| format!(", in {}", path.display())).unwrap_or_default();
             out!("{}: {}{file}", made.title, count(made.pieces, "piece"));
         }
+        imported.commands.iter().for_each(|line| out!("{line}"));
         if !imported.left_out.is_empty() {
             out!("Left out, for the players to do by hand or do without:");
             imported.left_out.iter().for_each(|line| out!("  {line}"));

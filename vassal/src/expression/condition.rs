@@ -25,6 +25,10 @@ impl From<&str> for Condition {
 }
 
 impl Condition {
+    pub fn is_empty(&self) -> bool {
+        self.0.raw.is_empty()
+    }
+
     /// As it is put to other pieces, if a `$name$` in it stands for something of the asker's.
     pub fn asked_by(&self, asker: &dyn Scope) -> Flow<Option<Self>> {
         let filled = self.0.has_names().then(|| self.0.filled(asker, |name| name));
@@ -32,7 +36,9 @@ impl Condition {
     }
 
     pub fn holds(&self, scope: &dyn Scope) -> Flow<bool> {
-        if self.0.braced().is_some() {
+        if self.is_empty() {
+            return Ok(true);
+        } else if self.0.braced().is_some() {
             return Ok(self.0.text(scope)? == "true");
         }
         'choices: for choice in self.0.text(scope)?.split("||") {

@@ -27,6 +27,20 @@ impl Node {
         })
     }
 
+    pub fn always_takes_a_chance(&self) -> bool {
+        match self {
+            Self::Call(name, _) if name.ends_with("andom") => true,
+            Self::Call(name, nodes) => {
+                name != "If" && nodes.iter().any(Self::always_takes_a_chance)
+            }
+            Self::Chain(first, rest) => {
+                let sure = rest.iter().filter(|it| !matches!(it.0, Operator::And | Operator::Or));
+                sure.map(|it| &it.1).chain([&**first]).any(Self::always_takes_a_chance)
+            }
+            _ => false,
+        }
+    }
+
     fn with_methods(&self, methods: &[(String, Vec<Self>)], scope: &dyn Scope) -> Flow<Value> {
         let first = match self {
             Self::Name(name) => Value::Text(property(name, scope)?),

@@ -94,7 +94,7 @@ pub fn method(of: Value, name: &str, values: &[Value], meter: &Meter) -> Flow<Va
             while items.len() > 1 && items.pop_if(|it| it.is_empty()).is_some() {}
             Value::List(items)
         }
-        _ => return Err(Stop::Unknown),
+        _ => return Err(super::no_function(name)),
     })
 }
 

@@ -21,21 +21,36 @@ use self::parse::Node;
 pub use self::parse::Operator;
 pub use self::value::Value;
 
-const MOST_STEPS: usize = 200_000;
+/// For one command.
+pub const MOST_STEPS: usize = 20_000_000;
 const DEEPEST: usize = 300;
 /// In bytes.
 const LONGEST_TEXT: usize = 100_000;
 
-/// Why an expression gives no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why a command goes no further.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// As in VASSAL, the whole of it then gives an empty text.
+    /// A mistake in an expression. As in VASSAL, that one gives nothing and the command goes on.
     Mistake,
     /// None is ever taken on a player's own computer.
     Chance,
+    /// It reads a die, which falls only once the turn is sent.
+    Dice,
+    /// It depends on a card that the player cannot read.
+    Unread,
+    /// The prompt, what is there now, and the answers to choose from if there are any.
+    Asks(String, String, Vec<String>),
     Endless,
-    /// It has a form or a function that we lack.
-    Unknown,
+    /// What it needs and we lack, in words that follow "it".
+    Cannot(String),
+}
+
+pub fn no_function(name: &str) -> Stop {
+    Stop::Cannot(format!("calls `{name:.60}`, which pbem does not have"))
+}
+
+fn unparsed(source: &str) -> Stop {
+    Stop::Cannot(format!("has an expression that pbem cannot read, `{source:.60}`"))
 }
 
 pub type Flow<T> = Result<T, Stop>;
@@ -47,7 +62,7 @@ pub trait Scope {
     fn meter(&self) -> &Meter;
 }
 
-/// What the work on one piece has spent.
+/// What has been spent of the steps that some work may take.
 #[derive(Default)]
 pub struct Meter {
     steps: Cell<usize>,
@@ -62,8 +77,9 @@ impl Meter {
         Self { keeps_zeros, ..Self::default() }
     }
 
-    pub fn refill(&self) {
-        self.steps.set(0);
+    /// Leaves so many to spend, and says how many were left.
+    pub fn refill(&self, steps: usize) -> usize {
+        MOST_STEPS.saturating_sub(self.steps.replace(MOST_STEPS - steps))
     }
 
     pub fn spend(&self, steps: usize) -> Flow<()> {
@@ -96,7 +112,9 @@ impl Meter {
         }
         self.spend(100 + pattern.len())?;
         let built = RegexBuilder::new(pattern).size_limit(1 << 16).build();
-        let built = Rc::new(built.map_err(|_| Stop::Unknown)?);
+        let built = Rc::new(built.map_err(|_| {
+            Stop::Cannot(format!("uses a pattern that pbem cannot match, `{pattern:.60}`"))
+        })?);
         self.patterns.borrow_mut().insert(pattern.to_owned(), built.clone());
         Ok(built)
     }
@@ -174,7 +192,7 @@ impl Text {
     fn worked_out(&self, scope: &dyn Scope, lacking: fn(&str) -> &str) -> Flow<String> {
         match (self.braced(), self.node().map(|node| node.evaluate(scope))) {
             (None, _) => self.filled(scope, lacking),
-            (Some(_), None) => Err(Stop::Unknown),
+            (Some(source), None) => Err(unparsed(source)),
             (_, Some(Err(Stop::Mistake))) => Ok(String::new()),
             (_, Some(value)) => value.map(Value::into_text),
         }
@@ -189,6 +207,26 @@ impl Text {
     pub fn words(&self, scope: &dyn Scope) -> Flow<String> {
         self.worked_out(scope, |_| "")
     }
+
+    pub fn number(&self, scope: &dyn Scope) -> Flow<i32> {
+        Ok(self.text(scope)?.trim().parse().unwrap_or(0))
+    }
+
+    /// Fills in each `$name$` from `first`, even within braces, and then works out what is left.
+    pub fn twice(&self, first: &dyn Scope, then: &dyn Scope) -> Flow<String> {
+        match self.has_names() {
+            true => Self::from(&*self.filled(first, |name| name)?).text(then),
+            false => self.text(then),
+        }
+    }
+
+    /// What would stop it, whatever the position.
+    pub fn obstacle(&self) -> Option<Stop> {
+        match self.node() {
+            Some(node) => node.always_takes_a_chance().then_some(Stop::Chance),
+            None => self.braced().filter(|_| !self.has_names()).map(unparsed),
+        }
+    }
 }
 
 /// A scope of just these properties, and no game.
@@ -199,8 +237,8 @@ impl Scope for Given<'_> {
         Ok(self.0.iter().find(|it| it.0 == name).map(|it| it.1.to_owned()))
     }
 
-    fn call(&self, _: &str, _: &[Value]) -> Flow<Value> {
-        Err(Stop::Unknown)
+    fn call(&self, name: &str, _: &[Value]) -> Flow<Value> {
+        Err(no_function(name))
     }
 
     fn meter(&self) -> &Meter {

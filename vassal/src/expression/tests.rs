@@ -62,6 +62,6 @@ fn nothing_runs_on_and_nothing_is_left_to_this_computers_chance() {
     assert_eq!(text(&format!("{{0{}}}", "+1".repeat(50_000))).as_deref(), Ok("50000"));
     let deep = format!("{{{}1{}}}", "(".repeat(50_000), ")".repeat(50_000));
     for source in [&*deep, "{new java.io.File(\"x\").delete()}", "{exec(\"ls\")}"] {
-        assert_eq!(text(source), Err(Stop::Unknown));
+        assert!(matches!(text(source), Err(Stop::Cannot(_))));
     }
 }

@@ -83,6 +83,10 @@ impl Element {
         self.route(&if path.is_empty() { Vec::new() } else { split(path, '/') })
     }
 
+    pub fn at(&self, path: &str) -> Option<&Self> {
+        Some(self.route_to(path)?.into_iter().fold(self, |it, place| &it.children[place]))
+    }
+
     /// Adds what an extension has. Says whether the module had a place for all of it.
     pub fn extend(&mut self, extension: Self) -> bool {
         let mut has_fitted = true;

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::module::thing::{Lies, Thing};
 use pbem_ruleset::deck::{ON_MAP, TOKENS};
+use pbem_table::table::stage::{Lies, Thing};
 use serde_json::{Value, json};
 
 use super::Remarks;
 use super::boards::Map;
 use super::position::Position;
 use super::scenario::Listing;
+use crate::module::effects::Effect;
 use crate::module::library::Origin;
-use crate::module::traits::Nature;
 use crate::module::windows::{kept_pile_names, pile_name};
 use crate::module::{Module, unique};
 
@@ -54,8 +54,10 @@ pub fn tell_apart(position: &mut Position, start: &Position, module: &Module) {
 fn discard_pile<'m>(module: &'m Module, position: &Position, card: &Thing) -> Option<&'m str> {
     let kind = module.library.kind(&card.slot)?;
     let is_discard = |name: &str| name.to_lowercase().contains("discard");
-    let returns = kind.natures().filter_map(|it| match it {
-        Nature::Returns { command, deck } => Some((&module.decks[module.deck(deck)?], command)),
+    let returns = kind.actions().filter_map(|it| match &it.effect {
+        Effect::Return { deck: Some(deck), .. } => {
+            Some((&module.decks[module.deck(&deck.raw)?], &it.name))
+        }
         _ => None,
     });
     let own = returns
@@ -93,7 +95,7 @@ pub fn deal_out(
             Lies::InPile(pile) => pile.clone(),
             Lies::At(spot) if window(spot.0).owners.is_some() => hand(&window(spot.0).name),
             Lies::At(_) => ON_MAP.to_owned(),
-            Lies::Nowhere => continue,
+            Lies::InHand(_) | Lies::Gone => continue,
         };
         thing.is_card =
             count < MOST_CARDS && (decks.len() < MOST_DECKS || decks.contains_key(&deck));

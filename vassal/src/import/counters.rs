@@ -1,12 +1,13 @@
 //! A kind of piece, as one of the table's counters.
 
-use crate::module::thing::Thing;
 use pbem_table::table::Scenario;
+use pbem_table::table::stage::{Stage, Thing};
 use serde_json::{Value, json};
 
 use super::scenario::tidy;
 use crate::files::gallery::Gallery;
 use crate::files::xml::{colour, plain, short};
+use crate::module::effects::Effect;
 use crate::module::kind::{Driven, Kind, caption_value};
 use crate::module::traits::Nature;
 use crate::module::{Module, side_name};
@@ -76,10 +77,11 @@ impl<'k> Drawn<'k> {
 /// The counter of a kind, which starts as a new piece of it does.
 pub fn counter(module: &Module, kind: &Kind) -> Value {
     let nowhere = Scenario::default();
-    let mut world = World::new(module, &nowhere, vec![kind.fresh()], &module.values);
-    world.settle();
+    let mut world =
+        World::new(module, Stage::new(&nowhere, vec![kind.fresh()], Default::default()));
+    world.settle(&[0]);
     let (thing, gallery, slot) =
-        (&world.things[0], &module.source.gallery, module.library.slot(&kind.slot));
+        (&world.stage.things[0], &module.source.gallery, module.library.slot(&kind.slot));
     let layers = Vec::from_iter(
         kind.layers.iter().zip(&thing.faces).map(|(it, &face)| Drawn::new(kind, it, face)),
     );
@@ -226,6 +228,14 @@ pub fn sealed_length(kind: &Kind) -> usize {
         Nature::Variable(_) => kind.value_name(place).len() + kind.traits[place].start.len() + 24,
         Nature::Label(_) => 130,
         Nature::Layer(_) => 12,
+        Nature::MovedMark | Nature::Invisible { .. } => 18,
+        _ if kind.traits[place]
+            .actions
+            .iter()
+            .any(|it| it.key.is_some() && matches!(it.effect, Effect::SendBack)) =>
+        {
+            20
+        }
         _ => 0,
     };
     FRAME_LOOK_NAME_AND_TAG + kind.natures().enumerate().map(of_trait).sum::<usize>()

@@ -32,6 +32,8 @@ pub struct Imported {
     pub warnings: Vec<String>,
     /// What the players do by hand, or do without.
     pub left_out: Vec<String>,
+    /// For each module that has commands, how many of them will work.
+    pub commands: Vec<String>,
     /// How many pictures and charts have been taken in.
     pub pictures: usize,
     pub charts: usize,
@@ -229,6 +231,7 @@ impl<'a> Importer<'a> {
         let Job { mut module, earlier, mut tray, mut charts, mut set_ups } = job;
         let kit = tray.kit(&module, earlier.as_ref().and_then(|it| read_json(self.shelf, it.kit)));
         omissions::omissions(&module).into_iter().for_each(|it| self.remarks.leave_out(it));
+        self.imported.commands.extend(crate::world::share_of_commands(&module));
         module.source.strays = std::mem::take(&mut module.library.strays);
         let mut seen = BTreeSet::new();
         charts.retain(|it| seen.insert((it.title.clone(), it.set_up.clone(), it.file)));

@@ -3,40 +3,20 @@
 use std::collections::BTreeSet;
 
 use crate::module::Module;
-use crate::module::kind::Driven;
 use crate::module::traits::Nature;
 
 /// By a trait's id, or the end of a component's class.
-const LACKED: [(&str, &[&str]); 12] = [
-    ("triggers and buttons", &["macro", "button", "DoActionButton", "MultiActionButton"]),
-    ("commands to many pieces at once", &["globalkey", "globalhotkey", "KeyCommand"]),
-    ("commands that send a piece to a place", &["sendto", "translate", "pivot", "locCommand"]),
-    ("commands that change values, which here you `set`", &["setprop", "setpieceprop"]),
-    ("limits on commands", &["hideCmd"]),
-    ("automatic reports", &["report"]),
+const LACKED: [(&str, &[&str]); 7] = [
+    ("commands that pivot a piece, or act on a place", &["pivot", "locCommand"]),
     ("property sheets", &["propertysheet", "table"]),
     ("attachments of one piece to another", &["attach"]),
     ("sounds", &["playSound"]),
-    ("turn counters' buttons, and clocks", &["TurnTracker", "ChessClockControl"]),
+    ("clocks", &["ChessClockControl"]),
     ("range lines and areas of effect", &["LOS_Thread", "AreaOfEffect"]),
     (
         "pictures that VASSAL draws from a layout, for which stand-ins are drawn",
         &["GamePieceImage"],
     ),
-];
-
-/// Traits that the table does not need, since it does as much for every piece.
-const NEEDLESS: [&str; 10] = [
-    "clone",
-    "delete",
-    "submenu",
-    "footprint",
-    "deselect",
-    "nonRect",
-    "nonRect2",
-    "menuSeparator",
-    "border",
-    "restrict",
 ];
 
 pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
@@ -50,10 +30,8 @@ pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
 pub fn omissions(module: &Module) -> Vec<String> {
     let classes: BTreeSet<&str> = module.root.descendants().map(|it| &*it.tag).collect();
     let kinds = Vec::from_iter(module.library.slots.iter().map(|it| module.library.kind_in(it)));
-    let traits = kinds
-        .iter()
-        .flat_map(|it| &it.traits)
-        .filter(|it| matches!(it.nature, Nature::Other) && !NEEDLESS.contains(&it.id()));
+    let traits =
+        kinds.iter().flat_map(|it| &it.traits).filter(|it| matches!(it.nature, Nature::Foreign));
     let mut foreign = BTreeSet::from_iter(traits.map(|it| it.id()));
     let mut said = Vec::new();
     for (what, ids) in LACKED {
@@ -63,13 +41,6 @@ pub fn omissions(module: &Module) -> Vec<String> {
         if ids.iter().filter(|id| foreign.remove(**id) || is_a_class(id)).count() > 0 {
             said.push(format!("The module's {what}."));
         }
-    }
-    if kinds
-        .iter()
-        .flat_map(|it| it.layers.iter().chain(&it.captions))
-        .any(|it| it.1 == Driven::Script)
-    {
-        said.push("Changes to the layers and labels that its scripts drive. They start right, and `face` changes a layer.".to_owned());
     }
     let mut list = |start: &str, names: Vec<&str>| {
         said.extend(

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::module::thing::{Lies, Thing};
+use pbem_table::table::stage::{Cover, Lies, Thing};
 use pbem_table::table::values::LONGEST;
 use pbem_table::table::{Scenario, Spot, Values};
 
@@ -15,7 +15,6 @@ use crate::files::xml::{Element, plain, short};
 use crate::module::Module;
 use crate::module::library::{MOST_PIECES, is_slot, spelt, too_many_pieces};
 use crate::module::traits::id_of;
-use crate::module::turns::read_turn;
 use crate::module::windows::{board_of, kept_pile_names, pile_name};
 
 /// A spot's map is its place in the list of maps, from 1. It may be off that map.
@@ -184,10 +183,10 @@ fn saved_values(module: &Module, saved: &Saved) -> Values {
         }
     }
     for (id, state) in saved.after("TURN").filter_map(|it| it.split_once('\t')) {
-        let trackers = module.root.within("TurnTracker").take(10).enumerate();
-        let named = trackers
-            .filter(|(number, it)| id == it.word("name") || id == format!("TurnTracker{number}"));
-        named.for_each(|(_, tracker)| read_turn(tracker, state, &mut values));
+        let trackers = module.toolbars.trackers.iter().enumerate();
+        let named =
+            trackers.filter(|(number, it)| id == it.title || id == format!("TurnTracker{number}"));
+        named.for_each(|(_, tracker)| tracker.restore(state, &mut values));
     }
     values
 }
@@ -219,7 +218,13 @@ pub fn heaps(module: &mut Module, saved: &Saved) -> Result<Vec<Heap>> {
                 if matches!(id_of(&it.text), "obs" | "conceal" | "hide")
                     && !matches!(id_of(state), "" | "null")
                 {
-                    thing.is_covered = true;
+                    thing.cover = if it.id() == "hide" {
+                        Cover::Hidden
+                    } else if thing.cover == Cover::Open {
+                        Cover::Concealed
+                    } else {
+                        thing.cover
+                    };
                 }
             }
             things.insert(id.to_owned(), thing);

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::module::thing::{Lies, Thing};
 use pbem_ruleset::{Player, Setup};
+use pbem_table::table::stage::{Cover, Lies, Stage, Thing};
 use pbem_table::table::{RULEBOOK, Values};
 use serde_json::{Value, json};
 
@@ -15,8 +15,7 @@ use super::{Made, Remarks, cards, counters};
 use crate::files::saved::Saved;
 use crate::files::xml::plain;
 use crate::module::Module;
-use crate::module::dice::Dice;
-use crate::world::World;
+use crate::world::{World, started};
 use crate::{Refusal, Result};
 
 /// A larger tray is in no scenario, and only in each player's own copy of the module.
@@ -116,9 +115,13 @@ pub fn make(
     cards::tell_apart(&mut position, &own, module);
     position.fit(&mut maps);
     let ground = ground(module, &maps)?;
-    let mut world = World::new(module, &ground, position.things, &position.values);
-    world.settle();
-    position.things = world.things;
+    position.things.iter_mut().zip(0..).for_each(|(thing, height)| thing.height = height);
+    let stage = Stage::new(&ground, position.things, position.values);
+    let mut world = World::new(module, if is_played { stage } else { started(module, stage) });
+    world.settle(&Vec::from_iter(0..world.stage.things.len()));
+    Stage { things: position.things, values: position.values, .. } = world.stage;
+    position.things.retain(|it| it.lies != Lies::Gone);
+    position.things.sort_by_key(|it| it.height);
 
     let mut listing = Listing { tray, counters: Vec::new(), known: HashMap::new() };
     let mut data = cards::deal_out(&mut position, module, &maps, &mut listing, remarks);
@@ -136,7 +139,7 @@ pub fn make(
                 .or_default()
                 .push(listing.of_slot(module, &thing.slot));
             continue;
-        } else if !is_fixed && (window.owners.is_some() || thing.is_covered) {
+        } else if !is_fixed && (window.owners.is_some() || thing.cover != Cover::Open) {
             remarks.leave_out("The secrecy of pieces in the module's own set-ups, which everyone who has it can read. They start face up, for their owners to `conceal` or `hide`.");
         }
         (piece["map"], piece["at"]) =
@@ -170,7 +173,7 @@ pub fn make(
         format!("{module_name}: {title}")
     });
     let count = pieces.len() + position.things.iter().filter(|it| it.is_card).count();
-    let dice = Dice::read(&module.root);
+    let dice = &module.toolbars.dice;
     let members = json!({
         "rules": "table",
         "name": name,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::module::thing::{Lies, Thing};
+use pbem_table::table::stage::{Cover, Lies, Thing};
 
 use super::boards::Map;
 use super::position::Position;
@@ -88,7 +88,7 @@ pub fn withhold(
             Lies::InPile(pile) if piles.contains_key(pile) => {
                 deck.filter(|_| is_touched(pile)).or(Some(thing.lies.clone()))
             }
-            _ if !is_private && !thing.is_covered => {
+            _ if !is_private && thing.cover == Cover::Open => {
                 position.things.push(thing);
                 continue;
             }

@@ -106,7 +106,7 @@ impl Tray {
     /// A hidden piece may be of a counter that only an `earlier` kit defines, so those are kept.
     pub fn kit(&mut self, module: &Module, earlier: Option<Kit>) -> Kit {
         let mut kit = Kit { counters: earlier.unwrap_or_default().counters, ..Kit::default() };
-        let mut slots = HashMap::new();
+        let mut slots = BTreeMap::new();
         for slot in &module.library.slots {
             let mut counter = self.counter(module, &slot.id).clone();
             let named = (RULEBOOK.pictures)(&json!({"counters": [counter]})).into_iter();
@@ -128,6 +128,6 @@ impl Tray {
             .into_iter()
             .map(|(name, slots)| (name, hashes(slots)))
             .collect();
-        Kit { tray, ..kit }
+        Kit { tray, slots, ..kit }
     }
 }

@@ -18,20 +18,16 @@ pub struct Dice {
 }
 
 impl Dice {
-    pub fn read(root: &Element) -> Self {
-        let mut dice = Self::default();
-        let is_one = |it: &&Element| {
-            matches!(it.class(), "DiceButton" | "SpecialDiceButton" | "RandomTextButton")
-        };
-        for button in root.descendants().filter(is_one).take(80) {
-            let roll = dice.roll_of(button).filter(|roll| {
-                !dice.tables.contains_key(roll)
-                    && dice.buttons.iter().all(|it| it["roll"] != **roll)
-            });
-            dice.buttons
-                .extend(roll.map(|roll| json!({"name": plain(button.word("name")), "roll": roll})));
+    /// Gives what it rolls.
+    pub fn add(&mut self, button: &Element) -> Option<String> {
+        const MOST_BUTTONS: usize = 80;
+        let roll = self.roll_of(button)?;
+        let is_new =
+            !self.tables.contains_key(&roll) && self.buttons.iter().all(|it| it["roll"] != *roll);
+        if is_new && self.buttons.len() < MOST_BUTTONS {
+            self.buttons.push(json!({"name": plain(button.word("name")), "roll": roll}));
         }
-        dice
+        Some(roll)
     }
 
     /// What a button rolls, as it would be typed.

@@ -1,11 +1,13 @@
 //! A kind of piece: its traits, and where the table keeps the state of each.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::thing::Thing;
+use pbem_table::table::stage::Thing;
 use pbem_table::table::values::LONGEST;
 
+use super::Key;
+use super::effects::{Action, Effect};
 use super::layer::Layer;
 use super::traits::{Label, Nature, Trait};
 use crate::files::xml::{plain, short};
@@ -24,6 +26,9 @@ pub struct Kind {
     pub captions: Vec<(usize, Driven)>,
     /// The trait whose text is the piece's own label.
     label: Option<usize>,
+    /// Of one that stands in for a card that cannot be read, what only some such cards have.
+    pub unsure: Option<(HashSet<String>, HashSet<Key>)>,
+    listeners: OnceLock<HashMap<Key, Vec<(usize, usize)>>>,
 }
 
 /// What decides how a layer or a caption looks.
@@ -51,12 +56,17 @@ fn property_names(it: &Trait) -> Vec<String> {
         Nature::Invisible { .. } => just(&["InvisibleToOthers", "Invisible"]),
         Nature::Label(label) if !label.property.is_empty() => just(&[&label.property]),
         Nature::Constants(pairs) => pairs.iter().map(|it| it.0.clone()).collect(),
-        Nature::Variable(name) | Nature::Calculated(name, _) => just(&[name]),
+        Nature::Variable(name) | Nature::Calculated(name, _) | Nature::Index(name) => just(&[name]),
         Nature::MovedMark => just(&["Moved"]),
+        Nature::Owners(_) => just(&["Restricted"]),
         Nature::Mat(_) => just(&["MatName", "MatID", "MatNumCargo"]),
         Nature::Cargo => just(&["IsCargo"]),
         _ => Vec::new(),
     }
+}
+
+fn keys_of(action: &Action) -> impl Iterator<Item = &Key> {
+    action.key.iter().chain(&action.watches)
 }
 
 impl Kind {
@@ -66,8 +76,17 @@ impl Kind {
         for (place, it) in traits.iter().enumerate().rev() {
             properties.extend(property_names(it).into_iter().map(|name| (name, place)));
         }
-        let (layers, captions, label) = Default::default();
-        let mut kind = Self { slot: slot.to_owned(), traits, properties, layers, captions, label };
+        let (layers, captions, label, unsure, listeners) = Default::default();
+        let mut kind = Self {
+            slot: slot.to_owned(),
+            traits,
+            properties,
+            layers,
+            captions,
+            label,
+            unsure,
+            listeners,
+        };
         for place in (0..kind.traits.len()).rev() {
             let it = kind.traits[place].clone();
             match &it.nature {
@@ -78,7 +97,7 @@ impl Kind {
                     kind.layers.push((place, kind.driver_of_layer(place, layer, globals)))
                 }
                 Nature::Label(label) => {
-                    let can_change = label.can_change;
+                    let can_change = it.actions.iter().any(|it| it.key.is_some());
                     if can_change
                         && label.first.raw.is_empty()
                         && kind.label.is_none()
@@ -97,6 +116,23 @@ impl Kind {
         kind.layers.truncate(MOST_LAYERS);
         kind.captions.truncate(MOST_CAPTIONS);
         kind
+    }
+
+    /// What all these kinds have in common.
+    pub fn common_to(kinds: &[Arc<Self>]) -> Self {
+        let mut counts = HashMap::<_, usize>::new();
+        for kind in kinds {
+            let own: HashSet<_> = kind.traits.iter().map(|it| (&it.text, &it.start)).collect();
+            own.into_iter().for_each(|it| *counts.entry(it).or_default() += 1);
+        }
+        let is_common = |it: &&Arc<Trait>| counts[&(&it.text, &it.start)] == kinds.len();
+        let (mut names, mut keys) = (HashSet::from(["PieceName".to_owned()]), HashSet::new());
+        for rare in kinds.iter().flat_map(|kind| &kind.traits).filter(|it| !is_common(it)) {
+            names.extend(property_names(rare));
+            keys.extend(rare.actions.iter().flat_map(keys_of).cloned());
+        }
+        let traits = kinds.iter().take(1).flat_map(|kind| &kind.traits).filter(is_common).cloned();
+        Self { unsure: Some((names, keys)), ..Self::new("", traits.collect(), &HashSet::new()) }
     }
 
     fn is_a_value(&self, name: &str, globals: &HashSet<String>) -> bool {
@@ -129,6 +165,37 @@ impl Kind {
 
     pub fn natures(&self) -> impl Iterator<Item = &Nature> {
         self.traits.iter().map(|it| &it.nature)
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.traits.iter().flat_map(|it| &it.actions).filter(|it| keys_of(it).next().is_some())
+    }
+
+    /// Each action that answers a key, with its trait's place, from the outermost in.
+    pub fn listeners(&self, key: &Key) -> impl Iterator<Item = (usize, &Action)> {
+        let all = self.listeners.get_or_init(|| {
+            let mut all = HashMap::<_, Vec<_>>::new();
+            for (place, it) in self.traits.iter().enumerate() {
+                for (number, action) in it.actions.iter().enumerate() {
+                    for key in keys_of(action).filter(|_| !matches!(action.effect, Effect::Click)) {
+                        // A report that has a key in both its lists speaks once.
+                        let listed = all.entry(key.clone()).or_default();
+                        let is_again = listed.last().is_some_and(|&(last, other)| {
+                            last == place && (other == number || it.id() == "report")
+                        });
+                        listed.extend((!is_again).then_some((place, number)));
+                    }
+                }
+            }
+            all
+        });
+        let listed = all.get(key).into_iter().flatten();
+        listed.map(|&(place, number)| (place, &self.traits[place].actions[number]))
+    }
+
+    pub fn may_answer(&self, key: &Key) -> bool {
+        self.listeners(key).next().is_some()
+            || self.unsure.as_ref().is_some_and(|it| it.1.contains(key))
     }
 
     pub fn back(&self) -> Option<&str> {
@@ -306,8 +373,12 @@ impl Kind {
     }
 }
 
-/// The value that says whether a piece is marked as moved.
+/// The inner values that belong to no one trait.
 pub const MOVED: &str = "~moved";
+/// For where a thing's cover does not say: in a hand, or while it is hidden.
+pub const MASKED: &str = "~masked";
+pub const CAME_FROM: &str = "~from";
+pub const SENT_FROM: &str = "~sent from";
 
 /// The value that has a caption's text, where a script decides that.
 pub fn caption_value(place: usize) -> String {

@@ -1,5 +1,7 @@
 //! The trait that shows one of several pictures. Its state is its level, which is negative when it is off.
 
+use super::Key;
+use super::effects::{Action, Effect};
 use crate::expression::Text;
 use crate::files::sequence::{Fields, split};
 use crate::files::xml::plain;
@@ -17,6 +19,7 @@ pub struct Layer {
     pub offset: [i32; 2],
     pub percent: Option<i32>,
     pub can_be_off: bool,
+    pub loops: bool,
     /// What gives its level, and what that is for the first.
     pub follows: Option<(Text, i32)>,
     /// The property that must be set, or must not, for it to be drawn.
@@ -63,12 +66,55 @@ impl Layer {
             offset: [offset, offset + 1].map(|place| fields.number(place).unwrap_or(0)),
             percent: scale.map(|scale| ((scale * 100.0).round() as i32).clamp(1, 1000)),
             can_be_off: can_be_off(fields),
+            loops: later(18) != "false",
             follows: (follows && !later(23).trim().is_empty())
                 .then(|| (Text::of_property(later(23)), fields.number(24).unwrap_or(1))),
             only_if: (follows && !later(32).is_empty())
                 .then(|| (later(32).to_owned(), later(33) != "false")),
             is_flip: ["flip", "reduce", "loss", "step"].iter().any(|word| said.contains(word)),
         }
+    }
+
+    pub fn actions(fields: &Fields) -> Vec<Action> {
+        // Older layers have letters, any of which will do, and their modifiers apart.
+        let lettered = |name: usize, letters: &str, modifiers: u32, effect| {
+            let mut keys =
+                letters.chars().map(|it| Key::pressed(it.to_ascii_uppercase().into(), modifiers));
+            let name = fields.text(name).trim_start_matches('_').to_owned();
+            Action { name, key: keys.next(), watches: keys.collect(), effect }
+        };
+        let keyed = |fields: &Fields, name: usize, key: usize, effect| Action {
+            name: fields.text(name).to_owned(),
+            key: Key::read(fields.text(key)),
+            watches: Vec::new(),
+            effect,
+        };
+        let effects = [Effect::Toggle, Effect::Raise(1), Effect::Raise(-1)].into_iter();
+        let mut actions: Vec<_> = if is_oldest(fields) {
+            let first = Fields::of(fields.text(1), ';');
+            let keys = [(2, first.text(0)), (4, fields.text(3)), (6, fields.text(5))];
+            let reset = keyed(&first, 1, 2, Effect::Reset(first.text(3).into()));
+            effects
+                .zip(keys)
+                .map(|(it, (name, keys))| lettered(name, keys, 2, it))
+                .chain([reset])
+                .collect()
+        } else {
+            let usual = effects.zip([(1, 27), (4, 28), (7, 29)]).map(|(effect, (name, key))| {
+                let modifiers = fields.text(name + 1).parse().unwrap_or(2);
+                match has_whole_keys(fields) {
+                    true => keyed(fields, name, key, effect),
+                    false => lettered(name, fields.text(name + 2), modifiers, effect),
+                }
+            });
+            let reset = keyed(fields, 10, 11, Effect::Reset(fields.or(12, "1").into()));
+            usual.chain([reset, keyed(fields, 21, 20, Effect::Chance)]).collect()
+        };
+        if !is_oldest(fields) && fields.is(22) {
+            actions.truncate(1);
+        }
+        actions.drain(..usize::from(!can_be_off(fields)));
+        actions
     }
 
     /// From the state that VASSAL saves.

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use pbem_ruleset::hash;
 
+use super::effects::{Effect, Placing};
 use super::kind::Kind;
 use super::traits::{Nature, Trait, id_of};
 use crate::files::sequence::{Fields, unnest};
@@ -133,10 +134,10 @@ impl Library {
             let placing =
                 Vec::from_iter(placing.filter(|it| seen.insert(Arc::as_ptr(it))).cloned());
             for it in placing {
-                if let Nature::Places { marker, gpid } = &it.nature
-                    && marker.starts_with("+/")
+                if let Some(Effect::Place(placing)) = it.actions.first().map(|it| &it.effect)
+                    && placing.marker.starts_with("+/")
                 {
-                    self.add(gpid, marker, origin)?;
+                    self.add(&placing.gpid, &placing.marker, origin)?;
                 }
             }
             first += 1;
@@ -207,6 +208,13 @@ impl Library {
 
     pub fn kind_of(&self, slot: &Element) -> Option<Arc<Kind>> {
         self.find(slot.word("gpid"), &slot.text).map(|place| self.kind_in(&self.slots[place]))
+    }
+
+    pub fn marker(&self, placing: &Placing, root: &Element) -> Option<Arc<Kind>> {
+        match self.find(&placing.gpid, &placing.marker) {
+            Some(place) => Some(self.kind_in(&self.slots[place])),
+            None => self.kind_of(root.at(&placing.marker)?),
+        }
     }
 
     /// The kind of a saved piece, and a state for each of that kind's traits. It is a slot's if it

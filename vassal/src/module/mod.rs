@@ -1,10 +1,13 @@
 //! What a `buildFile` means: a module's pieces, windows and properties.
 
+mod actions;
+pub mod buttons;
 pub mod dice;
+pub mod effects;
+mod keys;
 pub mod kind;
 pub mod layer;
 pub mod library;
-pub mod thing;
 pub mod traits;
 pub mod turns;
 pub mod windows;
@@ -15,6 +18,9 @@ use pbem_table::table::Values;
 use pbem_table::table::values::LONGEST;
 use serde::{Deserialize, Serialize};
 
+use self::buttons::{Toolbars, Within};
+use self::effects::Limits;
+pub use self::keys::Key;
 use self::library::{Library, Spelt};
 use self::windows::{Deck, Properties, Window, windows_in};
 use crate::Result;
@@ -50,10 +56,22 @@ pub struct Module {
     pub values: Values,
     /// Preferences, messages, and what is too long to be a value.
     pub constants: HashMap<String, String>,
-    /// Whether "0304" stays a text in its expressions.
-    pub keeps_zeros: bool,
+    pub toolbars: Toolbars,
+    pub options: Options,
     /// The extensions that have parts for which the module has no place.
     pub misfits: Vec<String>,
+}
+
+pub struct Options {
+    /// Whether every report is HTML.
+    pub has_html: bool,
+    /// Whether "0304" stays a text in its expressions.
+    pub keeps_zeros: bool,
+    /// Whether a piece that a command sends somewhere is marked as moved.
+    pub marks_what_is_sent: bool,
+    /// Whether any of its expressions asks where a piece has come from.
+    pub asks_whence: bool,
+    pub player_format: String,
 }
 
 /// `wanted`, or that with the lowest number after it that makes it new, in any case.
@@ -89,29 +107,47 @@ fn sides(root: &Element) -> Vec<(String, String)> {
 struct Walk<'a> {
     elements: Vec<&'a Element>,
     windows: Vec<Window>,
+    decks: Vec<(Deck, &'a Element)>,
+    toolbars: Toolbars,
     properties: Properties,
     values: Values,
     constants: HashMap<String, String>,
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, element: &Element, window: Option<usize>, zone: Option<&str>) {
+    fn visit(&mut self, element: &Element, outer: Within) {
+        let (name, value);
+        let mut within = outer;
         let class = element.class();
-        let window = self.elements.iter().position(|it| std::ptr::eq(*it, element)).or(window);
-        let zone = if class == "Zone" { element.get("name") } else { zone };
-        if matches!(class, "GlobalProperty" | "ZoneProperty") || class.ends_with("ScenarioProperty")
+        let window = self.elements.iter().position(|it| std::ptr::eq(*it, element));
+        within.window = window.or(within.window);
+        if class == "DrawPile" {
+            within.deck = self.decks.iter().position(|it| std::ptr::eq(it.1, element));
+        } else if class == "Zone" {
+            name = element.word("name").to_owned();
+            within = Within { zone: Some(&name), ..within };
+        } else if matches!(class, "GlobalProperty" | "ZoneProperty")
+            || class.ends_with("ScenarioProperty")
         {
-            self.add_property(element, window, zone);
+            value = self.add_property(element, within);
+            let [least, most] = [("min", 0), ("max", 100)]
+                .map(|(it, usual)| element.word(it).parse().unwrap_or(usual));
+            let limits =
+                element.is("isNumeric").then(|| Limits { least, most, wraps: element.is("wrap") });
+            within = Within { property: Some((&value, limits)), ..within };
         } else if class.ends_with("Preference") || class == "GlobalTranslatableMessage" {
             let usual = element.get("default").unwrap_or(element.word("initialValue"));
             self.constants.insert(element.word("name").to_owned(), usual.to_owned());
         }
-        element.children.iter().for_each(|child| self.visit(child, window, zone));
+        self.toolbars.add(element, within, &self.windows, &self.decks);
+        element.children.iter().for_each(|child| self.visit(child, within));
     }
 
-    fn add_property(&mut self, element: &Element, window: Option<usize>, zone: Option<&str>) {
+    /// Gives the name of its value.
+    fn add_property(&mut self, element: &Element, within: Within) -> String {
         let name = element.word("name");
-        let (value, properties) = match (window.map(|it| &mut self.windows[it]), zone) {
+        let (value, properties) = match (within.window.map(|it| &mut self.windows[it]), within.zone)
+        {
             (Some(window), Some(zone)) => {
                 (format!("{name} in {zone}"), window.zones.entry(zone.to_owned()).or_default())
             }
@@ -126,6 +162,7 @@ impl Walk<'_> {
                 false => self.constants.insert(value.clone(), first),
             };
         }
+        value
     }
 }
 
@@ -135,13 +172,24 @@ impl Module {
         for (name, text) in &source.extensions {
             misfits.extend((!root.extend(Element::parse(text)?)).then(|| name.clone()));
         }
-        let (properties, values, constants) = Default::default();
-        let (elements, windows) = (windows_in(&root).collect(), Window::read_all(&root));
-        let mut walk = Walk { elements, windows, properties, values, constants };
-        walk.visit(&root, None, None);
-        let Walk { windows, mut properties, mut values, mut constants, .. } = walk;
+        let (toolbars, properties, values, constants) = Default::default();
+        let mut walk = Walk {
+            elements: windows_in(&root).collect(),
+            windows: Window::read_all(&root),
+            decks: Deck::read_all(&root),
+            toolbars,
+            properties,
+            values,
+            constants,
+        };
+        walk.visit(&root, Within::default());
+        let Walk {
+            windows, decks, mut toolbars, mut properties, mut values, mut constants, ..
+        } = walk;
+        let decks = decks.into_iter().map(|it| it.0).collect();
+        toolbars.arrange();
         let mut turns = Values::new();
-        root.within("TurnTracker").take(10).for_each(|it| turns::read_turn(it, "", &mut turns));
+        toolbars.trackers.iter().for_each(|tracker| tracker.start(&mut turns));
         properties.extend(turns.keys().map(|name| (name.clone(), name.clone())));
         values.extend(turns);
         for (property, attribute) in [
@@ -157,18 +205,17 @@ impl Module {
         let local: HashSet<_> = local.flat_map(HashMap::keys).collect();
         let globals =
             properties.keys().filter(|it| !local.contains(it) && values.contains_key(*it));
-        let keeps_zeros =
-            root.within("GlobalOptions").any(|it| it.is("storeLeadingZeroIntegersAsStrings"));
         Ok(Self {
             name: plain(root.word("name")),
             version: plain(root.word("version")),
             sides: sides(&root),
             library: Library::read(&root, &source.strays, globals.cloned().collect())?,
-            keeps_zeros,
-            decks: Deck::read_all(&root),
+            options: Options::read(&root, &source),
             source,
             root,
             windows,
+            decks,
+            toolbars,
             properties,
             values,
             constants,
@@ -186,5 +233,27 @@ impl Module {
     pub fn deck(&self, id: &str) -> Option<usize> {
         let numbered = || id.strip_prefix("Deck")?.parse().ok().filter(|&it| it < self.decks.len());
         self.decks.iter().position(|it| it.title == id).or_else(numbered)
+    }
+}
+
+impl Options {
+    fn read(root: &Element, source: &Source) -> Self {
+        let options = root.within("GlobalOptions").next();
+        let option = |name| options.map_or("", |it| it.word(name));
+        let asks_whence = |text: &String| {
+            let is_asked = |end| {
+                ["Location", "Zone", "Map", "Mat", "Board", "Deck", "X", "Y"]
+                    .iter()
+                    .any(|it| str::starts_with(end, it))
+            };
+            text.split("Old").skip(1).chain(text.split("$old").skip(1)).any(is_asked)
+        };
+        Self {
+            has_html: option("chatterHTMLSupport") == "Always",
+            keeps_zeros: option("storeLeadingZeroIntegersAsStrings") == "true",
+            marks_what_is_sent: option("sendToLocationMoveTrails") == "Always",
+            asks_whence: source.extensions.values().chain([&source.build_file]).any(asks_whence),
+            player_format: option("playerIdFormat").to_owned(),
+        }
     }
 }

@@ -1,5 +1,7 @@
-//! One trait of a piece, as VASSAL spells it, and what it makes the piece.
+//! One trait of a piece, as VASSAL spells it: what it makes the piece, and what it does on which keys.
 
+use super::actions::actions;
+use super::effects::Action;
 use super::layer::Layer;
 use crate::expression::Text;
 use crate::files::sequence::{Fields, list, split};
@@ -10,6 +12,7 @@ pub struct Trait {
     /// The state that a new piece has.
     pub start: String,
     pub nature: Nature,
+    pub actions: Vec<Action>,
 }
 
 pub enum Nature {
@@ -22,9 +25,11 @@ pub enum Nature {
     /// With no sides, anyone may mask it.
     Mask {
         back: String,
+        name: String,
         sides: Option<Vec<String>>,
     },
     Invisible {
+        word: String,
         sides: Option<Vec<String>>,
     },
     Label(Box<Label>),
@@ -41,29 +46,24 @@ pub enum Nature {
     Constants(Vec<(String, String)>),
     Variable(String),
     Calculated(String, Text),
+    /// A trigger whose loop has this property.
+    Index(String),
     MovedMark,
     /// Only these sides get the traits within it.
     Owners(Vec<String>),
+    SubMenu(String, Vec<String>),
     Mat(String),
     Cargo,
     Prototype(String),
-    /// The marker itself, or the path to its slot.
-    Places {
-        marker: String,
-        gpid: String,
-    },
-    Returns {
-        command: String,
-        deck: String,
-    },
-    Other,
+    Plain,
+    /// One that we know nothing of.
+    Foreign,
 }
 
 pub struct Label {
     pub first: Text,
     pub name_format: Text,
     pub always_names: bool,
-    pub can_change: bool,
     pub property: String,
     /// All its fields, for its place, size and colours.
     pub fields: Fields,
@@ -80,8 +80,8 @@ fn sides(access: &str) -> Option<Vec<String>> {
 impl Trait {
     pub fn read(text: &str, start: &str) -> Self {
         let fields = Fields::of(text, ';');
-        let nature = nature(text, &fields, start);
-        Self { text: text.to_owned(), start: start.to_owned(), nature }
+        let (nature, actions) = (nature(text, &fields, start), actions(&fields));
+        Self { text: text.to_owned(), start: start.to_owned(), nature, actions }
     }
 
     pub fn id(&self) -> &str {
@@ -95,13 +95,16 @@ fn nature(text: &str, fields: &Fields, start: &str) -> Nature {
         "piece" => Nature::Basic { picture: word(3), name: word(4) },
         "basicName" => Nature::Named(word(1)),
         "emb" | "emb2" => Nature::Layer(Layer::read(fields).into()),
-        "obs" => Nature::Mask { back: word(2), sides: sides(fields.text(6)) },
-        "hide" => Nature::Invisible { sides: sides(fields.text(4)) },
+        "obs" => Nature::Mask {
+            back: word(2),
+            name: fields.or(5, "?").to_owned(),
+            sides: sides(fields.text(6)),
+        },
+        "hide" => Nature::Invisible { word: word(2), sides: sides(fields.text(4)) },
         "label" => Nature::Label(Box::new(Label {
             first: start.trim().into(),
             name_format: fields.or(12, "$pieceName$ ($label$)").into(),
             always_names: fields.is(18),
-            can_change: !fields.text(1).is_empty(),
             property: fields.or(16, "TextLabel").to_owned(),
             fields: Fields(fields.0.clone()),
         })),
@@ -122,17 +125,18 @@ fn nature(text: &str, fields: &Fields, start: &str) -> Nature {
         "locmsg" => Nature::Constants(vec![(word(1), word(3))]),
         "PROP" => Nature::Variable(word(1)),
         "calcProp" => Nature::Calculated(word(1), Text::of_expression(fields.text(2))),
+        "macro" if fields.is(7) && fields.is(14) => Nature::Index(word(15)),
         "markmoved" => Nature::MovedMark,
         // Otherwise it belongs to whoever first clicks on it, which nobody here has.
         "restrict" if !fields.is(2) => Nature::Owners(list(fields.text(1))),
+        "submenu" => Nature::SubMenu(word(1), list(fields.text(2))),
         "mat" => Nature::Mat(word(1)),
         "matPiece" => Nature::Cargo,
         "prototype" => Nature::Prototype(word(1)),
-        "placemark" | "replace" => Nature::Places { marker: word(3), gpid: word(10) },
-        "return" => {
-            let deck = word(if fields.number(6).unwrap_or(0) < 2 { 3 } else { 8 });
-            Nature::Returns { command: word(1), deck }
-        }
-        _ => Nature::Other,
+        "macro" | "restrict" | "report" | "hideCmd" | "setprop" | "setpieceprop" | "sendto"
+        | "translate" | "return" | "placemark" | "replace" | "delete" | "clone" | "globalkey"
+        | "globalhotkey" | "button" | "deselect" | "footprint" | "menuSeparator" | "nonRect"
+        | "nonRect2" | "border" => Nature::Plain,
+        _ => Nature::Foreign,
     }
 }

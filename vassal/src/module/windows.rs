@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use pbem_ruleset::deck::{ON_MAP, ON_MAP_DOWN, TOKENS};
 
-use super::{side_name, unique};
+use super::{Key, side_name, unique};
+use crate::expression::Text;
 use crate::files::sequence::list;
 use crate::files::xml::{Element, plain, slug};
 
@@ -22,6 +23,11 @@ pub struct Window {
     /// The sides that can see it, if it is private.
     pub owners: Option<Vec<String>>,
     pub is_hand: bool,
+    /// What VASSAL would call the place of a card in it.
+    pub first_place: String,
+    pub move_key: Option<Key>,
+    pub change_format: Text,
+    pub marks_moved: bool,
     /// The property that gives a piece's drawing level, and its values from the lowest up.
     pub levels: Option<(String, Vec<String>)>,
     pub properties: Properties,
@@ -33,10 +39,17 @@ pub struct Deck {
     pub pile: String,
     pub title: String,
     pub window: usize,
+    pub board: Option<String>,
+    pub at: [i32; 2],
     pub size: [i32; 2],
     pub is_face_down: bool,
+    /// Whether a card comes off it masked.
+    pub masks: bool,
+    /// Whether each card comes off it at random.
+    pub is_mixed: bool,
     /// The deck that it is shuffled back into.
     pub feeds: String,
+    pub when_empty: Option<Key>,
 }
 
 pub fn is_window(element: &Element) -> bool {
@@ -63,6 +76,7 @@ impl Window {
                 is_hand || element.class() == "PrivateMap" || element.get("side").is_some();
             let owners = list(element.word("side")).iter().filter_map(|it| side_name(it)).collect();
             let levels = element.within("LayeredPieceCollection").next();
+            let place = element.within("Region").chain(element.within("Zone")).next();
             Self {
                 name: unique(&mut taken, name.as_deref().unwrap_or("Map"), " "),
                 title: title.to_owned(),
@@ -70,6 +84,10 @@ impl Window {
                     .map(|name| element.number(name).unwrap_or(0).max(0)),
                 owners: (is_private && !element.is("visible")).then_some(owners),
                 is_hand,
+                first_place: place.map_or("offboard", |it| it.word("name")).to_owned(),
+                move_key: Key::read(element.word("moveKey")),
+                change_format: element.get("changeFormat").unwrap_or("$message$").into(),
+                marks_moved: element.word("markMoved") != "Never",
                 levels: levels.map(|it| (it.word("property").into(), list(it.word("layerOrder")))),
                 properties: Properties::new(),
                 zones: HashMap::new(),
@@ -90,16 +108,27 @@ pub fn pile_name(taken: &mut BTreeMap<String, usize>, title: &str) -> String {
 }
 
 impl Deck {
-    pub fn read_all(root: &Element) -> Vec<Self> {
+    /// Each with its element.
+    pub fn read_all(root: &Element) -> Vec<(Self, &Element)> {
         let (mut decks, mut taken) = (Vec::new(), kept_pile_names());
         for (window, element) in windows_in(root).enumerate() {
-            decks.extend(element.within("DrawPile").take(1000).map(|it| Self {
-                pile: pile_name(&mut taken, it.word("name")),
-                title: it.word("name").to_owned(),
-                window,
-                size: ["width", "height"].map(|name| it.number(name).unwrap_or(40)),
-                is_face_down: !matches!(it.word("faceDown"), "Never" | "MenuDefaultUp"),
-                feeds: it.word("reshuffleTarget").to_owned(),
+            decks.extend(element.within("DrawPile").take(1000).map(|it| {
+                let deck = Self {
+                    pile: pile_name(&mut taken, it.word("name")),
+                    title: it.word("name").to_owned(),
+                    window,
+                    board: board_of(it).map(str::to_owned),
+                    at: ["x", "y"].map(|name| it.number(name).unwrap_or(0)),
+                    size: ["width", "height"].map(|name| it.number(name).unwrap_or(40)),
+                    is_face_down: !matches!(it.word("faceDown"), "Never" | "MenuDefaultUp"),
+                    masks: !matches!(it.word("faceDown"), "Never" | "MenuDefaultUp")
+                        && !it.is("drawFaceUp"),
+                    is_mixed: it.word("shuffle") == "Always",
+                    feeds: it.word("reshuffleTarget").to_owned(),
+                    when_empty: Key::read(it.word("emptyHotkey"))
+                        .filter(|_| it.is("hotkeyOnEmpty")),
+                };
+                (deck, it)
             }));
         }
         decks

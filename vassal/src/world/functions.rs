@@ -1,15 +1,20 @@
 //! The functions by which an expression looks at other pieces and places.
 
+use pbem_table::table::stage::Sight;
+
 use super::ground::Site;
 use super::properties::{Subject, View};
-use crate::expression::{Condition, Flow, Scope, Stop, Value};
+use super::selecting::{Spread, Verdicts};
+use crate::expression::{Condition, Flow, Scope, Stop, Value, no_function};
 
 impl View<'_> {
     pub(super) fn function(&self, name: &str, values: &[Value]) -> Flow<Value> {
-        let (world, site) = (self.world, self.world.ground.site(&self.piece.thing.lies));
+        let (world, site) = (self.world, self.site());
         let texts = Vec::from_iter(values.iter().map(Value::text));
         let wrapped = |found: Option<String>| Value::wrapped(found.unwrap_or_default());
         match (name, &texts[..]) {
+            ("Alert", _) if world.is_public.get() => Ok(wrapped(None)),
+            ("Alert", [text, ..]) => world.say(text).map(|()| wrapped(None)),
             ("GetMapProperty", [name, map]) => {
                 let Some(window) = world.module.window(map) else { return Ok(wrapped(None)) };
                 world.global(Site { window: Some(window), ..Site::default() }, name).map(wrapped)
@@ -20,15 +25,26 @@ impl View<'_> {
                     world.value_for(window, &|| zone.clone(), name).map(|it| world.value(it)),
                 ))
             }
-            _ if let Some(among) = name.strip_prefix("Sum") => self.tally(among, true, texts),
-            _ if let Some(among) = name.strip_prefix("Count") => self.tally(among, false, texts),
-            _ => Err(Stop::Unknown),
+            ("Range" | "RangePx", [_, _] | [_, _, _, _]) => {
+                let spot = site.spot.ok_or(Stop::Mistake)?;
+                let map = world.stage.scenario.map(spot);
+                let numbers = values.iter().map(Value::whole).collect::<Flow<Vec<_>>>()?;
+                let mut points = numbers.chunks(2).map(|it| map.nearest_on([it[0], it[1]]));
+                let [a, b] = [(); 2].map(|()| points.next().unwrap_or(spot.point()));
+                let pixels = f64::from(a[0] - b[0]).hypot((a[1] - b[1]).into()).round() as i32;
+                Ok(Value::Whole(if name == "Range" { map.range(a, b) } else { pixels }))
+            }
+            _ if let Some(among) = name.strip_prefix("Sum") => self.tally(name, among, true, texts),
+            _ if let Some(among) = name.strip_prefix("Count") => {
+                self.tally(name, among, false, texts)
+            }
+            _ => Err(no_function(name)),
         }
     }
 
     /// A condition is known by its braces, and a map by its name.
-    fn tally(&self, among: &str, is_sum: bool, mut texts: Vec<String>) -> Flow<Value> {
-        let (world, site) = (self.world, self.world.ground.site(&self.piece.thing.lies));
+    fn tally(&self, name: &str, among: &str, is_sum: bool, mut texts: Vec<String>) -> Flow<Value> {
+        let (world, site, own) = (self.world, self.site(), self.piece.map(|it| it.at));
         let condition = match among {
             "" => Some(usize::from(is_sum)).filter(|&it| it < texts.len()),
             _ => texts.iter().position(|it| it.trim_start().starts_with('{')),
@@ -36,38 +52,33 @@ impl View<'_> {
         let condition = Condition::from(&*condition.map(|it| texts.remove(it)).unwrap_or_default());
         let asked = condition.asked_by(self)?;
         let summed = (is_sum && !texts.is_empty()).then(|| texts.remove(0));
-        world.meter.spend(world.things.len() / 4)?;
-        let ground = &world.ground;
-        let those = |window: Option<usize>, fits: &dyn Fn(Site) -> bool| {
-            let is_there = |it: Site| it.window.is_some() && it.window == window && fits(it);
-            Vec::from_iter(world.all().filter(|&at| is_there(ground.site(&world.things[at].lies))))
+        let named = |map: &str, spread| {
+            world.module.window(map).map_or((None, Spread::Nowhere), |it| (Some(it), spread))
         };
-        let window = |map: &str| world.module.window(map);
-        let (found, rest) = match (among, &texts[..]) {
-            ("", []) => (world.all().collect(), &[][..]),
-            ("" | "Map", [map, rest @ ..]) if among.is_empty() || window(map).is_some() => {
-                (those(window(map), &|_| true), rest)
+        let ((window, spread), rest) = match (among, &texts[..], own) {
+            ("", [], _) => ((site.window.filter(|_| own.is_none()), Spread::Anywhere), &[][..]),
+            ("" | "Map", [map, rest @ ..], _)
+                if among.is_empty() || world.module.window(map).is_some() =>
+            {
+                (named(map, Spread::Anywhere), rest)
             }
-            ("Map", rest) => (those(site.window, &|_| true), rest),
-            ("Zone", [zone, map, rest @ ..]) => {
-                (those(window(map), &|it| ground.zone(it) == *zone), rest)
+            ("Map", rest, _) => ((site.window, Spread::Anywhere), rest),
+            ("Zone", [zone, map, rest @ ..], _) => (named(map, Spread::Zone(zone.clone())), rest),
+            ("Zone", rest, _) => ((site.window, Spread::Zone(world.ground.zone(site))), rest),
+            ("Location", [place, map, rest @ ..], _) => {
+                (named(map, Spread::Place(place.clone())), rest)
             }
-            ("Zone", rest) => {
-                (those(site.window, &|it| ground.zone(it) == ground.zone(site)), rest)
+            ("Location", rest, _) => {
+                ((site.window, Spread::Place(world.ground.place_name(site))), rest)
             }
-            ("Location", [place, map, rest @ ..]) => {
-                (those(window(map), &|it| ground.place_name(it) == *place), rest)
-            }
-            ("Location", rest) => {
-                (those(site.window, &|it| ground.place_name(it) == ground.place_name(site)), rest)
-            }
-            ("Stack", rest) => (world.stack_of(self.piece.at)?, rest),
-            ("Mat", rest) => (world.mat_and_cargo(self.piece)?, rest),
-            _ => return Err(Stop::Unknown),
+            ("Stack", rest, Some(at)) => ((None, Spread::Just(world.stack_of(at)?)), rest),
+            ("Mat", rest, Some(at)) => ((None, Spread::Just(world.mat_and_cargo(at)?)), rest),
+            ("Stack" | "Mat", _, None) => return Ok(Value::Whole(0)),
+            _ => return Err(no_function(name)),
         };
         let property = summed.as_ref().or(rest.first()).filter(|it| !it.is_empty());
-        let share = |piece: Subject| -> Flow<i32> {
-            let view = world.view(piece);
+        let share = |piece: Subject| {
+            let view = world.view_of(Some(piece));
             if !asked.as_ref().unwrap_or(&condition).holds(&view)? {
                 return Ok(0);
             }
@@ -83,9 +94,19 @@ impl View<'_> {
                 },
             )
         };
-        let mut pieces = found.into_iter().filter_map(|at| world.subject(at));
-        pieces
-            .try_fold(0_i32, |total, it| share(it).map(|it| total.wrapping_add(it)))
-            .map(Value::Whole)
+        world.meter.spend(world.stage.things.len() / 4)?;
+        let (mut total, mut verdicts) = (0_i32, Verdicts::new());
+        for at in world.all().filter(|&at| world.looks_in(at, window, &spread)) {
+            match (world.sift(at, &|it| Ok(share(it)? != 0), &mut verdicts)?, world.subject(at)) {
+                (Some(true), Some(_)) if !is_sum => total = total.wrapping_add(1),
+                (Some(true), Some(piece)) if piece.thing.sight != Sight::Theirs => {
+                    world.examine(at);
+                    total = total.wrapping_add(share(piece)?);
+                }
+                (None | Some(true), _) => world.pass_over(),
+                _ => {}
+            }
+        }
+        Ok(Value::Whole(total))
     }
 }

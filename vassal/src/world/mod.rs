@@ -1,61 +1,186 @@
-//! A position as a module's expressions see it, which gives each piece its properties and its look.
+//! A position as a module sees it, and the running of its commands there. It is a copy of the table as one
+//! player knows that.
 
+mod changes;
 mod functions;
 mod ground;
+mod keys;
 mod looks;
+mod mats;
+mod menus;
+mod moving;
 mod properties;
-mod stacks;
+mod reports;
+mod scripts;
+mod selecting;
+mod starting;
+mod toolbar;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use pbem_table::table::{Scenario, Values};
+use pbem_table::table::stage::{Cover, Lies, Outcome, Sight, Stage, Thing};
 
-use self::ground::Ground;
+pub use self::ground::Ground;
+pub use self::menus::share_of_commands;
 use self::properties::{Subject, View};
-use crate::expression::Meter;
+pub use self::scripts::Scripts;
+pub use self::starting::started;
+use crate::expression::{Flow, Meter, Stop};
+use crate::files::xml::plain;
 use crate::module::Module;
 use crate::module::kind::Kind;
-use crate::module::thing::Thing;
+use crate::module::library::MOST_PIECES;
 
+/// Things go by their places on the stage.
 pub struct World<'a> {
     module: &'a Module,
-    /// From the bottom up. Each goes by its place here.
-    pub things: Vec<Thing>,
-    values: &'a Values,
+    pub stage: Stage<'a>,
     ground: Ground<'a>,
-    kinds: Vec<Option<Arc<Kind>>>,
+    kinds: Vec<OnceCell<Option<Arc<Kind>>>>,
+    packs: Vec<OnceCell<Pack>>,
     mats: OnceCell<Vec<usize>>,
     meter: Meter,
+    outcome: RefCell<Outcome>,
+    answers: VecDeque<String>,
+    /// How a piece was when it was last given a key from outside, for its reports.
+    snapshots: HashMap<usize, Thing>,
+    /// What each loop has counted to, by its piece and property.
+    indexes: HashMap<(Option<usize>, String), i32>,
+    /// What the player has given the command to.
+    chosen: Vec<usize>,
+    is_silenced: bool,
+    /// While looks are worked out, which must be the same for everyone.
+    is_public: Cell<bool>,
+}
+
+/// The kinds that a secret card may be, and a kind with what they have in common.
+struct Pack {
+    kinds: Vec<Arc<Kind>>,
+    common: Arc<Kind>,
+}
+
+/// Whose expression is being worked out: a piece's, a window's, or else the module's.
+#[derive(Clone, Copy, Default)]
+struct Asker {
+    piece: Option<usize>,
+    window: Option<usize>,
+}
+
+impl From<usize> for Asker {
+    fn from(piece: usize) -> Self {
+        Self { piece: Some(piece), window: None }
+    }
 }
 
 impl<'a> World<'a> {
-    pub fn new(
-        module: &'a Module,
-        scenario: &'a Scenario,
-        things: Vec<Thing>,
-        values: &'a Values,
-    ) -> Self {
+    pub fn new(module: &'a Module, stage: Stage<'a>) -> Self {
         Self {
             module,
-            ground: Ground::new(module, scenario),
-            kinds: things.iter().map(|it| module.library.kind(&it.slot)).collect(),
-            things,
-            values,
+            ground: Ground::new(module, stage.scenario),
+            kinds: stage.things.iter().map(|_| OnceCell::new()).collect(),
+            packs: stage.packs.iter().map(|_| OnceCell::new()).collect(),
+            stage,
             mats: OnceCell::new(),
-            meter: Meter::new(module.keeps_zeros),
+            meter: Meter::new(module.options.keeps_zeros),
+            outcome: RefCell::default(),
+            answers: VecDeque::new(),
+            snapshots: HashMap::new(),
+            indexes: HashMap::new(),
+            chosen: Vec::new(),
+            is_silenced: false,
+            is_public: Cell::new(false),
         }
     }
 
+    fn thing(&self, at: usize) -> &Thing {
+        &self.stage.things[at]
+    }
+
     fn all(&self) -> std::ops::Range<usize> {
-        0..self.things.len()
+        0..self.stage.things.len()
+    }
+
+    fn pack(&self, pack: usize) -> &Pack {
+        self.packs[pack].get_or_init(|| {
+            let kinds =
+                self.stage.packs[pack].iter().filter_map(|slot| self.module.library.kind(slot));
+            let kinds = Vec::from_iter(kinds);
+            Pack { common: Kind::common_to(&kinds).into(), kinds }
+        })
+    }
+
+    /// `None` for another side's block, and for a piece that the module lacks.
+    fn kind(&self, at: usize) -> Option<&Arc<Kind>> {
+        let find = || match (self.thing(at), self.thing(at).pack) {
+            (thing, Some(pack)) if thing.slot.is_empty() => Some(self.pack(pack).common.clone()),
+            (thing, _) => self.module.library.kind(&thing.slot),
+        };
+        self.kinds[at].get_or_init(find).as_ref()
     }
 
     fn subject(&self, at: usize) -> Option<Subject<'_>> {
-        Some(Subject { at, thing: &self.things[at], kind: self.kinds[at].as_ref()? })
+        Some(Subject { at, thing: self.thing(at), kind: self.kind(at)? })
     }
 
-    fn view<'w>(&'w self, piece: Subject<'w>) -> View<'w> {
-        View { world: self, piece, given: &[] }
+    fn view(&self, asker: impl Into<Asker>) -> View<'_> {
+        let Asker { piece, window } = asker.into();
+        View { window, ..self.view_of(piece.and_then(|at| self.subject(at))) }
+    }
+
+    fn view_of<'w>(&'w self, piece: Option<Subject<'w>>) -> View<'w> {
+        View { world: self, piece, window: None, given: &[], before: None, is_a_report: false }
+    }
+
+    fn add(&mut self, thing: Thing) -> Flow<usize> {
+        if self.stage.things.len() > 2 * MOST_PIECES {
+            return Err(Stop::Endless);
+        }
+        self.stage.things.push(thing);
+        self.kinds.push(OnceCell::new());
+        self.mats.take();
+        Ok(self.stage.things.len() - 1)
+    }
+
+    /// What the player knows of a secret has been used.
+    fn examine(&self, at: usize) {
+        if self.thing(at).sight == Sight::Mine && !self.is_public.get() {
+            self.outcome.borrow_mut().examined.insert(at);
+        }
+    }
+
+    /// Its kind, to one who asks about some other thing. Looks are worked out from no secret.
+    fn kind_as_known(&self, at: usize) -> Option<&Arc<Kind>> {
+        match self.thing(at) {
+            Thing { sight: Sight::Public, .. } => self.kind(at),
+            Thing { pack: Some(pack), .. } => Some(&self.pack(*pack).common),
+            _ if self.is_public.get() => None,
+            _ => self.kind(at).inspect(|_| self.examine(at)),
+        }
+    }
+
+    /// Whether VASSAL would keep it from the others by where it is, and not by a trait.
+    fn is_in_private(&self, lies: &Lies) -> bool {
+        self.ground.site(lies).window.is_some_and(|it| self.module.windows[it].owners.is_some())
+    }
+
+    fn is_invisible(&self, thing: &Thing) -> bool {
+        thing.cover == Cover::Hidden && !self.is_in_private(&thing.lies)
+    }
+
+    fn pass_over(&self) {
+        self.outcome.borrow_mut().has_passed_over = true;
+    }
+
+    /// The player's next answer, which must be one of `choices` if there are any.
+    fn answer(&mut self, prompt: &str, now: &str, choices: Vec<String>) -> Flow<String> {
+        let answer = self.answers.pop_front().and_then(|typed| match choices.is_empty() {
+            true => Some(typed),
+            false => choices.iter().find(|it| plain(it).eq_ignore_ascii_case(&typed)).cloned(),
+        });
+        answer.ok_or_else(|| {
+            Stop::Asks(plain(prompt), plain(now), choices.iter().map(|it| plain(it)).collect())
+        })
     }
 }

@@ -12,6 +12,12 @@ use pbem_ruleset::{Bot, Rulebook, Shipped};
 pub use self::scenario::{Definition, Kit, Map, Scenario, Spot, Values, values};
 use self::state::Table;
 
+/// The way between the table and a module's commands.
+pub mod stage {
+    pub use super::orders::{Heading, Player};
+    pub use super::scenario::stage::*;
+}
+
 pub const RULEBOOK: Rulebook = Rulebook {
     is_enforced: false,
     decks: Some(super::open::read_decks),

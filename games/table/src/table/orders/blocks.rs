@@ -79,43 +79,57 @@ impl Player<'_> {
         onward: Option<Spot>,
         chance: &mut Chance,
     ) -> Plan {
-        let (mut planned, mut stacks, mut blocks) =
-            (Vec::new(), BTreeMap::<_, Vec<_>>::new(), Vec::new());
-        for seen in pieces {
+        let (mut planned, mut blocks) = (Vec::new(), Vec::new());
+        let (open, sealed): (Vec<_>, Vec<_>) =
+            pieces.iter().cloned().partition(|it| it.block.is_none());
+        for seen in sealed {
             let sealed =
-                Sealed { at: (hidden || seen.is_hidden()).then_some(seen.spot), ..known(seen)?.1 };
-            match seen.block {
-                Some(_) => {
-                    let is_needless = seen.is_hidden() && onward.is_some();
-                    planned.extend(
-                        reseal(seen.id, sealed.clone()).into_iter().filter(|_| !is_needless),
-                    );
-                    blocks.push((seen.id, sealed));
-                }
-                None => {
-                    stacks.entry((!hidden).then(|| seen.stack())).or_default().push((seen, sealed))
-                }
-            }
+                Sealed { at: (hidden || seen.is_hidden()).then_some(seen.spot), ..known(&seen)?.1 };
+            let is_needless = seen.is_hidden() && onward.is_some();
+            planned.extend(reseal(seen.id, sealed.clone()).into_iter().filter(|_| !is_needless));
+            blocks.push((seen.id, sealed));
         }
         let mut last_id = self.table.now.last_id;
+        let mut new = Vec::from_iter(
+            self.make_blocks(&open, hidden, &mut last_id, &mut planned, chance)?.into_values(),
+        );
+        new.sort_by_key(|it| it.0);
+        blocks.extend(new);
+        let moved = blocks.into_iter().filter(|_| onward.is_some());
+        planned.extend(moved.flat_map(|(id, sealed)| reseal(id, Sealed { at: onward, ..sealed })));
+        Ok(planned)
+    }
+
+    /// Of open pieces. Gives for each the block that it becomes, and how that is sealed.
+    pub(super) fn make_blocks(
+        &self,
+        pieces: &[Seen],
+        hidden: bool,
+        last_id: &mut Id,
+        planned: &mut Vec<Planned>,
+        chance: &mut Chance,
+    ) -> Result<BTreeMap<Id, (Id, Sealed)>, Refusal> {
+        let (mut stacks, mut blocks) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+        for seen in pieces {
+            let sealed = Sealed { at: hidden.then_some(seen.spot), ..known(seen)?.1 };
+            stacks.entry((!hidden).then(|| seen.stack())).or_default().push((seen, sealed));
+        }
         for mut stack in stacks.into_values() {
             let (pieces, to) = (Vec::from_iter(stack.iter().map(|it| it.0.id)), stack[0].0.spot);
             if !hidden && stack.iter().any(|it| it.0.spot != to) {
                 planned.push(act(Act::Move { pieces: pieces.clone(), to }));
             }
             let counters = Vec::from_iter(stack.iter().filter_map(|it| it.0.counter));
-            let back = if hidden { None } else { self.common_back(&counters, &mut planned) };
+            let back = if hidden { None } else { self.common_back(&counters, planned) };
             planned.push(act(Act::Conceal { pieces, hidden, back }));
             while !stack.is_empty() {
                 let (seen, sealed) = stack.swap_remove(chance.below(stack.len()));
                 planned.push(seal(Sealed { was: Some(seen.id), ..sealed.clone() }));
-                last_id += 1;
-                blocks.push((last_id, sealed));
+                *last_id += 1;
+                blocks.insert(seen.id, (*last_id, sealed));
             }
         }
-        let moved = blocks.into_iter().filter(|_| onward.is_some());
-        planned.extend(moved.flat_map(|(id, sealed)| reseal(id, Sealed { at: onward, ..sealed })));
-        Ok(planned)
+        Ok(blocks)
     }
 
     pub(super) fn unhide(&self, pieces: &[Seen]) -> Plan {

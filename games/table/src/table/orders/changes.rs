@@ -1,13 +1,13 @@
 //! Changing a piece where it stands: its faces, facing, label and values.
 
-use pbem_ruleset::{Refusal, prose};
+use pbem_ruleset::{Planned, Refusal, prose};
 
 use super::blocks::{known, reseal};
 use super::typed::{act, without};
 use super::{Plan, Player};
 use crate::table::rules::Act;
 use crate::table::scenario::{Counter, Values, values};
-use crate::table::state::{Sealed, Seen};
+use crate::table::state::{Id, Sealed, Seen};
 
 /// Where a layer follows a value, it is the value that changes.
 fn show_face(counter: &Counter, piece: &mut Sealed, place: usize, face: u8) {
@@ -84,6 +84,24 @@ fn only_shown_value(counter: &Counter) -> Option<&String> {
     shown.next().filter(|_| shown.next().is_none())
 }
 
+/// The acts that make an open piece like that.
+pub fn differences(piece: Id, counter: &Counter, before: &Sealed, after: &Sealed) -> Vec<Planned> {
+    let value = |of: &Sealed, name| {
+        of.values.get(name).or(counter.values.get(name)).cloned().unwrap_or_default()
+    };
+    let names = before.values.keys().chain(after.values.keys());
+    let names = names.filter(|&name| value(before, name) != value(after, name));
+    let values: Values = names.map(|name| (name.clone(), value(after, name))).collect();
+    let Sealed { look, label, .. } = after.clone();
+    let acts = [
+        (look.faces != before.look.faces).then_some(Act::Face { piece, faces: look.faces }),
+        (look.facing != before.look.facing).then_some(Act::Turn { piece, facing: look.facing }),
+        (label != before.label).then_some(Act::Label { piece, text: label }),
+        (!values.is_empty()).then_some(Act::Set { piece: Some(piece), values }),
+    ];
+    acts.into_iter().flatten().map(act).collect()
+}
+
 impl Player<'_> {
     /// A block's changes all look alike to the others.
     pub(super) fn change(
@@ -100,21 +118,7 @@ impl Player<'_> {
                 planned.extend(reseal(piece, after));
                 continue;
             }
-            let value = |of: &Sealed, name| {
-                of.values.get(name).or(counter.values.get(name)).cloned().unwrap_or_default()
-            };
-            let names = before.values.keys().chain(after.values.keys());
-            let names = names.filter(|&name| value(&before, name) != value(&after, name));
-            let values: Values = names.map(|name| (name.clone(), value(&after, name))).collect();
-            let Sealed { look, label, .. } = after.clone();
-            let acts = [
-                (look.faces != before.look.faces).then_some(Act::Face { piece, faces: look.faces }),
-                (look.facing != before.look.facing)
-                    .then_some(Act::Turn { piece, facing: look.facing }),
-                (label != before.label).then_some(Act::Label { piece, text: label }),
-                (!values.is_empty()).then_some(Act::Set { piece: Some(piece), values }),
-            ];
-            planned.extend(acts.into_iter().flatten().map(act));
+            planned.extend(differences(piece, counter, &before, &after));
         }
         Some(planned)
             .filter(|it| !it.is_empty())

@@ -4,7 +4,9 @@ use pbem_ruleset::pointing::{Handling, Pieces, Selection};
 use pbem_ruleset::{CardView, Orders, PileView};
 
 use super::Player;
+use super::commands::Subjects;
 use super::names::numbered;
+use crate::table::scenario::stage::Unit;
 use crate::table::scenario::{Counter, CounterId};
 use crate::table::state::{Heap, Seen, card_unit, pile_unit, some_of};
 
@@ -29,7 +31,7 @@ impl<'a> Player<'a> {
         self.table.heaps(self.outlook).into_iter().find(|it| it.name == name)
     }
 
-    fn all_cards(&self) -> impl Iterator<Item = (&'a PileView, &'a CardView)> + use<'a> {
+    pub(super) fn all_cards(&self) -> impl Iterator<Item = (&'a PileView, &'a CardView)> + use<'a> {
         self.outlook.piles.iter().flat_map(|pile| pile.cards.iter().map(move |card| (pile, card)))
     }
 
@@ -77,12 +79,15 @@ impl<'a> Player<'a> {
             Some(Held::Cards(cards)) => {
                 let name = |card: &CardView| card.name.clone().unwrap_or("A card".to_owned());
                 let is_live = cards.iter().all(|(pile, _)| self.may_lift(pile));
+                let units =
+                    Subjects::Units(cards.iter().map(|it| Unit::Card(it.1.number)).collect());
+                let menus = || self.with_commands(self.commands(&units), self.card_menus(&cards));
                 Handling {
                     units: cards.iter().map(|(_, card)| card_unit(card)).collect(),
                     title: some_of(cards.iter().map(|(_, card)| name(card)).collect()),
                     notes: cards.iter().filter_map(|(_, card)| card.text.clone()).collect(),
                     is_live,
-                    menus: if is_live { self.card_menus(&cards) } else { Vec::new() },
+                    menus: if is_live { menus() } else { Vec::new() },
                     ..Handling::default()
                 }
             }
@@ -90,7 +95,11 @@ impl<'a> Player<'a> {
                 units: vec![pile_unit(heap.name)],
                 title: heap.name.to_owned(),
                 is_live: heap.cards().len() + heap.pieces > 0,
-                menus: self.heap_menus(&heap),
+                menus: self
+                    .with_commands(self.commands(&Subjects::Pile(heap.name.to_owned())), Vec::new())
+                    .into_iter()
+                    .chain(self.heap_menus(&heap))
+                    .collect(),
                 ..Handling::default()
             },
             Some(Held::Counter(_, counter, way)) => Handling {
@@ -117,7 +126,11 @@ impl<'a> Player<'a> {
         Handling {
             title: table.prompt(),
             ready: pieces.chain(cards.map(|(_, card)| card_unit(card))).chain(heaps).collect(),
-            toolbar: self.toolbar(),
+            toolbar: self
+                .with_commands(self.commands(&Subjects::Toolbar), Vec::new())
+                .into_iter()
+                .chain(self.toolbar())
+                .collect(),
             ..Handling::default()
         }
     }
@@ -130,6 +143,9 @@ impl<'a> Player<'a> {
             // A trench or a marker lies at another level, and stays when the units go.
             held = stack.iter().filter(|it| it.level() == lead.level()).cloned().collect();
         }
+        let commands = self.commands(&Subjects::pieces(&held));
+        let on_click =
+            commands.iter().find(|it| it.0.is_a_click && lead.is_fixed()).map(|it| it.1.clone());
         let member = |it: &Seen| Pieces::new(it.title(), vec![it.unit()]);
         let place = match lead.cup() {
             Some(cup) => format!("In {cup}."),
@@ -145,7 +161,8 @@ impl<'a> Player<'a> {
             notes: [place].into_iter().chain(secret).collect(),
             is_live: held.iter().all(|it| self.can_move(it)),
             company: stack.iter().rev().filter(|_| stack.len() > 1).map(member).collect(),
-            menus: self.menus(&held),
+            menus: self.with_commands(commands, self.menus(&held)),
+            on_click,
             ..Handling::default()
         }
     }

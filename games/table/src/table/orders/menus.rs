@@ -3,6 +3,7 @@
 use pbem_ruleset::pointing::{Menu, Question};
 use pbem_ruleset::{Choice, OrderError, Orders};
 
+use super::commands::{self, Subjects};
 use super::pointing::exactly;
 use super::{Player, cards, typed};
 use crate::table::scenario::{CounterId, Values, values};
@@ -24,7 +25,8 @@ impl Player<'_> {
         let Some(about) = about else {
             let cards = cards::FORMS.iter().filter(|_| table.has_decks);
             let later = typed::FORMS_OF_REVISION_2.iter().filter(|_| table.revision > 1);
-            let forms = typed::FORMS.iter().chain(later).chain(cards);
+            let commands = commands::FORMS.iter().filter(|_| self.interpreter().is_some());
+            let forms = commands.chain(&typed::FORMS).chain(later).chain(cards);
             let forms = forms.map(|&(form, about)| Choice::new(form, about));
             return Ok(forms.chain(table.named_rolls().into_iter().map(Choice::from)).collect());
         };
@@ -38,8 +40,26 @@ impl Player<'_> {
             };
             return Ok(each.filter_map(choice).collect());
         }
+        let commands = |subjects: &Subjects| {
+            let choices =
+                self.commands(subjects).into_iter().map(|(command, choice)| match command.barred {
+                    Some(reason) => Choice { about: format!("not now: {reason}"), ..choice },
+                    None => Choice { about: command.key.unwrap_or_default(), ..choice },
+                });
+            Vec::from_iter(choices.map(|it| Choice { manner: None, ..it }))
+        };
+        let pieces = match self.pieces_or_place(about) {
+            _ if about.eq_ignore_ascii_case("buttons") => return Ok(commands(&Subjects::Toolbar)),
+            Ok(pieces) if self.pile_named(about).is_none() || !pieces.is_empty() => pieces,
+            found => {
+                return Ok(commands(
+                    &self.subjects(about).map_err(|it| found.err().unwrap_or(it))?,
+                ));
+            }
+        };
         let mut choices = Vec::new();
-        for seen in self.pieces_or_place(about)?.iter().filter(|it| self.may_touch(it)) {
+        for seen in pieces.iter().filter(|it| self.may_touch(it)) {
+            choices.extend(commands(&Subjects::pieces(std::slice::from_ref(seen))));
             let whereabouts = format!("{} at {}", seen.title(), scenario.place_name(seen.spot));
             choices.extend(
                 (!seen.is_fixed())

@@ -4,7 +4,12 @@ mod blocks;
 mod card_menus;
 mod cards;
 mod changes;
+mod commands;
+mod consent;
 mod cups;
+mod enacting;
+mod enacting_cards;
+mod following;
 mod holding;
 mod laying;
 mod menus;
@@ -12,14 +17,16 @@ mod moving;
 mod names;
 mod pointing;
 mod records;
+mod staging;
 mod typed;
 
 use pbem_ruleset::pointing::{Aim, Handling, NamedRoll, Pointer, Selection};
 use pbem_ruleset::rolls::Roll;
 use pbem_ruleset::{
-    Chance, Choice, OrderError, Orders, Outlook, Planned, Refusal, SeatId, Secrets, prose,
+    Chance, Choice, OrderError, Orders, Outlook, Planned, Refusal, Ruleset, SeatId, Secrets, prose,
 };
 
+pub use self::enacting::Heading;
 use crate::table::state::{Seen, Table};
 
 /// The events that an order comes to.
@@ -93,6 +100,22 @@ impl Orders for Table {
         chance: &mut Chance,
     ) -> Result<Vec<Planned>, OrderError> {
         self.player(outlook).plan(order, chance)
+    }
+
+    fn is_followed_up(&self, order: &str, outlook: &Outlook) -> bool {
+        self.player(outlook).is_followed_up(order)
+    }
+
+    fn follow_up(
+        &self,
+        order: &str,
+        (rules, earlier): (&dyn Ruleset, &Outlook),
+        planned: Vec<Planned>,
+        outlook: &Outlook,
+        chance: &mut Chance,
+    ) -> Plan {
+        let Some(earlier) = Player::of(rules, earlier) else { return Ok(planned) };
+        self.player(outlook).follow_up(order, &earlier, planned, chance)
     }
 
     fn choices(&self, about: Option<&str>, outlook: &Outlook) -> Result<Vec<Choice>, OrderError> {

@@ -3,6 +3,7 @@
 use pbem_ruleset::{Chance, OrderError, Planned, Refusal, prose};
 use serde_json::{Value, json};
 
+use super::consent::Wishes;
 use super::names::either_side;
 use super::{Plan, Player};
 use crate::table::rules::Act;
@@ -82,9 +83,12 @@ impl Player<'_> {
         if order.len() > LONGEST_ORDER {
             return Err(Refusal::new("an order is at most 10,000 bytes long").into());
         }
-        let order = order.split_whitespace().collect::<Vec<_>>().join(" ");
+        let (order, wishes) = Wishes::read(order);
         let (verb, rest) = order.split_once(' ').unwrap_or((&order, ""));
         let verb = verb.to_lowercase();
+        if matches!(&*verb, "use" | "press") && !rest.is_empty() {
+            return Ok(self.plan_command(&verb, rest, &wishes, chance)?);
+        }
         let planned = match self.plan_pieces(&verb, rest, chance) {
             _ if rest.is_empty() => None,
             Some(Err(refusal)) => self.plan_laid_card(&verb, rest).or(Some(Err(refusal))),
@@ -132,7 +136,8 @@ impl Player<'_> {
 }
 
 fn not_an_order(order: &str, verb: &str) -> OrderError {
-    let forms = FORMS.iter().chain(&super::cards::FORMS).chain(&FORMS_OF_REVISION_2).map(|it| it.0);
+    let forms = FORMS.iter().chain(&super::cards::FORMS).chain(&FORMS_OF_REVISION_2);
+    let forms = forms.chain(&super::commands::FORMS).map(|it| it.0);
     let forms = Vec::from_iter(forms.filter(|form| form.split(' ').next() == Some(verb)));
     let hint = match forms.is_empty() {
         false => format!("Write it as: {}", forms.join(", or ")),

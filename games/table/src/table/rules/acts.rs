@@ -1,14 +1,11 @@
 //! What a player can sign at the table.
 
-use pbem_ruleset::{Line, Refusal, SeatId, Story, data, prose};
+use pbem_ruleset::{Line, Refusal, SeatId, Story, prose};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::table::scenario::{CounterId, Definition, MOST_PIECES, Spot, Values, check_text};
+use crate::table::scenario::{CounterId, Definition, Spot, Values};
 use crate::table::state::{Id, Table, is_default, some_of};
-
-/// In bytes.
-const LONGEST_REPORT: usize = 20_000;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase", deny_unknown_fields)]
@@ -126,6 +123,9 @@ pub struct Order {
     pub piece: Option<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub report: String,
+    /// With no command, how many of the acts are the player's own. A module made the rest, and any report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_hand: Option<usize>,
 }
 
 impl Act {
@@ -145,21 +145,6 @@ impl Act {
             _ => false,
         }
     }
-
-    /// The pieces that it changes.
-    fn pieces(&self) -> &[Id] {
-        match self {
-            Self::Move { pieces, .. }
-            | Self::Remove { pieces }
-            | Self::Conceal { pieces, .. }
-            | Self::Cup { pieces, .. } => pieces,
-            Self::Face { piece, .. }
-            | Self::Turn { piece, .. }
-            | Self::Label { piece, .. }
-            | Self::Set { piece: Some(piece), .. } => std::slice::from_ref(piece),
-            _ => &[],
-        }
-    }
 }
 
 pub fn units(ids: &[Id]) -> impl Iterator<Item = String> {
@@ -175,7 +160,7 @@ impl Table {
             self.now.trails.remove(&by);
         }
         match act {
-            Act::Move { pieces, to } => self.shift(&pieces, to, story),
+            Act::Move { pieces, to } => self.shift(&pieces, to, false, story),
             Act::Face { piece, faces } => self.show_faces(piece, faces, story),
             Act::Turn { piece, facing } => self.turn(piece, facing, story),
             Act::Label { piece, text } => self.label(piece, text, story),
@@ -198,63 +183,6 @@ impl Table {
             Act::Role { role, bid } => self.take_role(role, bid, story),
             Act::Order(order) => self.play_order(by, order, story),
         }
-    }
-
-    fn play_order(&mut self, by: SeatId, order: Order, story: &mut Story) -> Result<(), Refusal> {
-        let Order { acts, command, piece, report } = order;
-        data::within("the number of acts in one order", acts.len(), 0..=MOST_PIECES)?;
-        data::within("the length in bytes of a report", report.len(), 0..=LONGEST_REPORT)?;
-        check_text(&command)?;
-        if acts.iter().any(|act| matches!(act, Act::Order(_))) {
-            return Err(Refusal::new("an order cannot hold another"));
-        } else if acts.iter().rev().skip(1).any(|act| matches!(act, Act::Reveal { .. })) {
-            return Err(Refusal::new("nothing follows a `reveal` in its order"));
-        } else if command.is_empty() && (acts.is_empty() || piece.is_some() || !report.is_empty()) {
-            return Err(Refusal::new("an order with no `command` has acts, and nothing else"));
-        } else if command.is_empty() || !story.is_told() {
-            return acts.into_iter().try_for_each(|act| self.play(by, act, story));
-        }
-        let subject = piece
-            .and_then(|id| self.seen(id, Self::public()))
-            .map(|it| format!(" on {}", it.name()));
-        let heading =
-            format!("{} uses \"{command}\"{}.", self.name_of(by), subject.unwrap_or_default());
-        let (mut plain, mut rest) = (Story::told(), Story::told());
-        for act in acts {
-            let is_plain = self.must_be_told(by, &act, piece);
-            self.play(by, act, if is_plain { &mut plain } else { &mut rest })?;
-        }
-        let (rest, units): (Vec<_>, Vec<_>) =
-            rest.into_lines().into_iter().map(|it| (it.text, it.units)).unzip();
-        let detail = Some(rest.join(" ")).filter(|it| !it.is_empty());
-        story.tell(|| Line {
-            detail,
-            units: units.concat(),
-            ..Line::new(heading).quoting(&report)
-        });
-        plain.into_lines().into_iter().for_each(|line| story.tell(|| line));
-        Ok(())
-    }
-
-    /// A report is the signer's own words, so what he might wish to pass over is told beside it.
-    fn must_be_told(&self, by: SeatId, act: &Act, subject: Option<Id>) -> bool {
-        let role = self.role_of(self.side_of(by));
-        let may_be_anothers = |&id: &Id| {
-            let counter = self.seen(id, Self::public()).and_then(|it| it.counter);
-            counter.is_some_and(|it| match &*it.side {
-                "" => !it.fixed && subject != Some(id),
-                side => side != role,
-            })
-        };
-        matches!(
-            act,
-            Act::Remove { .. }
-                | Act::Set { piece: None, .. }
-                | Act::Define { .. }
-                | Act::Table { .. }
-                | Act::Mark { .. }
-                | Act::Role { .. }
-        ) || act.pieces().iter().any(may_be_anothers)
     }
 
     /// "8th Army: " and then the deed.

@@ -19,6 +19,7 @@ impl Table {
         for (name, deck) in decks {
             let numbers = self.now.cards.numbers..self.now.cards.numbers + deck.cards.len();
             self.now.cards.numbers = numbers.end;
+            self.now.cards.mixtures.insert(numbers.start, vec![numbers.clone()]);
             if name == TOKENS {
                 (self.now.cards.blank, self.now.cards.tokens) =
                     (numbers.clone().collect(), numbers.clone());
@@ -111,7 +112,12 @@ impl Table {
                 self.tie_and_untie(to, cards, story);
             }
             CardNews::Shuffled { pile, cards, first } => {
+                let mut decks =
+                    Vec::from_iter(cards.iter().flat_map(|&it| self.decks_of(it)).cloned());
+                decks.sort_by_key(|it| it.start);
+                decks.dedup();
                 let all = &mut self.now.cards;
+                all.mixtures.insert(*first, decks);
                 all.numbers = first + cards.len();
                 for (old, new) in cards.iter().zip(*first..) {
                     all.blank.remove(old);

@@ -3,6 +3,7 @@
 mod acts;
 mod blocks;
 mod cards;
+mod commands;
 mod cups;
 mod pieces;
 mod records;
@@ -15,6 +16,8 @@ use pbem_ruleset::{Line, Refusal, Rules, SeatId, Secret, Setup, Story, Waiting, 
 use serde_json::{Value, json};
 
 pub use self::acts::{Act, CardChange};
+pub use self::commands::LONGEST_REPORT;
+pub use self::pieces::MOST_AT_ONCE;
 use crate::open::{self, OpenTable};
 use crate::table::scenario::{CounterId, Scenario, Start, check_text, values};
 use crate::table::state::{Look, Owed, Piece, Position, Table, check_facing};

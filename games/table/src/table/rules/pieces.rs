@@ -8,7 +8,7 @@ use pbem_ruleset::{Refusal, Story, data, prose};
 use crate::table::scenario::{Counter, CounterId, MOST_PIECES, Spot, check_text};
 use crate::table::state::{Id, Look, Piece, Seen, Table, check_any_faces, check_facing};
 
-const MOST_AT_ONCE: usize = 1000;
+pub const MOST_AT_ONCE: usize = 1000;
 
 /// A trail keeps its last steps.
 const LONGEST_TRAIL: usize = 20;
@@ -94,18 +94,32 @@ impl Table {
     }
 
     pub(super) fn check_mobile(&self, id: Id) -> Result<Seen<'_>, Refusal> {
+        self.check_movable(id, false)
+    }
+
+    fn check_movable(&self, id: Id, even_if_fixed: bool) -> Result<Seen<'_>, Refusal> {
         match self.in_sight(id) {
             None => Err(Refusal::new(format!("p{id} is hidden, and moves only in a seal"))),
-            Some(seen) if seen.is_fixed() => {
+            Some(seen) if seen.is_fixed() && !even_if_fixed => {
                 Err(Refusal::new(format!("{} is fixed to the map", seen.name())))
             }
             Some(seen) => Ok(seen),
         }
     }
 
-    pub(super) fn shift(&mut self, ids: &[Id], to: Spot, story: &mut Story) -> Result<(), Refusal> {
+    /// A module may move what no hand can.
+    pub(super) fn shift(
+        &mut self,
+        ids: &[Id],
+        to: Spot,
+        is_by_a_module: bool,
+        story: &mut Story,
+    ) -> Result<(), Refusal> {
         self.check_touch(ids).and(self.scenario.check_spot(to))?;
-        let movers = ids.iter().map(|&id| self.check_mobile(id)).collect::<Result<Vec<_>, _>>()?;
+        let movers = ids
+            .iter()
+            .map(|&id| self.check_movable(id, is_by_a_module))
+            .collect::<Result<Vec<_>, _>>()?;
         for together in movers.chunk_by(|a, b| (a.spot, a.cup()) == (b.spot, b.cup())) {
             self.tell(&Vec::from_iter(together.iter().map(|it| it.id)), story, || {
                 match (self.whereabouts(&together[0]), self.scenario.place_name(to)) {

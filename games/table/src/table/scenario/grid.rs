@@ -112,6 +112,15 @@ impl Grid {
         left.min(right).1
     }
 
+    /// In steps from cell to cell. A square's may be diagonal.
+    pub fn range(&self, a: Point, b: Point) -> i64 {
+        let ([a, from], [b, to]) = (self.cell_at(a), self.cell_at(b));
+        let slant = if self.shape == Shape::Hex { b.div_euclid(2) - a.div_euclid(2) } else { 0 };
+        let (across, down) = (b - a, to - from - slant);
+        let third = if self.shape == Shape::Hex { across + down } else { 0 };
+        across.abs().max(down.abs()).max(third.abs())
+    }
+
     /// Every cell whose middle is between these corners, and a few beyond.
     pub fn cells(&self, [least, most]: [Point; 2]) -> impl Iterator<Item = Cell> + Clone + use<> {
         let (from, to) = (self.cell_at(least), self.cell_at(most));

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Counter;
+use super::stage::Interpreter;
 
 /// In bytes.
 const LONGEST: usize = 64 << 10;
@@ -54,6 +55,11 @@ pub struct Kit {
     pub counters: BTreeMap<Hash, Definition>,
     /// Each compartment's name, and what is in it.
     pub tray: Vec<(String, Vec<Hash>)>,
+    /// The counter in each of the module's slots.
+    #[serde(default)]
+    pub slots: BTreeMap<String, Hash>,
+    #[serde(skip)]
+    pub interpreter: Option<Box<dyn Interpreter>>,
 }
 
 impl Kit {

@@ -198,6 +198,25 @@ impl Map {
         names.iter().find_map(|it| self.gazetteer().get(&it.to_lowercase())).copied()
     }
 
+    pub fn board(&self, name: &str) -> Option<&Board> {
+        self.boards[1..].iter().find(|it| it.name == name)
+    }
+
+    pub fn middle_of(&self, area: &str) -> Option<Point> {
+        let [least, most] = self.areas.iter().find(|it| it.name == area)?.corners();
+        Some([0, 1].map(|axis| least[axis] + (most[axis] - least[axis]) / 2))
+    }
+
+    pub fn point(&self, name: &str) -> Option<Point> {
+        self.areas.iter().flat_map(|it| &it.points).find(|it| it.name == name).map(|it| it.at)
+    }
+
+    /// In cells, or where there is no grid, in pixels.
+    pub fn range(&self, a: Point, b: Point) -> i32 {
+        let grid = self.areas.iter().filter(|it| it.holds(a)).find_map(|it| it.grid.as_ref());
+        grid.map_or(distance_squared(a, b).isqrt(), |it| it.range(a, b)) as i32
+    }
+
     pub fn area_name(&self, point: Point) -> &str {
         self.areas.iter().find(|area| area.holds(point)).map_or("", |it| &it.name)
     }

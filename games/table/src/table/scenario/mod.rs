@@ -4,6 +4,7 @@ mod counter;
 pub mod grid;
 mod kit;
 mod map;
+pub mod stage;
 pub mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,7 +24,7 @@ use crate::open;
 pub const MOST_PIECES: usize = 10_000;
 const LONGEST_MAP: i32 = 30_000;
 /// In characters.
-const LONGEST_TEXT: usize = 120;
+pub const LONGEST_TEXT: usize = 120;
 
 pub type Point = [i32; 2];
 

@@ -21,6 +21,8 @@ pub struct Cards {
     pub blank: BTreeSet<usize>,
     /// The piece that each other token stands for, by its face.
     pub ties: BTreeMap<usize, Id>,
+    /// For the first number of each deck and each shuffle, the faces of the decks that went into it.
+    pub mixtures: BTreeMap<usize, Vec<Range<usize>>>,
 }
 
 /// It lasts until the card is shuffled.
@@ -61,6 +63,13 @@ impl Table {
         let mut laid = Vec::from_iter(laid);
         laid.sort_by_key(|it| it.state.height);
         laid
+    }
+
+    /// The faces of the decks that a card may be of, for all that everyone knows.
+    pub fn decks_of(&self, card: usize) -> &[Range<usize>] {
+        let cards = &self.now.cards;
+        let known = cards.each.get(&card).and_then(|it| it.face);
+        cards.mixtures.range(..=known.unwrap_or(card)).next_back().map_or(&[], |it| it.1)
     }
 
     /// The piece that a token stands for, if the viewer can read it.

@@ -1,0 +1,97 @@
+//! What a module does about an order by hand: its commands for a move, and the looks that it works out.
+
+use std::collections::BTreeMap;
+
+use pbem_ruleset::{Chance, Planned, Wanted};
+use serde_json::{Value, json};
+
+use super::consent::{MOVES, Wishes};
+use super::enacting::Heading;
+use super::{Plan, Player};
+use crate::table::scenario::stage::{Deed, Lies, Outcome, Sight};
+
+/// Has the last act of an order and the first that follows it signed as one.
+fn joined(mut own: Vec<Planned>, mut more: Vec<Planned>) -> Vec<Planned> {
+    let last = own.iter().rposition(|it| !matches!(it, Planned::Seal(_)));
+    if let (Some(Planned::Act(last)), Some(Planned::Act(next))) =
+        (last.map(|at| &mut own[at]), more.first())
+    {
+        let acts = |of: &Value| of["acts"].as_array().cloned().unwrap_or_else(|| vec![of.clone()]);
+        let (by_hand, mut whole) = (acts(last), next.clone());
+        if by_hand.iter().all(|it| it["do"] != "reveal") {
+            (whole["by_hand"], whole["acts"]) =
+                (json!(by_hand.len()), json!([by_hand, acts(next)].concat()));
+            *last = whole;
+            more.remove(0);
+        }
+    }
+    [own, more].concat()
+}
+
+fn verb_of(order: &str) -> String {
+    order.split(' ').next().unwrap_or_default().to_lowercase()
+}
+
+impl Player<'_> {
+    pub(super) fn is_followed_up(&self, order: &str) -> bool {
+        let (order, wishes) = Wishes::read(order);
+        self.interpreter().is_some()
+            && !wishes.is_by_hand
+            && !matches!(&*verb_of(&order), "use" | "press")
+    }
+
+    /// `planned` has been played on `earlier`'s table, to give this one's.
+    pub(super) fn follow_up(
+        &self,
+        order: &str,
+        earlier: &Player,
+        planned: Vec<Planned>,
+        chance: &mut Chance,
+    ) -> Plan {
+        let (Some(interpreter), (order, wishes)) = (self.interpreter(), Wishes::read(order)) else {
+            return Ok(planned);
+        };
+        let (stage, verb, mut moves) = (self.stage(), verb_of(&order), BTreeMap::new());
+        if MOVES.contains(&&*verb) {
+            let before = BTreeMap::from_iter(
+                earlier.stage().things.into_iter().map(|it| (it.unit, it.lies)),
+            );
+            for (at, thing) in
+                stage.things.iter().enumerate().filter(|it| it.1.sight != Sight::Theirs)
+            {
+                let from = before.get(&thing.unit).or((verb == "place").then_some(&Lies::Gone));
+                moves.extend(from.filter(|it| **it != thing.lies).map(|it| (at, it.clone())));
+            }
+        }
+        let things = Vec::from_iter(moves.keys().copied());
+        let more = interpreter.run(stage.clone(), &Deed::Follow(moves), &wishes.answers).and_then(
+            |(after, outcome)| {
+                self.enact_with_consent(
+                    (&stage, &after, outcome),
+                    &things,
+                    Heading::Following,
+                    &wishes,
+                    chance,
+                )
+            },
+        );
+        let more =
+            more.or_else(|refusal| match refusal.advice.as_ref().and_then(|it| it.wanted()) {
+                Some(Wanted::Consent { .. } | Wanted::Answer(_)) => Err(refusal),
+                // The move stands. Why the module stopped could itself tell a secret, so that is not said.
+                None => {
+                    let is_open =
+                        stage.things.iter().all(|it| it.sight != Sight::Mine || it.is_card)
+                            && things.iter().all(|&at| stage.things[at].sight == Sight::Public);
+                    let note =
+                        "(The module's own commands for this move could not be run.)".to_owned();
+                    let outcome = Outcome {
+                        report: Vec::from_iter(is_open.then_some(note)),
+                        ..Outcome::default()
+                    };
+                    self.enact_from(&stage, &stage, &outcome, Heading::Following, chance)
+                }
+            })?;
+        Ok(joined(planned, more))
+    }
+}

@@ -1,0 +1,359 @@
+//! Finding the pieces that a command is for, without looking at what the player may not see.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use pbem_table::table::stage::{Cover, Lies, Sight, Thing};
+
+use super::properties::{Subject, View};
+use super::{Asker, World};
+use crate::expression::{Flow, Scope, Stop, Text};
+use crate::module::effects::{Among, Selector};
+use crate::module::kind::{Kind, MASKED};
+
+/// Where to look, within any window that goes with it.
+pub enum Spread {
+    Anywhere,
+    Nowhere,
+    Zone(String),
+    Place(String),
+    Point([i32; 2]),
+    Deck(usize),
+    /// These very things.
+    Just(Vec<usize>),
+}
+
+type Test<'t> = &'t dyn Fn(Subject) -> Flow<bool>;
+
+/// For the cards of one pack in one place, how all that they could be would do in a test, if alike.
+pub type Verdicts = BTreeMap<(usize, Lies), Option<bool>>;
+
+impl World<'_> {
+    pub(super) fn is_in(&self, at: usize, window: Option<usize>, spread: &Spread) -> bool {
+        let lies = &self.thing(at).lies;
+        let site = self.ground.site(lies);
+        site.window.is_some()
+            && window.is_none_or(|it| site.window == Some(it))
+            && match spread {
+                Spread::Anywhere => true,
+                Spread::Nowhere => false,
+                Spread::Zone(zone) => self.ground.zone(site) == *zone,
+                Spread::Place(place) => self.ground.place_name(site) == *place,
+                Spread::Point(point) => site.spot.is_some_and(|it| it.point() == *point),
+                Spread::Deck(deck) => site.deck == Some(*deck),
+                Spread::Just(things) => things.contains(&at),
+            }
+    }
+
+    /// Where a hidden piece is, is a secret too. So it is examined even if it is elsewhere.
+    pub(super) fn looks_in(&self, at: usize, window: Option<usize>, spread: &Spread) -> bool {
+        (matches!(spread, Spread::Deck(_)) || self.may_look_for(at))
+            && self.is_in(at, window, spread)
+    }
+
+    fn may_look_for(&self, at: usize) -> bool {
+        let is_hidden =
+            self.thing(at).cover == Cover::Hidden && self.thing(at).sight != Sight::Public;
+        if is_hidden {
+            self.examine(at);
+        }
+        !is_hidden || !self.is_public.get()
+    }
+
+    /// Its drawing level. Pieces of different levels do not stack.
+    pub(super) fn rank(&self, at: usize) -> usize {
+        let window = self.ground.site(&self.thing(at).lies).window;
+        let Some((property, order)) = window.and_then(|it| self.module.windows[it].levels.as_ref())
+        else {
+            return 0;
+        };
+        let piece = self.kind_as_known(at).map(|kind| Subject { at, thing: self.thing(at), kind });
+        let value = piece.and_then(|it| self.view_of(Some(it)).property(property).ok()?);
+        order.iter().position(|it| Some(it) == value.as_ref()).unwrap_or(order.len())
+    }
+
+    /// From the bottom up.
+    pub(super) fn stack_of(&self, at: usize) -> Flow<Vec<usize>> {
+        self.meter.spend(self.stage.things.len() / 8)?;
+        let lies = &self.thing(at).lies;
+        let stacks = |it| self.kind_as_known(it).is_none_or(|kind| kind.stacks());
+        let is_with = |&other: &usize| {
+            let is_a_deck = || self.ground.site(lies).deck.is_some();
+            (other == at || self.may_look_for(other))
+                && self.thing(other).lies == *lies
+                && (other == at
+                    || is_a_deck()
+                    || stacks(at) && stacks(other) && self.rank(other) == self.rank(at))
+        };
+        let mut stack = Vec::from_iter(self.all().filter(is_with));
+        stack.sort_by_key(|&it| self.thing(it).height);
+        Ok(stack)
+    }
+
+    /// Whether a thing passes a test, or `None` if that is not the player's to know.
+    ///
+    /// A card is no secret to a test that all the cards which it could be would answer alike.
+    pub(super) fn sift(
+        &self,
+        at: usize,
+        test: Test,
+        verdicts: &mut Verdicts,
+    ) -> Flow<Option<bool>> {
+        let thing = self.thing(at);
+        let own = || self.subject(at).map_or(Ok(false), test);
+        match thing.sight {
+            Sight::Public if thing.cover == Cover::Open || !self.is_public.get() => {
+                return own().map(Some);
+            }
+            _ if self.is_public.get() => return Ok(Some(false)),
+            _ => {}
+        }
+        let mut known = None;
+        if let Some(number) = thing.pack {
+            let values = thing
+                .values
+                .iter()
+                .filter(|it| it.0 == MASKED)
+                .map(|(name, it)| (name.clone(), it.clone()));
+            let lying = |kind: &Kind| {
+                let mut fresh = Thing {
+                    lies: thing.lies.clone(),
+                    cover: thing.cover,
+                    is_card: true,
+                    ..kind.fresh()
+                };
+                fresh.values.extend(values.clone());
+                fresh
+            };
+            let (pack, passes) =
+                (self.pack(number), |kind: &Kind| test(Subject { at, thing: &lying(kind), kind }));
+            known = match if thing.sight == Sight::Mine { passes(&pack.common) } else { own() } {
+                Err(Stop::Unread) => {
+                    *verdicts.entry((number, thing.lies.clone())).or_insert_with(|| {
+                        let mut each = pack.kinds.iter().map(|it| passes(it).ok());
+                        each.next()?.filter(|&first| each.all(|it| it == Some(first)))
+                    })
+                }
+                verdict => Some(verdict?),
+            };
+        }
+        if thing.sight != Sight::Mine {
+            return Ok(known);
+        }
+        let verdict = own()?;
+        if known != Some(verdict) {
+            self.examine(at);
+        }
+        Ok(Some(verdict))
+    }
+
+    fn spread(&self, view: &View, selector: &Selector) -> Flow<(Option<usize>, Spread)> {
+        let (site, own, text) =
+            (view.site(), view.piece.map(|it| it.at), |it: &Text| it.twice(view, view));
+        let named = Some(text(&selector.map)?)
+            .filter(|it| !it.is_empty())
+            .map(|it| self.module.window(&it));
+        let spread = match (&selector.among, own) {
+            _ if named == Some(None) => Spread::Nowhere,
+            (Among::OwnMap, _) => return Ok((site.window, Spread::Anywhere)),
+            (Among::OwnZone, _) => {
+                return Ok((site.window, Spread::Zone(self.ground.zone(site))));
+            }
+            (Among::OwnPlace, _) => {
+                return Ok((site.window, Spread::Place(self.ground.place_name(site))));
+            }
+            (Among::OwnStack, Some(at)) => Spread::Just(self.stack_of(at)?),
+            (Among::OwnMat, Some(at)) => Spread::Just(self.mat_and_cargo(at)?),
+            (Among::OwnStack | Among::OwnMat, None) => Spread::Nowhere,
+            (Among::Attached, _) => return Err(Stop::Cannot("works on attached pieces".into())),
+            (Among::All | Among::Map, _) => Spread::Anywhere,
+            (Among::Zone(zone), _) => Spread::Zone(text(zone)?),
+            (Among::Place(place), _) => Spread::Place(text(place)?),
+            (Among::Point([x, y]), _) => {
+                Spread::Point([text(x)?, text(y)?].map(|it| it.parse().unwrap_or(0)))
+            }
+            (Among::Deck(deck), _) => {
+                self.module.deck(&text(deck)?).map_or(Spread::Nowhere, Spread::Deck)
+            }
+        };
+        Ok((named.flatten(), spread))
+    }
+
+    /// Those that might be chosen, in the order that VASSAL comes to them. A deck goes from the top.
+    fn candidates(
+        &self,
+        view: &View,
+        selector: &Selector,
+        concerns: &dyn Fn(usize) -> bool,
+    ) -> Flow<Vec<usize>> {
+        self.meter.spend(self.stage.things.len() / 4)?;
+        let (window, spread) = self.spread(view, selector)?;
+        let range = selector.range.as_ref().map(|it| it.number(view)).transpose()?;
+        let is_near = |at: usize| {
+            let spots = view.site().spot.zip(self.ground.site(&self.thing(at).lies).spot);
+            range.is_none_or(|range| {
+                spots.is_some_and(|(a, b)| {
+                    a.0 == b.0 && self.stage.scenario.map(a).range(a.point(), b.point()) <= range
+                })
+            })
+        };
+        if self.stage.has_unseen && !matches!(spread, Spread::Deck(_)) {
+            self.pass_over();
+        }
+        let found = self
+            .all()
+            .filter(|&at| concerns(at) && self.looks_in(at, window, &spread) && is_near(at));
+        let mut found = Vec::from_iter(found);
+        found.sort_by_cached_key(|&at| {
+            let (site, height) = (self.ground.site(&self.thing(at).lies), self.thing(at).height);
+            (
+                site.window,
+                site.deck,
+                if site.deck.is_some() { (0, -height) } else { (self.rank(at), height) },
+            )
+        });
+        Ok(found)
+    }
+
+    /// Does something to each piece that is selected, as it comes to it. `concerns` says whether
+    /// that could do anything to a kind.
+    pub(super) fn each_selected(
+        &mut self,
+        asker: Asker,
+        selector: &Selector,
+        concerns: &dyn Fn(&Kind) -> Flow<bool>,
+        deed: &dyn Fn(&mut Self, usize) -> Flow<()>,
+    ) -> Flow<()> {
+        let view = self.view(asker);
+        let asked = selector.condition.asked_by(&view)?;
+        let condition = asked.as_ref().unwrap_or(&selector.condition);
+        let quick = match &selector.quick {
+            Some((name, operator, value)) => {
+                Some((name.twice(&view, &view)?, *operator, value.twice(&view, &view)?))
+            }
+            None => None,
+        };
+        let from_deck = match &*selector.from_deck.raw {
+            "-1" => None,
+            _ => Some(selector.from_deck.twice(&view, &view)?.parse::<usize>().unwrap_or(0)),
+        };
+        if let (Among::Deck(deck), Some(1..)) = (&selector.among, from_deck) {
+            self.module
+                .deck(&deck.twice(&view, &view)?)
+                .into_iter()
+                .for_each(|it| self.shuffle_now(it));
+        }
+        let view = self.view(asker);
+        let deck_of = |world: &Self, at| world.ground.site(&world.thing(at).lies).deck;
+        let found = self.candidates(&view, selector, &|at| match (from_deck, self.thing(at)) {
+            (Some(count), _) if deck_of(self, at).is_some() => count > 0,
+            (_, Thing { pack: Some(pack), .. }) => concerns(&self.pack(*pack).common) != Ok(false),
+            (_, Thing { sight: Sight::Public, .. }) => {
+                self.kind(at).is_some_and(|it| concerns(it) != Ok(false))
+            }
+            _ => true,
+        })?;
+        let (mut verdicts, mut taken) = (Verdicts::new(), BTreeMap::<usize, usize>::new());
+        for (place, &at) in found.iter().enumerate() {
+            let counted = deck_of(self, at).zip(from_deck);
+            if self.thing(at).lies == Lies::Gone
+                || counted.is_some_and(|(deck, most)| taken.get(&deck) == Some(&most))
+            {
+                continue;
+            }
+            let test = |piece: Subject| {
+                let view = self.view_of(Some(piece));
+                let concerns = if counted.is_some() { Ok(true) } else { concerns(piece.kind) };
+                let fits =
+                    match quick.as_ref().filter(|it| !it.0.is_empty() && concerns != Ok(false)) {
+                        Some((name, operator, wanted)) => match view.property(name)? {
+                            Some(value) => operator.compare(&value, wanted, &self.meter)?,
+                            None => *operator == crate::expression::Operator::Unequal,
+                        },
+                        None => concerns != Ok(false),
+                    };
+                Ok(fits && (condition.is_empty() || condition.holds(&view)?) && concerns?)
+            };
+            match self.sift(at, &test, &mut verdicts)? {
+                Some(false) => continue,
+                None if matches!(selector.among, Among::Deck(_)) => return Err(Stop::Unread),
+                Some(true) if self.thing(at).sight != Sight::Theirs => {}
+                _ => {
+                    self.pass_over();
+                    continue;
+                }
+            }
+            if let Some((deck, most)) = counted {
+                if !taken.contains_key(&deck) {
+                    self.check_draw(deck, most, &found[place..], &test)?;
+                }
+                *taken.entry(deck).or_default() += 1;
+            }
+            deed(self, at)?;
+        }
+        Ok(())
+    }
+
+    /// If a deck is to be shuffled, nobody knows any longer which of its cards is which.
+    fn shuffle_now(&mut self, deck: usize) {
+        let pile = &self.module.decks[deck].pile;
+        let is_in =
+            |&at: &usize| self.thing(at).is_card && self.is_in(at, None, &Spread::Deck(deck));
+        let cards = Vec::from_iter(self.all().filter(is_in));
+        if !self.outcome.get_mut().shuffles.contains(pile)
+            || cards.iter().all(|&at| self.thing(at).shuffled_in.is_some())
+        {
+            return;
+        }
+        let mut slots = BTreeSet::new();
+        for &at in &cards {
+            match self.thing(at) {
+                Thing { pack: Some(pack), .. } => slots.extend(&self.stage.packs[*pack]),
+                Thing { slot, .. } => _ = slots.insert(slot),
+            }
+        }
+        let slots = slots.into_iter().cloned().collect();
+        self.stage.packs.push(slots);
+        self.packs.push(OnceCell::new());
+        for at in cards {
+            let Thing { unit, lies, height, .. } = self.thing(at).clone();
+            let (sight, cover, pack) =
+                (Sight::Unread, Cover::Concealed, Some(self.packs.len() - 1));
+            let shuffled_in = Some(pile.clone());
+            self.stage.things[at] = Thing {
+                unit,
+                is_card: true,
+                sight,
+                pack,
+                cover,
+                lies,
+                height,
+                shuffled_in,
+                ..Thing::default()
+            };
+            self.kinds[at].take();
+        }
+    }
+
+    /// Refuses to take some of a deck's things where VASSAL would choose them by chance, unless a
+    /// shuffle has done that already.
+    fn check_draw(&self, deck: usize, count: usize, found: &[usize], test: Test) -> Flow<()> {
+        let it = &self.module.decks[deck];
+        if self.outcome.borrow().shuffles.contains(&it.pile)
+            && self.thing(found[0]).shuffled_in.is_none()
+        {
+            return Err(Stop::Cannot(format!(
+                "draws from {} before the others have shuffled it",
+                it.title
+            )));
+        }
+        let is_open = |&&at: &&usize| {
+            self.thing(at).sight == Sight::Public && self.is_in(at, None, &Spread::Deck(deck))
+        };
+        let open = found.iter().filter(is_open).filter_map(|&at| self.subject(at));
+        let slots =
+            Vec::from_iter(open.filter(|&it| test(it) == Ok(true)).map(|it| &it.thing.slot));
+        let is_a_lottery = slots.len() > count && slots.iter().any(|it| *it != slots[0]);
+        if is_a_lottery && (it.is_mixed || it.is_face_down) { Err(Stop::Chance) } else { Ok(()) }
+    }
+}
