@@ -81,7 +81,7 @@ fn a_module_gives_its_own_start_and_each_saved_game() {
         [[json!("east-front"), json!(5)], [json!("late-war"), json!(2)]]
     );
     assert!(circle.path(said.json()["scenarios"][1]["file"].as_str().unwrap()).is_file());
-    said.says("triggers")
+    said.says("3 commands will work")
         .says("east.Helper")
         .says("lost.png")
         .says("vast.svg")
