@@ -7,6 +7,7 @@ mod blood_on_the_snow;
 mod board;
 mod cards;
 mod club;
+mod commands;
 mod corpus;
 mod deputies;
 mod dice;

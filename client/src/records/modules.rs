@@ -66,14 +66,14 @@ impl Home {
     }
 
     /// Of the scenario's module: its very version if that is here, and otherwise any.
-    pub(super) fn catalogue(&self, scenario: &Scenario) -> Option<Catalogue> {
+    pub fn catalogue(&self, scenario: &Scenario) -> Option<Catalogue> {
         let (name, version) = scenario.module()?;
         self.adopt_modules();
         self.catalogues(Some(name)).into_iter().max_by_key(|it| it.version == version)
     }
 
     /// The counters of the scenario's module, for a viewer to have.
-    pub(crate) fn kit(&self, scenario: &Scenario) -> Option<OwnCopy> {
+    pub fn kit(&self, scenario: &Scenario) -> Option<OwnCopy> {
         let (Catalogue { kit, source, .. }, mut last) =
             (self.catalogue(scenario)?, self.last_kit.lock().ok()?);
         if last.as_ref().is_none_or(|it| it.0 != [kit, source]) {

@@ -192,9 +192,11 @@ impl World<'_> {
         let is_near = |at: usize| {
             let spots = view.site().spot.zip(self.ground.site(&self.thing(at).lies).spot);
             range.is_none_or(|range| {
-                spots.is_some_and(|(a, b)| {
-                    a.0 == b.0 && self.stage.scenario.map(a).range(a.point(), b.point()) <= range
-                })
+                view.piece.is_none_or(|it| it.at != at)
+                    && spots.is_some_and(|(a, b)| {
+                        a.0 == b.0
+                            && self.stage.scenario.map(a).range(a.point(), b.point()) <= range
+                    })
             })
         };
         if self.stage.has_unseen && !matches!(spread, Spread::Deck(_)) {

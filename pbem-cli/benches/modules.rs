@@ -1,0 +1,57 @@
+//! `cargo bench --bench modules -- FOLDER...`: how many of a module's commands agree with VASSAL's own
+//! record of them, and how long they take. `docs/performance.md` says what a folder holds.
+
+#[path = "../../tests/commands/recorded.rs"]
+mod recorded;
+#[path = "../../tests/commands/sitting.rs"]
+mod sitting;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use recorded::Recording;
+use serde_json::Value;
+use sitting::Sitting;
+
+fn main() {
+    let only = std::env::var("PBEM_COMMAND").unwrap_or_default();
+    for folder in std::env::args().skip(1).filter(|it| !it.starts_with('-')) {
+        let file = |name: &str| std::fs::read(Path::new(&folder).join(name)).unwrap();
+        let read = |name| serde_json::from_slice::<Value>(&file(name)).unwrap();
+        let sitting = Sitting::new(&[("module.vmod".to_owned(), file("module.vmod"))], "start");
+        let (recording, records) =
+            (Recording::new(sitting, &read("start.json")), read("commands.json"));
+        for sort in ["commands", "buttons", "decks", "moves"] {
+            let (mut names, mut times) = (BTreeMap::<_, bool>::new(), Vec::new());
+            for record in
+                records[sort].as_array().unwrap().iter().filter(|it| it["visible"] != false)
+            {
+                let name = ["command", "text", "tooltip", "piece"]
+                    .map(|it| record[it].as_str().unwrap_or_default())
+                    .concat();
+                if !name.contains(&only) {
+                    continue;
+                }
+                let (trial, agrees) =
+                    (recording.try_out(record), names.entry(name).or_insert(true));
+                if let Some(fault) = trial.fault.filter(|_| std::mem::take(agrees)) {
+                    eprintln!(
+                        "{sort}: {fault:.900}{}",
+                        if record["chance"] == true { " (VASSAL used chance)" } else { "" }
+                    );
+                }
+                times.push(trial.took.as_secs_f64() * 1000.0);
+            }
+            times.sort_by(f64::total_cmp);
+            if let Some(usual) = times.get(times.len() / 2) {
+                let (agreed, slow) =
+                    (names.values().filter(|it| **it).count(), times[times.len() * 95 / 100]);
+                println!(
+                    "{folder}, {sort}: {agreed} of {} names agree in {} tries; median {usual:.0} ms, 95% within {slow:.0} ms",
+                    names.len(),
+                    times.len()
+                );
+            }
+        }
+    }
+}

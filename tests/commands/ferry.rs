@@ -1,0 +1,198 @@
+//! Buttons, decks, loops and the like, on a module made here. Each result follows from VASSAL's manual.
+
+use pbem_core::{Selection, Turn};
+use pbem_table::table::stage::{Lies, Sight};
+
+use super::sitting::{Sitting, report};
+use crate::vassal::zip;
+
+/// From each trait and its state, the outermost first. `@Go` is the key named Go, and `@@Go` that in a list.
+fn slot(tag: &str, gpid: usize, name: &str, traits: &[(&str, &str)]) -> String {
+    let basic = (format!("piece;;;;{name}"), format!("null;0;0;{gpid}"));
+    let nest = |outer: &str, inner: String| format!("{outer}\t{}", inner.replace('\t', "\\\t"));
+    let (kind, state) =
+        traits.iter().rev().fold(basic, |(kind, state), it| (nest(it.0, kind), nest(it.1, state)));
+    format!("<{tag} gpid='{gpid}'>+/null/{kind}/{state}</{tag}>")
+}
+
+fn ferry() -> Sitting {
+    let boat = slot(
+        "PieceSlot",
+        1,
+        "Boat",
+        &[
+            ("submenu;Crew;Hire,Rename", ""),
+            ("macro;;Row thrice;82,130;;;@@Row;true;;;counted;;;3;true;Stroke;10;5", ""),
+            ("macro;;Row for ever;@Ever;;;@@Ever", ""),
+            ("macro;;Gamble;@Gamble;{Random(6)==1};;@@Row", ""),
+            ("report;@@Row;Stroke $Stroke$ makes $Miles$", ""),
+            ("setprop;Miles;true,0,99,false;:@@Row:I\\,1,:@@Moved:I\\,10", ""),
+            ("hideCmd;;Disable;{Crew == 2};@@Hire", ""),
+            (
+                "PROP;Crew;true,0,2,false;Hire:@@Hire:I\\,1,:@@Start:P\\,1,Rename:@@Ask:R\\,How many?",
+                "0",
+            ),
+        ],
+    );
+    let jetty =
+        slot("PieceSlot", 2, "Jetty", &[("sendto;Drift;@Drift;;;150;250", ""), ("immob;;V", "")]);
+    let card = |number: usize| {
+        let own = [
+            ("sendto;;@Draw;Hand;;10;10", ""),
+            ("return;Discard;@Drop;Used", ""),
+            ("obs;@Mask;back.png;;B;?", "null"),
+        ];
+        slot("CardSlot", 10 + number, &format!("Wave {number}"), &own)
+    };
+    let board = "<BoardPicker><Board name='b' width='400' height='400'/></BoardPicker>";
+    let file = format!(
+        "<GameModule name='Ferry'><PlayerRoster><entry>North</entry><entry>South</entry></PlayerRoster>
+        <GlobalProperty name='Miles' initialValue='0'>
+          <ChangePropertyButton text='Back' propChanger='I,-4' reportFormat='From $oldValue$ to $newValue$'/></GlobalProperty>
+        <StartupGlobalKeyCommand name='Crew' hotkey='@Start'/>
+        <DoActionButton text='New hand' doHotkey='true' hotkeys='@@Gather,@@Deal' doReport='true' reportFormat='$PlayerSide$ starts afresh'/>
+        <DiceButton text='Tide' name='Tide' nDice='1' nSides='8'/>
+        <TurnTracker name='Day' turnFormat='Day $level1$, $level2$' reportFormat='Now $newTurn$'>
+          <CounterTurnLevel property='Day' start='1' incr='1'><ListTurnLevel property='Half' list='ebb,flood'/></CounterTurnLevel></TurnTracker>
+        <Map mapName='Sound' moveKey='@Moved'>{board}
+          <SetupStack x='50' y='50'>{boat}</SetupStack><SetupStack x='90' y='90'>{jetty}</SetupStack>
+          <DrawPile name='Waves' x='300' y='50' faceDown='Always' shuffle='Always'>
+            <DeckGlobalKeyCommand name='Draw two' hotkey='@Draw' buttonHotkey='@Deal' deckCount='2'/>{}</DrawPile>
+          <DrawPile name='Used' x='300' y='300' faceDown='Never' reshufflable='true' reshuffleTarget='Waves' reshuffleCommand='Gather' reshuffleHotkey='@Gather'/>
+        </Map><PlayerHand mapName='Hand' side='North'>{board}</PlayerHand></GameModule>",
+        String::from_iter((0..5).map(card))
+    );
+    let file = file.replace("@@", "57358\\,0\\,").replace('@', "57358,0,");
+    Sitting::new(&[("ferry.vmod".to_owned(), zip(&[("buildFile.xml", file.as_bytes())]))], "ferry")
+        .at(0)
+}
+
+fn after(sitting: &Sitting, orders: &[&str]) -> Turn {
+    let mut turn = sitting.turn();
+    orders.iter().for_each(|it| turn.order(it).unwrap_or_else(|refusal| panic!("{it}: {refusal}")));
+    turn
+}
+
+#[test]
+fn loops_prompts_and_limits_work_and_an_endless_command_is_refused() {
+    let sitting = ferry();
+    let crew =
+        |orders: &[&str]| sitting.seen(&after(&sitting, orders)).things[0].values["Crew"].clone();
+    let refused =
+        |order: &str| after(&sitting, &["use Boat Hire"]).order(order).unwrap_err().reason;
+    assert_eq!(
+        report(&after(&sitting, &["use boat row thrice"])),
+        "Stroke 10 makes 1\nStroke 15 makes 2\nStroke 20 makes 3"
+    );
+    // The command for the start has hired one.
+    assert_eq!(
+        [crew(&[]), crew(&["use Boat Hire"]), crew(&["use Boat Crew > Rename = 0"])],
+        ["1", "2", "0"]
+    );
+    assert!(refused("use Boat Hire").contains("does not allow it now"));
+    assert!(
+        refused("use Boat Rename").contains("How many? (0 to 2)")
+            && refused("use Boat Rename = 3").contains("How many?")
+    );
+    assert!(refused("use Boat Row for ever").contains("goes on and on"));
+    assert!(refused("use Boat Gamble").contains("takes a chance"));
+    assert!(refused("use Boat Row").contains("no command called `Row`"));
+}
+
+#[test]
+fn a_menu_has_the_modules_names_order_keys_and_greying() {
+    let selection = Selection { units: vec!["p1".into()], ..Selection::default() };
+    let menus = after(&ferry(), &[]).handle(&selection).unwrap().menus;
+    let entry = |it: &pbem_core::Choice| {
+        let manner = it.manner.clone().unwrap_or_default();
+        (it.about.clone(), manner.key.unwrap_or_default(), manner.barred.is_some())
+    };
+    let wanted =
+        [("Row thrice", "Ctrl+R", false), ("Row for ever", "", false), ("Gamble", "", true)];
+    assert_eq!(
+        Vec::from_iter(menus[0].choices.iter().map(entry)),
+        wanted.map(|it| (it.0.into(), it.1.into(), it.2))
+    );
+    assert_eq!(Vec::from_iter(menus.iter().map(|it| &*it.title)), ["", "Crew", "By hand"]);
+    assert_eq!(
+        Vec::from_iter(menus[1].menus[0].choices.iter().map(|it| &*it.order)),
+        ["use p1 Hire", "use p1 Rename"]
+    );
+}
+
+#[test]
+fn a_move_fires_its_maps_command_in_the_same_event_unless_it_is_by_hand() {
+    let mut sitting = ferry();
+    let miles = |orders: &[&str]| sitting.seen(&after(&sitting, orders)).values["Miles"].clone();
+    assert_eq!(
+        [miles(&["move Boat to 60,60"]), miles(&["move Boat to 60,60 by hand"])],
+        ["10", "0"]
+    );
+    assert!(sitting.turn().order("move Jetty to 9,9").unwrap_err().reason.contains("fixed"));
+    let before = sitting.log.entries().len();
+    sitting.play(&["move Boat to 60,60", "use Jetty Drift"]).unwrap();
+    assert_eq!(sitting.log.entries().len(), before + 3);
+    assert!(
+        sitting
+            .seen(&sitting.turn())
+            .pieces
+            .iter()
+            .any(|it| it["at"] == serde_json::json!([150, 250]))
+    );
+}
+
+#[test]
+fn buttons_change_values_mark_the_turn_and_ask_for_dice() {
+    let sitting = ferry();
+    let turn = after(&sitting, &["press Back", "press Next Day", "press Next Day", "press Tide"]);
+    assert_eq!(report(&turn), "From 0 to -4\nNow Day 1, flood\nNow Day 2, ebb");
+    assert!(turn.lines().iter().any(|it| it.mark.as_deref() == Some("Day 2, ebb")));
+    assert!(turn.draft().has_rolls());
+}
+
+#[test]
+fn a_draw_is_a_deal_and_after_a_reshuffle_it_waits_for_the_others() {
+    let mut sitting = ferry();
+    let hand = |sitting: &Sitting| {
+        let things = sitting.seen(&sitting.turn()).things.into_iter();
+        Vec::from_iter(
+            things.filter(|it| it.lies == Lies::InHand("north".into())).map(|it| it.sight),
+        )
+    };
+    let pass = |sitting: &mut Sitting| {
+        (0..3).for_each(|_| sitting.play(&[]).unwrap());
+        *sitting = sitting.at(0);
+    };
+    let drawn = sitting.seen(&after(&sitting, &["use waves Draw two"])).things;
+    assert!(drawn.iter().filter(|it| it.is_card).all(|it| it.sight == Sight::Unread));
+    sitting.play(&["use waves Draw two"]).unwrap();
+    pass(&mut sitting);
+    assert_eq!(hand(&sitting), [Sight::Mine; 2]);
+
+    let turn = sitting.turn();
+    let cards = turn
+        .game()
+        .cards(turn.viewer())
+        .unwrap()
+        .piles
+        .into_iter()
+        .find(|it| it.name == "@ann")
+        .unwrap()
+        .cards;
+    let discard = format!("use c{},c{} Discard --agree", cards[0].number, cards[1].number);
+    sitting.play(&[&discard, "press New hand"]).unwrap();
+    assert!(
+        sitting
+            .log
+            .game()
+            .cards(&Default::default())
+            .unwrap()
+            .piles
+            .iter()
+            .any(|it| it.is_shuffling)
+    );
+    pass(&mut sitting);
+    assert_eq!(hand(&sitting), [Sight::Mine; 2]);
+    let things = sitting.seen(&sitting.turn()).things;
+    assert_eq!(things.iter().filter(|it| it.lies == Lies::InPile("waves".into())).count(), 3);
+}
