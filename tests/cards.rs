@@ -134,7 +134,7 @@ fn a_draw_in_mid_turn_comes_back_as_a_slip() {
     bob.mail("turn.pbem", &alice);
     alice.ok("draw bag");
     alice.ok("send --to alice --file turn.pbem");
-    bob.ok("receive turn.pbem").says("need a slip from you");
+    bob.ok("receive turn.pbem").says("waiting for you to unlock cards");
     assert!(hand(&alice).is_empty());
     bob.mail("slip.pbem", &alice).says("bob's unlock");
     assert_eq!(hand(&alice).len(), 1);

@@ -9,7 +9,7 @@ fn a_deputy_answers_each_ask_once_and_does_nothing_else() {
     bob.exits(2, "deputy export bob.deputy").says("no deputy");
     bob.ok("deputy appoint");
     bob.ok("seal plan 'left hook'");
-    bob.mail("1.pbem", &alice).says("bob names a deputy");
+    bob.mail("1.pbem", &alice).says("bob lets another computer roll");
     bob.ok("deputy export bob.deputy");
     spare.ok("deputy import bob.deputy").says("answers for bob's dice");
     alice.exits(2, "deputy import bob.deputy").says("a home of its own");
@@ -18,7 +18,7 @@ fn a_deputy_answers_each_ask_once_and_does_nothing_else() {
     let twin = alice.twin("twin");
     alice.ok("send --to alice --file 2.pbem");
     spare.ok("receive 2.pbem").never("left hook");
-    bob.ok("receive 2.pbem").says("in your deputy's place");
+    bob.ok("receive 2.pbem").says("another computer usually rolls for you");
     assert_eq!(spare.log("ice"), bob.log("ice"));
     circle.write("3.txt", spare.ok("send --text").out);
     alice.ok("receive 3.txt").says("Your move");
@@ -32,10 +32,10 @@ fn a_deputy_answers_each_ask_once_and_does_nothing_else() {
     spare.ok("send --file 5.pbem").says("Nothing new was signed");
     bob.ok("receive 4.txt");
     bob.ok("deputy end");
-    bob.ok("send --file 6.pbem").says("without the log that the deputy of bob holds");
+    bob.ok("send --file 6.pbem").says("Another computer rolls dice for bob");
     alice.ok("receive 6.pbem");
     alice.ok("roll d6");
-    alice.mail("7.pbem", &spare).says("Waiting for bob to answer");
+    alice.mail("7.pbem", &spare).says("Waiting for bob to roll");
 }
 
 #[test]

@@ -59,12 +59,12 @@ fn the_cache_can_be_spoilt_or_deleted() {
     let (alice, bob) = circle.pair("snow-tables");
     bob.ok("roll ice");
     bob.mail("2.pbem", &alice);
-    let (shown, cache) = (alice.ok("status --json").out, alice.home.join("cache/ice"));
+    let (shown, cache) = (alice.ok("status").out, alice.home.join("cache/ice"));
     let spoilt = String::from_utf8_lossy(&std::fs::read(&cache).unwrap()[32..])
         .replace("\"mover\":0", "\"mover\":1");
     std::fs::write(&cache, [&std::fs::read(&cache).unwrap()[..32], spoilt.as_bytes()].concat())
         .unwrap();
-    assert_eq!(alice.ok("status --json").out, shown);
+    assert_eq!(alice.ok("status").out, shown);
     std::fs::remove_dir_all(alice.home.join("cache")).unwrap();
-    assert_eq!(alice.ok("status --json").out, shown);
+    assert_eq!(alice.ok("status").out, shown);
 }

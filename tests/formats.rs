@@ -55,7 +55,7 @@ fn an_award_reaches_the_game_and_one_against_its_log_is_remarked() {
     let (circle, director) = opened(2, "");
     director.ok("tournament next --out out --closes 2020-01-01").says("It closes on 2020-01-01");
     let [player, _] = seat(&circle, "cup-r1-1");
-    director.ok("tournament status").says("due for ADJUDICATION").says("signers' own claims");
+    director.ok("tournament status").says("due for ADJUDICATION").says("players' own clocks");
     director.ok("tournament award p02 --game cup-r1-1 --why 'On time.'").never("overruled");
     director.ok("tournament send --out out").never("ADJUDICATION");
     player.ok("receive out/cup-r1-1.pbem").says("awarded to p02: On time.");

@@ -97,11 +97,11 @@ fn status_shows_who_is_late_by_the_signers_own_claims() {
     );
     alice.ok(&format!("key restore {}", key.words().join(" ")));
     alice.ok("receive 1.pbem");
-    alice.ok("status").says("bob is LATE").says("own claims");
+    alice.ok("status").says("bob is LATE").says("own clocks");
     let bob = circle.player("bob");
     bob.ok("join 1.pbem");
     bob.mail("2.pbem", &alice);
-    alice.ok("status").never("LATE").says("alice 0h, bob 10d 0h");
+    alice.ok("status").never("LATE").says("alice under an hour, bob 10 days");
 }
 
 #[test]

@@ -66,7 +66,9 @@ fn a_passphrase_guards_the_key_and_the_words_get_past_it() {
     assert_eq!(bob.ok("key --json").out, shown);
     bob.ok("say hello");
     bob.exits(2, "send").says("PBEM_PASSPHRASE");
-    bob.with_env("PBEM_PASSPHRASE", "lead soldier").exits(2, "send").says("does not open");
+    bob.with_env("PBEM_PASSPHRASE", "lead soldier")
+        .exits(2, "send")
+        .says("not the right passphrase");
     bob.with_env("PBEM_PASSPHRASE", "tin soldier").mail("2.pbem", &alice).says("hello");
     bob.ok(&format!("key restore {}", words.replace('\n', " ")));
     assert_eq!(bob.ok("key backup").out, words);

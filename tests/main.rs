@@ -36,3 +36,4 @@ mod tournament;
 mod vassal;
 mod vassal_secrets;
 mod vectors;
+mod words;

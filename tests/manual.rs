@@ -80,7 +80,10 @@ fn every_commands_help_has_an_example() {
     let help = anyone.ok("--help").out;
     let listed = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let commands: Vec<_> = listed.filter(|name| name.starts_with(char::is_alphabetic)).collect();
-    assert!(help.contains("\nTaking a turn:\n  status "));
+    assert_eq!(
+        commands[..12].join(" "),
+        "board new join status show moves do say roll undo send receive"
+    );
     assert!(commands.len() > 25);
     for command in commands {
         anyone.ok(&format!("{command} --help")).says("Example").says(&format!("  pbem {command}"));

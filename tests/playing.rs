@@ -65,7 +65,10 @@ fn a_player_can_keep_the_move_to_see_his_dice() {
     let (alice, bob) = circle.pair("snow-tables");
     bob.ok("roll ice");
     bob.ok("send --file 2.pbem --to bob");
-    alice.ok("receive 2.pbem").says("It is bob's move").says("run `pbem send`");
+    alice
+        .ok("receive 2.pbem")
+        .says("It is bob's move")
+        .says("`pbem send` to give the others the dice");
     alice.mail("3.pbem", &bob).says("bob's ice (2d6): ").says("Your move");
 }
 
@@ -77,7 +80,7 @@ fn teams_and_a_referee_who_answers_the_dice() {
     jose.ok("new 'Big Battle' --me José:rome --seat bob:tribes --seat carol:tribes --seat judge:referee --dice referee");
     jose.ok("send --file 1.pbem");
     carol.exits(2, "join 1.pbem").says("bob, carol, judge");
-    carol.ok("join 1.pbem --me Carol").says("Waiting for bob to join").says("jose (José, rome)");
+    carol.ok("join 1.pbem --me Carol").says("Waiting for bob to join").says("José (rome)");
     bob.ok("join 1.pbem --me bob");
     bob.mail("2.pbem", &carol);
     carol.ok("send --file 3.pbem");
@@ -86,7 +89,7 @@ fn teams_and_a_referee_who_answers_the_dice() {
     jose.mail("5.pbem", &bob);
     bob.ok("seal ford 'the eastern one'");
     bob.ok("roll d6");
-    bob.mail("6.pbem", &judge).says("the eastern one").says("It is carol's move");
+    bob.mail("6.pbem", &judge).says("the eastern one").says("It is Carol's move");
     judge.mail("7.pbem", &carol).says("the eastern one").says("Your move");
     jose.ok("receive 7.pbem").never("eastern");
 }
@@ -117,8 +120,9 @@ fn an_attachment_is_known_by_its_hash_and_not_its_folder() {
     let (alice, bob) = circle.pair("open");
     circle.write("private/turn.vlog", "abc");
     bob.ok("say --attach private/turn.vlog");
-    bob.mail("2.pbem", &alice)
-        .says("ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    let hash = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+    bob.mail("2.pbem", &alice).says("bob attaches \"turn.vlog\"").never(hash);
+    assert!(circle.read("2.pbem").contains(hash));
     assert!(!circle.read("2.pbem").contains("private"));
     alice.ok("verify --attached private/turn.vlog").says("attached in event 2");
     circle.write("private/turn.vlog", "abd");

@@ -71,7 +71,7 @@ fn a_second_ask_before_the_note_is_a_fork_and_the_first_dice_stand() {
     judge.exits(1, "verify .").says("Forked: bob");
 
     // The ruling brings even Bob's second home back to the first dice.
-    judge.mail("settled.pbem", &laptop).says("There was a fork");
+    judge.mail("settled.pbem", &laptop).says("two versions of a turn of bob's");
     assert!(laptop.log("ice").starts_with(&club.read("first.pbem")));
 }
 
@@ -160,9 +160,13 @@ fn the_board_shows_a_referee_his_race_and_send_settles_it() {
     laptop.mail("move.pbem", &judge);
     let board = Board::start(judge.command("board --no-open --port 0"));
     let game = board.ask(&json!({"ask": "game", "game": "ice"}));
-    assert_eq!(game["standing"], json!({"mood": "mine", "text": "A race awaits your ruling"}));
+    assert_eq!(
+        game["standing"],
+        json!({"mood": "mine", "text": "Two versions of the game await your ruling"})
+    );
     let refused = board.try_ask(&json!({"ask": "undo", "on": board.seen("ice"), "steps": 1}));
-    let hint = "What has been sent is signed. Offering a takeback asks the others to go back.";
+    let hint =
+        "What has been sent is final. \u{201c}Offer or resign\u{201d} asks the others to go back.";
     assert_eq!(refused["refused"]["hints"], json!([hint]));
     judge.exits(2, "undo").says("`pbem offer takeback` asks the others");
     board.send("ice");

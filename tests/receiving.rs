@@ -85,7 +85,7 @@ fn a_corrected_ask_is_never_answered_and_play_goes_on_from_the_first() {
 fn two_rival_turns_in_one_folder_are_both_left_unanswered() {
     let circle = Circle::new();
     let (alice, ..) = forked(&circle);
-    alice.exits(1, "receive .").says("Neither was taken in");
+    alice.exits(1, "receive .").says("Your game is as it was");
     assert_eq!(alice.log("ice"), circle.read("3.pbem"));
 }
 
@@ -140,7 +140,7 @@ fn someone_else_in_my_seat_is_a_different_game() {
     let mallory = circle.player("mallory");
     mallory.ok("join 1.pbem");
     mallory.ok("send --file 2.pbem");
-    bob.exits(2, "receive 2.pbem").says("another key has taken bob");
+    bob.exits(2, "receive 2.pbem").says("another player has taken bob");
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn a_deputys_file_answers_for_dice() {
 fn a_slip_is_held_by_its_signer_and_carried_by_the_referee() {
     let circle = released();
     let [referee, carol, dave] = ["referee", "carol", "dave"].map(|name| circle.player(name));
-    carol.ok("status").says("carol's join");
+    carol.ok("status").says("You have done your part");
     dave.ok("join homes/referee/logs/trio.pbem --me dave");
     dave.mail("dave.pbem", &referee);
     referee.mail("all.pbem", &carol).says("carol joins").says("dave joins");
@@ -92,7 +92,7 @@ fn homes_at_a_club_play_on_and_their_receipts_hold() {
     }
     erin.ok("verify ice --receipts receipts.json").says("has signed that");
     frank.ok("roll d6");
-    frank.ok("send").says("Over the ice.").says("frank names a deputy");
+    frank.ok("send").says("Over the ice.").says("frank lets another computer roll");
     // A club that has been stopped for long holds no deputies, and hers was not made for it alone.
     erin.ok("fetch").says("Over the ice.").says("1d6: ");
     frank.ok("fetch").says("1d6: ");

@@ -27,7 +27,7 @@ fn whoever_loses_a_seat_takes_another_with_his_draft() {
             carol.ok("send --file lost.pbem");
         }
         bob.mail("2.pbem", &alice);
-        carol.exits(2, "receive 2.pbem").says("another key has taken bob").says("--me carol");
+        carol.exits(2, "receive 2.pbem").says("another player has taken bob").says("--me carol");
         carol.exits(2, "join 2.pbem --me bob").says("among: carol");
         carol.ok("join 2.pbem").says("You are carol");
         carol.ok("say 'Good luck to all'");
@@ -61,7 +61,7 @@ fn a_seat_that_the_others_have_accepted_is_not_given_up() {
     circle.player("dave").ok("join 2.pbem");
     circle.player("dave").mail("3.pbem", &bob);
     bob.exits(2, "receive rival.pbem").says("different game");
-    bob.exits(2, "join rival.pbem --me carol").says("already has that game");
+    bob.exits(2, "join rival.pbem --me carol").says("already have that game");
 }
 
 /// A club's game that all join at once, and its link.
@@ -80,7 +80,7 @@ fn at_a_club_the_second_to_choose_a_seat_takes_the_other() {
     let (_server, alice, link) = at_a_club(&circle);
     let [bob, carol] = rivals(&circle, &link);
     bob.ok("send");
-    carol.exits(2, "fetch").says("another key has taken bob");
+    carol.exits(2, "fetch").says("another player has taken bob");
     bob.ok("fetch").never("taken");
     carol.ok(&format!("join '{link}'")).says("You are carol");
     carol.ok("send");

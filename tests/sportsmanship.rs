@@ -54,7 +54,7 @@ fn a_dropped_slip_is_told_of_by_its_signer_and_by_verify() {
     let drawn = alice.log("ice").lines().count() - 1;
     bob.ok("give '#16' --to alice");
     let perhaps = format!("by bob from event {drawn}, if it was unlocked in a slip");
-    bob.mail("u.pbem", &alice).says("never carried").says(&perhaps);
+    bob.mail("u.pbem", &alice).says("never added to the game").says(&perhaps);
     alice.ok("send --file u.pbem");
     let judge = circle.player("judge");
     judge.ok("verify u.pbem").says(&perhaps);
@@ -72,7 +72,7 @@ fn reading_two_endings_on_two_computers_makes_no_forker() {
     bob.ok("resign");
     judge.ok("rule forfeit bob");
     bob.mail("bob.pbem", &alice).says("pbem unlock");
-    judge.mail("judge.pbem", &phone).says("`pbem send` gives the others your key");
+    judge.mail("judge.pbem", &phone).says("`pbem send` lets the others see and check the cards");
     assert_eq!((alice.log("g"), phone.log("g")), (bob.log("g"), judge.log("g")));
     alice.ok("send --file a.pbem");
     phone.ok("send --file b.pbem").says("alice's deck key is published");

@@ -13,16 +13,14 @@ fn seat(circle: &Circle, creator: &Player, others: &[&str]) {
         let player = circle.player(name).with_env("PBEM_PAGE", "https://example.org/pbem");
         player.ok(&format!("join invitation.pbem --me {name}")).says("joins at once");
         circle.write(&format!("{name}.reply"), player.ok(&format!("send {way}")).out);
-        player.ok("status").says("not yet in the log");
+        player.ok("status").says("You have done your part");
     }
     for name in others.iter().rev() {
-        creator
-            .ok(&format!("receive {name}.reply"))
-            .says(&format!("You hold a slip: {name}'s join"));
+        creator.ok(&format!("receive {name}.reply")).says(&format!("Received: {name}'s answer"));
     }
     creator.ok("send --file seated.pbem");
     for name in others {
-        circle.player(name).ok("receive seated.pbem").never("not yet in the log");
+        circle.player(name).ok("receive seated.pbem").never("your part");
     }
 }
 
@@ -122,5 +120,5 @@ fn a_forged_slip_or_a_second_taker_is_not_held() {
     alice.ok("receive bob.pbem");
     alice.ok("receive eve.pbem").says("answered first for the seat bob");
     alice.ok("send --file 2.pbem").says("Waiting for carol to join");
-    circle.player("eve").exits(2, "receive 2.pbem").says("another key has taken bob");
+    circle.player("eve").exits(2, "receive 2.pbem").says("another player has taken bob");
 }

@@ -5,24 +5,33 @@ use zeroize::Zeroizing;
 
 use super::{Api, Upload};
 use pbem_client::failure::{Failure, Result};
-use pbem_client::records::Home;
+use pbem_client::records::{Home, keys};
 use pbem_client::text::slug;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "what", rename_all = "kebab-case")]
 pub enum KeyRequest {
-    Make { name: String },
+    Make {
+        name: String,
+    },
     WordsKept,
-    Restore { backup: String, name: String },
-    Passphrase { passphrase: String },
+    /// `backup` is the words, or the text of a key file, which may need its `passphrase`.
+    Restore {
+        backup: String,
+        name: String,
+        passphrase: Option<String>,
+    },
+    Passphrase {
+        passphrase: String,
+    },
 }
 
 impl Api {
     /// A served page must unlock the key first. One that stands alone is asked when it is needed.
     pub(super) fn home(&self) -> Result<Home> {
         if self.desktop.is_some() && self.home.is_locked() {
-            return Err(Failure::new("your key is locked")
+            return Err(Failure::new("your games are locked")
                 .hint("Reload the page, and give your passphrase."));
         }
         self.home.open_vault().map(|()| self.home.again())
@@ -51,9 +60,14 @@ impl Api {
             KeyRequest::Make { name } => _ = self.home()?.lock()?.make_key(&name)?,
             KeyRequest::WordsKept => self.home()?.lock()?.note_words_kept()?,
             // A forgotten passphrase is one reason to restore, so this needs none.
-            KeyRequest::Restore { backup, name } => {
+            KeyRequest::Restore { backup, name, passphrase } => {
                 let backup = Zeroizing::new(backup);
                 let (own_name, key) = match &self.desktop {
+                    _ if keys::is_key_file(backup.as_bytes()) => {
+                        let ask = || Ok(passphrase.unwrap_or_default().into());
+                        keys::open(backup.as_bytes(), "that".as_ref(), ask)
+                            .map(|(name, key)| (Some(name), key))?
+                    }
                     Some(desktop) => desktop.read_backup(&backup)?,
                     None => (None, pbem_core::Key::from_words(&backup)?),
                 };
@@ -69,7 +83,7 @@ impl Api {
             KeyRequest::Passphrase { passphrase } => {
                 let (home, passphrase) = (self.home()?, Zeroizing::new(passphrase));
                 let passphrase = Some(passphrase.as_str()).filter(|typed| !typed.is_empty());
-                home.lock()?.store_key(&home.me()?.name, home.key()?, passphrase)?;
+                home.lock()?.store_key(home.me()?.typed_name(), home.key()?, passphrase)?;
             }
         }
         Ok(())

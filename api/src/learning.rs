@@ -1,10 +1,12 @@
 //! Learning a game on the page: its rules, and its guided opening.
 
-use pbem_core::{Invitation, Invited, Level, Scenario};
+use pbem_core::{Invitation, Level, Scenario};
 use pulldown_cmark::{Options, Parser, html};
 
+use pbem_client::actions::invite;
 use pbem_client::failure::{Failure, Result};
 use pbem_client::records::Home;
+use pbem_client::text::slug;
 
 pub fn manual(home: &Home, game: &str) -> Result<Option<String>> {
     let game = home.game(&home.pick(Some(game))?)?;
@@ -15,23 +17,23 @@ pub fn manual(home: &Home, game: &str) -> Result<Option<String>> {
     }))
 }
 
-/// Gives the game's name. A newcomer who has no key yet is called `player`.
+/// Gives the game's name. Nobody is asked his name for it.
 pub fn start(home: &Home, scenario: &str) -> Result<String> {
     let lesson = Scenario::shipped(scenario).and_then(|it| it.lesson());
     let (lesson, side) = lesson.ok_or_else(|| {
         Failure::new(format!("`{scenario:.64}` has no guided opening"))
             .hint("Start an ordinary game against the computer.")
     })?;
-    let me = home.identity()?.map_or("player".to_owned(), |me| me.name);
+    let me = home.identity()?.map_or("Newcomer".to_owned(), |me| me.typed_name().replace(':', " "));
     let other = lesson.usual_sides(2)?.into_iter().find(|it| it != side);
     let seat = |name: &str, side| {
-        let mut seat = Invited::new(name);
+        let mut seat = invite(name);
         seat.side = side;
         seat
     };
     let seats = vec![
         seat(&me, Some(side.to_owned())),
-        seat(if me == "bot" { "bot-2" } else { "bot" }, other),
+        seat(if slug(&me) == "computer" { "Computer 2" } else { "Computer" }, other),
     ];
     let (title, locked) = (lesson.title().to_owned(), home.lock()?);
     let mut game =

@@ -15,6 +15,7 @@ mod lobby;
 mod messages;
 mod modules;
 mod play;
+mod practice;
 mod receiving;
 mod review;
 mod sending;
@@ -43,6 +44,8 @@ use pbem_client::views::parts::Part;
 pub struct Api {
     home: Home,
     desktop: Option<Box<dyn Desktop>>,
+    /// The same again for the practice home, unless this is that.
+    practice: Option<Box<Api>>,
     /// The turn last shown, so that pointing at it costs no replay.
     in_hand: Mutex<Option<play::InHand>>,
     reviewed: Mutex<Option<review::Reviewed>>,
@@ -63,8 +66,23 @@ struct Envelope {
 impl Api {
     /// With no `desktop`, the page stands alone.
     pub fn new(home: Home, desktop: Option<Box<dyn Desktop>>) -> Self {
+        let practice = Some(Box::new(Self::on(home.practice())));
+        Self { desktop, practice, ..Self::on(home) }
+    }
+
+    fn on(home: Home) -> Self {
+        let (desktop, practice) = (None, None);
         let (in_hand, reviewed, inspected, last_frame, memory) = Default::default();
-        Self { home: home.remembering(), desktop, in_hand, reviewed, inspected, last_frame, memory }
+        Self {
+            home: home.remembering(),
+            desktop,
+            practice,
+            in_hand,
+            reviewed,
+            inspected,
+            last_frame,
+            memory,
+        }
     }
 
     /// A refusal is an answer like any other, which keeps it out of the browser's list of errors.
@@ -75,7 +93,8 @@ impl Api {
         });
         let answer = |Envelope { has, request }| {
             self.home.check_version()?;
-            let mut response = Request::answer(request, self)?;
+            let keeper = self.keeper_of(&request)?;
+            let mut response = Request::answer(request, keeper)?;
             self.cut_frame(&mut response, has).map(|()| response)
         };
         request.and_then(answer).unwrap_or_else(Response::from).json()

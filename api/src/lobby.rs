@@ -10,6 +10,7 @@ use super::wording::Trouble;
 use super::{Account, Api, Upload};
 use pbem_client::actions::{Conditions, invite};
 use pbem_client::failure::{Failure, Result};
+use pbem_client::parcels::Parcel;
 use pbem_client::parcels::plain::text_of;
 use pbem_client::records::cards::NamedCard;
 use pbem_client::records::{Home, LockedHome};
@@ -38,6 +39,8 @@ pub struct Lobby {
     invitations: Vec<(String, String)>,
     tournaments: Vec<String>,
     games: Vec<Listed>,
+    /// The names of those that have been put away.
+    put_away: Vec<String>,
     scenarios: Vec<Shipped>,
 }
 
@@ -45,6 +48,8 @@ pub struct Lobby {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Person {
     name: String,
+    #[serde(rename = "typedName")]
+    typed_name: String,
     card: KeyCard,
     words: String,
 }
@@ -60,6 +65,7 @@ enum Listed {
         seats: Vec<ShownSeat>,
         seat: String,
         is_joining: bool,
+        is_solo: bool,
         standing: Banner,
     },
     Damaged {
@@ -80,6 +86,7 @@ struct Shipped {
 #[serde(rename_all = "camelCase")]
 pub struct ShownSeat {
     name: String,
+    typed_name: String,
     side: String,
     title: String,
     words: Option<String>,
@@ -108,24 +115,39 @@ impl Api {
         self.desktop.is_none() && home.has_key() && !home.has_kept_words()
     }
 
-    pub(super) fn lobby(&self) -> Result<Option<Box<Lobby>>> {
-        let Ok(home) = self.home() else { return Ok(None) };
-        let listed = |name: String| match home.game(&name) {
-            Ok(game) => Listed::Sound {
+    fn listed(&self, home: &Home, name: &str) -> Listed {
+        match (home.game(name), self.marked(name)) {
+            (Ok(game), name) => Listed::Sound {
                 name,
                 title: game.log.game().title().to_owned(),
                 scenario: game.log.game().scenario().title().to_owned(),
                 seats: seats(game.log.game()),
                 is_joining: game.is_joining(),
+                is_solo: home.is_solo(&game),
                 standing: Banner::of(&game, home.now()),
                 seat: game.record.seat,
             },
-            Err(failure) => Listed::Damaged { name, trouble: Trouble::from(&failure) },
-        };
+            (Err(failure), name) => Listed::Damaged { name, trouble: Trouble::from(&failure) },
+        }
+    }
+
+    pub(super) fn lobby(&self) -> Result<Option<Box<Lobby>>> {
+        let Ok(home) = self.home() else { return Ok(None) };
+        let (mut games, mut put_away) = (Vec::new(), Vec::new());
+        for keeper in [self].into_iter().chain(self.practice.as_deref()) {
+            let home = keeper.home()?;
+            games.extend(home.game_names().iter().map(|name| keeper.listed(&home, name)));
+            put_away.extend(home.games_put_away().iter().map(|name| keeper.marked(name)));
+        }
         let shipped = Scenario::shipped_names().filter_map(Scenario::shipped);
         let shipped =
             shipped.map(|it| Shipped { name: it.name().into(), title: it.title().into() });
-        let person = |NamedCard { name, card, .. }| Person { name, card, words: card.words() };
+        let person = |it: NamedCard| Person {
+            typed_name: it.typed_name().to_owned(),
+            words: it.card.words(),
+            card: it.card,
+            name: it.name,
+        };
         Ok(Some(Box::new(Lobby {
             me: home.identity()?.map(person),
             stands_alone: self.desktop.is_none(),
@@ -138,7 +160,8 @@ impl Api {
             uses_a_club: home.uses_a_club(),
             invitations: home.club_invitations(),
             tournaments: home.tournament_names(),
-            games: home.game_names().into_iter().map(listed).collect(),
+            games,
+            put_away,
             scenarios: shipped
                 .chain(
                     home.set_ups().into_iter().map(|it| Shipped { name: it.name, title: it.title }),
@@ -153,9 +176,15 @@ pub fn forget(home: &Home, name: &str) -> Result<Option<String>> {
     Ok(kept.map(|path| path.display().to_string()))
 }
 
+pub fn bring_back(home: &Home, name: &str) -> Result<()> {
+    let own = Parcel::named("your copy", home.log_file(&slug(name))?);
+    home.lock()?.receive(vec![own], false).failures.pop().map_or(Ok(()), Err)
+}
+
 pub fn seats(game: &Game) -> Vec<ShownSeat> {
     let shown = |seat: &Seat| ShownSeat {
         name: seat.name.clone(),
+        typed_name: seat.typed_name().to_owned(),
         side: seat.side.clone(),
         title: position::seat(seat),
         words: seat.card.map(|card| card.words()),
@@ -246,7 +275,17 @@ struct Wanted {
 }
 
 impl Start {
-    pub fn run(self, home: &Home) -> Result<String> {
+    pub fn run(self, api: &Api) -> Result<String> {
+        let home = api.home()?;
+        let scenario = self.scenario.load(&home)?;
+        // The program makes a key with no question, and its commands are to see the game.
+        match self.against_bots && api.desktop.is_none() {
+            true => api.practise(|home| self.start(home, scenario)),
+            false => self.start(&home, scenario),
+        }
+    }
+
+    fn start(self, home: &Home, scenario: Scenario) -> Result<String> {
         let friends = if self.against_bots { Vec::new() } else { home.friends()? };
         let seat = |wanted: &Wanted| {
             let mut seat = invite(&wanted.name.replace(':', " "));
@@ -263,10 +302,12 @@ impl Start {
             together: self.seats.len() > 2 && !self.against_bots,
             ..Conditions::default()
         };
-        let (scenario, seats) = (self.scenario.load(home)?, self.seats.iter().map(seat).collect());
+        let seats = self.seats.iter().map(seat).collect();
         let invitation = conditions.invitation(&self.title, scenario, seats, &friends)?;
         if self.against_bots && !invitation.scenario.is_enforced() {
-            return Err(Failure::new("a bot needs rules to play by, and the open table has none"));
+            return Err(Failure::new(
+                "the computer needs rules to play by, and the open table has none",
+            ));
         }
         let locked = home.lock()?;
         let start =

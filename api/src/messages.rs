@@ -91,14 +91,15 @@ requests! {
     Chart { game: String, number: usize } -> charts::ShownChart =
         charts::open(&api.home()?, &game, number);
     /// This and `join` give the game's name.
-    Start(request: lobby::Start) -> String = request.run(&api.home()?);
+    Start(request: lobby::Start) -> String = request.run(api);
     /// Starts the guided opening of a shipped scenario's game, against the computer.
-    Lesson { scenario: String } -> String = learning::start(&api.home()?, &scenario);
+    Lesson { scenario: String } -> String = api.practise(|home| learning::start(home, &scenario));
     /// The rules of a game as HTML, where the program enforces them.
     Manual { game: String } -> Option<String> = learning::manual(&api.home()?, &game);
     Join { file: Upload, seat: String } -> String = receiving::join(&api.home()?, &file, &seat);
     /// Says where the log is kept. A withdrawn join leaves none.
     Forget { game: String } -> Option<String> = lobby::forget(&api.home()?, &game);
+    BringBack { game: String } -> () = lobby::bring_back(&api.home()?, &game);
     Receive { files: Vec<Upload>, settle: bool } -> Arrivals =
         tournaments::receive(&api.home()?, &files, settle);
     Settle { game: String } -> Arrivals = receiving::settle(&api.home()?, &game);

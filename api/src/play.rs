@@ -18,6 +18,7 @@ use super::{Api, kept};
 use pbem_client::failure::{Failure, Result};
 use pbem_client::parcels::request;
 use pbem_client::records::{Home, LockedHome, MyGame};
+use pbem_client::views::gathering::Gathering;
 use pbem_client::views::shown::{ShownFile, Standpoint, has_table, standpoints};
 use pbem_client::views::status::{self, Mood, Status};
 use pbem_client::views::{clock, parts, position};
@@ -61,6 +62,8 @@ pub struct ShownGame {
     missing_art: Option<String>,
     is_solo: bool,
     is_referee: bool,
+    /// Whether the others' orders or answers all come to the player.
+    is_gathering: bool,
     needs_words: bool,
     /// Whether a turn can go as a link.
     has_link: bool,
@@ -263,7 +266,8 @@ impl Api {
     ) -> Result<T> {
         let home = self.home()?;
         let (locked, game) = seen.load(&home)?;
-        act(&locked, game)
+        let names = game.log.game().names();
+        act(&locked, game).map_err(|failure| failure.naming(&names))
     }
 
     fn show(&self, home: &LockedHome, game: &MyGame, turn: Option<Turn>) -> Result<Box<ShownGame>> {
@@ -293,9 +297,9 @@ impl Api {
         let mut memory = kept(&self.memory);
         let shown = ShownGame {
             waits: [status::waits(present), status::slips(game)].concat(),
-            asked: present.unlocks_asked(seat),
+            asked: played.names().spell_all(present.unlocks_asked(seat)),
             round_aside: may_order.then(|| played.open_round()),
-            name: game.name.clone(),
+            name: self.marked(&game.name),
             title: played.title().to_owned(),
             heading: [position::heading(played), clock::lines(&game.log, home.now())].concat(),
             credits: played.scenario().credits().to_owned(),
@@ -305,6 +309,7 @@ impl Api {
             can: Abilities::of(played, game.is_referee()),
             missing_art: memory.missing_art(home, played),
             is_referee: game.is_referee(),
+            is_gathering: game.has_move() && Gathering::of(played).is_some(),
             needs_words: self.needs_words(home),
             has_link: home.host().page_address().is_some(),
             club: ShownBerth::of(home, game)?,
@@ -384,12 +389,22 @@ impl ShownTurn {
         let (game, seat) = (turn.game(), &mine.record.seat);
 
         let (stage, prompt) = match game.awaited() {
-            Awaited::Reply { by, terms } if turn.has_move() => {
-                (Stage::Reply, format!("{by} offers {terms}."))
-            }
+            Awaited::Reply { by, terms } if turn.has_move() => (
+                Stage::Reply,
+                format!("{by} offers {terms}. Accept or decline, and then press Send."),
+            ),
             Awaited::Turn { prompt } if turn.is_deciding() => {
                 let open = "Write your moves, ask for dice or seal a note. Then press Send.";
                 (Stage::Orders, prompt.unwrap_or_else(|| open.to_owned()))
+            }
+            _ if !turn.has_move()
+                && turn.lines().is_empty()
+                && Gathering::lacked_by(mine).is_some_and(|it| it.wants_orders_of(seat)) =>
+            {
+                (
+                    Stage::Complete,
+                    "Write them under \u{201c}My orders\u{201d}, and then press Send.".to_owned(),
+                )
             }
             _ => match status::duty(mine) {
                 Some(duty) => (Stage::Complete, format!("Press Send, to {duty}.")),
@@ -405,7 +420,7 @@ impl ShownTurn {
                 .flatten()
                 .map(|handling| ShownSelection { handling, position: None }),
             stage,
-            prompt,
+            prompt: game.names().spell(&prompt),
             lines: turn.lines().to_vec(),
             has_sketch: turn.sketched().is_some(),
             can_speak: turn.has_move() || game.awaited() != Awaited::Join && !turn.is_aside(),

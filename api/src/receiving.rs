@@ -1,10 +1,10 @@
 //! Taking in turns, invitations and cards.
 
-use pbem_core::{Hash, Hint, Log, advice};
+use pbem_core::{Advice, Hash, Hint, Log, advice};
 use serde::Serialize;
 
 use super::lobby::{self, ShownSeat};
-use super::wording::{self, Trouble};
+use super::wording::Trouble;
 use super::{Api, Upload};
 use pbem_client::actions::{Received, Taken};
 use pbem_client::club::{self, Linked};
@@ -14,7 +14,7 @@ use pbem_client::parcels::{Parcel, request, wrapping};
 use pbem_client::records::cards::NamedCard;
 use pbem_client::records::{Home, versions};
 use pbem_client::text::{file_name, slug};
-use pbem_client::views::{clock, position};
+use pbem_client::views::position;
 
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -30,7 +30,7 @@ pub struct Arrivals {
     requests: Vec<String>,
     /// The games whose whole log another player asks for.
     asked_for: Vec<String>,
-    notes: Vec<String>,
+    notes: Vec<Trouble>,
     failures: Vec<Rejection>,
 }
 
@@ -65,6 +65,8 @@ struct Arrived {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct ShownInvitation {
     file: Upload,
+    introduction: Vec<String>,
+    cautions: Vec<String>,
     heading: Vec<String>,
     seats: Vec<ShownSeat>,
     /// The seats that the player could take.
@@ -133,27 +135,21 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> 
     received.notes.extend(notes.into_iter().map(Into::into));
     let locked = home.lock()?;
     for card in cards {
-        let (name, words) = (&card.name, card.card.words());
+        let (name, typed, words) = (&card.name, card.typed_name(), card.card.words());
         let old =
             home.friends()?.into_iter().find(|old| old.name == *name && old.card != card.card);
         if let Some(old) = old.filter(|_| !settle) {
             let old = old.card.words();
             received.failures.push(
-                Failure::new(format!("you already have another card for {name} ({old})")).hint(
-                    advice!(
-                        format!(
-                            "If {name} tells you by phone that the new words are \"{words}\", use "
-                        ),
-                        Hint::ImportCard,
-                        "."
-                    ),
-                ),
+                Failure::new(format!("you already have another calling card for {typed}"))
+.hint(advice!(format!("If {typed} tells you by phone that the new check words are \"{words}\", use "), Hint::ImportCard, "."))
+.details(format!("Those of the old one are \"{old}\".")),
             );
             continue;
         }
         locked.store_friend(&card)?;
         received
-            .note(format!("Kept the card of {}. Check these words by phone: {words}.", card.name));
+            .note(format!("Kept the calling card of {typed}. To be sure who sent it, compare these check words by phone: {words}."));
     }
     let requests = received.lacking.iter().map(|game| request::link(home, *game)).collect();
     Ok(Arrivals { clubs, sign_ups, requests, invitations, ..received.into() })
@@ -171,7 +167,7 @@ pub fn settle(home: &Home, name: &str) -> Result<Arrivals> {
     Ok(home.lock()?.receive(vec![own], true).into())
 }
 
-/// An invitation to each game in which another key has taken the player's seat.
+/// An invitation to each game in which another player has taken the player's seat.
 pub fn lost_seats(home: &Home) -> Arrivals {
     let invitation = |Taken { file, log, seat, open }| ShownInvitation {
         lost: Some(seat),
@@ -212,10 +208,20 @@ fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<Shown
 
 impl ShownInvitation {
     fn to(home: &Home, log: &Log, file: Upload, open: Vec<String>) -> Self {
-        let heading = position::heading(log.game()).into_iter().chain(clock::allowed(log.game()));
+        let (introduction, cautions) =
+            (position::introduction(log), position::cautions(log.game()));
         let (seats, missing_art) =
             (lobby::seats(log.game()), home.missing_art(log.game().scenario()));
-        Self { file, heading: heading.collect(), seats, open, lost: None, missing_art }
+        Self {
+            file,
+            introduction,
+            cautions,
+            heading: position::heading(log.game()),
+            seats,
+            open,
+            lost: None,
+            missing_art,
+        }
     }
 }
 
@@ -258,7 +264,11 @@ impl From<Received> for Arrivals {
                 trouble: failure.into(),
                 can_settle: failure.exit == Exit::Evidence && offers(Hint::Settle),
                 can_change_seat: offers(Hint::Join) && offers(Hint::ImportCard),
-                can_replace: offers(Hint::ImportCard) && failure.hints.len() == 1,
+                can_replace: failure
+                    .hints
+                    .iter()
+                    .flat_map(Advice::hints)
+                    .any(|it| it == (Hint::ImportCard, "")),
                 can_inspect: offers(Hint::Verify),
                 is_passing: received.unfinished && failure.exit != Exit::Evidence,
             }
@@ -267,7 +277,7 @@ impl From<Received> for Arrivals {
             arrivals: arrivals.collect(),
 
             asked_for: received.asked_for.iter().cloned().collect(),
-            notes: received.notes.iter().map(wording::note).collect(),
+            notes: received.notes.iter().map(Trouble::of_note).collect(),
             failures: received.failures.iter().map(rejection).collect(),
             ..Self::default()
         }

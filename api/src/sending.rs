@@ -16,7 +16,7 @@ use pbem_client::records::{Address, LockedHome, MyGame};
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SendRequest {
-    on: Seen,
+    pub(super) on: Seen,
     by: Carrier,
     /// Without it, the log goes again as it is.
     signs: bool,
@@ -70,7 +70,7 @@ impl Api {
         let (locked, game) = on.load(&home)?;
         request.note_addresses(&locked, &game)?;
         let Delivery { game, went, mut notes, .. } = locked.deliver(game, dispatch)?;
-        notes.extend(unchecked.iter().map(super::wording::note));
+        notes.extend(unchecked.iter().map(super::wording::worded_note));
         let parcel = match went {
             Went::ToClub => None,
             Went::ByMail(Mailed { failure: Some(failure), .. }) => {

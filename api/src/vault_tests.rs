@@ -60,7 +60,7 @@ fn a_passphrase_guards_all_that_is_stored() {
     let on = json!({"game": "ice", "stamp": shown["stamp"]});
     assert_eq!(ask(json!({"ask": "undo", "on": on, "steps": 1}))["steps"], 0);
     let again = visit(&store);
-    assert_eq!(again(game())["refused"]["reason"], "your key is locked");
+    assert_eq!(again(game())["refused"]["reason"], "your games are locked");
     again(unlock());
     assert_eq!(again(game())["redoable"], 1);
 
@@ -86,7 +86,7 @@ fn a_guarded_store_cannot_be_passed_off_as_an_older_one() {
     before.names().iter().for_each(|name| store.cache(name, &before.read(name).unwrap().unwrap()));
     store.cache("keys/my.key", &door);
 
-    assert_eq!(ask(game())["refused"]["reason"], "your key is locked");
+    assert_eq!(ask(game())["refused"]["reason"], "your games are locked");
     assert!(ask(unlock())["refused"]["reason"].to_string().contains("not a key file"));
     ask(json!({"ask": "key", "what": "restore", "backup": words, "name": "bob"}));
     let shown = ask(game());
@@ -101,7 +101,7 @@ fn the_words_open_a_store_whose_passphrase_is_forgotten() {
     let restore =
         |words| ask(json!({"ask": "key", "what": "restore", "backup": words, "name": ""}));
     let other = pbem_core::Key::from_seed(pbem_core::Hex([7; 32])).words().join(" ");
-    assert_eq!(restore(other)["refused"]["reason"], "this home has games under another key");
+    assert_eq!(restore(other)["refused"]["reason"], "there are games here under another key");
     restore(words);
     assert_eq!(ask(game())["steps"], 1);
 }

@@ -76,7 +76,7 @@ export async function lobby() {
   const home = await ask("home");
   if (home) return home;
   throw new Refusal({
-    reason: "your key is locked",
+    reason: "your games are locked",
     hints: ["Reload the page, and give your passphrase."],
   });
 }

@@ -45,6 +45,10 @@ function presentBanner(page) {
   const hasNews =
     game.hasTable && game.since > 0 && game.since < game.events && page.toldTo === game.head;
   const again = !game.isSolo && button("Send again", () => sendAgain(page));
+  const early =
+    game.isGathering &&
+    !!game.turn?.lines.length &&
+    button("Send", () => send(page), { title: "Passes on what has come so far" });
   const { title: prompt, onward } = page.selection.overview ?? {
     title: game.turn?.prompt,
     onward: null,
@@ -67,31 +71,30 @@ function presentBanner(page) {
     ],
     unsent: () => [button("Send", () => send(page), { className: "primary" })],
     waiting: () => [
-      ...(gapButtons(game, () => page.reload(false)) ?? [again]),
+      ...(gapButtons(game, () => page.reload(false)) ?? [early || again]),
       ...arrivalButtons(game.mail !== null),
     ],
-    over: () => [again, button("Download the log", () => sendAgain(page, "file"))],
+    over: () => [again, button("Save the game as a file", () => sendAgain(page, "file"))],
   };
   const withdraw = game.isJoining && leaveButton(game, () => (location.hash = ""));
   const unsent =
     game.events === 1
       ? "The game begins once the others have joined."
-      : "You have nothing to decide, and the others are waiting for it.";
+      : "You have nothing to decide, but the others cannot go on until you press Send.";
   const advice = {
     mine: prompt,
     unsent,
     waiting:
       game.club?.absent.length === 0
         ? "The reply will appear here by itself."
-        : "When the reply comes, drop or paste it on this page.",
+        : "When the reply comes, open its link, or bring its file or text here.",
     over: "",
   };
   const isDown = game.club && isClubDown && mood !== "over";
   if (game.awaitsClub)
     advice.waiting = `It may have rolled them already. ${game.club ? "They will appear when it answers." : "Open the game's link at that club."}`;
   else if (isDown)
-    advice.waiting =
-      "The others can send you their turns by hand: drop or paste them on this page.";
+    advice.waiting = "The others can mail you their turns: bring each file or text here.";
   const note = isDown ? "The club is down." : time;
   const leave =
     (game.awaitsClub || (isDown && mood === "waiting")) &&

@@ -2,14 +2,18 @@
 // link.
 
 import { ask, troubleOf } from "./api.js";
-import { GAMES_LINK, listenForArrivals, offerOtherSeats, receiveText } from "./arrivals.js";
+import { GAMES_LINK, receiveText, showArrivalsWith } from "./arrivals.js";
 import { callTheClub, isClubDown, listenToTheClub, signUp } from "./club.js";
 import { box } from "./viewer/dom.js";
-import { complain, showPage, toast, troubleBox } from "./forms.js";
+import { listenForFiles } from "./dropping.js";
+import { complain, findStepsWith, showPage, toast, troubleBox } from "./forms.js";
 import { GamePage } from "./game.js";
 import { showHome } from "./home.js";
 import { INSPECTED, hasInspected, showInspected } from "./inspection.js";
 import { guardDoubleClicks } from "./fumbles.js";
+import { offerOtherSeats } from "./joining.js";
+import { nextSteps } from "./steps.js";
+import { learnNames } from "./viewer/names.js";
 import { TOURNAMENT, showTournament } from "./tournament.js";
 
 /** @import { Viewer } from "./viewer/viewer.js" */
@@ -33,6 +37,7 @@ async function route() {
     if (name && page?.game.name === name) return await page.reload(playsBack);
     viewer?.pause();
     page = viewer = null;
+    learnNames([]);
     if (name.startsWith(INSPECTED) && hasInspected()) {
       viewer = await showInspected(name.slice(INSPECTED.length));
     } else if (/^(turn|club|game|lack)=/.test(name)) {
@@ -78,12 +83,15 @@ async function showClubNews({ arrivals, failures }) {
 }
 
 export function openBoard() {
-  listenForArrivals((game) => {
-    hasNews = game !== null;
-    if (game === null || location.hash === `#${game}` || location.hash.startsWith(`#${TOURNAMENT}`))
-      route();
-    else location.hash = game;
+  showArrivalsWith((game, isNews) => {
+    hasNews = isNews;
+    const stays =
+      game === null || location.hash === `#${game}` || location.hash.startsWith(`#${TOURNAMENT}`);
+    if (!stays) history.pushState(null, "", `#${game}`);
+    return route();
   });
+  findStepsWith((next) => nextSteps(page, route)[next]);
+  listenForFiles();
   guardDoubleClicks();
   addEventListener("hashchange", route);
   addEventListener("keydown", (event) => (page ?? viewer)?.press(event));

@@ -41,6 +41,7 @@ async function openChart(game, number, windows) {
 /** It fits the table's width, until it is clicked. @param {string} src @param {string} alt */
 function pictureOf(src, alt) {
   const enlarge = () => picture.classList.toggle("enlarged");
-  const picture = element("img", { src, alt, onclick: enlarge });
+  const picture = element("img", { src, alt, tabIndex: 0, onclick: enlarge });
+  picture.onkeydown = ({ key }) => key !== "Enter" || enlarge();
   return picture;
 }

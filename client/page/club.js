@@ -2,7 +2,7 @@
 
 import { Refusal, ask, askQuietly, fileOf, lobby } from "./api.js";
 import { complain, field, formDialog, input, toast } from "./forms.js";
-import { box, button, download, element, paragraph } from "./viewer/dom.js";
+import { box, button, details, download, element, paragraph } from "./viewer/dom.js";
 
 /**
  * How long the club is asked to wait for news, and how long to rest when it has not waited, in
@@ -56,10 +56,10 @@ export async function listenToTheClub(show) {
  */
 export function offerClub(link, refresh) {
   const about =
-    "It will answer for your dice at once. Whoever runs it could tell an opponent his dice early, so choose one that no opponent has a hand in.";
+    "A club is a web site that carries your turns, and rolls dice in your place so that nobody has to wait. Whoever runs it could tell an opponent his dice early, so choose one that no opponent has a hand in.";
   formDialog("Use this club?", [element("code", {}, link.split("#")[0]), paragraph(about)], {
     "Use this club": async () => {
-      toast((await tellTheClub({ what: "use", link })).notes[0]);
+      toast((await tellTheClub({ what: "use", link })).notes[0].reason);
       await refresh();
       callTheClub();
     },
@@ -67,10 +67,14 @@ export function offerClub(link, refresh) {
 }
 
 /** @param {string} game @param {() => unknown} refresh */
+export function leaveTheClub(game, refresh) {
+  return tellTheClub({ what: "leave", game }).catch(complain).then(refresh);
+}
+
+/** @param {string} game @param {() => unknown} refresh */
 export function leaveClubButton(game, refresh) {
-  const leave = () => tellTheClub({ what: "leave", game }).catch(complain).then(refresh);
-  return button("Go on without the club", leave, {
-    title: "You answer for your own dice, and turns go by mail",
+  return button("Go on without the club", () => leaveTheClub(game, refresh), {
+    title: "Turns go by mail, and your own computer rolls the dice",
   });
 }
 
@@ -88,7 +92,7 @@ export function clubCard({ club, usesAClub, me }, refresh) {
       "card",
       element("h2", {}, "Club"),
       paragraph(
-        "A club carries your turns, and gives you dice at once. Paste a club's link on this page to use it.",
+        "A club is a web site that carries your turns, and rolls dice at once. Paste a club's link on this page to use it.",
         "quiet",
       ),
     );
@@ -156,7 +160,10 @@ export function clubPanel({ name, club }, refresh) {
   const gameLink = club.link;
   const guest = club.canChoose &&
     gameLink && [
-      paragraph("This club carries your turns, and you answer for dice yourself.", "quiet"),
+      paragraph(
+        "Your own computer rolls the dice. The club could do that at once, in your place.",
+        "quiet",
+      ),
       box(
         "actions",
         button("Use this club", () => offerClub(gameLink, refresh)),
@@ -168,35 +175,40 @@ export function clubPanel({ name, club }, refresh) {
   ];
   return [
     element("h3", {}, "Club"),
-    ...club.lines.map((line) => paragraph(line)),
-    ...(link || []),
-    box(
-      "actions",
-      button("Holiday", holiday),
-      button("Download the receipts", () => receipts().catch(complain)),
-      leaveClubButton(name, refresh),
+    paragraph(
+      "This game goes through a club: a web site that carries the turns, so that nobody has to mail them.",
     ),
+    ...(link || []),
+    box("actions", button("Holiday", holiday), leaveClubButton(name, refresh)),
     ...(guest || []),
+    details(
+      club.lines.map((line) => paragraph(line)),
+      paragraph(
+        "The receipts are the club's record of when each turn arrived, for a referee.",
+        "quiet",
+      ),
+      button("Download the receipts", () => receipts().catch(complain)),
+    ),
   ];
 }
 
 /** @param {string} link */
 export async function signUp(link) {
   const { me } = await lobby();
-  const name = input({ required: true, value: me?.name ?? "", disabled: me !== null });
+  const name = input({ required: true, value: me?.typedName ?? "", disabled: me !== null });
   formDialog(
     "Sign up for a tournament",
     [
       field(
         "Your name",
         name,
-        "The director is sent this, and your card. His club will answer for your dice.",
+        "The director is sent this, to keep your seats for you. His club's web site will roll dice in your place.",
       ),
     ],
     {
       "Sign up": async () => {
         await ask("key", { what: "make", name: name.value });
-        toast((await tellTheClub({ what: "sign-up", link })).notes[0]);
+        toast((await tellTheClub({ what: "sign-up", link })).notes[0].reason);
         callTheClub();
       },
     },

@@ -3,6 +3,7 @@
 import { checkbox, choice, complain, field, formDialog, input } from "./forms.js";
 import { readCard } from "./viewer/cards.js";
 import { box, button, paragraph } from "./viewer/dom.js";
+import { nameOf } from "./viewer/names.js";
 
 /** @import { GamePage } from "./game.js" */
 
@@ -13,7 +14,7 @@ function deal(page, order) {
 
 /** @param {string[]} names */
 function among(names) {
-  return choice(names.map((name) => [name, name]));
+  return choice(names.map((name) => [name, nameOf(name)]));
 }
 
 /** @param {GamePage} page */
@@ -85,7 +86,7 @@ export function requestPanels(page) {
     return box(
       "request",
       paragraph(
-        `You are asked to unlock ${what}. ${why} Agree only if the game's rules allow it.`,
+        `You are asked to unlock ${what}. ${why} Nobody can read a card until the other players have unlocked it, so agree only if the game's rules allow it.`,
         "warning",
       ),
       box("chips", unlock, refuse, allow),

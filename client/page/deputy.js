@@ -22,10 +22,18 @@ export function deputyPanel(page) {
     download(file.name, file);
   };
   const about = hasDeputy
-    ? "Give its file to the computer that is to answer, for \u201cpbem deputy import\u201d, and have the others copy their turns to that mailbox. Keep the file from them: it would let them foresee their dice."
-    : "A computer that is always on can answer for dice while you are away. It can give no order and read no secret. A club does this with no set-up.";
+    ? "Another computer, your deputy, rolls dice in your place. Give it its file, for \u201cpbem deputy import\u201d, and have the others copy their turns to its mailbox. Keep the file from them: it would let them foresee their dice."
+    : "A deputy is a computer that is always on, and rolls dice for the others while you are away. It can give no order and read no secret. A club does this with no set-up.";
   const actions = hasDeputy
     ? [button("Download its file", () => save().catch(complain)), draft("End the deputy", "end")]
     : [draft("Name a deputy", "appoint")];
-  return [element("h3", {}, "Deputy for dice"), paragraph(about, "quiet"), box("actions", actions)];
+  return [
+    element(
+      "details",
+      { className: "more", open: hasDeputy },
+      element("summary", {}, "Rolling dice while I am away"),
+      paragraph(about, "quiet"),
+      box("actions", actions),
+    ),
+  ];
 }

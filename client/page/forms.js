@@ -2,7 +2,17 @@
 
 import { troubleOf } from "./api.js";
 import { guardTyping } from "./fumbles.js";
-import { box, button, dialog, element, fill, option, paragraph } from "./viewer/dom.js";
+import {
+  box,
+  button,
+  details,
+  dialog,
+  element,
+  fill,
+  iconButton,
+  option,
+  paragraph,
+} from "./viewer/dom.js";
 
 /** @import { Child } from "./viewer/dom.js" */
 
@@ -45,34 +55,70 @@ export function openChoice(options) {
   return Object.assign(choice([["", "Choose\u2026"], ...options]), { required: true });
 }
 
-/**
- * A button that opens the system's file chooser.
- * @param {string} label
- * @param {(files: File[]) => unknown} take
- */
+/** A browser may drop a chooser that nothing refers to. */
+const chooser = input({ type: "file", multiple: true });
+
+/** Opens the system's file chooser. @param {(files: File[]) => unknown} take */
+export function chooseFiles(take, isForFolder = false) {
+  Object.assign(chooser, { value: "", webkitdirectory: isForFolder });
+  chooser.onchange = () => take([...(chooser.files ?? [])]);
+  chooser.click();
+}
+
+/** @param {string} label @param {(files: File[]) => unknown} take */
 export function fileButton(label, take, isForFolder = false) {
-  const chooser = input({ type: "file", multiple: true, webkitdirectory: isForFolder });
-  chooser.onchange = () => {
-    take([...(chooser.files ?? [])]);
-    chooser.value = "";
-  };
-  return button(label, () => chooser.click());
+  return button(label, () => chooseFiles(take, isForFolder));
 }
 
 /** The engine's reasons are clauses. @param {string} clause */
 export function sentence(clause) {
   return clause
-    .replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1))
+    .replace(/^(?!pbem )[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1))
     .replace(/[^.!?]$/, "$&.");
 }
 
-/** @param {Trouble} trouble */
-export function troubleBox({ reason, hints }) {
-  const lines = [
-    paragraph(sentence(reason), "warning"),
-    ...hints.map((hint) => paragraph(sentence(hint))),
-  ];
-  return element("div", { className: "trouble", role: "alert" }, lines);
+/** @typedef {[label: string, take: () => unknown]} Step */
+
+/** The button for a next step, if it can be taken just now. @type {(next: NextStep) => Step | undefined} */
+let stepFor = () => undefined;
+
+/** @param {typeof stepFor} finder */
+export function findStepsWith(finder) {
+  stepFor = finder;
+}
+
+/** It first puts away the message that it stands in. @param {Step} step */
+export function stepButton([label, take]) {
+  const press = async () => {
+    const around = shown.closest("dialog");
+    if (around && !around.dispatchEvent(new Event("cancel", { cancelable: true }))) return;
+    around?.close();
+    clearToast();
+    await take();
+  };
+  const shown = button(label, () => press().catch(complain));
+  return shown;
+}
+
+/**
+ * What happened, and what to do next.
+ * @param {Trouble} message
+ * @param {Step[]} [steps] Any besides the one that it names.
+ */
+export function messageBox({ reason, hints, details: folded = [], next }, steps = []) {
+  const named = next && stepFor(next);
+  const buttons = [...(named ? [named] : []), ...steps].map(stepButton);
+  return box(
+    "message",
+    [reason, ...hints].map((line) => paragraph(sentence(line))),
+    buttons.length > 0 && box("actions", buttons),
+    details(folded.map((line) => paragraph(sentence(line), "quiet"))),
+  );
+}
+
+/** @param {Trouble} trouble @param {Step[]} [steps] */
+export function troubleBox(trouble, steps) {
+  return Object.assign(messageBox(trouble, steps), { className: "trouble", role: "alert" });
 }
 
 /**
@@ -121,12 +167,14 @@ export function formDialog(title, fields, actions) {
   return shown;
 }
 
-/** A passing message at the foot of the page. @param {Child} content */
+/** A message at the foot of the page. It passes, unless it has something to press. @param {Child} content */
 export function toast(content) {
   clearToast();
   const shown = element("div", { className: "toast", role: "status" }, content);
+  if (shown.querySelector("button, summary"))
+    shown.prepend(iconButton("Dismiss", "M3 3L13 13M13 3L3 13", clearToast));
+  else setTimeout(() => shown.remove(), 8000);
   document.body.append(shown);
-  setTimeout(() => shown.remove(), 8000);
 }
 
 export function clearToast() {
@@ -136,4 +184,19 @@ export function clearToast() {
 /** @param {unknown} error */
 export function complain(error) {
   toast(troubleBox(troubleOf(error)));
+}
+
+/**
+ * Redraws, and leaves the keyboard on the control that has the same words as the one that it was on.
+ * @param {() => unknown} redraw
+ */
+export function keepingFocus(redraw) {
+  const focused = document.querySelector(":focus-visible");
+  redraw();
+  if (!focused || focused.isConnected) return;
+  const words = (/** @type {Element} */ it) => it.ariaLabel ?? it.textContent;
+  const again = [...document.querySelectorAll(focused.localName)].find(
+    (it) => words(it) === words(focused),
+  );
+  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
 }

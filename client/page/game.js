@@ -1,17 +1,18 @@
 // One game's page: whose move it is, the viewer, and the turn being made.
 
 import { Refusal, ask, fileOf } from "./api.js";
-import { missingArt, seatList } from "./arrivals.js";
+import { missingArt } from "./arrivals.js";
 import { showBanner } from "./banner.js";
 import { offerCharts } from "./charts.js";
 import { clubPanel } from "./club.js";
 import { handleCard } from "./dealing.js";
 import { deputyPanel } from "./deputy.js";
 import { fileList } from "./files.js";
-import { complain, showPage, troubleBox } from "./forms.js";
+import { complain, keepingFocus, showPage, troubleBox } from "./forms.js";
 import { Handling } from "./handling.js";
 import { showHelp } from "./help.js";
 import { evidencePanel } from "./inspection.js";
+import { particulars } from "./joining.js";
 import { learnTerms } from "./manual.js";
 import { comment, offerOrResign } from "./offers.js";
 import { openTableTools } from "./open-table.js";
@@ -22,7 +23,8 @@ import { Selection } from "./selection.js";
 import { levelChoice } from "./starting.js";
 import { tablePanel } from "./table-panel.js";
 import { TrayPanel } from "./tray.js";
-import { box, button, element, fill, paragraph, scrollTo } from "./viewer/dom.js";
+import { box, button, details, element, fill, paragraph, scrollTo } from "./viewer/dom.js";
+import { learnNames, nameOf } from "./viewer/names.js";
 import { lineButton } from "./viewer/story.js";
 import { Viewer, isTyping } from "./viewer/viewer.js";
 import { waitingPanel } from "./waiting.js";
@@ -117,15 +119,16 @@ export class GamePage {
   async show(game, playFrom = null) {
     const { viewer } = this;
     this.game = game;
+    learnNames(game.seats);
     const side = game.seats.find(({ name }) => name === game.seat)?.side;
-    this.me.textContent = `You are ${game.seat}${side === game.seat ? "" : ` (${side})`}`;
+    this.me.textContent = `You are ${nameOf(game.seat)}${side === game.seat ? "" : ` (${side})`}`;
     viewer.onlooker = { seat: game.seat, onCard: (card, pile) => handleCard(this, card, pile) };
     if (!game.redoable) this.undone = [];
     document.title = `${game.standing.mood === "mine" ? "Your move: " : ""}${game.title}`;
     fill(
       this.players,
-      game.heading.map((line) => paragraph(line)),
-      seatList(game.seats),
+      game.seats.map(({ title }) => element("p", {}, element("strong", {}, title))),
+      details(particulars(game.heading, game.seats)),
       clubPanel(game, () => this.reload(false)),
       deputyPanel(this),
       game.hasEvidence && !game.isReferee && evidencePanel(game.name),
@@ -257,6 +260,10 @@ export class GamePage {
 
   /** Redraws all that depends on the turn, the selection, or the event shown. */
   refresh() {
+    keepingFocus(() => this.redraw());
+  }
+
+  redraw() {
     const { game, viewer, isPresent } = this;
     showBanner(this);
     keepingPlace(viewer.controls, () =>
@@ -319,7 +326,7 @@ export class GamePage {
           () => step({ do: "suggest", level: /** @type {Level} */ (this.level.value) }),
           {
             disabled: !isDeciding,
-            title: "The computer drafts the rest of your turn. Undo takes it back.",
+            title: "The computer proposes the rest of your turn. Undo takes it back.",
           },
         ),
       can.suggest && this.level,

@@ -5,11 +5,11 @@ import { formDialog } from "./forms.js";
 import { handOver, showText } from "./handing.js";
 import { button, paragraph } from "./viewer/dom.js";
 
-export const ASK_FOR_IT = "Ask for what I lack";
+export const ASK_FOR_IT = "Ask for the missing turns";
 
 /** @param {string[]} links One for each game. */
 export function showRequest(links) {
-  const text = `I lack part of our game. Please open this link, or give this text to pbem, and send me what that gives you.\n\n${links.join("\n")}\n`;
+  const text = `Some turns of our game have not reached me. Please open this link, or paste this text on pbem's page, and send me what that gives you.\n\n${links.join("\n")}\n`;
   showText("Your request", text, { others: "another player", notes: [], shared: null });
 }
 
@@ -20,7 +20,7 @@ export function showRequest(links) {
  */
 export function gapButtons({ name, request }, refresh) {
   const warning =
-    "Do this only if nobody has a later copy, or you have all agreed. If you have already moved in a later one, to move again here forks the game.";
+    "Do this only if nobody has a later copy, or you have all agreed. If you have already moved in a later one, to move again here gives the game two versions.";
   const settle = () =>
     formDialog("Play on from here?", [paragraph(warning)], {
       "Play on": () => ask("settle", { game: name }).then(refresh),
@@ -49,12 +49,12 @@ export async function offerAnswer(name) {
     if (parcel) handOver(parcel, { others: "the player who asked", notes, shared: null });
   };
   formDialog(
-    `A player lacks part of ${title}`,
+    `A player is missing some turns of ${title}`,
     [
       paragraph(
-        "The whole log brings him up to date. It signs nothing, and shows none of your secrets.",
+        "The whole game brings him up to date. Sending it makes no move, and shows none of your secrets.",
       ),
     ],
-    { "Give the whole log": answer },
+    { "Send the whole game": answer },
   );
 }

@@ -15,9 +15,9 @@ import { box, button, dialog, download, element, paragraph } from "./viewer/dom.
 export function handOver(parcel, errand) {
   if ("trouble" in parcel)
     dialog(
-      "Your turn is signed, but has not gone",
-      troubleBox(parcel.trouble),
-      paragraph("Press Send to try again, or to download it instead."),
+      "Your turn is ready, but has not gone",
+      paragraph("Send lets you try again, or download it instead."),
+      troubleBox({ ...parcel.trouble, next: "send" }),
     );
   else if ("name" in parcel && errand.shared) share(parcel, errand.shared, errand);
   else if ("name" in parcel) save(parcel, errand);
@@ -80,8 +80,8 @@ async function share(parcel, attached, errand) {
       ),
     ];
     const shown = dialog(
-      "Your turn is signed, but has not gone",
-      paragraph("Send again gives it to you later, too."),
+      "Your turn is ready, but has not gone",
+      paragraph("You can also do this later, with Send again."),
       box("actions", ways),
     );
   }
@@ -105,7 +105,7 @@ export function showText(title, text, errand) {
   const copy = button("Copy", () => write().catch(byHand), { className: "primary" });
   dialog(
     title,
-    paragraph(`Paste all of it into a mail, a forum or a chat, for ${errand.others}.`),
+    paragraph(`Copy this, and paste all of it into a mail or a message to ${errand.others}.`),
     warnings(errand),
     block,
     box("actions", copy),

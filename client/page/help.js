@@ -58,6 +58,11 @@ export function showHelp(isFree) {
   const using = [
     table,
     element("p", {}, "Nothing is final, and no die falls, until you press Send."),
+    element(
+      "p",
+      {},
+      "With no mouse, press Tab until a crosshair shows on the table. It lists its own keys.",
+    ),
   ];
   const rules = ruleSections();
   const folded = () =>

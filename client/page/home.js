@@ -1,16 +1,17 @@
 // The home page: my games, and whose move it is in each.
 
 import { ask, fileOf } from "./api.js";
-import { arrivalButtons, importHome, receiveText, takeModule } from "./arrivals.js";
+import { arrivalButtons, offerImport, receiveText, takeModule } from "./arrivals.js";
 import { callTheClub, clubCard, isClubDown } from "./club.js";
 import { complain, field, fileButton, form, input, showPage, toast, troubleBox } from "./forms.js";
 import { checkGame } from "./inspection.js";
-import { keyCard, restoreKey } from "./key.js";
+import { friendsCard, keyCard, restoreKey } from "./key.js";
 import { leaveButton } from "./leaving.js";
 import { mailCard } from "./mail.js";
 import { startGame } from "./starting.js";
 import { tournamentsCard } from "./tournament.js";
 import { box, button, download, element, paragraph } from "./viewer/dom.js";
+import { isNewcomer, tryButton, welcome } from "./welcome.js";
 
 /** The games that need the player come first. */
 const MOODS = ["mine", "unsent", "waiting", "over"];
@@ -34,7 +35,18 @@ export async function showHome(ifChanged) {
     element("span", { className: "clock" }, "Wargames by email"),
   );
   document.title = "pbem";
-  showPage(bar, element("main", { className: "home" }, home ? lobby(home) : unlocking()));
+  showPage(
+    bar,
+    element(
+      "main",
+      { className: "home" },
+      !home
+        ? unlocking()
+        : isNewcomer(home)
+          ? welcome(home, gameList(home), showHome)
+          : lobby(home),
+    ),
+  );
   if (!home) document.querySelector("input")?.focus();
 }
 
@@ -46,21 +58,45 @@ function unlocking() {
   };
   return box(
     "card",
-    element("h2", {}, "Your key is locked"),
-    form([field("Passphrase", passphrase, "It stays unlocked until pbem is closed.")], {
-      Unlock: unlock,
-    }),
-    button("Restore a key", () => restoreKey(showHome, "pbem" in document.documentElement.dataset)),
+    element("h2", {}, "Welcome back"),
+    form(
+      [
+        field(
+          "Passphrase",
+          passphrase,
+          "The one that you chose to guard your games. It is asked for each time that pbem starts.",
+        ),
+      ],
+      {
+        Unlock: unlock,
+      },
+    ),
+    button("Use my 24 words", () => restoreKey(showHome)),
   );
 }
 
 /** @param {Lobby} home */
-function lobby(home) {
+function gameList({ games, putAway }) {
   const rank = (/** @type {Listed} */ game) =>
     "trouble" in game ? -1 : MOODS.indexOf(game.standing.mood);
-  const games = home.games
+  const rows = games
     .toSorted((a, b) => rank(a) - rank(b))
     .map((game) => box("listed", gameRow(game), leaveButton(game, showHome)));
+  const away = putAway.map((game) =>
+    box(
+      "listed",
+      paragraph(game.replace("~", "")),
+      button("Bring back", () => ask("bring-back", { game }).then(showHome, complain)),
+    ),
+  );
+  const summary = element("summary", {}, "Games put away");
+  return away.length
+    ? [...rows, element("details", { className: "more away" }, summary, away)]
+    : rows;
+}
+
+/** @param {Lobby} home */
+function lobby(home) {
   const invitations = home.invitations.map(([title, link]) =>
     box(
       "card heading",
@@ -68,19 +104,24 @@ function lobby(home) {
       button("See the invitation", () => receiveText(link).catch(complain)),
     ),
   );
-  const welcome = paragraph(
+  const hasNone = !home.games.length && !invitations.length;
+  const empty = paragraph(
     "You have no games yet. Start one, or drop a friend's invitation on this page.",
     "empty",
   );
   const heading = box(
     "heading",
     element("h2", {}, "My games"),
-    button("Start a game", () => startGame(home), { className: "primary" }),
+    box(
+      "chips",
+      tryButton(),
+      button("Start a game", () => startGame(home), { className: "primary" }),
+    ),
   );
   const tray = box(
     "tray",
-    element("strong", {}, "Drop a turn or an invitation anywhere on this page"),
-    paragraph("It can be the attached file, the saved mail, or text that you paste.", "quiet"),
+    element("strong", {}, "Drop a turn, an invitation or any other file anywhere on this page"),
+    paragraph("A turn can be the attached file, the saved mail, or text that you paste.", "quiet"),
     box(
       "actions",
       arrivalButtons(home.mail !== null),
@@ -90,18 +131,12 @@ function lobby(home) {
     ),
   );
   return [
-    element(
-      "section",
-      {},
-      heading,
-      invitations,
-      games.length || invitations.length ? games : welcome,
-      tray,
-    ),
+    element("section", {}, heading, invitations, hasNone && empty, gameList(home), tray),
     element(
       "aside",
       {},
       keyCard(home, showHome),
+      friendsCard(home),
       clubCard(home, showHome),
       !home.standsAlone && mailCard(home, showHome),
       tournamentsCard(home),
@@ -114,17 +149,17 @@ function lobby(home) {
 function movingCard({ standsAlone, me }) {
   const about = standsAlone
     ? "Your games are kept in this browser alone, and it may clear them. Your 24 words and each game's last mail bring them back. On an iPhone or iPad, add this page to your Home Screen."
-    : "Bring in the key and games that were exported from another computer or a browser.";
+    : "Bring in the games that you exported from another computer or a browser.";
   const save = async () => {
     const zip = fileOf(await ask("export"));
     download(zip.name, zip);
     toast(
-      `${zip.name} has your key and your unsent turns, so keep it to yourself. Play each turn in one place only.`,
+      `${zip.name} lets whoever has it play as you, so keep it to yourself. Play each turn in one place only.`,
     );
   };
   const buttons = [
     standsAlone && me && button("Export everything", () => save().catch(complain)),
-    fileButton("Import", ([zip]) => importHome(zip).catch(complain)),
+    fileButton("Import", ([zip]) => offerImport(zip)),
   ];
   return box(
     "card",

@@ -32,14 +32,18 @@ export async function checkGame(files) {
 }
 
 /** Sets one of the player's games beside the other versions of it. @param {string} game */
+export async function compareVersions(game) {
+  await lay(await ask("evidence", { game }), game);
+}
+
+/** @param {string} game */
 export function evidencePanel(game) {
-  const compare = async () => lay(await ask("evidence", { game }), game);
   return box(
     "orders",
     element("h3", {}, "Another version of this game is kept as evidence"),
     box(
       "chips",
-      button("Compare the versions", () => compare().catch(complain)),
+      button("Compare the versions", () => compareVersions(game).catch(complain)),
     ),
   );
 }

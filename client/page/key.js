@@ -1,14 +1,16 @@
 // The player's key. A page that `pbem` serves sees only its fingerprint.
 
 import { Refusal, ask, fileOf } from "./api.js";
-import { checkbox, complain, field, formDialog, input } from "./forms.js";
-import { box, button, dialog, download, element, paragraph } from "./viewer/dom.js";
+import { checkbox, complain, field, formDialog, input, toast } from "./forms.js";
+import { box, button, details, dialog, download, element, paragraph } from "./viewer/dom.js";
+
+const WHAT_A_KEY_IS = "Your key is a secret that proves that your turns are yours.";
 
 /** @param {Lobby} home @param {() => unknown} refresh */
 export function keyCard(home, refresh) {
-  const restore = button("Restore a key", () => restoreKey(refresh, home.standsAlone));
+  const restore = button("Use my 24 words", () => restoreKey(refresh));
   if (!home.me) {
-    const about = paragraph("A key signs your turns. Yours is made with your first game.", "quiet");
+    const about = paragraph(`${WHAT_A_KEY_IS} It is made when you first play a person.`, "quiet");
     return box(
       "card",
       element("h2", {}, "My key"),
@@ -20,35 +22,55 @@ export function keyCard(home, refresh) {
       ),
     );
   }
-  const friends = home.friends.map(({ name, words }) =>
-    element("p", {}, element("strong", {}, `${name}: `), words),
-  );
   return box(
     "card",
     element("h2", {}, "My key"),
-    paragraph(`The fingerprint of ${home.me.name}'s key, to read over the phone:`, "quiet"),
-    paragraph(home.me.words, "words"),
+    paragraph(`${WHAT_A_KEY_IS} Its backup is 24 words.`, "quiet"),
     home.needsWords &&
-      paragraph("Back it up now: it is all that can bring your seats back.", "warning"),
+      paragraph(
+        "Back it up now: nothing else lets you play on if this browser forgets it.",
+        "warning",
+      ),
     box(
       "actions",
       button("Back up my key", () =>
         home.standsAlone ? keepWords(refresh).catch(complain) : backUp(home),
       ),
-      button("Download my card", () => downloadCard().catch(complain), {
-        title: "Your public keys, for a friend or a tournament",
-      }),
       button(home.hasPassphrase ? "Change the passphrase" : "Set a passphrase", () =>
         setPassphrase(refresh),
       ),
       restore,
     ),
-    friends.length
-      ? [element("h3", {}, "Friends' cards"), ...friends]
-      : paragraph(
-          "Drop a friend's card here, and games that you start keep his seat for his key.",
-          "quiet",
-        ),
+  );
+}
+
+/** @param {Lobby} home */
+export function friendsCard({ me, friends }) {
+  if (!me && !friends.length) return null;
+  const about =
+    "A calling card is a small file with no secret in it. Send yours to a friend or a tournament's director, and drop a friend's on this page: games then keep each seat for its player.";
+  const checkWords = (/** @type {Person} */ { typedName, words }) =>
+    element(
+      "p",
+      {},
+      element("strong", {}, `${typedName}: `),
+      element("span", { className: "words" }, words),
+    );
+  return box(
+    "card",
+    element("h2", {}, "Friends"),
+    paragraph(about, "quiet"),
+    friends.length > 0 &&
+      paragraph(`You have those of ${friends.map((it) => it.typedName).join(", ")}.`),
+    me &&
+      box(
+        "actions",
+        button("Save my calling card", () => downloadCard().catch(complain)),
+      ),
+    details(
+      paragraph("To be sure whose a card is, compare its check words by phone.", "quiet"),
+      [...(me ? [me] : []), ...friends].map(checkWords),
+    ),
   );
 }
 
@@ -88,7 +110,7 @@ function backUp(home) {
 export async function keepWords(then) {
   const words = await ask("key-words");
   const about =
-    "These are your key. A browser may clear its storage at any time, and then only they bring your seats back. Anyone who has them can play as you and read your secrets.";
+    "These words are your key: a secret that proves that your turns are yours. If this browser forgets your games, or you change phone or computer, only they let you play on. Write them down and show nobody, since whoever has them can play as you.";
   const save = button("Save them as a file", () =>
     download("pbem-key-words.txt", words.map((word, place) => `${place + 1}. ${word}\n`).join("")),
   );
@@ -112,24 +134,37 @@ export async function keepWords(then) {
   );
 }
 
-/** @param {() => unknown} refresh */
-export function restoreKey(refresh, standsAlone = false) {
-  const [name, backup] = [
-    input(),
-    element("textarea", { rows: 4, required: true, spellcheck: false, autocapitalize: "none" }),
+/** @param {() => unknown} refresh @param {string} [saved] The text of a file of the words, or of a key. */
+export function restoreKey(refresh, saved = "") {
+  const [name, passphrase] = [input(), input({ type: "password", required: true })];
+  const backup = element("textarea", {
+    rows: 4,
+    required: true,
+    spellcheck: false,
+    autocapitalize: "none",
+    value: saved,
+  });
+  const about = saved
+    ? "This file holds a key: the secret that proves that a player's turns are his. Use it only if it is your own."
+    : "You were given 24 words to keep when you first played a person. They prove that your games are yours.";
+  const fields = [
+    paragraph(about),
+    field("Your name", name),
+    !saved && field("The 24 words", backup, "Type them in order, or drop their file on this page."),
+    saved.startsWith("-----BEGIN AGE") && field("Its passphrase", passphrase),
   ];
-  const help = "Afterwards, drop each game's latest log on this page. It may be one that you sent.";
-  formDialog(
-    "Restore a key",
-    [
-      field("Your name", name),
-      field(standsAlone ? "The 24 words" : "The 24 words, or the path of their file", backup, help),
-    ],
-    {
-      Restore: () =>
-        ask("key", { what: "restore", backup: backup.value, name: name.value }).then(refresh),
+  formDialog("Play on here", fields, {
+    Restore: async () => {
+      await ask("key", {
+        what: "restore",
+        backup: backup.value,
+        name: name.value,
+        passphrase: passphrase.value,
+      });
+      await refresh();
+      toast("Now open each game's last mail here. It may be one that you sent.");
     },
-  );
+  });
 }
 
 /** @param {() => unknown} refresh */
@@ -138,7 +173,7 @@ function setPassphrase(refresh) {
     ask("key", { what: "passphrase", passphrase }).then(refresh);
   choosePassphrase(
     "Passphrase",
-    "Leave both empty to have none, if the key is safe here without one.",
+    "A passphrase is a password of a few words, without which nobody at this computer can play as you. Leave both empty to have none. Your 24 words work without it.",
     save,
   );
 }
@@ -150,13 +185,13 @@ export function choosePassphrase(title, about, save, required = false) {
   );
   const fields = [
     paragraph(about),
-    field("New passphrase", first, "Your 24 words restore the key without it."),
+    field("New passphrase", first),
     field("The same again", second),
   ];
   return formDialog(title, fields, {
     Save: () => {
       if (first.value !== second.value)
-        throw new Refusal({ reason: "the two are not the same", hints: [] });
+        throw new Refusal({ reason: "the two are not the same", hints: ["Type them again."] });
       return save(first.value);
     },
   });

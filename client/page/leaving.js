@@ -11,8 +11,8 @@ import { button, paragraph } from "./viewer/dom.js";
 export function leaveButton({ name, title, isJoining, standing }, then) {
   const label = isJoining ? "Withdraw" : "Put away";
   const about = isJoining
-    ? "You have signed nothing, so your seat stays open. Any orders that you have drafted are dropped. To join again, in any seat, drop the invitation on the page."
-    : "It leaves your list of games. Its log and all that you signed are kept, and dropping the log on this page brings it back.";
+    ? "You have sent nothing, so your seat stays open. Any orders that you have given are dropped. To join again, in any seat, drop the invitation on the page."
+    : "It leaves your list of games, and nothing of it is lost. You can bring it back from \u201cGames put away\u201d.";
   const isLive = !isJoining && standing && standing.mood !== "over";
   const warning =
     isLive &&
@@ -22,7 +22,7 @@ export function leaveButton({ name, title, isJoining, standing }, then) {
     );
   const leave = async () => {
     const kept = await ask("forget", { game: name });
-    toast(kept ? `Its log is kept as ${kept}` : "You have withdrawn.");
+    toast(kept ? "It is put away." : "You have withdrawn.");
     await then();
   };
   return button(label, () =>

@@ -24,7 +24,7 @@ export function mailCard({ mail }, refresh) {
 }
 
 /** @param {string} present @param {() => unknown} refresh */
-function setUpMail(present, refresh) {
+export function setUpMail(present, refresh) {
   const [address, password] = [
     input({ required: true, value: present, inputMode: "email" }),
     input({ type: "password", required: true }),
@@ -52,7 +52,7 @@ function setUpMail(present, refresh) {
     field(
       "Password",
       password,
-      "It is never stored. The board asks for it once each time it is started.",
+      "It is never stored. pbem asks for it once each time it is started.",
     ),
     advice,
     servers,

@@ -20,7 +20,7 @@ export async function importModule(files, onArt) {
   const { scenarios, secrets, leftOut, pictures } = await ask("module", {
     files: await Promise.all(files.map(upload)),
   });
-  toast(`Took in ${pictures} ${pictures === 1 ? "picture" : "pictures"}.`);
+  toast(`Imported ${pictures} ${pictures === 1 ? "picture" : "pictures"}.`);
   lookForArtAgain();
   onArt();
   if (!scenarios.length) return;

@@ -3,6 +3,7 @@
 import { lobby } from "./api.js";
 import { choice, field, formDialog, input } from "./forms.js";
 import { box, element, paragraph } from "./viewer/dom.js";
+import { nameOf } from "./viewer/names.js";
 
 /** @import { GamePage } from "./game.js" */
 
@@ -26,18 +27,20 @@ export async function offerOrResign(page) {
   /** @param {Terms} terms @returns {StepRequest} */
   const offer = (terms) => ({ do: "offer", terms });
   const to = input({ type: "number", min: "0", max: String(events - 1), value: "0" });
-  const [seat, friend] = [seats, friends].map((all) => choice(all.map(({ name }) => [name, name])));
+  const [seat, friend] = [seats, friends].map((all) =>
+    choice(all.map(({ name, typedName }) => [name, typedName])),
+  );
   const substitute = () =>
     offer({
       what: "substitute",
       seat: seat.value,
       card: friends[friend.selectedIndex].card,
-      display: friend.value,
+      display: friends[friend.selectedIndex].typedName,
     });
   const goBack = () => offer({ what: "takeback", to: Number(to.value) });
   const endings = can.nameWinner
     ? sides.map((winner) => [
-        `Offer to end the game, as a win for ${winner}`,
+        `Offer to end the game, as a win for ${nameOf(winner)}`,
         () => offer({ what: "end", winner }),
       ])
     : [["Offer to end the game, scored as it stands", () => offer({ what: "end", winner: null })]];
@@ -56,7 +59,7 @@ export async function offerOrResign(page) {
     to,
     "The story gives each event's number.",
   );
-  const newcomer = box("pair", field("Seat", seat), field("Whose card takes it", friend));
+  const newcomer = box("pair", field("Seat", seat), field("Who takes it", friend));
   const showFields = () => {
     event.hidden = steps[what.value] !== goBack;
     newcomer.hidden = steps[what.value] !== substitute;

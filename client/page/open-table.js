@@ -113,7 +113,7 @@ function roll(page, typed, named) {
     named?.canRefill && refill.node,
     paragraph("The dice fall once your turn is sent, so that nobody can see them first.", "quiet"),
     page.game.club &&
-      paragraph("Roll signs and sends all of your turn so far, and you keep the move.", "quiet"),
+      paragraph("Roll sends all of your turn so far, and you keep the move.", "quiet"),
   ];
   const add = () =>
     page.step({

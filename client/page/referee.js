@@ -96,8 +96,8 @@ async function substitute(page) {
   const { friends } = await lobby();
   if (!friends.length)
     throw new Refusal({
-      reason: "you have nobody's card",
-      hints: ["Ask the newcomer for his, from Download my card, and drop it on this page."],
+      reason: "you have nobody's calling card",
+      hints: ["Ask the newcomer for his, from Save my calling card, and drop it on this page."],
     });
   const [seat, friend] = [page.game.seats, friends].map((all) =>
     openChoice(all.map(({ name }) => [name, name])),
@@ -116,7 +116,7 @@ async function substitute(page) {
       box(
         "pair",
         field("Seat", seat, "Its new holder can be given its secrets."),
-        field("Whose card takes it", friend),
+        field("Who takes it", friend),
       ),
     ],
     decision,

@@ -26,7 +26,7 @@ isSketch: boolean,
  */
 next: Array<string>, };
 
-type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": [string, Array<string>], tournament: ShownTournament, "tournament-file": Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, charts: Array<string>, chart: ShownChart, start: string, lesson: string, manual: string | null, join: string, forget: string | null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, check: Checked | null, evidence: Checked | null, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, tray: Tray, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
+type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": [string, Array<string>], tournament: ShownTournament, "tournament-file": Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, charts: Array<string>, chart: ShownChart, start: string, lesson: string, manual: string | null, join: string, forget: string | null, "bring-back": null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, check: Checked | null, evidence: Checked | null, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, tray: Tray, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, };
 
 type Arrivals = { arrivals: Array<Arrived>, invitations: Array<ShownInvitation>,
 /**
@@ -44,11 +44,11 @@ requests: Array<string>,
 /**
  * The games whose whole log another player asks for.
  */
-askedFor: Array<string>, notes: Array<string>, failures: Array<Rejection>, };
+askedFor: Array<string>, notes: Array<Trouble>, failures: Array<Rejection>, };
 
 type Arrived = { game: string, title: string, isFresh: boolean, };
 
-type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "tournament-file", name: string, wanted: WantedFile, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "charts", game: string, } | { "ask": "chart", game: string, number: number, } | { "ask": "start" } & Start | { "ask": "lesson", scenario: string, } | { "ask": "manual", game: string, } | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "check", files: Array<Upload>, } | { "ask": "evidence", game: string, } | { "ask": "inspect", exhibit: number, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "tray", on: Seen, search: Search, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
+type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "tournament-file", name: string, wanted: WantedFile, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "charts", game: string, } | { "ask": "chart", game: string, number: number, } | { "ask": "start" } & Start | { "ask": "lesson", scenario: string, } | { "ask": "manual", game: string, } | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "bring-back", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "check", files: Array<Upload>, } | { "ask": "evidence", game: string, } | { "ask": "inspect", exhibit: number, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "tray", on: Seen, search: Search, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, };
 
 type Banner = { mood: Mood, text: string,
 /**
@@ -317,7 +317,7 @@ copies: { [key in string]: Upload }, log: string, };
 
 type KeyCard = { sign: string, dice: string, seal: string, };
 
-type KeyRequest = { "what": "make", name: string, } | { "what": "words-kept" } | { "what": "restore", backup: string, name: string, } | { "what": "passphrase", passphrase: string, };
+type KeyRequest = { "what": "make", name: string, } | { "what": "words-kept" } | { "what": "restore", backup: string, name: string, passphrase: string | null, } | { "what": "passphrase", passphrase: string, };
 
 type Leave = "asked" | "usual" | "refused";
 
@@ -377,7 +377,7 @@ mark?: string | null,
  */
 routine?: boolean, };
 
-type Listed = { name: string, title: string, scenario: string, seats: Array<ShownSeat>, seat: string, isJoining: boolean, standing: Banner, } | { name: string, trouble: Trouble, };
+type Listed = { name: string, title: string, scenario: string, seats: Array<ShownSeat>, seat: string, isJoining: boolean, isSolo: boolean, standing: Banner, } | { name: string, trouble: Trouble, };
 
 type Lobby = { me: Person | null, hasPassphrase: boolean,
 /**
@@ -391,7 +391,11 @@ club: string | null, usesAClub: boolean,
 /**
  * The title and link of each game at a club that has a seat kept for the player.
  */
-invitations: Array<[string, string]>, tournaments: Array<string>, games: Array<Listed>, scenarios: Array<Shipped>, };
+invitations: Array<[string, string]>, tournaments: Array<string>, games: Array<Listed>,
+/**
+ * The names of those that have been put away.
+ */
+putAway: Array<string>, scenarios: Array<Shipped>, };
 
 type Losses = {
 /**
@@ -444,6 +448,8 @@ type NamedRoll = {
  */
 roll: string, about: string, canRefill: boolean, };
 
+type NextStep = "send" | "sendAgain" | "undo" | "offer" | "compare" | "leaveClub" | "callTheClub" | "chooseFile" | "start" | "restoreKey" | "setUpMail";
+
 type Opening = { title: string, scenario: ScenarioSource, system: 'swiss' | 'round-robin' | 'knockout' | 'double-elimination', rounds: number | null, days: number | null, bothSides: boolean, bids: Bids | null, drawsTo: string | null, asPrinted: Array<[string, boolean]>, players: Array<string>,
 /**
  * A spreadsheet of their ratings and addresses.
@@ -480,7 +486,7 @@ proof: string | null, };
 
 type Past = { position: Position, };
 
-type Person = { name: string, card: KeyCard, words: string, };
+type Person = { name: string, typedName: string, card: KeyCard, words: string, };
 
 type Pieces = {
 /**
@@ -604,7 +610,11 @@ isPassing: boolean,
 /**
  * Whether he can take another seat, since a rival has his.
  */
-canChangeSeat: boolean, reason: string, hints: Array<string>, };
+canChangeSeat: boolean, reason: string, hints: Array<string>,
+/**
+ * What is folded away.
+ */
+details?: Array<string>, next?: NextStep | null, };
 
 type ScenarioSource = string | { file: Upload, pictures: Array<Upload>, };
 
@@ -737,7 +747,11 @@ type ShownGame = { name: string, title: string, heading: Array<string>, credits:
 /**
  * Which of its art is not here, and how to get it.
  */
-missingArt: string | null, isSolo: boolean, isReferee: boolean, needsWords: boolean,
+missingArt: string | null, isSolo: boolean, isReferee: boolean,
+/**
+ * Whether the others' orders or answers all come to the player.
+ */
+isGathering: boolean, needsWords: boolean,
 /**
  * Whether a turn can go as a link.
  */
@@ -775,7 +789,7 @@ asked: Array<string>,
  */
 roundAside: number | null, };
 
-type ShownInvitation = { file: Upload, heading: Array<string>, seats: Array<ShownSeat>,
+type ShownInvitation = { file: Upload, introduction: Array<string>, cautions: Array<string>, heading: Array<string>, seats: Array<ShownSeat>,
 /**
  * The seats that the player could take.
  */
@@ -789,7 +803,7 @@ lost: string | null,
  */
 missingArt: string | null, };
 
-type ShownSeat = { name: string, side: string, title: string, words: string | null, isPlaying: boolean, hasDeputy: boolean, };
+type ShownSeat = { name: string, typedName: string, side: string, title: string, words: string | null, isPlaying: boolean, hasDeputy: boolean, };
 
 type ShownSelection = {
 /**
@@ -948,7 +962,11 @@ type Tray = { compartments: Array<string>, counters: Array<DrawnPiece>,
  */
 more: number, };
 
-type Trouble = { reason: string, hints: Array<string>, };
+type Trouble = { reason: string, hints: Array<string>,
+/**
+ * What is folded away.
+ */
+details?: Array<string>, next?: NextStep | null, };
 
 type UnlockRequest = {
 /**

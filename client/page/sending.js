@@ -1,20 +1,28 @@
 // Signing a turn, and getting it to the others.
 
 import { Refusal, ask, troubleOf } from "./api.js";
-import { offerOtherSeats } from "./arrivals.js";
 import { callTheClub, isClubDown, tellTheClub } from "./club.js";
 import { choice, complain, field, formDialog, input, toast, troubleBox } from "./forms.js";
 import { handOver } from "./handing.js";
+import { offerOtherSeats } from "./joining.js";
 import { keepWords } from "./key.js";
 import { withLogin } from "./mail.js";
-import { paragraph } from "./viewer/dom.js";
+import { element, paragraph } from "./viewer/dom.js";
+import { nameOf, namesOf } from "./viewer/names.js";
 
 /** @import { GamePage } from "./game.js" */
 
 /** @typedef {Pick<SendRequest, "to" | "signs">} Signing */
 
-const WITHOUT_MAIL =
-  "Attach the file to a mail of your own. A ready mail opens in a program such as Outlook or Thunderbird, and text can be pasted anywhere.";
+/** What each way of sending does. @type {Record<string, string>} */
+const WAYS = {
+  "Send by mail": "mails it from your own account.",
+  Share: "hands it to your mail or messages app.",
+  "Copy a link": "gives you a link to paste into a mail or a message.",
+  "Download the file": "saves a file, for you to attach to a mail.",
+  "Download a ready mail": "saves a whole mail, to open and send in a program such as Outlook.",
+  "Copy as text": "gives you a block of letters, for a forum or a chat that takes no files.",
+};
 
 /** @param {GamePage} page */
 export function send(page) {
@@ -54,7 +62,7 @@ function confirmTurn(page) {
     ),
     turn &&
       !isInvitation &&
-      paragraph(`${isSolo ? "Ending" : "Sending"} signs your turn, and then it cannot be undone.`),
+      paragraph(`Once your turn is ${isSolo ? "ended" : "sent"}, it cannot be undone.`),
     (!turn || isInvitation) &&
       paragraph(
         `${isInvitation ? "The invitation" : "Your turn"} is ready for ${othersIn(page.game)}.`,
@@ -63,7 +71,7 @@ function confirmTurn(page) {
       paragraph(
         page.game.hasLink
           ? "He needs nothing installed. A link opens this page for him; with a file, tell him the page's address too."
-          : "To join, a player needs pbem too. He drops the invitation on his own board, and sends you his answer.",
+          : "To join, a player needs pbem too. He drops the invitation on it, and sends you his answer.",
       ),
     isDeciding && can.chooseNext && field("Who moves next, after any dice", next),
   ];
@@ -102,7 +110,7 @@ export async function post(page, details) {
     offerCarriers(
       page,
       "Send it by hand",
-      [troubleBox(trouble)],
+      [troubleBox({ ...trouble, hints: ["Nothing is lost."], next: null })],
       () => ({ to: null, signs: false }),
       false,
     );
@@ -112,7 +120,7 @@ export async function post(page, details) {
       "Pass it on",
       [
         paragraph(
-          `The club has it, but ${absent.join(" and ")} cannot get it there yet. With the link he can, and needs nothing else.`,
+          `The club has it, but ${namesOf(absent)} cannot get it there yet. Pass on the link: nothing else is needed.`,
         ),
       ],
       () => ({ to: null, signs: false }),
@@ -122,9 +130,7 @@ export async function post(page, details) {
 
 /** @param {ShownGame} game */
 function othersIn({ seats, seat }) {
-  return new Intl.ListFormat("en").format(
-    seats.map(({ name }) => name).filter((name) => name !== seat),
-  );
+  return namesOf(seats.map(({ name }) => name).filter((name) => name !== seat));
 }
 
 /**
@@ -139,7 +145,7 @@ export function sendAgain(page, carrier) {
     offerCarriers(
       page,
       "Send again",
-      [paragraph("This signs nothing new. It gives the whole game, with the same turn as before.")],
+      [paragraph("This makes no new move. It sends the whole game, with the same turn as before.")],
       details,
       !(page.game.club && isClubDown),
     );
@@ -185,11 +191,24 @@ function offerCarriers(page, title, fields, details, mayLink = true) {
     if (!isSignedIn)
       throw new Refusal({ reason: "nothing was sent, since you did not sign in", hints: [] });
   };
-  const advice = !page.game.mail && paragraph(WITHOUT_MAIL, "quiet");
+  const ways = page.game.mail ? { "Send by mail": byMail, ...carriers } : carriers;
+  const [first, ...rest] = Object.keys(ways).map((way) =>
+    element("p", { className: "quiet" }, element("strong", {}, way), ` ${WAYS[way]}`),
+  );
   formDialog(
     title,
-    [fields, addresses.map(({ seat, address }) => field(`${seat}'s address`, address)), advice],
-    page.game.mail ? { "Send by mail": byMail, ...carriers } : carriers,
+    [
+      fields,
+      addresses.map(({ seat, address }) => field(`${nameOf(seat)}'s address`, address)),
+      first,
+      element(
+        "details",
+        { className: "more" },
+        element("summary", {}, "What the other ways do"),
+        rest,
+      ),
+    ],
+    ways,
   );
 }
 

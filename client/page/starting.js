@@ -14,9 +14,10 @@ import {
 import { startGuided } from "./guide.js";
 import { box, button, capital, element, fill, option, paragraph } from "./viewer/dom.js";
 
-/** @param {Lobby} home @param {Upload} [scenario] */
+/** @param {Lobby} home @param {Upload | File[]} [scenario] A module's set-up, or the player's own files. */
 export function startGame(home, scenario) {
   const starting = new Starting(home);
+  if (Array.isArray(scenario)) return starting.takeScenario(scenario);
   return scenario ? starting.offerOwn(scenario, []) : starting.seat();
 }
 
@@ -52,7 +53,7 @@ class Starting {
   rulesBox = element("details");
   referee = input({ placeholder: "Nobody" });
   iReferee = checkbox("I am that referee, and do not play");
-  refereeRolls = checkbox("The referee answers for the dice");
+  refereeRolls = checkbox("The referee's computer rolls the dice");
   days = input({ type: "number", min: "1", max: "365", placeholder: "No limit" });
 
   /** @param {Lobby} home */
@@ -61,7 +62,7 @@ class Starting {
       ({ name, title }) => /** @type {[string, string]} */ ([name, title]),
     );
     this.scenario = choice([...shipped, ["open", "The open table, for any game"]]);
-    this.players = [seatRow(home.me?.name ?? ""), seatRow("")];
+    this.players = [seatRow(home.me?.typedName ?? ""), seatRow("")];
     this.scenario.onchange = () => this.seat();
     this.opponents.onchange = () => this.showRows();
     this.iReferee.control.onchange = () => this.showRows();
@@ -124,7 +125,10 @@ class Starting {
       if (source !== this.source() || players !== this.players.length) return;
       fill(
         this.about,
-        paragraph(about || "Dice, sealed notes and orders as text. Nothing is enforced."),
+        paragraph(
+          about ||
+            "For any game: you keep its rules yourselves, and write your moves in words. pbem rolls the dice, and keeps sealed notes.",
+        ),
         element("small", {}, credits),
       );
       if (!this.isTitleTyped) this.title.value = title || "Our game";
@@ -221,7 +225,8 @@ class Starting {
   async start() {
     const againstBots = this.opponents.value === "bots";
     const seats = this.players.map(({ name, side, team, commands }, place) => ({
-      name: againstBots && place ? `bot${this.players.length > 2 ? `-${place}` : ""}` : name.value,
+      name:
+        againstBots && place ? `Computer${this.players.length > 2 ? ` ${place}` : ""}` : name.value,
       side: this.usual.length ? side.value : team.value,
       commands: commands.value,
     }));

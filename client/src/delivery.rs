@@ -171,11 +171,12 @@ impl Delivery {
             }
             // Whoever sends a game that is at a club has just called it, and been told if that failed.
             if !unasked.is_empty() && !dispatch.has_asked_deputies && game.berth.is_none() {
-                notes.push(format!("This was signed without the log that the deputy of {unasked} holds. Take that in too: it would show any second version of an ask."));
+                notes.push(format!("Another computer rolls dice for {unasked}, and you have not looked at its last mail. Open that too: it would show if a roll was asked for twice."));
             }
         }
         let (story, is_repeat) =
             (story::numbered(&game.log.entries()[first..]), !game.has_unsent());
+        let notes = game.log.game().names().spell_all(notes);
         Ok(Self { game, story, is_repeat, posted: None, went: Went::ToClub, notes })
     }
 
@@ -226,7 +227,7 @@ impl Delivery {
         }
         let own = letter::first_own(game);
         for (_, file) in game.log.attachments().filter(|(entry, _)| entry.seq >= own) {
-            self.notes.push(format!("Pass on {} as well: the log holds only its hash.", file.name));
+            self.notes.push(format!("Pass on {} as well: it is not inside the turn.", file.name));
         }
         // Whoever needs it again may have lost all the rest too.
         let from =

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use pbem_core::{Advice, Fault, Refusal, Verdict};
+use pbem_core::{Advice, Fault, Names, Refusal, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -55,6 +55,27 @@ impl Failure {
         self
     }
 
+    /// Adds what few players need, such as a path or a hash.
+    pub fn details(self, details: impl Into<String>) -> Self {
+        self.hint(Advice::default().with_details(details))
+    }
+
+    /// Has it give the players' names as they typed them.
+    pub fn naming(self, names: &Names) -> Self {
+        Self { reason: names.spell(&self.reason), ..self }
+    }
+
+    /// For a player who was sent this file, where a judge would be given the fault itself.
+    pub(crate) fn of_arrival(fault: Fault) -> Self {
+        let plain = match fault.verdict {
+            Verdict::Unreadable => "it is not a pbem turn, or it was damaged on the way",
+            Verdict::Altered => "it was changed after it was sent",
+            _ => return fault.into(),
+        };
+        let Self { exit, reason, hints } = fault.into();
+        Self { exit, reason: plain.to_owned(), hints }.details(reason)
+    }
+
     /// Says which file or line it is about.
     pub fn about(self, what: impl Display) -> Self {
         Self { reason: format!("{what}: {}", self.reason), ..self }
@@ -67,9 +88,9 @@ impl Failure {
             let hint = match error.kind() {
                 NotFound => "Check the name and the folder.",
                 StorageFull | QuotaExceeded | FileTooLarge => {
-                    "Free some space and run the command again. Nothing is lost."
+                    "Free some space, and try again. Nothing is lost."
                 }
-                _ => "Check that you may use that file, then run the command again.",
+                _ => "Check that you may use that file, and try again.",
             };
             Self::new(format!("cannot {doing} {}: {error}", path.display())).hint(hint)
         }
@@ -96,7 +117,7 @@ fn advice(fault: &Fault) -> Vec<Advice> {
     let next = match fault.verdict {
         Verdict::TooNew => "Install a newer pbem.",
         Verdict::Unreadable => {
-            "If it should be a log, it was damaged on the way. Ask for it again, as an attachment."
+            "If it should be a turn, it was damaged on the way. Ask for it again, as an attachment."
         }
         Verdict::Altered => {
             "This accuses nobody: an editor or a mail program can do it. Ask for the file again."
@@ -105,11 +126,12 @@ fn advice(fault: &Fault) -> Vec<Advice> {
             "A foul secret cannot be replaced: the game ends there, as a loss for that side."
         }
         Verdict::Foul => {
-            "The foul event does not count. Its signer may send a lawful one in its place."
+            "The foul does not count. Ask that player to send a lawful turn in its place."
         }
         Verdict::Forked | Verdict::Sound => {
             "A restored backup can cause a fork as well as a wish to roll again."
         }
     };
-    signer.chain([next.to_owned()]).map(Advice::from).collect()
+    let signer = signer.map(|it| Advice::default().with_details(it));
+    [next.into()].into_iter().chain(signer).collect()
 }

@@ -1,7 +1,7 @@
 //! Making other people's text safe to show, and to name things by.
 
 pub use pbem_ruleset::names::{file_name, portable, slug};
-pub use pbem_ruleset::prose::count;
+pub use pbem_ruleset::prose::{count, list};
 
 /// One line, with a visible stand-in for whatever could move the cursor or reorder the text.
 pub fn inert(text: &str) -> String {

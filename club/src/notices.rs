@@ -208,7 +208,7 @@ impl Club {
             "What happened:".to_owned(),
         ]);
         lines.extend(wording::account(&log, since.min(log.entries().len() - 1))?);
-        lines.extend([String::new(), "The attached log is the whole game. Keep it: with it you can play on, even without the club.".to_owned()]);
+        lines.extend([String::new(), "The attached file is the whole game. Keep it: with it you can play on, even without the club.".to_owned()]);
         lines.push(format!("To stop these mails: {stop}"));
         let mut parts = MultiPart::mixed().singlepart(SinglePart::plain(
             lines.iter().map(|line| inert(line) + "\n").collect::<String>(),

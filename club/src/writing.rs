@@ -163,7 +163,7 @@ impl Club {
             Relation::Raced(race) if race.settled && race.keep_a => {
                 Ok(Weighed { log: theirs, stored: race.at, branch: Some(old.clone()) })
             }
-            Relation::DifferentGames => Err(Failure::new("another key has taken that seat")),
+            Relation::DifferentGames => Err(Failure::new("another player has taken that seat")),
             _ => Ok(Weighed { log: old.clone(), stored, branch: Some(theirs) }),
         }
     }

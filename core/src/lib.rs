@@ -66,8 +66,8 @@ pub use turn::{Invitation, Invited, Player, Turn};
 pub use {
     crypto::{Deputy, DeputyCard},
     format::{Slip, text::decode, time::spell as spell_time},
-    game::Sight,
     game::decks::{CardRecord, CardTable, Leave, UnlockRequest},
+    game::{Names, Sight},
     log::{Skim, Timeline},
     pbem_ruleset::pointing::{Aim, Handling, Menu, NamedRoll, Pieces, Pointer, Selection},
     pbem_ruleset::{CardView, OwnCopy, PileView, advice, scene},

@@ -68,15 +68,15 @@ impl Form {
 /// Prints a failure and its hints.
 pub fn report(failure: &Failure) -> Exit {
     note!("error: {}", failure.reason);
-    failure.hints.iter().for_each(|hint| note!("  {}", typed(hint)));
+    let (details, hints): (Vec<_>, _) =
+        failure.hints.iter().partition(|it| it.details().next().is_some());
+    hints.iter().chain(&details).for_each(|hint| note!("  {}", typed(hint)));
     failure.exit
 }
 
 /// Advice with each of its hints as what to type.
 pub fn typed(advice: &Advice) -> String {
-    let word =
-        |hint, detail: &str| Some(format!("`{}`", format!("{} {detail}", command(hint)).trim()));
-    advice.worded(word).unwrap_or_default()
+    advice.in_full(|hint, detail| format!("`{}`", format!("{} {detail}", command(hint)).trim()))
 }
 
 fn command(hint: Hint) -> &'static str {

@@ -24,8 +24,14 @@ use clap::Parser;
 use pbem_client::failure::{Exit, Failure};
 
 pub fn run() -> ExitCode {
-    let mut exit = match commands::Arguments::try_parse() {
-        Ok(arguments) => arguments.run().unwrap_or_else(|failure| console::report(&failure)),
+    let outcome = match (commands::Arguments::try_parse(), commands::respelt()) {
+        (Ok(typed), respelt) => {
+            Ok(typed.run().or_else(|failure| respelt.and_then(|it| it.run().ok()).ok_or(failure)))
+        }
+        (Err(usage), respelt) => respelt.map(commands::Arguments::run).ok_or(usage),
+    };
+    let mut exit = match outcome {
+        Ok(outcome) => outcome.unwrap_or_else(|failure| console::report(&failure)),
         Err(usage) => {
             let usage = commands::grouped().try_get_matches().err().unwrap_or(usage);
             console::check(usage.print());

@@ -106,7 +106,7 @@ fn a_locked_key_is_opened_on_the_page_and_never_sent_there() {
     let board = board(&bob);
     assert_eq!(board.ask(&json!({"ask": "home"})), Value::Null);
     assert_refused(&board.try_ask(&json!({"ask": "game", "game": "ice"})), "locked");
-    assert_refused(&board.try_ask(&json!({"ask": "unlock", "passphrase": "ice"})), "does not open");
+    assert_refused(&board.try_ask(&json!({"ask": "unlock", "passphrase": "ice"})), "not the right");
 
     let mut answers = vec![board.ask(&json!({"ask": "unlock", "passphrase": "ice floe"}))];
     answers.push(board.send("ice"));

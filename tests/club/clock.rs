@@ -89,7 +89,7 @@ fn receipts_give_each_seats_total_only_if_they_tell_the_whole_game() {
     }
     let mut receipts = Vec::from_iter(receipts.into_values());
     let used = time_used(&log, &receipts).unwrap();
-    assert!(used.line().contains("alice 1d 0h, bob 5d 0h. These times are from the club's"));
+    assert!(used.line().contains("alice 1 day, bob 5 days. These times are from the club's"));
     assert_eq!(used.fastest().unwrap(), "alice");
     assert!(time_used(&log, &receipts[2..]).is_none() && time_used(&log, &receipts[..2]).is_none());
     receipts.remove(2);

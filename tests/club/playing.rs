@@ -15,7 +15,7 @@ fn a_second_device_needs_only_the_words_and_the_link() {
     laptop.ok("key restore words.txt");
     laptop.ok(&format!("club use '{}'", server.link));
     assert_eq!(laptop.log("ice"), bob.log("ice"));
-    laptop.ok("status").never("run `pbem send`");
+    laptop.ok("status").never("to give the others");
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn an_asker_who_takes_dice_from_the_club_and_mails_another_turn_is_shown_up() {
     bob.ok("send --wait");
     cheat.ok("roll d6 --for 'the same assault'");
     cheat.ok("send --file again.pbem");
-    alice.exits(1, "receive again.pbem").says("is a fork").says("no dice were answered");
+    alice.exits(1, "receive again.pbem").says("is a fork").says("no dice were rolled");
     assert_eq!(alice.log("ice"), bob.log("ice"));
 }
 
@@ -99,10 +99,10 @@ fn a_siege_at_the_veterans_pace_needs_a_turn_only_where_a_side_must_decide() {
         // He is never woken just to answer for dice.
         while players[0].ok("status --json").json()["games"][0]["your_move"] == true {
             players[0].ok("bot");
-            players[0].ok("send").never("to answer");
+            players[0].ok("send").never("to roll the dice");
         }
         players.reverse();
-        players[0].ok("fetch").says("Your move").never("run `pbem send`");
+        players[0].ok("fetch").says("Your move").never("to give the others");
     }
     assert!(alice.log("ice").matches("\"kind\":\"dice\"").count() > 8);
     alice.ok("log").says("Roman standing order for pace").says("Judean standing order for pace");
@@ -122,8 +122,8 @@ fn receipts_say_when_each_turn_came_and_cannot_be_changed() {
     let judge = folder.player("judge");
     judge
         .ok("verify game.pbem --receipts receipts.json")
-        .says("bob had the move for 0h.")
-        .says("alice had the move for 0h, with a holiday");
+        .says("bob had the move for under an hour.")
+        .says("alice had the move for under an hour, with a holiday");
     folder.write(
         "forged.json",
         folder.read("receipts.json").replace("\\\"arrived\\\":1", "\\\"arrived\\\":"),

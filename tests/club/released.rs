@@ -135,7 +135,7 @@ fn the_first_releases_receipts_verify_beside_another_clubs_and_a_later_one_is_to
     judge
         .ok(&format!("{verify} club/receipts.json"))
         .says("Event 4 arrived")
-        .says("alice had the move for 0h.");
+        .says("alice had the move for under an hour.");
     let old: Vec<Signed> = serde_json::from_str(&text("receipts.json")).unwrap();
     let write_with = |said: &serde_json::Value| {
         let added = Signed::new(Receipt::PURPOSE, said, Some(&key("another club")));

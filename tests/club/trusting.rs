@@ -34,7 +34,7 @@ fn joining_by_a_link_gives_its_club_no_dice_until_it_is_chosen() {
     let folder = Circle::new();
     let (_server, alice, bob) = bobs_club(&folder);
     let link = link_of(&bob);
-    alice.ok(&format!("join '{link}' --deputy")).says("you answer for dice yourself");
+    alice.ok(&format!("join '{link}' --deputy")).says("your own computer rolls the dice");
     alice.ok("send");
     assert_eq!(deputies_held(&folder), 1);
     bob.ok("fetch");
@@ -46,7 +46,7 @@ fn joining_by_a_link_gives_its_club_no_dice_until_it_is_chosen() {
 
     alice.ok(&format!("club use '{link}'"));
     assert_eq!(deputies_held(&folder), 1, "the deputy that she made for herself stays hers");
-    alice.ok("send").says("names a deputy");
+    alice.ok("send").says("lets another computer roll");
     bob.ok("fetch");
     bob.ok("roll d8");
     bob.ok("send --wait 1").says("1d8: ");
@@ -131,7 +131,7 @@ fn leaving_stays_left_and_ends_the_deputy_at_the_next_move() {
     bob.ok("send --file 3.pbem");
 
     alice.ok(&format!("club use '{}' --game ice", server.link)).says("Your move");
-    alice.ok("send").says("names a deputy").says("Posted");
+    alice.ok("send").says("lets another computer roll").says("Posted");
     assert_eq!(deputies_held(&folder), 2);
 }
 

@@ -100,7 +100,7 @@ fn a_new_computer_is_told_of_its_games_and_signs_nothing() {
     let laptop = alice.twin("laptop");
     ["games", "logs"].iter().for_each(|it| std::fs::remove_dir_all(laptop.home.join(it)).unwrap());
     let laptop = laptop.with_env("PBEM_MAIL_PASSWORD", super::office::PASSWORD);
-    laptop.ok("fetch").says("Your key has a seat in \"ice\"").says("pbem receive");
+    laptop.ok("fetch").says("You have a seat in \"ice\"").says("pbem receive");
     laptop.ok("status").says("no games yet");
 }
 
@@ -149,7 +149,7 @@ fn slips_on_one_event_are_each_mailed_and_fetched() {
     for orders in ["left", "right"] {
         bob.ok(&format!("orders {orders}"));
         bob.ok("send").says("Mailed to");
-        alice.ok("fetch").says("You hold a slip");
+        alice.ok("fetch").says("Received: bob's");
     }
     bob.ok("send").says("Nothing new to send");
     alice.ok("orders hold");

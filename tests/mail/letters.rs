@@ -116,7 +116,7 @@ fn attached_files_travel_as_they_were_and_are_checked() {
     circle.write("damaged.eml", text.replace(base64(moves).trim(), base64("other").trim()));
     alice.ok("receive damaged.eml").says("turn-3.vlog was damaged on the way").never("foul");
     assert!(!alice.home.join("files").exists());
-    alice.ok("receive turn.eml").says("turn-3.vlog matches its hash");
+    alice.ok("receive turn.eml").says("turn-3.vlog came with the turn");
     let kept = alice.home.join("files/ice").read_dir().unwrap().next().unwrap().unwrap();
     assert_eq!(std::fs::read(kept.path()).unwrap(), moves);
 }

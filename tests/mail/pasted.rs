@@ -91,8 +91,8 @@ fn damage_is_called_damage_and_changes_nothing() {
     for (mangled, cause) in [
         (lines[..6].join("\n") + "\n[Message clipped]", "cut short"),
         (lines[4..].join("\n"), "lost its beginning"),
-        (text.replace(lines[5], ""), "checksum"),
-        (typo, "checksum"),
+        (text.replace(lines[5], ""), "letters missing"),
+        (typo, "letters missing"),
     ] {
         circle.write("pasted.txt", mangled);
         for command in ["receive", "verify"] {
@@ -153,7 +153,7 @@ fn a_block_written_from_the_manual_is_read_and_a_bomb_is_not() {
     circle.write("bomb.txt", block_of(&game, &vec![b' '; 20 << 20]));
     alice.exits(2, "receive bomb.txt").says("past the limit");
     circle.write("junk.txt", block_of(&game, b"no events here\n"));
-    alice.exits(2, "receive junk.txt").says("holds no events");
+    alice.exits(2, "receive junk.txt").says("holds no moves");
     let log = bob.log("ice");
     circle.write("turn.txt", block_of(&game, log.split_once('\n').unwrap().1.as_bytes()));
     alice.ok("receive turn.txt").says("The café is stormed");

@@ -99,7 +99,7 @@ fn what_cannot_be_unwrapped_is_named() {
         (b"\x78\x9f\x3e\x22rest".into(), "winmail.dat"),
         (with_log(b"PK\x03\x04rest").into(), "zip"),
         (b"\xd0\xcf\x11\xe0rest".into(), "Outlook .msg"),
-        (message(BOB, "Re: turn", &[(PLAIN, "Good move!")]).into(), "holds no log"),
+        (message(BOB, "Re: turn", &[(PLAIN, "Good move!")]).into(), "holds no turn"),
         // RFC 2231 and RFC 2047: only its name says that this was meant for a log.
         (named("name*0*=utf-8''z%C3%BCge.p;\r\n name*1=bem").into(), "not a pbem log"),
         (named("name=\"=?utf-8?q?z=C3=BCge=2Epbem?=\"").into(), "not a pbem log"),

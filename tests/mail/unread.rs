@@ -53,13 +53,13 @@ fn a_lost_turn_above_a_quoted_one_is_named_by_every_way_in() {
     let above = |text: &str| mail(&format!("{text}\n{old}"), &[]);
     let bare = &new[new.find("BEGIN").unwrap()..];
     let cases: Vec<(Vec<u8>, &str)> = vec![
-        (above(&without_a_row(&new)), "checksum"),
-        (above(&without_a_row(bare)), "checksum"),
+        (above(&without_a_row(&new)), "letters missing"),
+        (above(&without_a_row(bare)), "letters missing"),
         (above(&new[..400]), "cut short"),
-        (format!("{old}\n{}", without_a_row(&new)).into(), "checksum"),
+        (format!("{old}\n{}", without_a_row(&new)).into(), "letters missing"),
         (format!("{old}\n{}", new.replace("BEGIN PBEM 1", "")).into(), "lost its beginning"),
-        (mail(&without_a_row(&new), &[("1.pbem", before.as_bytes())]), "checksum"),
-        (zip_of(&[("reply.eml", &above(&without_a_row(&new)))]), "checksum"),
+        (mail(&without_a_row(&new), &[("1.pbem", before.as_bytes())]), "letters missing"),
+        (zip_of(&[("reply.eml", &above(&without_a_row(&new)))]), "letters missing"),
         (mail(&old, &[("winmail.dat", WINMAIL)]), "winmail.dat"),
         (mail(&old, &[("ice.pbem.7z", SEVEN_ZIP)]), "ice.pbem.7z is an archive"),
         (mail(&old, &[("ice.pbem", b"Removed by the virus scanner.")]), "not a pbem log"),
@@ -82,7 +82,7 @@ fn a_folder_tells_of_a_damaged_turn_until_a_sound_copy_comes() {
     let (circle, alice, bob) = bob_has_asked();
     circle.write("Downloads/turn.txt", without_a_row(&bob.ok("send --text").out));
     circle.write("Downloads/1.pbem", circle.read("1.pbem"));
-    alice.exits(2, "receive Downloads").says("turn.txt: a pasted block was damaged");
+    alice.exits(2, "receive Downloads").says("turn.txt: a pasted turn was damaged");
     alice.ok("receive 2.pbem");
     alice.ok("receive Downloads").says("nothing new").never("damaged");
 }
@@ -212,7 +212,7 @@ fn a_zip_that_cannot_be_opened_says_why() {
     circle.write("turn.zip", (0..41).fold(zip, |inner, _| zip_of(&[("in.zip", &inner)])));
     alice.exits(2, "receive turn.zip").says("nested past the limit");
     circle.write("turn.zip", zip_of(&[("map.jpg", JPEG)]));
-    alice.exits(2, "receive turn.zip").says("holds no log");
+    alice.exits(2, "receive turn.zip").says("holds no turn");
 }
 
 #[test]

@@ -7,9 +7,11 @@ import { choosePassphrase } from "../../client/page/key.js";
 
 /** @import { Client } from "./client.js" */
 
+/** @type {Trouble} */
 const LOCKED = {
-  reason: "your key is locked",
-  hints: ["If the passphrase is forgotten, Restore a key takes your 24 words."],
+  reason: "your games are locked",
+  hints: ["If you have forgotten the passphrase, your 24 words open them too."],
+  next: "restoreKey",
 };
 
 /** @param {Client} client */
@@ -64,12 +66,12 @@ async function call({ address, body, seconds }) {
 
 function choose() {
   const about =
-    "Other pages may be able to read what this one stores, so your key and games are kept under a passphrase. It is asked for once a visit.";
-  const refusal = { reason: "no key was stored, since it needs a passphrase here", hints: [] };
-  return answerTo(
-    (give) => choosePassphrase("A passphrase for your key", about, give, true),
-    refusal,
-  );
+    "A passphrase is a password of a few words. It stops other web pages from reading your games or playing as you, and you will be asked for it once a visit.";
+  const refusal = {
+    reason: "nothing was done, since your games need a passphrase here",
+    hints: ["Try again, and choose one."],
+  };
+  return answerTo((give) => choosePassphrase("Choose a passphrase", about, give, true), refusal);
 }
 
 /** Gives whether the player gave his passphrase. @param {Client} client */
@@ -81,9 +83,13 @@ function unlock(client) {
     readAnswer((await client.run(JSON.stringify(request()), { answers: [] })).answer);
   return answerTo(
     (give) =>
-      formDialog("Your key is locked", [field("Passphrase", typed)], {
-        Unlock: () => tryIt().then(() => give(typed.value)),
-      }),
+      formDialog(
+        "Welcome back",
+        [field("Passphrase", typed, "The one that you chose to guard your games.")],
+        {
+          Unlock: () => tryIt().then(() => give(typed.value)),
+        },
+      ),
     LOCKED,
   ).then(
     () => true,

@@ -44,7 +44,7 @@ pub fn answer(request: &[u8]) -> String {
 struct Browser;
 
 fn ask(is_new: bool) -> Result<Zeroizing<String>> {
-    passphrase(is_new).map(Zeroizing::new).ok_or_else(|| Failure::new("your key is locked"))
+    passphrase(is_new).map(Zeroizing::new).ok_or_else(|| Failure::new("your games are locked"))
 }
 
 impl Store for Browser {

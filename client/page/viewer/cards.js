@@ -1,6 +1,7 @@
 // The cards on the table: each hand, the piles, and what waits on whom.
 
 import { box, button, dialog, element, paragraph } from "./dom.js";
+import { nameOf } from "./names.js";
 
 /**
  * @typedef {object} Onlooker
@@ -21,7 +22,7 @@ export function cardTableOf({ piles, waiting }, onlooker) {
       others.map((pile) =>
         pile.owner === null
           ? stackOf(pile, onlooker)
-          : handOf(pile, `${pile.owner}'s hand`, onlooker),
+          : handOf(pile, `${nameOf(pile.owner)}'s hand`, onlooker),
       ),
     ),
     own.map((pile) => box("piles own", handOf(pile, "Your hand", onlooker))),

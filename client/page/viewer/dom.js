@@ -68,6 +68,14 @@ export function button(label, onclick, properties = {}) {
   return element("button", { type: "button", onclick: () => onclick(), ...properties }, label);
 }
 
+/** Folds away what few players need, if there is any. @param {(Child | Child[])[]} children */
+export function details(...children) {
+  return (
+    children.flat().some(Boolean) &&
+    element("details", { className: "more" }, element("summary", {}, "Details"), ...children)
+  );
+}
+
 /** @param {string} label @param {string} [value] @param {boolean} [selected] */
 export function option(label, value = label, selected = false) {
   return element("option", { value, selected }, label);

@@ -2,6 +2,7 @@
 
 import { box, button, dialog, element, fill, paragraph } from "./dom.js";
 import { miniature } from "./miniature.js";
+import { nameOf } from "./names.js";
 
 const WHY_CARDS_WAIT =
   "There is no dealer. Every player's program shuffles each deck, and a card can be read only once " +
@@ -33,7 +34,7 @@ export class Racks {
     const own = racks.find(({ isOwn }) => isOwn)?.pieces ?? [];
     const unread = own.filter(({ lie }) => lie?.sort === "back").length;
     const sections = racks.map(({ name, title, holds, pieces, isOwn }) => {
-      const whose = isOwn ? "Your hand" : `${title}'s hand`;
+      const whose = isOwn ? "Your hand" : `${nameOf(title)}'s hand`;
       const heading = holds === "hand" ? `${whose} (${pieces.length})` : title;
       const section = element(
         "section",

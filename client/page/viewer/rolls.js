@@ -1,6 +1,7 @@
 // A roll explained: its dice, its working, and why nobody could have chosen it.
 
 import { box, dialog, element, fill, paragraph, shape } from "./dom.js";
+import { nameOf } from "./names.js";
 
 /** More dice than this are written as numbers. */
 const MOST_DRAWN = 24;
@@ -69,8 +70,8 @@ export function explainRoll(line, explanation) {
     working && workingOf(working),
     element("h3", {}, "Why nobody could choose it"),
     paragraph(
-      `${asker} signed the orders and asked for dice in event ${ask}, before these dice existed. ` +
-        `In event ${seq}, ${answerer}'s key gave the one answer that it could give, and every face follows from that.`,
+      `${nameOf(asker)} had sent the orders, in event ${ask}, before these dice existed. ` +
+        `${nameOf(answerer)}'s computer then rolled them by a method that has only one possible result, and this computer has checked that result.`,
     ),
     element(
       "details",

@@ -1,7 +1,10 @@
 // The game in words: what happened, and how things stand.
 
 import { box, button, element, fill, paragraph, scrollTo, withoutOverrides } from "./dom.js";
+import { nameOf, namesOf } from "./names.js";
 import { diceOf } from "./rolls.js";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "long", timeStyle: "short" });
 
 export class Story {
   root = box("story");
@@ -88,7 +91,10 @@ export class Story {
     };
     const number = element(
       "span",
-      { className: "number", title: `Signed by ${event.by}, dated ${event.at}` },
+      {
+        className: "number",
+        title: `Event ${event.seq}: ${nameOf(event.by)}, ${WHEN.format(new Date(event.at))}`,
+      },
       String(event.seq),
     );
     const row = box(
@@ -144,14 +150,13 @@ export function lineButton(line, onclick) {
   return shown;
 }
 
-/** The lines about blocks' seals, folded away. @param {Line[]} lines */
+/** The lines about blocks' seals and the like, folded away. @param {Line[]} lines */
 function routineOf(lines) {
   const routine = lines.filter((line) => line.routine);
   if (!routine.length) return null;
-  const count = `${routine.length} ${routine.length === 1 ? "seal" : "seals"}`;
   const unfold = () =>
     folded.replaceWith(box("routine", ...routine.map((it) => element("p", {}, wordsOf(it)))));
-  const folded = button(count, unfold, { className: "line routine", ariaExpanded: "false" });
+  const folded = button("Details", unfold, { className: "line routine", ariaExpanded: "false" });
   return folded;
 }
 
@@ -200,7 +205,7 @@ function fateOf({ revealed, waived, lost }) {
 export function secretOf(secret) {
   const { label, by, holders, seal, shared, text, spoilt } = secret;
   const others = [
-    ...shared.map(([seat, at]) => `by a substitute for ${seat} from event ${at}`),
+    ...shared.map(([seat, at]) => `by a substitute for ${nameOf(seat)} from event ${at}`),
     fateOf(secret),
   ].join("; ");
   return box(
@@ -208,12 +213,12 @@ export function secretOf(secret) {
     element("strong", {}, label),
     text !== null && element("q", {}, text),
     paragraph(
-      `Sealed by ${by}. Readable by ${holders.join(", ")} from event ${seal}; ${others}.`,
+      `Sealed by ${nameOf(by)}. Readable by ${namesOf(holders)} from event ${seal}; ${others}.`,
       "quiet",
     ),
     spoilt &&
       paragraph(
-        `Your box does not hold what was sealed. Its reveal will show a foul by ${by}.`,
+        `Your copy is not what was sealed. Revealing it will show a foul by ${nameOf(by)}.`,
         "warning",
       ),
   );

@@ -1,6 +1,7 @@
 // A game to look at: the table, the story and the timeline. The board adds play to it.
 
 import { cardTableOf, readCard } from "./cards.js";
+import { Crosshair } from "./crosshair.js";
 import { box, button, capital, clamp, dialog, element, fill, paragraph } from "./dom.js";
 import { miniature } from "./miniature.js";
 import { diceOf, explainRoll } from "./rolls.js";
@@ -43,7 +44,7 @@ export class Viewer {
   /** The board's own part of the side panel. */
   controls = box("controls");
   tabs = element("div", { className: "tabs", role: "tablist" });
-  pages = box("pages");
+  pages = element("div", { className: "pages", role: "tabpanel", tabIndex: 0 });
   forces = box("text");
   secrets = box("text");
   cards = box("cards");
@@ -74,6 +75,7 @@ export class Viewer {
     this.source = source;
     this.hasTable = hasTable;
     const { windows, spread } = this.table;
+    this.table.root.append(new Crosshair(this.table).root);
     const stage = hasTable
       ? [
           box("stage", windows.root, box("scene", this.table.root, this.caption, windows.reading)),
@@ -96,7 +98,7 @@ export class Viewer {
   addTab(title, page) {
     const open = () => {
       for (const other of this.tabs.children) other.ariaSelected = String(other === tab);
-      fill(this.pages, page);
+      fill(this.pages, page).ariaLabel = title;
       this.drawOpenPage();
       if (page === this.story.root) this.story.point(this.at);
     };

@@ -2,6 +2,7 @@
 
 import { box, button, element, fill, iconButton, paragraph } from "./dom.js";
 import { menuButton } from "./menu.js";
+import { namesOf } from "./names.js";
 import { Racks } from "./racks.js";
 
 /** @import { MenuLine } from "./menu.js" */
@@ -70,7 +71,8 @@ export class Windows {
   read(title, parts) {
     const close = iconButton("Close", "M3 3L13 13M13 3L3 13", () => (this.reading.hidden = true));
     const heading = element("header", {}, element("h2", {}, title), close);
-    fill(this.reading, heading, box("leaf", parts)).hidden = false;
+    fill(this.reading, heading, element("div", { className: "leaf", tabIndex: 0 }, parts)).hidden =
+      false;
   }
 
   /** @param {MenuLine[]} charts */
@@ -105,7 +107,7 @@ export class Windows {
     const tab = button(title, () => this.open(name), {
       role: "tab",
       className: seats ? "private" : "",
-      title: seats ? `Only ${seats.join(" and ")} can see what is put here` : "",
+      title: seats ? `Only ${namesOf(seats)} can see what is put here` : "",
     });
     tab.dataset.window = name;
     return tab;

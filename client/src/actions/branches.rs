@@ -1,6 +1,6 @@
 //! Choosing the log to play on, when copies may have parted.
 
-use pbem_core::{Fork, Hint, Log, Relation, advice, compare};
+use pbem_core::{Advice, Fork, Hint, Log, Relation, advice, compare};
 
 use super::races::is_closed;
 use super::receiving::{CLUBS_BRANCH, CLUBS_COPY, SoundCopy};
@@ -132,10 +132,9 @@ impl Intake<'_> {
             return Ok(());
         }
         let kept = self.cross_to(game, log)?;
-        self.received.note(format!(
-            "Play goes on from {}. The branch that you left is kept as {kept}.",
-            copy.label
-        ));
+        let note = advice!(format!("Play goes on from {}.", copy.label));
+        self.received
+            .note(note.with_details(format!("The branch that you left is kept as {kept}.")));
         Ok(())
     }
 
@@ -161,50 +160,46 @@ impl Intake<'_> {
             return Ok(None);
         }
         let (Fork { at, by, .. }, label) = (fork, &copy.label);
-        let shared = last_shared(&game.log, *at);
         let is_reply = copy.log.entries()[*at..].iter().any(|entry| entry.by != *by);
         let failure = match *by == game.record.seat {
-            _ if fork.race.is_some() => {
-                format!("{label} is a fork: {}", two_versions(&game.log, fork))
-            }
-            true if is_reply => format!(
-                "{label} replies to an abandoned turn of yours: it parts from your copy after {shared}"
-            ),
-            true => format!(
-                "{label} holds an abandoned turn of yours: it parts from your copy after {shared}"
-            ),
-            false if is_reply => format!(
-                "{label} is built on an abandoned turn of {by}'s, which is a fork: it parts from your copy after {shared}"
-            ),
-            false => format!("{label} is a fork: {}", two_versions(&game.log, fork)),
+            _ if fork.race.is_some() => format!("{label} has a second version of a turn of {by}'s"),
+            true if is_reply => format!("{label} replies to an abandoned turn of yours"),
+            true => format!("{label} holds an abandoned turn of yours"),
+            false if is_reply => format!("{label} is built on an abandoned turn of {by}'s"),
+            false => format!("{label} has a second version of a turn of {by}'s"),
         };
-        let (mine, theirs) = (self.keep(game, &game.log)?, self.keep(game, &copy.log)?);
+        let kept = [self.keep(game, &game.log)?, self.keep(game, &copy.log)?];
         Ok(Some(
             Failure::evidence(failure)
-                .hint("It was not taken in, and no dice were answered. Playing from a backup or on two computers can cause this.")
-                .hint(format!("Both branches are kept as evidence: {mine} and {theirs}.")),
+                .hint("Your game is as it was, and no dice were rolled. Playing from a backup or on two computers can cause this.")
+                .details(fork_details(&game.log, fork, &kept)),
         ))
     }
 
     fn refuse_rivals(&self, game: &MyGame, taken: &str, other: &SoundCopy) -> Result<Failure> {
         let both = format!("{taken} and {}", other.label);
         let play_on = advice!(
-            "To play on, agree which one stands, and give that file alone to ",
+            "To play on, agree which one stands, and open that file alone with ",
             Hint::Receive,
             "."
         );
         let Relation::Forked(fork) = compare(&game.log, &other.log) else {
             return Ok(Failure::new(format!(
-                "in {both}, two different keys have taken one open seat"
+                "in {both}, two different players have taken one open seat"
             ))
             .hint(play_on));
         };
         let kept = [self.keep(game, &game.log)?, self.keep(game, &other.log)?];
-        Ok(Failure::evidence(format!("{both} are a fork: {}", two_versions(&game.log, &fork)))
-            .hint("Neither was taken in, and no dice were answered.")
-            .hint(format!("Both branches are kept as evidence: {}.", kept.join(" and ")))
-            .hint(play_on))
+        Ok(Failure::evidence(format!("{both} have two versions of a turn of {}'s", fork.by))
+            .hint("Your game is as it was, and no dice were rolled.")
+            .hint(play_on)
+            .details(fork_details(&game.log, &fork, &kept)))
     }
+}
+
+fn fork_details(log: &Log, fork: &Fork, kept: &[String]) -> String {
+    let (versions, kept) = (two_versions(log, fork), kept.join(" and "));
+    format!("It is a fork: {versions}. Both branches are kept as evidence: {kept}.")
 }
 
 /// Whether `log` has all of `part`.
@@ -238,18 +233,25 @@ fn last_shared(log: &Log, parting: usize) -> String {
 fn with_ways_on(fork: Failure, label: &str) -> Failure {
     let yours = advice!("To play on from yours, send it with ", Hint::SendAgain, ", ");
     let settle = Hint::Settle.with(format!("\"{label}\""));
-    fork.hint(advice!(yours, "and have the others take it in with ", Hint::Settle, "."))
-        .hint(advice!("If you all agree on theirs instead, use ", settle, "."))
+    fork.hint(advice!(yours, "and have the others use ", Hint::Settle, ".")).hint(advice!(
+        "If you all agree on theirs instead, use ",
+        settle,
+        "."
+    ))
 }
 
 fn other_taker(copy: &SoundCopy, seat: &str) -> Failure {
     Failure::new(format!(
-        "in {}, another key has taken {seat}, so it is a different game",
+        "in {}, another player has taken {seat}, so it is a different game",
         copy.label
     ))
-    .hint(advice!(
-        "Compare fingerprints by phone. A game started after ",
-        Hint::ImportCard,
-        " keeps each seat for its player."
-    ))
+    .hint(keep_seats())
+}
+
+fn keep_seats() -> Advice {
+    advice!(
+        "If that is not who it should be, start again once you have his calling card: after ",
+        Hint::ImportCard.with("FILE"),
+        " a new game keeps his seat for him."
+    )
 }

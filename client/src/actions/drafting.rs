@@ -19,7 +19,7 @@ impl Home {
         if let Some(draft) = self.draft(game)? {
             turn.resume(draft).map_err(|refusal| {
                 let undo = advice!("Step back with ", Hint::Undo, ".");
-                Failure::from(refusal).about("your draft no longer holds").hint(undo)
+                Failure::from(refusal).about("your unsent turn no longer fits the game").hint(undo)
             })?;
         }
         Ok(turn)
@@ -133,7 +133,7 @@ impl LockedHome<'_> {
     pub fn undo(&self, game: &MyGame, steps: usize) -> Result<Vec<String>> {
         let mut draft = self.drafted(game)?.ok_or_else(|| {
             Failure::new("there is nothing to undo").hint(advice!(
-                "What has been sent is signed. ",
+                "What has been sent is final. ",
                 Hint::OfferTakeback,
                 " asks the others to go back."
             ))
@@ -148,7 +148,7 @@ impl LockedHome<'_> {
         let draft = self.draft(game)?.filter(|draft| !draft.redoable().is_empty());
         let mut draft = draft.ok_or_else(|| {
             Failure::new("there is nothing to redo")
-                .hint("What you undo can be done again only until you draft something else.")
+                .hint("What you undo can be done again only until you add something else.")
         })?;
         let redone = std::iter::from_fn(|| draft.redo()).take(steps).collect();
         self.store_draft(game, &draft)?;

@@ -1,6 +1,6 @@
 //! Keeping the files that a turn attaches, whether they come in its mail or beside it.
 
-use pbem_core::Attachment;
+use pbem_core::{Advice, Attachment, advice};
 
 use crate::failure::Result;
 use crate::parcels::wrapping::{Contents, opens_as_json};
@@ -49,20 +49,23 @@ impl LockedHome<'_> {
     }
 
     /// Keeps the files that match a hash in the log, and says what became of each.
-    pub fn keep_enclosed(&self, game: &MyGame, sent: &[&(String, Vec<u8>)]) -> Result<Vec<String>> {
+    pub fn keep_enclosed(&self, game: &MyGame, sent: &[&(String, Vec<u8>)]) -> Result<Vec<Advice>> {
         let mut notes = Vec::new();
         for file in self.missing_enclosures(game) {
             let name = file_name(&file.name);
             if let Some((_, bytes)) = sent.iter().find(|(_, bytes)| is_the_file(&file, bytes)) {
                 let path = self.store_enclosure(&game.name, &file, bytes)?;
-                notes.push(format!(
-                    "{name} matches its hash in the log, and is kept as {}.",
-                    path.display()
+                let note = advice!(format!(
+                    "{name} came with the turn, and is the very file that was sent."
                 ));
+                notes.push(note.with_details(format!(
+                    "It matches its hash in the log, and is kept as {}.",
+                    path.display()
+                )));
             } else if sent.iter().any(|(sent, _)| file_name(sent) == name) {
                 notes.push(format!(
-                    "{name} was damaged on the way: it does not match its hash in the log, and was not kept. Ask for it again."
-                ));
+                    "{name} was damaged on the way: it is not the file that was sent, and was not kept. Ask for it again."
+).into());
             }
         }
         Ok(notes)

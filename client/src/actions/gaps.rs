@@ -1,7 +1,7 @@
 //! Pasted events that come before those that they follow. They are kept until the gap is filled,
 //! and meanwhile they show that the home's copy is not the latest.
 
-use pbem_core::{Hash, Slip};
+use pbem_core::{Hash, Slip, advice};
 
 use super::unpacking::Intake;
 use crate::failure::{Failure, Result};
@@ -86,7 +86,7 @@ impl Intake<'_> {
     pub(super) fn hear_request(&mut self, start: Token, parcel: &Unwrapped) {
         let asked = self.home.names_by_id().into_iter().find(|(id, _)| id.0.starts_with(&start.0));
         let Some(game) = asked.and_then(|(_, name)| self.home.game(&name).ok()) else {
-            let unknown = Failure::new("it asks for the log of a game that is not here")
+            let unknown = Failure::new("it asks for the turns of a game that is not here")
                 .hint("Open it where you play that game.");
             let is_all = parcel.contents.no_turn.is_some();
             return self.received.failures.extend(is_all.then(|| unknown.about(&parcel.label)));
@@ -106,7 +106,13 @@ impl Intake<'_> {
         for game in self.received.arrivals.iter().map(|it| &it.game).filter(|it| !it.is_whole()) {
             if self.received.lacking.insert(game.record.game) {
                 let request = request::link(self.home, game.record.game);
-                self.received.notes.push(format!("Later events of {} have been sent, so nothing can be signed on this copy. To ask for them, mail this to another player: {request}", game.name).into());
+                let note = advice!(format!(
+                    "Later turns of {} have not reached you, so you cannot move in it yet.",
+                    game.name
+                ));
+                self.received.notes.push(note.with_details(format!(
+                    "To ask for them, mail this to another player: {request}"
+                )));
             }
         }
     }

@@ -14,17 +14,18 @@ pub(super) const NAMELESS: &str = "me";
 impl LockedHome<'_> {
     /// Gives whether the key is new: one serves all a player's games.
     pub fn make_key(&self, name: &str) -> Result<bool> {
-        let name = Some(slug(name)).filter(|name| !name.is_empty());
+        let name = Some(name.trim()).filter(|name| !slug(name).is_empty());
         let name = name.ok_or_else(|| Failure::new("your name needs a letter or a digit"))?;
-        Ok(!self.has_key() && self.keep_key(&name, &self.key_or_new()?)?)
+        Ok(!self.has_key() && self.keep_key(name, &self.key_or_new()?)?)
     }
 
     /// Gives where an unused key that was here is now kept.
     pub fn restore_key(&self, key: &Key, name: Option<&str>) -> Result<Option<PathBuf>> {
         let held = self.identity().ok().flatten();
         let aside = self.make_way_for(key.card())?;
-        let name = name.map(slug).filter(|name| !name.is_empty()).or(held.map(|held| held.name));
-        self.store_key(name.as_deref().unwrap_or(NAMELESS), key, None)?;
+        let name =
+            name.filter(|name| !slug(name).is_empty()).or(held.as_ref().map(|it| it.typed_name()));
+        self.store_key(name.unwrap_or(NAMELESS), key, None)?;
         self.note_words_kept().map(|()| aside)
     }
 
@@ -33,9 +34,9 @@ impl LockedHome<'_> {
         let other = self.identity().ok().flatten().filter(|held| held.card != card);
         if let Some(other) = other.as_ref().filter(|_| self.has_games()) {
             let words = other.card.words();
-            return Err(Failure::new(format!("this home has games under another key ({words})"))
+            return Err(Failure::new(format!("there are games here under another key ({words})"))
                 .hint(advice!(
-                    "A second key needs a home of its own: use ",
+                    "A second key needs a place of its own: use ",
                     Hint::AnotherHome,
                     "."
                 )));

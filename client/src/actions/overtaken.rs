@@ -26,14 +26,13 @@ impl LockedHome<'_> {
             });
             let Some(moved) = moved else {
                 let note = format!(
-                    "The game has moved on, so your unsent draft is set aside. Its words are kept until you send your next turn. It was: {steps}."
+                    "The game has moved on, so your unsent turn is set aside. Its words are kept until you send your next turn. It was: {steps}."
                 );
                 return Ok((game, Some(note)));
             };
             self.store_draft(&game, &moved)?;
-            note = Some(format!(
-                "The game has moved on, and your unsent draft still stands: {steps}."
-            ));
+            note =
+                Some(format!("The game has moved on, and your unsent turn still stands: {steps}."));
         }
         self.store_words_set_aside(&game, &earlier)?;
         Ok((game, note))

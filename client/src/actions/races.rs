@@ -9,6 +9,8 @@ use super::unpacking::Intake;
 use crate::failure::{Failure, Result};
 use crate::records::MyGame;
 
+const CROSSED: &str = "A ruling and a move crossed in the mail. Nobody is at fault.";
+
 fn send_yours() -> Advice {
     advice!("Send your copy to the referee with ", Hint::SendAgain, ", and he will rule.")
 }
@@ -34,38 +36,61 @@ impl Intake<'_> {
             true => judge(&game.log, &copy, race, fork.is_some(), self.settle),
             false => (self.follow(game, &copy, race, fork.is_some())?, false),
         };
-        let crossed =
-            format!("A ruling and a move crossed in the mail after event {}.", race.at - 1);
+
         let (label, dropped) = (&copy.label, copy.log.dropped_from(race.at));
         match (choice, fork) {
             (Course::Cross, _) => {
-                let (left, fault) =
-                    (game.log.dropped_from(race.at), fork.map(|it| two_versions(&game.log, it)));
-                let kept = self.cross_to(game, copy.log)?;
-                let onward = format!(
-                    "Play goes on from {label}. What your copy had from there is dropped, and kept as {kept}."
+                let (left, fault) = (
+                    game.log.dropped_from(race.at),
+                    fork.map(|it| {
+                        (&it.by, format!("It is a fork: {}.", two_versions(&game.log, it)))
+                    }),
                 );
+                let kept = self.cross_to(game, copy.log)?;
+                let onward = advice!(format!(
+                    "Play goes on from {label}, and what your copy had since is dropped."
+                ))
+                .with_details(format!(
+                    "They part after event {}. Yours is kept as {kept}.",
+                    race.at - 1
+                ));
                 match fault {
-                    Some(fault) if is_to_rule && !self.settle => self.received.fail(
-                        Failure::evidence(format!("{label} shows a fork: {fault}")).hint(onward),
+                    Some((by, fault)) if is_to_rule && !self.settle => self.received.fail(
+                        Failure::evidence(format!(
+                            "{label} has a second version of a turn of {by}'s"
+                        ))
+                        .hint(onward)
+                        .details(fault),
                     ),
-                    Some(fault) => {
-                        self.received.note(format!("There was a fork: {fault}. {onward}"))
+                    Some((by, fault)) => {
+                        let two = format!("There were two versions of a turn of {by}'s. ");
+                        self.received.note(advice!(two, onward).with_details(fault))
                     }
-                    None => self.received.note(format!("{crossed} Nobody is at fault. {onward}")),
+                    None => self.received.note(advice!(CROSSED, " ", onward)),
                 }
                 game.record.dropped = is_to_rule.then_some(left);
             }
             (Course::Stay(why), _) => {
                 match fork {
-                    Some(fork) => self.received.failures.extend(self.refuse_fork(game, &copy, fork)?.map(|failure| {
-                        let why = why.into_iter().flat_map(|why| [format!("{}.", why.reason).into()].into_iter().chain(why.hints));
-                        why.fold(failure, Failure::hint)
-                    })),
-                    None if is_to_rule => self.received.note(format!(
-                        "{crossed} Nobody is at fault. Play goes on from your copy. What {label} had from there is dropped, and kept as {}.",
-                        self.keep(game, &copy.log)?
-                    )),
+                    Some(fork) => self.received.failures.extend(
+                        self.refuse_fork(game, &copy, fork)?.map(|failure| {
+                            let why = why.into_iter().flat_map(|why| {
+                                [format!("{}.", why.reason).into()].into_iter().chain(why.hints)
+                            });
+                            why.fold(failure, Failure::hint)
+                        }),
+                    ),
+                    None if is_to_rule => {
+                        let onward = format!(
+                            " Play goes on from your copy, and what {label} had since is dropped."
+                        );
+                        let kept = format!(
+                            "They part after event {}. It is kept as {}.",
+                            race.at - 1,
+                            self.keep(game, &copy.log)?
+                        );
+                        self.received.note(advice!(CROSSED, onward).with_details(kept))
+                    }
                     None => self.received.failures.extend(why),
                 }
                 game.record.dropped.take_if(|earlier| earlier.from == race.at);
@@ -100,11 +125,14 @@ impl Intake<'_> {
         } else if race.settled && race.keep_a {
             Some(
                 Failure::new(format!(
-                    "The ruling in {label} drops your copy, and does not list what that has: {}",
-                    race.left_out.join(", ")
+                    "the referee made the ruling in {label} without seeing all that your copy has"
                 ))
-                .hint("Your copy is kept, and no dice were answered.")
-                .hint(send_yours()),
+                .hint("Your copy is kept, and no dice were rolled.")
+                .hint(send_yours())
+                .details(format!(
+                    "It drops your copy, and does not list what that has: {}.",
+                    race.left_out.join(", ")
+                )),
             )
         } else if race.settled {
             None
@@ -112,9 +140,10 @@ impl Intake<'_> {
             Some(Failure::new("Only the referee can choose between them").hint(send_yours()))
         } else {
             copy.named.then(|| {
-                Failure::new(format!("{label} has raced with your copy"))
-                    .hint(format!("A ruling and a move crossed in the mail after event {}. Nobody is at fault.", race.at - 1))
+                Failure::new(format!("{label} tells the game differently from your copy"))
+                    .hint(CROSSED)
                     .hint(send_yours())
+                    .details(format!("They part after event {}.", race.at - 1))
             })
         };
         Ok(Course::Stay(why))
@@ -133,8 +162,9 @@ impl Intake<'_> {
             return Ok(None);
         };
         Ok(Some(
-            Failure::new(format!("You have signed on a branch that no ruling in {label} drops, so to play on from there would be a fork"))
-                .hint(format!("Send {} to the referee, and he will rule.", self.keep(game, signed)?)),
+            Failure::new(format!("you have moved in another version of the game, and to play on from {label} would be to move twice"))
+.hint("Send the referee the version that you moved in, and he will rule.")
+.details(format!("No ruling there drops the branch that you signed on, so it would be a fork. That is kept as {}.", self.keep(game, signed)?)),
         ))
     }
 }
@@ -156,7 +186,7 @@ fn judge(mine: &Log, copy: &SoundCopy, race: &Race, is_fork: bool, settle: bool)
     match (is_at_stake(mine, !race.keep_a), is_at_stake(&copy.log, race.keep_a)) {
         (true, true) if is_fork => {
             let why = Failure::new("Each has dice, a reveal or the end of play, and the files cannot show which came first")
-                .hint(advice!(Hint::Compare, " shows both.")).hint(advice!("Take in the one that is to stand with ", Hint::Settle, ", and then ", Hint::Send, "."));
+                .hint(advice!(Hint::Compare, " shows both.")).hint(advice!("Choose the one that is to stand with ", Hint::Settle, ", and then ", Hint::Send, "."));
             (Course::Stay(Some(why)), false)
         }
         (mine, theirs) if mine != theirs => (choose(theirs), true),

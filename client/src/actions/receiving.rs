@@ -31,7 +31,7 @@ impl Intake<'_> {
             match Skim::of(&parcel.bytes) {
                 Some(skim) => games.entry(skim.game).or_default().push((parcel, skim)),
                 None if parcel.named => {
-                    let fault = Log::verify(&parcel.bytes).err().map(Failure::from);
+                    let fault = Log::verify(&parcel.bytes).err().map(Failure::of_arrival);
                     self.received.failures.extend(fault.map(|it| it.about(&parcel.label)));
                 }
                 None => {}
@@ -85,7 +85,7 @@ impl Intake<'_> {
             // The player has it from his mail, so whatever he signed in it has gone out.
             game.record.sent = game.record.sent.max(longest.min(game.log.entries().len()));
             if self.home.me()?.name == NAMELESS {
-                self.home.rename_key(&game.record.seat)?;
+                self.home.rename_key(game.typed_name())?;
             }
         }
         if self.settle && any_sound {
@@ -103,13 +103,16 @@ impl Intake<'_> {
             && !game.has_club_as_deputy()
             && game.deputies_to_ask().contains(&&*game.record.seat)
         {
-            self.received.note("You answer for these dice in your deputy's place. Take in its log too, which would show any other version of this ask.");
+            self.received.note("You have rolled these dice here, though another computer usually rolls for you. Open its last mail too: it would show if the same roll was asked for twice.");
         }
         if fresh || game.log.owes_dice(&game.record.seat) {
             let (stored, note) = self.home.move_on(&before, game)?;
             game = self.home.answer_if_owed(stored)?;
             self.received.notes.extend(note.map(Into::into));
         }
+        let (names, failures) =
+            (game.log.game().names(), self.received.failures.split_off(earlier_failures));
+        self.received.failures.extend(failures.into_iter().map(|it| it.naming(&names)));
         if any_sound || self.received.failures.len() == earlier_failures {
             self.received.arrivals.push(Arrival { game, fresh });
         }
@@ -122,15 +125,15 @@ impl Intake<'_> {
         for (parcel, _) in parcels {
             let log = match Log::told(&parcel.bytes) {
                 Ok(log) => log,
-                Err(fault) if parcel.named => return Err(Failure::from(fault).about(&parcel.label)),
+                Err(fault) if parcel.named => {
+                    return Err(Failure::of_arrival(fault).about(&parcel.label));
+                }
                 Err(_) => continue,
             };
             let (game, label) = (log.game(), &parcel.label);
             if let Some(seat) = game.seats().iter().find(|seat| seat.joined && seat.card == card) {
                 self.received.note(format!(
-                    "Resuming \"{}\" as {}. Make sure that this is the latest log: a turn signed on an older one would fork the game.",
-                    game.title(),
-                    seat.name
+                    "Resuming \"{}\" as {}. Make sure that this is its latest turn: if you move on an older one, the game will have two versions.", game.title(), seat.typed_name()
                 ));
                 // It starts from the first event, so that every copy is weighed like any other.
                 let start = Replay::default().telling_from(0).until(0).read(&parcel.bytes)?;
@@ -145,11 +148,11 @@ impl Intake<'_> {
                 (true, false) => self.received.note(advice!(invitation, ". ", join)),
                 (false, true) => {
                     return Err(Failure::new(format!(
-                        "{label} is a game in which your key has no seat"
+                        "{label} is a game in which you have no seat"
                     ))
                     .hint(advice!(
                         Hint::Verify,
-                        " reads anyone's game. To resume your own, first use ",
+                        " shows anyone's game. If it is one of your own, first bring your key here with ",
                         Hint::RestoreKey,
                         "."
                     )));
@@ -169,7 +172,7 @@ impl Intake<'_> {
         skim: Skim,
         fault: Fault,
     ) -> Result<Failure> {
-        let failure = Failure::from(fault.clone()).about(&parcel.label);
+        let failure = Failure::of_arrival(fault.clone()).about(&parcel.label);
         let (Some(at), Some(_)) = (fault.at, &fault.by) else { return Ok(failure) };
         let kept =
             self.home.keep_evidence(&game.name, skim.head.unwrap_or(skim.game), &parcel.bytes)?;
@@ -181,7 +184,7 @@ impl Intake<'_> {
             game.record.fouler = fault.seat().map(str::to_owned);
             self.home.store_record(game)?;
         }
-        Ok(failure.hint(format!("The file is kept as {}.", kept.display())))
+        Ok(failure.details(format!("The file is kept as {}.", kept.display())))
     }
 }
 

@@ -109,9 +109,9 @@ impl LockedHome<'_> {
                 "."
             ),
         };
-        let taken = Failure::new(format!("in {label}, another key has taken {seat}"))
+        let taken = Failure::new(format!("in {label}, another player has taken {seat}"))
             .hint(way_on)
-            .hint(advice!("If that seat was meant for you, compare fingerprints by phone. A game started after ", Hint::ImportCard, " keeps each seat for its player."));
+            .hint(advice!("If that seat was meant for you, send your calling card to whoever invited you. After ", Hint::ImportCard.with("FILE"), " he can start a game that keeps it for you."));
         self.write(&copy, &file).err().unwrap_or(taken)
     }
 
@@ -124,7 +124,7 @@ impl LockedHome<'_> {
     ) -> Result<MyGame> {
         let only = taken.open.first().filter(|_| taken.open.len() == 1).cloned();
         let Some(seat) = &typed.map(slug).or(only).filter(|seat| taken.open.contains(seat)) else {
-            let lost = Failure::new(format!("another key has taken {}", taken.seat));
+            let lost = Failure::new(format!("another player has taken {}", taken.seat));
             return Err(lost.hint(match taken.open.is_empty() {
                 true => "No other seat is open.".into(),
                 false => advice!(

@@ -1,12 +1,12 @@
 //! Signing slips out of turn, and holding other people's until they are carried.
 
-use pbem_core::{Kind, Slip, Turn};
+use pbem_core::{Advice, Kind, Slip, Turn, advice};
 
 use super::unpacking::Intake;
 use crate::failure::{Failure, Result};
 use crate::records::{LockedHome, MyGame};
 use crate::views::cards;
-use crate::views::status::slip_name;
+use crate::views::status::slip_contents;
 
 /// A seat can sign any number that hold, and only a few are ever needed.
 const MOST_HELD_OF_A_SEAT: usize = 20;
@@ -54,17 +54,21 @@ impl MyGame {
     }
 
     /// Lets go of the slips that are in the log or never can be, and tells of the player's own that are lost.
-    pub(super) fn sift_slips(&mut self) -> Vec<String> {
+    pub(super) fn sift_slips(&mut self) -> Vec<Advice> {
         let (mut lost, pending) = (Vec::new(), Vec::from_iter(self.slips().cloned()));
         self.record.slips.clear();
         for slip in pending {
             match self.log.check_slip(&slip) {
                 Ok(()) => self.record.slips.push(slip),
-                Err(why) if slip.by == self.record.seat && slip.is(Kind::Seal) => {
-                    lost.push(format!("The slip with {} was left out: {why}.", slip_name(&slip)))
-                }
+                Err(why) if slip.by == self.record.seat && slip.is(Kind::Seal) => lost.push(
+                    advice!(format!(
+                        "Your {} came too late, and the game has gone on without.",
+                        slip_contents(&slip)
+                    ))
+                    .with_details(format!("The slip was left out: {why}.")),
+                ),
                 Err(_) if slip.by == self.record.seat => {
-                    lost.extend(cards::dropped_unlock(self.log.game(), &slip))
+                    lost.extend(cards::dropped_unlock(self.log.game(), &slip).map(Advice::from))
                 }
                 Err(_) => {}
             }
@@ -84,11 +88,17 @@ impl Intake<'_> {
                 (Ok(is_new), _) => is_any |= is_new,
                 // One that came too late is nobody's fault.
                 (Err(Failure { reason, .. }), Some(label)) if is_genuine => {
-                    self.received.note(format!("A slip in {label} cannot be carried: {reason}."))
+                    let late = advice!(format!(
+                        "What was sent out of turn in {label} can no longer be used."
+                    ));
+                    self.received
+                        .note(late.with_details(format!("Its slip cannot be carried: {reason}.")))
                 }
                 (Err(why), Some(label)) => {
-                    let again = "This accuses nobody. Ask for the slip again.";
-                    self.received.fail(why.about(label).hint(again))
+                    let unusable =
+                        Failure::new("what was sent out of turn cannot be used").about(label);
+                    let again = "This accuses nobody. Ask for it again.";
+                    self.received.fail(unusable.hint(again).details(why.reason))
                 }
                 (Err(_), None) => {}
             }

@@ -30,7 +30,8 @@ impl LockedHome<'_> {
         invitation.seats.iter_mut().take(1).for_each(|me| me.card = Some(key.card()));
         let log = invitation.sign(&key, self.now(), &mut self.chance()?)?;
         let seat = log.entries()[0].by.clone();
-        let new_key = self.keep_key(&seat, &key)?;
+        let new_key =
+            self.keep_key(log.game().seat(&seat).map_or(&*seat, Seat::typed_name), &key)?;
         let game = self.sit(name, &seat, log);
         self.store(&game)?;
         Ok(Started { game, new_key })
@@ -61,11 +62,11 @@ impl LockedHome<'_> {
             }
             let seat = game.record.seat;
             return Err(Failure::new(format!(
-                "this home already has that game, as `{name}`, and your seat is {seat}"
+                "you already have that game, as `{name}`, and your seat is {seat}"
             ))
             .hint(advice!(
                 Hint::Receive,
-                " takes in later files, and brings back a game that you put away. ",
+                " opens later turns, and brings back a game that you put away. ",
                 Hint::Forget,
                 " withdraws a join that you have not sent. A second player on this computer needs ",
                 Hint::AnotherHome,
@@ -77,17 +78,22 @@ impl LockedHome<'_> {
         if seat.forfeited && !seat.joined {
             return Err(Failure::new(format!("the referee has ruled that {} forfeits", seat.name)));
         }
+        // His own spelling of his name comes before the invitation's.
+        let own = self.identity()?.map(|it| it.typed_name().to_owned());
+        let mut spellings = me.map(str::to_owned).into_iter().chain(own);
+        let display = spellings.find(|it| *it != seat.name && slug(it) == seat.name);
+        let typed = display.clone().unwrap_or(seat.typed_name().to_owned());
         let seat = seat.name.clone();
-        let new_key = self.keep_key(&seat, &key)?;
+        let new_key = self.keep_key(&typed, &key)?;
         // A first key is named for its seat, and that join may have been a slip since withdrawn.
         let named = self.me()?.name;
         let is_anothers = named != seat && log.game().seat(&named).is_some();
         if is_anothers && !self.has_games() {
-            self.rename_key(&seat)?;
+            self.rename_key(&typed)?;
         }
         let (title, given) = (log.game().title().to_owned(), log.entries().len());
         let mut game = self.sit(name.unwrap_or(&title), &seat, log);
-        game.record.display = me.filter(|typed| *typed != seat).map(str::to_owned);
+        game.record.display = display;
         game.record.sent = game.record.sent.max(given);
         game.berth = self.enrol(game.record.game)?;
         self.store(&game)?;

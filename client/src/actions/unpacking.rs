@@ -135,7 +135,7 @@ impl Intake<'_> {
             }
             let mut failure = gap.failure.about(&owner.label);
             if gap.early && self.keep_early(tail) {
-                failure = failure.hint("This block is kept, and will be taken in when they come.");
+                failure = failure.hint("This one is kept, and will be used when they come.");
             }
             // The gaps come in order, and only a game's first says rightly what is missing.
             failures.entry(tail.game).or_insert(failure);

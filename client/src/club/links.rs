@@ -54,10 +54,10 @@ impl KnownClub {
             if self.code.is_some() { "Your new games now go" } else { "That game now goes" };
         let dice = match self.is_private() {
             true => {
-                "which answers for your dice from your next move. It can give no order and read no secret, but it could tell an opponent his dice early"
+                "which rolls dice in your place from your next move. It can give no order and read no secret, but it could tell an opponent his dice early"
             }
             false => {
-                "but you answer for your own dice, since anyone on the way could read what goes to an http:// address"
+                "but your own computer rolls the dice, since anyone on the way could read what goes to an http:// address"
             }
         };
         format!("{games} through the club at {}, {dice}.", self.address)
@@ -75,9 +75,9 @@ impl Home {
             .and_then(Berth::address);
         Ok(link.map(|link| {
             advice!(
-                "This club carries your turns, and you answer for dice yourself. If no opponent has a hand in it, ",
+                "This club carries your turns, and your own computer rolls the dice. If no opponent has a hand in it, ",
                 Hint::UseClub.with(format!("\"{link}\"")),
-                " has it answer for you at once."
+                " has it roll for you at once."
             )
         }))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Hash, KeyCard, Kind, Log, spell_time};
+use pbem_core::{Hash, KeyCard, Kind, Log};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ use super::wire::{News, Signed};
 use crate::failure::{Failure, Result};
 use crate::records::versions::too_new;
 use crate::records::{Berth, Home, LockedHome, MyGame};
-use crate::views::clock::{DAY, Used, span};
+use crate::views::clock::{DAY, Used, date, moment, span};
 
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
@@ -60,19 +60,17 @@ impl Receipt {
     }
 
     pub fn line(&self, log: &Log) -> String {
-        let restart = self
-            .restarted
-            .map(|at| format!(", with the clock restarted on {:.10}", spell_time(at)));
-        let holiday =
-            self.holiday.map(|end| format!(", with a holiday until {:.10}", spell_time(end)));
+        let restart =
+            self.restarted.map(|at| format!(", with the clock restarted on {}", date(at)));
+        let holiday = self.holiday.map(|end| format!(", with a holiday until {}", date(end)));
         let late = self.overrun(log).map(|over| match self.late_by(log) {
             Some(late) => format!(": LATE by {}", span(late)),
             None => format!(": {} over, but the turn may have gone by mail in time", span(over)),
         });
         format!(
-            "Event {} arrived at {}, and {} had the move for {}{}.",
+            "Event {} arrived on {}, and {} had the move for {}{}.",
             self.seq,
-            spell_time(self.arrived),
+            moment(self.arrived),
             self.seat,
             span(self.until.saturating_sub(self.arrived)),
             [restart, holiday, late].into_iter().flatten().collect::<String>()
@@ -128,18 +126,18 @@ pub fn standing(home: &Home, game: &MyGame, berth: &Berth) -> Result<Vec<String>
     let mut lines =
         vec![format!("At the club {} ({}).", berth.club.address, berth.club.card.words())];
     let absent = berth.absent(game);
-    lines.extend((!absent.is_empty()).then(|| format!("Not there: {}.", absent.join(", "))));
+    lines.extend((!absent.is_empty()).then(|| {
+        format!("Not at the club, and so to be sent each turn by hand: {}.", absent.join(", "))
+    }));
     let holidays = berth
         .present
         .iter()
         .filter_map(|(seat, end)| Some((seat, end.filter(|end| *end > home.now())?)));
     lines.extend(
-        holidays.map(|(seat, end)| {
-            format!("{seat} agrees to a holiday until {:.10}.", spell_time(end))
-        }),
+        holidays.map(|(seat, end)| format!("{seat} agrees to a holiday until {}.", date(end))),
     );
     lines.extend(home.last_receipt(&game.log)?.map(|(_, receipt)| receipt.line(&game.log)));
-    Ok(lines)
+    Ok(game.log.game().names().spell_all(lines))
 }
 
 fn file_of(game: Hash) -> String {

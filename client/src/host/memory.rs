@@ -110,6 +110,6 @@ impl Host for Memory {
     }
 
     fn passphrase(&self) -> Result<Zeroizing<String>> {
-        Err(Failure::new("your key is locked"))
+        Err(Failure::new("your games are locked"))
     }
 }

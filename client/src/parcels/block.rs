@@ -17,6 +17,7 @@ use super::unread::{Claim, Hides, Unread};
 use super::{link, request, scanners};
 use crate::failure::{Failure, Result};
 use crate::records::{MyGame, Token};
+use crate::text::inert;
 
 /// The markers as they stand once all but letters and digits is gone. Base32 has no `1`, so the
 /// data cannot spell them.
@@ -88,9 +89,10 @@ pub fn write(mine: &MyGame, from: usize) -> String {
         .map(|slip| &slip.by)
         .or(log.entries().last().map(|entry| &entry.by));
     let others = game.seats().iter().map(|seat| &seat.name).filter(|name| Some(*name) != sender);
-    let others = others.cloned().collect::<Vec<_>>().join(", ");
-    let next =
-        game.next().map_or("The game is over.".to_owned(), |seat| format!("Next is {seat}."));
+    let others = inert(&game.names().spell(&others.cloned().collect::<Vec<_>>().join(", ")));
+    let next = game.next().map_or("The game is over.".to_owned(), |seat| {
+        inert(&game.names().spell(&format!("Next is {seat}.")))
+    });
     let command = if from == 0 && mine.own_slips().next().is_none() { "join" } else { "receive" };
     format!(
         "For {others}. {next}\nA pbem turn: game {:.8}, {events}.\n\
@@ -169,7 +171,7 @@ impl Reader {
         // Events are parsed only now, since that is the slow part.
         let tail = |unpacked: Option<(Hash, Vec<u8>)>| {
             let tail = unpacked.and_then(|(game, text)| Tail::new(game, text));
-            tail.ok_or_else(|| damage("holds no events", None))
+            tail.ok_or_else(|| damage("holds no moves", None))
         };
         Ok(Some(blocks.into_iter().map(|block| block.and_then(tail)).collect()))
     }
@@ -195,7 +197,7 @@ impl Reader {
 }
 
 fn past(reason: &str) -> Failure {
-    Failure::new(reason).hint("Save just the latest turn, or ask for the log as an attachment.")
+    Failure::new(reason).hint("Save just the latest turn, or ask for the game as an attachment.")
 }
 
 fn too_many() -> Failure {
@@ -232,7 +234,7 @@ fn payloads(text: String) -> Result<Vec<Payload>> {
     }
     let mut found = Vec::new();
     if ["BEGINPBEM2", "ENDPBEM2"].iter().all(|marker| text.contains(marker)) {
-        let newer = Failure::new("a pasted block was written by a newer pbem");
+        let newer = Failure::new("a pasted turn was written by a newer pbem");
         found.push(Err(Unread::new(Hides::ATurn, newer.hint("Install a newer pbem."))));
     }
     let mut above = "";
@@ -248,7 +250,7 @@ fn payloads(text: String) -> Result<Vec<Payload>> {
             found.extend(match (is_begun, is_ended) {
                 (true, true) => checked(letters)
                     .map(Ok)
-                    .or_else(|| damaged("does not match its checksum", claim_in(above), start)),
+                    .or_else(|| damaged("has letters missing or changed", claim_in(above), start)),
                 (true, false) => damaged(CUT_SHORT, claim_in(above), start),
                 (false, true) => damaged("has lost its beginning", claim_in(letters), end),
                 (false, false) => None,
@@ -286,8 +288,8 @@ pub(super) fn without_checksum(mut payload: Vec<u8>) -> Option<Vec<u8>> {
 const CUT_SHORT: &str = "is cut short";
 
 fn damage(how: &str, claim: Option<Claim>) -> Unread {
-    let mut failure = Failure::new(format!("a pasted block was damaged on the way: it {how}")).hint(
-        "This accuses nobody. Copy it again, or ask for it again, or for the log as an attachment.",
+    let mut failure = Failure::new(format!("a pasted turn was damaged on the way: it {how}")).hint(
+        "This accuses nobody. Copy it again, or ask for it again, or for the game as an attachment.",
     );
     if how == CUT_SHORT {
         failure = failure.hint(

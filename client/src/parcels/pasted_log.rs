@@ -50,8 +50,8 @@ fn unquoted(line: &[u8]) -> &[u8] {
 }
 
 fn broken() -> Failure {
-    Failure::new("a log was pasted as text, and damaged on the way: lines are broken or missing")
-        .hint("This accuses nobody. Ask for the log as an attachment.")
+    Failure::new("a game was pasted as text, and damaged on the way: lines are broken or missing")
+        .hint("This accuses nobody. Ask for the game as an attachment.")
         .hint(advice!(
             "Or the sender can paste what ",
             Hint::SendAgain.with("--text"),

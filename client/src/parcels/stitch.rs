@@ -152,18 +152,22 @@ fn gap(at: usize, tail: &Tail, held: Option<usize>, home: Option<&Home>) -> Gap 
     let early = from < tail.first;
     let failure = if early {
         let missing = span(from, tail.first - 1);
-        let whose = if held.is_some() { "" } else { " of a game that is not here" };
-        Failure::new(format!("it holds {events}{whose}, but you lack {missing}")).hint(advice!(
-            format!("Ask {:.64} for {missing}. That player has them, and can use ", tail.by),
-            Hint::SendFrom.with(from.to_string()),
-            "."
-        ))
+        let reason = match held {
+            Some(_) => "an earlier turn has not reached you, and this one follows it",
+            None => "it is a later turn of a game that is not here",
+        };
+        let ask =
+            format!("Ask {:.64} for the missing turns. That player can send them with ", tail.by);
+        Failure::new(reason)
+            .hint(advice!(ask, Hint::SendFrom.with(from.to_string()), "."))
+            .details(format!("It holds {events}, but you lack {missing}."))
     } else {
-        Failure::new(format!(
-            "it holds {events}, following an event {} that is not the one in your copy",
-            tail.first - 1
-        ))
-        .hint("Ask for the whole log, as a file: that will show where the two copies part.")
+        Failure::new("it does not follow from your copy of the game")
+            .hint("Ask for the whole game, as a file: that will show where the two copies part.")
+            .details(format!(
+                "It holds {events}, following an event {} that is not the one in your copy.",
+                tail.first - 1
+            ))
     };
     let request = home.map(|home| Hint::Typed.with(request::link(home, tail.game)));
     let ready = request.map(|it| advice!("To ask for all of it, just mail this back: ", it));

@@ -293,5 +293,5 @@ fn within(count: usize, most: usize, limit: &str) -> Result<()> {
 }
 
 fn past(how: &str) -> Failure {
-    Failure::new(format!("it {how}")).hint("Save the latest log by itself.")
+    Failure::new(format!("it {how}")).hint("Save the latest turn by itself.")
 }

@@ -6,6 +6,7 @@ use super::link;
 use crate::failure::Result;
 use crate::records::{Home, MyGame};
 use crate::text::inert;
+use crate::views::gathering::Gathering;
 use crate::views::{clock, position, status, story};
 
 /// Opens every subject, so that `fetch` finds replies too.
@@ -23,11 +24,12 @@ pub fn unjoined(game: &Game) -> Vec<&str> {
 
 /// What changes is in brackets at the front, which mail programs ignore when they thread by subject.
 pub fn subject(game: &Game) -> String {
-    let next = game.next().unwrap_or_default();
+    let next = inert(&game.names().spell(game.next().unwrap_or_default())).replace("=?", "= ?");
     let whose = match game.awaited() {
         Awaited::Nothing => "game over".to_owned(),
         Awaited::Join if game.joins_together() => "all to join".to_owned(),
         Awaited::Join => format!("{next} to join"),
+        _ if Gathering::of(game).is_some() => format!("orders to {next}"),
         Awaited::Dice { .. } => format!("{next} to roll"),
         Awaited::Reply { .. } => format!("{next} to reply"),
         _ => format!("{next} to move"),
@@ -45,16 +47,15 @@ pub fn words(
     notes: &[String],
 ) -> Result<String> {
     let page = home.host().page_address();
-    let (played, seat) = (game.log.game(), &game.record.seat);
+    let played = game.log.game();
     let mut lines = vec![status::opening(played)];
     let waiting = unjoined(played);
-    lines.extend(
-        game.own_slips()
-            .map(|slip| format!("This mail has a slip with {}.", status::slip_name(slip))),
-    );
+    lines.extend(game.own_slips().map(|slip| {
+        format!("This mail has {}'s {}.", game.typed_name(), status::slip_contents(slip))
+    }));
     lines.extend(status::waits(played));
     if !waiting.is_empty() && game.own_slips().next().is_none() {
-        lines.extend(invitation(played, seat, &waiting, file, page.as_deref()));
+        lines.extend(invitation(played, game.typed_name(), &waiting, file, page.as_deref()));
         lines.extend(crate::views::position::module_needed(played));
     }
     lines.extend(clock::allowed(played));
@@ -71,8 +72,7 @@ pub fn words(
         "Players: save the attachment, open pbem, and choose that file or drop it on the page."
             .to_owned(),
         format!("In a terminal, run `pbem fetch` or `pbem receive {file}`."),
-        "That checks every signature and roll. The words in this mail are only a summary."
-            .to_owned(),
+        "That checks every move and roll. The words in this mail are only a summary.".to_owned(),
     ]);
     Ok(lines.iter().map(|line| inert(line) + "\n").collect())
 }
@@ -112,9 +112,9 @@ If you prefer a terminal:
   pbem send
 After that, `pbem status` always says what to do next.
 ",
-        waiting.join(", ")
+        game.names().spell(&waiting.join(", "))
     );
-    let seats = ["Seats, with their keys' fingerprints:".to_owned()];
+    let seats = ["The players, with check words to compare by phone:".to_owned()];
     let about = position::heading(game).into_iter().chain(seats).chain(position::seats(game));
     text.split('\n').map(str::to_owned).chain(about).collect()
 }

@@ -18,7 +18,7 @@ use crate::failure::{Failure, Result};
 use crate::records::{Home, Token};
 
 /// The reason given for a mail that is only talk, or a zip of other things.
-pub const NO_TURN: &str = "it holds no log and no pasted turn that pbem can read";
+pub const NO_TURN: &str = "it holds no turn that pbem can read";
 pub const SEVERAL_GAMES: &str = "it holds more than one game";
 /// For anything but a plain log.
 const LARGEST_WRAPPING: usize = 100 << 20;
@@ -69,8 +69,9 @@ impl Contents {
     pub fn set_aside_broken_logs(&mut self) {
         let is_broken = |log: &mut Vec<u8>| opens_as_events(log) && Skim::of(log).is_none();
         if self.logs.extract_if(.., is_broken).count() > 0 {
-            let failure = Failure::new("a log was damaged on the way: its start cannot be read")
-                .hint("This accuses nobody. Ask for it again, as an attachment.");
+            let failure =
+                Failure::new("a game's file was damaged on the way: its start cannot be read")
+                    .hint("This accuses nobody. Ask for it again, as an attachment.");
             self.damage.insert(0, Unread::new(Hides::ATurn, failure));
         }
     }
@@ -103,7 +104,7 @@ pub fn unwrap(file: Vec<u8>) -> Contents {
     }
     if file.len() > LARGEST_WRAPPING {
         let large = "it is not a plain log, and is past the limit of 100 MiB for mail";
-        return Contents::refused(Failure::new(large).hint("Save the latest log by itself."));
+        return Contents::refused(Failure::new(large).hint("Save the latest turn by itself."));
     }
     let mut found = match Walk::through_file(&file) {
         Ok(None) => return Contents::of_log(file),
@@ -113,11 +114,11 @@ pub fn unwrap(file: Vec<u8>) -> Contents {
     if found.is_empty() && found.damage.iter().all(|unread| unread.hides < Hides::ATurn) {
         found.no_turn = Some(match &found.club_link {
             _ if !found.requests.is_empty() => Failure::new(
-                "it asks for a game's log, and has none",
+                "it asks for a game's turns, and has none",
             )
             .hint(advice!("Give it to ", Hint::Receive, ".")),
             // Reading a file must not make pbem call an address that a stranger chose.
-            Some(link) => Failure::new("it holds a club's link, and no log")
+            Some(link) => Failure::new("it holds a club's link, and no turn")
                 .hint(format!("Give the link itself in place of the file's name: '{link}'")),
             None => no_turn(&found.damage, Container::of(&file, "")),
         });

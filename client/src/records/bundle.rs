@@ -68,7 +68,7 @@ impl Home {
     /// An exported home, opened in memory. Nothing in it is trusted yet.
     pub fn unpacked(zip: &[u8]) -> Result<Self> {
         let again =
-            "Export the home again, and choose that zip file as it is, without unpacking it.";
+            "Export the games again, and choose that zip file as it is, without unpacking it.";
         let host = Arc::new(Memory::new(""));
         for (name, bytes) in zips::unpack(zip).map_err(|failure| failure.hint(again))? {
             if !matches!(
@@ -82,7 +82,7 @@ impl Home {
         super::versions::check(&home.read(MARKER.0)?.unwrap_or_default())?;
         match home.has_key() {
             true => Ok(home),
-            false => Err(Failure::new("it is not an exported home").hint(again)),
+            false => Err(Failure::new("it is not a file of exported games").hint(again)),
         }
     }
 
@@ -102,7 +102,7 @@ impl LockedHome<'_> {
     pub(crate) fn copy_key(&self, theirs: &Home) -> Result<()> {
         let me = theirs.me()?;
         if !theirs.has_passphrase() {
-            return self.store_key(&me.name, theirs.key()?, None);
+            return self.store_key(me.typed_name(), theirs.key()?, None);
         }
         let (card, key) = (me.text(), theirs.read(KEY)?);
         self.commit([(CARD.to_owned(), Some(card.as_bytes())), (KEY.to_owned(), key.as_deref())])

@@ -17,18 +17,26 @@ pub struct NamedCard {
     pbem_card: u8,
     pub name: String,
     pub card: KeyCard,
+    /// The name as it was typed, if that is another spelling.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    display: Option<String>,
 }
 
 impl NamedCard {
-    pub fn new(name: &str, card: KeyCard) -> Self {
-        Self { pbem_card: 1, name: name.to_owned(), card }
+    pub fn new(typed: &str, card: KeyCard) -> Self {
+        let (name, typed) = (slug(typed), typed.trim());
+        Self { pbem_card: 1, display: (name != typed).then(|| typed.to_owned()), name, card }
+    }
+
+    pub fn typed_name(&self) -> &str {
+        self.display.as_deref().filter(|it| slug(it) == self.name).unwrap_or(&self.name)
     }
 
     /// Also takes a bare card, as a log has it, and names it after its file.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
         let refuse = |reason: &str| {
             Failure::new(format!("{} {reason}", path.display())).hint(advice!(
-                "A player writes his card with ",
+                "A player saves his calling card with ",
                 Hint::ExportCard.with("FILE"),
                 "."
             ))
@@ -42,7 +50,8 @@ impl NamedCard {
             .map_err(|_| refuse("is not a card"))?;
         card.check().map_err(|refusal| Failure::from(refusal).about(path.display()))?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Ok(Self::new(&slug(file["name"].as_str().unwrap_or(&stem)), card))
+        let display = file["display"].as_str().map(str::to_owned);
+        Ok(Self { display, ..Self::new(file["name"].as_str().unwrap_or(&stem), card) })
     }
 
     pub fn text(&self) -> String {

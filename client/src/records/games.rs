@@ -127,7 +127,8 @@ impl Home {
     }
 
     pub(super) fn record(&self, name: &str) -> Result<Record> {
-        let remedy = advice!("Delete it, and ", Hint::Receive, " the game's latest log.");
+        let remedy =
+            advice!("Delete it, and open the game's latest turn with ", Hint::Receive, ".");
         self.read_json(&record_of(name), remedy)?.ok_or_else(|| no_game(name))
     }
 
@@ -141,14 +142,10 @@ impl Home {
         }
         let log = Log::told(&file).map_err(|fault| {
             Failure::new(format!(
-                "your own copy, {}, is damaged: {fault}",
-                self.log_place(name).display()
-            ))
-            .hint(advice!(
-                "Move it out of that folder, and ",
-                Hint::Receive,
-                " the latest log, which may be one that you sent."
-            ))
+                "your own copy, {}, is damaged", self.log_place(name).display()
+))
+.hint(advice!("Move it out of that folder. Then open the latest turn, which may be one that you sent, with ", Hint::Receive, "."))
+.details(fault.to_string())
         })?;
         let game = MyGame { name: name.to_owned(), record, log, berth };
         self.cache(&game);

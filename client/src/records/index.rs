@@ -74,6 +74,10 @@ impl Home {
         index.games.iter().filter(|(_, away)| !**away).map(|(name, _)| name.clone()).collect()
     }
 
+    pub fn games_put_away(&self) -> Vec<String> {
+        self.index().games.iter().filter(|(_, away)| **away).map(|(name, _)| name.clone()).collect()
+    }
+
     /// The name of a game, even one that has been put away.
     pub fn game_with_id(&self, id: Hash) -> Option<String> {
         self.record_with_id(id).map(|(name, _)| name).filter(|name| self.has(&log_of(name)))

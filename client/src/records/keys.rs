@@ -88,8 +88,8 @@ impl Home {
         }
         if vault.is_shut() && !vault.open_with(key) {
             if !self.list("logs").is_empty() || !self.list("tournaments").is_empty() {
-                return Err(Failure::new("this home has games under another key").hint(advice!(
-                    "A second key needs a home of its own: use ",
+                return Err(Failure::new("there are games here under another key").hint(advice!(
+                    "A second key needs a place of its own: use ",
                     Hint::AnotherHome,
                     "."
                 )));
@@ -213,7 +213,7 @@ pub fn open(
     match serde_json::from_slice(&bytes) {
         Ok(KeyFile { name, seed, .. }) => Ok((name, Key::from_seed(seed))),
         Err(_) => Err(Failure::new(format!("{} is not a key file, or is damaged", path.display()))
-            .hint(advice!("Restore it from your 24 words with ", Hint::RestoreKey, "."))),
+            .hint(advice!("Bring it back with ", Hint::RestoreKey, "."))),
     }
 }
 
@@ -232,10 +232,10 @@ pub(super) fn decrypt(file: &[u8], passphrase: &str) -> Result<Zeroizing<Vec<u8>
     // The default depends on this computer's speed, and would lock out a slower one.
     identity.set_max_work_factor(22);
     age::decrypt(&identity, file).map(Zeroizing::new).map_err(|_| {
-        Failure::new("that passphrase does not open the key").hint(advice!(
-            "If it is forgotten, ",
+        Failure::new("that is not the right passphrase").hint(advice!(
+            "If you have forgotten it, ",
             Hint::RestoreKey,
-            " takes your 24 words."
+            " lets you in without it."
         ))
     })
 }

@@ -12,6 +12,7 @@
 //! | `tournaments/` | the record of each that he directs |
 //! | `files/` | the files that turns attach |
 //! | `art/` | imported pictures, charts and set-ups by their hashes, and a catalogue of each module |
+//! | `practice/` | a home for the games that he tried before he had a key |
 //! | `cache/` | replays, which can be deleted |
 //!
 //! `home.json` has the version of them all.
@@ -49,6 +50,8 @@ pub use record::{MyGame, Record};
 use self::versions::MARKER;
 use crate::failure::{Failure, Result};
 use crate::host::{Change, Host, Lock, Store};
+
+const PRACTICE: &str = "practice/";
 
 pub struct Home {
     host: Arc<dyn Host>,
@@ -107,6 +110,11 @@ impl Home {
         }
     }
 
+    /// Where a newcomer plays the computer. Its key has no passphrase, so it never meets a person.
+    pub fn practice(&self) -> Self {
+        self.within(PRACTICE)
+    }
+
     /// The home in one of this one's folders.
     pub fn within(&self, folder: &str) -> Self {
         Self { folder: self.name(folder), store: self.store.clone(), ..Self::on(self.host.clone()) }
@@ -125,7 +133,7 @@ impl Home {
     /// Refuses a home that a later pbem has written in.
     pub fn check_version(&self) -> Result<()> {
         versions::check(&self.store.read(MARKER.0)?.unwrap_or_default())
-            .map_err(|failure| failure.about("the home with your key and games"))
+            .map_err(|failure| failure.about("the store of your key and games"))
     }
 
     pub fn host(&self) -> &dyn Host {
@@ -169,7 +177,9 @@ impl Home {
     ) -> Result<Option<T>> {
         let parsed = self.read(file)?.map(|it| serde_json::from_slice(&pbem_core::decode(&it)));
         parsed.transpose().map_err(|error| {
-            Failure::new(format!("{} is damaged: {error}", self.place(file).display())).hint(remedy)
+            Failure::new(format!("{} is damaged", self.place(file).display()))
+                .hint(remedy)
+                .details(error.to_string())
         })
     }
 }

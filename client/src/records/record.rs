@@ -83,6 +83,12 @@ impl MyGame {
         self.log.game().next() == Some(&self.record.seat) && self.may_play() && !self.awaits_club()
     }
 
+    pub fn typed_name(&self) -> &str {
+        let invited =
+            self.log.game().seat(&self.record.seat).map_or(&*self.record.seat, Seat::typed_name);
+        self.record.display.as_deref().unwrap_or(invited)
+    }
+
     /// Every seat but the player's.
     pub fn others(&self) -> impl Iterator<Item = &Seat> {
         self.log.game().seats().iter().filter(|seat| seat.name != self.record.seat)
@@ -154,7 +160,7 @@ impl MyGame {
         }
         let reach = match self.berth {
             Some(_) => advice!("When it is back, ", Hint::Fetch, " brings them."),
-            None => advice!("Give the game's link at that club to ", Hint::Receive, "."),
+            None => advice!("Open the game's link at that club with ", Hint::Receive, "."),
         };
         Err(Failure::new("the dice wait for your club, which may have rolled them already")
             .hint(reach)
@@ -241,11 +247,12 @@ impl MyGame {
             false => ("is", "A restored backup or a sync tool can do that."),
         };
         Err(Failure::new(format!(
-            "your copy of {} {how} older than one that has been sent, so nothing can be signed on it",
+            "your copy of {} {how} older than one that has been sent, so you cannot move in it yet",
             self.name
         ))
         .hint(advice!(
-            cause, " Give the latest log to ",
+            cause,
+            " Open the latest turn with ",
             Hint::Receive,
             ": look in your sent mail, or ask for it."
         ))

@@ -50,6 +50,7 @@ fn is_public(name: &str) -> bool {
 
 /// A cache may be lost, and is tied to its log, so it is encrypted but not listed.
 fn is_cache(name: &str) -> bool {
+    let name = name.strip_prefix(super::PRACTICE).unwrap_or(name);
     let of_a_bot = name.strip_prefix("bots/").and_then(|name| name.split_once('/'));
     of_a_bot.map_or(name, |(_, name)| name).starts_with("cache/")
 }
@@ -185,7 +186,7 @@ impl Vault {
     fn inside<T>(&self, act: impl FnOnce(&mut Opened) -> Result<T>) -> Result<T> {
         let mut opened = kept(&self.opened);
         let opened = opened.as_mut().and_then(|it| it.catch_up(&*self.host).map(|()| it));
-        act(opened.ok_or_else(|| Failure::new("your key is locked"))?)
+        act(opened.ok_or_else(|| Failure::new("your games are locked"))?)
     }
 
     fn hides(&self, name: &str) -> bool {

@@ -54,7 +54,7 @@ pub fn dropped_unlock(game: &Game, slip: &Slip) -> Option<String> {
     let numbers = game.unlocked_only_in(slip);
     let cards = game.card_records().into_iter().filter(|card| numbers.contains(&card.number));
     let told: Vec<_> = cards.map(|card| record(&card).trim().to_owned()).collect();
-    let heading = "Your slip of unlocks was never carried, and now cannot be. Whoever had it could use it all the same:";
+    let heading = "The cards that you unlocked out of turn were never added to the game, and now cannot be. Whoever had your slip could read them all the same:";
     (!told.is_empty()).then(|| format!("{heading} {}.", told.join(". ")))
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use pbem_core::{Entry, Game, Kind, Log};
 use serde::Serialize;
 
+use super::gathering::Gathering;
 use crate::text::count;
 
 pub const HOUR: i64 = 3600;
@@ -62,10 +63,11 @@ impl Claimed {
                     Some("This computer's clock is wrong, so that is not counted.".to_owned())
                 }
                 (None, _) => Some(format!(
-                    "{by}'s event {seq} is dated {at}, which cannot be right, so that is not counted."
+                    "{by}'s event {seq} is dated {}, which cannot be right, so that is not counted.",
+                    date(given.time())
                 )),
                 _ if given.kind == Kind::Dice && asked(*seq) == Some(at) => Some(format!(
-                    "That runs from the ask, and so includes the time that {by} took to answer it."
+                    "That runs from when the dice were asked for, and so includes the time that {by} took to roll them."
                 )),
                 _ => None,
             };
@@ -133,7 +135,7 @@ impl Used {
     pub fn line(&self) -> String {
         let used = self.seconds.iter().map(|(seat, used)| format!("{seat} {}", span(*used)));
         let from = match self.from {
-            Witness::Signers => "are the signers' own claims",
+            Witness::Signers => "are by the players' own clocks",
             Witness::Receipts => "are from the club's receipts",
         };
         format!("Time used: {}. These times {from}.", Vec::from_iter(used).join(", "))
@@ -150,14 +152,17 @@ pub fn brief(log: &Log, now: i64) -> Option<String> {
     let left = i64::from(time.days_per_move) * DAY - time.seconds_waiting;
     let allowed = count(time.days_per_move, "day");
     Some(match &time.late {
-        Some(seat) => format!("{seat} is {} late ({allowed} a move)", span(-left)),
+        Some(_) if Gathering::of(log.game()).is_some() => {
+            format!("{} overdue ({allowed} a move)", span(-left))
+        }
+        Some(_) => format!("{} is {} late ({allowed} a move)", mover(log.game()), span(-left)),
         None => format!("{} left ({allowed} a move)", span(left)),
     })
 }
 
 /// How the present move stands against the limit, if there is one.
 pub fn waiting(log: &Log, now: i64) -> Option<String> {
-    let (time, seat) = (Claimed::of(log, now)?, log.game().next()?);
+    let (time, seat) = (Claimed::of(log, now)?, log.game().next().map(|_| mover(log.game()))?);
     let verdict = if time.late.is_some() { "is LATE, and " } else { "" };
     Some(format!(
         "{seat} {verdict}has had the move for {}, of {} allowed.{}",
@@ -170,13 +175,39 @@ pub fn waiting(log: &Log, now: i64) -> Option<String> {
 /// That and each seat's total, where there is a limit.
 pub fn lines(log: &Log, now: i64) -> Vec<String> {
     let used = log.game().days_per_move().map(|_| Used::claimed(log, Some(now)).line());
-    waiting(log, now).into_iter().chain(used).collect()
+    log.game().names().spell_all(waiting(log, now).into_iter().chain(used).collect())
 }
 
 pub fn span(seconds: i64) -> String {
-    match seconds / DAY {
-        0 => format!("{}h", seconds / HOUR),
-        days => format!("{days}d {}h", seconds % DAY / HOUR),
+    match (seconds / DAY, seconds % DAY / HOUR) {
+        (0, 0) => "under an hour".to_owned(),
+        (0, hours) => count(hours, "hour"),
+        (days, 0) => count(days, "day"),
+        (days, hours) => format!("{} {}", count(days, "day"), count(hours, "hour")),
+    }
+}
+
+/// "3 March 2027".
+pub fn date(seconds: i64) -> String {
+    written(seconds, "%-d %B %Y")
+}
+
+/// "3 March 2027, 14:05 UTC".
+pub fn moment(seconds: i64) -> String {
+    written(seconds, "%-d %B %Y, %H:%M UTC")
+}
+
+fn written(seconds: i64, form: &str) -> String {
+    let time = jiff::Timestamp::from_second(seconds).unwrap_or(jiff::Timestamp::UNIX_EPOCH);
+    time.strftime(form).to_string()
+}
+
+/// Whom the present move's time is counted against, in a sentence.
+fn mover(game: &Game) -> String {
+    let seat = game.next().unwrap_or_default();
+    match Gathering::of(game) {
+        Some(_) => format!("{}, who is waiting for the others,", game.names().spell(seat)),
+        None => game.names().spell(seat),
     }
 }
 
@@ -204,11 +235,14 @@ mod tests {
     #[test]
     fn nobody_is_late_by_a_wrong_clock() {
         let right = lines_at(NOW - 8 * DAY, NOW);
-        assert!(right.contains("alice is LATE") && right.contains("alice 8d 0h, bob 2d 0h"));
+        assert!(right.contains("alice is LATE") && right.contains("alice 8 days, bob 2 days"));
         let year_10000 = 253_402_300_800;
         for replied in [0, NOW - 400 * DAY, NOW + 400 * DAY, year_10000] {
             let wrong = lines_at(replied, NOW);
-            assert!(wrong.contains("cannot be right") && wrong.contains("alice 0h, bob 0h"));
+            assert!(
+                wrong.contains("cannot be right")
+                    && wrong.contains("alice under an hour, bob under an hour")
+            );
         }
         for now in [0, year_10000] {
             let wrong = lines_at(NOW - 8 * DAY, now);

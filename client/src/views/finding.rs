@@ -4,7 +4,7 @@ use pbem_core::{Fault, Log, Replay, Seat, Verdict, Viewer};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::clock::Used;
+use super::clock::{Used, moment};
 use super::{cards, position, status, story};
 use crate::records::cards::NamedCard;
 use crate::text::count;
@@ -68,13 +68,20 @@ pub fn sound(log: &Log, roster: Option<&[NamedCard]>) -> Vec<String> {
     ]);
     for seat in game.seats() {
         let last = log.last_by(&seat.name).map(|entry| {
-            format!("last signed event {} ({}, dated {})", entry.seq, entry.kind, entry.at)
+            format!(
+                "last signed event {} ({}, dated {})",
+                entry.seq,
+                entry.kind,
+                moment(entry.time())
+            )
         });
         lines.push(format!(
-            "  {}: {}",
+            "  {}{}: {}",
             position::seat(seat),
+            seat.deputy().map_or("", |_| ", with a deputy for dice"),
             last.unwrap_or(
-                if seat.joined { "has signed only slips" } else { "has signed nothing" }.to_owned()
+                if seat.joined { "has signed only out of turn" } else { "has signed nothing" }
+                    .to_owned()
             )
         ));
         lines.extend(seat.card.iter().flat_map(|card| {

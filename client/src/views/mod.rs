@@ -4,6 +4,7 @@ pub mod cards;
 pub mod clock;
 pub mod explanation;
 pub mod finding;
+pub mod gathering;
 pub mod luck;
 pub mod parting;
 pub mod parts;

@@ -2,7 +2,7 @@
 
 use pbem_core::{Entry, Fork, Kind, Log, Race};
 
-use super::{status, story};
+use super::{clock, status, story};
 use crate::text::count;
 
 /// Each log with the name of its file.
@@ -47,7 +47,7 @@ pub fn fork(copies: Copies, fork: &Fork) -> Vec<String> {
         .collect();
     lines.push(String::new());
     lines.push(match seen.len() {
-        0 => format!("No dice were answered on either branch, so these files show no roll that {by} could have seen and walked away from. That fits a slip, such as playing from a backup."),
+        0 => format!("No dice were answered on either branch, so these files show no roll that {by} could have seen and walked away from. That fits a mistake, such as playing from a backup."),
         1 => format!("Dice had been answered {}, and not on the other branch. If that answer reached {by} first, the other branch would have been a second roll.", seen[0]),
         _ => format!("Dice had been answered on both branches, {}. So there were two rolls, and {by} could have seen one before signing for the other.", seen.join(" and ")),
     });
@@ -96,7 +96,7 @@ fn branches(copies: Copies, at: usize) -> Vec<String> {
             format!(
                 "In {name}, {} from there, the first dated {}:",
                 count(branch.len(), "event"),
-                branch[0].at
+                clock::moment(branch[0].time())
             ),
         ]);
         lines.extend(story::numbered(&branch[..branch.len().min(SHOWN)]));

@@ -34,7 +34,15 @@ pub enum Part {
 
 /// All that one viewer is shown.
 pub fn position(game: &Game, viewer: &Viewer, easel: &mut Easel) -> Vec<Part> {
-    let mut parts = but_secrets(game.sight(viewer), game.clock(), easel);
+    let (mut sight, names) = (game.sight(viewer), game.names());
+    if let Some(table) = &mut sight.cards {
+        table.waiting = names.spell_all(std::mem::take(&mut table.waiting));
+        for request in &mut table.requests {
+            (request.what, request.why) =
+                (names.spell(&request.what), request.why.as_ref().map(|it| names.spell(it)));
+        }
+    }
+    let mut parts = but_secrets(sight, game.clock(), easel);
     parts.extend(game.secrets(viewer).into_iter().map(|it| Part::Secret(it.into())));
     parts
 }

@@ -1,6 +1,6 @@
 //! A game as it stands.
 
-use pbem_core::{Choice, DiceFrom, Game, Provenance, Seat, Viewer};
+use pbem_core::{Choice, DiceFrom, Game, Log, Provenance, Seat, Viewer};
 
 use super::{cards, story};
 
@@ -51,6 +51,34 @@ pub fn heading(game: &Game) -> Vec<String> {
     lines
 }
 
+/// What an invitation is to, for one who has never played.
+pub fn introduction(log: &Log) -> Vec<String> {
+    let (game, host) = (log.game(), &log.entries()[0].by);
+    let (host, scenario) = (game.names().spell(host), game.scenario());
+    let mut lines = vec![format!("{host} invites you to play \"{}\".", game.title())];
+    if !["", game.title()].contains(&scenario.title()) {
+        lines.push(format!("The scenario is {}.", scenario.title()));
+    }
+    let rules =
+        if game.is_open_table() { "You keep the rules yourselves" } else { "pbem keeps the rules" };
+    lines.push(format!(
+        "You take turns by mail. {rules}, and the computers roll dice that nobody can rig."
+    ));
+    lines.extend(super::clock::allowed(game));
+    lines
+}
+
+/// What he should know of the scenario before he joins. The heading has the particulars.
+pub fn cautions(game: &Game) -> Vec<String> {
+    let whose = match game.scenario().provenance() {
+        Provenance::Bare | Provenance::Shipped | Provenance::Earlier => None,
+        Provenance::Changed(_) => Some("This scenario has been changed from the usual one."),
+        _ => (!game.is_open_table())
+            .then_some("This scenario is the players' own, and not one of pbem's."),
+    };
+    whose.map(str::to_owned).into_iter().chain(game.scenario().doubts()).collect()
+}
+
 /// For whoever is invited.
 pub fn module_needed(game: &Game) -> Option<String> {
     let (name, version) = game.scenario().module()?;
@@ -59,21 +87,19 @@ pub fn module_needed(game: &Game) -> Option<String> {
     ))
 }
 
-/// "jose (José, romans)".
+/// "José (romans)". A substitute has his own name after the seat's.
 pub fn seat(seat: &Seat) -> String {
     let side = Some(seat.side.as_str()).filter(|side| *side != seat.name);
     let state = match seat {
         Seat { forfeited: true, .. } => Some("forfeited"),
         Seat { resigned: true, .. } => Some("resigned"),
         Seat { joined: false, .. } => Some("yet to join"),
-        _ => seat.deputy().map(|_| "with a deputy for dice"),
+        _ => None,
     };
-    let notes: Vec<&str> = [seat.display.as_deref(), side, state].into_iter().flatten().collect();
-    if notes.is_empty() {
-        seat.name.clone()
-    } else {
-        format!("{} ({})", seat.name, notes.join(", "))
-    }
+    let name = seat.typed_name();
+    let other_name = seat.display.as_deref().filter(|it| *it != name);
+    let notes: Vec<&str> = [other_name, side, state].into_iter().flatten().collect();
+    if notes.is_empty() { name.to_owned() } else { format!("{name} ({})", notes.join(", ")) }
 }
 
 /// Each seat with its key's words, for checking over the phone.
@@ -93,6 +119,7 @@ pub fn table(game: &Game, viewer: &Viewer) -> Vec<String> {
         lines.extend([String::new(), "Cards:".to_owned()].into_iter().chain(cards::piles(&table)));
         lines.extend(table.waiting.iter().map(|line| format!("  {line}")));
     }
+    lines = game.names().spell_all(lines);
     let secrets = game.secrets(viewer);
     if !secrets.is_empty() {
         lines.extend([String::new(), "Secrets:".to_owned()]);

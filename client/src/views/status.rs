@@ -4,9 +4,10 @@ use pbem_core::{Advice, Awaited, Game, Hint, Kind, Slip, Viewer, advice};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::gathering::Gathering;
 use super::{cards, story};
-
 use crate::records::MyGame;
+use crate::text::list;
 
 /// One sentence, as anyone would put it.
 pub fn state(game: &Game) -> String {
@@ -16,21 +17,15 @@ pub fn state(game: &Game) -> String {
         0 => format!(" ({})", clock.phase),
         turn => format!(" (turn {turn}, {})", clock.phase),
     });
-    match game.awaited() {
+    let state = match game.awaited() {
         Awaited::Nothing if result.is_empty() => {
             "The game is over, with no result: a secret that it turned on was never revealed."
                 .to_owned()
         }
         Awaited::Nothing => format!("The game is over.{result}"),
-        Awaited::Join if game.joins_together() => {
-            let awaited = game.seats().iter().filter(|seat| seat.is_awaited());
-            format!(
-                "Waiting for {} to join.",
-                Vec::from_iter(awaited.map(|it| &*it.name)).join(", ")
-            )
-        }
+        _ if let Some(gathering) = Gathering::of(game) => gathering.sentence(),
         Awaited::Join => format!("Waiting for {next} to join."),
-        Awaited::Dice { by, .. } => format!("Waiting for {next} to answer {by}'s ask for dice."),
+        Awaited::Dice { by, .. } => format!("Waiting for {next} to roll the dice for {by}."),
         Awaited::Reply { by, terms } => {
             format!("{by} offers {terms}; waiting for {next} to reply.")
         }
@@ -38,7 +33,8 @@ pub fn state(game: &Game) -> String {
             format!("Play has ended.{result} Waiting for {next} to reveal what is still sealed.")
         }
         _ => format!("It is {next}'s move{}.", clock.unwrap_or_default()),
-    }
+    };
+    game.names().spell(&state)
 }
 
 /// The title and the state, with which a mail opens.
@@ -51,33 +47,46 @@ pub fn waits(game: &Game) -> Vec<String> {
     if game.format() < 2 || game.has_ended() {
         return Vec::new();
     }
-    let orders = game.orders_due().filter(|(_, due)| !due.is_empty());
+    // While they are being gathered, the state itself says so.
+    let is_told = Gathering::of(game).is_some();
+    let orders = game.orders_due().filter(|(_, due)| !due.is_empty() && !is_told);
     let orders =
-        orders.map(|(round, due)| format!("Round {round} lacks the orders of {}.", due.join(", ")));
-    let reveals = Some(game.reveals_due().join(", ")).filter(|due| !due.is_empty());
-    let reveals = reveals.map(|due| format!("The orders of {due} are yet to be revealed."));
-    orders.into_iter().chain(reveals).chain(game.card_waits()).collect()
+        orders.map(|(round, due)| format!("Round {round} lacks the orders of {}.", list(due)));
+    let reveals = Some(game.reveals_due()).filter(|due| !due.is_empty() && !is_told);
+    let reveals = reveals.map(|due| format!("The orders of {} are yet to be revealed.", list(due)));
+    game.names().spell_all(orders.into_iter().chain(reveals).chain(game.card_waits()).collect())
 }
 
-/// "bob's orders for round 2".
-pub fn slip_name(slip: &Slip) -> String {
-    match (slip.orders(), slip.kind.as_str()) {
-        (Some((round, 0)), _) => format!("{}'s orders for round {round}", slip.by),
-        (Some((round, _)), _) => format!("{}'s revised orders for round {round}", slip.by),
-        (None, kind) => format!("{}'s {kind}", slip.by),
+/// "orders for round 2".
+pub fn slip_contents(slip: &Slip) -> String {
+    match slip.orders() {
+        Some((round, 0)) => format!("orders for round {round}"),
+        Some((round, _)) => format!("revised orders for round {round}"),
+        None if slip.is(Kind::Join) => "answer to the invitation".to_owned(),
+        None if slip.is(Kind::Reveal) => "revealed orders".to_owned(),
+        None => "unlocking of cards".to_owned(),
     }
 }
 
 /// The slips that the player holds, and that are not yet in the log.
 pub fn slips(game: &MyGame) -> Vec<String> {
-    let line = |slip: &Slip| match (slip.by == game.record.seat, slip.joiner()) {
-        (true, _) => format!("Your slip is signed, and not yet in the log: {}.", slip_name(slip)),
-        (_, Some(card)) => {
-            format!("You hold a slip: {}, with the key \"{}\".", slip_name(slip), card.words())
+    let played = game.log.game();
+    let referee = played.seats().iter().find(|seat| seat.is_referee()).map(|seat| &*seat.name);
+    let line = |slip: &Slip| {
+        let (by, contents) = (&slip.by, slip_contents(slip));
+        let carrier = slip.orders().and(referee).or(played.next())?;
+        match (*by == game.record.seat, slip.joiner().map(|card| card.words())) {
+            (true, Some(_)) => None,
+            (true, None) => {
+                Some(format!("It is for {carrier} to add your {contents} to the game."))
+            }
+            (false, Some(words)) => Some(format!(
+                "Received: {by}'s {contents}. To be sure who sent it, compare these check words by phone: \"{words}\"."
+            )),
+            (false, None) => Some(format!("Received: {by}'s {contents}.")),
         }
-        _ => format!("You hold a slip: {}.", slip_name(slip)),
     };
-    game.slips().map(line).collect()
+    played.names().spell_all(game.slips().filter_map(line).collect())
 }
 
 /// Where a game stands for its player, for the terminal and the page alike.
@@ -100,21 +109,26 @@ pub enum Mood {
 }
 
 impl Status {
-    /// The first that fits is the one.
     pub fn of(game: &MyGame) -> Self {
+        let status = Self::first_that_fits(game);
+        Self { headline: game.log.game().names().spell(&status.headline), ..status }
+    }
+
+    fn first_that_fits(game: &MyGame) -> Self {
         let played = game.log.game();
-        let state = state(played);
+        let (state, next) = (state(played), played.next().unwrap_or_default());
+        let lacking = Gathering::lacked_by(game);
         if let Some(foul) = &game.record.foul {
             Self::new(Mood::Over, format!("The game is over: {foul}."), [])
         } else if let Err(why) = game.check_whole() {
             let how = if game.is_doubted() { "may be" } else { "is" };
             let headline = format!("Your copy {how} older than one that has been sent");
-            let steps = [vec!["Nothing can be signed on it.".into()], why.hints].concat();
+            let steps = [vec!["You cannot move in it yet.".into()], why.hints].concat();
             Self::new(Mood::Waiting, headline, steps)
         } else if game.record.replaced {
-            Self::new(Mood::Over, "Your seat has passed to another key.", [state.into()])
+            Self::new(Mood::Over, "Your seat has passed to a substitute.", [state.into()])
         } else if game.unsettled_race().is_some() {
-            Self::new(Mood::Mine, "A race awaits your ruling", next_steps(game))
+            Self::new(Mood::Mine, "Two versions of the game await your ruling", next_steps(game))
         } else if let Err(why) = game.check_club_heard() {
             let steps = [vec!["It may have rolled them already.".into()], why.hints].concat();
             Self::new(Mood::Waiting, "The dice wait for your club", steps)
@@ -122,22 +136,47 @@ impl Status {
             let result = played.outcome().map_or("Play has ended.".to_owned(), |it| it.text);
             let headline = format!("{result} Your secrets are yet to be revealed");
             Self::new(Mood::Mine, headline, next_steps(game))
-        } else if game.has_move() && !game.is_collecting() || game.owes_slip() && game.is_joining()
-        {
+        } else if game.has_move() && lacking.is_none() || game.owes_slip() && game.is_joining() {
             Self::new(Mood::Mine, "Your move", next_steps(game))
         } else if game.owes_slip() {
-            let steps = [state.into(), advice!(Hint::Send, " signs your slip.")];
-            Self::new(Mood::Mine, "The others need a slip from you", steps)
+            let what = match played.reveals_due().contains(&game.record.seat) {
+                true => "reveal your orders",
+                false => "unlock cards",
+            };
+            let step = advice!(Hint::Send, format!(" does that, for {next} to play on."));
+            Self::new(Mood::Mine, format!("The others are waiting for you to {what}"), [step])
         } else if game.has_unsent() && !has_published(game) {
             Self::unsent(game, state)
         } else if game.has_unsent() || game.owes_deck_key() {
-            let step = advice!(Hint::Send, " gives the others your key to the cards.");
-            Self::new(Mood::Unsent, format!("{state} Send your key to the cards"), [step])
-        } else if game.is_collecting() && played.awaited() != Awaited::Join {
-            let step = "You keep the move, to carry them when they come.";
-            Self::new(Mood::Waiting, "Waiting for the others' slips.", [step.into()])
+            let step =
+                advice!(Hint::Send, " lets the others see and check the cards that you held.");
+            Self::new(Mood::Unsent, format!("{state} Show the others your cards"), [step])
+        } else if let Some(lacking) = lacking {
+            Self::gathering(game, &lacking)
+        } else if is_asked_to_unlock(game) {
+            Self::new(Mood::Waiting, format!("{state} You are asked to unlock cards."), [])
         } else {
             Self::new(if played.next().is_some() { Mood::Waiting } else { Mood::Over }, state, [])
+        }
+    }
+
+    /// Only he who gathers can know who has yet to send.
+    fn gathering(game: &MyGame, lacking: &Gathering) -> Self {
+        if lacking.wants_orders_of(&game.record.seat) && game.may_write_slips() {
+            Self::new(Mood::Mine, format!("Your orders for round {} are due", lacking.round), [])
+        } else if game.has_move() {
+            let early =
+                advice!(Hint::Send, " passes on what has come so far, if you need not wait.");
+            let early = game.slips().any(|slip| slip.orders().is_none()).then_some(early);
+            Self::new(Mood::Waiting, lacking.sentence(), Vec::from_iter(early))
+        } else if game.own_slips().next().is_some() {
+            Self::new(
+                Mood::Waiting,
+                format!("You have done your part. {}", lacking.as_seen_by_a_sender()),
+                [],
+            )
+        } else {
+            Self::new(Mood::Waiting, state(game.log.game()), [])
         }
     }
 
@@ -146,15 +185,23 @@ impl Status {
     }
 
     fn unsent(game: &MyGame, state: String) -> Self {
-        let send = advice!("You have signed events that the others lack: run ", Hint::Send, ".");
-        let headline = match game.log.entries() {
-            _ if game.record.has_unsent_slip => "Signed, but not yet sent",
-            [_] => "Send the invitation",
-            _ if game.since_last_turn() <= game.record.sent => "Send the dice back",
-            _ => "Signed, but not yet sent",
+        let (headline, what) = match game.log.entries() {
+            [_] if !game.record.has_unsent_slip => ("Send the invitation", "the invitation"),
+            _ if !game.record.has_unsent_slip && game.since_last_turn() <= game.record.sent => {
+                ("Send the dice back", "the dice that your computer has rolled")
+            }
+            _ => ("Your turn is ready, but not yet sent", "your turn"),
         };
+        let send = advice!("Use ", Hint::Send, format!(" to give the others {what}."));
         Self::new(Mood::Unsent, headline, [state.into(), send])
     }
+}
+
+fn is_asked_to_unlock(game: &MyGame) -> bool {
+    game.log.game().has_cards()
+        && game.may_write_slips()
+        && game.own_slips().all(|slip| !slip.is(Kind::Unlock))
+        && !game.log.game().unlocks_asked(&game.record.seat).is_empty()
 }
 
 fn has_published(game: &MyGame) -> bool {
@@ -165,10 +212,11 @@ fn has_published(game: &MyGame) -> bool {
 /// What the player's next send is for, if it is not a turn of play.
 pub fn duty(game: &MyGame) -> Option<&'static str> {
     match game.log.game().awaited() {
-        _ if game.unsettled_race().is_some() => Some("settle it"),
+        _ if game.unsettled_race().is_some() => Some("tell the players which version stands"),
         Awaited::Reveals if game.has_move() => Some("show them to the others and finish the game"),
         _ if game.is_joining() => Some("tell the others that you have joined"),
         Awaited::Join => Some("seat those who have answered"),
+        _ if game.owes_slip() => Some("let them play on"),
         _ => None,
     }
 }
@@ -193,7 +241,9 @@ fn next_steps(game: &MyGame) -> Vec<Advice> {
     }
     let then_send = advice!(", and then ", Hint::Send, ".");
     let step = match played.awaited() {
-        Awaited::Dice { .. } => advice!("You owe dice, and ", Hint::Send, " answers for them."),
+        Awaited::Dice { .. } => {
+            advice!("It is for you to roll the dice, and ", Hint::Send, " does that.")
+        }
         Awaited::Reply { by, terms } => {
             let reply = advice!(Hint::Accept, " or ", Hint::Decline);
             advice!(format!("{by} offers {terms}. Use "), reply, then_send)

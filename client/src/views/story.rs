@@ -44,7 +44,7 @@ pub fn secret(secret: &SecretView) -> Vec<String> {
     let by = &secret.by;
     let heading = format!("  \"{}\", sealed by {by}: {}", secret.label, readers(secret));
     let spoilt = secret.spoilt.then(|| {
-        format!("    Your box does not hold what was sealed. Its reveal will show a foul by {by}.")
+        format!("    Your copy is not what was sealed. Revealing it will show a foul by {by}.")
     });
     [heading]
         .into_iter()

@@ -39,8 +39,10 @@ impl Game {
         self.add_deck_key(by, deck)?;
         let seat = &self.seats[by];
         story.tell(|| match &seat.display {
-            Some(display) => format!("{} ({display}) joins.", seat.name),
-            None => format!("{} joins.", seat.name),
+            Some(display) if display != seat.typed_name() => {
+                format!("{} ({display}) joins.", seat.name)
+            }
+            _ => format!("{} joins.", seat.name),
         });
         deputy.map_or(Ok(()), |_| self.appoint(by, deputy, story))
     }
@@ -55,9 +57,9 @@ impl Game {
         let name = self.seats.name(by);
         story.tell(|| match deputy {
             Some(_) => {
-                format!("{name} names a deputy, which can answer for dice and do nothing else.")
+                format!("{name} lets another computer roll dice, so that the others need not wait. It can do nothing else.")
             }
-            None => format!("{name} ends the deputy's appointment."),
+            None => format!("{name} no longer lets another computer roll dice."),
         });
         Ok(())
     }

@@ -6,6 +6,7 @@ mod ending;
 mod history;
 mod joining;
 mod ledger;
+mod naming;
 mod offers;
 mod play;
 mod position;
@@ -23,6 +24,7 @@ mod view;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use naming::Names;
 use pbem_ruleset::{SeatId, Waiting};
 pub(crate) use play::{Breach, GameEvent};
 pub(crate) use rounds::orders_label;

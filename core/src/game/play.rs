@@ -271,7 +271,7 @@ impl Game {
             (text, _) => story.tell(|| Line::new(format!("{name} says:")).quoting(text)),
         }
         for file in say.files.iter().flatten() {
-            story.tell(|| format!("{name} attaches \"{}\" (SHA-256 {}).", file.name, file.sha256));
+            story.tell(|| format!("{name} attaches \"{}\".", file.name));
         }
     }
 }

@@ -233,7 +233,10 @@ impl Game {
             return Err(Refusal::new("the dropped branch is described wrongly"));
         }
         let remark = Remark::Dropped { at: self.events, branch };
-        story.tell(|| remark.to_string());
+        story.tell(|| {
+            let text = "That settles which of two versions of the game stands.";
+            pbem_ruleset::Line::new(text).detail(remark.to_string())
+        });
         self.remarks.push(remark);
         Ok(())
     }

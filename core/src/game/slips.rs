@@ -36,7 +36,11 @@ impl Game {
         story: &mut Story,
     ) -> Result<(), Breach> {
         self.check_nothing_open("no slip is carried")?;
-        story.tell(|| format!("{} carries a slip of {:.64}'s.", self.seats.name(by), slip.by));
+        story.tell(|| {
+            let text =
+                format!("{} adds what {:.64} sent out of turn.", self.seats.name(by), slip.by);
+            pbem_ruleset::Line { routine: true, ..text.into() }
+        });
         self.take_slip(slip, on, story)
     }
 

@@ -281,7 +281,7 @@ impl Log {
             next: event.members.next,
             turn,
             thrown: story.thrown.take().filter(|_| story.is_told()).map(Box::new),
-            lines: story.into_lines(),
+            lines: self.game.lines_of(story),
             line: event.line.into(),
         });
     }

@@ -56,7 +56,7 @@ impl Turn {
         };
         let mut story = Story::told();
         self.game.appoint(self.me, deputy, &mut story)?;
-        self.lines.extend(story.into_lines());
+        self.lines.extend(self.game.lines_of(story));
         join.deputy = deputy;
         Ok(())
     }

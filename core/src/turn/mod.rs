@@ -340,7 +340,7 @@ impl Turn {
         // The id is not known until signing, and nothing later in the same turn depends on it.
         self.game.pass(&onward, name.as_deref(), Hex([0; 32]))?;
         self.unsigned.push(Unsigned { body, next, onward });
-        self.lines.extend(story.into_lines());
+        self.lines.extend(self.game.lines_of(story));
         Ok(())
     }
 
@@ -376,7 +376,7 @@ impl Turn {
         check_limits(&Body::Say(say.clone()))?;
         let mut story = Story::told();
         self.game.say(self.me, &say, &mut story);
-        self.lines.extend(story.into_lines());
+        self.lines.extend(self.game.lines_of(story));
         self.unsigned.push(Unsigned {
             body: Body::Say(say),
             next: Some(self.me),

@@ -137,7 +137,7 @@ impl Turn {
         let mut trial = matches!(body, Body::Join(_)).then(|| self.game.clone());
         let mut story = Story::told();
         trial.as_mut().unwrap_or(&mut self.game).play_aside(self.me, body.clone(), &mut story)?;
-        self.lines.extend(story.into_lines());
+        self.lines.extend(self.game.lines_of(story));
         self.aside.get_or_insert_default().push(body);
         Ok(())
     }

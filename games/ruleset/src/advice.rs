@@ -73,6 +73,7 @@ enum Part {
     Words(String),
     Hint(Hint, String),
     Wanted(Box<Wanted>),
+    Details(String),
 }
 
 /// What would let a refused order through. A page asks for it, where the words say what to type.
@@ -98,7 +99,7 @@ impl Advice {
         let worded = self.0.iter().map(|part| match part {
             Part::Words(words) => Some(words.clone()),
             Part::Hint(hint, detail) => word(*hint, detail),
-            Part::Wanted(_) => Some(String::new()),
+            Part::Wanted(_) | Part::Details(_) => Some(String::new()),
         });
         worded.collect()
     }
@@ -113,9 +114,39 @@ impl Advice {
         self.0.iter().find_map(|part| if let Part::Wanted(it) = part { Some(&**it) } else { None })
     }
 
+    /// Adds what few players need, such as a path or a hash. A page folds it away.
+    pub fn with_details(mut self, details: impl Into<String>) -> Self {
+        self.0.push(Part::Details(details.into()));
+        self
+    }
+
+    /// Those, which `worded` leaves out.
+    pub fn details(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter_map(|it| if let Part::Details(text) = it { Some(&**text) } else { None })
+    }
+
+    /// As `worded`, with any details after it on the one line.
+    pub fn in_full(&self, word: impl Fn(Hint, &str) -> String) -> String {
+        let words =
+            self.worded(|hint, detail| Some(word(hint, detail))).filter(|it| !it.is_empty());
+        let details = Vec::from_iter(self.details());
+        let details = (!details.is_empty()).then(|| format!("Details: {}", details.join(" ")));
+        Vec::from_iter(words.into_iter().chain(details)).join(" ")
+    }
+
+    /// The steps that it names, each with its detail.
+    pub fn hints(&self) -> impl Iterator<Item = (Hint, &str)> {
+        self.0.iter().filter_map(|part| match part {
+            Part::Hint(hint, detail) => Some((*hint, &**detail)),
+            _ => None,
+        })
+    }
+
     /// Whether it names that step.
     pub fn offers(&self, step: Hint) -> bool {
-        self.0.iter().any(|part| matches!(part, Part::Hint(hint, _) if *hint == step))
+        self.hints().any(|(hint, _)| hint == step)
     }
 }
 
@@ -130,9 +161,9 @@ impl fmt::Display for Advice {
                     false => name.push(letter),
                 }
             }
-            Some(format!("\"{}\"", format!("{name} {detail}").trim()))
+            format!("\"{}\"", format!("{name} {detail}").trim())
         };
-        f.write_str(&self.worded(name).unwrap_or_default())
+        f.write_str(&self.in_full(name))
     }
 }
 

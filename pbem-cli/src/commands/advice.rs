@@ -1,6 +1,7 @@
 //! A game's status in the terminal's words, with what to type next.
 
 use pbem_client::records::MyGame;
+use pbem_client::views::gathering::Gathering;
 use pbem_client::views::status::{self, Status};
 use pbem_core::Kind;
 
@@ -10,7 +11,11 @@ use crate::console::typed;
 pub fn advice(game: &MyGame) -> Vec<String> {
     let (played, seat) = (game.log.game(), &game.record.seat);
     if game.record.deputy.is_some() {
-        return [vec![format!("This home is {seat}'s deputy.")], standing(game)].concat();
+        return [
+            vec![format!("This computer only rolls dice for {seat}, as the deputy.")],
+            standing(game),
+        ]
+        .concat();
     }
     let is_asked = game.has_move()
         || played.next().is_none() && !game.owes_deck_key()
@@ -18,8 +23,8 @@ pub fn advice(game: &MyGame) -> Vec<String> {
     let asked = if is_asked { unlock_advice(played, seat) } else { Vec::new() };
     let is_due = game.may_write_slips() && game.own_slips().all(|slip| slip.orders().is_none());
     let orders = orders_advice(game).filter(|_| is_due || game.has_move() || game.is_referee());
-    [standing(game), status::waits(played), status::slips(game), asked, Vec::from_iter(orders)]
-        .concat()
+    let waits = [status::waits(played), status::slips(game)].concat();
+    played.names().spell_all([standing(game), waits, asked, Vec::from_iter(orders)].concat())
 }
 
 fn orders_advice(game: &MyGame) -> Option<String> {
@@ -29,9 +34,10 @@ fn orders_advice(game: &MyGame) -> Option<String> {
             "At the deadline, `pbem rule close` passes the absent and reveals the rest.".to_owned(),
         );
     }
-    let (round, due) =
-        played.orders_due().filter(|_| played.is_open_table() && !played.has_ended())?;
-    due.contains(&game.record.seat).then(|| {
+    let (round, seat) = (played.open_round(), &game.record.seat);
+    let due = played.orders_due().filter(|_| played.is_open_table() && !played.has_ended());
+    let is_wanted = Gathering::of(played).is_some_and(|it| it.wants_orders_of(seat));
+    (is_wanted || due.is_some_and(|(_, due)| due.contains(seat))).then(|| {
         format!("Simultaneous orders for round {round} are being sealed: give yours with `pbem orders \"TEXT\"`.")
     })
 }

@@ -10,7 +10,7 @@ use super::Which;
 use crate::commands::advice::advice;
 use crate::console::print_lines;
 
-/// Have a bot play the seat whose move it is, for solo practice
+/// Have the computer play the seat whose move it is, for solo practice
 #[derive(clap::Args)]
 #[command(
     after_help = "In your own move the bot drafts your turn, for you to look over and send. Otherwise bots take the open seats \

@@ -42,7 +42,8 @@ impl Hand {
             print_lines(&cards::hand(own));
         }
         out!("On the table:");
-        print_lines(&[cards::piles(&table), table.waiting, unlock_advice(game, seat)].concat());
+        let lines = [cards::piles(&table), table.waiting, unlock_advice(game, seat)].concat();
+        print_lines(&game.names().spell_all(lines));
         Ok(Exit::Fine)
     }
 }
@@ -76,7 +77,7 @@ pub fn unlock_advice(game: &Game, seat: &str) -> Vec<String> {
             }
         }
     };
-    game.requests(seat).into_iter().flat_map(advise).collect()
+    game.names().spell_all(game.requests(seat).into_iter().flat_map(advise).collect())
 }
 
 #[derive(clap::Args)]
@@ -219,8 +220,12 @@ pub struct Requests {
 
 impl CardCommand {
     pub fn run(self, game: &Which) -> Result<Exit> {
+        game.draft(|turn| Ok(turn.cards(self.order())?))
+    }
+
+    pub fn order(self) -> CardOrder {
         let name = |CardName { card }| card.join(" ");
-        let order = match self {
+        match self {
             Self::Draw { deck, count } => CardOrder::Deal { from: deck, count, to: None },
             Self::Deal { deck, count, to } => {
                 CardOrder::Deal { from: deck, count, to: Some(slug(&to)) }
@@ -242,7 +247,6 @@ impl CardCommand {
             Self::Unlock(Requests { cards }) => CardOrder::Unlock { cards },
             Self::Refuse(Requests { cards }) => CardOrder::Refuse { cards },
             Self::Allow { pile, count } => CardOrder::Allow { pile, count },
-        };
-        game.draft(|turn| Ok(turn.cards(order)?))
+        }
     }
 }

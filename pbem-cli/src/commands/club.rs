@@ -15,7 +15,7 @@ use super::{Which, receive};
 use crate::console::{self, print_lines};
 use crate::{disk, files, page};
 
-/// Have turns carried, and dice answered at once, by a server that you choose
+/// Have turns carried, and dice rolled at once, by a web site that you choose
 #[derive(clap::Args)]
 #[command(after_help = "Alone, it shows how your game stands at its club.\n\n\
     Examples:\n  pbem club use 'https://club.example.org/#club=CODE'\n  pbem club notify alice@example.org\n  pbem club serve --dir club")]

@@ -11,7 +11,7 @@ use crate::console::print_lines;
 use crate::mail::Settings;
 use crate::{disk, files, input};
 
-/// Let a computer that is always on answer for your dice, with keys that can do nothing else
+/// Let a computer that is always on, your deputy, roll dice in your place and do nothing else
 #[derive(clap::Subcommand)]
 #[command(
     after_help = "Example:\n  pbem deputy appoint\n  pbem send\n  pbem deputy export ice.deputy\n\n\

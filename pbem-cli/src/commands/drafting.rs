@@ -12,6 +12,7 @@ use pbem_core::{Attachment, Hex};
 use sha2::{Digest, Sha256};
 
 use super::Which;
+use super::spelling::card_order;
 use crate::console::print_lines;
 use crate::input;
 
@@ -79,7 +80,7 @@ impl Text {
 /// Give an order, or several: one a line in a file, or divided by semicolons
 #[derive(clap::Args)]
 #[command(
-    after_help = "`pbem moves` lists the orders. In a file, `#` starts a comment. If one order is refused, none is given.\n\n\
+    after_help = "`pbem moves` lists the orders, and each card command is one too. In a file, `#` starts a comment. If one order is refused, none is given.\n\n\
     Examples:\n  pbem do done\n  pbem do --file bound-3.txt"
 )]
 pub struct Do {
@@ -103,11 +104,14 @@ impl Do {
     pub fn run(self, game: &Which) -> Result<Exit> {
         let text = self.text.required("pbem do done")?;
         game.draft(|turn| {
-            if turn.game().is_open_table() && !turn.game().has_pieces() {
+            let is_for_cards = |order| card_order(turn.game(), order).is_some();
+            let mut orders = text.split(['\n', ';']).filter(|it| !it.trim().is_empty());
+            if turn.game().is_open_table() && !turn.game().has_pieces() && !orders.all(is_for_cards)
+            {
                 return Ok(turn.order(&text)?);
             }
             for (number, line) in (1..).zip(text.lines()) {
-                let orders = without_comment(line, turn.game().has_pieces()).split(';');
+                let orders = without_comment(line, turn.game().is_open_table()).split(';');
                 // A spreadsheet or a careful typist puts quotes round an order.
                 for order in orders.map(|order| {
                     order.trim_matches(|c: char| {
@@ -116,10 +120,10 @@ impl Do {
                 }) {
                     let agreed =
                         if self.agree && turn.game().has_pieces() { " --agree" } else { "" };
-                    let refused = if order.is_empty() {
-                        Ok(())
-                    } else {
-                        turn.order(&format!("{order}{agreed}"))
+                    let refused = match card_order(turn.game(), order) {
+                        Some(order) => turn.cards(order),
+                        None if order.is_empty() => Ok(()),
+                        None => turn.order(&format!("{order}{agreed}")),
                     };
                     refused.map_err(|refusal| match &self.text.file {
                         Some(file) => Failure::from(refusal)
@@ -178,7 +182,7 @@ impl Orders {
 pub struct Say {
     #[command(flatten)]
     text: Text,
-    /// A file that goes with it, such as a VASSAL log or a photo. The log holds its hash
+    /// A file that goes with it, such as a VASSAL log or a photo. Nobody can change it afterwards
     #[arg(long, value_name = "FILE")]
     attach: Vec<PathBuf>,
 }

@@ -12,7 +12,7 @@ use crate::console::{Form, print_json};
 use crate::disk;
 use crate::mail::{self, SavedInvitation};
 
-/// Take in the others' turns from your mailbox and your club, for all your games
+/// Get the others' turns from your mailbox and your club, for all your games
 #[derive(clap::Args)]
 #[command(
     after_help = "It reads only likely mail, marks nothing as read, and sends nothing.\n\nExample:\n  pbem fetch"
@@ -73,7 +73,7 @@ pub fn announce(invitation: &SavedInvitation) {
     let SavedInvitation { title, from, seat, .. } = invitation;
     let path = invitation.path.display();
     if invitation.resumes {
-        out!("Your key has a seat in \"{title:.100}\", which is not in this home.");
+        out!("You have a seat in \"{title:.100}\", which is not on this computer.");
         out!("  To play it here, and nowhere else, run: pbem receive \"{path}\"");
         return;
     }

@@ -5,18 +5,21 @@ use clap::{Command, CommandFactory};
 use super::Arguments;
 
 const JOBS: [(&str, &str); 9] = [
-    ("Starting", "board demo scenarios import new join"),
-    ("Taking a turn", "status show moves chart do orders say roll seal reveal bot undo redo"),
+    (
+        "All that most players need",
+        "board new join status show moves do say roll undo send receive",
+    ),
+    ("Finding a game to play", "demo scenarios import bot"),
+    ("More in a turn", "chart orders seal reveal redo"),
     (
         "Playing cards",
         "hand draw deal play discard take give show-card turn-up shuffle unlock refuse allow",
     ),
-    ("Sending and receiving", "send receive fetch watch mail club deputy"),
+    ("Sending without files", "mail fetch watch club deputy"),
     ("Ending a game", "offer accept decline resign forget"),
     ("Checking and judging", "verify log explain compare luck rule"),
     ("Tournaments and archives", "tournament standings archive"),
-    ("Your key and games", "key home"),
-    ("Installing", "page completions manual"),
+    ("Your key, and your computer", "key home page completions manual"),
 ];
 
 pub fn grouped() -> Command {

@@ -25,7 +25,7 @@ pub enum HomeCommand {
 }
 
 const ONE_AT_A_TIME: &str =
-    "Play each turn in one place only: a turn signed in both would fork the game.";
+    "Play each turn in one place only: if you send it from both, the game will have two versions.";
 
 impl HomeCommand {
     pub fn run(self) -> Result<Exit> {
@@ -48,7 +48,7 @@ impl HomeCommand {
                 let received = home.lock()?.import(&theirs)?;
                 let fresh = received.arrivals.iter().filter(|arrival| arrival.fresh).count();
                 out!(
-                    "This home has {}'s key, and {} added or brought up to date.",
+                    "This computer has {}'s key, and {} added or brought up to date.",
                     home.me()?.name,
                     count(fresh, "game")
                 );

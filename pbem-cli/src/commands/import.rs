@@ -117,7 +117,7 @@ impl Import {
             imported.left_out.iter().for_each(|line| out!("  {line}"));
         }
         note!(
-            "Took in {} and {}.",
+            "Imported {} and {}.",
             count(imported.pictures, "picture"),
             count(imported.charts, "chart")
         );

@@ -111,7 +111,7 @@ fn mentions(line: &Line, unit: &str) -> bool {
             .any(|text| words(text).contains(&words(unit)))
 }
 
-/// Explain a roll: who committed to what, who answered, and how to work the faces out yourself
+/// Explain a roll: who asked for it, who rolled it, and how to work the faces out yourself
 #[derive(clap::Args)]
 #[command(
     allow_missing_positional = true,

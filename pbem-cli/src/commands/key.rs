@@ -16,7 +16,7 @@ use crate::input::ask_secretly;
 use crate::restoring::read_backup;
 use crate::{disk, files, input};
 
-/// Show your key's fingerprint; back it up, restore it, or exchange cards
+/// Back up or restore the key that proves your turns are yours, or exchange calling cards
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  pbem key\n  pbem key backup\n  pbem key export alice.card\n  pbem key import bob.card"
@@ -35,7 +35,7 @@ enum Action {
         /// Your name
         name: String,
     },
-    /// Write your card, which holds only public keys
+    /// Write your calling card, with which a friend or a director keeps a seat for you. It holds no secret
     Export {
         /// The file to write [default: print it]
         file: Option<PathBuf>,
@@ -94,7 +94,10 @@ impl KeyCommand {
 }
 
 pub fn announce_new_key(home: &Home) {
-    note!("Made your key, {}, which only you can read.", home.key_place().display());
+    note!(
+        "Made your key, which proves that your turns are yours. It is {}, and only you can read it.",
+        home.key_place().display()
+    );
     note!(
         "Back it up now: `pbem key backup` prints 24 words to keep on paper. Lose the key, and you lose your seat."
     );
@@ -109,7 +112,7 @@ fn show(home: &Home, as_json: bool) -> Result<()> {
         print_json(&mine);
         return Ok(());
     }
-    out!("The fingerprint of {}'s key, to read over the phone:", me.name);
+    out!("The fingerprint of {}'s key, to read over the phone:", me.typed_name());
     out!("  {}", me.card.words());
     out!("  {}", me.card.fingerprint());
     out!(
@@ -149,7 +152,7 @@ fn import(home: &Home, file: &Path, name: Option<String>) -> Result<()> {
 }
 
 fn set_passphrase(home: &Home, remove: bool) -> Result<()> {
-    let (name, key) = (home.me()?.name, home.key()?);
+    let (name, key) = (home.me()?.typed_name().to_owned(), home.key()?);
     let ask = |prompt| ask_secretly("PBEM_NEW_PASSPHRASE", prompt);
     let passphrase = if remove { Zeroizing::default() } else { ask("A new passphrase")? };
     if !remove && (passphrase.is_empty() || passphrase != ask("The same again")?) {

@@ -49,7 +49,7 @@ impl Status {
             }
             out!(
                 "{name}: you are {}, {} so far",
-                game.record.seat,
+                game.typed_name(),
                 count(game.log.entries().len(), "event")
             );
             advice(&game).iter().for_each(|line| out!("  {line}"));

@@ -27,6 +27,7 @@ mod receive;
 mod rule;
 mod scenarios;
 mod send;
+mod spelling;
 mod standings;
 mod starting;
 mod tournament;
@@ -45,6 +46,7 @@ use pbem_core::{Hash, Turn};
 use crate::{disk, input};
 
 pub use help::grouped;
+pub use spelling::respelt;
 
 use crate::console::print_lines;
 use pbem_client::club::{Linked, is_link};
@@ -184,14 +186,16 @@ impl Which {
         let home = disk::home()?;
         let name = home.pick(self.0.as_deref())?;
         let locked = home.lock()?;
-        act(&locked, locked.game_to_play(&name)?)
+        let game = locked.game_to_play(&name)?;
+        let names = game.log.game().names();
+        act(&locked, game).map_err(|failure| failure.naming(&names))
     }
 
     /// Adds to its draft, and says what that does.
     fn draft(&self, add: impl FnOnce(&mut Turn) -> Result<()>) -> Result<Exit> {
         let (_, added) = self.act(|locked, game| locked.add_to_draft(&game, add))?;
         print_lines(&story::sentences(&added));
-        note!("Drafted. `pbem undo` takes it back, and `pbem send` signs your turn.");
+        note!("Drafted. `pbem undo` takes it back, and `pbem send` sends your turn.");
         Ok(Exit::Fine)
     }
 

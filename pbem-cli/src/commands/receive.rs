@@ -16,7 +16,7 @@ use crate::commands::advice::advice;
 use crate::console::{Form, print_json, print_lines};
 use crate::{console, disk, input};
 
-/// Take in the others' turns: check them, answer for any dice, and see what happened
+/// Open the others' turns: check them, roll any dice that they ask for, and see what happened
 #[derive(clap::Args)]
 #[command(
     after_help = "Files are chosen by their content, so old copies and other downloads do no harm.\n\n\
@@ -26,7 +26,7 @@ pub struct Receive {
     /// Logs, saved mail, pasted text, zips, folders of them, or `-`
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// After a fork, leave your branch and play on from this file's, as you have all agreed
+    /// Where the game has two versions, leave yours and play on from this file's, as you have all agreed
     #[arg(long)]
     settle: bool,
     #[command(flatten)]
@@ -99,7 +99,9 @@ pub fn report(home: &Home, received: &Received, as_json: bool) -> Result<Exit> {
     for arrival in received.arrivals.iter().filter(|it| it.fresh || received.failures.is_empty()) {
         let news = news(home, arrival)?;
         let heading = match news.is_empty() {
-            true if arrival.fresh && arrival.game.slips().next().is_some() => "a slip has come.",
+            true if arrival.fresh && arrival.game.slips().next().is_some() => {
+                "something has come out of turn."
+            }
             true => "nothing new.",
             false => "since your last turn:",
         };
@@ -108,7 +110,7 @@ pub fn report(home: &Home, received: &Received, as_json: bool) -> Result<Exit> {
         print_lines(&advice(&arrival.game));
     }
     for name in &received.asked_for {
-        out!("{name}: a player asks for its whole log, and this gives it:");
+        out!("{name}: a player is missing some turns, and this sends him the whole game:");
         out!("  pbem send --again --game {name}{}", by_hand(home, name)?);
     }
     if received.arrivals.is_empty() && received.failures.is_empty() && received.asked_for.is_empty()

@@ -7,7 +7,7 @@ use pbem_client::delivery::{Carrier, Delivery, Dispatch, Mailed, Packet, Went};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::records::{Address, Home, MyGame};
 use pbem_client::text::slug;
-use pbem_client::views::status;
+use pbem_client::views::status::{self, Mood, Status};
 
 use super::mail::login;
 use super::{Which, receive, waiting};
@@ -15,7 +15,7 @@ use crate::console::{self, print_lines, typed};
 use crate::mail::{self, Login, Settings};
 use crate::{files, input};
 
-/// Sign your turn, and mail it or write it for the others
+/// Finish your turn, and mail it or write it for the others
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("way").args(["file", "eml", "text", "link", "wait"]),
@@ -190,7 +190,7 @@ impl Send {
         }
         heard.arrivals.retain(|arrival| arrival.fresh && !is_quiet);
         if heard.arrivals.is_empty() && absent.is_empty() && !is_quiet {
-            out!("Posted to the club. {}", status::state(game.log.game()));
+            out!("Posted to the club. {}", standing(game));
         }
         super::club::report_news(home, heard)
     }
@@ -245,16 +245,16 @@ impl Send {
         })?;
         home.note_handed_over(game)?;
         if delivery.is_repeat && !self.again {
-            note!("Nothing new was signed: this is the same log again.");
+            note!("Nothing new was signed: this is the same turn again.");
         }
         if !input::is_stdin(&path) {
             out!(
                 "Wrote {}. {} it to {}.",
                 path.display(),
                 if self.eml.is_some() { "Open it in your mail program, and send" } else { "Send" },
-                game.others().map(|seat| seat.name.as_str()).collect::<Vec<_>>().join(", ")
+                game.others().map(|seat| seat.typed_name()).collect::<Vec<_>>().join(", ")
             );
-            print_standing(game);
+            print_standing(&home.game(&game.name)?);
         }
         Ok(())
     }
@@ -262,6 +262,14 @@ impl Send {
 
 fn print_standing(game: &MyGame) {
     let played = game.log.game();
-    out!("{}", status::state(played));
+    out!("{}", standing(game));
     print_lines(&[status::waits(played), status::slips(game)].concat());
+}
+
+/// One who waits knows more than the log does of whom he waits for.
+fn standing(game: &MyGame) -> String {
+    match Status::of(game) {
+        Status { mood: Mood::Waiting, headline, .. } => headline,
+        _ => status::state(game.log.game()),
+    }
 }

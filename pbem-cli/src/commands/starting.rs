@@ -87,7 +87,7 @@ enum Answerer {
 impl New {
     pub fn run(self) -> Result<Exit> {
         let home = disk::home()?;
-        let me = self.me.clone().or(home.identity()?.map(|me| me.name));
+        let me = self.me.clone().or(home.identity()?.map(|me| me.typed_name().replace(':', " ")));
         let me = me.ok_or_else(|| {
             Failure::new("say what your seat is called").hint("Add `--me YOURNAME`.")
         })?;
@@ -107,7 +107,8 @@ impl New {
         locked.note_addresses(&started.game, addresses)?;
         introduce(&home, &started);
         let first = started.game.log.game().next().filter(|_| !self.together);
-        note!("Next, `pbem send` sends the invitation to {}.", first.unwrap_or("everyone"));
+        let first = started.game.log.game().names().spell(first.unwrap_or("everyone"));
+        note!("Next, `pbem send` sends the invitation to {first}.");
         Ok(Exit::Fine)
     }
 
@@ -267,9 +268,9 @@ impl Join {
 
 fn introduce(home: &Home, started: &Started) {
     let game = &started.game;
-    out!("You are {} in the game `{}`.", game.record.seat, game.name);
+    out!("You are {} in the game `{}`.", game.typed_name(), game.name);
     print_lines(&position::heading(game.log.game()));
-    out!("Seats, with their keys' fingerprints:");
+    out!("The players, with check words to compare by phone:");
     print_lines(&position::seats(game.log.game()));
     if started.new_key {
         key::announce_new_key(home);

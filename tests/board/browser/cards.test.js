@@ -182,7 +182,7 @@ clubTest("seven join at once, and the referee closes a round with one silent", a
     ...others.map((name) => club.run(name, "join", invitation, "--me", name) && reply(name)),
   );
   await gm.toPresent();
-  assert.match(await ann.text(".waiting-on"), /not yet in the log/);
+  assert.match(await ann.text(".banner"), /done your part. Waiting for gm to start/);
   const seated = await gm.sendTo(ann);
 
   await add(ann, "My orders for round 1", { "Your orders": "Ann sails." });

@@ -61,7 +61,7 @@ clubTest("an attached file is kept, unless it is not the one that was signed", a
   writeFileSync(club.path(file), club.read(file).replace(btoa("a photo"), btoa("a fraud")));
   await reader.page.reload();
   await tab(reader, "Files");
-  assert.match(await reader.text(".pages"), /No copy with the hash/);
+  assert.match(await reader.text(".pages"), /The file that was sent is not here/);
 });
 
 clubTest(

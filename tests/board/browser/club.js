@@ -12,15 +12,14 @@ import { chromium } from "playwright-core";
 
 const PBEM = resolve(process.env.PBEM ?? assert.fail("name the pbem program in PBEM"));
 
-function findChromium() {
+/** By the variable that names it, or else by its usual names. */
+export function findBrowser(variable, names) {
   const folders = process.env.PATH.split(delimiter);
-  const usual = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
+  const usual = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   return (
-    process.env.CHROMIUM ??
+    process.env[variable] ??
     usual.find(existsSync) ??
-    assert.fail("install Chromium, or name it in CHROMIUM")
+    assert.fail(`install ${names[0]}, or name it in ${variable}`)
   );
 }
 
@@ -48,7 +47,9 @@ export class Club {
 
   static async open() {
     return Object.assign(new Club(), {
-      browser: await chromium.launch({ executablePath: findChromium() }),
+      browser: await chromium.launch({
+        executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+      }),
     });
   }
 
@@ -199,6 +200,17 @@ export class Player {
 
   async has(selector) {
     return (await this.page.locator(selector).count()) > 0;
+  }
+
+  /** Goes from a newcomer's first screen to the whole home page. */
+  async more() {
+    if (await this.has(".welcome")) await this.click("More choices");
+  }
+
+  /** Brings in an exported zip. */
+  async importGames(zip) {
+    await this.drop(zip);
+    await this.click("Bring them in");
   }
 
   async open(game) {

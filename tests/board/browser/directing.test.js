@@ -232,6 +232,8 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
   assert.ok((await reader.locator('figure image[href^="art/"]').count()) > 0);
   writeFileSync(new URL(reader.url()), (await reader.content()).replace("A win for", "A loss for"));
   await judge.page.goto(judge.address);
+  await judge.settle();
+  await judge.more();
   await judge.choose("Check a folder", club.path("site"));
   await judge.page.getByText(/^east-r.*html has been changed since/).waitFor();
 });

@@ -6,7 +6,10 @@ import { clubTest } from "./club.js";
 
 const { OFFICE_SMTP, OFFICE_IMAP, OFFICE_PASSWORD } = process.env;
 
+const checkWords = (player) => player.page.locator(".words").textContent();
+
 async function setUpMail(player, password) {
+  await player.more();
   await player.click("Set up mail");
   await player.field("Your address").fill(`${player.name}@club.test`);
   await player.field("Password").fill(password);
@@ -40,7 +43,7 @@ clubTest("an invitation and a turn with a file go by mail", async (club) => {
   await bob.click("Send");
   await bob.click("Send by mail");
   await alice.click("Fetch mail");
-  assert.match(await alice.text("dialog"), /turn\.vlog matches/);
+  assert.match(await alice.text("dialog"), /turn\.vlog came with the turn/);
   const [kept] = readdirSync(club.path("alice/files/ice"));
   assert.deepEqual(readFileSync(club.path(`alice/files/ice/${kept}`)), buffer);
 
@@ -51,6 +54,7 @@ clubTest("an invitation and a turn with a file go by mail", async (club) => {
 
 clubTest("a key is backed up, and restored on another computer", async (club) => {
   const [desk, laptop] = [await club.player("desk"), await club.player("laptop")];
+  await desk.more();
   await desk.click("Make it now");
   await desk.field("Your name").fill("Alice");
   await desk.click("Make");
@@ -61,21 +65,19 @@ clubTest("a key is backed up, and restored on another computer", async (club) =>
   await desk.field("Folder").fill(club.folder);
   await desk.click("Write the backup");
 
-  await laptop.click("Restore a key");
+  await laptop.drop(await desk.text("dialog code"));
   await laptop.field("Your name").fill("Alice");
-  await laptop
-    .field("The 24 words, or the path of their file")
-    .fill(readFileSync(await desk.text("dialog code"), "utf8"));
   await laptop.click("Restore");
-  assert.equal(await laptop.text(".words"), await desk.text(".words"));
+  assert.equal(await checkWords(laptop), await checkWords(desk));
 });
 
 clubTest("a passphrase locks the key until it is typed", async (club) => {
   const first = await club.player("alice");
+  await first.more();
   await first.click("Make it now");
   await first.field("Your name").fill("Alice");
   await first.click("Make");
-  const fingerprint = await first.text(".words");
+  const fingerprint = await checkWords(first);
   await first.click("Set a passphrase");
   await first.field("New passphrase").fill("thin ice");
   await first.field("The same again").fill("thin ace");
@@ -90,5 +92,5 @@ clubTest("a passphrase locks the key until it is typed", async (club) => {
   assert.match(await later.text(".trouble"), /passphrase/);
   await later.field("Passphrase").fill("thin ice");
   await later.click("Unlock");
-  assert.equal(await later.text(".words"), fingerprint);
+  assert.equal(await checkWords(later), fingerprint);
 });

@@ -50,9 +50,10 @@ clubTest(
 
     await carol.page.getByRole("link", { name: "My games" }).click();
     await leave("Put away");
-    const [, kept] = /kept as (.*)/.exec(await carol.text(".toast"));
-    assert.equal(readFileSync(kept, "utf8"), sent);
-    await carol.drop(kept);
+    assert.equal(club.read("carol/logs/ice.pbem"), sent);
+    await carol.page.getByText("Games put away").click();
+    await carol.click("Bring back");
+    await carol.page.getByRole("link", { name: "ice" }).click();
     await carol.toPresent();
     assert.match(await carol.text(".bar"), /You are bob/);
   },

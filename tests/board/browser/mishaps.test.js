@@ -13,9 +13,10 @@ const shoot = (player, name) =>
   process.env.SHOTS && player.page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
 
 async function paste(player, text) {
+  if (await player.has(".welcome")) await player.click("I have an invitation");
   await player.click("Paste text");
   await player.field("The text of the mail").fill(text);
-  await player.click("Take it in");
+  await player.click("Open it");
 }
 
 async function write(player, text) {
@@ -70,12 +71,13 @@ clubTest(
     await alice.click("Close");
 
     const bob = await visitor(club, "bob", PHONE);
-    await bob.click("Restore a key");
+    await bob.click("I have played before");
+    await bob.click("Use my 24 words");
     await bob.field("The 24 words").fill(club.run("lost", "key", "backup"));
     await bob.click("Restore");
     await paste(bob, `Your turn: https://www.google.com/url?q=${encodeURIComponent(link)}&sa=D`);
     await shoot(bob, "lacking");
-    await bob.click("Ask for what I lack");
+    await bob.click("Ask for the missing turns");
     const request = await bob.field("Your request").inputValue();
     await bob.click("Close");
     await bob.drop(club.path("old.pbem"));
@@ -83,14 +85,14 @@ clubTest(
     await bob.toPresent();
     assert.match(
       await bob.text(".banner.waiting"),
-      /older than one that has been sent[^]*Ask for what I lack/,
+      /older than one that has been sent[^]*Ask for the missing turns/,
     );
     await shoot(bob, "behind");
 
     await alice.page.goto(/http\S+/.exec(request)[0]);
-    await alice.button("Give the whole log").waitFor();
+    await alice.button("Send the whole game").waitFor();
     await shoot(alice, "asked");
-    await bob.drop(await alice.download("Give the whole log"));
+    await bob.drop(await alice.download("Send the whole game"));
     await bob.toPresent();
     assert.ok(await bob.has(".banner.mine"));
     await bob.page.getByText("I hold the hill.").first().waitFor({ state: "attached" });
@@ -132,7 +134,7 @@ clubTest(
     club.run("bob", "send");
     await carol.click("Send");
     assert.equal(await carol.has(".trouble"), false);
-    assert.match(club.run("alice", "fetch"), /carol's join/);
+    assert.match(club.run("alice", "fetch"), /carol's answer/);
   },
 );
 

@@ -32,7 +32,7 @@ clubTest("dice, tables and sealed notes, carried as pasted text", async (club) =
   await bob.click("Close");
   await alice.click("Paste text");
   await alice.field("The text of the mail").fill(block.replace(/^/gm, "> "));
-  await alice.click("Take it in");
+  await alice.click("Open it");
   await alice.page.locator(".banner.mine").waitFor();
   await alice.settle();
   assert.match(await alice.text(".story"), /The tribes cross at dawn/);
@@ -118,6 +118,7 @@ clubTest("a deputy is named on the page, answers from its file, and is ended", a
   await bob.click("Join");
   await bob.toPresent();
   await tab(bob, "Players");
+  await bob.page.getByText("Rolling dice while I am away").click();
   await bob.click("Name a deputy");
   await bob.sendTo(alice);
   club.run("spare", "deputy", "import", await bob.download("Download its file"));
@@ -131,7 +132,8 @@ clubTest("a deputy is named on the page, answers from its file, and is ended", a
   await bob.click("End the deputy");
   await bob.click("Send");
   await bob.download("Download the file");
-  assert.match(await bob.text("dialog .warning"), /signed without the log that the deputy/);
+  assert.match(await bob.text("dialog .warning"), /Another computer rolls dice for bob/);
   await bob.page.keyboard.press("Escape");
+  await bob.page.getByText("Rolling dice while I am away").click();
   assert.ok(await bob.button("Name a deputy").isDisabled());
 });

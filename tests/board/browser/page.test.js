@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { ON_DISK, PASSPHRASE, publish, stored, visitor } from "./alone.js";
 import { clubTest } from "./club.js";
 
-const UNLOCKING = "Your key is locked";
+const UNLOCKING = "Welcome back";
 
 async function write(player, text, file) {
   await player.click("Write my moves");
@@ -34,7 +34,7 @@ clubTest(
     await bob.click("2d6");
     await bob.click("Add to my turn");
     club.run("alice", "receive", await bob.send());
-    assert.deepEqual(bob.asked, ["A passphrase for your key", "Keep your 24 words"]);
+    assert.deepEqual(bob.asked, ["Choose a passphrase", "Keep your 24 words"]);
     assert.match(await stored(bob), /BEGIN AGE ENCRYPTED FILE/);
     assert.doesNotMatch(await stored(bob), /"seed"|alice/);
 
@@ -116,7 +116,7 @@ clubTest(
 
     const alice = await club.player("alice");
     await alice.drop(...shared.map(([name]) => club.path(name)).reverse());
-    assert.match(await alice.text("dialog"), /Taken in[^]*table\.jpg matches its hash/);
+    assert.match(await alice.text("dialog"), /Received[^]*table\.jpg came with the turn/);
     await alice.click("Close");
     await alice.toPresent();
     await write(alice, "And mine.", {
@@ -182,7 +182,8 @@ clubTest(
     const lost = await joined(club);
     const sent = await lost.send();
     const bob = await visitor(club, "bob");
-    await bob.click("Restore a key");
+    await bob.click("I have played before");
+    await bob.click("Use my 24 words");
     await bob.field("The 24 words").fill(lost.words.join(" "));
     await bob.click("Restore");
     await bob.drop(sent);
@@ -190,7 +191,7 @@ clubTest(
     await bob.toPresent();
     assert.match(await bob.text(".banner.waiting"), /alice's move/);
     await bob.page.getByRole("link", { name: "My games" }).click();
-    await bob.page.getByText("fingerprint of bob's key").waitFor();
+    await bob.page.getByText("bob:", { exact: true }).waitFor({ state: "attached" });
   },
 );
 
@@ -206,7 +207,7 @@ clubTest("a home goes from a page to pbem and back, with its unsent turn", async
   club.run("laptop", "home", "export", "back.zip");
 
   const tablet = await visitor(club, "bob");
-  await tablet.choose("Import", club.path("back.zip"));
+  await tablet.importGames(club.path("back.zip"));
   await tablet.toPresent();
   assert.match(club.run("alice", "receive", await tablet.send()), /cross at dawn[^]*at dusk/);
 });

@@ -218,7 +218,7 @@ try {
   if (wants("alone")) {
     club.run("alice", "home", "export", "home.zip");
     const alice = await visitor(club, "alice", moving);
-    await alice.choose("Import", club.path("home.zip"));
+    await alice.importGames(club.path("home.zip"));
     await alice.toPresent();
     await onTheTable(alice);
   }

@@ -45,7 +45,7 @@ for (const name of ["plain", "passphrase"]) {
       released(name),
     );
     club.errors = club.errors.filter((error) => !error.includes("404"));
-    assert.deepEqual(bob.asked, name === "plain" ? [] : ["Your key is locked"]);
+    assert.deepEqual(bob.asked, name === "plain" ? [] : ["Welcome back"]);
     await bob.open("ice");
     assert.match((await bob.drafted()).join(), /The tribes cross at dawn/);
     assert.equal(/cross at dawn/.test(await stored(bob)), name === "plain");
@@ -77,7 +77,7 @@ clubTest(
     await bob.page.goto("about:blank");
     await bob.page.goto(bob.address);
     await bob.button("Close").click();
-    await bob.click("Restore a key");
+    await bob.click("Use my 24 words");
     await bob.field("The 24 words").fill(bob.words.join(" "));
     await bob.click("Restore");
     assert.match(await bob.text(".home"), /ice[^]*snow/);

@@ -1,0 +1,221 @@
+// Someone who has read nothing: on a phone, with a keyboard alone, and in Firefox.
+
+import assert from "node:assert/strict";
+import { copyFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { firefox } from "playwright-core";
+import { assertAccessible, assertPlain, wordsShown } from "./access.js";
+import { ON_DISK, publish, visitor } from "./alone.js";
+import { Player, clubTest, findBrowser } from "./club.js";
+import { layoutFaults } from "./layout.js";
+
+const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+
+clubTest(
+  "from an invitation's link to his third turn, he meets no word that is not explained",
+  async (club) => {
+    const site = await publish(club);
+    club.run("alice", "new", "Thin ice", "--me", "Alice", "--seat", "Pat O'Neil", "--days", "7");
+    const pat = new Player(club, "pat", await club.page(PHONE), site);
+    let read = "";
+    const look = async (name) => {
+      await pat.shot(`newcomer-${name}`);
+      await assertPlain(pat);
+      assert.deepEqual(await pat.page.evaluate(layoutFaults), []);
+      read += await wordsShown(pat);
+    };
+    const openLink = async () => {
+      await pat.page.goto(club.run("alice", "send", "--link").trim());
+      await pat.settle();
+    };
+    await openLink();
+    await pat.button("Join").waitFor();
+    await look("invited");
+    await assertAccessible(pat);
+    assert.match(read, /Alice invites you to play "Thin ice"/);
+    await pat.click("Join");
+    await pat.toPresent();
+    for (const turn of [1, 2, 3]) {
+      assert.ok(await pat.has(".banner.mine"));
+      await look(`turn-${turn}`);
+      await pat.click("2d6");
+      await look("dice");
+      await pat.click("Add to my turn");
+      await pat.click("Send");
+      if (turn === 1) {
+        assert.doesNotMatch(read, /\bkey|24 words|passphrase/i);
+        await look("words");
+        assert.match(await wordsShown(pat), /These words are your key: a secret that proves/);
+        await pat.page.getByRole("checkbox").check();
+        await pat.click("Go on");
+      }
+      await look("send");
+      await pat.click("Copy a link");
+      await look("link");
+      club.run("alice", "receive", await pat.field("Your turn as a link").inputValue());
+      await pat.click("Close");
+      await look("waiting");
+      assert.match(await pat.text(".banner"), /Waiting for Alice to roll the dice for Pat O'Neil/);
+      club.run("alice", "say", "I hold the bank.");
+      await openLink();
+      await pat.page.locator(".banner.mine").waitFor();
+      await pat.toPresent();
+    }
+    await pat.page.getByRole("tab", { name: "Players" }).click();
+    await look("players");
+    await assertAccessible(pat);
+  },
+);
+
+clubTest(
+  "a game is tried at a press, and the key is still new when he meets a person",
+  async (club) => {
+    const pat = await visitor(club, "pat", { ...PHONE, address: ON_DISK.href });
+    await pat.shot("newcomer-first");
+    assert.doesNotMatch(await pat.page.locator("main").textContent(), /\b(key|log|passphrase)/i);
+    await assertAccessible(pat);
+    await pat.click("Try a game");
+    await pat.toPresent();
+    await pat.shot("newcomer-trying");
+    await assertPlain(pat);
+    await assertAccessible(pat);
+    await pat.click("Send");
+    await pat.click("End my turn");
+    await pat.toPresent();
+    const [tried, events] = [
+      new URL(pat.page.url()).hash.slice(1),
+      await pat.text(".timeline output"),
+    ];
+    assert.deepEqual(pat.asked, []);
+
+    club.run("alice", "new", "ice", "--me", "Alice", "--seat", "Pat O'Neil");
+    club.run("alice", "send", "--file", "invitation.pbem");
+    await pat.drop(club.path("invitation.pbem"));
+    await pat.click("Join");
+    await pat.toPresent();
+    await pat.send();
+    assert.deepEqual(pat.asked, ["Choose a passphrase", "Keep your 24 words"]);
+    await pat.open(tried);
+    assert.equal(await pat.text(".timeline output"), events);
+    await pat.page.getByRole("link", { name: "My games" }).click();
+    await pat.click("Start a game");
+    assert.equal(await pat.field("Your name").inputValue(), "Pat O'Neil");
+  },
+);
+
+clubTest(
+  "each kind of file is known when it is dropped, and trouble has a button",
+  async (club) => {
+    const run = (name, line) => club.run(name, ...line.split(" "));
+    run("alice", "new ice --me alice --seat bob --deputy");
+    run("alice", "send --file 0.pbem");
+    run("alice", "deputy export ice.deputy");
+    run("bob", "join 0.pbem");
+    run("bob", "home export bob.zip");
+    run("bob", "scenarios mill-ford --file mill.toml");
+    writeFileSync(club.path("words.txt"), run("bob", "key backup"));
+    const bob = await club.player("laptop");
+    for (const [file, shown] of [
+      ["mill.toml", "Start a game"],
+      ["words.txt", "Play on here"],
+      ["bob/keys/my.key", "Play on here"],
+    ]) {
+      await bob.drop(club.path(file));
+      assert.equal(await bob.text("dialog h2"), shown);
+      await assertAccessible(bob);
+      await bob.click("Close");
+    }
+    await bob.drop(club.path("ice.deputy"));
+    assert.match(await bob.text(".toast"), /pbem deputy import/);
+    await bob.importGames(club.path("bob.zip"));
+    await bob.toPresent();
+
+    // He plays one turn on both computers.
+    await bob.click("2d6");
+    await bob.click("Add to my turn");
+    await bob.send();
+    await bob.page.getByRole("link", { name: "My games" }).click();
+    await bob.settle();
+    await bob.shot("newcomer-home");
+    await assertAccessible(bob);
+    run("bob", "say Hello.");
+    run("bob", "send --file other.pbem");
+    await bob.drop(club.path("other.pbem"));
+    await bob.shot("newcomer-trouble");
+    await assertPlain(bob);
+    await assertAccessible(bob);
+    await bob.page.locator("dialog summary").click();
+    assert.match(await wordsShown(bob), /kept as evidence/);
+    await bob.click("Send again");
+    assert.equal(await bob.text("dialog[open] h2"), "Send again");
+  },
+);
+
+clubTest("a turn at the table is played with no mouse", async (club) => {
+  club.run("bob", "new", "mill", "--scenario", "mill-ford", "--me", "bob:blue", "--seat", "alice");
+  club.run("bob", "send", "--file", "mill.pbem");
+  club.run("alice", "join", "mill.pbem");
+  const alice = await club.player("alice");
+  const press = async (...keys) => {
+    for (const key of keys) await alice.page.keyboard.press(key).then(() => alice.settle());
+  };
+  const tabTo = async (selector) => {
+    for (let presses = 0; !(await alice.has(`${selector}:focus`)); presses += 1) {
+      assert.ok(presses < 100, `Tab never comes to ${selector}`);
+      await alice.page.keyboard.press("Tab");
+    }
+  };
+  await tabTo("a.game");
+  await press("Enter");
+  await alice.toPresent();
+  await assertAccessible(alice);
+  await tabTo(".crosshair");
+  await press("PageDown", "Enter", ...Array(8).fill("ArrowDown"));
+  await alice.shot("newcomer-keyboard");
+  await press("Space");
+  assert.match((await alice.drafted()).at(-1), /: \d{4} to \d{4}/);
+  await press("Shift+F10");
+  await alice.page.getByRole("menu").waitFor();
+  await assertAccessible(alice);
+  await press("Escape");
+  await tabTo(".send");
+  await press("Enter");
+  await tabTo("dialog .primary");
+  const [download] = await Promise.all([alice.page.waitForEvent("download"), press("Enter")]);
+  assert.equal(club.verify(await download.path()).next, "bob");
+});
+
+clubTest(
+  "Firefox plays from the disk, and a copy elsewhere says where the games are",
+  async (club) => {
+    const executablePath = findBrowser("FIREFOX", ["firefox-esr", "firefox"]);
+    const browser = await firefox.launch({ channel: "moz-firefox", executablePath });
+    try {
+      club.run("alice", "new", "ice", "--me", "alice", "--seat", "bob");
+      writeFileSync(club.path("invitation.txt"), club.run("alice", "send", "--text"));
+      const context = await browser.newContext();
+      const bob = await visitor(club, "bob", { address: ON_DISK.href, context });
+      await bob.click("I have an invitation");
+      await bob.click("Paste text");
+      await bob.field("The text of the mail").fill(club.read("invitation.txt"));
+      await bob.click("Open it");
+      await bob.click("Join");
+      await bob.toPresent();
+      await bob.click("2d6");
+      await bob.click("Add to my turn");
+      await bob.click("Send");
+      await bob.click("Copy as text");
+      writeFileSync(club.path("turn.txt"), await bob.field("Your turn as text").inputValue());
+      assert.match(club.run("alice", "receive", "turn.txt"), /bob's 2d6: /);
+
+      copyFileSync(ON_DISK, club.path("pbem(1).html"));
+      await bob.page.goto(pathToFileURL(club.path("pbem(1).html")).href);
+      await bob.page.getByText("Are your games missing?").waitFor();
+      await bob.page.goto(ON_DISK.href);
+      await bob.settle();
+      await bob.page.getByRole("link", { name: "ice" }).waitFor();
+    } finally {
+      await browser.close();
+    }
+  },
+);
