@@ -21,14 +21,17 @@ fn main() {
         let sitting = Sitting::new(&[("module.vmod".to_owned(), file("module.vmod"))], "start");
         let (recording, records) =
             (Recording::new(sitting, &read("start.json")), read("commands.json"));
-        for sort in ["commands", "buttons", "decks", "moves"] {
+        for sort in ["commands", "buttons", "moves"] {
             let (mut names, mut times) = (BTreeMap::<_, bool>::new(), Vec::new());
-            for record in
-                records[sort].as_array().unwrap().iter().filter(|it| it["visible"] != false)
-            {
-                let name = ["command", "text", "tooltip", "piece"]
-                    .map(|it| record[it].as_str().unwrap_or_default())
-                    .concat();
+            // Dice fall only once a turn is sent.
+            let is_comparable = |it: &&Value| {
+                let is_a_die = it["kind"].as_str().is_some_and(|it| it.contains("Dice"));
+                it["visible"] != false && !is_a_die && (sort != "moves" || it["piece"].is_string())
+            };
+            for record in records[sort].as_array().unwrap().iter().filter(is_comparable) {
+                let names_of = ["command", "text", "tooltip", "piece"]
+                    .map(|it| record[it].as_str().unwrap_or_default());
+                let name = names_of.into_iter().find(|it| !it.is_empty()).unwrap_or_default();
                 if !name.contains(&only) {
                     continue;
                 }

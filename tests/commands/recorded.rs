@@ -12,6 +12,8 @@ use super::sitting::{Seen, Sitting, report};
 
 type Facts = BTreeSet<String>;
 
+const ON_TOP: &str = "new piece over another";
+
 /// How the two differ, if they do, and how long the order took.
 pub struct Trial {
     pub fault: Option<String>,
@@ -82,7 +84,8 @@ fn described(seen: &Seen) -> Vec<(&Thing, Facts)> {
         );
         if let Unit::Piece(id) = thing.unit {
             facts.insert(format!("shows {}", pictures(&listed[&format!("p{id}")]["pictures"])));
-            facts.extend((!thing.label.is_empty()).then(|| format!("label {}", thing.label)));
+            let labels = thing.values.iter().filter(|it| it.0.starts_with("~label")).map(|it| it.1);
+            facts.extend(labels.chain([&thing.label]).map(|it| format!("label {it}")));
         }
         facts
     };
@@ -147,7 +150,9 @@ impl Recording {
             (piece["facing"].as_f64().unwrap_or(0.0).round() as i32).rem_euclid(360)
         ));
         facts.insert(format!("moved {}", piece["moved"] == true));
-        let is_secret = !piece["maskedBy"].is_null() || !piece["invisibleBy"].is_null();
+        let is_secret = self.is_private(&map)
+            || !piece["maskedBy"].is_null()
+            || !piece["invisibleBy"].is_null();
         facts.extend((!is_in_a_deck && !is_in_a_hand).then(|| format!("secret {is_secret}")));
         facts.extend((!is_card).then(|| format!("shows {}", pictures(&piece["pictures"]))));
         facts
@@ -188,6 +193,7 @@ impl Recording {
             let who = who(ours.unwrap_or(&unread));
             facts.extend(new.difference(&old).map(|it| format!("{who} {it}")));
             let is_labelled = record["typed"].is_string()
+                && was["properties"] == now["properties"]
                 && each(&now["labels"]).any(|it| *it == record["typed"]);
             facts.extend(is_labelled.then(|| format!("{who} label {}", text(&record["typed"]))));
         }
@@ -195,7 +201,7 @@ impl Recording {
             facts.extend(
                 self.facts_of(new, None, &before.maps).iter().map(|it| format!("new {it}")),
             );
-            facts.insert(format!("new at height {}", new["height"].as_u64().unwrap_or(0).min(1)));
+            facts.extend((new["height"] != 0).then(|| ON_TOP.to_owned()));
         }
         let gone =
             each(&record["removed"]).filter_map(|it| self.find(&text(&it["id"]), &before.things));
@@ -257,11 +263,20 @@ impl Recording {
         let answer = record["typed"].as_str().map(|it| format!(" = {it}")).unwrap_or_default();
         let start = Instant::now();
         let (given, took) = (turn.order(&format!("{order}{answer} --agree")), start.elapsed());
-        let (theirs, ours) = (self.theirs(record, &before), ours(&before, &sitting.seen(&turn)));
-        let said = Vec::from_iter(
-            each(&record["report"]).map(text).skip(usize::from(!record["to"].is_null())),
-        )
-        .join("\n");
+        let (mut theirs, mut ours) =
+            (self.theirs(record, &before), ours(&before, &sitting.seen(&turn)));
+        // What VASSAL does not stack is under a new piece all the same.
+        ours.retain(|it| it != ON_TOP || theirs.contains(it));
+        if record["chance"] == true && (&theirs ^ &ours).iter().any(|it| it != &blurred(it)) {
+            [theirs, ours] = [theirs, ours].map(|it| it.iter().map(|it| blurred(it)).collect());
+        }
+        // The table tells of a move in its own words.
+        let is_of_the_move = |line: &String| {
+            !record["to"].is_null() && line.contains(" moves ") && line.ends_with('*')
+        };
+        let said =
+            Vec::from_iter(each(&record["report"]).map(text).filter(|it| !is_of_the_move(it)))
+                .join("\n");
         let fault = match given {
             Err(refusal) if !refusal.reason.contains("would change nothing") => {
                 Some(refusal.reason)
@@ -278,7 +293,14 @@ impl Recording {
     }
 }
 
-/// Which card of a deck is drawn is chance.
+/// Without the pixels, which VASSAL has chosen at random.
+fn blurred(fact: &str) -> String {
+    let is_a_coordinate = fact.contains("X=") || fact.contains("Y=");
+    let is_a_place = fact.contains(" at ") && fact.contains(',');
+    fact.trim_end_matches(|c: char| (is_a_coordinate || is_a_place) && "0123456789,-".contains(c))
+        .to_owned()
+}
+
 fn who(thing: &Thing) -> String {
     match thing.is_card {
         true => format!("card {}", thing.slot),
@@ -298,11 +320,10 @@ fn ours(before: &Seen, after: &Seen) -> Facts {
             }
             None => {
                 let is_over = |it: &Thing| it.lies == thing.lies && it.height < thing.height;
-                facts.extend(new.iter().map(|it| format!("new {it}")));
-                facts.insert(format!(
-                    "new at height {}",
-                    usize::from(after.things.iter().any(is_over))
-                ));
+                facts.extend(
+                    new.iter().filter(|it| !it.starts_with("label")).map(|it| format!("new {it}")),
+                );
+                facts.extend(after.things.iter().any(is_over).then(|| ON_TOP.to_owned()));
             }
         }
     }

@@ -82,6 +82,8 @@ fn call(name: &str, nodes: &[Node], scope: &dyn Scope) -> Flow<Value> {
         }
         ("GetString", [name]) => property(&name.text(), scope).map(Value::Text),
         ("Random", [least, most]) if least == most => Ok(least.clone()),
+        ("Random", [most]) => scope.lot(1, most.whole()?).map(Value::Whole),
+        ("Random", [least, most]) => scope.lot(least.whole()?, most.whole()?).map(Value::Whole),
         ("Random" | "IsRandom" | "Math.random", _) => Err(Stop::Chance),
         ("Audit" | "Sleep", _) => Ok(Value::Text(String::new())),
         _ => methods::function(name, &values).unwrap_or_else(|| scope.call(name, &values)),

@@ -60,6 +60,11 @@ pub trait Scope {
     /// A function that looks at the game.
     fn call(&self, name: &str, arguments: &[Value]) -> Flow<Value>;
     fn meter(&self) -> &Meter;
+
+    /// What stands for a random number, where that only keeps pieces from lying on one another.
+    fn lot(&self, _least: i32, _most: i32) -> Flow<i32> {
+        Err(Stop::Chance)
+    }
 }
 
 /// What has been spent of the steps that some work may take.

@@ -6,9 +6,8 @@ use crate::module::Module;
 use crate::module::traits::Nature;
 
 /// By a trait's id, or the end of a component's class.
-const LACKED: [(&str, &[&str]); 7] = [
-    ("commands that pivot a piece, or act on a place", &["pivot", "locCommand"]),
-    ("property sheets", &["propertysheet", "table"]),
+const LACKED: [(&str, &[&str]); 6] = [
+    ("pieces' spreadsheets", &["table"]),
     ("attachments of one piece to another", &["attach"]),
     ("sounds", &["playSound"]),
     ("clocks", &["ChessClockControl"]),

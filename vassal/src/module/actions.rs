@@ -2,8 +2,8 @@
 
 use super::Key;
 use super::effects::{
-    Action, Broadcast, Change, Destination, Effect, Goal, Lasts, Limits, Placing, Reach, Repeat,
-    Selector, Trigger, parameters,
+    Action, Broadcast, Change, Destination, Effect, Goal, Lasts, Limits, Locations, Placing, Reach,
+    Repeat, Selector, Trigger, parameters,
 };
 use super::layer::Layer;
 use crate::expression::Text;
@@ -103,7 +103,25 @@ pub fn actions(fields: &Fields) -> Vec<Action> {
         "AreaOfEffect" => one(5, 6, undrawn()),
         "propertysheet" => one(2, if fields.text(8).is_empty() { 3 } else { 8 }, sheet()),
         "table" => one(3, 4, sheet()),
-        "pivot" => one(1, 2, Effect::Cannot("pivots a piece, where here you turn it and move it")),
+        "pivot" => {
+            let about = [3, 4].map(|place| fields.number(place).unwrap_or(0));
+            let by = |place, usual| {
+                (fields.text(5) != "false").then(|| fields.number(place).unwrap_or(usual))
+            };
+            let pivot = |name, by| action(fields, name, name + 1, Effect::Pivot { about, by });
+            vec![pivot(1, by(6, 90)), pivot(8, by(10, 270))]
+        }
+        "locCommand" => one(
+            4,
+            5,
+            Effect::Locations(Box::new(Locations {
+                condition: fields.text(3).into(),
+                name: text(4),
+                order: text(7),
+                is_for_zones: fields.text(2) == "locZones",
+                is_for_all_maps: fields.text(6) == "false",
+            })),
+        ),
         "attach" => [3, 5, 14]
             .map(|name| action(fields, name, name + 1, Effect::Cannot("attaches pieces to others")))
             .into(),

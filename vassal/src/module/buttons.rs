@@ -193,7 +193,10 @@ impl Toolbars {
                 }))
             }
             "MultiActionButton" => {
-                let texts = list(element.word("menuItems"));
+                let texts = list(element.word("menuItems"))
+                    .into_iter()
+                    .filter(|it| !it.is_empty())
+                    .collect();
                 self.buttons.push(button(shown, "hotkey", vec![Job::Press(texts)]));
             }
             "ToolbarMenu" => {
@@ -234,10 +237,13 @@ impl Toolbars {
                 }
             }
             _ if is_window(element)
-                && !element.first_of(&["markUnmovedText", "markUnmovedHotkey"]).is_empty() =>
+                && !element
+                    .first_of(&["markUnmovedText", "markUnmovedIcon", "markUnmovedHotkey"])
+                    .is_empty()
+                && element.word("markMoved") != "Never" =>
             {
                 self.buttons.push(button(
-                    named("markUnmovedText", ""),
+                    element.first_of(&["markUnmovedText", "markUnmovedTooltip"]),
                     "markUnmovedHotkey",
                     vec![Job::ClearMoved],
                 ));
@@ -247,12 +253,14 @@ impl Toolbars {
     }
 
     /// Once all are added. A button that another presses has no place of its own.
-    pub fn arrange(&mut self) {
+    pub fn arrange(&mut self, has_moved_marks: bool) {
+        self.buttons.retain(|it| has_moved_marks || !matches!(it.jobs[..], [Job::ClearMoved]));
         for (window, name, texts) in &self.menus {
-            let listed = self
-                .buttons
-                .iter_mut()
-                .filter(|it| it.window == *window && texts.contains(&it.text));
+            let listed = self.buttons.iter_mut().filter(|it| {
+                (it.window == *window || window.is_none())
+                    && !it.text.is_empty()
+                    && texts.contains(&it.text)
+            });
             listed.filter(|_| !name.is_empty()).for_each(|it| it.menu.clone_from(name));
         }
         let jobs = self.buttons.iter().flat_map(|it| it.jobs.iter().map(|job| (it.window, job)));
@@ -264,7 +272,7 @@ impl Toolbars {
             let listed = self
                 .buttons
                 .iter_mut()
-                .filter(|it| it.window == window && texts.contains(&it.text));
+                .filter(|it| (it.window == window || window.is_none()) && texts.contains(&it.text));
             listed.for_each(|it| it.name.clear());
         }
     }

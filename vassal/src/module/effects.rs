@@ -26,6 +26,12 @@ pub enum Effect {
     /// To a facing, or else to so many degrees.
     TurnTo(Text, bool),
     TurnAsAsked,
+    /// About a point of its own, by so many degrees or else as the player says.
+    Pivot {
+        about: [i32; 2],
+        by: Option<i32>,
+    },
+    Locations(Box<Locations>),
     /// With `None`, the mark changes over.
     MarkMoved(Option<bool>),
     Change(Change),
@@ -116,6 +122,16 @@ impl Change {
         };
         Self { limits, way }
     }
+}
+
+/// A menu's entry for each of some places.
+pub struct Locations {
+    pub condition: Condition,
+    pub name: Text,
+    /// What they are sorted by.
+    pub order: Text,
+    pub is_for_zones: bool,
+    pub is_for_all_maps: bool,
 }
 
 pub struct Trigger {

@@ -10,6 +10,7 @@ use super::Key;
 use super::effects::{Action, Effect};
 use super::layer::Layer;
 use super::traits::{Label, Nature, Trait};
+use crate::files::sequence::split;
 use crate::files::xml::{plain, short};
 
 const MOST_LAYERS: usize = 32;
@@ -57,6 +58,7 @@ fn property_names(it: &Trait) -> Vec<String> {
         Nature::Label(label) if !label.property.is_empty() => just(&[&label.property]),
         Nature::Constants(pairs) => pairs.iter().map(|it| it.0.clone()).collect(),
         Nature::Variable(name) | Nature::Calculated(name, _) | Nature::Index(name) => just(&[name]),
+        Nature::Sheet(names) => names.clone(),
         Nature::MovedMark => just(&["Moved"]),
         Nature::Owners(_) => just(&["Restricted"]),
         Nature::Mat(_) => just(&["MatName", "MatID", "MatNumCargo"]),
@@ -356,6 +358,14 @@ impl Kind {
             Nature::Label(_) if state.trim() == self.traits[place].start.trim() => {}
             Nature::Label(_) if self.label == Some(place) => thing.label = plain(state),
             Nature::Variable(_) | Nature::Label(_) => self.set_state(thing, place, state),
+            Nature::Sheet(names) => {
+                let fields = names.iter().zip(split(state, '~')).filter(|it| !it.0.is_empty());
+                thing
+                    .values
+                    .extend(fields.map(|(name, value)| {
+                        (name.clone(), value.chars().take(LONGEST).collect())
+                    }));
+            }
             Nature::MovedMark if state == "true" => {
                 _ = thing.values.insert(MOVED.into(), state.into())
             }

@@ -5,6 +5,7 @@ use super::effects::Action;
 use super::layer::Layer;
 use crate::expression::Text;
 use crate::files::sequence::{Fields, list, split};
+use crate::files::xml::short;
 
 pub struct Trait {
     /// The whole of its type.
@@ -45,6 +46,8 @@ pub enum Nature {
     },
     Constants(Vec<(String, String)>),
     Variable(String),
+    /// The name of each field, which is one of the piece's values.
+    Sheet(Vec<String>),
     Calculated(String, Text),
     /// A trigger whose loop has this property.
     Index(String),
@@ -123,6 +126,11 @@ fn nature(text: &str, fields: &Fields, start: &str) -> Nature {
             Nature::Constants(names.into_iter().zip(values).collect())
         }
         "locmsg" => Nature::Constants(vec![(word(1), word(3))]),
+        "propertysheet" => {
+            let fields =
+                split(fields.text(1), '~').into_iter().filter(|it| !it.is_empty()).take(30);
+            Nature::Sheet(fields.map(|it| short(&String::from_iter(it.chars().skip(1)))).collect())
+        }
         "PROP" => Nature::Variable(word(1)),
         "calcProp" => Nature::Calculated(word(1), Text::of_expression(fields.text(2))),
         "macro" if fields.is(7) && fields.is(14) => Nature::Index(word(15)),
@@ -136,7 +144,7 @@ fn nature(text: &str, fields: &Fields, start: &str) -> Nature {
         "macro" | "restrict" | "report" | "hideCmd" | "setprop" | "setpieceprop" | "sendto"
         | "translate" | "return" | "placemark" | "replace" | "delete" | "clone" | "globalkey"
         | "globalhotkey" | "button" | "deselect" | "footprint" | "menuSeparator" | "nonRect"
-        | "nonRect2" | "border" => Nature::Plain,
+        | "nonRect2" | "border" | "pivot" | "locCommand" => Nature::Plain,
         _ => Nature::Foreign,
     }
 }

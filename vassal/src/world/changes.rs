@@ -3,6 +3,7 @@
 use pbem_table::table::stage::{Cover, Lies};
 use pbem_table::table::values::LONGEST;
 
+use super::scatter::is_a_coordinate;
 use super::{Asker, World};
 use crate::expression::{Flow, Stop, Text};
 use crate::module::effects::{Action, Change, Effect, Limits, Reach, Way};
@@ -25,9 +26,9 @@ impl World<'_> {
             }
             (Lies::InHand(_), _) => (Cover::Concealed, is_masked.to_string()),
             (Lies::InPile(_), true) if site.deck.map_or(is_masked, is_down) => {
-                (Cover::Concealed, String::new())
+                (Cover::Concealed, flag(is_masked))
             }
-            (Lies::InPile(_), _) => (Cover::Open, String::new()),
+            (Lies::InPile(_), _) => (Cover::Open, flag(is_masked)),
             (_, false) if is_invisible || is_private => (Cover::Hidden, flag(is_masked)),
             _ if is_masked || is_invisible => (Cover::Concealed, String::new()),
             _ => (Cover::Open, String::new()),
@@ -61,7 +62,7 @@ impl World<'_> {
                 let now = kind.state(self.thing(at), place).to_owned();
                 self.answer(&action.name, &now, Vec::new())?
             }
-            Effect::TurnAsAsked => {
+            Effect::TurnAsAsked | Effect::Pivot { by: None, .. } => {
                 self.ask_for_a_number("Turn it to how many degrees?", &angle.to_string(), 0, 359)?
             }
             Effect::Reset(text) | Effect::TurnTo(text, _) => text.text(&self.view(at))?,
@@ -71,6 +72,14 @@ impl World<'_> {
             }
             _ => String::new(),
         };
+        let (cargo, facing) = (
+            if matches!(action.effect, Effect::Turn(_) | Effect::TurnTo(..) | Effect::TurnAsAsked) {
+                self.cargo_of(at)?
+            } else {
+                Vec::new()
+            },
+            self.thing(at).facing,
+        );
         let (thing, number) = (&mut self.stage.things[at], crate::files::sequence::number(&text));
         match (&action.effect, number) {
             (Effect::Toggle, _) => kind.set_level(thing, place, -level),
@@ -96,6 +105,13 @@ impl World<'_> {
                     if facings == 1 { degrees } else { degrees_of(facing_of(degrees)) },
                 )
             }
+            (&Effect::Pivot { about, by }, to) => {
+                let by = by.unwrap_or(to.unwrap_or(facing) - facing);
+                kind.rotators().take(1).for_each(|(place, _)| {
+                    kind.set_angle(thing, place, kind.angle(thing, place) + by)
+                });
+                return self.pivot(at, about, facing);
+            }
             (Effect::Relabel | Effect::Change(_), _) => kind.set_state(thing, place, &text),
             (Effect::MarkMoved(mark), _) => {
                 let was = thing.values.get(MOVED).is_some_and(|it| it == "true");
@@ -109,7 +125,7 @@ impl World<'_> {
             }
             _ => {}
         }
-        Ok(())
+        self.turn_cargo(at, &cargo, self.thing(at).facing - facing)
     }
 
     fn ask_for_a_number(&mut self, prompt: &str, now: &str, least: i32, most: i32) -> Flow<String> {
@@ -187,8 +203,10 @@ impl World<'_> {
         let Some(value) = self.value_for(window, &|| zone.clone(), &name).map(str::to_owned) else {
             return Ok(());
         };
-        let new = self.changed(at.into(), at.into(), change, &self.value(&value))?;
-        self.set_value(&value, &new);
+        let was_allowed = self.scatter.allow(is_a_coordinate(&name));
+        let new = self.changed(at.into(), at.into(), change, &self.value(&value));
+        self.scatter.allow(was_allowed);
+        self.set_value(&value, &new?);
         Ok(())
     }
 

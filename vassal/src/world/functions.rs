@@ -51,7 +51,9 @@ impl View<'_> {
         };
         let condition = Condition::from(&*condition.map(|it| texts.remove(it)).unwrap_or_default());
         let asked = condition.asked_by(self)?;
-        let summed = (is_sum && !texts.is_empty()).then(|| texts.remove(0));
+        let summed = Some(if among == "Range" { 2 } else { 0 })
+            .filter(|&it| is_sum && it < texts.len())
+            .map(|it| texts.remove(it));
         let named = |map: &str, spread| {
             world.module.window(map).map_or((None, Spread::Nowhere), |it| (Some(it), spread))
         };
@@ -73,6 +75,10 @@ impl View<'_> {
             }
             ("Stack", rest, Some(at)) => ((None, Spread::Just(world.stack_of(at)?)), rest),
             ("Mat", rest, Some(at)) => ((None, Spread::Just(world.mat_and_cargo(at)?)), rest),
+            ("Range", [least, most, rest @ ..], _) => {
+                let range = [least, most].map(|it| it.parse().unwrap_or(0));
+                ((None, site.spot.map_or(Spread::Nowhere, |it| Spread::Range(it, range))), rest)
+            }
             ("Stack" | "Mat", _, None) => return Ok(Value::Whole(0)),
             _ => return Err(no_function(name)),
         };
@@ -94,9 +100,14 @@ impl View<'_> {
                 },
             )
         };
-        world.meter.spend(world.stage.things.len() / 4)?;
+
         let (mut total, mut verdicts) = (0_i32, Verdicts::new());
-        for at in world.all().filter(|&at| world.looks_in(at, window, &spread)) {
+        let is_counted = |at| Some(at) != own || !matches!(spread, Spread::Range(..));
+        for at in world
+            .among(&spread)?
+            .into_iter()
+            .filter(|&at| world.looks_in(at, window, &spread) && is_counted(at))
+        {
             match (world.sift(at, &|it| Ok(share(it)? != 0), &mut verdicts)?, world.subject(at)) {
                 (Some(true), Some(_)) if !is_sum => total = total.wrapping_add(1),
                 (Some(true), Some(piece)) if piece.thing.sight != Sight::Theirs => {

@@ -83,7 +83,9 @@ impl World<'_> {
             }
             Effect::Chance => Err(Stop::Chance),
             Effect::Cannot(reason) => Err(Stop::Cannot((*reason).to_owned())),
-            Effect::Forbid { .. } | Effect::Click | Effect::Nothing(_) => Ok(()),
+            Effect::Forbid { .. } | Effect::Locations(_) | Effect::Click | Effect::Nothing(_) => {
+                Ok(())
+            }
             Effect::Hotkey(key) => self.fire(key),
             Effect::Broadcast(broadcast) => self.broadcast(at.into(), broadcast),
             Effect::ChangeOthers { name, selector, change } => {

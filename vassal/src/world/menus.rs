@@ -7,7 +7,9 @@ use pbem_ruleset::prose;
 use pbem_table::table::stage::{Command, Lies, Sight};
 
 use super::World;
+use super::locations::Located;
 use super::properties::Subject;
+use super::scatter::is_a_coordinate;
 use crate::expression::{Flow, Stop, Text};
 use crate::files::xml::plain;
 use crate::module::effects::{Action, Change, Effect, Way};
@@ -23,6 +25,7 @@ fn texts_of(effect: &Effect) -> Vec<&Text> {
         Effect::Report { formats, .. } => formats.iter().take(1).collect(),
         Effect::Trigger(trigger) => vec![&trigger.condition.0],
         Effect::Broadcast(it) => vec![&it.selector.condition.0],
+        Effect::ChangeGlobal { name, .. } if is_a_coordinate(&name.raw) => Vec::new(),
         Effect::Change(change) | Effect::ChangeGlobal { change, .. } => match change {
             Change { way: Way::Set(text) | Way::Add(text), .. } => vec![text],
             _ => Vec::new(),
@@ -101,11 +104,11 @@ pub fn share_of_commands(module: &Module) -> Option<String> {
 
 impl World<'_> {
     /// Each command with its key, in the module's order.
-    pub(super) fn menu(&self, at: usize) -> Vec<(Command, Key)> {
+    pub(super) fn menu(&self, at: usize) -> Vec<(Command, Key, Located)> {
         let Some(piece) = self.subject(at).filter(|it| it.thing.sight != Sight::Theirs) else {
             return Vec::new();
         };
-        let (kind, mut menu) = (piece.kind, Vec::<(Command, Key)>::new());
+        let (kind, mut menu) = (piece.kind, Vec::<(Command, Key, Located)>::new());
         let traits = kind.traits.iter().enumerate().take(self.reach(kind));
         let actions =
             traits.flat_map(|(place, it)| it.actions.iter().map(move |action| (place, action)));
@@ -126,13 +129,22 @@ impl World<'_> {
             let (menus, key_name) = (sub_menus(kind, place, &action.name), key.spelt());
             let command =
                 Command { name, menus, key: key_name, barred, is_a_click, is_a_die: false };
-            // Of two with one key, the longer name has the place of the first.
+            if let Effect::Locations(locations) = &action.effect {
+                menu.extend(self.locations(piece, locations).unwrap_or_default().into_iter().map(
+                    |(name, located)| {
+                        (
+                            Command { name: plain(&name), key: None, ..command.clone() },
+                            key.clone(),
+                            located,
+                        )
+                    },
+                ));
+                continue;
+            }
+            // Of two with one key, the first stands for both.
             match menu.iter_mut().find(|it| it.1 == *key) {
-                Some((first, _)) if !is_a_click && first.name.len() < command.name.len() => {
-                    *first = command
-                }
-                Some((first, _)) => first.is_a_click |= is_a_click,
-                None => menu.push((command, key.clone())),
+                Some((first, ..)) => first.is_a_click |= is_a_click,
+                None => menu.push((command, key.clone(), Vec::new())),
             }
         }
         menu

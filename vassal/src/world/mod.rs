@@ -5,12 +5,14 @@ mod changes;
 mod functions;
 mod ground;
 mod keys;
+mod locations;
 mod looks;
 mod mats;
 mod menus;
 mod moving;
 mod properties;
 mod reports;
+mod scatter;
 mod scripts;
 mod selecting;
 mod starting;
@@ -25,6 +27,7 @@ use pbem_table::table::stage::{Cover, Lies, Outcome, Sight, Stage, Thing};
 pub use self::ground::Ground;
 pub use self::menus::share_of_commands;
 use self::properties::{Subject, View};
+use self::scatter::Scatter;
 pub use self::scripts::Scripts;
 pub use self::starting::started;
 use crate::expression::{Flow, Meter, Stop};
@@ -50,6 +53,13 @@ pub struct World<'a> {
     indexes: HashMap<(Option<usize>, String), i32>,
     /// What the player has given the command to.
     chosen: Vec<usize>,
+    /// The place that a piece's command was chosen for, as properties.
+    located: Vec<(&'static str, String)>,
+    /// The things at each named place, until one moves.
+    places: OnceCell<HashMap<String, Vec<usize>>>,
+    /// The mat that has carried each piece in this command.
+    carried: HashMap<usize, usize>,
+    scatter: Scatter,
     is_silenced: bool,
     /// While looks are worked out, which must be the same for everyone.
     is_public: Cell<bool>,
@@ -89,6 +99,10 @@ impl<'a> World<'a> {
             snapshots: HashMap::new(),
             indexes: HashMap::new(),
             chosen: Vec::new(),
+            located: Vec::new(),
+            places: OnceCell::new(),
+            carried: HashMap::new(),
+            scatter: Scatter::default(),
             is_silenced: false,
             is_public: Cell::new(false),
         }
@@ -96,6 +110,12 @@ impl<'a> World<'a> {
 
     fn thing(&self, at: usize) -> &Thing {
         &self.stage.things[at]
+    }
+
+    /// Gives where it lay.
+    fn lay(&mut self, at: usize, lies: Lies) -> Lies {
+        self.places.take();
+        std::mem::replace(&mut self.stage.things[at].lies, lies)
     }
 
     fn all(&self) -> std::ops::Range<usize> {
@@ -140,6 +160,7 @@ impl<'a> World<'a> {
         self.stage.things.push(thing);
         self.kinds.push(OnceCell::new());
         self.mats.take();
+        self.places.take();
         Ok(self.stage.things.len() - 1)
     }
 

@@ -35,7 +35,10 @@ impl World<'_> {
         let (from, marks) = (self.thing(at).lies.clone(), self.module.options.marks_what_is_sent);
         match effect {
             Effect::Send(destination) => {
-                let Some((window, point)) = self.destination(at, destination)? else {
+                let was_allowed = self.scatter.allow(true);
+                let goal = self.destination(at, destination);
+                self.scatter.allow(was_allowed);
+                let Some((window, point)) = goal? else {
                     return Ok(());
                 };
                 let to = self.landing(at, window, self.snapped(kind, window, point))?;
@@ -82,7 +85,7 @@ impl World<'_> {
     }
 
     fn remove(&mut self, at: usize) {
-        let from = std::mem::take(&mut self.stage.things[at].lies);
+        let from = self.lay(at, Lies::Gone);
         self.stage.things[at].values.insert(CAME_FROM.into(), self.ground.spell(&from));
     }
 
@@ -128,6 +131,36 @@ impl World<'_> {
         }
     }
 
+    /// It has been turned from `facing`, and now moves so that the point `about` it stays where it was.
+    pub(super) fn pivot(&mut self, at: usize, about: Point, facing: i32) -> Flow<()> {
+        let ([x, y], Lies::At(spot)) = (turned(about, self.thing(at).facing), &self.thing(at).lies)
+        else {
+            return Ok(());
+        };
+        self.shift(at, *spot, sum(sum(spot.point(), turned(about, facing)), [-x, -y]), true)
+    }
+
+    pub(super) fn turn_cargo(&mut self, mat: usize, cargo: &[usize], degrees: i32) -> Flow<()> {
+        for &at in cargo.iter().filter(|_| degrees != 0) {
+            if let (&Lies::At(middle), Lies::At(was)) =
+                (&self.thing(mat).lies, &self.thing(at).lies)
+            {
+                let offset = turned([was.1 - middle.1, was.2 - middle.2], degrees);
+                self.carried.insert(at, mat);
+                self.shift(at, middle, sum(middle.point(), offset), false)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// To a point on the map that `beside` is on.
+    fn shift(&mut self, at: usize, beside: Spot, point: Point, marks: bool) -> Flow<()> {
+        let [x, y] = self.stage.scenario.map(beside).nearest_on(point);
+        self.meter.enter()?;
+        let moved = self.relocate(at, Lies::At(Spot(beside.0, x, y)), marks);
+        self.meter.leave(moved)
+    }
+
     fn relocate(&mut self, at: usize, to: Lies, marks: bool) -> Flow<()> {
         let from = self.thing(at).lies.clone();
         self.meter.spend(self.stage.things.len() / 8)?;
@@ -142,7 +175,8 @@ impl World<'_> {
             }
         };
         let is_invisible = self.is_invisible(thing);
-        (self.stage.things[at].height, self.stage.things[at].lies) = (self.top(), to);
+        self.stage.things[at].height = self.top();
+        self.lay(at, to);
         self.set_cover(at, is_masked, is_invisible);
         if let Some(deck) =
             self.ground.site(&self.thing(at).lies).deck.map(|it| &self.module.decks[it])
@@ -183,10 +217,8 @@ impl World<'_> {
                 (old.spot, new.spot, &self.thing(other).lies)
             {
                 let point = [was.1 - old.1 + new.1, was.2 - old.2 + new.2];
-                let [x, y] = self.stage.scenario.map(new).nearest_on(point);
-                self.meter.enter()?;
-                let moved = self.relocate(other, Lies::At(Spot(new.0, x, y)), marks);
-                self.meter.leave(moved)?;
+                self.carried.insert(other, at);
+                self.shift(other, new, point, marks)?;
             }
         }
         match old.deck.and_then(|deck| Some((deck, module.decks[deck].when_empty.as_ref()?))) {
@@ -327,7 +359,8 @@ impl World<'_> {
         let above =
             self.stage.things.iter_mut().filter(|it| it.lies == lies && it.height >= height);
         above.for_each(|it| it.height += 1);
-        (self.stage.things[new].lies, self.stage.things[new].height) = (lies, height);
+        self.stage.things[new].height = height;
+        self.lay(new, lies);
         self.pass_on(at.into(), new, &placing.parameters)?;
         placing.then.iter().try_for_each(|key| self.give(new, key))?;
         if placing.replaces {

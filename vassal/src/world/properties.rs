@@ -56,6 +56,10 @@ impl Scope for View<'_> {
         self.function(name, arguments)
     }
 
+    fn lot(&self, least: i32, most: i32) -> Flow<i32> {
+        self.world.lot(least, most)
+    }
+
     fn meter(&self) -> &Meter {
         &self.world.meter
     }
@@ -73,10 +77,10 @@ impl World<'_> {
         match (thing.values.get(MASKED).filter(|it| !it.is_empty()), &thing.lies) {
             (Some(kept), Lies::InHand(_)) => kept == "true",
             (None, Lies::InHand(_)) => self.comes_masked(),
-            (kept, _) => {
+            (kept, Lies::At(_)) if thing.is_card || kept.is_none() => {
                 thing.cover == Cover::Concealed
-                    || !thing.is_card && kept.is_some_and(|it| it == "true")
             }
+            (kept, _) => kept.is_some_and(|it| it == "true"),
         }
     }
 
@@ -97,6 +101,8 @@ impl World<'_> {
         let site = self.ground.site(&thing.lies);
         let below = |other: &&usize| self.thing(**other).height >= thing.height;
         let found = match name {
+            "ClickedX" | "ClickedY" => self.ground.property(site, &name["Clicked".len()..]),
+            _ if let Some(it) = self.located.iter().find(|it| it.0 == name) => Some(it.1.clone()),
             "Selected" => Some(self.chosen.contains(&at).to_string()),
             "PieceName" | "LocalizedPieceName" => Some(self.name(piece, 0, false)?),
             "LocationName" | "DeckName" => self.ground.property(site, name),
@@ -131,7 +137,10 @@ impl World<'_> {
         let Some(of_mat) = name.strip_prefix("Mat") else {
             return Ok(self.ground.property(self.ground.site(lies), name));
         };
-        let Some(mat) = self.mat_under(piece.kind, lies).and_then(|mat| self.subject(mat)) else {
+        let carrier = self.carried.get(&piece.at).copied().filter(|_| *lies != piece.thing.lies);
+        let Some(mat) =
+            carrier.or_else(|| self.mat_under(piece.kind, lies)).and_then(|mat| self.subject(mat))
+        else {
             return Ok(None);
         };
         let [own, mats] = [lies, &mat.thing.lies]
@@ -159,6 +168,7 @@ impl World<'_> {
                 pairs.iter().find(|it| it.0 == name).map_or("", |it| &it.1).to_owned()
             }
             Nature::Variable(_) => kind.state(thing, place).to_owned(),
+            Nature::Sheet(_) => thing.values.get(name).cloned().unwrap_or_default(),
             Nature::Calculated(_, text) => text.text(&self.view_of(Some(piece)))?,
             Nature::Label(label) => self.label(piece, place, label)?,
             Nature::Layer(_) if end == "Active" => (kind.level(thing, place) > 0).to_string(),
@@ -234,12 +244,12 @@ impl World<'_> {
                         _ => name,
                     }
                 }
-                Nature::Mask { name: mask, .. }
-                    if self.is_masked(thing)
-                        && (!thing.is_card
-                            || matches!(thing.lies, Lies::At(_) | Lies::InHand(_))) =>
-                {
-                    if is_for_all { mask.clone() } else { format!("{name}({mask})") }
+                Nature::Mask { name: mask, .. } if self.is_masked(thing) => {
+                    if is_for_all {
+                        mask.clone()
+                    } else {
+                        format!("{name}({mask})")
+                    }
                 }
                 Nature::Invisible { word, .. } if self.is_invisible(thing) => {
                     if is_for_all {

@@ -11,6 +11,7 @@ use pbem_table::table::stage::{
 use pbem_table::table::values::is_inner;
 
 use super::World;
+use super::scatter::{Pattern, Scatter};
 use super::starting::due_value;
 use crate::expression::{Flow, MOST_STEPS, Stop};
 use crate::module::Module;
@@ -109,15 +110,22 @@ impl Interpreter for Scripts {
         let module = self
             .module()
             .ok_or_else(|| Refusal::new("the module's file is damaged").hint("Import it again."))?;
-        let mut world = World {
-            answers: answers.iter().cloned().collect(),
-            ..World::new(module, stage.clone())
+        let run = |pattern| -> Flow<World> {
+            let (answers, scatter) = (answers.iter().cloned().collect(), Scatter::new(pattern));
+            let mut world = World { answers, scatter, ..World::new(module, stage.clone()) };
+            match deed {
+                Deed::Use(chosen) => world.obey(chosen)?,
+                Deed::Follow(moves) => {
+                    world.chosen = moves.keys().copied().collect();
+                    moves.iter().try_for_each(|(at, from)| world.follow_move(*at, from, moves))?;
+                }
+            }
+            Ok(world)
         };
-        match deed {
-            Deed::Use(chosen) => world.obey(chosen)?,
-            Deed::Follow(moves) => {
-                world.chosen = moves.keys().copied().collect();
-                moves.iter().try_for_each(|(at, from)| world.follow_move(*at, from, moves))?;
+        let mut world = run(Pattern::Spread)?;
+        for pattern in [Pattern::Least, Pattern::Most] {
+            if world.scatter.lots.get() > 0 && !world.is_like(&run(pattern)?) {
+                return Err(Stop::Chance.into());
             }
         }
         if let Some(answer) = world.answers.front() {
@@ -142,7 +150,7 @@ impl<'a> World<'a> {
             match owner {
                 Owner::Thing(at) => {
                     self.chosen.push(*at);
-                    keys.extend(self.menu(*at).into_iter().nth(*place).map(|it| (*at, it.1)));
+                    keys.extend(self.menu(*at).into_iter().nth(*place).map(|it| (*at, it.1, it.2)));
                 }
                 owner => buttons.extend(self.buttons(pile_of(owner)).get(*place).map(|it| it.1)),
             }
@@ -151,7 +159,8 @@ impl<'a> World<'a> {
         // That a command is enabled may tell a secret too, so what the menus have examined stays so.
         let examined = std::mem::take(&mut self.outcome.get_mut().examined);
         *self.outcome.get_mut() = Outcome { examined, ..Outcome::default() };
-        for (at, key) in keys {
+        for (at, key, located) in keys {
+            self.located = located;
             self.examine(at);
             self.give(at, &key)?;
         }
@@ -170,11 +179,11 @@ impl<'a> World<'a> {
                 false => return Ok(()),
             }
         }
-        let to = std::mem::replace(&mut self.stage.things[at].lies, from.clone());
+        let to = self.lay(at, from.clone());
         self.snapshots.insert(at, self.thing(at).clone());
         let cargo =
             if self.thing(at).sight == Sight::Public { self.cargo_of(at) } else { Ok(Vec::new()) };
-        self.stage.things[at].lies = to;
+        self.lay(at, to);
         let cargo = Vec::from_iter(cargo?.into_iter().filter(|other| !moves.contains_key(other)));
         self.arrive(at, from, *from != Lies::Gone && self.thing(at).pack.is_none(), &cargo)
     }
@@ -189,6 +198,9 @@ impl<'a> World<'a> {
             let is_open = thing.cover == Cover::Open;
             if !self.module.options.asks_whence || !is_open || !matches!(thing.lies, Lies::At(_)) {
                 thing.values.remove(CAME_FROM);
+            }
+            if matches!(thing.lies, Lies::InPile(_)) {
+                thing.values.remove(MASKED);
             }
             if let Some(was) = was.filter(|_| {
                 thing.is_card && thing.shuffled_in.is_none() && (!is_open || thing.slot.is_empty())

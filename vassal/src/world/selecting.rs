@@ -1,8 +1,9 @@
 //! Finding the pieces that a command is for, without looking at what the player may not see.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use pbem_table::table::Spot;
 use pbem_table::table::stage::{Cover, Lies, Sight, Thing};
 
 use super::properties::{Subject, View};
@@ -19,6 +20,8 @@ pub enum Spread {
     Place(String),
     Point([i32; 2]),
     Deck(usize),
+    /// So many cells from a spot, at the least and the most.
+    Range(Spot, [i32; 2]),
     /// These very things.
     Just(Vec<usize>),
 }
@@ -41,6 +44,12 @@ impl World<'_> {
                 Spread::Place(place) => self.ground.place_name(site) == *place,
                 Spread::Point(point) => site.spot.is_some_and(|it| it.point() == *point),
                 Spread::Deck(deck) => site.deck == Some(*deck),
+                Spread::Range(from, [least, most]) => {
+                    site.spot.filter(|it| it.0 == from.0).is_some_and(|it| {
+                        (*least..=*most)
+                            .contains(&self.stage.scenario.map(it).range(from.point(), it.point()))
+                    })
+                }
                 Spread::Just(things) => things.contains(&at),
             }
     }
@@ -49,6 +58,29 @@ impl World<'_> {
     pub(super) fn looks_in(&self, at: usize, window: Option<usize>, spread: &Spread) -> bool {
         (matches!(spread, Spread::Deck(_)) || self.may_look_for(at))
             && self.is_in(at, window, spread)
+    }
+
+    /// All that could be there, which for a place is few.
+    pub(super) fn among(&self, spread: &Spread) -> Flow<Vec<usize>> {
+        let Spread::Place(place) = spread else {
+            return self.meter.spend(self.stage.things.len() / 4).map(|()| self.all().collect());
+        };
+        self.meter.spend(if self.places.get().is_some() { 10 } else { self.stage.things.len() })?;
+        let places = self.places.get_or_init(|| {
+            let mut places = HashMap::<_, Vec<_>>::new();
+            for (at, thing) in self.stage.things.iter().enumerate() {
+                let is_anywhere = thing.cover == Cover::Hidden;
+                let place = if is_anywhere {
+                    String::new()
+                } else {
+                    self.ground.place_name(self.ground.site(&thing.lies))
+                };
+                places.entry(place).or_default().push(at);
+            }
+            places
+        });
+        let lists = BTreeSet::from(["", place]).into_iter().filter_map(|it| places.get(it));
+        Ok(lists.flatten().copied().collect())
     }
 
     fn may_look_for(&self, at: usize) -> bool {
@@ -186,7 +218,6 @@ impl World<'_> {
         selector: &Selector,
         concerns: &dyn Fn(usize) -> bool,
     ) -> Flow<Vec<usize>> {
-        self.meter.spend(self.stage.things.len() / 4)?;
         let (window, spread) = self.spread(view, selector)?;
         let range = selector.range.as_ref().map(|it| it.number(view)).transpose()?;
         let is_near = |at: usize| {
@@ -203,8 +234,9 @@ impl World<'_> {
             self.pass_over();
         }
         let found = self
-            .all()
-            .filter(|&at| concerns(at) && self.looks_in(at, window, &spread) && is_near(at));
+            .among(&spread)?
+            .into_iter()
+            .filter(|&at| self.looks_in(at, window, &spread) && is_near(at) && concerns(at));
         let mut found = Vec::from_iter(found);
         found.sort_by_cached_key(|&at| {
             let (site, height) = (self.ground.site(&self.thing(at).lies), self.thing(at).height);

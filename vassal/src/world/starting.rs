@@ -17,7 +17,7 @@ pub fn started<'a>(module: &'a Module, mut stage: Stage<'a>) -> Stage<'a> {
     let buttons = module.toolbars.buttons.iter().enumerate();
     for (number, button) in buttons.filter(|it| it.1.is_for_the_start).take(MOST_RUN) {
         let mut world = World::new(module, stage.clone());
-        let is_done = world.press(button).is_ok();
+        let is_done = world.press(button).is_ok() && world.scatter.lots.get() == 0;
         let (after, outcome) = world.finish(&stage);
         let mut pairs = after.things.iter().enumerate().map(|(at, it)| (stage.things.get(at), it));
         let makes_a_secret = pairs.any(|(was, now)| {

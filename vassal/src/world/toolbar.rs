@@ -122,11 +122,9 @@ impl<'a> World<'a> {
             }
             Job::Press(texts) => {
                 let named = |text: &String| {
-                    module
-                        .toolbars
-                        .buttons
-                        .iter()
-                        .find(|it| it.window == button.window && it.text == *text)
+                    module.toolbars.buttons.iter().find(|it| {
+                        (it.window == button.window || button.window.is_none()) && it.text == *text
+                    })
                 };
                 texts
                     .iter()

@@ -61,7 +61,7 @@ impl Subjects {
 
 /// Without the signs that part one order from the next, or from a comment or an answer.
 fn typable(name: &str) -> String {
-    let name = name.replace(';', ",").replace('=', "-").replace(['"', '\u{201c}', '\u{201d}'], "'");
+    let name = name.replace(';', ",").replace('=', "-").replace(['"', '\u{201c}', '\u{201d}'], "");
     Vec::from_iter(name.split_whitespace())
         .join(" ")
         .replace("# ", "#")
@@ -97,7 +97,7 @@ fn names(commands: &[Command]) -> Vec<String> {
 
 /// Its place, and whether that is its whole name. One that can be given comes before one that cannot.
 fn find(typed: &str, commands: &[Command]) -> Option<(usize, bool)> {
-    let typed = typable(typed.trim_matches(['"', '\u{201c}', '\u{201d}'])).to_lowercase();
+    let typed = typable(typed).to_lowercase();
     let names = names(commands);
     let those = |fits: &dyn Fn(&str) -> bool| {
         let spellings =
