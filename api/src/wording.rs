@@ -1,6 +1,6 @@
 //! Advice as the page words it: by its buttons, one of which is shown with it.
 
-use pbem_core::{Advice, Hint};
+use pbem_core::{Advice, Hint, Lack};
 use serde::Serialize;
 
 use pbem_client::failure::Failure;
@@ -16,6 +16,8 @@ pub struct Trouble {
     details: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     next: Option<NextStep>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lack: Option<Lack>,
 }
 
 /// What the page can do at one press.
@@ -40,7 +42,7 @@ impl Trouble {
     fn new(reason: String, hints: Vec<String>, advice: &[Advice]) -> Self {
         let details = advice.iter().flat_map(Advice::details).map(str::to_owned).collect();
         let next = advice.iter().flat_map(Advice::hints).find_map(next_step);
-        Self { reason, hints, details, next }
+        Self { reason, hints, details, next, lack: advice.iter().find_map(Advice::lack).cloned() }
     }
 
     /// A note is news, so it is never left out.

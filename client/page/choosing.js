@@ -1,5 +1,6 @@
 // The program's menus as pop-ups and buttons, and what an entry asks before it is given.
 
+import { troubleOf } from "./api.js";
 import { complain, field, formDialog, input, sentence, toast } from "./forms.js";
 import { button, capital, element, option, paragraph } from "./viewer/dom.js";
 import { menuButton } from "./viewer/menu.js";
@@ -61,7 +62,7 @@ function choiceButton(choice, give) {
 export function giveChoice(page, { order, about, manner }, then = () => {}) {
   const { barred, consent, questions = [] } = manner ?? {};
   if (barred) return toast(sentence(barred));
-  if (!consent && !questions.length) return page.step({ do: "order", order }).then(then, complain);
+  if (!consent && !questions.length) return giveOrder(page, order).then(then, complain);
   const asked = questions.map(answerField);
   const add = async () => {
     const answered = order
@@ -73,6 +74,43 @@ export function giveChoice(page, { order, about, manner }, then = () => {}) {
   const fields = [consent && paragraph(consent, "warning report"), asked.map(({ node }) => node)];
   formDialog(capital(about), fields, { "Add to my turn": add });
   asked[0]?.answer.select();
+}
+
+/**
+ * Adds orders to the turn. A module may first want an answer, or leave to tell a secret.
+ * @param {GamePage} page
+ * @param {string} typed With semicolons between the orders.
+ * @param {string} [more] What the player has added to each.
+ * @returns {Promise<unknown>}
+ */
+export async function giveOrder(page, typed, more = "") {
+  const orders = typed.split(";").map((it) => it + more);
+  try {
+    return await page.step({ do: orders.length > 1 ? "order" : "one-order", order: orders.join(";") });
+  } catch (error) {
+    const { reason, lack } = troubleOf(error);
+    if (!lack) throw error;
+    const added = await askFor(lack, reason);
+    return added && giveOrder(page, typed, more + added);
+  }
+}
+
+/** Gives the words to add, or none if he thinks better of it. @param {Lack} lack @param {string} reason @returns {Promise<string>} */
+function askFor(lack, reason) {
+  return new Promise((resolve) => {
+    let added = "";
+    const add = (/** @type {string} */ words) => () => (added = words);
+    const asked = "answer" in lack && answerField(lack.answer);
+    const byHand = "consent" in lack && lack.consent.canDoWithout;
+    const shown = asked
+      ? formDialog("The module asks", [asked.node], { "Add to my turn": () => add(` = ${asked.answer.value}`)() })
+      : formDialog("This would tell a secret", [paragraph(sentence(reason), "report")], {
+          "Let them see it": add(" --agree"),
+          ...(byHand ? { "Just move it": add(" by hand") } : {}),
+        });
+    shown.addEventListener("close", () => resolve(added));
+    if (asked) asked.answer.select();
+  });
 }
 
 /** @param {Question} question */

@@ -78,6 +78,7 @@ export class Handling extends Selection {
     await this.picking;
     if (window && !adding && this.isGoal(touch))
       return isFinger && isOnMap ? this.tap(touch) : this.order(null, touch);
+    if (!unit && touch.furniture && !this.held) return this.pressButton(touch.furniture);
     if (!unit) return isInSpread ? undefined : this.cancel();
     if (isInSpread)
       return adding || (isFinger && this.holdsPart) ? this.toggle([unit]) : this.pick([unit]);
@@ -87,6 +88,14 @@ export class Handling extends Selection {
     if (isOnMap) this.table.approach(touch.spot);
     if (!this.windows.inTray.has(unit)) this.table.spread.open(touch);
     await picking;
+  }
+
+  /** A module may draw its buttons on a map. @param {string} furniture */
+  async pressButton(furniture) {
+    await this.pick([furniture]);
+    const choice = this.held?.onClick;
+    this.cancel();
+    if (choice) await giveChoice(this.page, choice);
   }
 
   /** Whether some of what is spread out is held, and not all. */

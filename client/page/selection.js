@@ -2,6 +2,7 @@
 // order.
 
 import { ask, troubleOf } from "./api.js";
+import { giveOrder } from "./choosing.js";
 import { complain, sentence } from "./forms.js";
 import { element, fill, paragraph } from "./viewer/dom.js";
 
@@ -309,7 +310,7 @@ export class Selection {
     try {
       const units = this.held?.units ?? [];
       const { choice, isSketch, next } = await this.aim(from, to);
-      await this.page.step({ do: isSketch ? "sketch" : "order", order: choice.order });
+      await (isSketch ? this.page.step({ do: "sketch", order: choice.order }) : giveOrder(this.page, choice.order));
       this.follow(units);
       await this.pick(next);
     } catch (error) {

@@ -57,6 +57,8 @@ pub use format::body::{Attachment, Decision, DiceFrom, Dropped, Substitute, Term
 pub use format::{Fault, Kind, Verdict};
 pub use game::{Awaited, Game, Remark, Seat, SecretView, Viewer};
 pub use log::{Entry, Log, Replay};
+#[doc(hidden)]
+pub use pbem_ruleset::Lack;
 pub use pbem_ruleset::{
     Advice, Choice, Clock, Hint, Level, Line, Losses, Outcome, Refusal, Section, Working,
 };

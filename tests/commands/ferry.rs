@@ -1,4 +1,4 @@
-//! Buttons, decks, loops and the like, on a module made here. Each result follows from VASSAL's manual.
+//! Buttons, decks, loops and the like, on a module of our own. Each result follows from VASSAL's manual.
 
 use pbem_core::{Selection, Turn};
 use pbem_table::table::stage::{Lies, Sight};
@@ -6,65 +6,9 @@ use pbem_table::table::stage::{Lies, Sight};
 use super::sitting::{Sitting, report};
 use crate::vassal::zip;
 
-/// From each trait and its state, the outermost first. `@Go` is the key named Go, and `@@Go` that in a list.
-fn slot(tag: &str, gpid: usize, name: &str, traits: &[(&str, &str)]) -> String {
-    let basic = (format!("piece;;;;{name}"), format!("null;0;0;{gpid}"));
-    let nest = |outer: &str, inner: String| format!("{outer}\t{}", inner.replace('\t', "\\\t"));
-    let (kind, state) =
-        traits.iter().rev().fold(basic, |(kind, state), it| (nest(it.0, kind), nest(it.1, state)));
-    format!("<{tag} gpid='{gpid}'>+/null/{kind}/{state}</{tag}>")
-}
-
 fn ferry() -> Sitting {
-    let boat = slot(
-        "PieceSlot",
-        1,
-        "Boat",
-        &[
-            ("submenu;Crew;Hire,Rename", ""),
-            ("macro;;Row thrice;82,130;;;@@Row;true;;;counted;;;3;true;Stroke;10;5", ""),
-            ("macro;;Row for ever;@Ever;;;@@Ever", ""),
-            ("macro;;Gamble;@Gamble;{Random(6)==1};;@@Row", ""),
-            ("report;@@Row;Stroke $Stroke$ makes $Miles$", ""),
-            ("setprop;Miles;true,0,99,false;:@@Row:I\\,1,:@@Moved:I\\,10", ""),
-            ("hideCmd;;Disable;{Crew == 2};@@Hire", ""),
-            (
-                "PROP;Crew;true,0,2,false;Hire:@@Hire:I\\,1,:@@Start:P\\,1,Rename:@@Ask:R\\,How many?",
-                "0",
-            ),
-        ],
-    );
-    let jetty =
-        slot("PieceSlot", 2, "Jetty", &[("sendto;Drift;@Drift;;;150;250", ""), ("immob;;V", "")]);
-    let card = |number: usize| {
-        let own = [
-            ("sendto;;@Draw;Hand;;10;10", ""),
-            ("return;Discard;@Drop;Used", ""),
-            ("obs;@Mask;back.png;;B;?", "null"),
-        ];
-        slot("CardSlot", 10 + number, &format!("Wave {number}"), &own)
-    };
-    let board = "<BoardPicker><Board name='b' width='400' height='400'/></BoardPicker>";
-    let file = format!(
-        "<GameModule name='Ferry'><PlayerRoster><entry>North</entry><entry>South</entry></PlayerRoster>
-        <GlobalProperty name='Miles' initialValue='0'>
-          <ChangePropertyButton text='Back' propChanger='I,-4' reportFormat='From $oldValue$ to $newValue$'/></GlobalProperty>
-        <StartupGlobalKeyCommand name='Crew' hotkey='@Start'/>
-        <DoActionButton text='New hand' doHotkey='true' hotkeys='@@Gather,@@Deal' doReport='true' reportFormat='$PlayerSide$ starts afresh'/>
-        <DiceButton text='Tide' name='Tide' nDice='1' nSides='8'/>
-        <TurnTracker name='Day' turnFormat='Day $level1$, $level2$' reportFormat='Now $newTurn$'>
-          <CounterTurnLevel property='Day' start='1' incr='1'><ListTurnLevel property='Half' list='ebb,flood'/></CounterTurnLevel></TurnTracker>
-        <Map mapName='Sound' moveKey='@Moved'>{board}
-          <SetupStack x='50' y='50'>{boat}</SetupStack><SetupStack x='90' y='90'>{jetty}</SetupStack>
-          <DrawPile name='Waves' x='300' y='50' faceDown='Always' shuffle='Always'>
-            <DeckGlobalKeyCommand name='Draw two' hotkey='@Draw' buttonHotkey='@Deal' deckCount='2'/>{}</DrawPile>
-          <DrawPile name='Used' x='300' y='300' faceDown='Never' reshufflable='true' reshuffleTarget='Waves' reshuffleCommand='Gather' reshuffleHotkey='@Gather'/>
-        </Map><PlayerHand mapName='Hand' side='North'>{board}</PlayerHand></GameModule>",
-        String::from_iter((0..5).map(card))
-    );
-    let file = file.replace("@@", "57358\\,0\\,").replace('@', "57358,0,");
-    Sitting::new(&[("ferry.vmod".to_owned(), zip(&[("buildFile.xml", file.as_bytes())]))], "ferry")
-        .at(0)
+    let module = zip(&[("buildFile.xml", include_bytes!("../fixtures/modules/ferry.xml"))]);
+    Sitting::new(&[("ferry.vmod".to_owned(), module)], "ferry").at(0)
 }
 
 fn after(sitting: &Sitting, orders: &[&str]) -> Turn {
@@ -110,7 +54,7 @@ fn a_menu_has_the_modules_names_order_keys_and_greying() {
     let wanted =
         [("Row thrice", "Ctrl+R", false), ("Row for ever", "", false), ("Gamble", "", true)];
     assert_eq!(
-        Vec::from_iter(menus[0].choices.iter().map(entry)),
+        Vec::from_iter(menus[0].choices.iter().take(3).map(entry)),
         wanted.map(|it| (it.0.into(), it.1.into(), it.2))
     );
     assert_eq!(Vec::from_iter(menus.iter().map(|it| &*it.title)), ["", "Crew", "By hand"]);
@@ -195,4 +139,18 @@ fn a_draw_is_a_deal_and_after_a_reshuffle_it_waits_for_the_others() {
     assert_eq!(hand(&sitting), [Sight::Mine; 2]);
     let things = sitting.seen(&sitting.turn()).things;
     assert_eq!(things.iter().filter(|it| it.lies == Lies::InPile("waves".into())).count(), 3);
+}
+
+#[test]
+fn chance_may_scatter_a_piece_within_one_place_and_decide_nothing_else() {
+    let sitting = ferry();
+    let place = |order| {
+        let pieces = sitting.seen(&after(&sitting, &[order])).pieces;
+        pieces.iter().find(|it| it["name"] == "Boat").unwrap()["place"].clone()
+    };
+    assert_eq!([place("use Boat Moor"), place("use Boat Sail to Harbour")], ["Harbour"; 2]);
+    assert!(sitting.turn().order("use Boat Stray").unwrap_err().reason.contains("takes a chance"));
+    assert!(
+        sitting.turn().order("use Boat Sail to Reef").unwrap_err().reason.contains("no command")
+    );
 }

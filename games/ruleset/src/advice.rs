@@ -72,7 +72,7 @@ pub struct Advice(Vec<Part>);
 enum Part {
     Words(String),
     Hint(Hint, String),
-    Wanted(Box<Wanted>),
+    Lack(Box<Lack>),
     Details(String),
 }
 
@@ -80,7 +80,7 @@ enum Part {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Wanted {
+pub enum Lack {
     /// `--agree` after it, or if it can do without, `by hand`.
     Consent { can_do_without: bool },
     /// `=` and the answer after it.
@@ -99,19 +99,19 @@ impl Advice {
         let worded = self.0.iter().map(|part| match part {
             Part::Words(words) => Some(words.clone()),
             Part::Hint(hint, detail) => word(*hint, detail),
-            Part::Wanted(_) | Part::Details(_) => Some(String::new()),
+            Part::Lack(_) | Part::Details(_) => Some(String::new()),
         });
         worded.collect()
     }
 
     #[doc(hidden)]
-    pub fn wanting(wanted: Wanted) -> Self {
-        Self(vec![Part::Wanted(wanted.into())])
+    pub fn lacking(lack: Lack) -> Self {
+        Self(vec![Part::Lack(lack.into())])
     }
 
     #[doc(hidden)]
-    pub fn wanted(&self) -> Option<&Wanted> {
-        self.0.iter().find_map(|part| if let Part::Wanted(it) = part { Some(&**it) } else { None })
+    pub fn lack(&self) -> Option<&Lack> {
+        self.0.iter().find_map(|part| if let Part::Lack(it) = part { Some(&**it) } else { None })
     }
 
     /// Adds what few players need, such as a path or a hash. A page folds it away.

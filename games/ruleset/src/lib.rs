@@ -28,7 +28,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::advice::{Advice, Hint, Wanted};
+pub use self::advice::{Advice, Hint, Lack};
 pub use self::chance::Chance;
 pub use self::compass::Compass;
 pub use self::dice::{Dice, Throw};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use pbem_client::host::Memory;
 use pbem_client::records::{Home, modules};
-use pbem_core::Scenario;
+use pbem_core::{Chance, Log, Player, Scenario, Turn};
+use zip::ZipArchive;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::games;
@@ -14,7 +15,10 @@ const BUILD_FILE: &str = include_str!("../../fixtures/modules/buildFile.xml");
 const PICTURE: &[u8] = br#"<svg width="6in" viewBox="0 0 600 400"/>"#;
 
 pub fn build_files() -> Vec<Vec<u8>> {
-    vec![BUILD_FILE.into()]
+    let marsh = include_bytes!("../../fixtures/heron-marsh/heron-marsh.vmod");
+    let mut marsh = ZipArchive::new(Cursor::new(marsh)).unwrap();
+    let marsh = std::io::read_to_string(marsh.by_name("buildFile.xml").unwrap()).unwrap();
+    vec![BUILD_FILE.into(), marsh.into(), include_bytes!("../../fixtures/modules/ferry.xml").into()]
 }
 
 pub fn saved_games() -> Vec<Vec<u8>> {
@@ -41,9 +45,32 @@ fn import(files: &[(&str, &[u8])]) {
         zip.write_all(bytes).unwrap();
     }
     let module = (String::new(), zip.finish().unwrap().into_inner());
-    let imported = modules::import(&Home::on(Arc::new(Memory::new(""))), &[module]);
+    let home = Home::on(Arc::new(Memory::new("")));
+    let imported = modules::import(&home, &[module]);
     for made in imported.into_iter().flat_map(|it| it.scenarios) {
         let log = Scenario::parse(&made.json).and_then(games::invite).unwrap();
         assert!(log.game().picture(&Default::default()).is_some());
+        give_commands(&home, games::bots(log, 3).unwrap());
     }
+}
+
+/// Whatever a turn accepts of them, the verifier must accept too.
+fn give_commands(home: &Home, log: Log) {
+    let Some(seat) = log.game().next() else { return };
+    let (key, kit) = (games::key(&log, seat), home.kit(log.game().scenario()));
+    let player = Player::new(seat, key.card(), log.game().viewer(seat, Some(key)).having(kit));
+    let begin = || Turn::begin(&log, player.clone(), Chance::new([0; 32])).unwrap();
+    let (first, owners) = (begin(), ["p1", "p2", "p5", "p6", "buttons", "waves"]);
+    let choices = owners.into_iter().flat_map(|it| first.choices(Some(it)).unwrap_or_default());
+    let commands =
+        choices.map(|it| it.order).filter(|it| it.starts_with("use") || it.starts_with("press"));
+    let mut turn = begin();
+    for order in commands.take(40).chain(["move p1 to 70,70".to_owned()]) {
+        let draft = turn.draft();
+        if turn.order(&format!("{order} --agree")).is_err() {
+            turn = begin();
+            turn.resume(draft).unwrap();
+        }
+    }
+    _ = games::send(&log, seat, turn);
 }

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use super::scenario::tidy;
 use crate::files::gallery::Gallery;
 use crate::files::xml::{colour, plain, short};
-use crate::module::effects::Effect;
 use crate::module::kind::{Driven, Kind, caption_value};
 use crate::module::traits::Nature;
 use crate::module::{Module, side_name};
@@ -229,14 +228,8 @@ pub fn sealed_length(kind: &Kind) -> usize {
         Nature::Label(_) => 130,
         Nature::Layer(_) => 12,
         Nature::MovedMark | Nature::Invisible { .. } => 18,
-        _ if kind.traits[place]
-            .actions
-            .iter()
-            .any(|it| it.key.is_some() && matches!(it.effect, Effect::SendBack)) =>
-        {
-            20
-        }
         _ => 0,
     };
-    FRAME_LOOK_NAME_AND_TAG + kind.natures().enumerate().map(of_trait).sum::<usize>()
+    let whence = if kind.can_be_sent_back() { 60 } else { 0 };
+    FRAME_LOOK_NAME_AND_TAG + whence + kind.natures().enumerate().map(of_trait).sum::<usize>()
 }

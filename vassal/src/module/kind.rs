@@ -10,7 +10,7 @@ use super::Key;
 use super::effects::{Action, Effect};
 use super::layer::Layer;
 use super::traits::{Label, Nature, Trait};
-use crate::files::sequence::split;
+use crate::files::sequence::{Fields, split};
 use crate::files::xml::{plain, short};
 
 const MOST_LAYERS: usize = 32;
@@ -200,6 +200,10 @@ impl Kind {
             || self.unsure.as_ref().is_some_and(|it| it.1.contains(key))
     }
 
+    pub fn can_be_sent_back(&self) -> bool {
+        self.actions().any(|it| matches!(it.effect, Effect::SendBack))
+    }
+
     pub fn back(&self) -> Option<&str> {
         self.natures()
             .find_map(|it| if let Nature::Mask { back, .. } = it { Some(&**back) } else { None })
@@ -365,6 +369,16 @@ impl Kind {
                     .extend(fields.map(|(name, value)| {
                         (name.clone(), value.chars().take(LONGEST).collect())
                     }));
+            }
+            Nature::Plain if self.traits[place].id() == "sendto" => {
+                let sent = Fields::of(state, ';');
+                if let (Some(x), Some(y)) = (sent.number(1), sent.number(2))
+                    && self.can_be_sent_back()
+                {
+                    thing
+                        .values
+                        .insert(SENT_FROM.into(), short(&format!("{x},{y} {}", sent.text(0))));
+                }
             }
             Nature::MovedMark if state == "true" => {
                 _ = thing.values.insert(MOVED.into(), state.into())

@@ -141,7 +141,8 @@ impl<'a> Ground<'a> {
             ("hand", side) => Some(Lies::InHand(side.to_owned())),
             (point, map) => {
                 let (x, y) = point.split_once(',')?;
-                let window = self.module.windows.iter().position(|it| it.name == map)?;
+                let named = self.module.windows.iter().position(|it| it.name == map);
+                let window = named.or_else(|| self.module.window(map))?;
                 self.spot(window, [x.parse().ok()?, y.parse().ok()?]).map(Lies::At)
             }
         }

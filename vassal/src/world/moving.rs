@@ -42,7 +42,7 @@ impl World<'_> {
                     return Ok(());
                 };
                 let to = self.landing(at, window, self.snapped(kind, window, point))?;
-                if kind.actions().any(|it| matches!(it.effect, Effect::SendBack)) {
+                if kind.can_be_sent_back() {
                     self.stage.things[at].values.insert(SENT_FROM.into(), self.ground.spell(&from));
                 }
                 self.relocate(at, to, marks)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use pbem_ruleset::pointing::Question;
-use pbem_ruleset::{Advice, Wanted, advice, prose};
+use pbem_ruleset::{Advice, Lack, advice, prose};
 use pbem_table::table::stage::{
     Command, Cover, Deed, Interpreter, Lies, Outcome, Owner, Sight, Stage,
 };
@@ -75,7 +75,7 @@ impl From<Stop> for Refusal {
                 refusal.hint(advice!(
                     "Add `= TEXT`, with your answer.",
                     among,
-                    Advice::wanting(Wanted::Answer(question))
+                    Advice::lacking(Lack::Answer(question))
                 ))
             }
             Stop::Unread => refusal.hint("Draw the card first, or pick it from its pile by name."),

@@ -1,6 +1,6 @@
 //! No command tells the other side a secret unless its player has agreed to that.
 
-use pbem_ruleset::{Advice, Chance, Refusal, Wanted, advice, prose};
+use pbem_ruleset::{Advice, Chance, Lack, Refusal, advice, prose};
 
 use super::enacting::{Heading, changed_values};
 use super::typed::without;
@@ -143,8 +143,8 @@ impl Player<'_> {
         };
         let read = named(&|at, _, _| outcome.examined.contains(&at)).unwrap_or_default();
         let deeds: String = deeds.into_iter().flatten().map(|it| format!(" {it}")).collect();
-        let wanted = Wanted::Consent { can_do_without: !otherwise.is_empty() };
+        let lack = Lack::Consent { can_do_without: !otherwise.is_empty() };
         Refusal::new(format!("{what} reads what only you know of {read}, and the others would see what it does.{deeds}"))
-            .hint(advice!("To let them, add `--agree`.", otherwise, Advice::wanting(wanted)))
+            .hint(advice!("To let them, add `--agree`.", otherwise, Advice::lacking(lack)))
     }
 }

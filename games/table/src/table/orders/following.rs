@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_ruleset::{Chance, Planned, Wanted};
+use pbem_ruleset::{Chance, Lack, Planned};
 use serde_json::{Value, json};
 
 use super::consent::{MOVES, Wishes};
@@ -76,8 +76,8 @@ impl Player<'_> {
             },
         );
         let more =
-            more.or_else(|refusal| match refusal.advice.as_ref().and_then(|it| it.wanted()) {
-                Some(Wanted::Consent { .. } | Wanted::Answer(_)) => Err(refusal),
+            more.or_else(|refusal| match refusal.advice.as_ref().and_then(|it| it.lack()) {
+                Some(Lack::Consent { .. } | Lack::Answer(_)) => Err(refusal),
                 // The move stands. Why the module stopped could itself tell a secret, so that is not said.
                 None => {
                     let is_open =
