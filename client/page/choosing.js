@@ -86,7 +86,10 @@ export function giveChoice(page, { order, about, manner }, then = () => {}) {
 export async function giveOrder(page, typed, more = "") {
   const orders = typed.split(";").map((it) => it + more);
   try {
-    return await page.step({ do: orders.length > 1 ? "order" : "one-order", order: orders.join(";") });
+    return await page.step({
+      do: orders.length > 1 ? "order" : "one-order",
+      order: orders.join(";"),
+    });
   } catch (error) {
     const { reason, lack } = troubleOf(error);
     if (!lack) throw error;
@@ -103,7 +106,9 @@ function askFor(lack, reason) {
     const asked = "answer" in lack && answerField(lack.answer);
     const byHand = "consent" in lack && lack.consent.canDoWithout;
     const shown = asked
-      ? formDialog("The module asks", [asked.node], { "Add to my turn": () => add(` = ${asked.answer.value}`)() })
+      ? formDialog("The module asks", [asked.node], {
+          "Add to my turn": () => add(` = ${asked.answer.value}`)(),
+        })
       : formDialog("This would tell a secret", [paragraph(sentence(reason), "report")], {
           "Let them see it": add(" --agree"),
           ...(byHand ? { "Just move it": add(" by hand") } : {}),

@@ -310,7 +310,9 @@ export class Selection {
     try {
       const units = this.held?.units ?? [];
       const { choice, isSketch, next } = await this.aim(from, to);
-      await (isSketch ? this.page.step({ do: "sketch", order: choice.order }) : giveOrder(this.page, choice.order));
+      await (isSketch
+        ? this.page.step({ do: "sketch", order: choice.order })
+        : giveOrder(this.page, choice.order));
       this.follow(units);
       await this.pick(next);
     } catch (error) {

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 
 /** A zip with nothing compressed. */
-function zip(files) {
+export function zip(files) {
   const numbers = (...values) => Buffer.from(new Uint32Array(values).buffer);
   const [bodies, index] = [[], []];
   for (const [path, text] of Object.entries(files)) {

@@ -95,7 +95,7 @@ pub fn share_of_commands(module: &Module) -> Option<String> {
     (all > 0).then(|| {
         let (share, all) = (100 * working / all, prose::count(all, "command"));
         format!(
-            "{working} of {}'s {all} will work, which is {share}%.{}",
+            "As far as can be told before play, {working} of {}'s {all} will work, which is {share}%.{}",
             module.name,
             rest.unwrap_or_default()
         )

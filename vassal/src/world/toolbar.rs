@@ -1,5 +1,7 @@
 //! Pressing a module's buttons.
 
+use std::collections::HashSet;
+
 use pbem_ruleset::rolls::COMMENT;
 use pbem_table::table::stage::{Command, Sight};
 
@@ -48,6 +50,9 @@ impl<'a> World<'a> {
                 && it.deck.map(|deck| &*module.decks[deck].pile) == pile
                 && it.window.is_none_or(is_his)
         });
+        // A private window often repeats the module's own buttons.
+        let mut names = HashSet::new();
+        let shown = shown.filter(|(_, it)| names.insert((&it.menu, &it.name)));
         let command = |it: &Button| Command {
             name: it.name.clone(),
             menus: Vec::from_iter(Some(it.menu.clone()).filter(|it| !it.is_empty())),

@@ -64,11 +64,13 @@ impl Table {
                     self.in_sight(id).map(|it| it.name()).filter(|it| marked.last() != Some(it)),
                 );
             }
-            self.play_for_module(
-                by,
-                act,
-                if matches!(telling, Telling::InFull) { &mut plain } else { &mut rest },
-            )?;
+            let is_inner = matches!(&act, Act::Set { values, .. } if values.keys().all(|it| values::is_inner(it)));
+            let story = match telling {
+                Telling::InFull => &mut plain,
+                _ if is_inner => &mut Story::untold(),
+                _ => &mut rest,
+            };
+            self.play_for_module(by, act, story)?;
         }
         let (rest, units): (Vec<_>, Vec<_>) =
             rest.into_lines().into_iter().map(|it| (it.text, it.units)).unzip();

@@ -1,0 +1,53 @@
+// A module's own menus and buttons.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { clubTest } from "./club.js";
+import { zip } from "./module.js";
+
+const FERRY = readFileSync(new URL("../../fixtures/modules/ferry.xml", import.meta.url), "utf8");
+
+clubTest(
+  "a module's commands are given by menu, key and button, and ask what they must",
+  async (club) => {
+    writeFileSync(club.path("ferry.vmod"), zip({ "buildFile.xml": FERRY }));
+    const run = (name, line) => club.run(name, ...line.split(" "));
+    run("alice", "import ferry.vmod");
+    run("alice", "new ferry --scenario ferry --me alice --seat bob");
+    run("alice", "send --file 1.pbem");
+    run("bob", "join 1.pbem --me bob");
+    run("bob", "send --file 2.pbem");
+    run("alice", "receive 2.pbem");
+    const alice = await club.player("alice");
+    await alice.open("ferry");
+    const { page } = alice;
+    const says = async (words) => assert.match((await alice.drafted()).join("\n"), words);
+
+    await page.mouse.click(...(await alice.where("p1")), { button: "right" });
+    const greyed = page.locator("[role=menuitem][aria-disabled=true]");
+    assert.match(await greyed.first().textContent(), /^Gamble.*takes a chance/);
+    await alice.shot("commands-menu");
+    await alice.chooseFromMenu("Crew", "Rename");
+    await alice.field("How many? (0 to 2)").fill("2");
+    await alice.click("Add to my turn");
+    await says(/uses "Rename" on Boat/);
+
+    await alice.clickAt([50, 50]);
+    await page.keyboard.press("Control+r");
+    await alice.settle();
+    await says(/Miles from 0 to 3/);
+    await page.keyboard.press("Escape");
+    await alice.click("Back");
+    await says(/Miles from 3 to -1/);
+    await alice.clickAt([150, 120]);
+    await says(/uses "Drift" on Jetty/);
+
+    await alice.menu("p1", "By hand", "Secrecy", /^Conceal/);
+    await alice.drag(await alice.where("p3"), await alice.onScreen([250, 200]));
+    assert.match(await alice.text("dialog"), /only you know of Boat.*sets Miles to "9"/);
+    await alice.shot("commands-consent");
+    await alice.click("Just move it");
+    await says(/block p3: .* to /i);
+    assert.doesNotMatch((await alice.drafted()).join("\n"), /to 9\b/);
+  },
+);
