@@ -36,4 +36,5 @@ mod tournament;
 mod vassal;
 mod vassal_secrets;
 mod vectors;
+mod vlogs;
 mod words;

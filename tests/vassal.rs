@@ -198,7 +198,7 @@ fn every_piece_of_heron_marshs_opening_is_as_vassal_has_it() {
     }
     let (ann, expected) = (circle.player("ann"), circle.read("expected-0.json"));
     let expected: serde_json::Value = serde_json::from_str(&expected).unwrap();
-    ann.ok("import heron-marsh.vmod start.vsav").never("LEFT OUT");
+    ann.ok("import heron-marsh.vmod start.vsav").never("has secrets");
     ann.ok("new marsh --scenario start --me ann --seat ben");
     let shown = ann.ok("show --json").json();
     let pieces = expected["pieces"].as_array().unwrap().iter().filter(|it| it["map"] == "Marsh");

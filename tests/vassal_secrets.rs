@@ -41,11 +41,11 @@ fn import(circle: &Circle, commands: &[String]) -> (String, String) {
 }
 
 #[test]
-fn a_saved_games_secret_pieces_are_left_out_and_that_is_said_first() {
+fn a_saved_games_secret_pieces_are_in_no_scenario_and_that_is_said_first() {
     let circle = Circle::new();
     let open = piece("Guard", ("conceal;C;back.svg;red;;", "null;"), "Prussia");
     let (bare, told) = import(&circle, std::slice::from_ref(&open));
-    assert!(bare.contains("Guard") && !told.contains("LEFT OUT"));
+    assert!(bare.contains("Guard") && !told.contains("has secrets"));
     for secret in [
         piece("Sniper", ("conceal;C;back.svg;red;;", "owner;|0"), "Prussia"),
         piece("Sniper", ("obs;70,130;back.svg;Mask;B;?;player:", "owner;"), "Prussia"),
@@ -53,10 +53,16 @@ fn a_saved_games_secret_pieces_are_left_out_and_that_is_said_first() {
         piece("Sniper", ("mark;kind", "foot"), "Cards of Germany"),
     ] {
         let (scenario, told) = import(&circle, &[open.clone(), secret.clone()]);
-        assert_eq!(scenario, bare, "{secret}");
-        assert!(told.starts_with("\"war\" has secrets, and they are LEFT OUT"), "{told}");
+        let is_public = |line: &&str| !line.contains("~secrets");
+        let is_alike = scenario.lines().filter(is_public).eq(bare.lines());
+        // A hand that has a piece is a map.
+        assert!(
+            !scenario.contains("Sniper") && (is_alike || secret.contains("Germany")),
+            "{secret}"
+        );
+        assert!(told.starts_with("\"war\" has secrets, which are in no scenario"), "{told}");
     }
-    // It is in no palette, and its owner can put it back all the same.
+    // A piece that is in no palette can be put back by hand all the same.
     circle.pair("made/war.toml").1.ok("do 'place 8th Army at Tannenberg hidden'");
 }
 
@@ -75,7 +81,7 @@ fn the_deck_does_not_show_which_cards_are_in_hand_or_in_which_pile_or_order() {
     };
     let (scenario, told) = dealt(["Ace", "King", "Queen", "Jack"]);
     assert_eq!(dealt(["Jack", "Queen", "Ace", "King"]).0, scenario);
-    assert!(told.contains("shuffled into one deck"), "{told}");
+    assert!(told.contains("shuffled afresh"), "{told}");
     let alice = circle.player("alice");
     alice.ok("new war --scenario made/war.toml --me alice --seat bob");
     alice.ok("show").says("draw: 4 cards").never("Ace").never("Cards of Germany");
@@ -130,5 +136,5 @@ fn an_import_that_cannot_write_its_pictures_fails_and_keeps_none_cut_short() {
     let said = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.code() == Some(2) && said.contains("could not be kept"), "{said}");
     assert_eq!(alice.home.join("art").read_dir().unwrap().count(), 0);
-    alice.ok("import east.vmod").says("Took in");
+    alice.ok("import east.vmod").says("Imported");
 }

@@ -23,6 +23,7 @@ mod steps;
 mod tournaments;
 #[cfg(test)]
 mod types;
+mod vassal;
 #[cfg(test)]
 mod vault_tests;
 mod wording;

@@ -14,7 +14,7 @@ use super::receiving::{self, Arrivals};
 use super::wording::Trouble;
 use super::{
     Api, charts, club, deputies, inspection, keys, learning, lobby, modules, review, sending,
-    steps, tournaments,
+    steps, tournaments, vassal,
 };
 use pbem_client::failure::{Failure, Result};
 use pbem_client::views::shown::{ShownExplanation, Told};
@@ -84,6 +84,12 @@ requests! {
     Seating { scenario: lobby::Source, players: usize } -> lobby::Seating =
         lobby::seating(&api.home()?, &scenario, players);
     Module { files: Vec<Upload> } -> modules::ImportedModule = modules::import(&api.home()?, files);
+    Vlog { on: Seen, file: Upload } -> vassal::ShownLog = api.take_vlog(&on, &file);
+    VassalFile { on: Seen, is_a_log: bool, password: String } -> Upload =
+        api.vassal_file(&on, is_a_log, &password);
+    /// A page that replays these logs of VASSAL's.
+    Replay { files: Vec<Upload>, secrets: bool, art: bool } -> Upload =
+        vassal::replay(&api.home()?, &files, secrets, art);
     /// A `data:` address for each hash whose picture is here.
     Art { hashes: Vec<Hash> } -> BTreeMap<String, String> =
         Ok(api.home.addresses_of_art(hashes.into_iter()));

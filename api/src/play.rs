@@ -60,6 +60,9 @@ pub struct ShownGame {
     can: Abilities,
     /// Which of its art is not here, and how to get it.
     missing_art: Option<String>,
+    /// Whether it was made from a VASSAL module, and what is yet to come over from there.
+    has_module: bool,
+    secrets_due: Option<String>,
     is_solo: bool,
     is_referee: bool,
     /// Whether the others' orders or answers all come to the player.
@@ -308,6 +311,8 @@ impl Api {
             has_table: has_table(played),
             can: Abilities::of(played, game.is_referee()),
             missing_art: memory.missing_art(home, played),
+            has_module: played.scenario().module().is_some(),
+            secrets_due: home.secrets_due(game),
             is_referee: game.is_referee(),
             is_gathering: game.has_move() && Gathering::of(played).is_some(),
             needs_words: self.needs_words(home),

@@ -7,11 +7,13 @@ import { checkGame } from "./inspection.js";
 import { restoreKey } from "./key.js";
 import { areImports } from "./modules.js";
 import { startGame } from "./starting.js";
+import { gameShown, isALog, isMyLog, takeLogs } from "./vassal.js";
 import { isTyping } from "./viewer/viewer.js";
 
 /**
  * @typedef {object} FileKind
- * @property {(file: File, start: string) => boolean} fits `start` has a letter for each of its first bytes.
+ * @property {(file: File, start: string, all: File[]) => boolean} fits `start` has a letter for
+ * each of its first bytes.
  * @property {(files: File[]) => unknown} take It is given all that fit.
  * @property {boolean} [hasPictures] Whether pictures that come with it are its own.
  */
@@ -24,7 +26,13 @@ import { isTyping } from "./viewer/viewer.js";
 const KINDS = [
   // An archived page is dropped to be checked, even by one who played in it.
   { fits: (_, start) => /data-pbem="archive"|^\W*"pbem_proof"/.test(start), take: checkGame },
-  { fits: (file) => areImports([file]), take: takeModule, hasPictures: true },
+  {
+    // A log that comes with a turn is that turn's, and one that is dropped on a game is that game's.
+    fits: (file, _, all) => (isALog(file) ? !gameShown() && areImports(all) : areImports([file])),
+    take: takeModule,
+    hasPictures: true,
+  },
+  { fits: (file, _, all) => isMyLog(file) && areImports(all), take: takeLogs },
   {
     fits: (_, start) => /^PK[^]{28}(home\.json|keys\/my\.)/.test(start),
     take: ([zip]) => offerImport(zip),
@@ -62,7 +70,7 @@ function forACommand(opening, what, hint) {
 
 /** @param {File[]} files */
 export async function takeFiles(files) {
-  const kinds = await awaiting(Promise.all(files.map(kindOf)));
+  const kinds = await awaiting(Promise.all(files.map((file) => kindOf(file, files))));
   const illustrated = kinds.find((kind) => kind?.hasPictures);
   const isPicture = (/** @type {File} */ { name }) => /\.(png|jpe?g|gif|svg)$/i.test(name);
   const ofKind = (/** @type {FileKind | undefined} */ kind) =>
@@ -71,14 +79,14 @@ export async function takeFiles(files) {
   if (ofKind(undefined).length) await receive(ofKind(undefined));
 }
 
-/** @param {File} file */
-async function kindOf(file) {
+/** @param {File} file @param {File[]} all */
+async function kindOf(file, all) {
   const bytes = await file
     .slice(0, 4096)
     .arrayBuffer()
     .catch(() => undefined);
   const start = new TextDecoder("latin1").decode(bytes);
-  return KINDS.find(({ fits }) => fits(file, start));
+  return KINDS.find(({ fits }) => fits(file, start, all));
 }
 
 export function listenForFiles() {

@@ -23,6 +23,7 @@ import { Selection } from "./selection.js";
 import { levelChoice } from "./starting.js";
 import { tablePanel } from "./table-panel.js";
 import { TrayPanel } from "./tray.js";
+import { vassalButton } from "./vassal.js";
 import { box, button, details, element, fill, paragraph, scrollTo } from "./viewer/dom.js";
 import { learnNames, nameOf } from "./viewer/names.js";
 import { lineButton } from "./viewer/story.js";
@@ -86,6 +87,7 @@ export class GamePage {
       this.viewer.clock,
       box("gap"),
       this.me,
+      vassalButton(this),
       help,
     );
     showPage(bar, this.banner, this.viewer.root);
@@ -273,6 +275,7 @@ export class GamePage {
         game.hasEvidence && game.isReferee && evidencePanel(game.name),
         setAside(game),
         game.missingArt && missingArt(game.missingArt),
+        game.secretsDue && box("missing-art", paragraph(game.secretsDue)),
         isPresent && waitingPanel(this),
         isPresent && this.turnPanel(),
       ),

@@ -3,14 +3,15 @@
 import { ask, lobby, upload } from "./api.js";
 import { complain, toast } from "./forms.js";
 import { startGame } from "./starting.js";
+import { isALog, offerReplay } from "./vassal.js";
 import { lookForArtAgain } from "./viewer/art.js";
 import { box, button, dialog, element, paragraph } from "./viewer/dom.js";
 
 /** A picture that comes with a turn is that turn's. @param {File[]} files */
 export function areImports(files) {
   return (
-    files.every(({ name }) => /\.(vmod|vmdx|vext|vsav|png|jpe?g|gif|svg)$/i.test(name)) &&
-    files.some(({ name }) => /\.(vmod|vmdx|vext|vsav)$/i.test(name))
+    files.every(({ name }) => /\.(vmod|vmdx|vext|vsav|vlog|png|jpe?g|gif|svg)$/i.test(name)) &&
+    files.some(({ name }) => /\.(vmod|vmdx|vext|vsav|vlog)$/i.test(name))
   );
 }
 
@@ -41,11 +42,17 @@ export async function importModule(files, onArt) {
       element("summary", {}, "Left out, for the players to do by hand"),
       leftOut.map((line) => paragraph(line, "quiet")),
     );
+  const logs = files.filter(isALog);
+  const replay = () => {
+    shown.close();
+    offerReplay(logs);
+  };
   const shown = dialog(
     "Imported",
     secrets.map((line) => paragraph(line, "warning")),
     paragraph("Its art now shows in every game of it here. To start a game, choose a set-up."),
     box("menu", offered),
+    logs.length > 0 && box("chips", button("Make a page that replays the logs", replay)),
     omitted,
   );
 }

@@ -9,7 +9,7 @@ type Without<Each, Name extends PropertyKey> = Each extends unknown ? Omit<Each,
 type Details<What extends Ask> = Without<Extract<Asked, { ask: What }>, "ask">;
 
 /** The requests that change the game that the page shows. */
-type Change = "step" | "undo" | "redo" | "deputy" | "send";
+type Change = "step" | "undo" | "redo" | "deputy" | "send" | "vlog" | "vassal-file";
 
 /** What `viewer/parts.js` makes of a list of parts. */
 interface Position {

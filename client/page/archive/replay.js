@@ -69,11 +69,14 @@ const archived = new Viewer(
   replay.hasTable,
 );
 
-const logText = byId("pbem-log").textContent ?? "";
-byId("verdict").append(button("Download the log", () => download("game.pbem", logText)));
-for (const [title, page] of Object.entries({ Luck: byId("luck"), Verdict: byId("verdict") })) {
-  page.remove();
-  archived.addTab(title, page);
+// A game that was played in VASSAL has no signed log, and no dice to weigh.
+const logText = document.getElementById("pbem-log")?.textContent;
+if (logText)
+  byId("verdict").append(button("Download the log", () => download("game.pbem", logText)));
+for (const title of ["Luck", "Verdict"]) {
+  const page = document.getElementById(title.toLowerCase());
+  page?.remove();
+  if (page) archived.addTab(title, page);
 }
 document.querySelector("h1")?.after(archived.clock);
 byId("whole").replaceWith(archived.root);

@@ -93,7 +93,8 @@ export class Story {
       "span",
       {
         className: "number",
-        title: `Event ${event.seq}: ${nameOf(event.by)}, ${WHEN.format(new Date(event.at))}`,
+        // A game that was played in VASSAL has no times.
+        title: `Event ${event.seq}: ${nameOf(event.by)}${event.at && `, ${WHEN.format(new Date(event.at))}`}`,
       },
       String(event.seq),
     );

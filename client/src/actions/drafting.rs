@@ -1,6 +1,6 @@
 //! Drafting a turn, and answering for dice.
 
-use pbem_core::{Game, Hex, Hint, Line, Player, Turn, Viewer, advice};
+use pbem_core::{Draft, Game, Hex, Hint, Line, Player, Turn, Viewer, advice};
 use sha2::{Digest, Sha256};
 
 use crate::failure::{Failure, Result};
@@ -15,8 +15,12 @@ impl Home {
 
     /// The player's turn as his draft has it.
     pub fn turn(&self, game: &MyGame) -> Result<Turn> {
+        self.with_secrets_entered(game, self.turn_from(game, self.draft(game)?)?)
+    }
+
+    pub(super) fn turn_from(&self, game: &MyGame, draft: Option<Draft>) -> Result<Turn> {
         let mut turn = self.begin_turn(game)?;
-        if let Some(draft) = self.draft(game)? {
+        if let Some(draft) = draft {
             turn.resume(draft).map_err(|refusal| {
                 let undo = advice!("Step back with ", Hint::Undo, ".");
                 Failure::from(refusal).about("your unsent turn no longer fits the game").hint(undo)

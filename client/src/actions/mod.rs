@@ -12,6 +12,7 @@ mod gaps;
 mod importing;
 mod inviting;
 mod keys;
+mod moving_over;
 mod overtaken;
 mod races;
 mod received;
@@ -24,6 +25,7 @@ mod starting;
 #[cfg(test)]
 mod tests;
 mod unpacking;
+mod vlogs;
 mod windows;
 
 pub use deputies::Commission;
@@ -32,3 +34,4 @@ pub use received::{Arrival, Received};
 pub(crate) use receiving::{CLUBS_BRANCH, CLUBS_COPY};
 pub use seats::Taken;
 pub use starting::Started;
+pub use vlogs::LogTaken;

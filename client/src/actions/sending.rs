@@ -74,6 +74,7 @@ impl LockedHome<'_> {
     }
 
     fn sign_events(&self, mut game: MyGame, turn: Turn, to: Option<&str>) -> Result<MyGame> {
+        self.note_vassal_steps(&game, game.log.entries().len(), &turn.draft())?;
         game = self.sign_turn(game, turn, to)?;
         // Once he has no deputy, there is none that he has left.
         game.record.has_left_club &= game.deputy().is_some();

@@ -29,6 +29,7 @@ pub mod keys;
 mod mail;
 pub mod modules;
 mod record;
+mod vassal;
 mod vault;
 pub mod versions;
 pub mod zips;

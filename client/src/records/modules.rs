@@ -6,7 +6,7 @@ use pbem_core::{Hash, Refusal, Scenario};
 use pbem_ruleset::OwnCopy;
 use pbem_table::table::Kit;
 use pbem_vassal::{Catalogue, Scripts, SetUp, Shelf};
-pub use pbem_vassal::{Chart, Imported, Made, Part};
+pub use pbem_vassal::{Chart, Imported, Made, Part, is_an_export};
 
 use super::Home;
 use super::art::picture_file;

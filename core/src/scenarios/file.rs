@@ -150,6 +150,12 @@ impl Scenario {
         Some((module["name"].as_str()?, module["version"].as_str().unwrap_or("unknown")))
     }
 
+    /// One of the values that its table starts with.
+    #[doc(hidden)]
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.0["values"][name].as_str()
+    }
+
     /// Whether its rules are enforced, so that a bot can play by them.
     #[doc(hidden)]
     pub fn is_enforced(&self) -> bool {

@@ -195,6 +195,8 @@ impl Turn {
             }
             (Planned::Roll(typed), _) => self.add_rolls(&typed, None, false, false),
             (Planned::Show { label, to }, _) => self.show_secret(&label, &to),
+            (Planned::Say(text), _) => self.write_step(Step::Say { text, files: Vec::new() }),
+            (Planned::Bring { pile, cards }, _) => self.bring(pile, &cards),
             (Planned::Act(order), _) => self.write(Body::Act(order)),
         }
     }

@@ -2,14 +2,13 @@
 //! player is dealt them all. Once he can read them his program keeps one, and shuffles the rest back.
 
 use pbem_ruleset::{Line, prose};
-use serde_json::Value;
 
 use super::Turn;
 use crate::Refusal;
 use crate::format::body::Body;
 use crate::format::cards::{Deal, Route};
-use crate::format::note;
-use crate::game::decks::{SEARCH, hand_of};
+
+use crate::game::decks::{BROUGHT, SEARCH, Search, hand_of};
 
 impl Turn {
     pub(super) fn has_unread_cards(&self, pile: &str) -> bool {
@@ -22,15 +21,32 @@ impl Turn {
             return Err(Refusal::new(format!("{pile} is being shuffled"))
                 .hint("It can be searched once everyone has added a shuffle."));
         }
-        let (name, count) =
-            (self.listed_name(typed)?, self.game.decks.layout.cards_in(&pile).len());
-        self.write_note(&format!("{SEARCH}{pile}"), name.clone(), None)?;
-        let route = Route { from: pile, to: hand_of(self.game.seats.name(self.me)), up: false };
-        self.write(Body::Deal(Deal { route, count: Some(count), ..Deal::default() }))?;
+        let name = self.listed_name(typed)?;
+        self.write_search(&format!("{SEARCH}{pile}"), pile, name.clone())?;
         let next =
             format!("Once the others agree, you keep {name}, and the rest are shuffled back.");
         self.lines.push(Line::new(next));
         Ok(())
+    }
+
+    /// A line for each card, with a tab before any pile that it is to go on to.
+    pub(super) fn bring(
+        &mut self,
+        pile: String,
+        cards: &[(String, Option<String>)],
+    ) -> Result<(), Refusal> {
+        let line = |(name, onward): &(String, Option<String>)| {
+            onward.as_ref().map_or(name.clone(), |pile| format!("{name}\t{pile}"))
+        };
+        let wishes = Vec::from_iter(cards.iter().map(line)).join("\n");
+        self.write_search(&format!("{SEARCH}{pile}{BROUGHT}"), pile, wishes)
+    }
+
+    fn write_search(&mut self, label: &str, pile: String, wishes: String) -> Result<(), Refusal> {
+        let count = self.game.decks.layout.cards_in(&pile).len();
+        self.write_note(label, wishes, None)?;
+        let route = Route { from: pile, to: hand_of(self.game.seats.name(self.me)), up: false };
+        self.write(Body::Deal(Deal { route, count: Some(count), ..Deal::default() }))
     }
 
     fn listed_name(&self, typed: &str) -> Result<String, Refusal> {
@@ -57,31 +73,37 @@ impl Turn {
 
     fn finish_search(&mut self, seal: usize) -> Result<(), Refusal> {
         let (game, hand) = (&self.game, hand_of(self.game.seats.name(self.me)));
-        let searched = game.decks.layout.cards_in(&hand).iter().filter_map(|it| {
-            Some((it.card, &it.came.as_ref().filter(|came| came.at == seal + 1)?.from))
-        });
-        let (mut cards, piles): (Vec<usize>, Vec<&String>) = searched.unzip();
-        // With one left, it is the one that he kept.
-        let (Some(&pile), Some(wish)) = (piles.get(1), self.viewer.openings.get(&seal)) else {
+        let Some(Search { pile, mut rest, kept, onward, is_read }) =
+            game.search_in(&hand, seal, &self.viewer)
+        else {
             return Ok(());
         };
-        let (pile, wish) = (pile.clone(), Value::from(wish.value.clone()));
-        let wish = note::unpadded(wish.as_str().unwrap_or_default());
-        let mut seen = game.pile_for(&hand, &self.viewer).cards;
-        seen.retain(|it| cards.contains(&it.number));
-        let is_refused = game.debts().iter().any(|it| it.is_refused && cards.contains(&it.card));
-        let is_read = seen.iter().all(|it| it.name.is_some());
+        let is_brought = game.is_brought_by(seal + 1);
+        // With one left, it is the one that he kept.
+        if rest.is_empty() && onward.is_empty() || !is_brought && rest.len() + kept.len() < 2 {
+            return Ok(());
+        }
+        let is_refused = game.debts().iter().any(|it| it.is_refused && rest.contains(&it.card));
         if !is_read && !is_refused || game.decks.layout.is_shuffling(&pile) {
             return Ok(());
         }
-        let kept = seen.iter().find(|it| !is_refused && it.name.as_deref() == Some(wish));
-        cards.retain(|&card| kept.is_none_or(|it| it.number != card));
-        self.lines.push(Line::new(match kept {
-            Some(_) => format!("You keep {wish}."),
-            None if is_refused => format!("Your search of {pile} was refused."),
-            None => format!("{wish} was not in {pile}."),
+        self.lines.push(Line::new(match kept.is_empty() {
+            _ if is_refused => format!("Your search of {pile} was refused."),
+            false => format!("You keep {}.", prose::list(kept.iter().map(|it| &it.1))),
+            true if is_brought => format!("The cards of {pile} go back to their piles."),
+            true => format!(
+                "{} was not in {pile}.",
+                game.wishes_in(seal, &self.viewer).unwrap_or_default()
+            ),
         }));
-        self.write_deal(Route { from: hand, to: pile.clone(), up: false }, cards)?;
-        self.write_shuffle(pile)
+        let mut piles = prose::grouped(onward);
+        if is_refused {
+            rest.extend(kept.iter().map(|it| it.0).chain(piles.drain(..).flat_map(|it| it.1)));
+        }
+        piles.extend((!rest.is_empty()).then_some((pile, rest)));
+        piles.into_iter().try_for_each(|(pile, cards)| {
+            self.write_deal(Route { from: hand.clone(), to: pile.clone(), up: false }, cards)?;
+            self.write_shuffle(pile)
+        })
     }
 }

@@ -132,6 +132,11 @@ pub enum Planned {
     Roll(String),
     /// Lets one more seat read a secret that the rules called for.
     Show { label: String, to: String },
+    /// The player's words.
+    Say(String),
+    /// A search of a pile for the cards that a game has brought over from VASSAL. Each goes on to
+    /// a pile, or else stays in the hand.
+    Bring { pile: String, cards: Vec<(String, Option<String>)> },
 }
 
 /// Why a typed order was not taken.

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use pbem_client::failure::{Exit, Failure, Result};
 use pbem_client::judging::archive::Site;
 use pbem_client::judging::archive::checking::Checker;
+use pbem_client::judging::archive::unsigned::{self, Wishes};
 use pbem_client::parcels::archived::Papers;
+use pbem_client::records::modules;
 use pbem_client::text::count;
 use pbem_client::text::file_name;
 use pbem_core::{Log, Replay, Skim, judge};
 
 use super::read_carried;
-use crate::site::Archive;
+use crate::site::{Archive, refresh};
 use crate::{console, disk, folders, input, page};
 
 /// Build a web site that replays games, and needs no server
@@ -20,10 +22,10 @@ use crate::{console, disk, folders, input, page};
 #[command(
     after_help = "A log that is not sound is refused. An unfinished game shows only what everyone may see.\n\
     Running it again adds only what is new.\n\n\
-    Examples:\n  pbem archive game.pbem --out site\n  pbem archive logs --out site"
+    Examples:\n  pbem archive game.pbem --out site\n  pbem archive logs --out site\n  pbem archive game.vmod turn-*.vlog --out site"
 )]
 pub struct ArchiveCommand {
-    /// Logs, saved mail, your own games, or folders of .pbem files
+    /// Logs, saved mail, your own games, or folders of .pbem files; or one old game's .vlog files, with its module
     #[arg(required = true)]
     logs: Vec<PathBuf>,
     /// The site's folder
@@ -38,10 +40,17 @@ pub struct ArchiveCommand {
     /// Put in the art that you have imported, if its makers allow that
     #[arg(long)]
     art: bool,
+    /// For VASSAL's logs, also show the hands, and the masked and invisible pieces
+    #[arg(long)]
+    secrets: bool,
 }
 
 impl ArchiveCommand {
     pub fn run(self) -> Result<Exit> {
+        let paths = self.paths()?;
+        if self.secrets || paths.iter().any(|it| ends_in(it, &["vlog", "vmod"])) {
+            return self.run_on_vlogs(&paths);
+        }
         let page = if self.plain { None } else { page::at_hand()? };
         let checker = page.as_deref().map(|page| {
             Checker::in_page(page).ok_or_else(|| {
@@ -66,7 +75,7 @@ impl ArchiveCommand {
             let papers = Papers { files, roster: roster.clone() };
             archive.add(&log, papers).map_err(|failure| failure.about(path.display()))
         };
-        let batches = in_batches(self.paths()?);
+        let batches = in_batches(paths);
         for (_, added) in batches.iter().flat_map(|paths| folders::on_all_cores(paths, add)) {
             match added {
                 Ok(change) => out!("{change}"),
@@ -80,6 +89,36 @@ impl ArchiveCommand {
         Ok(Exit::worst(exits))
     }
 
+    fn run_on_vlogs(&self, paths: &[PathBuf]) -> Result<Exit> {
+        let (home, archive) = (disk::home()?, Archive::at(&self.out, Site::new(None, None))?);
+        let (mut logs, mut module) = (Vec::new(), Vec::new());
+        for path in paths {
+            let list = match ends_in(path, &["vlog", "vsav"]) {
+                true => &mut logs,
+                false if ends_in(path, &["vmod", "vmdx", "vext"]) => &mut module,
+                false => {
+                    return Err(Failure::new(format!("{} is none of VASSAL's files", path.display()))
+                        .hint("Archive one old game at a time, and signed games apart from it. `--secrets` is only for an old game."));
+                }
+            };
+            list.push((path.display().to_string(), input::read_up_to(path, 1 << 30)?));
+        }
+        if !module.is_empty() {
+            modules::import(&home, &module)?;
+        }
+        let wishes = Wishes { secrets: self.secrets, art: self.art, has_index: true };
+        let made = unsigned::write(&home, &logs, &wishes)?;
+        let path = self.out.join(&made.name);
+        refresh(&path, made.page.as_bytes())?;
+        out!("Wrote {}, from {}. Nothing in it is signed.", path.display(), made.order.join(", "));
+        out!(
+            "The archive has {}: open {}.",
+            count(archive.finish()?, "game"),
+            archive.index_path().display()
+        );
+        Ok(Exit::Fine)
+    }
+
     fn paths(&self) -> Result<Vec<PathBuf>> {
         let mut paths = Vec::new();
         for named in &self.logs {
@@ -88,7 +127,8 @@ impl ArchiveCommand {
                 continue;
             }
             let mut found = input::files_in(named)?;
-            found.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pbem")));
+            let is_signed = found.iter().any(|it| ends_in(it, &["pbem"]));
+            found.retain(|it| ends_in(it, if is_signed { &["pbem"] } else { &["vlog", "vmod"] }));
             if found.is_empty() {
                 return Err(Failure::new(format!("{} has no .pbem files", named.display()))
                     .hint("Name the logs themselves, or the folder that they are in."));
@@ -97,6 +137,10 @@ impl ArchiveCommand {
         }
         Ok(paths)
     }
+}
+
+fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|it| extensions.iter().any(|end| it.eq_ignore_ascii_case(end)))
 }
 
 /// No batch has two copies of one game, so that of two that have parted the first named goes in.

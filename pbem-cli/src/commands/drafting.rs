@@ -81,7 +81,7 @@ impl Text {
 #[derive(clap::Args)]
 #[command(
     after_help = "`pbem moves` lists the orders, and each card command is one too. In a file, `#` starts a comment. If one order is refused, none is given.\n\n\
-    Examples:\n  pbem do done\n  pbem do --file bound-3.txt"
+    Examples:\n  pbem do done\n  pbem do --file bound-3.txt\n  pbem do --vlog turn-5.vlog"
 )]
 pub struct Do {
     #[command(flatten)]
@@ -89,6 +89,9 @@ pub struct Do {
     /// Let a module's command tell the others a secret of yours
     #[arg(long)]
     agree: bool,
+    /// Take the steps of a log that you made in VASSAL
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["first", "file"])]
+    vlog: Option<PathBuf>,
 }
 
 /// At the table a name may have `#` in it, so there a comment has its line, or a space after its `#`.
@@ -102,6 +105,9 @@ fn without_comment(line: &str, has_names: bool) -> &str {
 
 impl Do {
     pub fn run(self, game: &Which) -> Result<Exit> {
+        if let Some(path) = &self.vlog {
+            return super::vassal::take_log(game, path);
+        }
         let text = self.text.required("pbem do done")?;
         game.draft(|turn| {
             let is_for_cards = |order| card_order(turn.game(), order).is_some();
@@ -160,7 +166,7 @@ impl Orders {
             return which.draft(|turn| Ok(turn.simultaneous(&text)?));
         }
         if self.text.file.is_some() || self.text.words.first.is_some() {
-            return Do { text: self.text, agree: false }.run(which);
+            return Do { text: self.text, agree: false, vlog: None }.run(which);
         }
         let turn = game.has_move().then(|| home.turn(&game)).transpose()?;
         out!("Your standing orders, which `pbem orders ORDER` changes in your turn:");

@@ -10,7 +10,7 @@ const JOBS: [(&str, &str); 9] = [
         "board new join status show moves do say roll undo send receive",
     ),
     ("Finding a game to play", "demo scenarios import bot"),
-    ("More in a turn", "chart orders seal reveal redo"),
+    ("More in a turn", "chart orders seal reveal redo export"),
     (
         "Playing cards",
         "hand draw deal play discard take give show-card turn-up shuffle unlock refuse allow",

@@ -22,11 +22,11 @@ const LARGEST_FILE: u64 = 1 << 30;
 #[derive(clap::Args)]
 #[command(
     after_help = "Each player imports his own copy, since art never enters a log or a mail. A saved game \
-    needs its module, given with it or imported before.\n\n\
-    Examples:\n  pbem import game.vmod --out scenarios\n  pbem import turn-4.vsav --out scenarios\n  pbem import map.jpg"
+    needs its module, given with it or imported before. A log is taken at its end.\n\n\
+    Examples:\n  pbem import game.vmod --out scenarios\n  pbem import turn-4.vlog\n  pbem import map.jpg"
 )]
 pub struct Import {
-    /// Modules (.vmod, or unpacked in a folder), extensions (.vmdx), saved games (.vsav), or pictures that a scenario names
+    /// Modules (.vmod, or unpacked in a folder), extensions (.vmdx), saved games (.vsav), logs (.vlog), or pictures that a scenario names
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Also write the scenarios in this folder, to read or change
@@ -121,7 +121,12 @@ impl Import {
             count(imported.pictures, "picture"),
             count(imported.charts, "chart")
         );
-        if let Some(first) = imported.scenarios.first() {
+        // A saved game's comes after its module's own.
+        let is_saved = |it: &PathBuf| it.extension().is_some_and(|it| it == "vsav" || it == "vlog");
+        let has_saved = self.files.iter().any(is_saved);
+        if let Some(first) =
+            if has_saved { imported.scenarios.last() } else { imported.scenarios.first() }
+        {
             let kept = || {
                 Some(home.set_ups().into_iter().find(|it| it.title.starts_with(&first.title))?.name)
             };

@@ -105,6 +105,7 @@ impl Show {
         };
         if let Some(own) = own.filter(|_| self.at.is_none() && !self.public) {
             let (home, game) = own.look()?;
+            home.secrets_due(&game).iter().for_each(|it| note!("{it}"));
             if game.has_move() {
                 let turn = home.turn(&game)?;
                 return self.print(

@@ -32,6 +32,7 @@ mod standings;
 mod starting;
 mod tournament;
 mod undoing;
+mod vassal;
 mod verify;
 mod waiting;
 mod watch;
@@ -91,6 +92,7 @@ commands! {
     Demo(command: demo::Demo) => command.run();
     Scenarios(command: scenarios::Scenarios) => command.run();
     Import(command: import::Import) => command.run();
+    Export(command: vassal::Export) => command.run(game);
     Key(command: key::KeyCommand) => command.run();
     #[command(subcommand)]
     Home(command: home::HomeCommand) => command.run();

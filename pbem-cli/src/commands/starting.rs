@@ -260,6 +260,7 @@ impl Join {
             print_lines(&story::sentences(&locked.appoint_deputy(&started.game)?));
         }
         home.missing_art(started.game.log.game().scenario()).iter().for_each(|it| note!("{it}"));
+        home.secrets_due(&started.game).iter().for_each(|it| note!("{it}"));
         home.as_guest(&started.game)?.iter().for_each(|it| note!("{}", typed(it)));
         print_lines(&advice(&started.game));
         Ok(Exit::Fine)

@@ -6,6 +6,7 @@ mod games;
 mod modules;
 mod signed;
 mod typed;
+mod vlogs;
 
 pub struct Target {
     pub name: &'static str,
@@ -13,9 +14,10 @@ pub struct Target {
     pub run: fn(&[u8]),
 }
 
-pub const TARGETS: [Target; 9] = [
+pub const TARGETS: [Target; 10] = [
     Target { name: "module", seeds: modules::build_files, run: modules::build_file },
     Target { name: "saved", seeds: modules::saved_games, run: modules::saved_game },
+    Target { name: "vlog", seeds: vlogs::logs, run: vlogs::log },
     Target { name: "log", seeds: files::logs, run: files::log },
     Target { name: "pasted", seeds: files::pastes, run: files::pasted },
     Target { name: "scenario", seeds: files::scenarios, run: files::scenario },

@@ -1,9 +1,13 @@
-//! A saved game: the commands that would lay it out again.
+//! A saved game: the commands that would lay it out again. A log has its steps after those.
 
 use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use super::package::{Allowance, Package, text_of};
-use super::sequence::Fields;
+use super::sequence::{Fields, join};
 use super::xml::{Element, plain};
 use crate::{Refusal, Result};
 
@@ -38,9 +42,28 @@ impl Saved {
         self.commands.split('\x1b').map(|command| command.trim_end_matches('\\'))
     }
 
-    /// Whether it is a log, with moves after its starting position.
-    pub fn has_moves(&self) -> bool {
-        self.commands().any(|command| command.starts_with("LOG\t"))
+    pub fn check_whole(&self) -> Result<()> {
+        match self.position().any(|it| it == "end_save") {
+            true => Ok(()),
+            false => Err(Refusal::new("it is cut short").hint("Get it again.")),
+        }
+    }
+
+    /// The commands of each. Those of one step are nested, so each but its last ends in a backslash.
+    pub fn steps(&self) -> impl Iterator<Item = Vec<&str>> {
+        let mut rest = self.commands.split('\x1b').skip_while(|it| !it.starts_with("LOG\t"));
+        std::iter::from_fn(move || {
+            let mut step = Vec::new();
+            loop {
+                let Some(part) = rest.next() else { return Some(step).filter(|it| !it.is_empty()) };
+                let command = part.trim_end_matches('\\');
+                let logged = command.trim_start_matches('\'').strip_prefix("LOG\t");
+                step.push(logged.unwrap_or(command));
+                if command.len() == part.len() {
+                    return Some(step);
+                }
+            }
+        })
     }
 
     pub fn position(&self) -> impl Iterator<Item = &str> {
@@ -72,4 +95,41 @@ fn unmasked(digits: &[u8]) -> Option<Vec<u8>> {
         bytes.iter_mut().for_each(|byte| *byte ^= key);
     }
     Some(bytes)
+}
+
+/// A zip's comment, which ends its file.
+const FROM_US: &str = "From pbem";
+
+pub fn is_an_export(file: &[u8]) -> bool {
+    file.ends_with(FROM_US.as_bytes())
+}
+
+/// A file for the module of that name and version. With no steps, it is a saved game.
+pub fn write(module: [&str; 2], position: &[String], steps: &[Vec<String>]) -> Result<Vec<u8>> {
+    const KEY: u8 = 0xa3;
+    let logged = |step: &Vec<String>| join(step.iter().map(|it| format!("LOG\t{it}")), '\x1b');
+    let commands = ["begin_save".to_owned()].into_iter().chain(position.iter().cloned());
+    let commands = commands.chain(["end_save".to_owned()]).chain(steps.iter().map(logged));
+    let masked =
+        Vec::from_iter([KEY].into_iter().chain(join(commands, '\x1b').bytes().map(|it| it ^ KEY)));
+    let [name, version] = module.map(|it| it.replace('&', "&amp;").replace('<', "&lt;"));
+    let data = |more: &str| {
+        format!(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<data version=\"1\"><version>{version}</version>\
+            <VassalVersion>3.7.0</VassalVersion><dateSaved>0</dateSaved>{more}</data>"
+        )
+    };
+    let files = [
+        ("savedGame", format!("!VCSK{}", hex::encode(masked))),
+        ("savedata", data("<description>From pbem</description>")),
+        ("moduledata", data(&format!("<name>{name}</name>"))),
+    ];
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    _ = zip.set_comment(FROM_US);
+    let written = files.iter().try_for_each(|(name, text)| {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        zip.write_all(text.as_bytes())
+    });
+    let file = written.and_then(|()| Ok(zip.finish()?.into_inner()));
+    file.map_err(|error| Refusal::new(error.to_string()))
 }

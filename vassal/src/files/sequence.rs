@@ -20,6 +20,31 @@ pub fn split(list: &str, between: char) -> Vec<String> {
     items
 }
 
+fn quoted(item: &str) -> String {
+    match item.ends_with('\\') || item.len() > 1 && unquoted(item) != item {
+        true => format!("'{item}'"),
+        false => item.to_owned(),
+    }
+}
+
+pub fn join<T: AsRef<str>>(items: impl IntoIterator<Item = T>, between: char) -> String {
+    let escaped = |item: T| quoted(item.as_ref()).replace(between, &format!("\\{between}"));
+    Vec::from_iter(items.into_iter().map(escaped)).join(between.encode_utf8(&mut [0; 4]))
+}
+
+/// What `unnest` reads.
+pub fn nest<'t>(items: impl Iterator<Item = &'t str>) -> String {
+    let (mut items, mut whole) = (items.enumerate().peekable(), String::new());
+    while let Some((depth, item)) = items.next() {
+        let tab = |depth: usize| "\\".repeat(depth) + "\t";
+        match items.peek() {
+            Some(_) => whole.extend([quoted(item).replace('\t', &tab(depth + 1)), tab(depth)]),
+            None => whole += &item.replace('\t', &tab(depth)),
+        }
+    }
+    whole
+}
+
 /// A list with commas, in which no text is no item.
 pub fn list(text: &str) -> Vec<String> {
     if text.is_empty() { Vec::new() } else { split(text, ',') }
@@ -83,4 +108,12 @@ fn escapes_and_quotes_come_off_one_level_at_a_time() {
     assert_eq!(split(r"a\;b;;'c\';d\\;e", ';'), ["a;b", "", r"c\", r"d\;e"]);
     assert_eq!(unnest("a\tb\\\\\tc\\\t\\\\\td"), ["a", "b\tc", "", "d"]);
     assert_eq!(unnest("'a\\'\t'b\\\tc'"), ["a\\", "b", "c"]);
+}
+
+#[cfg(test)]
+#[test]
+fn what_is_joined_comes_apart_again() {
+    let items = ["a;b", "", r"c\", "'d'", "e\tf", "g"];
+    assert_eq!(split(&join(items, ';'), ';'), items);
+    assert_eq!(unnest(&nest(items.into_iter())), items);
 }

@@ -1,5 +1,6 @@
 //! What a home keeps of a module: a short list, and files that go by their hashes.
 
+use std::collections::BTreeMap;
 use std::io::{Read, Write};
 
 use flate2::Compression;
@@ -32,6 +33,9 @@ pub struct Catalogue {
     pub private: Vec<String>,
     pub charts: Vec<Chart>,
     pub set_ups: Vec<SetUp>,
+    /// The secrets of each saved game, by what its scenario knows that by.
+    #[serde(default)]
+    pub secrets: BTreeMap<String, Hash>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -64,18 +68,25 @@ pub fn read_json<T: DeserializeOwned>(shelf: &dyn Shelf, sha256: Hash) -> Option
     serde_json::from_slice(&shelf.file(sha256)?).ok()
 }
 
+pub(super) fn pack(shelf: &dyn Shelf, text: &str) -> Result<Hash> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    let packed = packer.write_all(text.as_bytes()).and_then(|()| packer.finish());
+    keep(shelf, &packed.map_err(|error| Refusal::new(error.to_string()))?)
+}
+
+pub(super) fn unpack(shelf: &dyn Shelf, sha256: Hash) -> Option<String> {
+    let mut text = String::new();
+    GzDecoder::new(&*shelf.file(sha256)?).read_to_string(&mut text).ok().map(|_| text)
+}
+
 impl SetUp {
     /// A module may have hundreds, so they are packed.
     pub(super) fn keep(shelf: &dyn Shelf, name: &str, title: &str, json: &str) -> Result<Self> {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-        let packed = packer.write_all(json.as_bytes()).and_then(|()| packer.finish());
-        let file = keep(shelf, &packed.map_err(|error| Refusal::new(error.to_string()))?)?;
-        Ok(Self { name: name.to_owned(), title: title.to_owned(), file })
+        Ok(Self { name: name.to_owned(), title: title.to_owned(), file: pack(shelf, json)? })
     }
 
     /// As JSON.
     pub fn scenario(&self, shelf: &dyn Shelf) -> Option<String> {
-        let mut json = String::new();
-        GzDecoder::new(&*shelf.file(self.file)?).read_to_string(&mut json).ok().map(|_| json)
+        unpack(shelf, self.file)
     }
 }

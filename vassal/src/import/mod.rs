@@ -1,6 +1,7 @@
 //! Making scenarios of modules and saved games, and keeping all that play will need of a module.
 
 mod boards;
+pub mod brought;
 mod cards;
 pub mod catalogue;
 mod charts;
@@ -16,8 +17,11 @@ mod tray;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pbem_ruleset::Hash;
+
 use self::catalogue::{Catalogue, Chart, SetUp, Shelf, keep_json, read_json};
 use self::given::{Given, Packed, stem};
+pub use self::scenario::{bare_scenario, table_of};
 use self::tray::Tray;
 use crate::files::package::Allowance;
 use crate::files::picture::Picture;
@@ -28,7 +32,7 @@ use crate::{Refusal, Result};
 #[derive(Default)]
 pub struct Imported {
     pub scenarios: Vec<Made>,
-    /// What the player is told before anything else: secrets that were left out, and then what may be wrong.
+    /// What the player is told before anything else: what becomes of secrets, and then what may be wrong.
     pub warnings: Vec<String>,
     /// What the players do by hand, or do without.
     pub left_out: Vec<String>,
@@ -90,6 +94,7 @@ struct Job {
     tray: Tray,
     charts: Vec<Chart>,
     set_ups: Vec<SetUp>,
+    secrets: BTreeMap<String, Hash>,
 }
 
 /// One import, of any number of files.
@@ -142,6 +147,17 @@ pub fn adopt(shelf: &dyn Shelf, kept: &[u8]) -> Result<()> {
     importer.finish(job)
 }
 
+/// Keeps the kinds that a log has added to a module's library, so that its pieces can be placed.
+pub fn learn(shelf: &dyn Shelf, catalogue: &Catalogue, module: &mut Module) -> Result<()> {
+    if module.source.strays.len() == module.library.strays.len() {
+        return Ok(());
+    }
+    let kit = Tray::default().kit(module, read_json(shelf, catalogue.kit));
+    module.source.strays.clone_from(&module.library.strays);
+    let (source, kit) = (keep_json(shelf, &module.source)?, keep_json(shelf, &kit)?);
+    shelf.keep_catalogue(&Catalogue { source, kit, ..catalogue.clone() })
+}
+
 fn not_imported(what: &str, module: Option<&str>) -> Refusal {
     let module = module.map(|it| format!(", \"{it}\",")).unwrap_or_default();
     Refusal::new(format!("it is {what}, and its module{module} has not been imported"))
@@ -150,8 +166,8 @@ fn not_imported(what: &str, module: Option<&str>) -> Refusal {
 
 impl Job {
     fn new(source: Source, earlier: Option<Catalogue>) -> Result<Self> {
-        let (tray, charts, set_ups) = Default::default();
-        Ok(Self { module: Module::read(source)?, earlier, tray, charts, set_ups })
+        let (tray, charts, set_ups, secrets) = Default::default();
+        Ok(Self { module: Module::read(source)?, earlier, tray, charts, set_ups, secrets })
     }
 }
 
@@ -228,7 +244,9 @@ impl<'a> Importer<'a> {
 
     /// What is new takes the place of what has its name.
     fn finish(&mut self, job: Job) -> Result<()> {
-        let Job { mut module, earlier, mut tray, mut charts, mut set_ups } = job;
+        let Job { mut module, earlier, mut tray, mut charts, mut set_ups, secrets } = job;
+        let mut all_secrets = earlier.as_ref().map(|it| it.secrets.clone()).unwrap_or_default();
+        all_secrets.extend(secrets);
         let kit = tray.kit(&module, earlier.as_ref().and_then(|it| read_json(self.shelf, it.kit)));
         omissions::omissions(&module).into_iter().for_each(|it| self.remarks.leave_out(it));
         self.imported.commands.extend(crate::world::share_of_commands(&module));
@@ -256,6 +274,7 @@ impl<'a> Importer<'a> {
             version: module.version,
             charts,
             set_ups,
+            secrets: all_secrets,
         })
     }
 }

@@ -1,21 +1,18 @@
 //! Where a module's own start, or a saved game, has each piece.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use pbem_table::table::stage::{Cover, Lies, Thing};
-use pbem_table::table::values::LONGEST;
+use pbem_table::table::stage::{Lies, Thing};
 use pbem_table::table::{Scenario, Spot, Values};
 
 use super::Remarks;
 use super::boards::Map;
 use crate::Result;
-use crate::files::saved::Saved;
-use crate::files::sequence::{Fields, list};
 use crate::files::xml::{Element, plain, short};
+use crate::game::{Game, Place};
 use crate::module::Module;
-use crate::module::library::{MOST_PIECES, is_slot, spelt, too_many_pieces};
-use crate::module::traits::id_of;
-use crate::module::windows::{board_of, kept_pile_names, pile_name};
+use crate::module::library::{MOST_PIECES, is_slot, too_many_pieces};
+use crate::module::windows::board_of;
 
 /// A spot's map is its place in the list of maps, from 1. It may be off that map.
 #[derive(Default)]
@@ -30,15 +27,6 @@ pub struct Pile {
     pub spot: Spot,
     pub size: [i32; 2],
     pub is_face_down: bool,
-}
-
-/// A saved game's pieces at one point of the window with this id, from the bottom up.
-pub struct Heap {
-    window: String,
-    at: [i32; 2],
-    /// Its deck's title, size, and whether that lies face down.
-    deck: Option<(String, [i32; 2], bool)>,
-    things: Vec<Thing>,
 }
 
 impl Position {
@@ -77,38 +65,25 @@ impl Position {
         if position.things.len() > MOST_PIECES { Err(too_many_pieces()) } else { Ok(position) }
     }
 
-    pub fn saved(
-        module: &Module,
-        maps: &[Map],
-        saved: &Saved,
-        heaps: Vec<Heap>,
-        remarks: &mut Remarks,
-    ) -> Self {
-        let mut position = Self { values: saved_values(module, saved), ..Self::default() };
-        let mut taken = kept_pile_names();
-        taken.extend(module.decks.iter().map(|it| (it.pile.clone(), 1)));
-        for Heap { window, at: [x, y], deck, things } in heaps {
-            let Some(map) = module
-                .window(&window)
-                .and_then(|window| maps.iter().position(|it| it.window == window))
-            else {
-                if !things.is_empty() {
-                    remarks.doubt(format!("The pieces on \"{}\" are left out, since the module has no such map. It may be an extension's.", plain(&window)));
-                }
-                continue;
-            };
-            let spot = Spot(map + 1, x, y);
-            let lies = deck.map_or(Lies::At(spot), |(title, size, is_face_down)| {
-                let known = module
-                    .decks
-                    .iter()
-                    .find(|it| it.title == title && !position.piles.contains_key(&it.pile));
-                let name =
-                    known.map_or_else(|| pile_name(&mut taken, &title), |it| it.pile.clone());
-                position.piles.insert(name.clone(), Pile { spot, size, is_face_down });
-                Lies::InPile(name)
-            });
-            position.things.extend(things.into_iter().map(|it| Thing { lies: lies.clone(), ..it }));
+    /// As a saved game ends. It has all that game's secrets.
+    pub fn saved(module: &Module, maps: &[Map], game: &Game, remarks: &mut Remarks) -> Self {
+        let values = game.end.values.iter().map(|(name, it)| (name.clone(), game.scrubbed(it)));
+        let mut position = Self { values: values.collect(), ..Self::default() };
+        for window in &game.lost {
+            remarks.doubt(format!("The pieces on \"{window}\" are left out, since the module has no such map. It may be an extension's."));
+        }
+        let spot = |place: Option<Place>| {
+            let Place { window, at: [x, y], .. } = place?;
+            Some(Spot(maps.iter().position(|it| it.window == window)? + 1, x, y))
+        };
+        for it in &game.end.piles {
+            let pile = |spot| Pile { spot, size: it.size, is_face_down: it.is_face_down };
+            position.piles.extend(spot(it.place).map(|spot| (it.name.clone(), pile(spot))));
+        }
+        for (id, piece) in game.end.in_order(|it| !game.is_secret(module, it)) {
+            let pile = game.pile(piece).map(|it| Lies::InPile(it.name.clone()));
+            let lies = pile.or(spot(piece.place).map(Lies::At)).filter(|_| !piece.is_a_stand_in());
+            position.things.extend(lies.map(|lies| Thing { lies, ..game.thing(id, piece) }));
         }
         position
     }
@@ -164,87 +139,4 @@ fn point_of(
     Some(
         found.filter(|it| (0..2).any(|axis| (it[axis] - stated[axis]).abs() > 1)).unwrap_or(stated),
     )
-}
-
-/// Only what the module declares is taken.
-fn saved_values(module: &Module, saved: &Saved) -> Values {
-    let mut values = module.values.clone();
-    for fields in saved.after("GlobalProperty\t").map(|it| Fields::of(it, ';')) {
-        let (name, holder) = (fields.text(1), fields.text(3));
-        let of_window =
-            module.windows.iter().find_map(|window| match holder.strip_prefix(&window.title)? {
-                "" => window.properties.get(name),
-                zone => window.zones.get(zone.strip_prefix(':')?)?.get(name),
-            });
-        if let Some(value) =
-            of_window.or(module.properties.get(name)).and_then(|it| values.get_mut(it))
-        {
-            *value = fields.text(2).chars().take(LONGEST).collect();
-        }
-    }
-    for (id, state) in saved.after("TURN").filter_map(|it| it.split_once('\t')) {
-        let trackers = module.toolbars.trackers.iter().enumerate();
-        let named =
-            trackers.filter(|(number, it)| id == it.title || id == format!("TurnTracker{number}"));
-        named.for_each(|(_, tracker)| tracker.restore(state, &mut values));
-    }
-    values
-}
-
-/// The module's library learns any kind that it lacks.
-pub fn heaps(module: &mut Module, saved: &Saved) -> Result<Vec<Heap>> {
-    let (mut things, mut heaps, mut held) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
-    for command in saved.position().filter(|command| command.starts_with("+/")) {
-        let command = Fields::of(command, '/');
-        let (id, kind, state) = (command.text(1), command.text(2), command.text(3));
-        let (spot, deck, ids);
-        if kind == "stack" {
-            (spot, deck) = (Fields::of(state, ';'), None);
-            ids = Some(spot.0.iter().skip(3).cloned().collect());
-        } else if kind.starts_with("deck;") {
-            let kind = Fields::of(kind, ';');
-            spot = Fields::of(state, ';');
-            deck = Some((
-                kind.text(13).to_owned(),
-                [3, 4].map(|place| kind.number(place).unwrap_or(40)),
-                spot.is(3),
-            ));
-            ids = Some(list(spot.text(4)));
-        } else {
-            let (kind, states) = module.library.recognise(spelt(kind, state))?;
-            let mut thing = Thing { tag: short(id), ..kind.fresh() };
-            for (place, (it, state)) in kind.traits.iter().zip(&states).enumerate() {
-                kind.restore(&mut thing, place, state);
-                if matches!(id_of(&it.text), "obs" | "conceal" | "hide")
-                    && !matches!(id_of(state), "" | "null")
-                {
-                    thing.cover = if it.id() == "hide" {
-                        Cover::Hidden
-                    } else if thing.cover == Cover::Open {
-                        Cover::Concealed
-                    } else {
-                        thing.cover
-                    };
-                }
-            }
-            things.insert(id.to_owned(), thing);
-            (spot, deck, ids) =
-                (Fields::of(states.last().map_or("", String::as_str), ';'), None, None);
-        }
-        if things.len() > MOST_PIECES || heaps.len() > 10 * MOST_PIECES {
-            return Err(too_many_pieces());
-        }
-        held.extend(ids.iter().flatten().cloned());
-        let at = [1, 2].map(|place| spot.number(place).unwrap_or(0));
-        heaps.push((
-            Heap { window: spot.text(0).to_owned(), at, deck, things: Vec::new() },
-            id.to_owned(),
-            ids,
-        ));
-    }
-    let filled = heaps.into_iter().filter(|it| it.0.window != "null").map(|(heap, id, ids)| {
-        let ids = ids.unwrap_or_else(|| Vec::from_iter(Some(id).filter(|id| !held.contains(id))));
-        Heap { things: ids.iter().filter_map(|id| things.remove(id)).collect(), ..heap }
-    });
-    Ok(filled.collect())
 }

@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use pbem_ruleset::{Player, Setup};
+use pbem_ruleset::{Player, Ruleset, Setup};
 use pbem_table::table::stage::{Cover, Lies, Stage, Thing};
 use pbem_table::table::{RULEBOOK, Values};
 use serde_json::{Value, json};
 
 use super::boards::{Map, ground};
-use super::position::{Heap, Position};
+use super::position::Position;
 use super::secrets::{self, Withheld};
 use super::tray::Tray;
 use super::{Made, Remarks, cards, counters};
+use crate::files::picture::Picture;
 use crate::files::saved::Saved;
 use crate::files::xml::plain;
+use crate::game::Game;
 use crate::module::Module;
 use crate::world::{World, started};
 use crate::{Refusal, Result};
@@ -28,9 +30,9 @@ pub enum Start<'a> {
     /// The module's own, with this choice of boards.
     Own(BTreeMap<&'a str, &'a str>),
     /// One of the module's set-ups, which has no secret from anyone who has the module.
-    SetUp(&'a Saved, Vec<Heap>),
+    SetUp(&'a Saved, &'a Game),
     /// Somebody's game.
-    Played(&'a Saved, Vec<Heap>),
+    Played(&'a Saved, &'a Game),
 }
 
 /// The counters of one scenario, which are numbered from 1.
@@ -103,14 +105,13 @@ pub fn make(
     let is_played = matches!(start, Start::Played(..));
     let mut position = match start {
         Start::Own(_) => Position::at_the_start(module, &maps, &first, remarks)?,
-        Start::SetUp(saved, heaps) | Start::Played(saved, heaps) => {
-            Position::saved(module, &maps, saved, heaps, remarks)
+        Start::SetUp(_, game) | Start::Played(_, game) => {
+            Position::saved(module, &maps, game, remarks)
         }
     };
-    let withheld = if is_played {
-        secrets::withhold(&mut position, &own, module, &maps)
-    } else {
-        Withheld::default()
+    let mut withheld = match start {
+        Start::Played(_, game) => secrets::withhold(&mut position, &own, module, &maps, game),
+        _ => Withheld::default(),
     };
     cards::tell_apart(&mut position, &own, module);
     position.fit(&mut maps);
@@ -152,7 +153,8 @@ pub fn make(
         in_use.insert(spot.0);
         pieces.push(piece);
     }
-    in_use.extend(position.piles.values().map(|it| it.spot.0));
+    in_use.extend(position.piles.values().map(|it| it.spot.0).chain(withheld.maps.clone()));
+    withheld.name_cards(&data, &listing.counters);
     let is_needed = |(number, map): &(usize, &Map)| {
         let window = &module.windows[map.window];
         !window.is_hand || window.owners.is_none() || in_use.contains(number)
@@ -194,26 +196,58 @@ pub fn make(
     tidy(&mut data);
     data["maps"] =
         (1..).zip(&maps).filter(is_needed).map(|(_, map)| map.json(module, remarks)).collect();
-    let named = (RULEBOOK.pictures)(&data).into_iter();
-    let pictures = BTreeMap::from_iter(
-        named.filter_map(|(name, _)| Some((name.clone(), module.source.gallery.picture(&name)?))),
-    );
-    data["art"] = json!(pictures);
+    let pictures = add_art(module, &mut data);
     Ok((
         Made { name: name.to_owned(), title, json: checked(&data)?, pieces: count, pictures },
         withheld,
     ))
 }
 
-/// Its text, if a game can start from it.
-fn checked(data: &Value) -> Result<String> {
+fn add_art(module: &Module, data: &mut Value) -> BTreeMap<String, Picture> {
+    let named = (RULEBOOK.pictures)(data).into_iter();
+    let pictures = BTreeMap::from_iter(
+        named.filter_map(|(name, _)| Some((name.clone(), module.source.gallery.picture(&name)?))),
+    );
+    data["art"] = json!(pictures);
+    pictures
+}
+
+/// A saved game's maps, none of them private, with the counters of these slots and some more. It has no pieces.
+pub fn bare_scenario(
+    module: &Module,
+    saved: &Saved,
+    slots: BTreeSet<&str>,
+    more: impl Iterator<Item = Value>,
+) -> Result<Value> {
+    let (mut tray, mut unheard) = (Tray::default(), Remarks::default());
+    let counters = slots.into_iter().map(|slot| tray.counter(module, slot).clone());
+    let counters = Value::from_iter(counters.filter(|it| !it.is_null()).chain(more));
+    let mut data = json!({"rules": "table", "counters": counters, "values": module.values});
+    tidy(&mut data);
+    let maps = Map::lay_all(module, &saved.boards(), &mut unheard)?;
+    let public = |map: &Map| {
+        let mut map = map.json(module, &mut unheard);
+        map.as_object_mut().into_iter().for_each(|it| _ = it.remove("private"));
+        map
+    };
+    data["maps"] = maps.iter().map(public).collect();
+    add_art(module, &mut data);
+    Ok(data)
+}
+
+pub fn table_of(data: &Value) -> Result<Box<dyn Ruleset>> {
     let player =
         |seat| Player { seat, name: String::new(), side: String::new(), commands: Vec::new() };
     (RULEBOOK.start)(&Setup {
         scenario: data,
         revision: RULEBOOK.revision,
         players: vec![player(0), player(1)],
-    })?;
+    })
+}
+
+/// Its text, if a game can start from it.
+fn checked(data: &Value) -> Result<String> {
+    table_of(data)?;
     Some(data.to_string())
         .filter(|it| it.len() <= LONGEST)
         .ok_or_else(|| Refusal::new("its pieces are past the limit of 4 MB"))

@@ -1,33 +1,74 @@
 //! Keeping a saved game's secrets out of its scenario, which everyone reads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use pbem_ruleset::hash;
 use pbem_table::table::stage::{Cover, Lies, Thing};
+use serde_json::Value;
 
 use super::boards::Map;
+use super::brought::{Block, Brought, Card, DUE, Owner, SOURCE};
+use super::cards;
 use super::position::Position;
+use crate::game::{Game, Piece};
 use crate::module::Module;
+use crate::module::windows::Window;
 
-/// What was kept out. Not how much, since whoever imports a game is one of its players.
+/// What was kept out.
 #[derive(Default)]
 pub struct Withheld {
-    pieces: bool,
-    /// Whether any card went into another pile than it lay in.
-    cards: bool,
+    pub brought: Brought,
+    /// What the scenario knows its saved game by.
+    pub source: String,
+    /// The maps that pieces are to be entered on.
+    pub maps: BTreeSet<usize>,
+    has_secrets: bool,
 }
 
 impl Withheld {
-    pub fn sentences(&self, title: &str) -> impl Iterator<Item = String> {
-        let pieces = self.pieces.then(|| format!(
-            "\"{title}\" has secrets, and they are LEFT OUT, since everyone reads a scenario: masked, concealed \
-            and invisible pieces, the hands, and all in private windows. Each player puts his own pieces back \
-            from the tray, concealed or hidden."
-        ));
-        let cards = self.cards.then(|| format!(
-            "In \"{title}\", the cards in hand and face down are shuffled into one deck for each back, or the deck \
-            would show which are missing from it. Deal again, or finish those hands in VASSAL first."
-        ));
-        pieces.into_iter().chain(cards)
+    /// Not how much, since whoever imports a game is one of its players.
+    pub fn sentence(&self, title: &str) -> Option<String> {
+        self.has_secrets.then(|| format!(
+            "\"{title}\" has secrets, which are in no scenario, since everyone reads that. Each player imports his \
+            own copy of this file, and his program enters his masked and invisible pieces and his hand. The decks \
+            are shuffled afresh. With cards, that takes a few turns each."
+        ))
+    }
+
+    /// By the scenario's members for its cards.
+    pub fn name_cards(&mut self, data: &Value, counters: &[Value]) {
+        for card in self.brought.owners.iter_mut().flat_map(|it| &mut it.cards) {
+            let counter = |name: &str| counters.get(data["cards"][name].as_u64()? as usize - 1);
+            let names = data["decks"][&card.from]["cards"].as_array().into_iter().flatten();
+            let mut names = names.filter_map(Value::as_str);
+            let name = names.find(|it| counter(it).is_some_and(|it| it["slot"] == *card.slot));
+            card.name = name.unwrap_or_default().to_owned();
+        }
+    }
+
+    /// In a private window, all is its side's. What is nobody's goes to the first side, to be put back.
+    fn owner(&mut self, module: &Module, game: &Game, of: Option<(&Window, &Piece)>) -> &mut Owner {
+        let keeper = of.and_then(|it| it.1.keeper());
+        let kept_by = keeper.and_then(|it| game.side_of(module, it));
+        let sides = of.and_then(|it| it.0.owners.as_ref()).into_iter().flatten();
+        let side = sides.min_by_key(|it| Some(*it) != kept_by.as_ref()).cloned().or(kept_by);
+        let side =
+            side.or(module.sides.first().map(|it| it.0.clone()).filter(|_| keeper.is_none()));
+        let owners = &mut self.brought.owners;
+        let is_it = |it: &Owner| match &side {
+            Some(side) => it.side == *side,
+            None => keeper.is_none_or(|password| it.password == password),
+        };
+        let at = owners.iter().position(is_it).unwrap_or_else(|| {
+            let password = keeper.filter(|_| side.is_none()).unwrap_or_default().to_owned();
+            owners.push(Owner {
+                side: side.clone().unwrap_or_default(),
+                password,
+                ..Owner::default()
+            });
+            owners.len() - 1
+        });
+        &mut owners[at]
     }
 }
 
@@ -54,7 +95,9 @@ pub fn withhold(
     start: &Position,
     module: &Module,
     maps: &[Map],
+    game: &Game,
 ) -> Withheld {
+    cards::tell_apart(position, start, module);
     let (piles, first_piles) = (face_down(position), face_down(start));
     // Cards are alike if they have one back, or with none, if they started in one deck.
     let family = |slot: &String| {
@@ -72,37 +115,96 @@ pub fn withhold(
             *deck = (slots.len(), pile).max(*deck);
         }
     }
-    let (mut withheld, mut shuffled) = (Withheld::default(), Vec::new());
-    for thing in std::mem::take(&mut position.things) {
-        let Some(kind) = module.library.kind(&thing.slot) else { continue };
-        let is_private = position
-            .spot_of(&thing)
-            .is_some_and(|it| module.windows[maps[it.0 - 1].window].owners.is_some());
-        let deck =
-            family(&thing.slot).and_then(|it| decks.get(&it)).map(|it| Lies::InPile(it.1.clone()));
+    let first_pile = |slot: &String| {
+        let is_down = |pile: &String| position.piles.get(pile).is_some_and(|it| it.is_face_down);
+        first_piles
+            .iter()
+            .find(|it| it.1.binary_search(slot).is_ok() && is_down(it.0))
+            .map(|it| it.0)
+    };
+    let (mut withheld, mut open, mut shuffled) = (Withheld::default(), Vec::new(), Vec::new());
+    withheld.brought.owners.extend(game.roster.iter().map(|it| Owner {
+        side: game.side_of(module, &it.password).unwrap_or_default(),
+        name: it.name.clone(),
+        password: it.password.clone(),
+        ..Owner::default()
+    }));
+    for (at, thing) in position.things.iter().enumerate() {
+        let (Some(piece), Some(spot)) = (game.end.pieces.get(&*thing.tag), position.spot_of(thing))
+        else {
+            continue;
+        };
+        let (kind, window) = (&piece.kind, &module.windows[maps[spot.0 - 1].window]);
+        let deck = family(&thing.slot).and_then(|it| decks.get(&it)).map(|it| it.1);
+        let card = |from: &String| Card {
+            slot: thing.slot.clone(),
+            from: from.clone(),
+            ..Card::default()
+        };
+        let place = format!("{},{} {}", spot.1, spot.2, window.name);
         let is_furniture = || {
+            let is_as_set_up = |it: &Thing| it.slot == thing.slot && it.lies == thing.lies;
+            let is_a_players = piece.keeper().is_some_and(|it| game.side_of(module, it).is_some());
             kind.never_moves()
-                && start.things.iter().any(|it| it.slot == thing.slot && it.lies == thing.lies)
+                && (start.things.iter().any(is_as_set_up)
+                    || !is_a_players && window.owners.is_none())
         };
         let lies = match &thing.lies {
             Lies::InPile(pile) if piles.contains_key(pile) => {
-                deck.filter(|_| is_touched(pile)).or(Some(thing.lies.clone()))
+                let deck = deck.filter(|_| is_touched(pile)).unwrap_or(pile);
+                if deck != pile {
+                    let card = Card { pile: Some(pile.clone()), ..card(deck) };
+                    withheld.owner(module, game, None).cards.push(card);
+                }
+                Lies::InPile(deck.clone())
             }
-            _ if !is_private && thing.cover == Cover::Open => {
-                position.things.push(thing);
+            _ if !game.is_secret(module, piece) => {
+                open.push(Thing { cover: Cover::Open, ..thing.clone() });
                 continue;
             }
-            _ if is_furniture() => Some(thing.lies.clone()),
+            _ if is_furniture() => thing.lies.clone(),
+            _ if kind.never_moves() => continue,
             _ => {
-                withheld.pieces = true;
-                deck
+                let deck = deck.or_else(|| first_pile(&thing.slot)).filter(|_| thing.is_card);
+                withheld.maps.extend((deck.is_none() && window.is_hand).then_some(spot.0));
+                let owner = withheld.owner(module, game, Some((window, piece)));
+                let Some(deck) = deck else {
+                    let mut above = position.things[at..].iter().filter(|it| it.lies == thing.lies);
+                    let under = above.find(|it| it.cover == Cover::Open).map(|it| it.tag.clone());
+                    let Thing { slot, tag, faces, facing, label, values, cover, .. } =
+                        thing.clone();
+                    let (under, is_masked) = (under.unwrap_or_default(), piece.is_masked());
+                    let is_hidden = cover == Cover::Hidden;
+                    owner.blocks.push(Block {
+                        slot,
+                        tag,
+                        place,
+                        under,
+                        is_masked,
+                        is_hidden,
+                        faces,
+                        facing,
+                        label,
+                        values,
+                    });
+                    continue;
+                };
+                let place = if window.owners.is_some() { String::new() } else { place };
+                owner.cards.push(Card { place, ..card(deck) });
+                Lies::InPile(deck.clone())
             }
         };
-        withheld.cards |= lies.as_ref().is_some_and(|it| *it != thing.lies);
         // How it lay, or what VASSAL called it, would tell it from the rest.
-        shuffled.extend(lies.map(|lies| Thing { lies, ..kind.fresh() }));
+        shuffled.push(Thing { lies, ..kind.fresh() });
     }
     shuffled.sort_by(|a, b| (&a.slot, &a.lies).cmp(&(&b.slot, &b.lies)));
-    position.things.extend(shuffled);
+    position.things = [open, shuffled].concat();
+    let public = position.things.iter().map(|it| format!("{} {:?}", it.tag, it.lies));
+    let public = format!("{:?}{:?}", BTreeSet::from_iter(public), position.values);
+    withheld.source = format!("{:.16}", hash(&public).to_string());
+    withheld.has_secrets =
+        withheld.brought.owners.iter().any(|it| it.blocks.len() + it.cards.len() > 0);
+    position.values.insert(SOURCE.to_owned(), withheld.source.clone());
+    position.values.extend(withheld.has_secrets.then(|| (DUE.to_owned(), "due".to_owned())));
     withheld
 }

@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use pbem_ruleset::names::portable;
 
 use super::boards::{Map, choice_of};
-use super::catalogue::{Chart, SetUp, keep_json};
+use super::catalogue::{Chart, SetUp, keep_json, pack};
 use super::given::{Packed, stem};
 use super::omissions::some_of;
 use super::scenario::{self, Start};
-use super::{Importer, Job, Remarks, charts, position};
+use super::{Importer, Job, Remarks, charts};
 use crate::Result;
 use crate::files::package::{Allowance, base_name};
 use crate::files::saved::Saved;
 use crate::files::xml::{plain, slug};
+use crate::game::Game;
 use crate::module::unique;
 
 const MOST_SET_UPS: usize = 1000;
@@ -72,8 +73,13 @@ impl Importer<'_> {
                 Some((package, at)) => {
                     packed[package].package.read(at, &mut allowance).and_then(|file| {
                         let saved = Saved::read(&file, &mut allowance)?;
-                        let start = Start::SetUp(&saved, position::heaps(&mut job.module, &saved)?);
-                        self.add(job, &title, start, &[notes, notes_of(&saved)].join("\n\n"))
+                        let game = Game::read(&mut job.module, &saved)?;
+                        self.add(
+                            job,
+                            &title,
+                            Start::SetUp(&saved, &game),
+                            &[notes, notes_of(&saved)].join("\n\n"),
+                        )
                     })
                 }
             };
@@ -131,11 +137,14 @@ impl Importer<'_> {
         for name in saved.extensions().filter(|it| !module.source.extensions.contains_key(it)) {
             self.remarks.doubt(format!("\"{title}\" was saved with the extension \"{}\", which has not been imported. Any boards and pictures of that are missing.", plain(&name)));
         }
-        if saved.has_moves() {
-            self.remarks.doubt(format!("\"{title}\" is a log, and comes without its moves. Step to its end in VASSAL, and save the game there."));
+        if saved.steps().next().is_some() {
+            saved.check_whole()?;
         }
-        let start = Start::Played(saved, position::heaps(&mut job.module, saved)?);
-        self.add(job, &title, start, &notes_of(saved))
+        let game = Game::read(&mut job.module, saved)?;
+        if game.end.pieces.values().any(|it| it.is_a_stand_in()) {
+            self.remarks.doubt(format!("\"{title}\" began as an export from pbem. What that had only stand-ins for is left out."));
+        }
+        self.add(job, &title, Start::Played(saved, &game), &game.scrubbed(&notes_of(saved)))
     }
 
     fn add(&mut self, job: &mut Job, title: &str, start: Start, notes: &str) -> Result<()> {
@@ -144,7 +153,11 @@ impl Importer<'_> {
         let name = unique(&mut self.taken, &portable(&format!("{name:.60}")), "-");
         let (made, withheld) =
             scenario::make(&job.module, &mut job.tray, [&name, title], start, &mut self.remarks)?;
-        self.remarks.secrets.extend(withheld.sentences(title));
+        self.remarks.secrets.extend(withheld.sentence(title));
+        if !withheld.source.is_empty() {
+            let brought = serde_json::json!(withheld.brought).to_string();
+            job.secrets.insert(withheld.source, pack(self.shelf, &brought)?);
+        }
         job.set_ups.push(SetUp::keep(self.shelf, &name, &made.title, &made.json)?);
         self.imported.scenarios.push(made);
         let notes = charts::parts(notes.as_bytes(), |_| None);

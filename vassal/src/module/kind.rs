@@ -204,6 +204,14 @@ impl Kind {
         self.actions().any(|it| matches!(it.effect, Effect::SendBack))
     }
 
+    pub fn name(&self) -> &str {
+        let mut names = self.natures().filter_map(|it| match it {
+            Nature::Named(name) | Nature::Basic { name, .. } => Some(name.trim()),
+            _ => None,
+        });
+        names.next().unwrap_or_default()
+    }
+
     pub fn back(&self) -> Option<&str> {
         self.natures()
             .find_map(|it| if let Nature::Mask { back, .. } = it { Some(&**back) } else { None })

@@ -4,7 +4,7 @@ use pbem_table::table::Values;
 
 use super::Key;
 use crate::expression::{Condition, Text};
-use crate::files::sequence::{Fields, list};
+use crate::files::sequence::{Fields, join, list};
 use crate::files::xml::{Element, short};
 
 pub struct Tracker {
@@ -56,6 +56,17 @@ impl Tracker {
     pub fn restore(&self, state: &str, values: &mut Values) {
         let state = Fields::of(state, '|');
         self.top.restore_below(state.number(0), state.0.iter().skip(1), values);
+    }
+
+    /// The state that VASSAL would save.
+    pub fn spell(&self, values: &Values) -> String {
+        let below = self.top.below.iter().map(|it| it.spell(values));
+        join([self.top.branch(values).to_string()].into_iter().chain(below), '|')
+    }
+
+    /// Whether that value is part of its state.
+    pub fn has(&self, value: &str) -> bool {
+        self.top.has(value)
     }
 
     pub fn step(&self, by: i64, values: &mut Values) {
@@ -162,6 +173,24 @@ impl Level {
             level.go_to(state.number(0).map_or(level.end(1), i64::from), values);
             level.restore_below(state.number(1), state.0.iter().skip(4), values);
         }
+    }
+
+    fn spell(&self, values: &Values) -> String {
+        let branch = if self.below.is_empty() { -1 } else { self.branch(values) as i64 };
+        let own = match &self.counts {
+            Counts::Numbers { last, .. } => {
+                [last.is_some().to_string(), last.unwrap_or(-1).to_string()]
+            }
+            Counts::Names(names) => ["0".to_owned(), vec!["true"; names.len()].join(",")],
+        };
+        let all = [self.place(values), branch].map(|it| it.to_string()).into_iter().chain(own);
+        join(all.chain(self.below.iter().map(|it| it.spell(values))), ';')
+    }
+
+    fn has(&self, value: &str) -> bool {
+        let is_inner =
+            value.strip_prefix(&self.inner).is_some_and(|it| matches!(it, "" | " branch"));
+        is_inner || value == self.value || self.below.iter().any(|it| it.has(value))
     }
 
     fn rewind(&self, by: i64, values: &mut Values) {

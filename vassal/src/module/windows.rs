@@ -28,6 +28,8 @@ pub struct Window {
     pub move_key: Option<Key>,
     pub change_format: Text,
     pub marks_moved: bool,
+    /// Whether the pieces at one point of it make a stack.
+    pub stacks: bool,
     /// The property that gives a piece's drawing level, and its values from the lowest up.
     pub levels: Option<(String, Vec<String>)>,
     pub properties: Properties,
@@ -88,6 +90,7 @@ impl Window {
                 move_key: Key::read(element.word("moveKey")),
                 change_format: element.get("changeFormat").unwrap_or("$message$").into(),
                 marks_moved: element.word("markMoved") != "Never",
+                stacks: !element.within("StackMetrics").any(|it| it.is("disabled")),
                 levels: levels.map(|it| (it.word("property").into(), list(it.word("layerOrder")))),
                 properties: Properties::new(),
                 zones: HashMap::new(),

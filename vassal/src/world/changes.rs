@@ -16,7 +16,7 @@ fn flag(is_set: bool) -> String {
 
 impl World<'_> {
     /// Where its cover says something else, or nothing, a value keeps whether it is masked.
-    pub(super) fn set_cover(&mut self, at: usize, is_masked: bool, is_invisible: bool) {
+    pub fn set_cover(&mut self, at: usize, is_masked: bool, is_invisible: bool) {
         let (site, thing) = (self.ground.site(&self.thing(at).lies), self.thing(at));
         let is_private = self.is_in_private(&thing.lies);
         let is_down = |deck: usize| self.module.decks[deck].is_face_down || is_private;

@@ -11,7 +11,7 @@ use crate::module::kind::Kind;
 
 impl World<'_> {
     /// The topmost mat that a piece of this kind would be on, lying there.
-    pub(super) fn mat_under(&self, kind: &Kind, lies: &Lies) -> Option<usize> {
+    pub fn mat_under(&self, kind: &Kind, lies: &Lies) -> Option<usize> {
         let (true, Lies::At(spot)) = (kind.properties.contains_key("IsCargo"), lies) else {
             return None;
         };
@@ -36,7 +36,7 @@ impl World<'_> {
         sizes.any(|size| (0..2).all(|axis| 2 * offset[axis].abs() <= size[axis]))
     }
 
-    pub(super) fn cargo_of(&self, mat: usize) -> Flow<Vec<usize>> {
+    pub fn cargo_of(&self, mat: usize) -> Flow<Vec<usize>> {
         if self.kind(mat).is_none_or(|it| !it.properties.contains_key("MatName")) {
             return Ok(Vec::new());
         }

@@ -40,7 +40,7 @@ use crate::module::library::MOST_PIECES;
 pub struct World<'a> {
     module: &'a Module,
     pub stage: Stage<'a>,
-    ground: Ground<'a>,
+    pub ground: Ground<'a>,
     kinds: Vec<OnceCell<Option<Arc<Kind>>>>,
     packs: Vec<OnceCell<Pack>>,
     mats: OnceCell<Vec<usize>>,
@@ -132,7 +132,7 @@ impl<'a> World<'a> {
     }
 
     /// `None` for another side's block, and for a piece that the module lacks.
-    fn kind(&self, at: usize) -> Option<&Arc<Kind>> {
+    pub fn kind(&self, at: usize) -> Option<&Arc<Kind>> {
         let find = || match (self.thing(at), self.thing(at).pack) {
             (thing, Some(pack)) if thing.slot.is_empty() => Some(self.pack(pack).common.clone()),
             (thing, _) => self.module.library.kind(&thing.slot),
@@ -153,7 +153,7 @@ impl<'a> World<'a> {
         View { world: self, piece, window: None, given: &[], before: None, is_a_report: false }
     }
 
-    fn add(&mut self, thing: Thing) -> Flow<usize> {
+    pub fn add(&mut self, thing: Thing) -> Flow<usize> {
         if self.stage.things.len() > 2 * MOST_PIECES {
             return Err(Stop::Endless);
         }
@@ -186,7 +186,13 @@ impl<'a> World<'a> {
         self.ground.site(lies).window.is_some_and(|it| self.module.windows[it].owners.is_some())
     }
 
-    fn is_invisible(&self, thing: &Thing) -> bool {
+    /// Whether only a module may move it. The table's counter says so of more than the kind does.
+    pub fn is_fixed(&self, at: usize) -> bool {
+        let listed = self.stage.scenario.counters.iter().find(|it| it.slot == self.thing(at).slot);
+        listed.map_or_else(|| self.kind(at).is_some_and(|it| it.never_moves()), |it| it.fixed)
+    }
+
+    pub fn is_invisible(&self, thing: &Thing) -> bool {
         thing.cover == Cover::Hidden && !self.is_in_private(&thing.lies)
     }
 

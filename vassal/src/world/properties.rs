@@ -73,7 +73,7 @@ impl View<'_> {
 }
 
 impl World<'_> {
-    pub(super) fn is_masked(&self, thing: &Thing) -> bool {
+    pub fn is_masked(&self, thing: &Thing) -> bool {
         match (thing.values.get(MASKED).filter(|it| !it.is_empty()), &thing.lies) {
             (Some(kept), Lies::InHand(_)) => kept == "true",
             (None, Lies::InHand(_)) => self.comes_masked(),

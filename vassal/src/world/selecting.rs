@@ -93,7 +93,7 @@ impl World<'_> {
     }
 
     /// Its drawing level. Pieces of different levels do not stack.
-    pub(super) fn rank(&self, at: usize) -> usize {
+    pub fn rank(&self, at: usize) -> usize {
         let window = self.ground.site(&self.thing(at).lies).window;
         let Some((property, order)) = window.and_then(|it| self.module.windows[it].levels.as_ref())
         else {

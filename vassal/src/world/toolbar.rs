@@ -172,7 +172,7 @@ impl<'a> World<'a> {
         }
     }
 
-    fn turn_in_words(&self, tracker: &Tracker) -> Flow<String> {
+    pub fn turn_in_words(&self, tracker: &Tracker) -> Flow<String> {
         let (view, levels) =
             (self.view(Asker::default()), tracker.levels_in_force(&self.stage.values));
         let names = Vec::from_iter((1..=15).map(|number| format!("level{number}")));

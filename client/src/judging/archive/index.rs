@@ -12,6 +12,7 @@ use crate::text::count;
 use crate::views::{position, status};
 
 pub const LISTING: &str = "pbem-listing";
+const UNSIGNED: &str = "Not signed: replayed from VASSAL's logs";
 
 /// A game's line of the index.
 #[derive(Serialize, Deserialize)]
@@ -43,6 +44,12 @@ impl Listing {
         }
     }
 
+    /// For a game that was played in VASSAL.
+    pub(super) fn unsigned(title: &str, module: &str, players: Vec<String>, events: usize) -> Self {
+        let (title, scenario, result) = (title.to_owned(), module.to_owned(), UNSIGNED.to_owned());
+        Self { title, scenario, players, result, date: String::new(), events }
+    }
+
     /// From the first line of a game's page. `None` for any other file.
     pub fn in_page(start: &str) -> Option<Self> {
         serde_json::from_str(find_data(start, LISTING).filter(|_| is_ours(start.as_bytes()))?).ok()
@@ -60,7 +67,8 @@ pub fn write(mut listed: Vec<(String, Listing)>, has_format: bool) -> String {
                main.index {
                    input type="search" aria-label="Search" placeholder="Search by title, player, scenario or result";
                    p.quiet role="status" { (count(listed.len(), "game")) }
-                   p.quiet { "This list is the archivist's word. Each game's page has its signed log."
+                   p.quiet { "This list is the archivist's word. Each game's page has its signed log"
+        @if listed.iter().any(|it| it.1.result == UNSIGNED) { ", unless it says that it is not signed" } "."
         @if has_format { " Anyone can write a verifier from " a href=(FORMAT) { "the format's specification" } "." } }
                    table {
                        thead { tr { @for name in ["Game", "Scenario", "Players", "Result", "Last move", "Events"] { th { (name) } } } }

@@ -10,6 +10,7 @@ pub mod index;
 pub mod page;
 
 mod story;
+pub mod unsigned;
 
 pub use crate::parcels::archived::is_ours;
 pub use art::{ART, is_its_art};

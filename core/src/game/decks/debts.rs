@@ -122,6 +122,7 @@ impl Game {
         let usual = allowance.map(|it| it.count).or_else(|| self.pack.decks.get(&came.from)?.draw);
         match (came.way, usual) {
             _ if debtor == came.by => None,
+            (Way::Drawn, _) if self.is_moving_over(came.at, &came.from) => None,
             (Way::Drawn, Some(usual)) => (drawn > Some(usual)).then_some(Doubt::TooMany(usual)),
             (Way::Drawn, None) => Some(Doubt::NoUsualDraw),
             (Way::Shown(_), _) => {

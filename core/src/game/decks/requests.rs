@@ -75,7 +75,11 @@ impl Game {
             let wish = self.seals.unrevealed(debts[0].dealt - 1).ok();
             let searcher =
                 wish.filter(|it| it.label.starts_with(SEARCH)).map(|it| self.seats.name(it.by));
+            let is_brought = self.is_brought_by(debts[0].dealt);
             let why = doubt.map(|doubt| match (doubt, searcher) {
+                (_, Some(name)) if is_brought => format!(
+                    "{name}'s program asks to search {from} for the cards that it had in VASSAL."
+                ),
                 (Doubt::TooMany(_) | Doubt::NoUsualDraw, Some(name)) => format!(
                     "{name} asks to search {from}: to see all of it, keep one card and shuffle the rest back."
                 ),

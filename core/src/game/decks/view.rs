@@ -141,7 +141,7 @@ impl Game {
         }
     }
 
-    fn face_for(&self, card: usize, viewer: &Viewer) -> Option<usize> {
+    pub(super) fn face_for(&self, card: usize, viewer: &Viewer) -> Option<usize> {
         if let Some((_, face)) = self.decks.cards[card].face {
             return Some(face);
         }
@@ -160,9 +160,11 @@ impl Game {
         let unmade = Pile::default();
         let Pile { cards, is_shuffling, .. } = self.decks.layout.piles.get(name).unwrap_or(&unmade);
         let is_deck = self.pack.decks.contains_key(name);
+        let passing = self.passing_through(name, viewer);
         let view = |lying: &Lying| {
             // Even one who could work out a deck's order is not shown it.
             let is_hidden = *is_shuffling || is_deck && !lying.is_up && lying.came.is_none();
+            let is_hidden = is_hidden || passing.contains(&lying.card);
             let face = (!is_hidden).then(|| self.face_for(lying.card, viewer)).flatten();
             CardView {
                 number: lying.card,

@@ -86,6 +86,27 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// The picture that the player sees of a thing, and what he would call it.
+    pub fn glance(&self, thing: &Thing) -> (Option<String>, String) {
+        let (table, outlook) = (self.table, self.outlook);
+        let Unit::Piece(id) = thing.unit else {
+            let card = self.all_cards().find(|it| Unit::Card(it.1.number) == thing.unit);
+            let showing = card.and_then(|it| table.card_showing(it.1, outlook));
+            let showing = showing.filter(|_| thing.sight != Sight::Theirs);
+            let back = || table.scenario.piles.values().find_map(|it| it.back.clone());
+            return showing.map_or_else(
+                || (back(), "Unknown card".to_owned()),
+                |it| (it.pictures().next().cloned(), it.name.to_owned()),
+            );
+        };
+        let seen = table.seen(id, outlook);
+        let back = || table.counter(seen.as_ref()?.block?.back?, outlook)?.back.clone();
+        match seen.as_ref().and_then(Seen::showing).filter(|_| thing.sight != Sight::Theirs) {
+            Some(it) => (it.pictures().next().cloned(), it.name.to_owned()),
+            None => (back(), format!("Block p{id}")),
+        }
+    }
+
     fn slots_of(&self, faces: impl Iterator<Item = usize>) -> Vec<String> {
         let (table, scenario) = (self.table, &self.table.scenario);
         let number =
