@@ -15,7 +15,7 @@ fn names_are_shown_as_typed_and_remembered_for_the_next_game() {
     pat.ok("say pat-o-neil will win");
     let news = pat.mail("2.pbem", &will);
     news.says("Pat O'Neil joins.").says("Pat O'Neil says:").says("> pat-o-neil will win");
-    will.ok("roll d6");
+    will.ok("roll d6").says("Will will roll");
     will.ok("send --file 3.pbem").says("Waiting for Pat O'Neil to roll the dice for Will.");
     will.exits(2, "say late").says("it is Pat O'Neil's move");
     assert_eq!(will.ok("status --json").json()["games"][0]["next"], "pat-o-neil");

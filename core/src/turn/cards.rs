@@ -265,7 +265,7 @@ impl Turn {
         }
         self.lines.push(Line::new(format!(
             "{} will roll for a {purpose}.",
-            self.game.seats.name(self.me)
+            self.game.seats[self.me].typed_name()
         )));
         self.ask_for(vec![Roll { purpose, count: 1, take: Some(route), ..Roll::default() }])
     }

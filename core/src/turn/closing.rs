@@ -149,7 +149,8 @@ impl Turn {
         }
         let trial = GameEvent::drafted(self.me, self.offer_body(terms.clone(), self.me));
         self.game.clone().play(trial, &mut Story::untold())?;
-        self.lines.push(Line::new(format!("{} offers {terms}.", self.game.seats.name(self.me))));
+        self.lines
+            .push(Line::new(format!("{} offers {terms}.", self.game.seats[self.me].typed_name())));
         self.share_before_leaving(&terms)?;
         self.offer = Some(terms);
         Ok(())

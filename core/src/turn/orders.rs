@@ -239,7 +239,7 @@ impl Turn {
             )?;
             rolls.iter_mut().for_each(|roll| roll.seal = Some(seal));
         }
-        let name = self.game.seats.name(self.me);
+        let name = self.game.seats[self.me].typed_name();
         let in_secret = if secret { ", in secret" } else { "" };
         self.lines.extend(
             handfuls(&rolls).map(|handful| {
