@@ -399,7 +399,7 @@ impl ShownTurn {
                 format!("{by} offers {terms}. Accept or decline, and then press Send."),
             ),
             Awaited::Turn { prompt } if turn.is_deciding() => {
-                let open = "Write your moves, ask for dice or seal a note. Then press Send.";
+                let open = "Write your moves, or ask for dice. Then press Send.";
                 (Stage::Orders, prompt.unwrap_or_else(|| open.to_owned()))
             }
             _ if !turn.has_move()

@@ -97,7 +97,7 @@ fn button(hint: Hint, detail: &str) -> Option<String> {
         Hint::Attach => "Files that go with them",
         Hint::ListStandingOrders => "Standing orders",
         Hint::Start => "Start a game",
-        Hint::Forget => "Withdraw",
+        Hint::Forget => "Do not join",
         Hint::Show | Hint::Verify => "Check a game",
         Hint::Compare => "Compare the versions",
         Hint::MakeKey => "Make it now",

@@ -9,7 +9,7 @@ import { button, paragraph } from "./viewer/dom.js";
  * @param {() => unknown} then
  */
 export function leaveButton({ name, title, isJoining, standing }, then) {
-  const label = isJoining ? "Withdraw" : "Put away";
+  const label = isJoining ? "Do not join" : "Put away";
   const about = isJoining
     ? "You have sent nothing, so your seat stays open. Any orders that you have given are dropped. To join again, in any seat, drop the invitation on the page."
     : "It leaves your list of games, and nothing of it is lost. You can bring it back from \u201cGames put away\u201d.";
@@ -22,12 +22,12 @@ export function leaveButton({ name, title, isJoining, standing }, then) {
     );
   const leave = async () => {
     const kept = await ask("forget", { game: name });
-    toast(kept ? "It is put away." : "You have withdrawn.");
+    toast(kept ? "It is put away." : "You have not joined.");
     await then();
   };
   return button(label, () =>
     formDialog(
-      isJoining ? `Withdraw from ${title || name}?` : `Put ${title || name} away?`,
+      isJoining ? `Stay out of ${title || name}?` : `Put ${title || name} away?`,
       [paragraph(about), warning],
       { [label]: leave },
     ),

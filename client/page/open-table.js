@@ -34,6 +34,7 @@ export function openTableTools(page) {
     element("h3", {}, "Secrets"),
     roundNotice(page),
     chips(secretEntries(page)),
+    paragraph("What you seal stays secret until it is revealed, and cannot be changed.", "quiet"),
   );
 }
 

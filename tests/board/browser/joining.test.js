@@ -43,10 +43,10 @@ clubTest(
       await carol.page.locator(".empty").waitFor();
     };
     await join("carol");
-    await leave("Withdraw");
+    await leave("Do not join");
     await join("bob");
     const sent = readFileSync(await carol.send(), "utf8");
-    assert.equal(await carol.button("Withdraw").count(), 0);
+    assert.equal(await carol.button("Do not join").count(), 0);
 
     await carol.page.getByRole("link", { name: "My games" }).click();
     await leave("Put away");

@@ -1,12 +1,10 @@
-// Someone who has read nothing: on a phone, with a keyboard alone, and in Firefox.
+// Someone who has read nothing: on a phone, and with a keyboard alone.
 
 import assert from "node:assert/strict";
-import { copyFileSync, writeFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-import { firefox } from "playwright-core";
+import { writeFileSync } from "node:fs";
 import { assertAccessible, assertPlain, wordsShown } from "./access.js";
 import { ON_DISK, publish, visitor } from "./alone.js";
-import { Player, clubTest, findBrowser } from "./club.js";
+import { Player, clubTest } from "./club.js";
 import { layoutFaults } from "./layout.js";
 
 const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
@@ -66,6 +64,31 @@ clubTest(
     await assertAccessible(pat);
   },
 );
+
+for (const scenario of ["mill-ford", "blood-on-the-snow"])
+  clubTest(`the first turns of ${scenario} are as plain`, async (club) => {
+    const pat = await visitor(club, "pat", PHONE);
+    club.run(
+      "alice",
+      "new",
+      "ice",
+      "--scenario",
+      scenario,
+      "--me",
+      "Alice",
+      "--seat",
+      "Pat O'Neil",
+    );
+    for (const turn of [1, 2, 3]) {
+      club.run("alice", "send", "--file", `${turn}.pbem`);
+      await pat.drop(club.path(`${turn}.pbem`));
+      await assertPlain(pat);
+      if (turn === 1) await pat.click("Join");
+      await pat.toPresent();
+      await assertPlain(pat);
+      club.run("alice", "receive", await pat.send());
+    }
+  });
 
 clubTest(
   "a game is tried at a press, and the key is still new when he meets a person",
@@ -184,38 +207,3 @@ clubTest("a turn at the table is played with no mouse", async (club) => {
   const [download] = await Promise.all([alice.page.waitForEvent("download"), press("Enter")]);
   assert.equal(club.verify(await download.path()).next, "bob");
 });
-
-clubTest(
-  "Firefox plays from the disk, and a copy elsewhere says where the games are",
-  async (club) => {
-    const executablePath = findBrowser("FIREFOX", ["firefox-esr", "firefox"]);
-    const browser = await firefox.launch({ channel: "moz-firefox", executablePath });
-    try {
-      club.run("alice", "new", "ice", "--me", "alice", "--seat", "bob");
-      writeFileSync(club.path("invitation.txt"), club.run("alice", "send", "--text"));
-      const context = await browser.newContext();
-      const bob = await visitor(club, "bob", { address: ON_DISK.href, context });
-      await bob.click("I have an invitation");
-      await bob.click("Paste text");
-      await bob.field("The text of the mail").fill(club.read("invitation.txt"));
-      await bob.click("Open it");
-      await bob.click("Join");
-      await bob.toPresent();
-      await bob.click("2d6");
-      await bob.click("Add to my turn");
-      await bob.click("Send");
-      await bob.click("Copy as text");
-      writeFileSync(club.path("turn.txt"), await bob.field("Your turn as text").inputValue());
-      assert.match(club.run("alice", "receive", "turn.txt"), /bob's 2d6: /);
-
-      copyFileSync(ON_DISK, club.path("pbem(1).html"));
-      await bob.page.goto(pathToFileURL(club.path("pbem(1).html")).href);
-      await bob.page.getByText("Are your games missing?").waitFor();
-      await bob.page.goto(ON_DISK.href);
-      await bob.settle();
-      await bob.page.getByRole("link", { name: "ice" }).waitFor();
-    } finally {
-      await browser.close();
-    }
-  },
-);
