@@ -11,7 +11,13 @@ clubTest(
   "Firefox plays from the disk, and a copy elsewhere says where the games are",
   async (club) => {
     const executablePath = findBrowser("FIREFOX", ["firefox-esr", "firefox"]);
-    const browser = await firefox.launch({ channel: "moz-firefox", executablePath });
+    // It is so for a player, but Playwright would turn it off.
+    const firefoxUserPrefs = { "security.fileuri.strict_origin_policy": true };
+    const browser = await firefox.launch({
+      channel: "moz-firefox",
+      executablePath,
+      firefoxUserPrefs,
+    });
     try {
       club.run("alice", "new", "ice", "--me", "alice", "--seat", "bob");
       writeFileSync(club.path("invitation.txt"), club.run("alice", "send", "--text"));

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { assertAccessible, assertPlain, wordsShown } from "./access.js";
-import { ON_DISK, publish, visitor } from "./alone.js";
+import { ON_DISK, PASSPHRASE, publish, visitor } from "./alone.js";
 import { Player, clubTest } from "./club.js";
 import { layoutFaults } from "./layout.js";
 
@@ -22,16 +22,26 @@ clubTest(
       assert.deepEqual(await pat.page.evaluate(layoutFaults), []);
       read += await wordsShown(pat);
     };
+    // A link in a mail is a new visit each time.
     const openLink = async () => {
+      await pat.page.goto("about:blank");
       await pat.page.goto(club.run("alice", "send", "--link").trim());
-      await pat.settle();
+    };
+    const givePassphrase = async (name) => {
+      const fields = pat.page.locator("dialog [type=password]");
+      await fields.first().waitFor();
+      await look(name);
+      for (const field of await fields.all()) await field.fill(PASSPHRASE);
+      await pat.page.locator("dialog .primary").last().click();
     };
     await openLink();
     await pat.button("Join").waitFor();
     await look("invited");
     await assertAccessible(pat);
     assert.match(read, /Alice invites you to play "Thin ice"/);
-    await pat.click("Join");
+    assert.doesNotMatch(read, /passphrase/i);
+    await pat.button("Join").click();
+    await givePassphrase("passphrase");
     await pat.toPresent();
     for (const turn of [1, 2, 3]) {
       assert.ok(await pat.has(".banner.mine"));
@@ -41,7 +51,7 @@ clubTest(
       await pat.click("Add to my turn");
       await pat.click("Send");
       if (turn === 1) {
-        assert.doesNotMatch(read, /\bkey|24 words|passphrase/i);
+        assert.doesNotMatch(read, /\bkey|24 words/i);
         await look("words");
         assert.match(await wordsShown(pat), /These words are your key: a secret that proves/);
         await pat.page.getByRole("checkbox").check();
@@ -56,6 +66,7 @@ clubTest(
       assert.match(await pat.text(".banner"), /Waiting for Alice to roll the dice for Pat O'Neil/);
       club.run("alice", "say", "I hold the bank.");
       await openLink();
+      await givePassphrase("back");
       await pat.page.locator(".banner.mine").waitFor();
       await pat.toPresent();
     }
