@@ -6,7 +6,7 @@ mod recorded;
 #[path = "../../tests/commands/sitting.rs"]
 mod sitting;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use recorded::Recording;
@@ -21,6 +21,17 @@ fn main() {
         let sitting = Sitting::new(&[("module.vmod".to_owned(), file("module.vmod"))], "start");
         let (recording, records) =
             (Recording::new(sitting, &read("start.json")), read("commands.json"));
+        let menus = if only.is_empty() {
+            recording.menus(read("start.json")["side"].as_str().unwrap())
+        } else {
+            Vec::new()
+        };
+        BTreeSet::from_iter(menus.iter().flatten()).iter().for_each(|it| eprintln!("menus: {it}"));
+        println!(
+            "{folder}, menus: {} of {} agree",
+            menus.iter().filter(|it| it.is_none()).count(),
+            menus.len()
+        );
         for sort in ["commands", "buttons", "moves"] {
             let (mut names, mut times) = (BTreeMap::<_, bool>::new(), Vec::new());
             // Dice fall only once a turn is sent.

@@ -54,12 +54,12 @@ fn a_menu_has_the_modules_names_order_keys_and_greying() {
     let wanted =
         [("Row thrice", "Ctrl+R", false), ("Row for ever", "", false), ("Gamble", "", true)];
     assert_eq!(
-        Vec::from_iter(menus[0].choices.iter().take(3).map(entry)),
+        Vec::from_iter(menus[1].choices.iter().take(3).map(entry)),
         wanted.map(|it| (it.0.into(), it.1.into(), it.2))
     );
-    assert_eq!(Vec::from_iter(menus.iter().map(|it| &*it.title)), ["", "Crew", "By hand"]);
+    assert_eq!(Vec::from_iter(menus.iter().map(|it| &*it.title)), ["Crew", "", "By hand"]);
     assert_eq!(
-        Vec::from_iter(menus[1].menus[0].choices.iter().map(|it| &*it.order)),
+        Vec::from_iter(menus[0].menus[0].choices.iter().map(|it| &*it.order)),
         ["use p1 Hire", "use p1 Rename"]
     );
 }

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use pbem_ruleset::names::slug;
+use pbem_ruleset::pointing::{Menu, Selection};
 use pbem_table::table::stage::{Cover, Lies, Thing, Unit};
 use serde_json::{Value, json};
 
-use super::sitting::{Seen, Sitting, report};
+use super::sitting::{Seen, Sitting, report, unit};
 
 type Facts = BTreeSet<String>;
 
@@ -217,24 +218,70 @@ impl Recording {
         facts
     }
 
+    /// For each piece that VASSAL gave a menu, how ours differs in its entries, their order or their greying.
+    pub fn menus(&self, side: &str) -> Vec<Option<String>> {
+        fn entries(menu: &Value, all: &mut Vec<(String, bool)>) {
+            for entry in each(menu).filter(|it| it["name"].is_string()) {
+                match entry.get("menu") {
+                    Some(inner) => entries(inner, all),
+                    None => all.push((letters(&text(&entry["name"])), entry["enabled"] == true)),
+                }
+            }
+        }
+        fn choices(menus: &[Menu], all: &mut Vec<(String, bool)>) {
+            for menu in menus {
+                let own = menu
+                    .choices
+                    .iter()
+                    .filter(|it| it.order.starts_with("use ") && it.about != "Press");
+                all.extend(own.map(|it| {
+                    (letters(&it.about), it.manner.as_ref().is_none_or(|it| it.barred.is_none()))
+                }));
+                choices(&menu.menus, all);
+            }
+        }
+        let sitting = self.sitting_of(side);
+        let (turn, things) = (sitting.turn(), sitting.seen(&sitting.turn()).things);
+        let pieces = self
+            .pieces
+            .iter()
+            .filter(|it| it.1["clickable"] != false && each(&it.1["menu"]).next().is_some());
+        let compare = |(id, piece): (&String, &Value)| {
+            let (mut theirs, mut ours) = (Vec::new(), Vec::new());
+            let selection = Selection {
+                units: Vec::from_iter(self.find(id, &things).map(unit)),
+                ..Selection::default()
+            };
+            entries(&piece["menu"], &mut theirs);
+            choices(&turn.handle(&selection).unwrap().menus, &mut ours);
+            let only = |a: &[(String, bool)], b: &[(String, bool)]| {
+                Vec::from_iter(a.iter().filter(|it| !b.contains(it)).take(4).cloned())
+            };
+            (theirs != ours).then(|| {
+                format!(
+                    "only in VASSAL: {:?}; only here: {:?}",
+                    only(&theirs, &ours),
+                    only(&ours, &theirs)
+                )
+            })
+        };
+        pieces.map(compare).collect()
+    }
+
+    fn sitting_of(&self, side: &str) -> &Sitting {
+        self.sittings.iter().find(|it| it.side_is(side)).unwrap_or(&self.sittings[0])
+    }
+
     /// Gives a recorded command, button or move.
     pub fn try_out(&self, record: &Value) -> Trial {
-        let sitting = self
-            .sittings
-            .iter()
-            .find(|it| it.side_is(&text(&record["side"])))
-            .unwrap_or(&self.sittings[0]);
+        let sitting = self.sitting_of(&text(&record["side"]));
         let mut turn = sitting.turn();
         let before = sitting.seen(&turn);
         let unit = record["id"]
             .as_str()
             .filter(|it| self.pieces.contains_key(*it))
             .and_then(|id| self.find(id, &before.things));
-        let unit = unit.map(|it| match it.unit {
-            Unit::Piece(id) => format!("p{id}"),
-            Unit::Card(number) => format!("c{number}"),
-            Unit::New => unreachable!(),
-        });
+        let unit = unit.map(super::sitting::unit);
         let typed = |key: &str| text(&record[key]).replace('=', "-");
         let order = match (unit, &record["to"]) {
             (Some(unit), Value::Null) => format!("use {unit} {}", typed("command")),

@@ -1,10 +1,10 @@
 //! What a command reads of a secret, it tells nobody unasked.
 
 use pbem_core::Turn;
-use pbem_table::table::stage::{Sight, Unit};
+use pbem_table::table::stage::Sight;
 
 use super::heron_marsh;
-use super::sitting::{Sitting, report};
+use super::sitting::{Sitting, report, unit};
 
 /// All that the other side would be told.
 fn told(turn: &Turn) -> String {
@@ -40,14 +40,12 @@ fn whatever_is_given_unasked_looks_the_same_whatever_the_secrets() {
     let mut orders = Vec::new();
     for sitting in &twins {
         let turn = sitting.turn();
-        let units =
-            sitting.seen(&turn).things.into_iter().filter(|it| it.sight != Sight::Theirs).map(
-                |it| match it.unit {
-                    Unit::Piece(id) => format!("p{id}"),
-                    Unit::Card(number) => format!("c{number}"),
-                    Unit::New => unreachable!(),
-                },
-            );
+        let units = sitting
+            .seen(&turn)
+            .things
+            .into_iter()
+            .filter(|it| it.sight != Sight::Theirs)
+            .map(|it| unit(&it));
         let choices =
             units.chain(["buttons".to_owned()]).flat_map(|it| turn.choices(Some(&it)).unwrap());
         orders.extend(
@@ -74,7 +72,7 @@ fn whatever_is_given_unasked_looks_the_same_whatever_the_secrets() {
             (Ok(told), Err(_)) | (Err(_), Ok(told)) => {
                 assert!(!told.contains("uses"), "{order}: {told}")
             }
-            (Err(refusal), _) => asked += usize::from(refusal.reason.contains("only you know")),
+            (Err(refusal), _) => asked += usize::from(refusal.reason.contains("the others")),
         }
     }
     assert!(given > 40 && asked > 20, "{given} given, {asked} asked");
@@ -99,14 +97,13 @@ fn the_player_is_shown_what_a_command_would_tell_and_may_agree() {
         .into_iter()
         .find(|it| it.is_card && it.sight == Sight::Mine)
         .unwrap();
-    let Unit::Card(card) = card.unit else { unreachable!() };
     assert!(
         sitting
             .turn()
-            .order(&format!("use c{card} Discard"))
+            .order(&format!("use {} Discard", unit(&card)))
             .unwrap_err()
             .reason
-            .contains("It shows them")
+            .contains("shows the others")
     );
 }
 

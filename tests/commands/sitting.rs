@@ -8,7 +8,7 @@ use pbem_core::{
     CardOrder, Chance, Hex, Invitation, Invited, Key, Log, Player, Refusal, Scenario, Turn,
 };
 use pbem_table::table::Values;
-use pbem_table::table::stage::{self, Thing};
+use pbem_table::table::stage::{self, Thing, Unit};
 use serde_json::Value;
 
 pub const SEATS: [&str; 2] = ["ann", "ben"];
@@ -107,4 +107,13 @@ impl Sitting {
 /// What the module has reported in a turn.
 pub fn report(turn: &Turn) -> String {
     Vec::from_iter(turn.lines().iter().filter_map(|it| it.quote.as_deref())).join("\n")
+}
+
+/// What an order calls it.
+pub fn unit(thing: &Thing) -> String {
+    match thing.unit {
+        Unit::Piece(id) => format!("p{id}"),
+        Unit::Card(number) => format!("c{number}"),
+        Unit::New => unreachable!("nothing on the table is"),
+    }
 }

@@ -128,9 +128,10 @@ impl Toolbars {
         let text = |name| Text::from(element.word(name));
         let button = |name: String, key: &str, jobs| Button {
             name,
+            // The first window shares the module's own toolbar.
             menu: within
                 .window
-                .filter(|_| within.deck.is_none())
+                .filter(|&it| within.deck.is_none() && it > 0)
                 .map(|it| windows[it].name.clone())
                 .unwrap_or_default(),
             key: Key::read(element.word(key)),
@@ -200,7 +201,9 @@ impl Toolbars {
                 self.buttons.push(button(shown, "hotkey", vec![Job::Press(texts)]));
             }
             "ToolbarMenu" => {
-                self.menus.push((within.window, shown, list(element.word("menuItems"))))
+                // A tooltip may go on to explain itself.
+                let title = shown.split(" - ").next().unwrap_or_default().to_owned();
+                self.menus.push((within.window, title, list(element.word("menuItems"))))
             }
             "TurnTracker" if self.trackers.len() < 10 => {
                 let (tracker, name) = (self.trackers.len(), named("name", "Turn"));

@@ -57,19 +57,23 @@ fn obstacle(kind: &Kind, key: &Key) -> Option<Stop> {
     None
 }
 
-/// Those that a command is in, from the outermost. Each takes in what the traits within it have.
-fn sub_menus(kind: &Kind, place: usize, name: &str) -> Vec<String> {
-    let (mut name, mut menus) = (name, Vec::new());
-    for nature in kind.traits[..place].iter().rev().map(|it| &it.nature) {
-        if let Nature::SubMenu(title, names) = nature
-            && names.iter().any(|it| it == name)
-            && menus.len() < 8
-        {
-            menus.insert(0, plain(title));
-            name = title;
-        }
+/// Those that a command is in, from the outermost; and its place in the whole menu and then in each of them.
+fn sub_menus(kind: &Kind, place: usize, name: &str) -> (Vec<String>, Vec<usize>) {
+    const DEEPEST: usize = 8;
+    let (mut name, mut menus, mut places) = (name, Vec::new(), vec![place]);
+    while menus.len() < DEEPEST {
+        let holder = kind.natures().enumerate().find_map(|(place, it)| match it {
+            Nature::SubMenu(title, names) if title != name => {
+                Some((place, title, names.iter().position(|it| it == name)?))
+            }
+            _ => None,
+        });
+        let Some((place, title, within)) = holder else { break };
+        places.splice(..1, [place, within]);
+        menus.insert(0, plain(title));
+        name = title;
     }
-    menus
+    (menus, places)
 }
 
 /// A sentence on how many of the commands in its menus and on its buttons nothing is sure to stop.
@@ -108,7 +112,7 @@ impl World<'_> {
         let Some(piece) = self.subject(at).filter(|it| it.thing.sight != Sight::Theirs) else {
             return Vec::new();
         };
-        let (kind, mut menu) = (piece.kind, Vec::<(Command, Key, Located)>::new());
+        let (kind, mut menu) = (piece.kind, Vec::<(Vec<usize>, (Command, Key, Located))>::new());
         let traits = kind.traits.iter().enumerate().take(self.reach(kind));
         let actions =
             traits.flat_map(|(place, it)| it.actions.iter().map(move |action| (place, action)));
@@ -126,28 +130,33 @@ impl World<'_> {
                 continue;
             };
             let barred = barred.map(str::to_owned).or_else(|| Some(obstacle(kind, key)?.reason()));
-            let (menus, key_name) = (sub_menus(kind, place, &action.name), key.spelt());
+            let ((menus, place), key_name) = (sub_menus(kind, place, &action.name), key.spelt());
+
             let command =
                 Command { name, menus, key: key_name, barred, is_a_click, is_a_die: false };
             if let Effect::Locations(locations) = &action.effect {
                 menu.extend(self.locations(piece, locations).unwrap_or_default().into_iter().map(
                     |(name, located)| {
                         (
-                            Command { name: plain(&name), key: None, ..command.clone() },
-                            key.clone(),
-                            located,
+                            place.clone(),
+                            (
+                                Command { name: plain(&name), key: None, ..command.clone() },
+                                key.clone(),
+                                located,
+                            ),
                         )
                     },
                 ));
                 continue;
             }
             // Of two with one key, the first stands for both.
-            match menu.iter_mut().find(|it| it.1 == *key) {
-                Some((first, ..)) => first.is_a_click |= is_a_click,
-                None => menu.push((command, key.clone(), Vec::new())),
+            match menu.iter_mut().find(|it| it.1.1 == *key) {
+                Some((_, (first, ..))) => first.is_a_click |= is_a_click,
+                None => menu.push((place, (command, key.clone(), Vec::new()))),
             }
         }
-        menu
+        menu.sort_by(|a, b| a.0.cmp(&b.0));
+        menu.into_iter().map(|it| it.1).collect()
     }
 
     /// `None` if it is not shown. Otherwise why it is greyed, if it is.

@@ -125,15 +125,13 @@ impl Player<'_> {
         let values = Some(Vec::from_iter(values)).filter(|it| !it.is_empty());
         let placed =
             after.things[before.things.len()..].iter().filter(|it| it.lies != Lies::Gone).count();
-        let deeds = [
-            named(&|_, was, now| is_shown(was, now)).map(|it| format!("It shows them {it}.")),
+        let more = [
             named(&|_, was, now| is_seen(was, now) && !is_shown(was, now))
-                .map(|it| format!("It moves or changes {it}.")),
-            (placed > 0).then(|| format!("It places {}.", prose::count(placed, "piece"))),
-            values.map(|it| format!("It sets {}.", some_of(it))),
-            (!outcome.report.is_empty())
-                .then(|| format!("It reports: \"{:.2000}\"", outcome.report.join(" / "))),
+                .map(|it| format!(" It moves or changes {it}.")),
+            (placed > 0).then(|| format!(" It places {}.", prose::count(placed, "piece"))),
+            values.map(|it| format!(" It sets {}.", some_of(it))),
         ];
+        let more: String = more.into_iter().flatten().collect();
         let (what, otherwise) = match heading {
             Heading::Command(name, _) => (format!("\"{name}\""), ""),
             _ => (
@@ -141,10 +139,26 @@ impl Player<'_> {
                 " Or add `by hand`, to move without it.",
             ),
         };
-        let read = named(&|at, _, _| outcome.examined.contains(&at)).unwrap_or_default();
-        let deeds: String = deeds.into_iter().flatten().map(|it| format!(" {it}")).collect();
+        let shown = named(&|_, was, now| is_shown(was, now));
+        let read = named(&|at, was, now| outcome.examined.contains(&at) && !is_shown(was, now));
+        // Once all that it has read is shown, the rest of what it does can tell nothing more.
+        let deeds = match (shown, read) {
+            (Some(shown), None) => format!("shows the others {shown}."),
+            (shown, read) => format!(
+                "reads what only you know of {}, and the others would see what it does.{}{more}",
+                read.unwrap_or("your cards".to_owned()),
+                shown.map(|it| format!(" It shows them {it}.")).unwrap_or_default()
+            ),
+        };
+        let report = Some(outcome.report.join(" / ")).filter(|it| !it.is_empty());
+        let report = report
+            .map(|it| format!(" It reports: \"{:.2000}\".", it.trim_end_matches('.')))
+            .unwrap_or_default();
         let lack = Lack::Consent { can_do_without: !otherwise.is_empty() };
-        Refusal::new(format!("{what} reads what only you know of {read}, and the others would see what it does.{deeds}"))
-            .hint(advice!("To let them, add `--agree`.", otherwise, Advice::lacking(lack)))
+        Refusal::new(format!("{what} {deeds}{report}")).hint(advice!(
+            "To let them, add `--agree`.",
+            otherwise,
+            Advice::lacking(lack)
+        ))
     }
 }
