@@ -18,7 +18,7 @@ export function areImports(files) {
 /** @param {File[]} files @param {() => void} onArt */
 export async function importModule(files, onArt) {
   toast("Importing. A large module takes a little while.");
-  const { scenarios, secrets, leftOut, pictures } = await ask("module", {
+  const { scenarios, secrets, leftOut, commands, pictures } = await ask("module", {
     files: await Promise.all(files.map(upload)),
   });
   toast(`Imported ${pictures} ${pictures === 1 ? "picture" : "pictures"}.`);
@@ -53,6 +53,7 @@ export async function importModule(files, onArt) {
     paragraph("Its art now shows in every game of it here. To start a game, choose a set-up."),
     box("menu", offered),
     logs.length > 0 && box("chips", button("Make a page that replays the logs", replay)),
+    commands.map((line) => paragraph(line, "quiet")),
     omitted,
   );
 }

@@ -193,7 +193,11 @@ impl Turn {
             (Planned::Deal(deal), _) => {
                 self.write(Body::Deal(pbem_ruleset::data::read("the deal", &deal)?))
             }
-            (Planned::Roll(typed), _) => self.add_rolls(&typed, None, false, false),
+            (Planned::Aside(words), _) => {
+ self.lines.push(Line::new(words));
+ Ok(())
+ }
+ (Planned::Roll(typed), _) => self.add_rolls(&typed, None, false, false),
             (Planned::Show { label, to }, _) => self.show_secret(&label, &to),
             (Planned::Say(text), _) => self.write_step(Step::Say { text, files: Vec::new() }),
             (Planned::Bring { pile, cards }, _) => self.bring(pile, &cards),

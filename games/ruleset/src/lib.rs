@@ -134,6 +134,8 @@ pub enum Planned {
     Show { label: String, to: String },
     /// The player's words.
     Say(String),
+    /// Words for the player alone, which are never signed.
+    Aside(String),
     /// A search of a pile for the cards that a game has brought over from VASSAL. Each goes on to
     /// a pile, or else stays in the hand.
     Bring { pile: String, cards: Vec<(String, Option<String>)> },

@@ -154,7 +154,8 @@ impl<'a> World<'a> {
     }
 
     pub fn add(&mut self, thing: Thing) -> Flow<usize> {
-        if self.stage.things.len() > 2 * MOST_PIECES {
+        self.meter.spend(self.stage.things.len())?;
+ if self.stage.things.len() > 2 * MOST_PIECES {
             return Err(Stop::Endless);
         }
         self.stage.things.push(thing);

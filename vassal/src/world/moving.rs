@@ -115,11 +115,13 @@ impl World<'_> {
         }
     }
 
-    /// A deck of pieces that lie face up is only a stack.
+    /// A deck of pieces that lie face up is only a stack, and a piece lies beside any cards.
     fn in_deck(&self, at: usize, deck: usize) -> Option<Lies> {
         let it = &self.module.decks[deck];
-        match self.thing(at).is_card || it.is_face_down {
-            true => Some(Lies::InPile(it.pile.clone())),
+        let pile = Lies::InPile(it.pile.clone());
+        let is_a_cup = || it.is_face_down && self.stage.things.iter().all(|it| !it.is_card || it.lies != pile);
+        match self.thing(at).is_card || is_a_cup() {
+            true => Some(pile),
             false => self.ground.deck_spot(deck).map(Lies::At),
         }
     }

@@ -4,6 +4,7 @@ use pbem_table::table::stage::{Cover, Lies, Thing, Unit};
 
 use super::World;
 use super::ground::Site;
+use super::selecting::Spread;
 use crate::expression::{Flow, Meter, Scope, Stop, Text, Value};
 use crate::files::sequence::split;
 use crate::module::buttons::Job;
@@ -90,13 +91,18 @@ impl World<'_> {
         decks.map(|it| if it.masks { 1 } else { -1 }).sum::<i32>() > 0
     }
 
+    /// One property may be made of others, and even of itself.
     pub(super) fn property_of(&self, piece: Subject, name: &str) -> Flow<Option<String>> {
+        self.meter.enter()?;
+        self.meter.leave(self.look_up(piece, name))
+    }
+
+    fn look_up(&self, piece: Subject, name: &str) -> Flow<Option<String>> {
         let Subject { at, thing, kind } = piece;
         if kind.unsure.as_ref().is_some_and(|it| it.0.contains(name)) {
             return Err(Stop::Unread);
         } else if let Some(&place) = kind.properties.get(name) {
-            self.meter.enter()?;
-            return self.meter.leave(self.property_from(piece, place, name)).map(Some);
+            return self.property_from(piece, place, name).map(Some);
         }
         let site = self.ground.site(&thing.lies);
         let below = |other: &&usize| self.thing(**other).height >= thing.height;
@@ -155,8 +161,7 @@ impl World<'_> {
             _ if of_mat.starts_with("Prop") => format!("CurrentMat{of_mat}"),
             _ => format!("Current{of_mat}"),
         };
-        self.meter.enter()?;
-        self.meter.leave(self.property_of(mat, &name))
+        self.property_of(mat, &name)
     }
 
     fn property_from(&self, piece: Subject, place: usize, name: &str) -> Flow<String> {
@@ -328,8 +333,7 @@ impl World<'_> {
             (_, Some((deck, "numPieces"))) => {
                 self.meter.spend(self.stage.things.len() / 4)?;
                 self.module.decks.iter().position(|it| is_named(&it.title, deck)).map(|deck| {
-                    let is_in = |it: &&Thing| self.ground.site(&it.lies).deck == Some(deck);
-                    self.stage.things.iter().filter(is_in).count().to_string()
+                    self.all().filter(|&at| self.is_in(at, None, &Spread::Deck(deck))).count().to_string()
                 })
             }
             (_, Some((die, "result" | "total"))) => {

@@ -4,6 +4,7 @@
 use std::cell::Cell;
 
 use pbem_table::table::stage::{Lies, Thing};
+use pbem_table::table::values::is_inner;
 
 use super::World;
 use crate::expression::{Flow, Stop};
@@ -26,7 +27,7 @@ pub struct Scatter {
 
 /// Whether a property goes by the name of a coordinate, as `PlaceX` does.
 pub fn is_a_coordinate(name: &str) -> bool {
-    name.len() > 1 && name.ends_with(['X', 'Y'])
+    name.strip_suffix(['X', 'Y']).is_some_and(|it| it.ends_with(|c: char| !c.is_uppercase()))
 }
 
 impl Scatter {
@@ -66,7 +67,8 @@ impl World<'_> {
         let is_alike = |(a, b): (&Thing, &Thing)| {
             let is_near =
                 a.lies == b.lies || place(&a.lies).is_some_and(|it| Some(it) == place(&b.lies));
-            is_near && (&a.slot, &a.faces, a.cover) == (&b.slot, &b.faces, b.cover)
+            let [ours, theirs] = [a, b].map(|it| it.values.iter().filter(|it| !is_inner(it.0)));
+            is_near && ours.eq(theirs) && (&a.slot, &a.faces, a.facing, &a.label, a.cover) == (&b.slot, &b.faces, b.facing, &b.label, b.cover)
         };
         let [ours, theirs] =
             [self, other].map(|it| it.stage.values.iter().filter(|it| !is_a_coordinate(it.0)));

@@ -172,9 +172,10 @@ impl<'a> World<'a> {
 
     fn follow_move(&mut self, at: usize, from: &Lies, moves: &BTreeMap<usize, Lies>) -> Flow<()> {
         let (thing, window) = (self.thing(at), self.ground.site(&self.thing(at).lies).window);
-        // A block is not sealed again just for the mark that it has moved.
+        // A block is not sealed again just for the mark that it has moved. For a hidden piece, even
+        // one more seal would say something of where it went.
         if thing.sight != Sight::Public && !thing.is_card {
-            match window.is_some_and(|it| self.module.windows[it].move_key.is_some()) {
+            match thing.cover != Cover::Hidden && window.is_some_and(|it| self.module.windows[it].move_key.is_some()) {
                 true => self.examine(at),
                 false => return Ok(()),
             }

@@ -33,8 +33,14 @@ pub type Verdicts = BTreeMap<(usize, Lies), Option<bool>>;
 
 impl World<'_> {
     pub(super) fn is_in(&self, at: usize, window: Option<usize>, spread: &Spread) -> bool {
-        let lies = &self.thing(at).lies;
+        let Thing { lies, cover, .. } = self.thing(at);
         let site = self.ground.site(lies);
+        // A hidden piece that stands where a deck does is not in it, unless all there is hidden.
+        if let (Spread::Deck(deck), Cover::Hidden) = (spread, cover)
+            && !(self.module.windows[self.module.decks[*deck].window].owners.is_some() && self.may_look_for(at))
+        {
+            return false;
+        }
         site.window.is_some()
             && window.is_none_or(|it| site.window == Some(it))
             && match spread {
@@ -99,7 +105,7 @@ impl World<'_> {
         else {
             return 0;
         };
-        let piece = self.kind_as_known(at).map(|kind| Subject { at, thing: self.thing(at), kind });
+        let piece = self.kind_as_known(at).filter(|_| !property.starts_with("Stack")).map(|kind| Subject { at, thing: self.thing(at), kind });
         let value = piece.and_then(|it| self.view_of(Some(it)).property(property).ok()?);
         order.iter().position(|it| Some(it) == value.as_ref()).unwrap_or(order.len())
     }

@@ -6,6 +6,7 @@ use super::enacting::{Heading, changed_values};
 use super::typed::without;
 use super::{Plan, Player};
 use crate::table::scenario::stage::{Cover, Lies, Outcome, Sight, Stage, Thing, Unit};
+use crate::table::scenario::values::is_inner;
 use crate::table::state::some_of;
 
 const PASSED_OVER: &str = "(It passed over any secrets that are not this player's.)";
@@ -125,7 +126,11 @@ impl Player<'_> {
         let values = Some(Vec::from_iter(values)).filter(|it| !it.is_empty());
         let placed =
             after.things[before.things.len()..].iter().filter(|it| it.lies != Lies::Gone).count();
+        let is_marked = |(was, now): &(&Thing, &Thing)| was.is_card && was.sight == Sight::Mine && !is_shown(was, now);
+        let marks = before.things.iter().zip(&after.things).filter(is_marked).flat_map(|(was, now)| changed_values(&was.values, &now.values));
+        let marks = Vec::from_iter(marks.filter(|it| !is_inner(&it.0)).map(|(name, it)| format!("{name} \"{it}\"")));
         let more = [
+            (!marks.is_empty()).then(|| format!(" It writes on a card, for all to read: {}.", some_of(marks))),
             named(&|_, was, now| is_seen(was, now) && !is_shown(was, now))
                 .map(|it| format!(" It moves or changes {it}.")),
             (placed > 0).then(|| format!(" It places {}.", prose::count(placed, "piece"))),

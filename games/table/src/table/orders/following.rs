@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use pbem_ruleset::{Chance, Lack, Planned};
+use pbem_ruleset::{Chance, Planned};
 use serde_json::{Value, json};
 
 use super::consent::{MOVES, Wishes};
 use super::enacting::Heading;
 use super::{Plan, Player};
-use crate::table::scenario::stage::{Deed, Lies, Outcome, Sight};
+use crate::table::scenario::stage::{Deed, Lies, Sight};
 
 /// Has the last act of an order and the first that follows it signed as one.
 fn joined(mut own: Vec<Planned>, mut more: Vec<Planned>) -> Vec<Planned> {
@@ -75,23 +75,11 @@ impl Player<'_> {
                 )
             },
         );
-        let more =
-            more.or_else(|refusal| match refusal.advice.as_ref().and_then(|it| it.lack()) {
-                Some(Lack::Consent { .. } | Lack::Answer(_)) => Err(refusal),
-                // The move stands. Why the module stopped could itself tell a secret, so that is not said.
-                None => {
-                    let is_open =
-                        stage.things.iter().all(|it| it.sight != Sight::Mine || it.is_card)
-                            && things.iter().all(|&at| stage.things[at].sight == Sight::Public);
-                    let note =
-                        "(The module's own commands for this move could not be run.)".to_owned();
-                    let outcome = Outcome {
-                        report: Vec::from_iter(is_open.then_some(note)),
-                        ..Outcome::default()
-                    };
-                    self.enact_from(&stage, &stage, &outcome, Heading::Following, chance)
-                }
-            })?;
+        // The move stands. Why the module stopped could tell a secret, so only the player is told.
+        let more = more.or_else(|refusal| match refusal.advice.as_ref().and_then(|it| it.lack()) {
+            Some(_) => Err(refusal),
+            None => Ok(vec![Planned::Aside(format!("The module has done nothing about that, since {}.", refusal.reason))]),
+        })?;
         Ok(joined(planned, more))
     }
 }

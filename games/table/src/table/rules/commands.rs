@@ -64,10 +64,10 @@ impl Table {
                     self.in_sight(id).map(|it| it.name()).filter(|it| marked.last() != Some(it)),
                 );
             }
-            let is_inner = matches!(&act, Act::Set { values, .. } if values.keys().all(|it| values::is_inner(it)));
+            let is_bookkeeping = self.is_bookkeeping(&act);
             let story = match telling {
                 Telling::InFull => &mut plain,
-                _ if is_inner => &mut Story::untold(),
+                _ if is_bookkeeping => &mut Story::untold(),
                 _ => &mut rest,
             };
             self.play_for_module(by, act, story)?;
@@ -75,20 +75,14 @@ impl Table {
         let (rest, units): (Vec<_>, Vec<_>) =
             rest.into_lines().into_iter().map(|it| (it.text, it.units)).unzip();
         let detail = Some(rest.join(" ")).filter(|it| !it.is_empty());
-        let (name, is_routine) = (self.name_of(by), command.is_empty() && report.is_empty());
+        let name = self.name_of(by);
         let heading = match &*command {
-            "" if report.is_empty() => format!("{name}'s module keeps its records."),
-            "" => format!("{name}'s module reports:"),
-            _ => format!("{name} uses \"{command}\"{}.", subject.unwrap_or_default()),
+            "" if report.is_empty() => detail.as_ref().map(|_| format!("{name}'s module does more.")),
+            "" => Some(format!("{name}'s module reports:")),
+            _ => Some(format!("{name} uses \"{command}\"{}.", subject.unwrap_or_default())),
         };
-        if !is_routine || detail.is_some() {
-            let units = if is_routine { Vec::new() } else { units.concat() };
-            story.tell(|| Line {
-                detail,
-                units,
-                routine: is_routine,
-                ..Line::new(heading).quoting(&report)
-            });
+        if let Some(heading) = heading {
+            story.tell(|| Line { detail, units: units.concat(), ..Line::new(heading).quoting(&report) });
         }
         plain.into_lines().into_iter().for_each(|line| story.tell(|| line));
         if !marked.is_empty() {
@@ -104,6 +98,19 @@ impl Table {
         }
     }
 
+    /// Whether it changes only what players are not shown, or a look that the module works out.
+    fn is_bookkeeping(&self, act: &Act) -> bool {
+        match act {
+            Act::Set { values, .. } => values.keys().all(|it| values::is_inner(it)),
+            Act::Face { piece, faces } => self.in_sight(*piece).is_some_and(|seen| {
+                let layers = seen.counter.into_iter().flat_map(|it| &it.layers);
+                let was = seen.piece.iter().flat_map(|it| &it.look.faces);
+                layers.zip(was.zip(faces)).all(|(layer, (was, now))| layer.scripted || was == now)
+            }),
+            _ => false,
+        }
+    }
+
     fn telling(&self, by: SeatId, act: &Act, subjects: &[Id]) -> Telling {
         let role = self.role_of(self.side_of(by));
         let may_be_anothers = |&id: &Id| {
@@ -111,15 +118,6 @@ impl Table {
                 "" => !it.unseen && !subjects.contains(&id),
                 side => side != role,
             })
-        };
-        let is_scripted = |id: Id, faces: &[u8]| {
-            let seen = self.in_sight(id);
-            seen.as_ref().and_then(|it| it.counter.zip(it.piece.as_ref())).is_some_and(
-                |(counter, piece)| {
-                    let mut layers = counter.layers.iter().zip(piece.look.faces.iter().zip(faces));
-                    layers.all(|(layer, (was, now))| layer.scripted || was == now)
-                },
-            )
         };
         match act {
             Act::Remove { .. }
@@ -129,12 +127,7 @@ impl Table {
             | Act::Mark { .. }
             | Act::Role { .. } => Telling::InFull,
             _ if !act.pieces().iter().any(may_be_anothers) => Telling::OnRequest,
-            Act::Set { piece: Some(id), values }
-                if values.keys().all(|it| values::is_inner(it)) =>
-            {
-                Telling::ByName(*id)
-            }
-            Act::Face { piece, faces } if is_scripted(*piece, faces) => Telling::ByName(*piece),
+            _ if self.is_bookkeeping(act) => Telling::ByName(act.pieces()[0]),
             _ => Telling::InFull,
         }
     }
