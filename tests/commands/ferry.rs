@@ -171,7 +171,9 @@ fn why_a_module_could_not_answer_a_move_is_for_the_player_alone() {
     let turn = after(&sitting, &["move Boat to 60,60"]);
     assert!(turn.lines().last().unwrap().text.contains("takes a chance"));
     sitting.play(&["move Boat to 60,60"]).unwrap();
-    assert!(sitting.log.entries().iter().flat_map(|it| &it.lines).all(|it| !it.text.contains("module") && it.quote.as_deref().is_none_or(|it| it == "Over.")));
+    assert!(sitting.log.entries().iter().flat_map(|it| &it.lines).all(|it| {
+        !it.text.contains("module") && it.quote.as_deref().is_none_or(|it| it == "Over.")
+    }));
 }
 
 #[test]
@@ -179,13 +181,19 @@ fn a_hidden_piece_that_moves_is_sealed_once_and_is_in_no_deck() {
     let mut sitting = ferry_with(&[("From $oldValue$ to $newValue$", "$Used_numPieces$ used")]);
     sitting.play(&["hide Boat"]).unwrap();
     let sitting = sitting.at(0);
-    let told = |order| Vec::from_iter(after(&sitting, &[order]).lines().iter().map(|it| it.text.clone()));
+    let told =
+        |order| Vec::from_iter(after(&sitting, &[order]).lines().iter().map(|it| it.text.clone()));
     assert_eq!(told("move Boat to 300,300"), told("label Boat as Ark"));
     assert_eq!(report(&after(&sitting, &["move Boat to 1: 300,300", "press Back"])), "0 used");
 }
 
 #[test]
 fn a_property_that_is_made_of_itself_stops_its_command() {
-    let sitting = ferry_with(&[("submenu;Crew;Hire,Rename", "calcProp;Stroke;{GetProperty(\"Stroke\") + PieceName}")]);
-    assert!(sitting.turn().order("use Boat Row thrice").unwrap_err().reason.contains("goes on and on"));
+    let sitting = ferry_with(&[(
+        "submenu;Crew;Hire,Rename",
+        "calcProp;Stroke;{GetProperty(\"Stroke\") + PieceName}",
+    )]);
+    assert!(
+        sitting.turn().order("use Boat Row thrice").unwrap_err().reason.contains("goes on and on")
+    );
 }

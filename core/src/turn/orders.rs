@@ -194,10 +194,10 @@ impl Turn {
                 self.write(Body::Deal(pbem_ruleset::data::read("the deal", &deal)?))
             }
             (Planned::Aside(words), _) => {
- self.lines.push(Line::new(words));
- Ok(())
- }
- (Planned::Roll(typed), _) => self.add_rolls(&typed, None, false, false),
+                self.lines.push(Line::new(words));
+                Ok(())
+            }
+            (Planned::Roll(typed), _) => self.add_rolls(&typed, None, false, false),
             (Planned::Show { label, to }, _) => self.show_secret(&label, &to),
             (Planned::Say(text), _) => self.write_step(Step::Say { text, files: Vec::new() }),
             (Planned::Bring { pile, cards }, _) => self.bring(pile, &cards),

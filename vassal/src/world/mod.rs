@@ -155,7 +155,7 @@ impl<'a> World<'a> {
 
     pub fn add(&mut self, thing: Thing) -> Flow<usize> {
         self.meter.spend(self.stage.things.len())?;
- if self.stage.things.len() > 2 * MOST_PIECES {
+        if self.stage.things.len() > 2 * MOST_PIECES {
             return Err(Stop::Endless);
         }
         self.stage.things.push(thing);

@@ -119,7 +119,8 @@ impl World<'_> {
     fn in_deck(&self, at: usize, deck: usize) -> Option<Lies> {
         let it = &self.module.decks[deck];
         let pile = Lies::InPile(it.pile.clone());
-        let is_a_cup = || it.is_face_down && self.stage.things.iter().all(|it| !it.is_card || it.lies != pile);
+        let is_a_cup =
+            || it.is_face_down && self.stage.things.iter().all(|it| !it.is_card || it.lies != pile);
         match self.thing(at).is_card || is_a_cup() {
             true => Some(pile),
             false => self.ground.deck_spot(deck).map(Lies::At),

@@ -333,7 +333,10 @@ impl World<'_> {
             (_, Some((deck, "numPieces"))) => {
                 self.meter.spend(self.stage.things.len() / 4)?;
                 self.module.decks.iter().position(|it| is_named(&it.title, deck)).map(|deck| {
-                    self.all().filter(|&at| self.is_in(at, None, &Spread::Deck(deck))).count().to_string()
+                    self.all()
+                        .filter(|&at| self.is_in(at, None, &Spread::Deck(deck)))
+                        .count()
+                        .to_string()
                 })
             }
             (_, Some((die, "result" | "total"))) => {

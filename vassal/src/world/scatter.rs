@@ -68,7 +68,10 @@ impl World<'_> {
             let is_near =
                 a.lies == b.lies || place(&a.lies).is_some_and(|it| Some(it) == place(&b.lies));
             let [ours, theirs] = [a, b].map(|it| it.values.iter().filter(|it| !is_inner(it.0)));
-            is_near && ours.eq(theirs) && (&a.slot, &a.faces, a.facing, &a.label, a.cover) == (&b.slot, &b.faces, b.facing, &b.label, b.cover)
+            is_near
+                && ours.eq(theirs)
+                && (&a.slot, &a.faces, a.facing, &a.label, a.cover)
+                    == (&b.slot, &b.faces, b.facing, &b.label, b.cover)
         };
         let [ours, theirs] =
             [self, other].map(|it| it.stage.values.iter().filter(|it| !is_a_coordinate(it.0)));

@@ -175,7 +175,9 @@ impl<'a> World<'a> {
         // A block is not sealed again just for the mark that it has moved. For a hidden piece, even
         // one more seal would say something of where it went.
         if thing.sight != Sight::Public && !thing.is_card {
-            match thing.cover != Cover::Hidden && window.is_some_and(|it| self.module.windows[it].move_key.is_some()) {
+            match thing.cover != Cover::Hidden
+                && window.is_some_and(|it| self.module.windows[it].move_key.is_some())
+            {
                 true => self.examine(at),
                 false => return Ok(()),
             }

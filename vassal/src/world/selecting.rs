@@ -37,7 +37,8 @@ impl World<'_> {
         let site = self.ground.site(lies);
         // A hidden piece that stands where a deck does is not in it, unless all there is hidden.
         if let (Spread::Deck(deck), Cover::Hidden) = (spread, cover)
-            && !(self.module.windows[self.module.decks[*deck].window].owners.is_some() && self.may_look_for(at))
+            && !(self.module.windows[self.module.decks[*deck].window].owners.is_some()
+                && self.may_look_for(at))
         {
             return false;
         }
@@ -105,7 +106,10 @@ impl World<'_> {
         else {
             return 0;
         };
-        let piece = self.kind_as_known(at).filter(|_| !property.starts_with("Stack")).map(|kind| Subject { at, thing: self.thing(at), kind });
+        let piece = self
+            .kind_as_known(at)
+            .filter(|_| !property.starts_with("Stack"))
+            .map(|kind| Subject { at, thing: self.thing(at), kind });
         let value = piece.and_then(|it| self.view_of(Some(it)).property(property).ok()?);
         order.iter().position(|it| Some(it) == value.as_ref()).unwrap_or(order.len())
     }

@@ -126,11 +126,21 @@ impl Player<'_> {
         let values = Some(Vec::from_iter(values)).filter(|it| !it.is_empty());
         let placed =
             after.things[before.things.len()..].iter().filter(|it| it.lies != Lies::Gone).count();
-        let is_marked = |(was, now): &(&Thing, &Thing)| was.is_card && was.sight == Sight::Mine && !is_shown(was, now);
-        let marks = before.things.iter().zip(&after.things).filter(is_marked).flat_map(|(was, now)| changed_values(&was.values, &now.values));
-        let marks = Vec::from_iter(marks.filter(|it| !is_inner(&it.0)).map(|(name, it)| format!("{name} \"{it}\"")));
+        let is_marked = |(was, now): &(&Thing, &Thing)| {
+            was.is_card && was.sight == Sight::Mine && !is_shown(was, now)
+        };
+        let marks = before
+            .things
+            .iter()
+            .zip(&after.things)
+            .filter(is_marked)
+            .flat_map(|(was, now)| changed_values(&was.values, &now.values));
+        let marks = Vec::from_iter(
+            marks.filter(|it| !is_inner(&it.0)).map(|(name, it)| format!("{name} \"{it}\"")),
+        );
         let more = [
-            (!marks.is_empty()).then(|| format!(" It writes on a card, for all to read: {}.", some_of(marks))),
+            (!marks.is_empty())
+                .then(|| format!(" It writes on a card, for all to read: {}.", some_of(marks))),
             named(&|_, was, now| is_seen(was, now) && !is_shown(was, now))
                 .map(|it| format!(" It moves or changes {it}.")),
             (placed > 0).then(|| format!(" It places {}.", prose::count(placed, "piece"))),

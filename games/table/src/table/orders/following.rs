@@ -76,10 +76,14 @@ impl Player<'_> {
             },
         );
         // The move stands. Why the module stopped could tell a secret, so only the player is told.
-        let more = more.or_else(|refusal| match refusal.advice.as_ref().and_then(|it| it.lack()) {
-            Some(_) => Err(refusal),
-            None => Ok(vec![Planned::Aside(format!("The module has done nothing about that, since {}.", refusal.reason))]),
-        })?;
+        let more =
+            more.or_else(|refusal| match refusal.advice.as_ref().and_then(|it| it.lack()) {
+                Some(_) => Err(refusal),
+                None => Ok(vec![Planned::Aside(format!(
+                    "The module has done nothing about that, since {}.",
+                    refusal.reason
+                ))]),
+            })?;
         Ok(joined(planned, more))
     }
 }

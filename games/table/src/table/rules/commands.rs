@@ -77,12 +77,18 @@ impl Table {
         let detail = Some(rest.join(" ")).filter(|it| !it.is_empty());
         let name = self.name_of(by);
         let heading = match &*command {
-            "" if report.is_empty() => detail.as_ref().map(|_| format!("{name}'s module does more.")),
+            "" if report.is_empty() => {
+                detail.as_ref().map(|_| format!("{name}'s module does more."))
+            }
             "" => Some(format!("{name}'s module reports:")),
             _ => Some(format!("{name} uses \"{command}\"{}.", subject.unwrap_or_default())),
         };
         if let Some(heading) = heading {
-            story.tell(|| Line { detail, units: units.concat(), ..Line::new(heading).quoting(&report) });
+            story.tell(|| Line {
+                detail,
+                units: units.concat(),
+                ..Line::new(heading).quoting(&report)
+            });
         }
         plain.into_lines().into_iter().for_each(|line| story.tell(|| line));
         if !marked.is_empty() {
