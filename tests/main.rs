@@ -23,6 +23,7 @@ mod layers;
 mod limits;
 mod mail;
 mod manual;
+mod packages;
 mod pairings;
 mod playing;
 mod races;

@@ -18,7 +18,7 @@ pub const RULEBOOK: Rulebook = Rulebook {
     first_format: 1,
     sides,
     departures,
-    manual: Some(include_str!("../../../docs/blood-on-the-snow.md")),
+    manual: Some(include_str!(concat!("../", env!("CARGO_PKG_README")))),
     lesson: Some(("barbarians", include_str!("scenario/lesson.toml"))),
     shipped: &[Shipped {
         name: "blood-on-the-snow",

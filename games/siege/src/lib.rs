@@ -22,7 +22,7 @@ pub const RULEBOOK: Rulebook = Rulebook {
         _ => Err(two_players()),
     },
     departures: scenario::departures,
-    manual: Some(include_str!("../../../docs/siege-of-jerusalem.md")),
+    manual: Some(include_str!(concat!("../", env!("CARGO_PKG_README")))),
     lesson: Some(("romans", include_str!("scenario/lesson.toml"))),
     shipped: &[
         Shipped {
