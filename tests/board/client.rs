@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::{Value, json};
 
 pub struct Board {
-    child: Child,
+    pub child: Child,
     /// "127.0.0.1:PORT".
     pub host: String,
     pub token: String,
@@ -44,12 +44,15 @@ impl Board {
         Reply { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
     }
 
-    /// Asks as the page does. The answer may be a refusal.
-    pub fn try_ask(&self, request: &Value) -> Value {
+    /// Asks as the page does.
+    pub fn post(&self, request: &str) -> String {
         let headers = [format!("Host: {}", self.host), format!("Origin: http://{}", self.host)];
-        let reply =
-            self.request(&format!("POST /{}/api", self.token), &headers, &request.to_string());
-        serde_json::from_str(&reply.body).unwrap()
+        self.request(&format!("POST /{}/api", self.token), &headers, request).body
+    }
+
+    /// The answer may be a refusal.
+    pub fn try_ask(&self, request: &Value) -> Value {
+        serde_json::from_str(&self.post(&request.to_string())).unwrap()
     }
 
     #[track_caller]

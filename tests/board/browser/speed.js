@@ -176,30 +176,41 @@ async function crowdedTable(club) {
   report("step the timeline", await steps(page));
 }
 
+/**
+ * Runs in the page. Playwright looks for an element only now and then, so the page itself notes the
+ * frame that first has each, and when a file is read.
+ */
+function noteTimes() {
+  const drawn = (selector) =>
+    new Promise((done) => {
+      new MutationObserver((_, observer) => {
+        if (!document.querySelector(selector)) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => done(performance.now())));
+      }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-at"] });
+    });
+  window.times = { ready: drawn("button"), shown: drawn(".viewer[data-at]") };
+  const { readAsDataURL } = FileReader.prototype;
+  FileReader.prototype.readAsDataURL = function (file) {
+    window.times.chosen = performance.now();
+    readAsDataURL.call(this, file);
+  };
+}
+
 /** Each in a new browser profile, so that nothing has been compiled before. */
 async function starts(club) {
   const [ready, shown] = [[], []];
   for (const name of ["blood-on-the-snow", "rebellion", "delayed-rebellion", "first-assault"]) {
     const page = await club.page();
-    const drawn = (selector) =>
-      page
-        .locator(selector)
-        .first()
-        .evaluate(
-          () =>
-            new Promise((done) =>
-              requestAnimationFrame(() => setTimeout(() => done(performance.now()))),
-            ),
-        );
-    await page.goto(ON_DISK.href, { waitUntil: "commit" });
-    ready.push(await drawn(".home .primary"));
+    await page.addInitScript(noteTimes);
+    await page.goto(ON_DISK.href);
+    ready.push(await page.evaluate(() => window.times.ready));
     const [chooser] = await Promise.all([
       page.waitForEvent("filechooser"),
       page.getByRole("button", { name: "Check a game" }).click(),
     ]);
-    const start = await drawn("body");
-    await chooser.setFiles(project(`logs/${name}.pbem`));
-    shown.push((await drawn(".viewer[data-at]")) - start);
+    await chooser.setFiles(project(`logs/${name}-3.pbem`));
+    shown.push(await page.evaluate(async () => (await window.times.shown) - window.times.chosen));
     await page.context().close();
   }
   console.log(
