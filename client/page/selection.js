@@ -87,7 +87,7 @@ export class Selection {
     table.draw("reach", (held ?? overview)?.reach ?? "");
     table.draw("targets", (held ?? overview)?.targets ?? "");
     table.showGrips(held?.grips ?? []);
-    table.root.classList.toggle("holding", held !== null);
+    table.picture.classList.toggle("holding", held !== null);
     this.showAim(null, null);
     const phase = JSON.stringify([page.game.head, page.game.position.clock]);
     if (!overview || page.game.can.moveAnything || this.framed === phase) return;

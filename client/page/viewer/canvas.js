@@ -5,6 +5,9 @@ import { parseParts, shape } from "./dom.js";
 import { Layers } from "./layers.js";
 import { Pieces } from "./pieces.js";
 
+/** So many copies of small print are put in at a time, with so many milliseconds between. */
+const SMALL_PRINT = { lot: 20, pause: 50 };
+
 /**
  * The picture is in three layers, which a browser paints and keeps apart. So the thousands of
  * shapes in the ground are painted once, however often the pieces move.
@@ -39,6 +42,7 @@ class Parts {
     const kept = texts.map((text) => this.shown.get(text)?.shift());
     const made = parseParts(texts.filter((_, place) => !kept[place]));
     hangArt(made);
+    made.forEach(putOffSmallPrint);
     for (const gone of [...this.shown.values()].flat()) gone.remove();
     this.shown = new Map();
     let [next, taken] = [this.root.firstElementChild, 0];
@@ -49,4 +53,25 @@ class Parts {
       this.shown.set(text, [...(this.shown.get(text) ?? []), part]);
     });
   }
+}
+
+/**
+ * Rows of text that are repeated, as the names of hexes are, take longer to lay out than all the
+ * rest of a map. So the map is shown first.
+ * @param {Element} part
+ */
+function putOffSmallPrint(part) {
+  const isRow = (/** @type {Element} */ it) => it.firstElementChild?.localName === "text";
+  const rows = [...part.querySelectorAll("g[id]")].filter(isRow).map(({ id }) => `#${id}`);
+  const copies = [...part.querySelectorAll("use")]
+    .map(({ href }) => ({ href, row: href.baseVal }))
+    .filter(({ row }) => rows.includes(row));
+  for (const { href } of copies) href.baseVal = "";
+  const putIn = () => {
+    for (const { href, row } of copies.splice(0, SMALL_PRINT.lot)) href.baseVal = row;
+    later();
+  };
+  const later = () =>
+    copies.length && requestAnimationFrame(() => setTimeout(putIn, SMALL_PRINT.pause));
+  later();
 }

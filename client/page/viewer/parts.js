@@ -2,9 +2,13 @@
 
 /** @template Item @param {Item[]} before @param {Edit<Item>[]} edits @returns {Item[]} */
 export function edited(before, edits) {
-  return edits.flatMap((edit) =>
-    Array.isArray(edit) ? before.slice(edit[0], edit[0] + edit[1]) : [edit],
-  );
+  // Over thousands of items, `flatMap` is many times slower.
+  const after = [];
+  for (const edit of edits) {
+    if (!Array.isArray(edit)) after.push(edit);
+    else for (let at = edit[0]; at < edit[0] + edit[1]; at += 1) after.push(before[at]);
+  }
+  return after;
 }
 
 /** Other positions share the parts, so it changes none of them. @param {Part[]} parts */

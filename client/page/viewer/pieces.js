@@ -48,8 +48,9 @@ export class Pieces {
 
   /** @param {DrawnPiece[]} wanted */
   show(wanted) {
-    const before = this.byUnit;
-    const fresh = wanted.filter((drawn) => !before.get(drawn.unit)?.looksLike(drawn));
+    const { byUnit } = this;
+    const changed = wanted.filter((drawn) => byUnit.get(drawn.unit)?.drawn !== drawn);
+    const fresh = changed.filter((drawn) => !byUnit.get(drawn.unit)?.looksLike(drawn));
     // At a table of windows a blank would be invisible.
     const areBlank = fresh.length > FACES_AT_ONCE && !fresh[0].lie;
     const groups = parseParts(
@@ -62,14 +63,18 @@ export class Pieces {
         this.add(new Piece(drawn, groups[place], areBlank)),
       ]),
     );
-    this.byUnit = new Map();
-    const moves = wanted.flatMap((drawn) => {
-      const from = before.get(drawn.unit)?.drawn;
-      const piece = /** @type {Piece} */ (made.get(drawn.unit) ?? before.get(drawn.unit));
-      this.byUnit.set(drawn.unit, piece.place(drawn));
+    const moves = changed.flatMap((drawn) => {
+      const before = byUnit.get(drawn.unit);
+      const [from, piece] = [before?.drawn, /** @type {Piece} */ (made.get(drawn.unit) ?? before)];
+      if (piece !== before) before?.part.remove();
+      byUnit.set(drawn.unit, piece.place(drawn));
       return from && from.transform !== drawn.transform ? [{ piece, from: from.placing }] : [];
     });
-    for (const [unit, piece] of before) if (this.byUnit.get(unit) !== piece) piece.part.remove();
+    if (byUnit.size > wanted.length) {
+      const units = new Set(wanted.map(({ unit }) => unit));
+      for (const [unit, { part }] of byUnit)
+        if (!units.has(unit) && byUnit.delete(unit)) part.remove();
+    }
     for (const [name, batch] of this.batches)
       if (!batch.firstChild && this.batches.delete(name)) batch.remove();
     const isStill = this.areCarried || matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -168,7 +173,6 @@ class Piece {
 
   /** @param {DrawnPiece} other */
   looksLike(other) {
-    if (other === this.drawn) return true;
     if (other.lie?.height !== this.drawn.lie?.height) return false;
     return /** @type {const} */ (["base", "face", "opacity", "level"]).every(
       (member) => this.drawn[member] === other[member],
@@ -183,7 +187,6 @@ class Piece {
 
   /** @param {DrawnPiece} drawn */
   place(drawn) {
-    if (drawn === this.drawn) return this;
     if (drawn.transform !== this.drawn.transform)
       this.group.setAttribute("transform", drawn.transform);
     this.part.toggleAttribute("data-tray", drawn.inTray);
