@@ -201,8 +201,8 @@ pub trait Scenery {
     }
 
     /// The same for a page. What is on the easel from another position need not be drawn again.
-    fn drawing(&self, outlook: &Outlook, _: &mut Easel) -> Option<Drawing> {
-        self.scene(outlook).map(|scene| scene.draw())
+    fn drawing(&self, outlook: &Outlook, easel: &mut Easel) -> Option<Drawing> {
+        self.scene(outlook).map(|scene| scene.draw_on(easel))
     }
 
     /// The words that a page shows beside that drawing.

@@ -67,11 +67,9 @@ impl ArchiveCommand {
         let roster = self.keys.as_deref().map(input::full_roster).transpose()?;
         let art = self.art.then(disk::home).transpose()?;
         let site = Site::new(checker.transpose()?, art.as_ref());
-        // A plain page tells the story as it draws each position.
-        let is_told = site.checker.is_some();
         let (archive, mut exits) = (Archive::at(&self.out, site)?, Vec::new());
         let add = |path: &Path| {
-            let (log, files) = read(path, is_told)?;
+            let (log, files) = read(path)?;
             let papers = Papers { files, roster: roster.clone() };
             archive.add(&log, papers).map_err(|failure| failure.about(path.display()))
         };
@@ -159,9 +157,9 @@ fn in_batches(paths: Vec<PathBuf>) -> Vec<Vec<PathBuf>> {
 }
 
 /// The log, and whatever may be its attached files: in its mail or page, beside it, or in the home.
-fn read(path: &Path, is_told: bool) -> Result<(Log, Vec<Vec<u8>>)> {
+fn read(path: &Path) -> Result<(Log, Vec<Vec<u8>>)> {
     let carried = read_carried(path, |_| true)?;
-    let replay = if is_told { Replay::default().telling_from(0) } else { Replay::default() };
+    let replay = Replay::default().telling_from(0);
     let log =
         judge(&carried.log, replay).map_err(|fault| Failure::from(fault).about(path.display()))?;
     let mut files: Vec<_> = carried.files.into_iter().map(|(_, bytes)| bytes).collect();

@@ -27,7 +27,14 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<Exit> {
-        let (a, b) = (self.read(&self.a)?, self.read(&self.b)?);
+        let read = |path: &Path| read_carried(path, |_| true).map(|it| it.log);
+        let (a, b) = (read(&self.a)?, read(&self.b)?);
+        // What they have in common is verified once.
+        let [lines_a, lines_b] = [&a, &b].map(|it| it.split_inclusive(|&byte| byte == b'\n'));
+        let shared = lines_a.zip(lines_b).map_while(|(a, b)| (a == b).then_some(a));
+        let shared = Log::told(&Vec::from_iter(shared).concat()).ok();
+        let a = self.verify(&self.a, &a, shared.as_ref())?;
+        let b = self.verify(&self.b, &b, shared.as_ref())?;
         let (name_a, name_b) = (self.a.display().to_string(), self.b.display().to_string());
         let copies = [(name_a.as_str(), &a), (name_b.as_str(), &b)];
         let more = count(a.entries().len().abs_diff(b.entries().len()), "event");
@@ -55,8 +62,8 @@ impl Compare {
         Ok(exit)
     }
 
-    fn read(&self, path: &Path) -> Result<Log> {
-        Log::told(&read_carried(path, |_| true)?.log).map_err(|fault| {
+    fn verify(&self, path: &Path, file: &[u8], start: Option<&Log>) -> Result<Log> {
+        start.map_or_else(|| Log::told(file), |start| start.verify_copy(file)).map_err(|fault| {
             if self.form.json {
                 let mut json = finding::fault_json(&fault);
                 (json["relation"], json["file"]) = (json!(null), json!(path.display().to_string()));

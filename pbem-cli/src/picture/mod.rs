@@ -8,6 +8,7 @@ use std::sync::Mutex;
 
 use pbem_client::failure::{Failure, Result};
 use pbem_client::records::art::{Picture, media_type};
+use rayon::prelude::*;
 use resvg::{tiny_skia, usvg};
 
 use crate::files;
@@ -26,7 +27,28 @@ fn png(svg: &str) -> Result<Vec<u8>> {
     const LONGEST_SIDE: f32 = 8000.0;
     let tree = read(svg)?;
     let scale = (LONGEST_SIDE / tree.size().width().max(tree.size().height())).min(1.0);
-    paint(&tree, scale)?.encode_png().map_err(|error| failure(error.to_string()))
+    let canvas = paint(&tree, scale)?;
+    // It is painted on white, so every pixel is opaque.
+    let colours = |encoder: &mut Encoder| {
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+    };
+    encoded(&canvas, canvas.data(), colours).map_err(|error| failure(error.to_string()))
+}
+
+type Encoder<'a> = png::Encoder<'a, &'a mut Vec<u8>>;
+
+fn encoded(
+    canvas: &tiny_skia::Pixmap,
+    pixels: &[u8],
+    set_up: impl FnOnce(&mut Encoder),
+) -> std::result::Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, canvas.width(), canvas.height());
+    set_up(&mut encoder);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels).and_then(|()| writer.finish())?;
+    Ok(file)
 }
 
 /// In 128 colours, since every player keeps a copy of every turn's picture. Nobody has asked for it,
@@ -35,16 +57,24 @@ pub fn for_mail(svg: &str) -> Option<Vec<u8>> {
     let tree = effort::is_quick_to_read(svg).then(|| read(svg))?.ok()?;
     let scale = (1000.0 / tree.size().width()).min(2000.0 / tree.size().height());
     let canvas = effort::is_quick_to_paint(&tree, scale).then(|| paint(&tree, scale))?.ok()?;
-    let palette = color_quant::NeuQuant::new(10, 128, canvas.data());
-    let indexed: Vec<u8> = canvas.data().chunks(4).map(|it| palette.index_of(it) as u8).collect();
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, canvas.width(), canvas.height());
-    encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette.color_map_rgb());
-    encoder.set_filter(png::Filter::NoFilter);
-    let mut writer = encoder.write_header().ok()?;
-    writer.write_image_data(&indexed).and_then(|()| writer.finish()).ok()?;
-    Some(file)
+    let palette = color_quant::NeuQuant::new(30, 128, canvas.data());
+    let indexed: Vec<u8> =
+        canvas.data().par_chunks(4).map(|it| palette.index_of(it) as u8).collect();
+    let colours = |encoder: &mut Encoder| {
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette.color_map_rgb());
+        encoder.set_filter(png::Filter::NoFilter);
+    };
+    encoded(&canvas, &indexed, colours).ok()
+}
+
+/// Each run of text would index the font's old table of kerning anew, and then use its newer one.
+fn without_old_kerning(font: &[u8]) -> Vec<u8> {
+    let mut font = font.to_vec();
+    if let Some(tag) = font.windows(4).position(|tag| tag == b"kern") {
+        font[tag + 3] = b'm';
+    }
+    font
 }
 
 fn failure(cause: String) -> Failure {
@@ -64,7 +94,7 @@ fn flattened(image: usvg::ImageKind) -> Option<usvg::ImageKind> {
 fn read(svg: &str) -> Result<usvg::Tree> {
     let mut options = usvg::Options::default();
     for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
-        options.fontdb_mut().load_font_data(font.to_vec());
+        options.fontdb_mut().load_font_data(without_old_kerning(font));
     }
     options.fontdb_mut().set_serif_family("DejaVu Sans");
     // A module's SVG may name no file, and may embed only what could have been imported.

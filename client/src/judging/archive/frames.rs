@@ -50,7 +50,7 @@ struct Camera<'a> {
     viewers: &'a [Viewer],
     views: Vec<View>,
     places: HashMap<Part, usize>,
-    /// `None` for an event that moves nothing.
+    /// `None` for an event that moves nothing, or is never shown.
     undrawn: Vec<Option<Moment>>,
     /// For each thread, one for each view.
     easels: Vec<Vec<Easel>>,
@@ -64,7 +64,9 @@ impl Frames {
         let easels = threads.map(|_| viewers.iter().map(|_| None).collect()).collect();
         let mut camera =
             Camera { viewers, views, places: HashMap::new(), undrawn: Vec::new(), easels };
-        let told = log.retell(&mut |entry, game| camera.shoot(entry, game))?;
+        // A replay shows only the last event of a step.
+        let is_shown = |seq: usize| log.entries().get(seq + 1).is_none_or(|it| !log.is_sequel(it));
+        let told = log.retell(&mut |entry, game| camera.shoot(entry, game, is_shown(entry.seq)))?;
         camera.draw();
         let mut places = Vec::from_iter(camera.places);
         places.sort_unstable_by_key(|(_, place)| *place);
@@ -74,11 +76,10 @@ impl Frames {
 }
 
 impl Camera<'_> {
-    fn shoot(&mut self, entry: &Entry, game: &Game) {
+    fn shoot(&mut self, entry: &Entry, game: &Game, is_shown: bool) {
         if entry.kind == Kind::Say {
             return self.add(None);
         }
-        let mut moment = Moment { clock: game.clock(), scenes: Vec::new(), seen: Vec::new() };
         for (view, viewer) in self.views.iter_mut().zip(self.viewers) {
             for secret in game.changed_secrets(viewer) {
                 let seal = secret.seal;
@@ -88,6 +89,10 @@ impl Camera<'_> {
                 }
             }
         }
+        if !is_shown {
+            return self.add(None);
+        }
+        let mut moment = Moment { clock: game.clock(), scenes: Vec::new(), seen: Vec::new() };
         for scene in game.sights(self.viewers) {
             let like = moment.scenes.iter().position(|other| other.is_like(&scene));
             moment.seen.push(like.unwrap_or(moment.scenes.len()));

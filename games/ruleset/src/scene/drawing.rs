@@ -1,5 +1,6 @@
 //! The one renderer: a scene as SVG, whole or in the parts that a page keeps and moves.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
 use super::shape::{Form, Style, bounds};
-use super::{Bounds, Length, Lie, Paper, Piece, Placing, Scene, Shape, Window};
+use super::{Bounds, Easel, Length, Lie, Paper, Piece, Placing, Scene, Shape, Window};
 
 const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 
@@ -85,6 +86,25 @@ impl Scene {
             victory: self.victory.clone(),
             ..Drawing::default()
         }
+    }
+
+    /// The same, but a piece that is just as it was in the last drawing is not written out again.
+    pub fn draw_on(mut self, easel: &mut Easel) -> Drawing {
+        type Kept = BTreeMap<String, (Piece, Arc<DrawnPiece>)>;
+        let mut kept = easel.take().and_then(|it| it.downcast::<Kept>().ok()).unwrap_or_default();
+        let mut pieces = std::mem::take(&mut self.pieces);
+        pieces.sort_by_key(|piece| piece.level);
+        let draw = |piece: Piece| match kept.get(&piece.name) {
+            Some((was, drawn)) if *was == piece => drawn.clone(),
+            _ => {
+                let drawn = DrawnPiece::of(&piece, None);
+                kept.insert(piece.name.clone(), (piece, drawn.clone()));
+                drawn
+            }
+        };
+        let pieces = pieces.into_iter().map(draw).collect();
+        *easel = Some(kept);
+        Drawing { pieces, ..self.draw() }
     }
 
     /// An SVG document, in which each piece is a group whose `data-unit` is its name.
