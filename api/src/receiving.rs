@@ -134,10 +134,10 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> 
     let mut received = home.take_in(links, |it| it.receive(parcels, settle && files.len() == 1))?;
     received.notes.extend(notes.into_iter().map(Into::into));
     let locked = home.lock()?;
+    let mut friends = if cards.is_empty() { Vec::new() } else { home.friends()? };
     for card in cards {
         let (name, typed, words) = (&card.name, card.typed_name(), card.card.words());
-        let old =
-            home.friends()?.into_iter().find(|old| old.name == *name && old.card != card.card);
+        let old = friends.iter().find(|old| old.name == *name && old.card != card.card);
         if let Some(old) = old.filter(|_| !settle) {
             let old = old.card.words();
             received.failures.push(
@@ -150,6 +150,7 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> 
         locked.store_friend(&card)?;
         received
             .note(format!("Kept the calling card of {typed}. To be sure who sent it, compare these check words by phone: {words}."));
+        friends.push(card);
     }
     let requests = received.lacking.iter().map(|game| request::link(home, *game)).collect();
     Ok(Arrivals { clubs, sign_ups, requests, invitations, ..received.into() })

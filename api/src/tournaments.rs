@@ -178,7 +178,12 @@ pub fn open(home: &Home, opening: Opening) -> Result<(String, Vec<String>)> {
         bids,
         draws_to,
     };
-    let roster = opening.players.iter().map(|name| Ok(sheet.entry(card_of(home, name)?)));
+    let friends = home.friends()?;
+    let card = |name: &String| match friends.iter().find(|it| it.name == *name) {
+        Some(friend) => Ok(friend.clone()),
+        None => card_of(home, name),
+    };
+    let roster = opening.players.iter().map(|name| card(name).map(|it| sheet.entry(it)));
     let roster = roster.collect::<Result<_>>()?;
     let sign_up = opening.signs_up.then(|| home.new_token()).transpose()?;
     let papers = Papers { sign_up, addresses: sheet.addresses };

@@ -207,7 +207,8 @@ impl LockedHome<'_> {
         let (name, record, log) = (&game.name, json(&game.marked_record()), game.log.text());
         let kept = [(record_of(name), Some(&record[..])), (log_of(name), Some(log.as_bytes()))];
         let is_spent = matches!(self.draft(game), Ok(None));
-        self.commit(kept.into_iter().chain(is_spent.then(|| (draft_of(name), None))))?;
+        let changes = kept.into_iter().chain(is_spent.then(|| (draft_of(name), None)));
+        self.indexing(game, || self.commit(changes))?;
         self.cache(game);
         Ok(())
     }

@@ -1,16 +1,19 @@
 //! Which games a home has. It takes reading every record, so it is kept for the next question.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use pbem_core::{Hash, Skim};
 
 use super::games::{game_of, log_of, record_of};
 use super::{Home, MyGame, Record};
+use crate::failure::Result;
 use crate::kept;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Index {
+    /// The lock that it was made under. While that is held, no other program can add a game.
+    tenure: Weak<()>,
     /// A sync tool's copy of a record has a longer name than the first, and is left out.
     names: BTreeMap<Hash, String>,
     /// The games that have a log, each with whether it has been put away. The log is stored last, so
@@ -29,10 +32,11 @@ impl Home {
     }
 
     fn index_afresh(&self) -> Arc<Index> {
+        let tenure = kept(&self.tenure).clone();
         let (records, logs) = (self.list("games"), BTreeSet::from_iter(self.list("logs")));
         let mut names: Vec<_> = records.iter().filter_map(|it| game_of(it, record_of)).collect();
         names.sort_by_cached_key(|name| (!logs.contains(&log_of(name)), name.len()));
-        let mut index = Index::default();
+        let mut index = Index { tenure, ..Index::default() };
         for name in names {
             let record = self.record(&name).ok();
             if let Some(record) = &record {
@@ -56,6 +60,25 @@ impl Home {
         if file.starts_with("games/") || file.starts_with("logs/") {
             kept(&self.index).take_if(|index| is_removal || !index.claimed.contains(file));
         }
+    }
+
+    /// Has `store` store a game. If that is all new, the index takes it in and is not made again.
+    pub(super) fn indexing(&self, game: &MyGame, store: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (name, id) = (&game.name, game.record.game);
+        let is_new = |index: &mut Arc<Index>| {
+            !index.names.contains_key(&id)
+                && !self.has(&record_of(name))
+                && !self.has(&log_of(name))
+        };
+        let index = kept(&self.index).take_if(is_new);
+        store()?;
+        if let Some(mut index) = index.map(Arc::unwrap_or_clone) {
+            index.names.insert(id, name.clone());
+            index.games.insert(name.clone(), game.record.away);
+            index.claimed.extend([log_of(name), record_of(name)]);
+            *kept(&self.index) = Some(index.into());
+        }
+        Ok(())
     }
 
     /// Those that have been put away count too.
@@ -101,6 +124,12 @@ impl Home {
             Some((name.clone(), self.record(name).ok().filter(|it| it.game == id)?))
         };
         let known = kept(&self.index).clone();
+        if known
+            .as_ref()
+            .is_some_and(|it| it.tenure.strong_count() > 0 && !it.names.contains_key(&id))
+        {
+            return None;
+        }
         known.and_then(find).or_else(|| find(self.index_afresh()))
     }
 
