@@ -4,37 +4,51 @@ import { Resvg } from "@resvg/resvg-js";
 import { buildSync, transformSync } from "esbuild";
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 
 const MOST_COMPRESSED = 4_000_000;
 /** It calls only a club whose link the player has given it. */
 const CLUBS = "'self' https: http://127.0.0.1:* http://localhost:*";
 const BOUND = "./target/wasm/bound";
+const [CLIENT, PACKED] = [`${BOUND}/pbem_web_bg.wasm`, `${BOUND}/pbem_web.br`];
 const { PBEM_PAGE, PBEM_OWN_ORIGIN } = process.env;
 
 const read = (/** @type {string} */ path) => readFileSync(path, "utf8").replaceAll("\r", "");
 const hash = (/** @type {string | Buffer} */ content) =>
   createHash("sha256").update(content).digest("base64");
 
-/** @param {string} entry @param {Record<string, string>} [constants] */
-function bundle(entry, constants = {}) {
+/** @param {string} entry @param {Record<string, string | number>} [values] */
+function bundle(entry, values = {}) {
   const define = Object.fromEntries(
-    Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]),
+    Object.entries(values).map(([name, value]) => [name, JSON.stringify(value)]),
   );
-  const alias = { "pbem-web": `${BOUND}/pbem_web.js`, "pbem-web.gz": `${BOUND}/pbem_web.gz` };
+  const alias = {
+    "pbem-web": `${BOUND}/pbem_web.js`,
+    "pbem-web.br": PACKED,
+    "pbem-unpack": `${BOUND}/pbem_unpack.js`,
+    "pbem-unpack.wasm": `${BOUND}/pbem_unpack_bg.wasm`,
+  };
   const options = { define, alias, bundle: true, minify: true, target: "es2022" };
   return buildSync({
     ...options,
     entryPoints: [`web/page/${entry}`],
-    loader: { ".gz": "binary" },
+    loader: { ".br": "binary", ".wasm": "binary" },
     write: false,
   }).outputFiles[0].text;
 }
 
-const client = readFileSync(`${BOUND}/pbem_web_bg.wasm`);
-writeFileSync(`${BOUND}/pbem_web.gz`, gzipSync(client, { level: 9 }));
-const program = bundle("main.js", { WORKER_SOURCE: bundle("worker.js", { BUILD: hash(client) }) });
+const client = readFileSync(CLIENT);
+const changed = (/** @type {string} */ path) =>
+  statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+// This takes most of a minute.
+if (changed(PACKED) <= changed(CLIENT))
+  writeFileSync(
+    PACKED,
+    brotliCompressSync(client, { params: { [constants.BROTLI_PARAM_LGWIN]: 23 } }),
+  );
+const worker = bundle("worker.js", { BUILD: hash(client), CLIENT_SIZE: client.length });
+const program = bundle("main.js", { WORKER_SOURCE: worker });
 const sheets = ["viewer/viewer", "viewer/windows", "board", "learning"].map(
   (it) => `client/page/${it}.css`,
 );

@@ -17,6 +17,7 @@ use super::{
     steps, tournaments, vassal,
 };
 use pbem_client::failure::{Failure, Result};
+use pbem_client::host::Headway;
 use pbem_client::views::shown::{ShownExplanation, Told};
 
 /// Each entry is a request, the type of its answer, and the call that gives a `Result` of that.
@@ -136,6 +137,9 @@ requests! {
     Position { game: String, at: usize, view: Option<usize> } -> review::Past =
         api.position(&game, at, view);
     Explain { game: String, at: usize } -> Box<ShownExplanation> = api.explain(&game, at);
+    /// These two are for a served page, which can ask while another request is at work.
+    Headway -> Option<Headway> = Ok(api.home.headway());
+    Cancel -> () = { api.home.cancel_work(); Ok(()) };
 }
 
 impl Response {

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pbem_client::failure::{Failure, Result};
-use pbem_client::host::{Change, Host, Lock, Store};
+use pbem_client::host::{Change, Headway, Host, Lock, Store};
 use pbem_client::records::Home;
 use pbem_club::{System, World, system};
 use zeroize::Zeroizing;
 
-use crate::{files, input, picture};
+use crate::{files, input, picture, progress};
 
 struct Disk {
     root: PathBuf,
@@ -107,6 +107,10 @@ impl Host for Disk {
 
     fn passphrase(&self) -> Result<Zeroizing<String>> {
         input::passphrase()
+    }
+
+    fn show_headway(&self, headway: Option<Headway>) {
+        progress::show(headway);
     }
 
     fn page_address(&self) -> Option<String> {

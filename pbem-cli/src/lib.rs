@@ -15,6 +15,7 @@ mod input;
 mod mail;
 mod page;
 mod picture;
+mod progress;
 mod restoring;
 mod site;
 

@@ -2,6 +2,7 @@
 // stored.
 
 import { Refusal } from "../../client/page/api.js";
+import { CANCELLED, showingProgress } from "../../client/page/progress.js";
 
 /** @import { Store } from "./store.js" */
 
@@ -52,26 +53,41 @@ export class Client {
     }
   }
 
-  /** @param {Job} job @returns {Promise<JobDone>} */
+  /**
+   * To cancel a job is to end the worker. Nothing that it did has been stored.
+   * @param {Job} job
+   * @returns {Promise<JobDone>}
+   */
   work(job) {
     const worker = this.start();
-    return new Promise((resolve, reject) => {
-      const fail = (/** @type {string} */ cause) => {
+    /** @type {Headway | null} */
+    let headway = null;
+    /** @type {(() => void) | undefined} */
+    let cancel;
+    const done = new Promise((resolve, reject) => {
+      const stop = (/** @type {Trouble} */ trouble) => {
         worker.terminate();
         this.worker = null;
-        reject(
-          new Refusal({
-            reason: `the page's program stopped (${cause})`,
-            hints: [
-              "Nothing was changed. It needs a browser from 2023 or later, and memory to spare: close other tabs, and try again.",
-            ],
-          }),
-        );
+        reject(new Refusal(trouble));
       };
-      worker.onmessage = ({ data }) => (typeof data === "string" ? fail(data) : resolve(data));
+      const fail = (/** @type {string} */ cause) =>
+        stop({
+          reason: `the page's program stopped (${cause})`,
+          hints: [
+            "Nothing was changed. It needs a browser from 2023 or later, and memory to spare: close other tabs, and try again.",
+          ],
+        });
+      // With no home page there would be nothing to go back to.
+      if (!job.request.startsWith('{"ask":"home"')) cancel = () => stop(CANCELLED);
+      worker.onmessage = ({ data }) => {
+        if (typeof data === "string") fail(data);
+        else if ("answer" in data) resolve(data);
+        else headway = data;
+      };
       worker.onerror = ({ message }) => fail(message);
       worker.postMessage(job);
     });
+    return showingProgress(done, async () => ({ headway, cancel }));
   }
 }
 

@@ -1,14 +1,24 @@
 /** Filled in by pack.js. */
 declare const WORKER_SOURCE: string;
 declare const BUILD: string;
+declare const CLIENT_SIZE: number;
 
-declare module "*.gz" {
-  const bytes: Uint8Array<ArrayBuffer>;
+declare module "*.br" {
+  const bytes: Uint8Array;
   export default bytes;
 }
 
+declare module "*.wasm" {
+  export { default } from "*.br";
+}
+
+declare module "pbem-unpack" {
+  export default function start(options: { module_or_path: Uint8Array }): Promise<unknown>;
+  export function unpack(packed: Uint8Array, size: number): Uint8Array | undefined;
+}
+
 declare module "pbem-web" {
-  export default function start(options: { module_or_path: ArrayBuffer }): Promise<unknown>;
+  export default function start(options: { module_or_path?: Uint8Array }): Promise<unknown>;
   export function answer(request: Uint8Array): string;
 }
 

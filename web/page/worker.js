@@ -1,16 +1,16 @@
 // The client, as WebAssembly. It works on a copy of the store, and says what it has changed.
 
+import startUnpacker, { unpack } from "pbem-unpack";
+import unpacker from "pbem-unpack.wasm";
 import start, { answer } from "pbem-web";
-import packed from "pbem-web.gz";
+import packed from "pbem-web.br";
 
 /** @type {Files} */
 let files = new Map();
 
-const started = new Response(
-  new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")),
-)
-  .arrayBuffer()
-  .then((module) => start({ module_or_path: module }));
+const started = startUnpacker({ module_or_path: unpacker }).then(() =>
+  start({ module_or_path: unpack(packed, CLIENT_SIZE) }),
+);
 
 /** What `web/src/lib.rs` imports. @param {Job} job @param {JobDone} done */
 function hostFor({ newPassphrase, answers, address, servedFrom, isShared }, done) {
@@ -45,6 +45,8 @@ function hostFor({ newPassphrase, answers, address, servedFrom, isShared }, done
       if (!answer?.isOk) throw answer?.text;
       return answer.text;
     },
+    /** @param {string} what @param {number} done @param {number} parts */
+    headway: (what, done, parts) => postMessage({ what, done, parts }),
     now: () => Date.now() / 1000,
     build: () => BUILD,
     address: () => address,

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use pbem_api::Api;
 use pbem_client::failure::{Failure, Result};
-use pbem_client::host::{Change, Host, Lock, Store};
+use pbem_client::host::{Change, Headway, Host, Lock, Store};
 use pbem_client::records::Home;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 use zeroize::Zeroizing;
@@ -20,6 +20,7 @@ extern "C" {
     fn list(folder: &str) -> Vec<String>;
     fn names() -> Vec<String>;
     fn write(name: &str, bytes: Option<Vec<u8>>, is_cache: bool);
+    fn headway(what: &str, done: usize, parts: usize);
     fn now() -> f64;
     fn build() -> String;
     fn address() -> Option<String>;
@@ -100,6 +101,11 @@ impl Host for Browser {
 
     fn new_passphrase(&self) -> Result<Option<Zeroizing<String>>> {
         is_shared().then(|| ask(true)).transpose()
+    }
+
+    fn show_headway(&self, shown: Option<Headway>) {
+        let Headway { what, done, parts } = shown.unwrap_or_default();
+        headway(what, done, parts);
     }
 
     fn defers_commits(&self) -> bool {

@@ -23,10 +23,12 @@ impl LockedHome<'_> {
             self.store_friend(friend)?;
         }
         self.copy_clubs(theirs)?;
-        for name in theirs.all_game_names() {
-            match self.import_game(theirs, &name) {
+        let (names, _work) = (theirs.all_game_names(), self.begin_work());
+        for name in &names {
+            self.advance("Bringing in the games", names.len())?;
+            match self.import_game(theirs, name) {
                 Ok(more) => received.absorb(more),
-                Err(failure) => received.fail(failure.about(&name)),
+                Err(failure) => received.fail(failure.about(name)),
             }
         }
         // Links that came early may be later than the games that have just come.

@@ -37,7 +37,14 @@ impl Intake<'_> {
                 None => {}
             }
         }
+        let (home, count) = (self.home, games.len());
+        let work = (count > 1).then(|| home.begin_work());
         for (id, mut parcels) in games {
+            if let Some(Err(cancelled)) =
+                work.as_ref().map(|_| home.advance("Reading the games", count))
+            {
+                return self.received.fail(cancelled.into());
+            }
             parcels.sort_by_key(|(_, skim)| std::cmp::Reverse(skim.events));
             if let Err(failure) = self.receive_game(id, parcels) {
                 self.received.cut_short(failure);

@@ -17,6 +17,14 @@ pub type Change<'a> = (String, Option<&'a [u8]>);
 /// Held by whoever may commit. Dropping it frees the lock.
 pub type Lock = Box<dyn Any>;
 
+/// How far long work has got.
+#[derive(Clone, Copy, Default, serde::Serialize, ts_rs::TS)]
+pub struct Headway {
+    pub what: &'static str,
+    pub done: usize,
+    pub parts: usize,
+}
+
 /// A home's files, by name.
 pub trait Store: Send + Sync {
     /// `None` if there is no such file.
@@ -57,6 +65,9 @@ pub trait Host: Store {
     fn new_passphrase(&self) -> Result<Option<Zeroizing<String>>> {
         Ok(None)
     }
+
+    /// `None` says that the work is over.
+    fn show_headway(&self, _headway: Option<Headway>) {}
 
     /// Where the stand-alone page is published, if that is known.
     fn page_address(&self) -> Option<String> {

@@ -40,6 +40,8 @@ pub struct Dossier {
     unread: Vec<Failure>,
     /// A published tournament, with its files by their names within it, and how many exhibits are its.
     site: Option<(Tournament, Files, usize)>,
+    /// Whose player watches the checking.
+    home: Option<Home>,
 }
 
 /// Two sound copies of a game that differ.
@@ -72,6 +74,7 @@ impl Dossier {
         let (mut files, mut dossier) =
             (Files::from_iter(files.into_iter().flat_map(unzipped)), Self::default());
         let mut tails = Vec::new();
+        dossier.home = home.map(Home::again);
         if let Some((name, record)) = files.iter().find(|(_, file)| Tournament::is_record(file)) {
             let tournament = Tournament::in_file(record).map_err(|it| it.about(name))?;
             let root = name[..name.rfind('/').map_or(0, |at| at + 1)].to_owned();
@@ -160,14 +163,14 @@ impl Dossier {
             let read = |name: &str| files.iter().find(|it| it.0 == name).map(|it| it.1.clone());
             let names =
                 files.iter().map(|it| it.0.clone()).filter(|it| !it.ends_with('/')).collect();
-            survey = self.survey(*own);
+            survey = self.survey(*own)?;
             let finding =
                 Finding::of(tournament, survey.as_ref(), &Published { names, read: &read })?;
             (lines, exits) = (finding.lines(), vec![finding.exit()]);
             site = Some(finding);
         }
         if self.site.as_ref().is_none_or(|(.., own)| *own < self.exhibits.len()) {
-            survey = self.survey(self.exhibits.len());
+            survey = self.survey(self.exhibits.len())?;
             lines.extend(survey.iter().flat_map(|it| it.lines(roster)));
             exits.extend(survey.iter().map(|it| it.exit(roster)));
         }
@@ -190,11 +193,14 @@ impl Dossier {
     }
 
     /// Of the first so many exhibits.
-    fn survey(&self, exhibits: usize) -> Option<Survey> {
-        let found = self.exhibits[..exhibits].par_iter();
-        let found = found.map(|it| (&it.label, Found::of(&it.label, Ok(it.log.clone()), true)));
+    fn survey(&self, exhibits: usize) -> Result<Option<Survey>> {
+        let _work = self.home.as_ref().map(Home::begin_work);
+        let found = self.exhibits[..exhibits].par_iter().map(|Exhibit { label, log, .. }| {
+            self.home.iter().try_for_each(|home| home.advance("Checking the games", exhibits))?;
+            Ok((label, Found::of(label, Ok(log.clone()), true)))
+        });
         let read = |label: &Path| Some(self.exhibits[self.place_of(label)?].log.clone());
-        Survey::of(Path::new(""), found.collect(), &read).ok()
+        Ok(Survey::of(Path::new(""), found.collect::<Result<_>>()?, &read).ok())
     }
 
     fn parting(&self, labels: [&PathBuf; 2]) -> Option<Parting> {

@@ -32,11 +32,12 @@ mod record;
 mod vassal;
 mod vault;
 pub mod versions;
+mod work;
 pub mod zips;
 
 use std::ops::Deref;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use pbem_core::{Advice, Chance, Key};
 use serde::Serialize;
@@ -68,13 +69,17 @@ pub struct Home {
     /// The same as `store`, where strangers can get at the files.
     vault: Option<Arc<vault::Vault>>,
     index: Mutex<Option<Arc<index::Index>>>,
+    /// It is alive while this home is locked.
+    tenure: Mutex<Weak<()>>,
     last_kit: Arc<Mutex<modules::LastKit>>,
+    work: work::Ongoing,
 }
 
 /// A home that nobody else can change meanwhile, and the only way to change one. That is half of a
 /// writer's duty; the other half is that whatever signs stores the log before it returns.
 pub struct LockedHome<'a> {
     home: &'a Home,
+    _tenure: Arc<()>,
     _lock: Lock,
 }
 
@@ -82,7 +87,8 @@ impl Home {
     /// Nothing is made until something is stored.
     pub fn on(host: Arc<dyn Host>) -> Self {
         let (folder, key, unlocked, restored, vault, index, last_kit) = Default::default();
-        Self { store: host.clone(), host, folder, key, unlocked, restored, vault, index, last_kit }
+        let (store, (work, tenure)) = (host.clone(), Default::default());
+        Self { store, host, folder, key, unlocked, restored, vault, index, tenure, last_kit, work }
     }
 
     /// A home whose key's passphrase guards all of it. `names` gives every file in the store.
@@ -107,6 +113,7 @@ impl Home {
             restored,
             vault: self.vault.clone(),
             last_kit: self.last_kit.clone(),
+            work: self.work.clone(),
             ..self.within("")
         }
     }
@@ -127,8 +134,9 @@ impl Home {
 
     /// Waits for anything else that is changing this home to finish.
     pub fn lock(&self) -> Result<LockedHome<'_>> {
-        let lock = self.host.lock(&self.folder)?;
-        self.check_version().map(|()| LockedHome { home: self, _lock: lock })
+        let (lock, tenure) = (self.host.lock(&self.folder)?, Arc::new(()));
+        *crate::kept(&self.tenure) = Arc::downgrade(&tenure);
+        self.check_version().map(|()| LockedHome { home: self, _tenure: tenure, _lock: lock })
     }
 
     /// Refuses a home that a later pbem has written in.

@@ -33,6 +33,10 @@ impl Shelf for Home {
         self.read(&picture_file(sha256)).ok()?
     }
 
+    fn advance(&self, what: &'static str, parts: usize) -> std::result::Result<(), Refusal> {
+        Home::advance(self, what, parts)
+    }
+
     fn keep_catalogue(&self, it: &Catalogue) -> std::result::Result<(), Refusal> {
         let file = format!("{CATALOGUES}/{}.{:.30}.json", stem(&it.name), slug(&it.version));
         self.keep_art(&file, &serde_json::to_vec(it).unwrap_or_default())
@@ -48,6 +52,7 @@ impl Shelf for Home {
 /// Takes modules, extensions, saved games and lone pictures, by name.
 pub fn import(home: &Home, files: &[(String, Vec<u8>)]) -> std::result::Result<Imported, Refusal> {
     home.adopt_modules();
+    let _work = home.begin_work();
     pbem_vassal::import(home, files)
 }
 

@@ -32,6 +32,8 @@ export default [
   { files: ["tests/**", "web/pack.js"], languageOptions: { globals: globals.node } },
   {
     files: ["web/page/**"],
-    languageOptions: { globals: { WORKER_SOURCE: "readonly", BUILD: "readonly" } },
+    languageOptions: {
+      globals: { WORKER_SOURCE: "readonly", BUILD: "readonly", CLIENT_SIZE: "readonly" },
+    },
   },
 ];

@@ -20,6 +20,10 @@ pub trait Shelf {
     fn keep_catalogue(&self, catalogue: &Catalogue) -> Result<()>;
     /// Each version of the module of that name, or with no name of every module.
     fn catalogues(&self, name: Option<&str>) -> Vec<Catalogue>;
+    /// Comes before each of so many parts of `what`. A refusal ends the import.
+    fn advance(&self, _what: &'static str, _parts: usize) -> Result<()> {
+        Ok(())
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

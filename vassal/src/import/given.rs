@@ -137,7 +137,9 @@ impl Packed<'_> {
             }
         }
         found.sort_unstable();
+        let pictures = found.len();
         for (is_stray, _, name, at) in found {
+            shelf.advance("Reading the pictures", pictures)?;
             // In a folder that holds a designer's own files too, only what the module names is wanted.
             let is_named = || self.build_file.contains(base_name(&name));
             if is_stray && !is_named() && self.package.is_loose() {

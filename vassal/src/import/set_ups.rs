@@ -67,7 +67,10 @@ impl Importer<'_> {
     /// One that cannot be made is left out, unless none can.
     pub(super) fn set_ups(&mut self, job: &mut Job, packed: &mut [Packed]) -> Result<()> {
         let (mut allowance, mut first_refusal) = (Allowance::for_set_ups(), None);
-        for (title, notes, file) in self.listed(job, packed) {
+        let listed = self.listed(job, packed);
+        let set_ups = listed.len();
+        for (title, notes, file) in listed {
+            self.shelf.advance("Reading the set-ups", set_ups)?;
             let made = match file {
                 None => self.own_starts(job, &title),
                 Some((package, at)) => {

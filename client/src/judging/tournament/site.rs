@@ -36,7 +36,9 @@ impl LockedHome<'_> {
             ));
         }
         let (meetings, home): (_, &Home) = (tournament.meetings_in(&games), self);
+        let _work = self.begin_work();
         let page = |game: &MyGame| {
+            home.advance("Writing the games' pages", games.len())?;
             let attached = game.log.attachments();
             let files =
                 attached.filter_map(|(_, file)| home.enclosure(&game.name, &file, usize::MAX));
