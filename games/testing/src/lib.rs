@@ -4,7 +4,7 @@ mod playout;
 mod sandbox;
 
 use pbem_ruleset::{Chance, Rulebook, toml_file};
-pub use playout::{Style, matches, playouts, playouts_of};
+pub use playout::{Style, house_rules, matches, playouts, playouts_of};
 pub use sandbox::{Sandbox, loaded, setup};
 use serde_json::Value;
 

@@ -3,12 +3,12 @@
 //! `PBEM_GAMES` sets how many are played, `PBEM_SEED` the first seed, and `PBEM_KEEP` a folder
 //! for each game's story and a picture of each turn.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use pbem_ruleset::{
-    Chance, Dice, Level, Outlook, Refusal, Rulebook, Ruleset, SeatId, Secrets, Waiting,
+    Chance, Departure, Dice, Level, Outlook, Refusal, Rulebook, Ruleset, SeatId, Secrets, Waiting,
 };
 use rayon::prelude::*;
 
@@ -32,6 +32,8 @@ pub enum Style {
 pub struct Spread {
     /// The rulesets' tallies added up, with "won by SIDE" and "drawn".
     pub tally: BTreeMap<String, u32>,
+    /// For each seed, the first letter of the side that won, or `=` for a draw.
+    pub results: String,
     /// The most passings of the move in a two-player game.
     pub most_mails: u32,
     /// The passings of the move in each game, by rising number.
@@ -49,6 +51,31 @@ pub fn matches(rulebook: &Rulebook, scenario: &str) {
         if only.is_empty() || only.contains(&place.to_string()) {
             playouts(rulebook, scenario, &[2], Style::Match(levels), 50);
         }
+    }
+}
+
+/// What each house rule that is on by default does to the results between strong bots. The same
+/// seeds are played with that one rule as printed. `PBEM_RULES=fog,ice` plays just those.
+pub fn house_rules(rulebook: &Rulebook, scenario: &str) {
+    let (usual, only) = (shipped(rulebook, scenario), std::env::var("PBEM_RULES"));
+    let play = |data: &serde_json::Value| {
+        playouts_of(rulebook, data, &[2], Style::Match([Level::Strong; 2]), 100).results
+    };
+    let ours = play(&usual);
+    for Departure { name, member, printed: (_, printed), .. } in (rulebook.departures)(&usual) {
+        let mut data = usual.clone();
+        let was = std::mem::replace(data.pointer_mut(member).unwrap(), printed);
+        let is_wanted = only.as_ref().map_or(true, |it| it.split(',').any(|it| it == name));
+        if data.pointer(member) == Some(&was) || !is_wanted {
+            continue;
+        }
+        let theirs = play(&data);
+        // Once a rule has told, all later dice fall differently, so this overstates what it does.
+        let differing = ours.chars().zip(theirs.chars()).filter(|(a, b)| a != b).count();
+        let lost =
+            |result| ours.matches(result).count().saturating_sub(theirs.matches(result).count());
+        let shifted: usize = BTreeSet::from_iter(ours.chars()).into_iter().map(lost).sum();
+        println!("{name}: {differing} seeds end otherwise, and the totals shift by {shifted}");
     }
 }
 
@@ -89,11 +116,14 @@ pub fn playouts_of(
                 thinking: BTreeMap::new(),
             };
             game.play(style);
-            (setup.players.len(), game.mails, game.tally(), game.thinking.into_values().max())
+            let winner = game.table.rules.outcome().and_then(|it| it.winner?.chars().next());
+            let (result, tally) = (winner.unwrap_or('='), game.tally());
+            (setup.players.len(), game.mails, result, tally, game.thinking.into_values().max())
         })
         .collect();
     let mut spread = Spread::default();
-    for (players, mails, tally, slowest) in played {
+    for (players, mails, result, tally, slowest) in played {
+        spread.results.push(result);
         spread.mails.insert(spread.mails.partition_point(|&it| it < mails), mails);
         spread.slowest = spread.slowest.max(slowest.unwrap_or_default());
         if players == 2 {

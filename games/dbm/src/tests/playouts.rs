@@ -175,3 +175,9 @@ fn bots_matched_with_the_legion_free_to_stay() {
     let printed = super::amended(&[("/response/idle_bounds", 0.into())]);
     playouts_of(&RULEBOOK, &printed, &[2], Style::Silent(Level::Strong, "messengers"), 50);
 }
+
+#[test]
+#[ignore = "a benchmark"]
+fn house_rules_in_the_snow() {
+    pbem_testing::house_rules(&RULEBOOK, "blood-on-the-snow");
+}

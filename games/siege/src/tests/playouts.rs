@@ -139,3 +139,11 @@ fn bots_matched_in_the_delayed_rebellion() {
 fn bots_matched_in_the_first_assault() {
     pbem_testing::matches(&RULEBOOK, "first-assault");
 }
+
+#[test]
+#[ignore = "a benchmark"]
+fn house_rules_in_the_sieges() {
+    for scenario in ["rebellion", "delayed-rebellion", "first-assault"] {
+        pbem_testing::house_rules(&RULEBOOK, scenario);
+    }
+}
