@@ -26,9 +26,9 @@ pub const RULEBOOK: Rulebook = Rulebook {
         hashes: &[
             "61fbb7617d14b252b45cd36d444edb8c1ad304504cd1bba1af57dcb2cf80af32",
             "86337eebfb5bdba553bbcfee7620d9b9bc3d804a9c09ef72fb122c189259bb57",
-            // The same, with `legion` chosen as it is now by default.
-            "128735407b9207085d2631a05f7220aa7c6578b3adf624431732c89ffb2f1f97",
-            "c1b0d930ff2c2c886b9bdbdafb7ddbed79c9b119c245402ad19485f7d85ecee5",
+            // The same, with `legion` and `relief` chosen as they are now by default.
+            "c9383bf7cc18d83607bc5a24ff8ed2f2a9a6b13630d90e0520bb0cebc42602d1",
+            "6a4043375e8fb1f1e6439bb892010d5145768f2c4681cf2ab3c58f2eea753fa1",
         ],
     }],
     ..Rulebook::new("dbm", 3, |setup| Ok(Box::new(Battle::new(setup)?)))

@@ -175,13 +175,25 @@ fn a_column_that_has_passed_a_fork_does_not_double_back_to_it() {
 fn a_fort_shares_the_morale_of_the_command_that_it_sees() {
     // In halves: 22 and Cohors I's 46 break at 23; 22 and the Vexillatio's 36 at 20.
     for (revision, expected) in [(2, [23, 23, 12]), (3, [20, 16, 20])] {
-        let troops = [("V2", 600, 1370, NORTH), ("X2", 600, 2400, NORTH)];
+        let troops = [("V2", 600, 1060, NORTH), ("X2", 600, 2400, NORTH)];
         let mut game = Game::field_under(revision, Romans, &troops);
+        // Snow hides the cohort, and leaves the horse in sight at 290 paces.
+        game.battle().state.weather = Weather::Snow;
         game.end_bound();
         assert_eq!(
             ["p", "x", "v"].map(|key| game.0.rules.strength(game.key(key)).breaks_at),
             expected
         );
+    }
+}
+
+#[test]
+fn by_default_a_fort_sees_help_at_any_distance() {
+    // The south wall of Primus is on y = 770, so X2 is 630 paces from it.
+    for (revision, is_shared) in [(2, false), (3, true)] {
+        let mut game = Game::field_under(revision, Romans, &[("X2", 600, 1400, NORTH)]);
+        game.end_bound();
+        assert_eq!(game.command("primus").merged, is_shared);
     }
 }
 
