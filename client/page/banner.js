@@ -4,6 +4,7 @@ import { arrivalButtons } from "./arrivals.js";
 import { isClubDown, leaveClubButton } from "./club.js";
 import { complain } from "./forms.js";
 import { gapButtons } from "./gaps.js";
+import { guideStep } from "./guide.js";
 import { leaveButton } from "./leaving.js";
 import { send, sendAgain } from "./sending.js";
 import { box, button, element, fill, paragraph } from "./viewer/dom.js";
@@ -53,10 +54,13 @@ function presentBanner(page) {
     title: game.turn?.prompt,
     onward: null,
   };
+  const step = mood === "mine" ? guideStep(page) : null;
+  const isBarred = page.selection.overview?.barred.some(([order]) => order === "Send");
   const buttons = {
     mine: () => [
-      hasNews && button("Replay their turn", () => viewer.play(game.since)),
+      step ? step.button : hasNews && button("Replay their turn", () => viewer.play(game.since)),
       onward &&
+        !step?.button &&
         button(
           onward.about,
           () => page.step({ do: "order", order: onward.order }).catch(complain),
@@ -65,8 +69,8 @@ function presentBanner(page) {
       button("Undo", () => page.undo(1), { disabled: !game.steps, title: "Ctrl+Z" }),
       button("Redo", () => page.redo(), { disabled: !game.redoable, title: "Ctrl+Y" }),
       button("Send", () => send(page), {
-        className: onward ? "send" : "primary send",
-        disabled: !game.turn || game.turn.stage === "reply",
+        className: onward || step?.button ? "send" : "primary send",
+        disabled: isBarred || !game.turn || game.turn.stage === "reply",
       }),
     ],
     unsent: () => [button("Send", () => send(page), { className: "primary" })],
@@ -82,7 +86,7 @@ function presentBanner(page) {
       ? "The game begins once the others have joined."
       : "You have nothing to decide, but the others cannot go on until you press Send.";
   const advice = {
-    mine: prompt,
+    mine: step?.words ?? prompt,
     unsent,
     waiting:
       game.club?.absent.length === 0

@@ -56,7 +56,8 @@ function confirmTurn(page) {
   const isDeciding = turn?.stage === "orders";
   const closing = page.selection.overview?.onClosing;
   const fields = [
-    closing && paragraph(closing, "warning"),
+    // He who does as the guide says is told what follows, and not warned.
+    closing && paragraph(closing, page.selection.overview?.guide ? "" : "warning"),
     ...page.game.asked.map((cards) =>
       paragraph(`You have not unlocked ${cards}. It will wait for you.`, "warning"),
     ),

@@ -31,7 +31,7 @@ pub struct Handling {
     pub notes: Vec<String>,
     /// What they are made of, which is read after the orders.
     pub descriptions: Vec<String>,
-    /// In a guided opening, with nothing in hand.
+    /// In a guided opening, unless what is in hand takes no orders.
     pub guide: Option<Guide>,
     /// Whether pointing at the picture gives them an order.
     pub is_live: bool,
@@ -76,6 +76,8 @@ pub struct Guide {
     pub text: String,
     /// The pieces to pick up for this step.
     pub units: Vec<String>,
+    /// An order that takes this step, for a button beside it.
+    pub choice: Option<Choice>,
     /// How to read the result of a fight.
     pub reading: &'static str,
 }

@@ -33,61 +33,75 @@ async function press(player, spot) {
   return (await player.drafted()).length > before;
 }
 
-/** Does as the guide says until `isDone`, and gives the steps that it has had him take. */
-async function follow(player, doing, isDone) {
-  const taken = [];
-  while (!(await isDone(taken))) {
-    assert.ok(taken.length < 60, taken.join(" "));
-    if (await player.has(".guide .result")) {
+/** The step, its button and Send must all be in the window, with no scrolling. */
+async function assertInSight({ page }) {
+  await page.evaluate(() => scrollTo(0, 0));
+  const { y, height } = await page.locator(".banner").boundingBox();
+  assert.ok(y >= 0 && y + height <= PHONE.viewport.height / 2, `the banner ends at ${y + height}`);
+  assert.deepEqual(await page.evaluate(layoutFaults), []);
+}
+
+/**
+ * Does as the guide says until `isDone`. `inHand` has what to do, for a step that has him press
+ * the table. Gives the steps taken, and each result that he has read.
+ */
+async function follow(player, inHand, isDone) {
+  const [taken, results] = [[], new Set()];
+  while (!(await isDone(taken, results))) {
+    assert.ok(taken.length < 80, taken.join(" "));
+    const result = (await player.has(".guide .result")) && (await player.text(".guide .result p"));
+    if (result && !results.size) {
       await player.click("Read the result");
       assert.match(await player.text("dialog"), /\d+%/);
       await player.click("Close");
-      if (taken.at(-1) === "Send") taken.push("Read");
+      if (await player.has(".banner.past")) await player.click("Back to the present");
     }
-    const step = (await player.text(".guide strong")).split(".")[0];
-    const isNew = !taken.includes(step);
-    if (isNew) await player.shot(`guide-${step}`);
-    if (isNew) assert.deepEqual(await player.page.evaluate(layoutFaults), []);
+    if (result) results.add(result);
+    const [name, isHeld] = [
+      (await player.text(".step b")).split(".")[0],
+      await player.has(".holding"),
+    ];
+    const step = isHeld ? `${name}, in hand` : name;
+    if (!taken.includes(step)) {
+      await assertInSight(player);
+      await player.shot(`guide-${await player.turn()}-${step.replaceAll(/\W+/g, "-")}`);
+    }
     taken.push(step);
-    if (await player.has(".guide button.primary")) await player.click("Pick up for me");
-    if (isNew && (await player.has(".holding"))) await player.shot(`held-${step}`);
-    if (doing[step]) await doing[step](player);
-    else await endTurn(player);
+    if (isHeld && inHand[name]) await inHand[name](player);
+    else await pressTheGreenButton(player);
   }
-  return taken;
+  return [taken.join("; "), [...results].join("\n")];
 }
 
-async function endTurn(player) {
-  await player.click("Send");
+async function pressTheGreenButton(player) {
+  await player.page.locator(".banner .primary").tap();
+  await player.settle();
+  if (!(await player.has("dialog[open]"))) return;
+  assert.ok(!(await player.has("dialog .warning")));
   await player.click("End my turn");
   await player.toPresent();
 }
 
-const choose = (name) => async (player) => {
-  await player.page.locator("button.choice", { hasText: name }).first().tap();
-  await player.settle();
-};
+const hasOwnFight = (results) => [...results].some((it) => it.startsWith("Your last fight"));
 
 clubTest("a newcomer crosses the ice, fights, and is told what wins", async (club) => {
   const alice = await newcomer(club, "blood-on-the-snow");
-  await alice.page.locator(".guide dfn", { hasText: "objective" }).first().tap();
+  await alice.page.locator(".step dfn", { hasText: "objective" }).first().tap();
   assert.match(await alice.text(".meaning"), /^objective: What the Barbarians score for/);
   await alice.shot("term");
   await alice.page.keyboard.press("Escape");
-  const doing = {
+  const inHand = {
     async Move(player) {
       const [[x]] = await player.marked("held");
       const fort = [600, 1800, 3000].find((at) => Math.abs(at - x) <= 600);
       assert.ok((await press(player, [fort, 430])) || (await press(player, [x, 330])));
     },
-    "Form up": choose("Form up in the usual way"),
-    March: choose("A full move ahead"),
-    Fight: choose(/^Charge/),
   };
-  const isDone = async (taken) =>
-    taken.includes("Play on") || (taken.includes("Read") && taken.includes("Fight"));
-  const taken = await follow(alice, doing, isDone);
-  assert.ok(taken.includes("Read"), taken.join(" "));
+  const isDone = async (taken, results) =>
+    (await alice.turn()) >= 6 || (taken.includes("Fight, in hand") && hasOwnFight(results));
+  const [taken, results] = await follow(alice, inHand, isDone);
+  assert.match(results, /last fight/, taken);
+  assert.match(await alice.text(".guide .aim"), /Your objective is [^]*You need 6.5 points/);
   await alice.click("Help");
   await alice.page.locator("summary", { hasText: /^Combat$/ }).tap();
   assert.match(await alice.text("dialog"), /A recoil is one base depth straight back/);
@@ -99,20 +113,20 @@ clubTest("a newcomer holds Jerusalem for three turns, and is told what wins", as
   const alice = await newcomer(club, "rebellion");
   assert.match(await alice.text(".guide .aim"), /To win, hold 2 areas after turn 5/);
   const pressOne = (mark) => async (player) => {
+    if (mark === "reach") assert.ok(await player.button("Send").isDisabled(), "nothing has moved");
     for (const spot of await player.marked(mark)) if (await press(player, spot)) return;
     assert.fail(`no ${mark} hex could be pressed`);
   };
-  const doing = {
-    Fire: pressOne("targets"),
-    Fight: pressOne("targets"),
-    Move: pressOne("reach"),
-    "Go on": (player) =>
-      player
-        .click(/^(On to the|End movement)/)
-        .then(async () => (await player.has(".guide")) || endTurn(player)),
-  };
-  const isDone = async () =>
-    /Turn [45]/.test(await alice.text(".bar")) || (await alice.has(".banner.over"));
-  const taken = await follow(alice, doing, isDone);
-  for (const step of ["Fire", "Move", "Read"]) assert.ok(taken.includes(step), taken.join(" "));
+  const inHand = { Fire: pressOne("targets"), Fight: pressOne("targets"), Move: pressOne("reach") };
+  const isDone = async () => (await alice.turn()) >= 4 || (await alice.has(".banner.over"));
+  const [taken, results] = await follow(alice, inHand, isDone);
+  assert.match(taken, /Move, in hand/);
+  assert.match(results, /Your last fight/, taken);
+
+  // A tablet has room for the tools above the orders, which may be many.
+  await alice.page.setViewportSize({ width: 768, height: 1024 });
+  await alice.page.evaluate(() => scrollTo(0, 0));
+  await alice.shot("guide-tablet");
+  const top = async (part) => (await alice.page.locator(part).first().boundingBox()).y;
+  assert.ok((await top(".tools")) < Math.min(await top(".controls .orders"), 1024 - 60));
 });

@@ -1,9 +1,9 @@
 //! The guided opening, for the Barbarians. Each step is read from the position, so it keeps up
 //! with whatever the player does.
 
-use pbem_ruleset::Secrets;
-use pbem_ruleset::pointing::Guide;
+use pbem_ruleset::pointing::{Guide, Handling};
 use pbem_ruleset::prose::count;
+use pbem_ruleset::{Choice, Secrets};
 
 use crate::rules::morale::in_wholes;
 use crate::scenario::{Class, Id, Side, WorksKind};
@@ -13,71 +13,125 @@ const LAST_TURN: u32 = 6;
 const READING: &str =
     "Each element adds a die to its factor. The lower total is driven back, and may be destroyed.";
 
-type Step = (&'static str, String, Vec<String>);
+struct Step {
+    name: &'static str,
+    text: String,
+    units: Vec<String>,
+    choice: Option<Choice>,
+}
+
+fn say(name: &'static str, text: impl Into<String>) -> Step {
+    Step { name, text: text.into(), units: Vec::new(), choice: None }
+}
 
 impl Battle {
-    pub(super) fn guide(&self, secrets: &Secrets) -> Option<Guide> {
+    pub(super) fn guide(&self, handling: &Handling, secrets: &Secrets) -> Option<Guide> {
         if !self.scenario.file.options.guided
             || self.mover() != Side::Barbarians
             || self.state.turn > LAST_TURN
         {
             return None;
         }
-        let say = |step, text: &str| (step, text.to_owned(), Vec::new());
-        let (step, text, units) = match self.state.phase {
+        let Step { name, text, units, choice } = match self.state.phase {
             Phase::SealObjective => say(
                 "Begin",
-                "Press Send, and the dice will give you a secret objective. Any word with dots under it can be pressed for its meaning.",
+                "Press Send, and the dice will give you a secret objective. Press any word with dots under it for its meaning.",
             ),
             Phase::SetUp(_) => say(
                 "Hide",
-                "Each tribe hides under one of its three counters, and the other two are dummies. Press Send to have the real ones drawn by lot. In this lesson the ice will hold.",
+                "Each tribe hides under one of its three counters, and the other two are dummies. Press Send, and the real ones are drawn by lot.",
             ),
-            _ if !self.tribes_to_form().is_empty() => say(
-                "Form up",
-                "The Romans have seen a real counter, so its troops come onto the table. Press \"Form up in the usual way\".",
-            ),
+            _ if let Some(step) = self.step_to_form_up() => step,
             _ if self.state.turn == LAST_TURN => say(
                 "Play on",
-                "That is all there is to a bound: spend your PIPs, and press Send. Help has the whole rules, and Suggest drafts a turn for you.",
+                "That is all there is to a bound: spend your PIPs, and press Send. From here you are on your own, with the rules under Help.",
             ),
-            _ => self.step_in_a_bound(secrets),
+            _ if handling.units.is_empty() => self.step_in_a_bound(secrets),
+            _ => self.step_in_hand(handling)?,
         };
-        Some(Guide { aim: self.aim_in_words(secrets), step, text, units, reading: READING })
+        let aim = self.aim_in_words(secrets);
+        Some(Guide { aim, step: name, text, units, choice, reading: READING })
     }
 
     fn aim_in_words(&self, secrets: &Secrets) -> String {
         let file = &self.scenario.file;
-        let prizes = self
-            .known_objective(secrets)
-            .map_or("You score for a secret objective".to_owned(), |it| {
-                format!("You score {}", self.prizes(it))
-            });
+        let prizes = self.known_objective(secrets).map_or(
+            "You score points for a secret objective.".to_owned(),
+            |it| {
+                let forts = match it.fort {
+                    0 => "The forts score nothing, but are in your way.",
+                    _ => "A fort falls if you attack it once its garrison is broken.",
+                };
+                format!("Your objective is {}: you score {}. {forts}", it.name, self.prizes(it))
+            },
+        );
         let [win, draw] = [file.scoring.barbarian_win, file.scoring.draw].map(in_wholes);
         format!(
-            "You lead three tribes against Rome. {prizes}. After turn {}, {} win and {draw} draw.",
+            "You lead three tribes against Rome. {prizes} You need {} by the end of turn {} to win, or {draw} to draw.",
+            count(win, "point"),
             file.turns,
-            count(win, "point")
         )
     }
 
-    fn step_in_a_bound(&self, secrets: &Secrets) -> Step {
-        let send = |text: &str| {
-            ("Send", format!("{text} Press Send: the Romans move, and then you again."), Vec::new())
+    fn step_to_form_up(&self) -> Option<Step> {
+        let tribe = self.listed(*self.tribes_to_form().first()?);
+        let text = format!(
+            "The Romans have seen the {}, so their troops take the counter's place on the table.",
+            tribe.name
+        );
+        let choice = Choice {
+            units: self.scenario.each_name(tribe.general.as_slice()),
+            ..Choice::new(format!("deploy {}", tribe.key), "Form up")
         };
+        Some(Step { choice: Some(choice), ..say("Form up", text) })
+    }
+
+    fn step_in_a_bound(&self, secrets: &Secrets) -> Step {
+        let send =
+            |text: &str| say("Send", format!("{text} Press Send: the Romans move, and then you."));
         let has_fight = self
             .in_field(Side::Barbarians)
             .any(|(id, _)| self.state.elements[id].moves > 0 && self.is_fighting(id));
-        if has_fight {
-            return send("Your troops are in contact, and the dice will settle the fight.");
+        let fought = || send("Your troops are in contact, and the dice will settle the fight.");
+        self.step_to_move_a_counter(secrets)
+            .or_else(|| has_fight.then(fought))
+            .or_else(|| self.step_to_fight())
+            .or_else(|| self.step_to_march())
+            .unwrap_or_else(|| send("That will do for this bound."))
+    }
+
+    /// What to do with whatever has been picked up, by the guide's advice or not.
+    fn step_in_hand(&self, handling: &Handling) -> Option<Step> {
+        let first = handling.units.first().filter(|_| handling.is_live)?;
+        if let Some(counter) = self.counter_named(first) {
+            let text = format!(
+                "Now press the snow just short of the fort, {}. With a finger, press the same place twice.",
+                self.fort_nearest_to(counter)?
+            );
+            return Some(say("Move", text));
         }
-        let step = self
-            .step_to_fight()
-            .or_else(|| self.step_to_move_a_counter(secrets))
-            .or_else(|| self.step_to_march());
-        step.unwrap_or_else(|| {
-            send("That will do for this bound. Impetuous troops go on by themselves.")
-        })
+        let offered = |verb: &str, label: &str| {
+            let mut choices = handling.menus.iter().flat_map(|menu| &menu.choices);
+            let choice = choices.find(|it| it.order.split(' ').any(|word| word == verb))?;
+            Some(Choice { about: label.to_owned(), ..choice.clone() })
+        };
+        let (choice, step) = match offered("charge", "Charge") {
+            None => (
+                offered("ahead", "Move ahead"),
+                say(
+                    "March",
+                    "Now press twice on where they are to go. Each order costs a PIP or more.",
+                ),
+            ),
+            charge => (
+                charge,
+                say(
+                    "Fight",
+                    "Press an enemy in a red outline for the odds, and again to charge. A wall favours its defenders, so it takes many charges.",
+                ),
+            ),
+        };
+        Some(Step { choice, ..step })
     }
 
     /// The groups that can be ordered, each tribe's largest first.
@@ -95,10 +149,17 @@ impl Battle {
             .collect();
         ids.sort_by_cached_key(|&id| self.class(id) != Class::Warband);
         ids.into_iter().find_map(|id| {
-let target = self.within_reach(&[id]).into_iter().next()?;
-self.draft(&format!("{} charge {target}", self.name(id))).ok()?;
-let text = format!("Pick up {}, and press its charge on {}. Each charge says what it costs, and how often it wins.", self.name(id), self.target_in_words(&target));
-Some(("Fight", text, self.scenario.each_name(&[id]))) })
+            let (name, target) = (self.name(id), self.within_reach(&[id]).into_iter().next()?);
+            self.draft(&format!("{name} charge {target}")).ok()?;
+            let (who, whom) = (self.who(&[id]), self.target_in_words(&target));
+            let text = format!("Your {who} marked {name} can charge {whom}. Pick them up.");
+            Some(Step { units: vec![name.to_owned()], ..say("Fight", text) })
+        })
+    }
+
+    fn fort_nearest_to(&self, counter: usize) -> Option<&str> {
+        let forts = self.scenario.map.works.iter().filter(|it| it.kind == WorksKind::Fort);
+        Some(&forts.min_by_key(|it| it.walls.distance_to(self.state.counters[counter].at))?.name)
     }
 
     fn step_to_move_a_counter(&self, secrets: &Secrets) -> Option<Step> {
@@ -106,14 +167,12 @@ Some(("Fight", text, self.scenario.each_name(&[id]))) })
         let counter = self.all_counters().find(|&it| {
             is_real(it) && self.is_counter_ready(it) && self.state.counters[it].moves == 0
         })?;
-        let (name, state) = (self.counter_name(counter), &self.state.counters[counter]);
-        let forts = self.scenario.map.works.iter().filter(|it| it.kind == WorksKind::Fort);
-        let fort = &forts.min_by_key(|it| it.walls.distance_to(state.at))?.name;
-        let tribe = &self.listed(state.tribe).name;
+        let name = self.counter_name(counter);
+        let tribe = &self.listed(self.state.counters[counter].tribe).name;
         let text = format!(
-            "The {tribe} are under counter {name}. Pick it up, and then press on the table near {fort}. With a finger, press the same place twice."
+            "One of your tribes, the {tribe}, is hidden under counter {name}. Press that to pick it up."
         );
-        Some(("Move", text, vec![name]))
+        Some(Step { units: vec![name], ..say("Move", text) })
     }
 
     fn step_to_march(&self) -> Option<Step> {
@@ -126,10 +185,10 @@ Some(("Fight", text, self.scenario.each_name(&[id]))) })
         let party = self.ready_parties().find(can_march)?;
         let command = self.command_of(party[0]);
         let text = format!(
-            "The {} have {} in this bound, and each order costs one or more. Pick up this group, and press \"A full move ahead\".",
+            "The {} have {} to spend on orders in this bound. Press a group of them to pick it up.",
             self.listed(command).name,
             count(self.pips(command), "PIP")
         );
-        Some(("March", text, self.scenario.each_name(&party)))
+        Some(Step { units: self.scenario.each_name(&party), ..say("March", text) })
     }
 }

@@ -84,10 +84,12 @@ fn the_board_says_what_sending_would_pass_up() {
     table.0.rules.begin(Romans, Movement);
     table.0.rules.proceed(None, &mut Story::untold());
     let closing = |table: &Game| table.handling(&[]).on_closing.unwrap_or_default();
-    assert!(closing(&table).starts_with("You have moved nothing"));
+    let is_barred = |table: &Game| table.handling(&[]).barred.iter().any(|it| it.0 == "Send");
+    assert!(is_barred(&table), "nothing has moved");
     // 7 and 7 against 2.
     let expected = "3 unmoved units will stay put. You pass up 1 possible melee, on K5 at 7-1.";
     assert_eq!(closing(table.order("move v-v2 to A2")), expected);
+    assert!(!is_barred(&table));
     assert_eq!(
         closing(table.order("melee K5")),
         "You have declared 1 melee, for the dice to settle."

@@ -79,7 +79,7 @@ impl Battle {
         let (about, at) = match (moves, after.sighted) {
             (0, _) => ("cross here".to_owned(), Point(after.at.0, -130 * PACE)),
             (_, true) => ("move here, where the Romans sight it".to_owned(), after.at),
-            (_, false) => (format!("move to {}", after.at), after.at),
+            (_, false) => ("move here, unseen".to_owned(), after.at),
         };
         let cost = (moves > 0).then(|| count(moves, "move"));
         let choice =
@@ -200,6 +200,12 @@ impl Battle {
         near.next().unwrap_or((degrees + TURN_STEP / 2 * degrees.signum()) / TURN_STEP * TURN_STEP)
     }
 
+    /// To charge an element behind walls is to charge the walls, which any defender may meet.
+    fn works_holding(&self, element: &str) -> Option<usize> {
+        let Place::Inside(works) = self.place(self.scenario.element(element)?) else { return None };
+        Some(works)
+    }
+
     fn order_for(&self, ids: &[Id], action: &str) -> String {
         format!("{} {action}", self.scenario.each_name(ids).join(" "))
     }
@@ -224,7 +230,8 @@ impl Battle {
             (Some(("ahead" | "back", _)), _) => format!("{action} paces"),
             (Some(("wheel" | "face", _)), _) => format!("{action}°"),
             (Some((verb @ ("charge" | "enter"), key)), _)
-                if let Some(works) = self.scenario.works(key) =>
+                if let Some(works) =
+                    self.scenario.works(key).or_else(|| self.works_holding(key)) =>
             {
                 format!("{verb} {}", self.scenario.map.works[works].name)
             }

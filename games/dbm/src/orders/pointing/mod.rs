@@ -38,7 +38,12 @@ impl Battle {
         selection: &Selection,
         secrets: &Secrets,
     ) -> Result<Handling, OrderError> {
-        let Some(first) = selection.units.first() else { return Ok(self.overview(secrets)) };
+        let handling = self.unguided(selection)?;
+        Ok(Handling { guide: self.guide(&handling, secrets), ..handling })
+    }
+
+    fn unguided(&self, selection: &Selection) -> Result<Handling, OrderError> {
+        let Some(first) = selection.units.first() else { return Ok(self.overview()) };
         if let Some(counter) = self.counter_named(first) {
             return Ok(self.counter_in_hand(counter));
         }
@@ -69,7 +74,7 @@ impl Battle {
             && (can_move || self.state.phase == Phase::SetUp(Side::Barbarians))
     }
 
-    fn overview(&self, secrets: &Secrets) -> Handling {
+    fn overview(&self) -> Handling {
         let counters = self.all_counters().filter(|&it| self.is_counter_ready(it));
         // With no PIP left, only the commander's own group can still be ordered.
         let is_paid = |id: Id| {
@@ -95,7 +100,7 @@ impl Battle {
             barred: self.barred_to_the_magister().into_iter().collect(),
             onward: self.on_to_the_combats(),
             on_closing: self.on_closing(),
-            guide: self.guide(secrets),
+
             ..Handling::default()
         }
     }

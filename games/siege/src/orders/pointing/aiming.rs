@@ -12,6 +12,7 @@ use super::{MINE, hexagons};
 use crate::orders::placing::siting;
 use crate::rules::movement::points;
 use crate::rules::secrets::{ARTILLERY, Sites};
+use crate::rules::wording::capital;
 use crate::scenario::UnitId;
 use crate::scenario::hex::Hex;
 use crate::state::{Blow, Siege, Stance, Task};
@@ -156,7 +157,7 @@ impl Siege {
             self.strikers(units, &self.fire_options(side).remove(&hex).unwrap_or_default());
         let order = format!("fire at {hex} with {names}");
         self.after(&order)?;
-        Ok(Aim { is_attack: true, ..marking(self.shot_choice(order, side, hex, &units), [hex]) })
+        Ok(striking(self.shot_choice(order, side, hex, &units), hex))
     }
 
     fn aim_melee(&self, units: &[UnitId], hex: Hex) -> Result<Aim, OrderError> {
@@ -167,7 +168,7 @@ impl Siege {
         let choice = self.attack_choice(order, &self.attack_with(side, hex, &units), &[]);
         let choice =
             choice.ok_or_else(|| Refusal::rule("Melee", "that attack could have no effect"))?;
-        Ok(Aim { is_attack: true, ..marking(choice, [hex]) })
+        Ok(striking(choice, hex))
     }
 
     /// Those in hand take the worst, if they are not all.
@@ -234,4 +235,12 @@ impl Siege {
 
 fn marking(choice: Choice, hexes: impl IntoIterator<Item = Hex>) -> Aim {
     Aim { choice, outline: hexagons(hexes.into_iter().map(Hex::centre)), ..Aim::default() }
+}
+
+/// A tip is read at a glance, so the chances go above their working.
+fn striking(mut choice: Choice, hex: Hex) -> Aim {
+    if let Some((working, chances)) = choice.about.rsplit_once("; ") {
+        choice.about = format!("{chances}\n{}", capital(working));
+    }
+    Aim { is_attack: true, ..marking(choice, [hex]) }
 }

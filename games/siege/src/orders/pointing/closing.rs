@@ -11,8 +11,12 @@ use crate::state::{Morale, Place, Siege, Task};
 const MOST_NAMED: usize = 4;
 
 impl Siege {
-    /// Follows the closing orders through every phase that they would end.
-    pub(super) fn closing_in_words(&self, secrets: &Secrets) -> Option<String> {
+    /// Follows the closing orders through every phase that they would end. With that comes
+    /// the reason why Send is barred, if it is.
+    pub(super) fn closing_in_words(
+        &self,
+        secrets: &Secrets,
+    ) -> (Option<String>, Option<(String, String)>) {
         let (mut game, mut sentences) = (self.clone(), Vec::new());
         while game.state.need == self.state.need {
             if !game.arrivals_due(secrets).is_empty() {
@@ -22,14 +26,17 @@ impl Siege {
             sentences.extend(game.left_undone());
             let order = match game.task() {
                 Some(Task::Deploy(_)) => break,
-                Some(Task::Move) if game.state.moving.is_empty() => break,
+                Some(Task::Move) if game.state.moving.is_empty() => {
+                    let reason = "first move a unit, or end your Movement Phase to stand fast";
+                    return (None, Some(("Send".to_owned(), reason.to_owned())));
+                }
                 Some(Task::Muster) if game.has_reserves_to_place() => "place all",
                 _ => "done",
             };
             let Ok(after) = game.after(order) else { break };
             game = after;
         }
-        (!sentences.is_empty()).then(|| sentences.join(" "))
+        ((!sentences.is_empty()).then(|| sentences.join(" ")), None)
     }
 
     fn left_undone(&self) -> Vec<String> {
@@ -76,9 +83,6 @@ impl Siege {
     }
 
     fn movement_in_words(&self) -> Vec<String> {
-        if self.state.moving.is_empty() {
-            return vec!["You have moved nothing, so the turn cannot be sent until you move or end your Movement Phase.".to_owned()];
-        }
         let mut unmoved = self.ready();
         unmoved.retain(|&unit| self.state.units[unit].spent == 0);
         let (fleeing, staying): (Vec<UnitId>, Vec<UnitId>) =

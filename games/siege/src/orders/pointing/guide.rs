@@ -1,7 +1,8 @@
 //! The guided opening, for the Romans. Each step is read from the position, so it keeps up with
 //! whatever the player does.
 
-use pbem_ruleset::pointing::Guide;
+use pbem_ruleset::Choice;
+use pbem_ruleset::pointing::{Guide, Handling};
 use pbem_ruleset::prose::{count, list};
 
 use crate::scenario::hex::Hex;
@@ -10,42 +11,51 @@ use crate::state::{Siege, Task};
 
 const LAST_TURN: u8 = 4;
 const READING: &str = "Only the defender suffers. Each D disrupts one of his units, each E eliminates one, and a B drives them back.";
+const STRIKING: &str = "Now press a blue enemy in a red outline. With a finger, one press shows the odds, and a second declares the attack.";
+const MOVING: &str = "Now press a green hex: beside an enemy to fight him, or toward a citadel to guard it. With a finger, press it twice.";
 
-type Step = (&'static str, String, Vec<UnitId>);
+struct Step {
+    name: &'static str,
+    text: String,
+    units: Vec<UnitId>,
+    choice: Option<Choice>,
+}
 
-fn say(step: &'static str, text: &str) -> Step {
-    (step, text.to_owned(), Vec::new())
+fn say(name: &'static str, text: impl Into<String>) -> Step {
+    Step { name, text: text.into(), units: Vec::new(), choice: None }
 }
 
 impl Siege {
-    pub(super) fn guide(&self) -> Option<Guide> {
+    pub(super) fn guide(&self, handling: &Handling) -> Option<Guide> {
         if !self.scenario.file.special.guided
             || self.awaited() != Side::Romans
             || self.state.turn > LAST_TURN
+            || !(handling.units.is_empty() || handling.is_live)
         {
             return None;
         }
-        let (step, text, units) = match self.task()? {
-            Task::Deploy(_) => say(
+        let Step { name, text, units, choice } = match (self.task()?, handling.is_live) {
+            (Task::Deploy(_), _) => say(
                 "Begin",
-                "Press Send, and your red units set up in the usual way. The Judeans, in blue, move first. Any word with dots under it can be pressed for its meaning.",
+                "Press Send, and your red units set up in the usual way. The Judeans, in blue, then have all of turn 1. Press any word with dots under it for its meaning.",
             ),
             _ if self.state.turn == LAST_TURN => say(
                 "Play on",
-                "That is the whole turn: fire, move, melee. Help has all the rules, and Suggest drafts a turn for you.",
+                format!(
+                    "Every turn goes the same way: fire, move, melee. {} Help has the rules.",
+                    self.how_to_go_on()
+                ),
             ),
-            Task::DeclareFire(_) => self.step_to_fire(),
-            Task::Move => self.step_to_move(),
-            Task::DeclareMelee => self.step_to_attack(),
+            (Task::DeclareFire(_), true) => say("Fire", STRIKING),
+            (Task::DeclareFire(_), false) => self.step_to_fire(),
+            (Task::Move, true) => say("Move", MOVING),
+            (Task::Move, false) => self.step_to_move(),
+            (Task::DeclareMelee, true) => say("Fight", STRIKING),
+            (Task::DeclareMelee, false) => self.step_to_attack(),
             _ => return None,
         };
-        Some(Guide {
-            aim: self.aim_in_words(),
-            step,
-            text,
-            units: self.names(&units),
-            reading: READING,
-        })
+        let (aim, units) = (self.aim_in_words(), self.names(&units));
+        Some(Guide { aim, step: name, text, units, choice, reading: READING })
     }
 
     fn aim_in_words(&self) -> String {
@@ -58,47 +68,47 @@ impl Siege {
         )
     }
 
+    fn how_to_go_on(&self) -> String {
+        let button = self.onward().map_or("Send".to_owned(), |it| format!("\"{}\"", it.about));
+        format!("When you have done, press {button}.")
+    }
+
     fn step_to_fire(&self) -> Step {
+        let go_on = self.how_to_go_on();
         match self.allot_fire(Side::Romans).into_iter().next() {
-            Some((hex, units)) if self.state.volleys.is_empty() => {
-                ("Fire", self.how_to_strike(&units, hex), units)
+            Some((_, units)) if self.state.volleys.is_empty() => {
+                self.step_to_pick_up("Fire", units, "can shoot at the enemy")
             }
-            Some(_) => say(
-                "Send",
-                "Declare more fire, or press \"Fire with everything\". Then press Send for the dice.",
-            ),
-            None => say("Send", "Press Send, for the dice."),
+            Some(_) => Step {
+                choice: Some(Choice::new("fire all", "Fire with the rest")),
+                ..say("Fire", format!("More of your units have a shot. {go_on}"))
+            },
+            None => say("Go on", format!("All who can shoot are shooting. {go_on}")),
         }
     }
 
     fn step_to_attack(&self) -> Step {
+        let go_on = self.how_to_go_on();
         match self.allot_melee(Side::Romans).into_iter().next() {
-            Some((hex, units)) if self.state.attacks.is_empty() => {
-                ("Fight", self.how_to_strike(&units, hex), units)
+            Some((_, units)) if self.state.attacks.is_empty() => {
+                self.step_to_pick_up("Fight", units, "can attack the next hex")
             }
-            _ => say(
-                "Send",
-                "Declare any more attacks, and press Send. The Judeans then have their turn.",
-            ),
+            Some(_) => Step {
+                choice: Some(Choice::new("melee all", "Attack with the rest")),
+                ..say("Fight", format!("More can attack, and an attacker suffers nothing. {go_on}"))
+            },
+            None => say("Go on", format!("{go_on} The Judeans then have their turn.")),
         }
     }
 
-    fn how_to_strike(&self, units: &[UnitId], hex: Hex) -> String {
-        format!(
-            "Pick up {}, and press the enemy {}, in a red outline. A finger's first press shows the odds, and its second declares the attack.",
-            self.listed(units),
-            self.at_place(hex)
-        )
+    fn step_to_pick_up(&self, name: &'static str, units: Vec<UnitId>, deed: &str) -> Step {
+        let place = self.hex_of(units[0]).map_or(String::new(), |hex| self.at_place(hex));
+        let text = format!("You have {} {place}, who {deed}. Pick them up.", self.troops(&units));
+        Step { units, ..say(name, text) }
     }
 
     /// The stack nearest to the enemy, of those that guard nothing that counts.
     fn step_to_move(&self) -> Step {
-        if !self.state.moving.is_empty() {
-            return say(
-                "Go on",
-                "Move more if you like. Only those beside an enemy can fight him in melee. Then press the button that ends your movement.",
-            );
-        }
         let ranges = self.map().ranges_from(self.occupied_hexes(Side::Judeans));
         let citadels: Vec<Hex> = self
             .areas_held_by(Test::Denial)
@@ -112,14 +122,15 @@ impl Siege {
             free.filter_map(|unit| Some((unit, self.hex_of(unit)?))).min_by_key(|&(unit, hex)| {
                 (citadels.contains(&hex), self.class(unit) != Class::Heavy, ranges[hex])
             });
-        let Some((unit, hex)) = best else {
-            return say("Go on", "Press the button that ends your movement.");
-        };
-        let text = format!(
-            "Pick up {} {}, and press a green hex: beside an enemy to fight him, or toward a citadel to guard it. With a finger, press it twice.",
-            self.name(unit),
-            self.at_place(hex)
-        );
-        ("Move", text, self.stack(hex).filter(|&it| self.check_free(it).is_ok()).collect())
+        match best.filter(|_| self.state.moving.is_empty()) {
+            Some((_, hex)) => {
+                let stack = self.stack(hex).filter(|&it| self.check_free(it).is_ok());
+                self.step_to_pick_up("Move", stack.collect(), "can move")
+            }
+            None => say(
+                "Go on",
+                format!("Any stack that is ringed in green may move. {}", self.how_to_go_on()),
+            ),
+        }
     }
 }

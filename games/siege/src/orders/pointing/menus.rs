@@ -37,6 +37,9 @@ impl Siege {
         let after = self.after("done").ok()?;
         let about = match (self.task()?, after.state.need == self.state.need) {
             (task, _) if task.is_question() => "Do the usual".to_owned(),
+            (_, true) if after.state.side == self.awaited() && after.state.turn > 0 => {
+                format!("On to {:?}", after.state.phase)
+            }
             (_, true) => format!("On to the {}", after.stage()),
             (Task::Move, false) => "End movement".to_owned(),
             _ => return None,

@@ -42,11 +42,12 @@ impl Siege {
         if matches!(self.task(), Some(Task::SealArtillery)) {
             return self.artillery_in_hand(selection);
         }
-        match selection.units.first().map(String::as_str) {
-            None => Ok(self.nothing_in_hand(secrets)),
-            Some(MINE) => Ok(self.mine_in_hand()),
-            Some(_) => self.units_in_hand(selection),
-        }
+        let handling = match selection.units.first().map(String::as_str) {
+            None => self.nothing_in_hand(secrets),
+            Some(MINE) => self.mine_in_hand(),
+            Some(_) => self.units_in_hand(selection)?,
+        };
+        Ok(Handling { guide: self.guide(&handling), ..handling })
     }
 
     /// The units that can be given an order in this phase.
@@ -77,17 +78,18 @@ impl Siege {
         let ready = self.ready();
         let listed = self.buttons(secrets);
         let attacks = listed.iter().filter(|choice| choice.gesture == Gesture::Attack);
+        let (on_closing, bar_to_sending) = self.closing_in_words(secrets);
         Handling {
             title: self.board_prompt(ready.is_empty()),
             targets: hexagons(attacks.filter_map(|choice| choice.spot)),
             ready: self.names(&ready),
             picks: self.picks(&ready),
             onward: self.onward().filter(|_| self.arrivals_due(secrets).is_empty()),
-            on_closing: self.closing_in_words(secrets),
+            on_closing,
             reach: self.ways_back(),
-            guide: self.guide(),
+
             notes: self.quotas(),
-            barred: self.barred_arrivals(),
+            barred: self.barred_arrivals().into_iter().chain(bar_to_sending).collect(),
             menus: self.decisions(listed),
             ..Handling::default()
         }

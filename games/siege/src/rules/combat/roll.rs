@@ -57,6 +57,9 @@ impl Prospect {
 
     pub fn in_words(&self) -> String {
         let hits = percent(self.faces(|effect| effect != Effect::default()), 6);
-        format!("{hits} to have effect, {} of an E", percent(self.faces(|it| it.eliminated > 0), 6))
+        format!(
+            "{hits} chance of a hit, {} of a kill",
+            percent(self.faces(|it| it.eliminated > 0), 6)
+        )
     }
 }
