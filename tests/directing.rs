@@ -190,7 +190,7 @@ fn a_director_comes_back_from_his_words_and_his_site() {
 
     let director = with_record_alone;
     director.ok("tournament restore site/tournament.jsonl").says("0 of its 2 games");
-    director.ok("tournament status").says("cup-r1-2: cy v di. Its log is not here");
+    director.ok("tournament status").says("cup-r1-2: cy v di. Its file is not here");
     director.exits(2, "tournament publish --out bare").says("cup-r1-1 is not here");
     director.ok("tournament send homes/director/logs/cup-r1-1.pbem").says("ann v ben. 1-0");
     director.ok("tournament award di --game cup-r1-2 --why 'Lost.'");

@@ -51,9 +51,65 @@ fn sealed_bids_settle_the_sides_of_a_refereed_scenario_and_the_point_follows_the
 }
 
 #[test]
+fn at_a_table_the_point_goes_to_whoever_took_the_side_in_play() {
+    for (first_takes, second_takes, winner) in [("blue", "red", "p01"), ("red", "blue", "p02")] {
+        let (circle, director) = opened(2, "--scenario mill-ford --bids sealed --draws-to blue");
+        director.ok("tournament next --out out --pair p01,p02");
+        let [first, second] = seat(&circle, "cup-r1-1");
+        first.ok("orders 'my bid is 3'");
+        first.mail("turn.pbem", &second);
+        second.ok("log").never("my bid is 3");
+        second.ok("orders 'my bid is 2'");
+        second.mail("turn.pbem", &first);
+        first.ok(&format!("do 'role {first_takes} for 3'"));
+        first.mail("turn.pbem", &second);
+        second.ok("log").says("my bid is 3").says("my bid is 2");
+        second.ok(&format!("do 'role {second_takes}'"));
+        second.ok("send --file in/turn.pbem");
+        director.ok("receive in/turn.pbem");
+        director.ok("rule result draw --why 'Neither holds the ford.'");
+        director.ok("tournament send --out out");
+        director.ok("tournament results").says(&format!("p01,{first_takes},3,"));
+        director.ok("tournament publish --out site");
+        first.ok("verify site").says(&format!("{winner} has won it"));
+    }
+}
+
+#[test]
+fn a_name_is_shown_as_its_player_spells_it() {
+    let circle = Circle::new();
+    std::fs::create_dir(circle.path("roster")).unwrap();
+    for (home, name) in [("pat", "Pat O'Neil & Son"), ("jo", "José")] {
+        circle.player(home).ok(&format!("key new \"{name}\""));
+        circle.player(home).ok(&format!("key export roster/{home}.card"));
+    }
+    let director = circle.player("director");
+    director.ok("tournament new cup --roster roster");
+    director.ok("tournament next --out out");
+    director.ok("tournament award jose --game cup-r1-1 --why 'No show.'");
+    director.ok("tournament publish --out site");
+    assert!(circle.read("site/index.html").contains("v Pat O'Neil &amp; Son"));
+    director.ok("verify site").says("awarded to José").says("José has won it");
+}
+
+#[test]
+fn an_attached_file_is_known_when_it_is_handed_in_with_its_game() {
+    let circle = Circle::new();
+    let (judge, player) = circle.pair("open");
+    circle.write("map.txt", "As it stood.");
+    player.ok("say Look. --attach map.txt");
+    player.ok("send --file turn.pbem");
+    judge.ok("verify map.txt turn.pbem").says("that bob attached in event");
+    circle.write("map.txt", "As he would have it.");
+    judge.exits(2, "verify map.txt turn.pbem").says("Not read: map.txt");
+}
+
+#[test]
 fn an_award_reaches_the_game_and_one_against_its_log_is_remarked() {
     let (circle, director) = opened(2, "");
-    director.ok("tournament next --out out --closes 2020-01-01").says("It closes on 2020-01-01");
+    director
+        .ok("tournament next --out out --closes 2020-01-01")
+        .says("It closes on 1 January 2020");
     let [player, _] = seat(&circle, "cup-r1-1");
     director.ok("tournament status").says("due for ADJUDICATION").says("players' own clocks");
     director.ok("tournament award p02 --game cup-r1-1 --why 'On time.'").never("overruled");
@@ -139,6 +195,10 @@ fn every_file_of_a_site_is_covered_and_its_art_is_stored_once() {
 fn two_versions_are_found_however_they_are_handed_in() {
     let circle = Circle::new();
     let (judge, cheat) = circle.pair("open");
+    // Joins that were signed a second apart would part before the ask.
+    cheat.mail("turn.pbem", &judge);
+    judge.ok("say Welcome.");
+    judge.mail("turn.pbem", &cheat);
     for (home, file) in [(cheat.twin("twin"), "one.pbem"), (cheat, "two.pbem")] {
         home.ok("roll d6 --for combat");
         home.ok(&format!("send --file {file}"));

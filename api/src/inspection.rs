@@ -176,7 +176,8 @@ impl Api {
         let given = desk.dossier.roster.as_deref();
         let mut finding = finding::sound(log, given.or(archived.as_deref()));
         if given.is_none() && archived.is_some() {
-            finding.push("The roster is that of whoever made the archive.".to_owned());
+            finding
+                .push("Whose keys these are is the word of whoever made the archive.".to_owned());
         }
         let inspection = Inspection {
             title: game.title().to_owned(),

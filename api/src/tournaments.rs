@@ -125,7 +125,7 @@ pub struct ShownTournament {
 
 fn card_of(home: &Home, name: &str) -> Result<NamedCard> {
     let card = home.friends()?.into_iter().chain(home.identity()?).find(|it| it.name == name);
-    card.ok_or_else(|| Failure::new(format!("you have no card for {name:.64}")))
+    card.ok_or_else(|| Failure::new(format!("you have no calling card for {name:.64}")))
 }
 
 fn read<T>(file: &Upload, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
@@ -243,6 +243,10 @@ fn show(home: &Home, name: String, notes: Vec<String>) -> Result<Box<ShownTourna
     let games = home.games_of(&tournament)?;
     let (meetings, byes) =
         (tournament.meetings_in(&games), tournament.rounds.iter().map(|it| it.byes.clone()));
+    let (spelling, mut progress) = (tournament.spelling(), home.progress(&tournament, &games)?);
+    for Progress { state, unscored, notes, .. } in &mut progress {
+        notes.iter_mut().chain(unscored).chain([state]).for_each(|it| *it = spelling.spell(it));
+    }
     Ok(Box::new(ShownTournament {
         title: tournament.terms.title.clone(),
         terms: tournament.terms.words(),
@@ -250,10 +254,10 @@ fn show(home: &Home, name: String, notes: Vec<String>) -> Result<Box<ShownTourna
         rounds: tournament.about_rounds(&games).into_iter().zip(byes).collect(),
         sign_up: home.sign_up_link(papers.sign_up)?,
         standings: tournament.standings(&meetings),
-        games: home.progress(&tournament, &games)?,
+        games: progress,
         addresses: papers.addresses.into_iter().map(|(name, it)| (name, it.to_string())).collect(),
         name,
-        notes,
+        notes: spelling.spell_all(notes),
     }))
 }
 

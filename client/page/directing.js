@@ -13,12 +13,18 @@ import {
 } from "./forms.js";
 import { areImports } from "./modules.js";
 import { box, element, fill, option, paragraph } from "./viewer/dom.js";
+import { nameOf } from "./viewer/names.js";
 
 /** @typedef {(direction: Direction) => Promise<unknown>} Direct */
 
 /** @param {string[]} names @returns {[string, string][]} */
 function named(names) {
-  return names.map((name) => [name, name]);
+  return names.map((name) => [name, nameOf(name)]);
+}
+
+/** @param {Person[]} friends @returns {[string, string][]} */
+function listed(friends) {
+  return friends.map(({ name, typedName }) => [name, typedName]);
 }
 
 /** @param {HTMLInputElement} chooser */
@@ -88,8 +94,8 @@ export function openTournament(home, onOpen) {
   );
   const [drawsTo, sheet, printed] = [choice([]), input({ type: "file" }), box("")];
   const signsUp = checkbox("Players sign up at my club", club !== null);
-  const players = friends.map(({ name }) => ({ name, ...checkbox(name, true) }));
-  const assistant = choice([["", "Nobody: I do not play"], ...named(friends.map((it) => it.name))]);
+  const players = friends.map(({ name, typedName }) => ({ name, ...checkbox(typedName, true) }));
+  const assistant = choice([["", "Nobody: I do not play"], ...listed(friends)]);
   /** @type {{ name: string, control: HTMLInputElement, node: HTMLElement }[]} */
   let rules = [];
   const offerItsTerms = async () => {
@@ -126,7 +132,10 @@ export function openTournament(home, onOpen) {
     ),
     printed,
     club && signsUp.node,
-    paragraph("The players are those whose cards you have dropped on this page.", "quiet"),
+    paragraph(
+      "The players are those whose calling cards you have dropped on this page. Each saves his with Save my calling card, and mails it to you.",
+      "quiet",
+    ),
     ...players.map(({ node }) => node),
   ];
   formDialog("Direct a tournament", fields, {
@@ -211,7 +220,10 @@ export function award(direct, { game, players, result, isAwarded, notes }) {
     notes.map((note) => paragraph(note)),
     result &&
       !isAwarded &&
-      paragraph(`Its log gives ${result}. If you overrule that, the site says so.`, "warning"),
+      paragraph(
+        `As it was played, the result is ${result}. If you overrule that, the site says so.`,
+        "warning",
+      ),
     field("Winner", winner),
     field(
       "Your reasons",
@@ -235,7 +247,7 @@ export function award(direct, { game, players, result, isAwarded, notes }) {
 
 /** @param {Direct} direct */
 export async function addPlayer(direct) {
-  const player = openChoice(named((await lobby()).friends.map(({ name }) => name)));
+  const player = openChoice(listed((await lobby()).friends));
   const rating = input({ type: "number", min: "0", max: "99999", placeholder: "None" });
   const fields = [
     field("Player", player, "It counts from the next round on."),
@@ -262,15 +274,20 @@ export function withdraw(direct, playing) {
 /** @param {Direct} direct @param {string[]} playing */
 export function rekey(direct, playing) {
   const [player, card] = [openChoice(named(playing)), input({ type: "file", required: true })];
-  const help = "It takes his seat in his open games when you next send, and in every later round.";
-  formDialog("A player's new key", [field("Player", player), field("His new card", card, help)], {
-    "Use this key": async () =>
-      direct({
-        what: "rekey",
-        player: player.value,
-        card: /** @type {Upload} */ (await chosenFile(card)),
-      }),
-  });
+  const help =
+    "This is for one who has lost his key and his 24 words. He plays on in his open games once you next send, and in every later round.";
+  formDialog(
+    "A player's new key",
+    [field("Player", player), field("His new calling card", card, help)],
+    {
+      "Use this key": async () =>
+        direct({
+          what: "rekey",
+          player: player.value,
+          card: /** @type {Upload} */ (await chosenFile(card)),
+        }),
+    },
+  );
 }
 
 /** @param {Direct} direct */

@@ -18,12 +18,19 @@ import { isTyping } from "./viewer/viewer.js";
  * @property {boolean} [hasPictures] Whether pictures that come with it are its own.
  */
 
+/** A club's receipts are checked against the game that is dropped with them. @type {FileKind} */
+const RECEIPTS = {
+  fits: (_, start) => /^\W*\[\W*"(text|by)":[^]*arrived/.test(start),
+  take: checkGame,
+};
+
 /**
  * A file is of the first kind that fits. All the rest go to the program, as turns, invitations,
  * calling cards, tournaments' records and the files that turns attach.
  * @type {FileKind[]}
  */
 const KINDS = [
+  RECEIPTS,
   // An archived page is dropped to be checked, even by one who played in it.
   { fits: (_, start) => /data-pbem="archive"|^\W*"pbem_proof"/.test(start), take: checkGame },
   {
@@ -48,29 +55,21 @@ const KINDS = [
     take: async (files) => startGame(await lobby(), files),
     hasPictures: true,
   },
-  forACommand(
-    /^\W*"pbem_deputy"/,
-    "is for the computer that is to roll dice while you are away",
-    "There, run: pbem deputy import FILE",
-  ),
-  forACommand(
-    /^\W*"(text|by)":[^]*arrived/,
-    "is a club's record of when each turn arrived",
-    "Send it to whoever is to judge the time, for: pbem verify GAME --receipts FILE",
-  ),
+  {
+    fits: (_, start) => /^\W*"pbem_deputy"/.test(start),
+    take: ([{ name }]) => {
+      throw new Refusal({
+        reason: `${name} is for the computer that is to roll dice while you are away`,
+        hints: ["There, run: pbem deputy import FILE"],
+      });
+    },
+  },
 ];
-
-/** @param {RegExp} opening @param {string} what @param {string} hint @returns {FileKind} */
-function forACommand(opening, what, hint) {
-  const take = (/** @type {File[]} */ [{ name }]) => {
-    throw new Refusal({ reason: `${name} ${what}`, hints: [hint] });
-  };
-  return { fits: (_, start) => opening.test(start), take };
-}
 
 /** @param {File[]} files */
 export async function takeFiles(files) {
   const kinds = await awaiting(Promise.all(files.map((file) => kindOf(file, files))));
+  if (kinds.includes(RECEIPTS)) return checkGame(files);
   const illustrated = kinds.find((kind) => kind?.hasPictures);
   const isPicture = (/** @type {File} */ { name }) => /\.(png|jpe?g|gif|svg)$/i.test(name);
   const ofKind = (/** @type {FileKind | undefined} */ kind) =>

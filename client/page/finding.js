@@ -91,8 +91,8 @@ export async function showVersions(checked, parting, back, viewerOf) {
     const viewer = await viewerOf(inspection, exhibit, at);
     const rolled =
       dice[side] === null
-        ? "No dice were answered since."
-        : `Dice were answered in event ${dice[side]}.`;
+        ? "No dice were rolled in this version after they part."
+        : `Dice were rolled in event ${dice[side]}.`;
     const heading = element(
       "header",
       {},

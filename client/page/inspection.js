@@ -110,7 +110,7 @@ async function viewerOf(inspection, exhibit, newFrom) {
   );
   viewer.onError = complain;
   viewer.addTab("Luck", box("text luck", report(luck)));
-  const save = button("Download the log", () => download("game.pbem", log));
+  const save = button("Save the game as a file", () => download("game.pbem", log));
   const heading = element("h3", {}, "Checked in this browser");
   viewer.addTab("Verdict", box("text", heading, report(finding), paragraph(credits), save));
   const copyOf = async (/** @type {ShownFile} */ { sha256 }) =>

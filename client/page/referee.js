@@ -4,6 +4,7 @@ import { Refusal, lobby } from "./api.js";
 import { complain, field, formDialog, input, openChoice } from "./forms.js";
 import { reveal } from "./open-table.js";
 import { box, button, element, paragraph } from "./viewer/dom.js";
+import { nameOf } from "./viewer/names.js";
 
 /** @import { GamePage } from "./game.js" */
 
@@ -38,12 +39,12 @@ export function refereeTools(page) {
   };
   const waive = () => {
     const secret = openChoice(
-      sealed.map(({ seal, label, by }) => [String(seal), `${label} (${by})`]),
+      sealed.map(({ seal, label, by }) => [String(seal), `${label} (${nameOf(by)})`]),
     );
     rule(
       page,
       "Waive a secret",
-      [field("Secret", secret, "The game may then finish without its reveal.")],
+      [field("Secret", secret, "The game may then finish without its being shown.")],
       () => ({ what: "waive", seal: Number(secret.value) }),
     );
   };
@@ -64,7 +65,7 @@ export function refereeTools(page) {
   };
   const result = () => {
     const wins = [...new Set(playing.map(({ side }) => side))].map(
-      (side) => /** @type {[string, string]} */ ([side, `A win for ${side}`]),
+      (side) => /** @type {[string, string]} */ ([side, `A win for ${nameOf(side)}`]),
     );
     const winner = openChoice([[DRAW, "A draw"], ...wins]);
     rule(page, "End the game", [field("Result", winner)], () => ({
@@ -100,22 +101,22 @@ async function substitute(page) {
       hints: ["Ask the newcomer for his, from Save my calling card, and drop it on this page."],
     });
   const [seat, friend] = [page.game.seats, friends].map((all) =>
-    openChoice(all.map(({ name }) => [name, name])),
+    openChoice(all.map(({ name, typedName }) => [name, typedName])),
   );
   /** @returns {Decision} */
   const decision = () => ({
     what: "substitute",
     seat: seat.value,
     card: friends[friend.selectedIndex - 1].card,
-    display: friend.value,
+    display: friends[friend.selectedIndex - 1].typedName,
   });
   rule(
     page,
-    "Give a seat to another key",
+    "Put in a substitute",
     [
       box(
         "pair",
-        field("Seat", seat, "Its new holder can be given its secrets."),
+        field("Seat", seat, "The substitute can be given its secrets."),
         field("Who takes it", friend),
       ),
     ],

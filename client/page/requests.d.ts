@@ -275,6 +275,10 @@ aim: string, step: string, text: string,
  */
 units: Array<string>,
 /**
+ * An order that takes this step, for a button beside it.
+ */
+choice: Choice | null,
+/**
  * How to read the result of a fight.
  */
 reading: string, };
@@ -506,7 +510,7 @@ owner: string | null, isDeck: boolean, isShuffling: boolean,
  */
 cards: Array<CardView>, };
 
-type Placed = { place: number, name: string, points: number, buchholz: number, sonnebornBerger: number, headToHead: number, withdrawn: boolean, knockedOut: boolean, rating: number | null, };
+type Placed = { place: number, name: string, typedName: string, points: number, buchholz: number, sonnebornBerger: number, headToHead: number, withdrawn: boolean, knockedOut: boolean, rating: number | null, };
 
 type Placing = { x: Length, y: Length,
 /**
@@ -825,7 +829,7 @@ title: string, notes: Array<string>,
  */
 descriptions: Array<string>,
 /**
- * In a guided opening, with nothing in hand.
+ * In a guided opening, unless what is in hand takes no orders.
  */
 guide: Guide | null,
 /**

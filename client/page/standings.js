@@ -1,6 +1,9 @@
 // A tournament's standings.
 
-import { box, element } from "./viewer/dom.js";
+import { box, element, paragraph } from "./viewer/dom.js";
+
+const TIE_BREAKS =
+  "Buchholz is the sum of the opponents' points. S-B (Sonneborn-Berger) is that of the opponents beaten, with half for those drawn with. Head to head is the points won from those who are level.";
 
 /** @param {Placed[]} standings */
 export function standingsTable(standings) {
@@ -14,7 +17,7 @@ export function standingsTable(standings) {
   const rows = standings.map((it) =>
     row("td", [
       it.place,
-      it.name + (it.withdrawn ? " (withdrawn)" : it.knockedOut ? " (out)" : ""),
+      it.typedName + (it.withdrawn ? " (withdrawn)" : it.knockedOut ? " (out)" : ""),
       it.points,
       it.buchholz,
       it.sonnebornBerger,
@@ -22,6 +25,11 @@ export function standingsTable(standings) {
       it.rating ?? "",
     ]),
   );
-  const headings = ["", "Player", "Points", "Buchholz", "S-B", "Head to head", "Rating"];
-  return box("wide", element("table", {}, row("th", headings), rows));
+  const headings = ["Place", "Player", "Points", "Buchholz", "S-B", "Head to head", "Rating"];
+  const table = element("table", {}, row("th", headings), rows);
+  return box(
+    "",
+    element("div", { className: "wide", tabIndex: 0 }, table),
+    paragraph(TIE_BREAKS, "quiet"),
+  );
 }

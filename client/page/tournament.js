@@ -14,6 +14,7 @@ import {
 import { complain, showPage, toast } from "./forms.js";
 import { standingsTable } from "./standings.js";
 import { box, button, download, element, paragraph } from "./viewer/dom.js";
+import { learnNames, nameOf, namesOf } from "./viewer/names.js";
 
 /** What a tournament's address has before its name. */
 export const TOURNAMENT = "tournament=";
@@ -63,8 +64,11 @@ const checker = [...document.querySelectorAll("#pbem-program, #pbem-style, #pbem
   .join("");
 
 /** @param {string} name @param {boolean} hasArt */
-function publish(name, hasArt) {
-  return save(name, { what: "site", checker: checker || null, hasArt });
+async function publish(name, hasArt) {
+  await save(name, { what: "site", checker: checker || null, hasArt });
+  toast(
+    "The zip in your downloads is the tournament's web site. Put its files on the web, or mail it: anyone can check it with Check a game.",
+  );
 }
 
 /**
@@ -75,7 +79,8 @@ function publish(name, hasArt) {
 async function sendAll(name, earlier) {
   const signed = await direct(name, { what: "sign" }, earlier);
   const { games, notes } = await direct(name, { what: "take-entries" }, signed.notes);
-  if (!games.some((game) => game.isOwed)) return toast("Everything has gone.");
+  if (!games.some((game) => game.isOwed))
+    return toast("You owe nothing: the players have all that they need.");
   await save(name, { what: "owed" });
   await direct(name, { what: "show" }, notes);
   toast(
@@ -105,7 +110,7 @@ function actions({ name, standings, rounds, ending }) {
       arrivalButtons(false),
       act("Publish", () => publish(name, false), { className: ending ? "primary" : "" }),
       act("Publish with art", () => publish(name, true), withArt),
-      act("Results as CSV", () => save(name, { what: "results" })),
+      act("Results for a spreadsheet", () => save(name, { what: "results" })),
     ),
     box(
       "actions",
@@ -120,6 +125,7 @@ function actions({ name, standings, rounds, ending }) {
 /** @param {ShownTournament} tournament */
 function draw(tournament) {
   const { title, terms, ending, rounds, signUp, standings, games, notes } = tournament;
+  learnNames(standings);
   const shownRounds = rounds.map(([about, byes], place) => {
     const its = games.filter(({ round }) => round === place + 1);
     return element(
@@ -131,7 +137,7 @@ function draw(tournament) {
       element("summary", {}, element("h3", {}, `Round ${place + 1}`)),
       paragraph(about, "quiet"),
       its.map((game) => gameRow(tournament, game)),
-      byes.length > 0 && paragraph(`Bye: ${byes.join(", ")}`),
+      byes.length > 0 && paragraph(`Bye: ${namesOf(byes)}`),
     );
   });
   document.title = title;
@@ -162,15 +168,17 @@ function gameRow({ name, addresses }, progress) {
   const { game, players, result, state, unscored, late, forkedBy, isOwed, isAwarded } = progress;
   const troubles = [
     unscored,
-    ...late.map((seat) => `${seat} is late.`),
-    forkedBy && `In dispute: ${forkedBy} has signed two versions of a turn.`,
-    progress.needsAdjudication && "The round has closed, so it is due for adjudication.",
-    isOwed && "It waits for you to send.",
+    ...late.map((seat) => `${nameOf(seat)} is late.`),
+    forkedBy &&
+      `In dispute: ${nameOf(forkedBy)} has sent two versions of a turn. Open the game to compare them.`,
+    progress.needsAdjudication &&
+      "The round has closed, so it is due for adjudication: press Award.",
+    isOwed && "It waits for you: press Send what I owe.",
   ];
-  const to = players.map((player) => addresses[player] ?? player).join(", ");
+  const to = players.map((player) => addresses[player] ?? nameOf(player)).join(", ");
   const about = box(
     "",
-    element("h3", {}, players.join(" v ")),
+    element("h3", {}, players.map(nameOf).join(" v ")),
     troubles.map((trouble) => trouble && paragraph(trouble, "warning")),
     progress.notes.length > 0 && paragraph(progress.notes.join(" ")),
     paragraph(`${game}, whose file goes to ${to}`, "quiet"),
@@ -184,7 +192,7 @@ function gameRow({ name, addresses }, progress) {
   return box(
     "listed",
     element("a", { className: "game", href: `#${game}` }, about, mood),
-    act("Its file", () => save(name, { what: "game", game }), { disabled: !progress.isHere }),
+    act("Save its file", () => save(name, { what: "game", game }), { disabled: !progress.isHere }),
     button(isAwarded ? "Correct" : "Award", () => award(decide, progress)),
   );
 }

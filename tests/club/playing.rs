@@ -129,6 +129,9 @@ fn receipts_say_when_each_turn_came_and_cannot_be_changed() {
         folder.read("receipts.json").replace("\\\"arrived\\\":1", "\\\"arrived\\\":"),
     );
     judge.exits(1, "verify game.pbem --receipts forged.json").says("has been changed");
+    // As the page is given them, with nothing to say which file is which.
+    judge.ok("verify receipts.json game.pbem").says("bob had the move for under an hour.");
+    judge.exits(1, "verify forged.json game.pbem").says("has been changed");
 }
 
 #[test]

@@ -72,7 +72,7 @@ const archived = new Viewer(
 // A game that was played in VASSAL has no signed log, and no dice to weigh.
 const logText = document.getElementById("pbem-log")?.textContent;
 if (logText)
-  byId("verdict").append(button("Download the log", () => download("game.pbem", logText)));
+  byId("verdict").append(button("Save the game as a file", () => download("game.pbem", logText)));
 for (const title of ["Luck", "Verdict"]) {
   const page = document.getElementById(title.toLowerCase());
   page?.remove();

@@ -1,9 +1,9 @@
-// The names of the players in the game that is open, as they typed them.
+// The names of the players in the game or tournament that is open, as they typed them.
 
 /** @type {Map<string, string>} */
 let typedNames = new Map();
 
-/** @param {ShownSeat[]} seats */
+/** @param {{ name: string, typedName: string }[]} seats */
 export function learnNames(seats) {
   typedNames = new Map(seats.map(({ name, typedName }) => [name, typedName]));
 }

@@ -7,6 +7,7 @@ use pbem_core::{Log, Relation, compare, proof};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::beside::Beside;
 use super::summary::Found;
 use super::survey::Survey;
 use super::tournament::checking::{Finding, Published, may_hold_a_game};
@@ -16,9 +17,10 @@ use crate::parcels::archived::Papers;
 use crate::parcels::block::Tail;
 use crate::parcels::unread::Hides;
 use crate::parcels::{stitch, wrapping};
-use crate::records::Home;
+
 use crate::records::cards::NamedCard;
 use crate::records::zips::{self, Files};
+use crate::records::{Home, attachment};
 use crate::views::{parting, printable};
 
 /// One version of a game, not yet verified.
@@ -37,6 +39,8 @@ pub struct Exhibit {
 pub struct Dossier {
     pub exhibits: Vec<Exhibit>,
     pub roster: Option<Vec<NamedCard>>,
+    /// By their files' names.
+    beside: Vec<(String, Beside)>,
     unread: Vec<Failure>,
     /// A published tournament, with its files by their names within it, and how many exhibits are its.
     site: Option<(Tournament, Files, usize)>,
@@ -102,11 +106,8 @@ impl Dossier {
             .unread
             .extend(joined.gaps.into_iter().map(|gap| gap.failure.about(&tails[gap.tail].0)));
         if dossier.exhibits.is_empty() && dossier.site.is_none() {
-            return Err(dossier
-                .unread
-                .into_iter()
-                .next()
-                .unwrap_or_else(|| Failure::new(wrapping::NO_TURN)));
+            let mut failures = dossier.check_beside().1.into_iter().chain(dossier.unread);
+            return Err(failures.next().unwrap_or_else(|| Failure::new(wrapping::NO_TURN)));
         }
         Ok(dossier)
     }
@@ -120,8 +121,21 @@ impl Dossier {
             self.roster.get_or_insert_default().push(card);
             return Vec::new();
         }
+        if let Some(receipts) = is_named.then(|| Beside::receipts_in(&file)).flatten() {
+            self.beside.push((name.to_owned(), receipts));
+            return Vec::new();
+        }
+        let loose = (is_named && !name.contains(".pbem")).then(|| attachment(name, &file));
         let (is_meant, mut papers) = (is_named || name.contains(".pbem"), Papers::in_page(&file));
         let contents = wrapping::unwrap(file);
+        let has_a_turn = contents.logs.iter().any(|log| wrapping::is_log(log))
+            || !contents.tails.is_empty()
+            || contents.damage.iter().any(|it| it.hides == Hides::ATurn);
+        if let Some(file) = loose.filter(|_| !has_a_turn) {
+            let failure = contents.no_turn.unwrap_or_else(|| Failure::new(wrapping::NO_TURN));
+            self.beside.push((name.to_owned(), Beside::Loose(file, failure)));
+            return Vec::new();
+        }
         papers.files.extend(contents.files.into_iter().map(|(_, bytes)| bytes));
         let damage = contents.damage.into_iter().filter(|it| it.hides == Hides::ATurn);
         let unread = damage.map(|it| it.failure).chain(contents.no_turn.filter(|_| is_meant));
@@ -153,7 +167,10 @@ impl Dossier {
 
     /// Whether there is just one log, and so nothing to compare.
     pub fn is_lone(&self) -> bool {
-        self.exhibits.len() == 1 && self.unread.is_empty() && self.site.is_none()
+        self.exhibits.len() == 1
+            && self.unread.is_empty()
+            && self.beside.is_empty()
+            && self.site.is_none()
     }
 
     pub fn inquire(&self) -> Result<Inquiry> {
@@ -174,8 +191,11 @@ impl Dossier {
             lines.extend(survey.iter().flat_map(|it| it.lines(roster)));
             exits.extend(survey.iter().map(|it| it.exit(roster)));
         }
-        lines.extend(self.unread.iter().map(|it| format!("Not read: {}.", it.reason)));
-        let exit = Exit::worst(exits.into_iter().chain(self.unread.iter().map(|it| it.exit)));
+        let (shown, unmatched) = self.check_beside();
+        let unread = self.unread.iter().chain(&unmatched);
+        lines.extend(shown);
+        lines.extend(unread.clone().map(|it| format!("Not read: {}.", it.reason)));
+        let exit = Exit::worst(exits.into_iter().chain(unread.map(|it| it.exit)));
         let groups = survey.iter().flat_map(|it| &it.games);
         let pairs = groups.flat_map(|game| {
             game.partings.iter().map(|(other, _)| [&game.latest.file, &other.file])
@@ -201,6 +221,21 @@ impl Dossier {
         });
         let read = |label: &Path| Some(self.exhibits[self.place_of(label)?].log.clone());
         Ok(Survey::of(Path::new(""), found.collect::<Result<_>>()?, &read).ok())
+    }
+
+    /// What the receipts and the attached files show, and why any of them shows nothing.
+    fn check_beside(&self) -> (Vec<String>, Vec<Failure>) {
+        let exhibits = self.exhibits.iter().filter(|_| !self.beside.is_empty());
+        let mut logs = Vec::from_iter(exhibits.filter_map(|it| Log::verify(&it.log).ok()));
+        logs.sort_by_key(|log| std::cmp::Reverse(log.entries().len()));
+        let (mut lines, mut failures) = (Vec::new(), Vec::new());
+        for (name, paper) in &self.beside {
+            match paper.check(&logs) {
+                Ok(shown) => lines.extend(shown),
+                Err(failure) => failures.push(failure.about(name)),
+            }
+        }
+        (lines, failures)
     }
 
     fn parting(&self, labels: [&PathBuf; 2]) -> Option<Parting> {

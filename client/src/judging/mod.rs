@@ -1,6 +1,7 @@
 //! Many games at once: a folder's logs, an archive's pages, a tournament's pairings and standings.
 
 pub mod archive;
+pub mod beside;
 pub mod inquiry;
 
 pub mod standings;

@@ -22,6 +22,11 @@ impl Seat {
 pub struct Names(Vec<(String, String)>);
 
 impl Names {
+    /// From each player's name, and how he typed it.
+    pub fn of<'a>(typed: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        Self(typed.filter(|it| it.0 != it.1).map(|it| (it.0.to_owned(), it.1.to_owned())).collect())
+    }
+
     /// Respells the names in a sentence. It leaves commands, files' names and quoted words alone.
     pub fn spell(&self, sentence: &str) -> String {
         let is_in_word = |it: char| it.is_alphanumeric() || "-_/\\@=#".contains(it);
@@ -54,10 +59,7 @@ impl Names {
 impl Game {
     #[doc(hidden)]
     pub fn names(&self) -> Names {
-        let typed = self.seats().iter().map(|seat| (&*seat.name, seat.typed_name()));
-        Names(
-            typed.filter(|it| it.0 != it.1).map(|it| (it.0.to_owned(), it.1.to_owned())).collect(),
-        )
+        Names::of(self.seats().iter().map(|seat| (&*seat.name, seat.typed_name())))
     }
 
     /// A story's lines, with the names as typed.

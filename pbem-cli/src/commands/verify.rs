@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pbem_client::club::receipts;
 use pbem_client::failure::{Exit, Failure, Result};
+use pbem_client::judging::beside;
 use pbem_client::judging::inquiry::Dossier;
 use pbem_client::judging::survey::Group;
 use pbem_client::judging::tournament::Remains;
@@ -124,13 +125,12 @@ impl Verify {
         }
         for path in &self.attached {
             let file = drafting::attachment(path)?;
-            let found = log.attachments().find(|(_, attached)| attached.sha256 == file.sha256);
-            holds &= found.is_some();
-            json["attached"][&file.name] = json!(found.as_ref().map(|(entry, _)| entry.seq));
-            lines.push(match found {
-                Some((entry, attached)) => format!("{} is the \"{}\" that {} attached in event {}.", file.name, attached.name, entry.by, entry.seq),
-                None => format!("{} is NOT, byte for byte, a file that this log attaches. Mail can change a text file or shrink a photo.", file.name),
-            });
+            let (event, line) = beside::attached(&file, log).unzip();
+            holds &= event.is_some();
+            json["attached"][&file.name] = json!(event);
+            lines.push(line.unwrap_or_else(|| {
+                format!("{} is NOT, byte for byte, a file that this log attaches. Mail can change a text file or shrink a photo.", file.name)
+            }));
         }
         if let Some(path) = &self.receipts {
             let signed = serde_json::from_str::<Vec<_>>(&input::read_text(path)?);
@@ -141,13 +141,11 @@ impl Verify {
                 .map_err(|it| it.about(path.display()))?;
             let mut told = Vec::new();
             for (club, receipts) in clubs {
-                lines.push(format!("The club with the key \"{}\" has signed that:", club.words()));
-                lines.extend(receipts.iter().map(|receipt| format!("  {}", receipt.line(log))));
+                lines.extend(beside::receipted(&club, &receipts, log));
                 let late = receipts.iter().filter_map(|it| {
                     Some(json!({"seat": it.seat, "seq": it.seq, "seconds": it.late_by(log)?}))
                 });
                 if let Some(used) = receipts::time_used(log, &receipts) {
-                    lines.push(used.line());
                     json["time_used"] = json!(used);
                 }
                 told.push(json!({"club": club.fingerprint(), "late": late.collect::<Vec<_>>()}));

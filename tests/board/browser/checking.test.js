@@ -84,3 +84,13 @@ clubTest(
     assert.deepEqual(judge.asked, []);
   },
 );
+
+clubTest("a club's receipts are checked with their game", async (club) => {
+  const judge = await club.player("judge");
+  const [log, receipts] = ["ice.pbem", "receipts.json"].map((it) =>
+    project(`tests/fixtures/a5f9415/club/${it}`),
+  );
+  await judge.choose("Check a game", [receipts, log]);
+  await judge.page.getByText(/Event 4 arrived/).waitFor();
+  assert.match(await judge.text("main"), /^Sound[^]*alice had the move for under an hour/);
+});

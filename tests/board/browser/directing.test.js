@@ -1,8 +1,9 @@
-// A tournament, directed from the page.
+// A tournament, directed from the board that pbem serves, and another from the page alone.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { ON_DISK, visitor } from "./alone.js";
 import { clubTest } from "./club.js";
 import { writeModule } from "./module.js";
 
@@ -85,9 +86,10 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
   writeFileSync(club.path("players.csv"), ["Name,Email,AREA", ...rows.reverse()].join("\n"));
   writeModule(club);
 
-  const dora = await club.player("dora");
+  const dora = await visitor(club, "dora", { address: ON_DISK.href });
   await dora.drop(...names.map((name) => club.path(`${name}.card`)));
   await dora.click("Close");
+  await dora.more();
   await dora.click("Direct a tournament");
   await dora.field("Title").fill("East");
   await dora.field("System").selectOption("Double elimination");
@@ -175,7 +177,7 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
   await takeIn([slow.sent, lost.sent, answered, ...rest.map(finish)]);
   await dora.click("A player's new key");
   await dora.field("Player").selectOption(lost.second);
-  await dora.field("His new card").setInputFiles(club.path("found.card"));
+  await dora.field("His new calling card").setInputFiles(club.path("found.card"));
   await dora.click("Use this key");
   const reseated = (await mailOut("Send what I owe")).find(({ game }) => game === lost.game);
   await takeIn([finish({ ...lost, sent: reseated.file }), versions[1]]);
@@ -198,7 +200,7 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
   await shoot(dora, "over");
   const site = await dora.download("Publish with art");
 
-  const judge = await club.player("judge");
+  const judge = await visitor(club, "judge", { address: ON_DISK.href });
   await judge.drop(site);
   await judge.click("Check a game");
   const finding = await judge.text("main");
@@ -214,7 +216,7 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
   await shoot(judge, "finding");
   await judge.click("See them side by side");
   await judge.page.locator(".versions .viewer[data-at]").nth(1).waitFor();
-  assert.equal(await judge.page.getByText("Dice were answered in event").count(), 1);
+  assert.equal(await judge.page.getByText("Dice were rolled in event").count(), 1);
   await shoot(judge, "versions");
   const proof = await judge.download("Download the proof");
   assert.throws(

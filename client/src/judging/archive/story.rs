@@ -2,9 +2,10 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
-use pbem_core::{Entry, Game, Log, Viewer};
+use pbem_core::{Entry, Game, Log, Seat, Viewer};
 
 use super::art::Addresses;
+use crate::views::clock::moment;
 use crate::views::{finding, luck, position, status};
 
 /// `log` has its story told. `caveat` says how far the page is to be believed.
@@ -26,7 +27,7 @@ pub fn whole(log: &Log, has_index: bool, art: &Addresses, caveat: Markup) -> Mar
                 figure { (PreEscaped(picture)) }
             }
             h2 { "The story" }
-            p.quiet { "Each event's number is a link that cites it. Its date is its signer's own claim." }
+            p.quiet { "Each event's number is a link that cites it. Its date is by its player's own clock." }
             @for events in log.entries().chunk_by(|a, b| a.turn == b.turn) {
                 @if events[0].turn > 0 && !is_marked { h3 { "Turn " (events[0].turn) } }
                 @for entry in events { (event(game, entry)) }
@@ -51,7 +52,7 @@ fn event(game: &Game, entry: &Entry) -> Markup {
     let Entry { seq, by, at, lines, .. } = entry;
     html! { @for mark in lines.iter().filter_map(|it| it.mark.as_ref()) { h3 { (mark) } } article id={ "e" (seq) } {
         small {
-            a href={ "#e" (seq) } { (seq) } " " (by) ", " time { (at) }
+            a href={ "#e" (seq) } { (seq) } " " (game.seat(by).map_or(by.as_str(), Seat::typed_name)) ", " time datetime=(at) { (moment(entry.time())) }
             @if game.is_taken_back(*seq) { ", later taken back" }
         }
         @for line in lines {

@@ -1,5 +1,6 @@
 //! Checking a published tournament, with nothing but its files.
 
+use maud::html;
 use pbem_core::{Hash, Seat};
 use serde::Serialize;
 
@@ -66,6 +67,7 @@ impl Finding {
         finding.score(tournament);
         finding.check_files(tournament.edition.as_ref(), site);
         finding.faults.extend(survey.iter().flat_map(|survey| survey.troubles()));
+        finding.remarks = tournament.spelling().spell_all(finding.remarks);
         Ok(finding)
     }
 
@@ -185,7 +187,8 @@ impl Finding {
     fn check_files(&mut self, edition: Option<&Edition>, Published { names, read }: &Published) {
         let text = |name: &str| read(name).map(|it| String::from_utf8_lossy(&it).into_owned());
         let front = text(FRONT).unwrap_or_default();
-        let worked_out = self.players.iter().map(|it| (it.name.clone(), it.points.to_string()));
+        let row = |it: &Placed| (html! { (it.typed_name) }.into_string(), it.points.to_string());
+        let worked_out = self.players.iter().map(row);
         if front.is_empty() {
             self.faults
                 .push(format!("{FRONT} is missing. Give the whole site: its folder, or its zip."));

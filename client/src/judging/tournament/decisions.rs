@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Hash, Hex, Scenario, spell_time};
+use pbem_core::{Hash, Hex, Scenario};
 use pbem_pairing::System;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use super::record::{Entrant, Tournament};
 use crate::failure::{Failure, Result};
 use crate::records::cards::NamedCard;
 use crate::text::{portable, slug};
-use crate::views::clock::DAY;
+use crate::views::clock::{DAY, date};
 
 const MOST_PLAYERS: usize = 1000;
 const MOST_ROUNDS: usize = 1000;
@@ -232,10 +232,9 @@ impl Tournament {
             Decision::Closes(end) => {
                 let round = self.rounds.last_mut();
                 let round = round.ok_or_else(|| Failure::new("no round has begun"))?;
-                let (day, today) = (spell_time(end), spell_time(at));
-                (round.closes.replace(end).is_some() || end < at).then(|| {
-                    format!("On {today:.10} the closing date of round {number} became {day:.10}.")
-                })
+                let (day, today) = (date(end), date(at));
+                (round.closes.replace(end).is_some() || end < at)
+                    .then(|| format!("On {today} the closing date of round {number} became {day}."))
             }
             Decision::Sides(sides) => {
                 let (round, board) = self.board_of(sides.bidding, &sides.players)?;
@@ -259,6 +258,7 @@ impl Tournament {
     }
 
     fn enter(&mut self, Entry { player, rating }: Entry) -> Result<Option<String>> {
+        let typed_name = format!("{:.64}", player.typed_name());
         let (NamedCard { name, card, .. }, next) = (player, self.rounds.len() + 1);
         let same = self.entrants.iter().position(|it| it.name == name || it.card() == card);
         let is_full = self.entrants.len() >= MOST_PLAYERS;
@@ -278,6 +278,7 @@ impl Tournament {
                 let late = format!("{name} was entered late, before round {next}.");
                 self.entrants.push(Entrant {
                     name,
+                    typed_name,
                     cards: vec![card],
                     rating,
                     has_withdrawn: false,

@@ -1,13 +1,13 @@
 //! How a tournament's games are getting on, and what their referee owes them.
 
-use pbem_core::{Relation, compare, spell_time};
+use pbem_core::{Relation, compare};
 use serde::{Deserialize, Serialize};
 
 use super::Tournament;
 use super::standings::Meeting;
 use crate::failure::Result;
 use crate::records::{Home, MyGame};
-use crate::views::clock::{Claimed, Used};
+use crate::views::clock::{Claimed, Used, date};
 use crate::views::status;
 
 #[derive(Default, Serialize, ts_rs::TS)]
@@ -84,8 +84,7 @@ impl Tournament {
                     old.map(|old| format!("The round before played revision {}.", old.revision)),
                 );
             }
-            sentences
-                .extend(round.closes.map(|end| format!("It closes on {:.10}.", spell_time(end))));
+            sentences.extend(round.closes.map(|end| format!("It closes on {}.", date(end))));
             sentences.join(" ")
         };
         self.rounds.iter().map(about).collect()
@@ -105,7 +104,7 @@ impl Tournament {
             round: meeting.round,
             players,
             result: meeting.result(),
-            state: "Its log is not here. Ask a player for it.".to_owned(),
+            state: "Its file is not here. Ask a player for it.".to_owned(),
             unscored: self.why_unscored(meeting),
             is_awarded: award.is_some(),
             needs_adjudication: is_past && meeting.halves.is_none(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Hash, Hex, Key, KeyCard};
+use pbem_core::{Hash, Hex, Key, KeyCard, Names};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -31,6 +31,8 @@ fn sign(prev: Option<Hash>, decision: Decision, key: &Key, at: i64) -> Signed {
 
 pub struct Entrant {
     pub name: String,
+    /// As he spells it.
+    pub typed_name: String,
     /// The one that he entered with, and then each new one.
     pub cards: Vec<KeyCard>,
     pub rating: Option<i32>,
@@ -190,6 +192,11 @@ impl Tournament {
             Failure::new(format!("nobody called `{name:.64}` has entered"))
                 .hint(format!("The players are: {}.", names_or_none(&names)))
         })
+    }
+
+    /// For putting the players' names into a sentence as they spell them.
+    pub fn spelling(&self) -> Names {
+        Names::of(self.entrants.iter().map(|it| (&*it.name, &*it.typed_name)))
     }
 
     pub fn names(&self, players: [usize; 2]) -> [String; 2] {

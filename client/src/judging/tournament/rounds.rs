@@ -14,6 +14,7 @@ use crate::failure::Result;
 use crate::judging::starter::Starter;
 use crate::records::{Home, LockedHome, MyGame};
 use crate::text::slug;
+use crate::views::clock::date;
 
 /// How the title of a game of bids ends.
 pub(super) const BIDDING: &str = "-bids";
@@ -125,8 +126,10 @@ impl LockedHome<'_> {
     ) -> Result<Log> {
         let (me, mut sides, mut seats) = (self.me()?, sides.into_iter(), Vec::new());
         for name in players {
-            let mut seat = Invited::new(name);
-            seat.card = Some(tournament.entrants[tournament.place_of(name)?].card());
+            let (mut seat, entrant) =
+                (Invited::new(name), &tournament.entrants[tournament.place_of(name)?]);
+            seat.card = Some(entrant.card());
+            seat.display = Some(entrant.typed_name.clone()).filter(|typed| typed != name);
             seat.side = sides.next().or(Some(name.clone()));
             seats.push(seat);
         }
@@ -190,18 +193,20 @@ impl Tournament {
             sentences.extend(bids.map(|(name, bid)| format!("{name} has his side for {bid}.")));
         } else if let Some(bids) = self.terms.bids {
             let how = match bids {
-                Bids::Open => "by turns, in comments",
-                Bids::Sealed => "each sealing his side and his bid as simultaneous orders",
+                Bids::Open => "by turns, each putting his bid in a comment",
+                Bids::Sealed => {
+                    "each writing the side and his bid as his simultaneous orders, which stay secret until both are in"
+                }
             };
             sentences.push(format!(
-                "First bid for sides, {how}. The winner takes his side with the order `role SIDE for BID`, and the other takes his with `role SIDE`."
+                "First bid for sides, {how}. Then the winner takes that side, giving his bid, and the other player takes the other: on the page with Take a side, or typed as `role SIDE for BID`."
             ));
         }
         sentences
             .extend(self.terms.draws_to.iter().map(|side| format!("A draw counts for {side}.")));
-        let closes = self.rounds.last().and_then(|round| round.closes).map(pbem_core::spell_time);
-        sentences.extend(closes.map(|day| format!("The round closes on {day:.10}.")));
-        (!sentences.is_empty()).then(|| sentences.join(" "))
+        let closes = self.rounds.last().and_then(|round| round.closes).map(date);
+        sentences.extend(closes.map(|day| format!("The round closes on {day}.")));
+        (!sentences.is_empty()).then(|| self.spelling().spell(&sentences.join(" ")))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
-use pbem_core::{Hash, Hex};
+use pbem_core::{Hash, Hex, Names};
 use rayon::prelude::*;
 
 use super::decisions::Edition;
@@ -48,7 +48,12 @@ impl LockedHome<'_> {
         let mut files = games.par_iter().map(page).collect::<Result<Files>>()?;
         files.extend(site.own_files().map(|(name, text)| (name.to_owned(), text.into())));
         files.push((RESULTS.to_owned(), tournament.results_csv(&meetings)));
-        let front = Front { tournament: &tournament, meetings: &meetings, pages: &pages };
+        let front = Front {
+            tournament: &tournament,
+            meetings: &meetings,
+            pages: &pages,
+            spelling: tournament.spelling(),
+        };
         let front = front.page(&tournament.about_rounds(&games));
         let head = |game: &MyGame| Hex(std::array::from_fn(|at| game.log.head().0[at]));
         let hashes =
@@ -97,6 +102,7 @@ struct Front<'a> {
     meetings: &'a [Meeting],
     /// The name of each game's page.
     pages: &'a BTreeMap<Hash, String>,
+    spelling: Names,
 }
 
 impl Front<'_> {
@@ -111,15 +117,15 @@ impl Front<'_> {
                 h2 { "Standings and cross-table" }
                 (self.cross_table())
                 p.quiet { "* By a forfeit, or the director's award. \u{2020} Played elsewhere, on the director's word. The ratings are his word too. "
-                    a href=(RESULTS) { "All the results as CSV" } "." }
+                    a href=(RESULTS) { "All the results, for a spreadsheet" } "." }
                 @for (number, (round, about)) in (1..).zip(tournament.rounds.iter().zip(rounds)) {
                     h3 { "Round " (number) }
                     p.quiet { (about) }
                     @for meeting in meetings.iter().filter(|it| it.round == number) { (self.game(meeting)) }
-                    @if !round.byes.is_empty() { p { "Bye: " (round.byes.join(", ")) } }
+                    @if !round.byes.is_empty() { p { "Bye: " (self.spelling.spell(&round.byes.join(", "))) } }
                 }
                 @if !tournament.overrides.is_empty() { h3 { "What the director decided by himself" } }
-                @for decided in &tournament.overrides { p { (decided) } }
+                @for decided in &tournament.overrides { p { (self.spelling.spell(decided)) } }
                 h3 { "Checking it" }
                 p { "Anyone can edit a page. Save this site, and give it to Check a game on pbem's own page, or to " code { "pbem verify" } ". That works the pairings and the standings out again from the games and "
                     a href=(RECORD) { "the director's signed record" } ". His key is: " (tournament.director.words()) "." }
@@ -147,7 +153,7 @@ impl Front<'_> {
             } }
             tbody { @for row in &table { tr {
                 td { (row.place) }
-                td.name { (row.name) @if let Some(fate) = row.fate() { span.quiet { " (" (fate) ")" } } }
+                td.name { (row.typed_name) @if let Some(fate) = row.fate() { span.quiet { " (" (fate) ")" } } }
                 td.points { (row.points) }
                 td { (row.buchholz) } td { (row.sonneborn_berger) } td { (row.head_to_head) }
                 @if is_seeded { td { @if let Some(rating) = row.rating { (rating) } } }
@@ -167,7 +173,7 @@ impl Front<'_> {
             Basis::Forfeit | Basis::Award => "*",
             Basis::Report => "\u{2020}",
         };
-        let opponent = &self.tournament.entrants[meeting.players[1 - at]].name;
+        let opponent = &self.tournament.entrants[meeting.players[1 - at]].typed_name;
         let linked = self.link(meeting.game, &format!("{result}{mark} v {opponent}"));
         html! { div { (linked) } div.quiet { (meeting.side_of(at)) } }
     }
@@ -176,14 +182,14 @@ impl Front<'_> {
         let tournament = self.tournament;
         let state = if meeting.unchecked.is_some() { "ended" } else { "being played" };
         html! { p {
-            (tournament.names(meeting.players).join(" v ")) ": "
+            (self.spelling.spell(&tournament.names(meeting.players).join(" v "))) ": "
             (self.link(meeting.game, meeting.result().as_deref().unwrap_or(state)))
             @if let Some(sides) = tournament.sides.get(&meeting.game) { ", after " (self.link(sides.bidding, "their bids")) }
             @let award = tournament.award_of(meeting.game).map(|(award, _)| award);
-            @if let Some(award) = award { ", " (award.words()) }
+            @if let Some(award) = award { ", " (self.spelling.spell(&award.words())) }
             "."
             @if let Some(award) = award.filter(|it| !it.why.is_empty()) { q { (award.why) } }
-            @for remark in tournament.why_unscored(meeting).iter().chain(&tournament.remarks_on(meeting)) { " " (remark) }
+            @for remark in tournament.why_unscored(meeting).iter().chain(&tournament.remarks_on(meeting)) { " " (self.spelling.spell(remark)) }
         } }
     }
 

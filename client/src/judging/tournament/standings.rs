@@ -77,6 +77,7 @@ impl Meeting {
 pub struct Placed {
     pub place: usize,
     pub name: String,
+    pub typed_name: String,
     pub points: f64,
     pub buchholz: f64,
     pub sonneborn_berger: f64,
@@ -208,6 +209,7 @@ impl Tournament {
         let placed = |(entrant, standing): (usize, Standing)| Placed {
             place: standing.place,
             name: self.entrants[entrant].name.clone(),
+            typed_name: self.entrants[entrant].typed_name.clone(),
             points: standing.points,
             buchholz: standing.buchholz,
             sonneborn_berger: standing.sonneborn_berger,
@@ -232,7 +234,8 @@ impl Tournament {
             [winner] => format!("{winner} has won it"),
             several => format!("{} share first place", pbem_ruleset::prose::list(several)),
         };
-        Some(Ending { winners, text: format!("The tournament is over, and {text}.") })
+        let text = self.spelling().spell(&format!("The tournament is over, and {text}."));
+        Some(Ending { winners, text })
     }
 }
 

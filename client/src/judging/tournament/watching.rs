@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Decision, spell_time};
+use pbem_core::Decision;
 
 use super::progress::awaited_in;
 use crate::club::Errand;
 use crate::failure::{Failure, Result};
 use crate::records::cards::NamedCard;
 use crate::records::{Home, MyGame};
+use crate::views::clock::moment;
 
 impl Home {
     /// Enters whoever has signed up at the club since it was last asked, and gives a sentence for each.
@@ -107,10 +108,8 @@ impl Home {
         let is_to_blame = receipt.version > 0
             && !receipt.excused.contains(&seat)
             && !self.has_missed_club_since(&berth.club, receipt.arrived)?;
-        let (from, to) = (
-            spell_time(receipt.arrived.max(receipt.restarted.unwrap_or(0))),
-            spell_time(receipt.until),
-        );
+        let (from, to) =
+            (moment(receipt.arrived.max(receipt.restarted.unwrap_or(0))), moment(receipt.until));
         let why = format!("By the club's receipt, nothing came between {from} and {to}.");
         Ok((is_of_now && is_to_blame && receipt.overrun(log).is_some()).then_some((seat, why)))
     }
