@@ -9,9 +9,11 @@ const JARGON =
 
 /** The words that can be read in the top dialog, or else on the page. A field's own text is not among them. */
 export function wordsShown({ page }) {
-  return page.evaluate(
-    () => ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).innerText,
-  );
+  return page.evaluate(() => {
+    const top = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+    // A key's words are drawn by lot, and may be any.
+    return top.innerText.replace(top.querySelector(".key-words")?.innerText ?? "", "");
+  });
 }
 
 export async function assertPlain(player) {

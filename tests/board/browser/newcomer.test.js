@@ -31,6 +31,7 @@ clubTest(
       const fields = pat.page.locator("dialog [type=password]");
       await fields.first().waitFor();
       await look(name);
+      assert.ok(await pat.page.getByText("Starting pbem.").isHidden());
       for (const field of await fields.all()) await field.fill(PASSPHRASE);
       await pat.page.locator("dialog .primary").last().click();
     };
