@@ -56,6 +56,6 @@ clubTest("old logs become a page that says it is not signed", async (club) => {
   await reader.page.goto(pathToFileURL(path).href);
   await reader.page.locator(".viewer[data-at] [data-unit] image").first().waitFor();
   await reader.shot("vassal-archive");
-  assert.match(await reader.text("body"), /Not signed[^]*Attacking 0504/);
+  assert.match(await reader.text("body"), /Not signed[^]*Good luck/);
   assert.doesNotMatch(await reader.text("body"), /Sound/);
 });

@@ -186,7 +186,7 @@ impl<'a> Drafter<'a> {
         }
         let is_the_modules = taking.moves_furniture || step.number == 0;
         let heading = if is_the_modules { Heading::Following } else { Heading::ByHand };
-        let mut planned = player.enact(&world.stage, &outcome, heading, chance)?;
+        let mut planned = player.enact_from(&stage, &world.stage, &outcome, heading, chance)?;
         fold_marks(&mut planned);
         planned.extend(talk.into_iter().map(Planned::Say));
         self.pending = Pending {

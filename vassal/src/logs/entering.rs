@@ -69,7 +69,8 @@ impl Entering<'_> {
             world.stage.values.insert(name, ENTERED.to_owned());
             outcome.report = vec!["This side's secrets have all come over from VASSAL.".to_owned()];
         }
-        let mut planned = player.enact(&world.stage, &outcome, Heading::ByHand, chance)?;
+        let mut planned =
+            player.enact_from(&stage, &world.stage, &outcome, Heading::ByHand, chance)?;
         fold_marks(&mut planned);
         Ok([planned, searches].concat())
     }

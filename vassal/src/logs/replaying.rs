@@ -109,7 +109,7 @@ impl Replay {
             let mut by = movers.next().map_or("VASSAL", |it| &it.name);
             for step in [leap(before, &game.start)].iter().chain(&steps) {
                 by = step.by.as_ref().and_then(name_of).map_or(by, |it| &it.name);
-                let showing = Showing { module, game, step };
+                let showing = Showing { module, game, step, seat: log % 2 };
                 let recounted = showing.count(&mut decks);
                 let mut lines = Vec::new();
                 for (number, table) in tables.iter_mut().enumerate().rev() {
@@ -139,6 +139,8 @@ struct Showing<'a> {
     module: &'a Module,
     game: &'a Game,
     step: &'a Step,
+    /// The logs take turns, so that each one's trails last until the next but one.
+    seat: usize,
 }
 
 impl Showing<'_> {
@@ -263,7 +265,8 @@ impl Showing<'_> {
         lines.extend(
             mark.map(|it| Line { mark: Some(it.clone()), ..Line::new(format!("It is now {it}.")) }),
         );
-        let planned = player.enact(
+        let planned = player.enact_from(
+            &before,
             &world.stage,
             &Outcome::default(),
             Heading::Following,
@@ -271,7 +274,7 @@ impl Showing<'_> {
         )?;
         for event in planned {
             if let Planned::Act(act) = event {
-                table.act(0, &act, &mut Story::untold())?;
+                table.act(self.seat, &act, &mut Story::untold())?;
             }
         }
         Ok(lines)

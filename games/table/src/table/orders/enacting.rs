@@ -80,7 +80,8 @@ impl Player<'_> {
         self.enact_from(&self.stage(), after, outcome, heading, chance)
     }
 
-    pub(super) fn enact_from(
+    /// The same, for one who has the stage as it was `before`.
+    pub fn enact_from(
         &self,
         before: &Stage,
         after: &Stage,
