@@ -143,7 +143,8 @@ fn each_log_drafted_in_turn_gives_vassals_position_and_tells_no_secret() {
             &saved,
             &Vec::from_iter(secrets.iter().map(|it| it.to_lowercase().replace(' ', "-"))),
         );
-        assert_eq!(saved.contains(PASSWORDS[you]), turn > 1);
+        // VASSAL knows his masked scout by it.
+        assert_eq!(saved.contains(&format!("{};false|0", PASSWORDS[you])), turn > 1);
     }
     players[0].ok("verify");
 }

@@ -181,7 +181,9 @@ impl Speller<'_> {
     ) -> String {
         let (thing, it) = (&world.stage.things[at], &kind.traits[place]);
         let owner = |field: usize| {
-            let is_by_side = Fields::of(&it.text, ';').text(field).starts_with("side");
+            let fields = Fields::of(&it.text, ';');
+            let is_by_side =
+                fields.text(field) == "side:" || fields.text(field).starts_with("sides:");
             let side = self.module.sides.iter().find(|it| it.0 == world.stage.side);
             match side.filter(|_| is_by_side) {
                 _ if thing.sight == Sight::Theirs => OTHERS,
