@@ -26,7 +26,7 @@ isSketch: boolean,
  */
 next: Array<string>, };
 
-type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": [string, Array<string>], tournament: ShownTournament, "tournament-file": Upload, seating: Seating, module: ImportedModule, art: { [key in string]: string }, charts: Array<string>, chart: ShownChart, start: string, lesson: string, manual: string | null, join: string, forget: string | null, "bring-back": null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, check: Checked | null, evidence: Checked | null, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, tray: Tray, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, headway: Headway | null, cancel: null, };
+type Answers = { home: Lobby | null, unlock: null, key: null, "key-card": Upload, "key-words": Array<string>, "back-up": string, account: Account | null, "mail-advice": string | null, fetch: Arrivals, club: Arrivals, listen: Arrivals | null, receipts: Upload, "open-tournament": [string, Array<string>], tournament: ShownTournament, "tournament-file": Upload, seating: Seating, module: ImportedModule, vlog: ShownLog, "vassal-file": Upload, replay: Upload, art: { [key in string]: string }, charts: Array<string>, chart: ShownChart, start: string, lesson: string, manual: string | null, join: string, forget: string | null, "bring-back": null, receive: Arrivals, settle: Arrivals, "lost-seats": Arrivals, export: Upload, import: Arrivals, enclosure: Upload, check: Checked | null, evidence: Checked | null, inspect: Inspected, game: ShownGame, stamp: Stamp, handle: ShownSelection, aim: Aim, tray: Tray, step: ShownGame, undo: ShownGame, redo: ShownGame, deputy: ShownGame, "deputy-file": Upload, send: Sent, story: Array<Told>, position: Past, explain: ShownExplanation, headway: Headway | null, cancel: null, };
 
 type Arrivals = { arrivals: Array<Arrived>, invitations: Array<ShownInvitation>,
 /**
@@ -48,7 +48,7 @@ askedFor: Array<string>, notes: Array<Trouble>, failures: Array<Rejection>, };
 
 type Arrived = { game: string, title: string, isFresh: boolean, };
 
-type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "tournament-file", name: string, wanted: WantedFile, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "art", hashes: Array<string>, } | { "ask": "charts", game: string, } | { "ask": "chart", game: string, number: number, } | { "ask": "start" } & Start | { "ask": "lesson", scenario: string, } | { "ask": "manual", game: string, } | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "bring-back", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "check", files: Array<Upload>, } | { "ask": "evidence", game: string, } | { "ask": "inspect", exhibit: number, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "tray", on: Seen, search: Search, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, } | { "ask": "headway" } | { "ask": "cancel" };
+type Asked = { "ask": "home" } | { "ask": "unlock", passphrase: string, } | { "ask": "key" } & KeyRequest | { "ask": "key-card" } | { "ask": "key-words" } | { "ask": "back-up", folder: string, } | { "ask": "account" } & AccountRequest | { "ask": "mail-advice", address: string, } | { "ask": "fetch" } | { "ask": "club" } & ClubRequest | { "ask": "listen", wait: number, } | { "ask": "receipts", game: string, } | { "ask": "open-tournament" } & Opening | { "ask": "tournament", name: string, direction: Direction, } | { "ask": "tournament-file", name: string, wanted: WantedFile, } | { "ask": "seating", scenario: ScenarioSource, players: number, } | { "ask": "module", files: Array<Upload>, } | { "ask": "vlog", on: Seen, file: Upload, } | { "ask": "vassal-file", on: Seen, isALog: boolean, password: string, } | { "ask": "replay", files: Array<Upload>, secrets: boolean, art: boolean, } | { "ask": "art", hashes: Array<string>, } | { "ask": "charts", game: string, } | { "ask": "chart", game: string, number: number, } | { "ask": "start" } & Start | { "ask": "lesson", scenario: string, } | { "ask": "manual", game: string, } | { "ask": "join", file: Upload, seat: string, } | { "ask": "forget", game: string, } | { "ask": "bring-back", game: string, } | { "ask": "receive", files: Array<Upload>, settle: boolean, } | { "ask": "settle", game: string, } | { "ask": "lost-seats" } | { "ask": "export" } | { "ask": "import", file: Upload, } | { "ask": "enclosure", game: string, sha256: string, } | { "ask": "check", files: Array<Upload>, } | { "ask": "evidence", game: string, } | { "ask": "inspect", exhibit: number, } | { "ask": "game", game: string, } | { "ask": "stamp", game: string, } | { "ask": "handle", on: Seen, selection: Selected, } | { "ask": "aim", on: Seen, selection: Selected, pointer: Pointer, } | { "ask": "tray", on: Seen, search: Search, } | { "ask": "step", on: Seen, step: StepRequest, } | { "ask": "undo", on: Seen, steps: number, } | { "ask": "redo", on: Seen, steps: number, } | { "ask": "deputy", on: Seen, what: DeputyRequest, } | { "ask": "deputy-file", on: Seen, } | { "ask": "send" } & SendRequest | { "ask": "story", game: string, } | { "ask": "position", game: string, at: number, view: number | null, } | { "ask": "explain", game: string, at: number, } | { "ask": "headway" } | { "ask": "cancel" };
 
 type Banner = { mood: Mood, text: string,
 /**
@@ -309,7 +309,7 @@ type Holds = "map" | "hand" | "piles";
 
 type HouseRule = { name: string, ours: string, printed: string, isPrinted: boolean, };
 
-type ImportedModule = { scenarios: Array<ImportedScenario>, secrets: Array<string>, leftOut: Array<string>, pictures: number, };
+type ImportedModule = { scenarios: Array<ImportedScenario>, secrets: Array<string>, leftOut: Array<string>, commands: Array<string>, pictures: number, };
 
 type ImportedScenario = { title: string, pieces: number, file: Upload, };
 
@@ -324,6 +324,8 @@ copies: { [key in string]: Upload }, log: string, };
 type KeyCard = { sign: string, dice: string, seal: string, };
 
 type KeyRequest = { "what": "make", name: string, } | { "what": "words-kept" } | { "what": "restore", backup: string, name: string, passphrase: string | null, } | { "what": "passphrase", passphrase: string, };
+
+type Lack = { "consent": { canDoWithout: boolean, } } | { "answer": Question };
 
 type Leave = "asked" | "usual" | "refused";
 
@@ -620,7 +622,7 @@ canChangeSeat: boolean, reason: string, hints: Array<string>,
 /**
  * What is folded away.
  */
-details?: Array<string>, next?: NextStep | null, };
+details?: Array<string>, next?: NextStep | null, lack?: Lack | null, };
 
 type ScenarioSource = string | { file: Upload, pictures: Array<Upload>, };
 
@@ -753,7 +755,11 @@ type ShownGame = { name: string, title: string, heading: Array<string>, credits:
 /**
  * Which of its art is not here, and how to get it.
  */
-missingArt: string | null, isSolo: boolean, isReferee: boolean,
+missingArt: string | null,
+/**
+ * Whether it was made from a VASSAL module, and what is yet to come over from there.
+ */
+hasModule: boolean, secretsDue: string | null, isSolo: boolean, isReferee: boolean,
 /**
  * Whether the others' orders or answers all come to the player.
  */
@@ -808,6 +814,12 @@ lost: string | null,
  * The module that it needs, if its art is not here.
  */
 missingArt: string | null, };
+
+type ShownLog = { summary: string,
+/**
+ * Each heading, with what is under it.
+ */
+notes: Array<[string, Array<string>]>, };
 
 type ShownSeat = { name: string, typedName: string, side: string, title: string, words: string | null, isPlaying: boolean, hasDeputy: boolean, };
 
@@ -864,6 +876,10 @@ targets: string,
  * Handles to drag by, such as the corners of a group that may wheel: a name and a spot.
  */
 grips: Array<[string, [number, number]]>, menus: Array<Menu>,
+/**
+ * The order that a click on it gives, if it is a button.
+ */
+onClick: Choice | null,
 /**
  * With nothing in hand, what is always to hand: a button for each order of an untitled menu,
  * and one that opens each titled menu.
@@ -972,7 +988,7 @@ type Trouble = { reason: string, hints: Array<string>,
 /**
  * What is folded away.
  */
-details?: Array<string>, next?: NextStep | null, };
+details?: Array<string>, next?: NextStep | null, lack?: Lack | null, };
 
 type UnlockRequest = {
 /**
