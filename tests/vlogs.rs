@@ -24,7 +24,8 @@ fn marsh() -> Circle {
 fn seated(circle: &Circle, file: &str) -> [Player; 2] {
     let [ann, ben] = ["ann", "ben"].map(|name| circle.player(name));
     for player in [&ann, &ben] {
-        player.ok(&format!("import heron-marsh.vmod {file}"));
+        player.ok("import heron-marsh.vmod");
+        player.ok(&format!("import {file}"));
     }
     let scenario = file.split('.').next().unwrap();
     ann.ok(&format!("new marsh --scenario {scenario} --me ann:reed --seat ben:stone"));
@@ -199,6 +200,20 @@ fn one_who_lacks_the_file_is_told_and_can_bring_it_later() {
     ben.ok("show").never("Stone Scout").says("your own copy of the very file");
     ben.ok("do --vlog turn-2.vlog").says("the file that this game moved over from");
     ben.ok("show").says("Stone Scout").never("Reed Scout");
+}
+
+#[test]
+fn a_game_from_the_modules_own_start_takes_logs_whose_ids_it_never_had() {
+    let circle = marsh();
+    let [ann, ben] = seated(&circle, "heron-marsh.vmod");
+    ben.mail("0.pbem", &ann);
+    ann.ok("do --vlog turn-1.vlog")
+        .says("Birch Foot, at 0203, looks otherwise")
+        .says("Took 10 steps");
+    ann.mail("turn.pbem", &ben);
+    ben.ok("do --vlog turn-2.vlog").says("Took 12 steps");
+    ben.mail("turn.pbem", &ann);
+    ann.ok("do --vlog turn-3.vlog").says("0406 to 0607").says("Took 10 steps");
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! How a log's position differs from the table's.
 
+use std::collections::HashSet;
+
 use pbem_table::table::stage::{Cover, Lies, Sight, Thing};
 use pbem_table::table::values::is_inner;
 
 use super::Logged;
 use super::matching::Finder;
 use super::windows::harmless;
-use crate::game::{Id, Piece};
+use crate::game::{Change, Id, Piece};
 use crate::{Refusal, Result};
 
 const MOST_TOLD: usize = 10;
@@ -55,9 +57,19 @@ impl Logged {
                 _ => 1,
             }
         };
+        // A piece from the module's own start has none of VASSAL's ids, so nothing can be told from it.
+        let untagged = finder.stage.things.iter().filter(|it| it.tag.is_empty() && !it.is_card);
+        let untagged = HashSet::<_>::from_iter(untagged.map(|it| &it.slot));
+        let is_traced = |it: &&Change| {
+            let is_untagged =
+                it.was.iter().chain(&it.now).any(|it| untagged.contains(&it.kind.slot));
+            !is_untagged
+                || finder.by_id(&it.id).is_some()
+                || !self.game.start.pieces.contains_key(&it.id)
+        };
         let (mut sum, mut nearest) = (0, (0, 0));
         for (done, step) in (1..).zip(&self.game.steps) {
-            for change in &step.changes {
+            for change in step.changes.iter().filter(is_traced) {
                 sum += distance(&change.id, &change.now) - distance(&change.id, &change.was);
             }
             for (name, both) in &step.values {
