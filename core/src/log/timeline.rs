@@ -14,6 +14,10 @@ const LONGEST_STRETCH: usize = 8;
 /// Each checkpoint holds the game's whole history, so a very long game keeps fewer.
 const MOST_CHECKPOINTS: usize = 600;
 
+/// It holds every seal too. So that many blocks do not take the square of their number in memory,
+/// the checkpoints together have no more than this for each event.
+const SEALS_AN_EVENT: usize = 16;
+
 /// A sound log with its whole story told, and checkpoints along it.
 #[doc(hidden)]
 pub struct Timeline {
@@ -50,8 +54,9 @@ impl Timeline {
         let is_roll = |line: &&[u8]| line.windows(13).take(120).any(|it| it == br#""kind":"dice""#);
         while let rest @ [_, ..] = &lines[told.entries.len()..] {
             let roll = rest.iter().take(LONGEST_STRETCH).position(is_roll);
-            let stretch =
-                roll.map_or(LONGEST_STRETCH, |place| place + 1).max(lines.len() / MOST_CHECKPOINTS);
+            let shortest = (lines.len() / MOST_CHECKPOINTS)
+                .max(told.game.seals.iter().count() / SEALS_AN_EVENT);
+            let stretch = roll.map_or(LONGEST_STRETCH, |place| place + 1).max(shortest);
             told = replay.extend(told, &mut rest.iter().copied().take(stretch))?;
             checkpoints.push(told.game.clone());
         }
