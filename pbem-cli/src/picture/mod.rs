@@ -27,28 +27,7 @@ fn png(svg: &str) -> Result<Vec<u8>> {
     const LONGEST_SIDE: f32 = 8000.0;
     let tree = read(svg)?;
     let scale = (LONGEST_SIDE / tree.size().width().max(tree.size().height())).min(1.0);
-    let canvas = paint(&tree, scale)?;
-    // It is painted on white, so every pixel is opaque.
-    let colours = |encoder: &mut Encoder| {
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-    };
-    encoded(&canvas, canvas.data(), colours).map_err(|error| failure(error.to_string()))
-}
-
-type Encoder<'a> = png::Encoder<'a, &'a mut Vec<u8>>;
-
-fn encoded(
-    canvas: &tiny_skia::Pixmap,
-    pixels: &[u8],
-    set_up: impl FnOnce(&mut Encoder),
-) -> std::result::Result<Vec<u8>, png::EncodingError> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, canvas.width(), canvas.height());
-    set_up(&mut encoder);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels).and_then(|()| writer.finish())?;
-    Ok(file)
+    paint(&tree, scale)?.encode_png().map_err(|error| failure(error.to_string()))
 }
 
 /// In 128 colours, since every player keeps a copy of every turn's picture. Nobody has asked for it,
@@ -60,12 +39,14 @@ pub fn for_mail(svg: &str) -> Option<Vec<u8>> {
     let palette = color_quant::NeuQuant::new(30, 128, canvas.data());
     let indexed: Vec<u8> =
         canvas.data().par_chunks(4).map(|it| palette.index_of(it) as u8).collect();
-    let colours = |encoder: &mut Encoder| {
-        encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette.color_map_rgb());
-        encoder.set_filter(png::Filter::NoFilter);
-    };
-    encoded(&canvas, &indexed, colours).ok()
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, canvas.width(), canvas.height());
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(palette.color_map_rgb());
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header().ok()?;
+    writer.write_image_data(&indexed).and_then(|()| writer.finish()).ok()?;
+    Some(file)
 }
 
 /// Each run of text would index the font's old table of kerning anew, and then use its newer one.
