@@ -109,7 +109,7 @@ fn base64(bytes: impl AsRef<[u8]>) -> String {
     data_encoding::BASE64_MIME.encode(bytes.as_ref())
 }
 
-/// A block as `docs/receiving.md` specifies it.
+/// A block as `docs/format-files.md` specifies it.
 fn block_of(game: &str, events: &[u8]) -> String {
     let mut deflater = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::fast());
     deflater.write_all(events).unwrap();

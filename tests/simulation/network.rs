@@ -135,7 +135,7 @@ impl Network {
         if failure.is_some() { Err("connection reset".to_owned()) } else { reply }
     }
 
-    /// A call about one game that no client made, as `docs/hosting.md` specifies it. Gives the news.
+    /// A call about one game that no client made, as `docs/format-files.md` has it. Gives the news.
     pub fn post(
         &self,
         address: &str,

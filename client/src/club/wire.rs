@@ -1,4 +1,4 @@
-//! What a player's program and a club say to each other. `docs/hosting.md` specifies it.
+//! What a player's program and a club say to each other. `docs/format-files.md` specifies it.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Events as a block of text that survives being pasted. `docs/receiving.md` specifies it.
+//! Events as a block of text that survives being pasted. `docs/format-files.md` specifies it.
 
 use std::collections::BTreeSet;
 use std::io::{Read, Write};

@@ -34,7 +34,7 @@ clubTest("the verdict, the result and the pictures come from the log", async (cl
   assert.deepEqual(await page.evaluate(() => indexedDB.databases()), []);
   assert.match(
     club.read("site/format.txt"),
-    /^# The log, format 1$[^]*pbem\/1\/die[^]*^# The log, format 2$/m,
+    /^# The log$[^]*pbem\/1\/die[^]*pbem\/2\/shuffle[^]*^# Files and programs$/m,
   );
 
   const whole = club.read(file);

@@ -31,7 +31,7 @@ pub fn log(input: &[u8]) {
     }
 }
 
-/// A block as `docs/receiving.md` has it.
+/// A block as `docs/format-files.md` has it.
 fn block(game: Hash, packed: &[u8]) -> String {
     let payload = [&game.0, packed].concat();
     let letters = BASE32_NOPAD.encode(&[&payload[..], &Sha256::digest(&payload)[..8]].concat());

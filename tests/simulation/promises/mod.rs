@@ -64,7 +64,7 @@ impl Witness {
     }
 }
 
-/// A call and its reply, as `docs/hosting.md` specifies them.
+/// A call and its reply, as `docs/format-files.md` specifies them.
 struct Wire {
     caller: Seat,
     club: String,

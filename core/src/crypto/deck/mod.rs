@@ -1,4 +1,4 @@
-//! Cards under everyone's lock: ElGamal on ristretto255, as `docs/format-2.md` has it.
+//! Cards under everyone's lock: ElGamal on ristretto255, as `docs/format.md` has it.
 //!
 //! UNAUDITED. This folder is the one construction that pbem writes for itself.
 

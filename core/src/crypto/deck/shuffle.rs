@@ -1,6 +1,6 @@
 //! Terelius and Wikström's proof that one pile is another, shuffled and locked afresh.
 //!
-//! The letters are those of `docs/format-2.md`. The prover's arithmetic is constant-time, and it
+//! The letters are those of `docs/format.md`. The prover's arithmetic is constant-time, and it
 //! never looks anything up by a secret place.
 
 use curve25519_dalek::constants::RISTRETTO_BASEPOINT_POINT as G;
