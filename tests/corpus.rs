@@ -50,7 +50,7 @@ fn every_log_replays_to_its_recorded_story_and_result() {
     assert_eq!(kinds.len() + 1, 3 * 14, "{kinds:?}");
     assert_eq!(
         Vec::from_iter(editions).join(", "),
-        "1 dbm 1, 1 open 1, 1 siege 1, 2 dbm 2, 2 dbm 3, 2 open 1, 2 siege 2, 2 siege 3, 2 table 1"
+        "1 dbm 1, 1 open 1, 1 siege 1, 2 dbm 2, 2 dbm 3, 2 open 1, 2 siege 2, 2 siege 3, 2 table 1, 2 table 2"
     );
     judge.ok("verify logs --keys keys");
 }

@@ -18,7 +18,8 @@ fn main() {
     for folder in std::env::args().skip(1).filter(|it| !it.starts_with('-')) {
         let file = |name: &str| std::fs::read(Path::new(&folder).join(name)).unwrap();
         let read = |name| serde_json::from_slice::<Value>(&file(name)).unwrap();
-        let sitting = Sitting::new(&[("module.vmod".to_owned(), file("module.vmod"))], "start");
+        let sitting =
+            Sitting::new(&[("module.vmod".to_owned(), file("module.vmod"))], "start").unwrap();
         let (recording, records) =
             (Recording::new(sitting, &read("start.json")), read("commands.json"));
         let menus = if only.is_empty() {

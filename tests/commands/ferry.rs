@@ -1,10 +1,12 @@
 //! Buttons, decks, loops and the like, on a module of our own. Each result follows from VASSAL's manual.
 
-use pbem_core::{Selection, Turn};
+use pbem_core::{Chance, Selection, Turn};
 use pbem_table::table::stage::{Lies, Sight};
 
 use super::sitting::{Sitting, report};
 use crate::vassal::zip;
+
+const FERRY: &str = include_str!("../fixtures/modules/ferry.xml");
 
 fn ferry() -> Sitting {
     ferry_with(&[])
@@ -12,13 +14,16 @@ fn ferry() -> Sitting {
 
 /// With each of these texts in the place of another.
 fn ferry_with(changes: &[(&str, &str)]) -> Sitting {
-    let file = include_str!("../fixtures/modules/ferry.xml").to_owned();
-    let file = changes.iter().fold(file, |file, (old, new)| {
+    let file = changes.iter().fold(FERRY.to_owned(), |file, (old, new)| {
         assert!(file.contains(old), "{old}");
         file.replace(old, new)
     });
+    sitting_at(&file).unwrap()
+}
+
+fn sitting_at(file: &str) -> Option<Sitting> {
     let module = zip(&[("buildFile.xml", file.as_bytes())]);
-    Sitting::new(&[("ferry.vmod".to_owned(), module)], "ferry").at(0)
+    Some(Sitting::new(&[("ferry.vmod".to_owned(), module)], "ferry")?.at(0))
 }
 
 fn after(sitting: &Sitting, orders: &[&str]) -> Turn {
@@ -196,4 +201,50 @@ fn a_property_that_is_made_of_itself_stops_its_command() {
     assert!(
         sitting.turn().order("use Boat Row thrice").unwrap_err().reason.contains("goes on and on")
     );
+}
+
+/// Fields change places, and what a turn then accepts, the verifier must accept too.
+#[test]
+fn a_bent_modules_commands_are_given_or_refused() {
+    const ODD: [&str; 8] = [
+        "",
+        "-1",
+        "2147483647",
+        "-2147483648",
+        "true",
+        "{Stroke * Miles}",
+        "{StackSize}",
+        "$PieceName$",
+    ];
+    let rounds = std::env::var("PBEM_GAMES").map_or(25, |it| it.parse().unwrap());
+    let (fields, mut chance, mut given) =
+        (Vec::from_iter(FERRY.split(';')), Chance::new([27; 32]), 0);
+    let plain = Vec::from_iter((0..fields.len()).filter(|&it| !fields[it].contains(['<', '>'])));
+    for _ in 0..rounds {
+        let mut bent = fields.clone();
+        for _ in 0..12 {
+            let [at, other] = [(); 2].map(|()| *chance.pick(&plain).unwrap());
+            bent[at] =
+                if chance.below(2) == 0 { fields[other] } else { chance.pick(&ODD).unwrap() };
+        }
+        let Some(mut sitting) = sitting_at(&bent.join(";")) else { continue };
+        let turn = sitting.turn();
+        let choices = ["p1", "p2", "buttons", "waves"]
+            .into_iter()
+            .flat_map(|it| turn.choices(Some(it)).unwrap_or_default());
+        let orders = choices
+            .map(|it| it.order)
+            .filter(|it| it.starts_with("use") || it.starts_with("press"));
+        let orders = Vec::from_iter(
+            orders.filter(|it| !it.contains("Tide")).chain(["move p1 to 70,70".to_owned()]),
+        );
+        let mut accepted = Vec::new();
+        for order in &orders {
+            let mut turn = after(&sitting, &accepted);
+            accepted.extend(turn.order(order).is_ok().then_some(order.as_str()));
+        }
+        sitting.play(&accepted).unwrap();
+        given += accepted.len();
+    }
+    assert!(given > 3 * rounds, "{given}");
 }

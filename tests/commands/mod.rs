@@ -21,6 +21,7 @@ fn heron_marsh() -> Sitting {
         &["heron-marsh.vmod", "start.vsav"].map(|it| (it.to_owned(), fixture(it))),
         "start",
     )
+    .unwrap()
 }
 
 #[test]

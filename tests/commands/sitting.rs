@@ -32,12 +32,12 @@ pub struct Seen {
 }
 
 impl Sitting {
-    /// Of the set-up with that name, once its decks are shuffled. Ann has the first side.
-    pub fn new(files: &[(String, Vec<u8>)], set_up: &str) -> Self {
+    /// Of the set-up with that name, once its decks are shuffled. Ann has the first side. `None` if
+    /// the import does not give it.
+    pub fn new(files: &[(String, Vec<u8>)], set_up: &str) -> Option<Self> {
         let home = Home::on(Arc::new(Memory::new("ann")));
-        let made = modules::import(&home, files).unwrap().scenarios;
-        let scenario =
-            Scenario::parse(&made.iter().find(|it| it.name == set_up).unwrap().json).unwrap();
+        let made = modules::import(&home, files).ok()?.scenarios;
+        let scenario = Scenario::parse(&made.iter().find(|it| it.name == set_up)?.json).unwrap();
         let (own_copy, keys) =
             (home.kit(&scenario), [1, 2].map(|it| Key::from_seed(Hex([it; 32]))));
         let private = home.catalogue(&scenario).unwrap().private;
@@ -50,7 +50,7 @@ impl Sitting {
         );
         let mut sitting = Self { log: log.unwrap(), private, keys, own_copy };
         (0..3).for_each(|_| sitting.play(&[]).unwrap());
-        sitting
+        Some(sitting)
     }
 
     pub fn mover(&self) -> usize {
