@@ -122,6 +122,17 @@ fn a_draw_is_a_deal_and_after_a_reshuffle_it_waits_for_the_others() {
         (0..3).for_each(|_| sitting.play(&[]).unwrap());
         *sitting = sitting.at(0);
     };
+    let burnt = after(&sitting, &["use waves Burn one"]);
+    assert_eq!(report(&burnt), "1 to Used");
+    assert_eq!(
+        sitting
+            .seen(&burnt)
+            .things
+            .iter()
+            .filter(|it| it.lies == Lies::InPile("used".into()))
+            .count(),
+        1
+    );
     let drawn = sitting.seen(&after(&sitting, &["use waves Draw two"])).things;
     assert!(drawn.iter().filter(|it| it.is_card).all(|it| it.sight == Sight::Unread));
     sitting.play(&["use waves Draw two"]).unwrap();

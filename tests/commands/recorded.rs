@@ -325,9 +325,7 @@ impl Recording {
             Vec::from_iter(each(&record["report"]).map(text).filter(|it| !is_of_the_move(it)))
                 .join("\n");
         let fault = match given {
-            Err(refusal) if !refusal.reason.contains("would change nothing") => {
-                Some(refusal.reason)
-            }
+            Err(refusal) => Some(refusal.reason),
             _ if theirs != ours => Some(format!(
                 "only in VASSAL: {:?}\nonly here: {:?}",
                 Vec::from_iter(theirs.difference(&ours).take(6)),

@@ -46,8 +46,12 @@ pub enum Job {
         by: i64,
     },
     Shuffle(Text),
-    /// Into the deck that it feeds.
-    SendAll(Text),
+    /// Some or all of a deck's cards, into the deck with that title.
+    Send {
+        cards: Box<Selector>,
+        to: Text,
+        report: Text,
+    },
     ClearMoved,
     /// In words that follow "it".
     Cannot(&'static str),
@@ -148,7 +152,33 @@ impl Toolbars {
             _ => element.first_of(&["tooltip", "name", "buttonText", "text"]),
         };
         let named = |attribute, usual: &str| element.get(attribute).map_or(usual.to_owned(), plain);
+        let cards_of = |condition, count| {
+            let deck = within.deck.map_or("", |it| &decks[it].0.title);
+            Box::new(Selector {
+                among: Among::Deck(deck.into()),
+                ..Selector::read(condition, "", count)
+            })
+        };
         match element.class() {
+            "DeckSendKeyCommand" | "DeckSortKeyCommand" => {
+                let chosen = |switch, attribute, usual| {
+                    if element.is(switch) { element.word(attribute) } else { usual }
+                };
+                let job = match element.class() {
+                    "DeckSortKeyCommand" => Job::Cannot("sorts a pile"),
+                    _ if element.is("stop") => Job::Cannot("turns cards over until it finds one"),
+                    _ => Job::Send {
+                        cards: cards_of(
+                            chosen("sendMatching", "matchExpression", ""),
+                            chosen("limitTotal", "limitExpression", "-1"),
+                        ),
+                        to: chosen("variableDeck", "deckExpression", element.word("targetDeck"))
+                            .into(),
+                        report: text("reportFormat"),
+                    },
+                };
+                self.buttons.push(button(named("menuText", ""), "hotkey", vec![job]));
+            }
             "MassKeyCommand"
             | "GlobalKeyCommand"
             | "StartupGlobalKeyCommand"
@@ -223,7 +253,11 @@ impl Toolbars {
                     ));
                 }
                 if element.is("reshufflable") {
-                    let job = Job::SendAll(text("reshuffleMessage"));
+                    let job = Job::Send {
+                        cards: cards_of("", "-1"),
+                        to: text("reshuffleTarget"),
+                        report: text("reshuffleMessage"),
+                    };
                     self.buttons.push(button(
                         named("reshuffleCommand", ""),
                         "reshuffleHotkey",

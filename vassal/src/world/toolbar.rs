@@ -1,5 +1,6 @@
 //! Pressing a module's buttons.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use pbem_ruleset::rolls::COMMENT;
@@ -141,18 +142,15 @@ impl<'a> World<'a> {
                 self.outcome.get_mut().shuffles.extend(deck.map(|it| it.pile.clone()));
                 self.tell_with(asker, report, &of_deck)
             }
-            Job::SendAll(report) => {
-                let Some((from, to)) = button.deck.zip(deck.and_then(|it| module.deck(&it.feeds)))
-                else {
-                    return Ok(());
-                };
-                self.meter.spend(self.stage.things.len())?;
-                let mut all = Vec::from_iter(
-                    self.all().filter(|&at| self.is_in(at, None, &Spread::Deck(from))),
-                );
-                all.sort_by_key(|&at| -self.thing(at).height);
-                self.tell_with(asker, report, &of_deck)?;
-                all.into_iter().try_for_each(|at| self.put_in_deck(at, to))
+            Job::Send { cards, to, report } => {
+                let title = to.text(&self.view(asker))?;
+                let (Some(to), sent) = (module.deck(&title), Cell::new(0)) else { return Ok(()) };
+                self.each_selected(asker, cards, &|_| Ok(true), &|world, at| {
+                    sent.set(sent.get() + 1);
+                    world.put_in_deck(at, to)
+                })?;
+                let more = [("targetDeck", title), ("sentCount", sent.get().to_string())];
+                self.tell_with(asker, report, &[of_deck, more].concat())
             }
             Job::ClearMoved => {
                 self.meter.spend(self.stage.things.len())?;

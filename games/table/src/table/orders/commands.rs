@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pbem_ruleset::pointing::Menu;
-use pbem_ruleset::{Chance, Choice, Hint, Refusal, advice};
+use pbem_ruleset::{Chance, Choice, Hint, Planned, Refusal, advice};
 
 use super::consent::Wishes;
 use super::enacting::Heading;
@@ -264,9 +264,11 @@ impl<'a> Player<'a> {
         let heading = Heading::Command(name.clone(), piece);
         let planned =
             self.enact_with_consent((&stage, &after, outcome), &things, heading, wishes, chance)?;
-        Some(planned)
-            .filter(|it| !it.is_empty())
-            .ok_or_else(|| Refusal::new(format!("\"{name}\" would change nothing now")))
+        Ok(if planned.is_empty() {
+            vec![Planned::Aside(format!("\"{name}\" changes nothing now."))]
+        } else {
+            planned
+        })
     }
 }
 
