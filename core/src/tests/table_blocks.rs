@@ -150,7 +150,7 @@ fn module(armour: &str) -> Option<OwnCopy> {
     let counters: std::collections::BTreeMap<_, _> =
         ["Tiger", "Panther"].map(tank).map(|it| (it.hash(), it)).into();
     let tray = vec![("Tanks".to_owned(), counters.keys().copied().collect())];
-    Some(Arc::new(Kit { counters, tray }))
+    Some(Arc::new(Kit { counters, tray, ..Kit::default() }))
 }
 
 fn with_module(club: &mut Circle, seat: &str, text: &str) {
