@@ -113,7 +113,7 @@ fn players_agree_to_hand_a_seat_and_its_secrets_to_a_friend() {
     bob.mail("2.pbem", &alice);
     alice.ok("accept");
     alice.ok("send --file 3.pbem --to bob");
-    bob.ok("receive 3.pbem").says("passed to another key");
+    bob.ok("receive 3.pbem").says("Your seat has passed to a substitute");
     bob.exits(2, "say 'one more thing'").says("another key");
     dave.ok("receive 3.pbem").says("Your move");
     dave.ok("show").says("left hook");

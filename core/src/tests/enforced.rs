@@ -37,7 +37,15 @@ static SIGHTED: LazyLock<Circle> = LazyLock::new(|| {
     let awaits_reveal = |circle: &Circle| {
         matches!(circle.game().position.waiting(), pbem_ruleset::Waiting::Reveal { .. })
     };
-    snow_set_up().bots_until(|circle| awaits_reveal(circle) || circle.game().has_ended()).clone()
+    // A counter that is sighted as it moves is revealed in that turn, so not every game has this.
+    let game = |seed: u32| {
+        let mut circle = snow_set_up();
+        circle.turn("bob", |turn| {
+            turn.say(&seed.to_string(), Vec::new()).and_then(|()| turn.play_at(Level::Easy))
+        });
+        circle.bots_until(|circle| awaits_reveal(circle) || circle.game().has_ended()).clone()
+    };
+    (0..20).map(game).find(awaits_reveal).expect("no Roman sighted a counter in these games")
 });
 
 #[test]
@@ -74,7 +82,6 @@ fn signed_cheats_in_the_snow_are_fouls_that_name_the_rule() {
 
 #[test]
 fn a_sighted_counter_cannot_be_withheld() {
-    assert!(!SIGHTED.game().has_ended(), "no Roman sighted a counter in this game");
     SIGHTED.foul("bob", "act", json!({"do": "done"}), "bob", "may not be withheld");
     SIGHTED.foul("bob", "ask", json!({"nonce": Hex([0; 16])}), "alice", "may not be withheld");
     let objective = seal_of(&SIGHTED, "objective");
@@ -257,7 +264,8 @@ fn a_ruling_that_races_the_dice_gives_way_to_them() {
         let referee = Player { dropped: Some(dropped), ..answered.player("judge") };
         let settling = Turn::begin(&answered.log, referee, Chance::new([0; 32])).unwrap();
         answered.log = settling.sign(answered.log.clone(), &key("judge"), None, NOW).unwrap();
-        assert!(answered.story().contains("which held: reveal"));
+        let remarks = answered.game().remarks();
+        assert!(remarks.iter().any(|it| it.to_string().contains("which held: reveal")));
         assert_eq!(answered.turn("bob", |turn| turn.play_at(Level::Easy)).game().outcome(), None);
     }
 }

@@ -35,11 +35,14 @@ pub struct Unsigned {
     pub order: Vec<String>,
 }
 
-/// Each view's frames, as in `frames`, and the story.
+/// One view's frames, as in `frames`, and the parts of its last.
+type Reel = (Vec<Vec<Edit<usize>>>, Vec<Part>);
+
+/// Each view's frames, and the story.
 #[derive(Default)]
 struct Film {
     places: HashMap<Part, usize>,
-    views: [(Vec<Vec<Edit<usize>>>, Vec<Part>); 2],
+    views: [Reel; 2],
     events: Vec<Value>,
 }
 
