@@ -96,7 +96,10 @@ clubTest("an event is cited by its anchor, with scripts or without", async (club
   const address = `${pathToFileURL(club.path("demo/game.html"))}#e12`;
   const [reader, replay] = [await club.page({ javaScriptEnabled: false }), await club.page()];
   await reader.goto(address);
-  assert.match(await reader.locator("article:target").innerText(), /^12 \w+, 20\d\d-.*\n+\w/);
+  assert.match(
+    await reader.locator("article:target").innerText(),
+    /^12 \w+, 1 January 2026, .*\n+\w/,
+  );
   assert.ok((await reader.locator("figure [data-unit]").count()) > 10);
   await replay.goto(address);
   await replay.locator('.viewer[data-at="12"]').waitFor();
