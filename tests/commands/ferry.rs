@@ -21,12 +21,12 @@ fn ferry_with(changes: &[(&str, &str)]) -> Sitting {
     sitting_at(&file).unwrap()
 }
 
-fn sitting_at(file: &str) -> Option<Sitting> {
+pub fn sitting_at(file: &str) -> Option<Sitting> {
     let module = zip(&[("buildFile.xml", file.as_bytes())]);
     Some(Sitting::new(&[("ferry.vmod".to_owned(), module)], "ferry")?.at(0))
 }
 
-fn after(sitting: &Sitting, orders: &[&str]) -> Turn {
+pub fn after(sitting: &Sitting, orders: &[&str]) -> Turn {
     let mut turn = sitting.turn();
     orders.iter().for_each(|it| turn.order(it).unwrap_or_else(|refusal| panic!("{it}: {refusal}")));
     turn
@@ -165,6 +165,50 @@ fn a_draw_is_a_deal_and_after_a_reshuffle_it_waits_for_the_others() {
     assert_eq!(hand(&sitting), [Sight::Mine; 2]);
     let things = sitting.seen(&sitting.turn()).things;
     assert_eq!(things.iter().filter(|it| it.lies == Lies::InPile("waves".into())).count(), 3);
+}
+
+/// With a button that gives Wave 3, wherever it is, the key to which that trait answers.
+fn seeking(its_trait: &str) -> Sitting {
+    let button = "<GlobalKeyCommand buttonText='Seek' hotkey='57358,0,Swell' filter='{BasicName == \"Wave 3\"}'/>";
+    ferry_with(&[
+        ("<DiceButton", &format!("{button}<DiceButton")),
+        (
+            "</GameModule>",
+            "<PlayerHand mapName='Other hand' side='South'><BoardPicker/></PlayerHand></GameModule>",
+        ),
+        (
+            "gpid='13'>+/null/sendto;;57358,0,Draw;Hand;;10;10",
+            &format!("gpid='13'>+/null/{its_trait}"),
+        ),
+    ])
+}
+
+#[test]
+fn a_card_that_nobody_can_see_answers_if_it_does_not_matter_where_it_is() {
+    let mut sitting = seeking("setprop;Miles;true,0,99,false;:57358\\,0\\,Swell:I\\,3");
+    // By the end it has been in the deck, and in one hand or the other.
+    for draws in [&["draw waves 2"][..], &["draw waves 3"], &[]] {
+        for seat in [0, 1] {
+            let sitting = sitting.at(seat);
+            let turn = after(&sitting, &["press Seek"]);
+            assert_eq!(sitting.seen(&turn).values["Miles"], "3");
+            assert_eq!(report(&turn), "");
+        }
+        sitting.play(draws).unwrap();
+        (0..2).for_each(|_| sitting.play(&[]).unwrap());
+    }
+}
+
+#[test]
+fn a_command_is_refused_whole_if_it_matters_where_a_face_down_card_is() {
+    let refused = |its_trait| seeking(its_trait).turn().order("press Seek").unwrap_err().reason;
+    assert!(refused("return;;57358,0,Swell;Used").contains("a card that you cannot read"));
+
+    let mut sitting = seeking("report;57358\\,0\\,Swell;It is in $CurrentMap$");
+    assert_eq!(report(&after(&sitting, &["press Seek"])), "It is in Sound");
+    sitting.play(&["draw waves 1"]).unwrap();
+    let refusal = sitting.turn().order("press Seek").unwrap_err();
+    assert!(refusal.reason.contains("a card that you cannot read"));
 }
 
 #[test]

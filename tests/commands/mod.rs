@@ -1,5 +1,6 @@
 //! Modules' commands. What VASSAL itself did with Heron Marsh's is in `commands.json`.
 
+mod attachments;
 mod ferry;
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 mod recorded;

@@ -9,7 +9,7 @@ use pbem_ruleset::pointing::{Menu, Selection};
 use pbem_table::table::stage::{Cover, Lies, Thing, Unit};
 use serde_json::{Value, json};
 
-use super::sitting::{Seen, Sitting, report, unit};
+use super::sitting::{SEATS, Seen, Sitting, report, unit};
 
 type Facts = BTreeSet<String>;
 
@@ -49,9 +49,13 @@ fn letters(report: &str) -> String {
     let bare = parts.fold(first, |all, it| {
         all + it.split_once('>').filter(|_| is_tag(it)).map_or(it, |it| it.1)
     });
-    let bare = ["&nbsp;", "&lt;", "&gt;", "&amp;", "&quot;"]
-        .iter()
-        .fold(bare, |all, it| all.replace(it, ""));
+    // An entity may lack its semicolon.
+    let is_in_one = |c: char| c.is_ascii_alphanumeric() || c == '#';
+    let bare = bare.split('&').enumerate().map(|(at, it)| match at {
+        0 => it,
+        _ => it.trim_start_matches(is_in_one),
+    });
+    let bare = String::from_iter(bare);
     bare.to_lowercase().chars().filter(char::is_ascii_alphanumeric).collect()
 }
 
@@ -302,10 +306,14 @@ impl Recording {
             (None, _) if record["piece"].is_string() => {
                 return Trial { fault: Some("no such piece".into()), took: Duration::ZERO };
             }
-            (None, _) => format!(
-                "press {}",
-                typed(if letters(&typed("text")).is_empty() { "tooltip" } else { "text" })
-            ),
+            (None, _) => {
+                let title = text(
+                    &record[if letters(&typed("text")).is_empty() { "tooltip" } else { "text" }],
+                );
+                let mut buttons = turn.choices(Some("buttons")).unwrap_or_default().into_iter();
+                let button = buttons.find(|it| letters(&it.about) == letters(&title));
+                button.map_or(format!("press {title}"), |it| it.order)
+            }
         };
         let answer = record["typed"].as_str().map(|it| format!(" = {it}")).unwrap_or_default();
         let start = Instant::now();
@@ -321,9 +329,13 @@ impl Recording {
         let is_of_the_move = |line: &String| {
             !record["to"].is_null() && line.contains(" moves ") && line.ends_with('*')
         };
-        let said =
-            Vec::from_iter(each(&record["report"]).map(text).filter(|it| !is_of_the_move(it)))
-                .join("\n");
+        // Our dice are told when they fall, and an alert is a line of the report.
+        let is_of_dice = |line: &String| record["chance"] == true && line.starts_with("*** ");
+        let lines =
+            each(&record["report"]).map(text).filter(|it| !is_of_the_move(it) && !is_of_dice(it));
+        let alerts = each(&record["dialogs"]).filter(|it| it["title"] == "Alert Message");
+        let said = Vec::from_iter(lines.chain(alerts.map(|it| text(&it["message"])))).join("\n");
+        let said = said.replace(&text(&record["player"]), SEATS[sitting.mover()]);
         let fault = match given {
             Err(refusal) => Some(refusal.reason),
             _ if theirs != ours => Some(format!(

@@ -6,9 +6,8 @@ use crate::module::Module;
 use crate::module::traits::Nature;
 
 /// By a trait's id, or the end of a component's class.
-const LACKED: [(&str, &[&str]); 6] = [
+const LACKED: [(&str, &[&str]); 5] = [
     ("pieces' spreadsheets", &["table"]),
-    ("attachments of one piece to another", &["attach"]),
     ("sounds", &["playSound"]),
     ("clocks", &["ChessClockControl"]),
     ("range lines and areas of effect", &["LOS_Thread", "AreaOfEffect"]),

@@ -33,7 +33,7 @@ pub fn id_for(unit: Unit) -> String {
     }
 }
 
-fn unit_in(id: &str) -> Option<Unit> {
+pub fn unit_in(id: &str) -> Option<Unit> {
     match id.split_at_checked(1)? {
         ("p", number) => number.parse().ok().map(Unit::Piece),
         ("c", number) => number.parse().ok().map(Unit::Card),

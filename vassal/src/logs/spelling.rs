@@ -10,9 +10,10 @@ use super::windows::harmless;
 use crate::files::sequence::{Fields, join, nest};
 use crate::game::OURS;
 use crate::module::Module;
+use crate::module::attachment::Attachment;
 use crate::module::kind::{Kind, MOVED};
 use crate::module::traits::{Nature, Trait};
-use crate::world::World;
+use crate::world::{Subject, World};
 
 /// The password of every stand-in that is another side's.
 pub const OTHERS: &str = "pbem-other-side";
@@ -212,6 +213,11 @@ impl Speller<'_> {
                 world.mat_under(kind, &thing.lies).map_or("noMat", |it| &ids[it]).to_owned()
             }
             _ if kind.slot.is_empty() => it.start.clone(),
+            Nature::Attachment(_) => {
+                let attached =
+                    world.attached(Subject { at, thing, kind }, place).unwrap_or_default();
+                Attachment::state(&Vec::from_iter(attached.into_iter().map(|it| ids[it].clone())))
+            }
             Nature::Layer(_) => kind.level(thing, place).to_string(),
             Nature::Rotator { facings: 1, .. } => format!("{}.0", -kind.angle(thing, place)),
             Nature::Rotator { facings, .. } => {

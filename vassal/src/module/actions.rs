@@ -1,6 +1,7 @@
 //! What each trait does, and on which keys, as VASSAL spells that.
 
 use super::Key;
+use super::attachment::Attachment;
 use super::effects::{
     Action, Broadcast, Change, Destination, Effect, Goal, Lasts, Limits, Locations, Placing, Reach,
     Repeat, Selector, Trigger, parameters,
@@ -122,9 +123,17 @@ pub fn actions(fields: &Fields) -> Vec<Action> {
                 is_for_all_maps: fields.text(6) == "false",
             })),
         ),
-        "attach" => [3, 5, 14]
-            .map(|name| action(fields, name, name + 1, Effect::Cannot("attaches pieces to others")))
-            .into(),
+        "attach" if !Attachment::read(fields).is_automatic => {
+            let selector = Selector {
+                range: range(fields, [8, 9, 10, 11]),
+                ..Selector::read(fields.text(7), fields.text(13), fields.or(12, "-1"))
+            };
+            vec![
+                action(fields, 3, 4, Effect::Attach(selector.into())),
+                action(fields, 14, 15, Effect::Detach(fields.text(16).into())),
+                action(fields, 5, 6, Effect::Detach("".into())),
+            ]
+        }
         _ => Vec::new(),
     }
 }

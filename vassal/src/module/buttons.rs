@@ -52,7 +52,7 @@ pub enum Job {
         to: Text,
         report: Text,
     },
-    ClearMoved,
+    ClearMoved(Text),
     /// In words that follow "it".
     Cannot(&'static str),
 }
@@ -282,7 +282,7 @@ impl Toolbars {
                 self.buttons.push(button(
                     element.first_of(&["markUnmovedText", "markUnmovedTooltip"]),
                     "markUnmovedHotkey",
-                    vec![Job::ClearMoved],
+                    vec![Job::ClearMoved(text("markUnmovedReport"))],
                 ));
             }
             _ => {}
@@ -291,7 +291,7 @@ impl Toolbars {
 
     /// Once all are added. A button that another presses has no place of its own.
     pub fn arrange(&mut self, has_moved_marks: bool) {
-        self.buttons.retain(|it| has_moved_marks || !matches!(it.jobs[..], [Job::ClearMoved]));
+        self.buttons.retain(|it| has_moved_marks || !matches!(it.jobs[..], [Job::ClearMoved(_)]));
         for (window, name, texts) in &self.menus {
             let listed = self.buttons.iter_mut().filter(|it| {
                 (it.window == *window || window.is_none())

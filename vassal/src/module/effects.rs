@@ -74,13 +74,13 @@ pub enum Effect {
     Clone,
     Broadcast(Box<Broadcast>),
     Hotkey(Key),
+    Attach(Box<Selector>),
+    Detach(Condition),
     /// A click on the piece gives it its key.
     Click,
     /// It changes only what VASSAL shows or plays. With words, the menu greys it for that reason.
     Nothing(Option<&'static str>),
     Chance,
-    /// In words that follow "it".
-    Cannot(&'static str),
 }
 
 /// Where the search for a global property starts.
@@ -231,7 +231,8 @@ pub enum Among {
     OwnZone,
     OwnPlace,
     OwnMat,
-    Attached,
+    /// By an attachment's name, and a piece's name or its place in that list. Either may be empty.
+    Attached([Text; 2]),
     Map,
     Zone(Text),
     Place(Text),
@@ -250,7 +251,7 @@ impl Selector {
             "CURZONE" => Among::OwnZone,
             "CURLOC" => Among::OwnPlace,
             "CURMAT" => Among::OwnMat,
-            "CURATTACH" => Among::Attached,
+            "CURATTACH" => Among::Attached([14, 15].map(text)),
             "ZONE" => Among::Zone(text(5)),
             "LOCATION" => Among::Place(text(6)),
             "XY" => Among::Point([7, 8].map(text)),

@@ -7,6 +7,7 @@ use pbem_table::table::stage::Thing;
 use pbem_table::table::values::LONGEST;
 
 use super::Key;
+use super::attachment::Attachment;
 use super::effects::{Action, Effect};
 use super::layer::Layer;
 use super::traits::{Label, Nature, Trait};
@@ -25,6 +26,7 @@ pub struct Kind {
     /// Its counter's layers and captions, from the bottom up.
     pub layers: Vec<(usize, Driven)>,
     pub captions: Vec<(usize, Driven)>,
+    attachments: Vec<usize>,
     /// The trait whose text is the piece's own label.
     label: Option<usize>,
     /// Of one that stands in for a card that cannot be read, what only some such cards have.
@@ -63,6 +65,9 @@ fn property_names(it: &Trait) -> Vec<String> {
         Nature::Owners(_) => just(&["Restricted"]),
         Nature::Mat(_) => just(&["MatName", "MatID", "MatNumCargo"]),
         Nature::Cargo => just(&["IsCargo"]),
+        Nature::Attachment(it) => {
+            just(&["AttachName", "AttachCount", &format!("{}_AttachCount", it.name)])
+        }
         _ => Vec::new(),
     }
 }
@@ -78,13 +83,14 @@ impl Kind {
         for (place, it) in traits.iter().enumerate().rev() {
             properties.extend(property_names(it).into_iter().map(|name| (name, place)));
         }
-        let (layers, captions, label, unsure, listeners) = Default::default();
+        let (layers, captions, attachments, label, unsure, listeners) = Default::default();
         let mut kind = Self {
             slot: slot.to_owned(),
             traits,
             properties,
             layers,
             captions,
+            attachments,
             label,
             unsure,
             listeners,
@@ -98,6 +104,7 @@ impl Kind {
                 Nature::Layer(layer) if layer.levels.iter().any(|it| !it.0.trim().is_empty()) => {
                     kind.layers.push((place, kind.driver_of_layer(place, layer, globals)))
                 }
+                Nature::Attachment(_) => kind.attachments.insert(0, place),
                 Nature::Label(label) => {
                     let can_change = it.actions.iter().any(|it| it.key.is_some());
                     if can_change
@@ -276,6 +283,18 @@ impl Kind {
 
     pub fn layer(&self, place: usize) -> Option<&Layer> {
         if let Nature::Layer(layer) = &self.traits[place].nature { Some(layer) } else { None }
+    }
+
+    pub fn attachment(&self, place: usize) -> Option<&Attachment> {
+        if let Nature::Attachment(it) = &self.traits[place].nature { Some(it) } else { None }
+    }
+
+    pub fn attachments(&self) -> impl Iterator<Item = (usize, &Attachment)> {
+        self.attachments.iter().filter_map(|&place| Some((place, self.attachment(place)?)))
+    }
+
+    pub fn attachments_called(&self, name: &str) -> impl Iterator<Item = (usize, &Attachment)> {
+        self.attachments().filter(move |it| it.1.name == name)
     }
 
     /// Those that a trait can show, by level.

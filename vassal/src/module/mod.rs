@@ -1,6 +1,7 @@
 //! What a `buildFile` means: a module's pieces, windows and properties.
 
 mod actions;
+pub mod attachment;
 pub mod buttons;
 pub mod dice;
 pub mod effects;

@@ -1,6 +1,7 @@
 //! One trait of a piece, as VASSAL spells it: what it makes the piece, and what it does on which keys.
 
 use super::actions::actions;
+use super::attachment::Attachment;
 use super::effects::Action;
 use super::layer::Layer;
 use crate::expression::Text;
@@ -57,6 +58,7 @@ pub enum Nature {
     SubMenu(String, Vec<String>),
     Mat(String),
     Cargo,
+    Attachment(Attachment),
     Prototype(String),
     Plain,
     /// One that we know nothing of.
@@ -140,6 +142,7 @@ fn nature(text: &str, fields: &Fields, start: &str) -> Nature {
         "submenu" => Nature::SubMenu(word(1), list(fields.text(2))),
         "mat" => Nature::Mat(word(1)),
         "matPiece" => Nature::Cargo,
+        "attach" => Nature::Attachment(Attachment::read(fields)),
         "prototype" => Nature::Prototype(word(1)),
         "macro" | "restrict" | "report" | "hideCmd" | "setprop" | "setpieceprop" | "sendto"
         | "translate" | "return" | "placemark" | "replace" | "delete" | "clone" | "globalkey"

@@ -34,6 +34,7 @@ impl View<'_> {
                 let pixels = f64::from(a[0] - b[0]).hypot((a[1] - b[1]).into()).round() as i32;
                 Ok(Value::Whole(if name == "Range" { map.range(a, b) } else { pixels }))
             }
+            ("GetAttachProperty" | "MaxAttach" | "MinAttach", _) => self.of_attached(name, &texts),
             _ if let Some(among) = name.strip_prefix("Sum") => self.tally(name, among, true, texts),
             _ if let Some(among) = name.strip_prefix("Count") => {
                 self.tally(name, among, false, texts)
@@ -51,9 +52,13 @@ impl View<'_> {
         };
         let condition = Condition::from(&*condition.map(|it| texts.remove(it)).unwrap_or_default());
         let asked = condition.asked_by(self)?;
-        let summed = Some(if among == "Range" { 2 } else { 0 })
-            .filter(|&it| is_sum && it < texts.len())
-            .map(|it| texts.remove(it));
+        let summed = Some(match among {
+            "Range" => 2,
+            "Attach" => 1,
+            _ => 0,
+        })
+        .filter(|&it| is_sum && it < texts.len())
+        .map(|it| texts.remove(it));
         let named = |map: &str, spread| {
             world.module.window(map).map_or((None, Spread::Nowhere), |it| (Some(it), spread))
         };
@@ -79,7 +84,10 @@ impl View<'_> {
                 let range = [least, most].map(|it| it.parse().unwrap_or(0));
                 ((None, site.spot.map_or(Spread::Nowhere, |it| Spread::Range(it, range))), rest)
             }
-            ("Stack" | "Mat", _, None) => return Ok(Value::Whole(0)),
+            ("Attach", [name, rest @ ..], Some(at)) => {
+                ((None, Spread::Just(world.attached_to(at, name, "")?)), rest)
+            }
+            ("Stack" | "Mat" | "Attach", _, None) => return Ok(Value::Whole(0)),
             _ => return Err(no_function(name)),
         };
         let property = summed.as_ref().or(rest.first()).filter(|it| !it.is_empty());
@@ -103,18 +111,21 @@ impl View<'_> {
 
         let (mut total, mut verdicts) = (0_i32, Verdicts::new());
         let is_counted = |at| Some(at) != own || !matches!(spread, Spread::Range(..));
-        for at in world
-            .among(&spread)?
-            .into_iter()
-            .filter(|&at| world.looks_in(at, window, &spread) && is_counted(at))
-        {
-            match (world.sift(at, &|it| Ok(share(it)? != 0), &mut verdicts)?, world.subject(at)) {
+        let (mut found, counts) = (world.among(&spread)?, |it: Subject| Ok(share(it)? != 0));
+        found.retain(|&at| world.looks_in(at, window, &spread) && is_counted(at));
+        for (at, kind) in world.stand_ins(&mut found, &counts)? {
+            let stand_in = Subject { at, thing: &world.lying(at, &kind), kind: &kind };
+            total = total.wrapping_add(share(stand_in)?);
+        }
+        for at in found {
+            match (world.sift(at, &counts, &mut verdicts)?, world.subject(at)) {
                 (Some(true), Some(_)) if !is_sum => total = total.wrapping_add(1),
                 (Some(true), Some(piece)) if piece.thing.sight != Sight::Theirs => {
                     world.examine(at);
                     total = total.wrapping_add(share(piece)?);
                 }
-                (None | Some(true), _) => world.pass_over(),
+                (Some(true), _) => world.pass_over(),
+                (None, _) => world.leave_undecided(at),
                 _ => {}
             }
         }

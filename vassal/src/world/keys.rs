@@ -82,7 +82,8 @@ impl World<'_> {
                 self.change_global(at, name, reach, change)
             }
             Effect::Chance => Err(Stop::Chance),
-            Effect::Cannot(reason) => Err(Stop::Cannot((*reason).to_owned())),
+            Effect::Attach(selector) => self.attach(at, place, selector),
+            Effect::Detach(condition) => self.detach(at, place, condition),
             Effect::Forbid { .. } | Effect::Locations(_) | Effect::Click | Effect::Nothing(_) => {
                 Ok(())
             }

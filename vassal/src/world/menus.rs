@@ -43,7 +43,7 @@ fn obstacle(kind: &Kind, key: &Key) -> Option<Stop> {
         for (_, Action { effect, .. }) in sure {
             match effect {
                 Effect::Chance => return Some(Stop::Chance),
-                Effect::Cannot(reason) => return Some(Stop::Cannot((*reason).to_owned())),
+
                 Effect::Trigger(it) if it.condition.is_empty() => {
                     open.extend(it.keys.iter().filter(|it| seen.insert(it)))
                 }

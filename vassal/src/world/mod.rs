@@ -1,6 +1,7 @@
 //! A position as a module sees it, and the running of its commands there. It is a copy of the table as one
 //! player knows that.
 
+mod attaching;
 mod changes;
 mod functions;
 mod ground;
@@ -14,6 +15,7 @@ mod properties;
 mod reports;
 mod scatter;
 mod scripts;
+mod seeking;
 mod selecting;
 mod starting;
 mod toolbar;
@@ -26,9 +28,11 @@ use pbem_table::table::stage::{Cover, Lies, Outcome, Sight, Stage, Thing};
 
 pub use self::ground::Ground;
 pub use self::menus::share_of_commands;
-use self::properties::{Subject, View};
+pub use self::properties::Subject;
+use self::properties::View;
 use self::scatter::Scatter;
 pub use self::scripts::Scripts;
+use self::seeking::Seeking;
 pub use self::starting::started;
 use crate::expression::{Flow, Meter, Stop};
 use crate::files::xml::plain;
@@ -60,6 +64,7 @@ pub struct World<'a> {
     /// The mat that has carried each piece in this command.
     carried: HashMap<usize, usize>,
     scatter: Scatter,
+    seeking: Seeking,
     is_silenced: bool,
     /// While looks are worked out, which must be the same for everyone.
     is_public: Cell<bool>,
@@ -103,6 +108,7 @@ impl<'a> World<'a> {
             places: OnceCell::new(),
             carried: HashMap::new(),
             scatter: Scatter::default(),
+            seeking: Seeking::default(),
             is_silenced: false,
             is_public: Cell::new(false),
         }

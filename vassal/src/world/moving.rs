@@ -270,15 +270,21 @@ impl World<'_> {
         condition: &Condition,
         goal: &Goal,
     ) -> Flow<Option<(usize, Point)>> {
-        let (view, mut verdicts, mut found) = (self.view(at), Verdicts::new(), Vec::new());
+        let (view, mut verdicts) = (self.view(at), Verdicts::new());
         let asked = condition.asked_by(&view)?;
         let test = |it: Subject| asked.as_ref().unwrap_or(condition).holds(&self.view_of(Some(it)));
-        for other in self.all().filter(|&it| self.looks_in(it, None, &Spread::Anywhere)) {
-            if self.sift(other, &test, &mut verdicts)? == Some(true) {
-                let site = self.ground.site(&self.thing(other).lies);
-                found.extend(site.window.zip(site.spot.map(Spot::point)));
+        let mut all =
+            Vec::from_iter(self.all().filter(|&it| self.looks_in(it, None, &Spread::Anywhere)));
+        let mut passed =
+            Vec::from_iter(self.stand_ins(&mut all, &test)?.into_iter().map(|it| it.0));
+        for other in all {
+            match self.sift(other, &test, &mut verdicts)? {
+                Some(passes) => passed.extend(passes.then_some(other)),
+                None => self.leave_undecided(other),
             }
         }
+        let sites = passed.into_iter().map(|it| self.ground.site(&self.thing(it).lies));
+        let found = Vec::from_iter(sites.filter_map(|it| it.window.zip(it.spot.map(Spot::point))));
         let here = view.site().window.zip(view.site().spot.map(Spot::point));
         let distance = |&place: &usize| match (here, found[place]) {
             (Some((own, a)), (window, b)) if own == window => {

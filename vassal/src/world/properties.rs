@@ -103,6 +103,8 @@ impl World<'_> {
             return Err(Stop::Unread);
         } else if let Some(&place) = kind.properties.get(name) {
             return self.property_from(piece, place, name).map(Some);
+        } else if let Some(value) = self.property_through(piece, name)? {
+            return Ok(Some(value));
         }
         let site = self.ground.site(&thing.lies);
         let below = |other: &&usize| self.thing(**other).height >= thing.height;
@@ -199,6 +201,8 @@ impl World<'_> {
                 self.indexes.get(&(Some(at), name.clone())).unwrap_or(&0).to_string()
             }
             Nature::Owners(sides) => (!self.plays_one_of(sides)).to_string(),
+            Nature::Attachment(it) if name == "AttachName" => it.name.clone(),
+            Nature::Attachment(_) => self.attached(piece, place)?.len().to_string(),
             Nature::Mat(mat) => match name {
                 "MatName" => mat.clone(),
                 "MatID" => format!("{mat}_{}", self.unique_id(at)),

@@ -58,7 +58,7 @@ impl World<'_> {
         })
     }
 
-    /// Whether another pattern has left everything in the same named places, and said the same.
+    /// Whether another run has left everything in the same named places, and said and asked the same.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         let place = |lies: &Lies| {
             let site = self.ground.site(lies);
@@ -75,9 +75,10 @@ impl World<'_> {
         };
         let [ours, theirs] =
             [self, other].map(|it| it.stage.values.iter().filter(|it| !is_a_coordinate(it.0)));
+        let [a, b] = [self, other].map(|it| it.outcome.borrow());
         self.stage.things.len() == other.stage.things.len()
             && self.stage.things.iter().zip(&other.stage.things).all(is_alike)
             && ours.eq(theirs)
-            && self.outcome.borrow().report == other.outcome.borrow().report
+            && (&a.report, &a.rolls, &a.shuffles) == (&b.report, &b.rolls, &b.shuffles)
     }
 }

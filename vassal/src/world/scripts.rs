@@ -12,6 +12,7 @@ use pbem_table::table::values::is_inner;
 
 use super::World;
 use super::scatter::{Pattern, Scatter};
+use super::seeking::{Seeking, without_looking};
 use super::starting::due_value;
 use crate::expression::{Flow, MOST_STEPS, Stop};
 use crate::module::Module;
@@ -110,9 +111,11 @@ impl Interpreter for Scripts {
         let module = self
             .module()
             .ok_or_else(|| Refusal::new("the module's file is damaged").hint("Import it again."))?;
-        let run = |pattern| -> Flow<World> {
+        let run = |pattern, guess| -> Flow<World> {
             let (answers, scatter) = (answers.iter().cloned().collect(), Scatter::new(pattern));
-            let mut world = World { answers, scatter, ..World::new(module, stage.clone()) };
+            let seeking = Seeking::new(guess);
+            let mut world =
+                World { answers, scatter, seeking, ..World::new(module, stage.clone()) };
             match deed {
                 Deed::Use(chosen) => world.obey(chosen)?,
                 Deed::Follow(moves) => {
@@ -122,9 +125,9 @@ impl Interpreter for Scripts {
             }
             Ok(world)
         };
-        let mut world = run(Pattern::Spread)?;
+        let (mut world, guess) = without_looking(|guess| run(Pattern::Spread, guess))?;
         for pattern in [Pattern::Least, Pattern::Most] {
-            if world.scatter.lots.get() > 0 && !world.is_like(&run(pattern)?) {
+            if world.scatter.lots.get() > 0 && !world.is_like(&run(pattern, guess)?) {
                 return Err(Stop::Chance.into());
             }
         }

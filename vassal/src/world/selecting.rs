@@ -10,7 +10,7 @@ use super::properties::{Subject, View};
 use super::{Asker, World};
 use crate::expression::{Flow, Scope, Stop, Text};
 use crate::module::effects::{Among, Selector};
-use crate::module::kind::{Kind, MASKED};
+use crate::module::kind::Kind;
 
 /// Where to look, within any window that goes with it.
 pub enum Spread {
@@ -26,7 +26,7 @@ pub enum Spread {
     Just(Vec<usize>),
 }
 
-type Test<'t> = &'t dyn Fn(Subject) -> Flow<bool>;
+pub type Test<'t> = &'t dyn Fn(Subject) -> Flow<bool>;
 
 /// For the cards of one pack in one place, how all that they could be would do in a test, if alike.
 pub type Verdicts = BTreeMap<(usize, Lies), Option<bool>>;
@@ -152,27 +152,14 @@ impl World<'_> {
         }
         let mut known = None;
         if let Some(number) = thing.pack {
-            let values = thing
-                .values
-                .iter()
-                .filter(|it| it.0 == MASKED)
-                .map(|(name, it)| (name.clone(), it.clone()));
-            let lying = |kind: &Kind| {
-                let mut fresh = Thing {
-                    lies: thing.lies.clone(),
-                    cover: thing.cover,
-                    is_card: true,
-                    ..kind.fresh()
-                };
-                fresh.values.extend(values.clone());
-                fresh
-            };
-            let (pack, passes) =
-                (self.pack(number), |kind: &Kind| test(Subject { at, thing: &lying(kind), kind }));
+            let (pack, passes) = (self.pack(number), |kind: &Kind| {
+                test(Subject { at, thing: &self.lying(at, kind), kind })
+            });
             known = match if thing.sight == Sight::Mine { passes(&pack.common) } else { own() } {
                 Err(Stop::Unread) => {
                     *verdicts.entry((number, thing.lies.clone())).or_insert_with(|| {
-                        let mut each = pack.kinds.iter().map(|it| passes(it).ok());
+                        let mut each =
+                            self.unseen_kinds(number).into_iter().map(|it| passes(it).ok());
                         each.next()?.filter(|&first| each.all(|it| it == Some(first)))
                     })
                 }
@@ -206,8 +193,10 @@ impl World<'_> {
             }
             (Among::OwnStack, Some(at)) => Spread::Just(self.stack_of(at)?),
             (Among::OwnMat, Some(at)) => Spread::Just(self.mat_and_cargo(at)?),
-            (Among::OwnStack | Among::OwnMat, None) => Spread::Nowhere,
-            (Among::Attached, _) => return Err(Stop::Cannot("works on attached pieces".into())),
+            (Among::Attached([name, which]), Some(at)) => {
+                Spread::Just(self.attached_to(at, &text(name)?, &text(which)?)?)
+            }
+            (Among::OwnStack | Among::OwnMat | Among::Attached(_), None) => Spread::Nowhere,
             (Among::All | Among::Map, _) => Spread::Anywhere,
             (Among::Zone(zone), _) => Spread::Zone(text(zone)?),
             (Among::Place(place), _) => Spread::Place(text(place)?),
@@ -289,14 +278,30 @@ impl World<'_> {
         }
         let view = self.view(asker);
         let deck_of = |world: &Self, at| world.ground.site(&world.thing(at).lies).deck;
-        let found = self.candidates(&view, selector, &|at| match (from_deck, self.thing(at)) {
-            (Some(count), _) if deck_of(self, at).is_some() => count > 0,
-            (_, Thing { pack: Some(pack), .. }) => concerns(&self.pack(*pack).common) != Ok(false),
-            (_, Thing { sight: Sight::Public, .. }) => {
-                self.kind(at).is_some_and(|it| concerns(it) != Ok(false))
-            }
-            _ => true,
-        })?;
+        let mut found =
+            self.candidates(&view, selector, &|at| match (from_deck, self.thing(at)) {
+                (Some(count), _) if deck_of(self, at).is_some() => count > 0,
+                (_, Thing { pack: Some(pack), .. }) => {
+                    concerns(&self.pack(*pack).common) != Ok(false)
+                }
+                (_, Thing { sight: Sight::Public, .. }) => {
+                    self.kind(at).is_some_and(|it| concerns(it) != Ok(false))
+                }
+                _ => true,
+            })?;
+        let passes = |world: &Self, piece: Subject, is_counted: bool| {
+            let view = world.view_of(Some(piece));
+            let concerns = if is_counted { Ok(true) } else { concerns(piece.kind) };
+            let fits = match quick.as_ref().filter(|it| !it.0.is_empty() && concerns != Ok(false)) {
+                Some((name, operator, wanted)) => match view.property(name)? {
+                    Some(value) => operator.compare(&value, wanted, &world.meter)?,
+                    None => *operator == crate::expression::Operator::Unequal,
+                },
+                None => concerns != Ok(false),
+            };
+            Ok(fits && (condition.is_empty() || condition.holds(&view)?) && concerns?)
+        };
+        let stand_ins = self.stand_ins(&mut found, &|it| passes(self, it, false))?;
         let (mut verdicts, mut taken) = (Verdicts::new(), BTreeMap::<usize, usize>::new());
         for (place, &at) in found.iter().enumerate() {
             let counted = deck_of(self, at).zip(from_deck);
@@ -305,27 +310,21 @@ impl World<'_> {
             {
                 continue;
             }
-            let test = |piece: Subject| {
-                let view = self.view_of(Some(piece));
-                let concerns = if counted.is_some() { Ok(true) } else { concerns(piece.kind) };
-                let fits =
-                    match quick.as_ref().filter(|it| !it.0.is_empty() && concerns != Ok(false)) {
-                        Some((name, operator, wanted)) => match view.property(name)? {
-                            Some(value) => operator.compare(&value, wanted, &self.meter)?,
-                            None => *operator == crate::expression::Operator::Unequal,
-                        },
-                        None => concerns != Ok(false),
-                    };
-                Ok(fits && (condition.is_empty() || condition.holds(&view)?) && concerns?)
-            };
+            let test = |piece: Subject| passes(self, piece, counted.is_some());
             match self.sift(at, &test, &mut verdicts)? {
                 Some(false) => continue,
-                None if matches!(selector.among, Among::Deck(_)) => return Err(Stop::Unread),
-                Some(true) if self.thing(at).sight != Sight::Theirs => {}
-                _ => {
+                None if counted.is_some() && self.thing(at).sight == Sight::Unread => {
+                    return Err(Stop::Unread);
+                }
+                None => {
+                    self.leave_undecided(at);
+                    continue;
+                }
+                Some(true) if self.thing(at).sight == Sight::Theirs => {
                     self.pass_over();
                     continue;
                 }
+                Some(true) => {}
             }
             if let Some((deck, most)) = counted {
                 if !taken.contains_key(&deck) {
@@ -335,7 +334,7 @@ impl World<'_> {
             }
             deed(self, at)?;
         }
-        Ok(())
+        stand_ins.into_iter().try_for_each(|it| self.stand_in(it, deed))
     }
 
     /// If a deck is to be shuffled, nobody knows any longer which of its cards is which.
@@ -349,14 +348,17 @@ impl World<'_> {
         {
             return;
         }
-        let mut slots = BTreeSet::new();
-        for &at in &cards {
-            match self.thing(at) {
-                Thing { pack: Some(pack), .. } => slots.extend(&self.stage.packs[*pack]),
-                Thing { slot, .. } => _ = slots.insert(slot),
-            }
+        let packs = BTreeSet::from_iter(cards.iter().filter_map(|&at| self.thing(at).pack));
+        let mut copies = BTreeMap::<&String, usize>::new();
+        for alike in packs.into_iter().flat_map(|it| self.stage.packs[it].chunk_by(|a, b| a == b)) {
+            let most = copies.entry(&alike[0]).or_default();
+            *most = alike.len().max(*most);
         }
-        let slots = slots.into_iter().cloned().collect();
+        for open in cards.iter().map(|&at| self.thing(at)).filter(|it| it.pack.is_none()) {
+            copies.entry(&open.slot).or_insert(1);
+        }
+        let slots =
+            copies.into_iter().flat_map(|(slot, copies)| vec![slot.clone(); copies]).collect();
         self.stage.packs.push(slots);
         self.packs.push(OnceCell::new());
         for at in cards {

@@ -152,7 +152,7 @@ impl<'a> World<'a> {
                 let more = [("targetDeck", title), ("sentCount", sent.get().to_string())];
                 self.tell_with(asker, report, &[of_deck, more].concat())
             }
-            Job::ClearMoved => {
+            Job::ClearMoved(report) => {
                 self.meter.spend(self.stage.things.len())?;
                 for at in self.all() {
                     let thing = self.thing(at);
@@ -164,7 +164,7 @@ impl<'a> World<'a> {
                         self.stage.things[at].values.remove(MOVED);
                     }
                 }
-                Ok(())
+                self.tell_with(asker, report, &[])
             }
             Job::Cannot(reason) => Err(Stop::Cannot((*reason).to_owned())),
         }

@@ -114,7 +114,6 @@ impl<'a> Player<'a> {
         let mut slots =
             Vec::from_iter(faces.filter_map(number).map(|it| scenario.counter(it).slot.clone()));
         slots.sort();
-        slots.dedup();
         slots
     }
 

@@ -17,7 +17,7 @@ pub struct Stage<'a> {
     /// The role that the player has, and his seat's name.
     pub side: String,
     pub player: String,
-    /// Each lists the slots of the cards that a secret card could be.
+    /// Each lists in order the slots of the cards that a secret card could be, once for each copy.
     pub packs: Vec<Vec<String>>,
     /// Whether another side has pieces that he cannot see at all.
     pub has_unseen: bool,
