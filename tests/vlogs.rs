@@ -189,6 +189,37 @@ fn each_log_moves_over_at_its_end_with_both_sides_secrets() {
 }
 
 #[test]
+fn no_card_leaves_a_deck_until_every_hand_has_come_over() {
+    let circle = marsh();
+    let [ann, ben] = seated(&circle, "turn-2.vlog");
+    for mail in 0..8 {
+        let (from, to) = if mail % 2 == 0 { (&ben, &ann) } else { (&ann, &ben) };
+        from.mail("turn.pbem", to);
+        if mail < 3 {
+            to.exits(2, "draw tides").says("had in VASSAL");
+            to.exits(2, "take --random tides").says("had in VASSAL");
+        }
+    }
+    assert_eq!(ben.ok("log").out.matches("have all come over").count(), 2);
+    ben.ok("draw tides");
+}
+
+#[test]
+fn a_password_that_is_a_plain_word_stays_out_of_the_log_and_so_do_the_words_around_it() {
+    for (password, telling) in [("walrus", "I am the Walrus"), ("77", "I am 77!")] {
+        let circle = marsh();
+        let [ann, ben] = begun(&circle);
+        let talk = [telling, "Walruses are 177 strong"];
+        let steps = talk.map(|it| format!("\x1bLOG\tCHAT&lt;Ann&gt; - {it}")).concat();
+        let log = commands(&circle, "start.vsav").replace(PASSWORDS[0], password) + &steps;
+        circle.write("plain.vlog", zip(&[("savedGame", log.as_bytes())]));
+        ann.ok("do --vlog plain.vlog").says("Step 1: a word of what you said is a VASSAL password");
+        ann.mail("turn.pbem", &ben);
+        ben.ok("log").says(talk[1]).never("I am");
+    }
+}
+
+#[test]
 fn one_who_lacks_the_file_is_told_and_can_bring_it_later() {
     let circle = marsh();
     let [ann, ben] = ["ann", "ben"].map(|name| circle.player(name));

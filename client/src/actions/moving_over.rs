@@ -1,7 +1,7 @@
 //! A game that has moved over from VASSAL: each player's program enters his secrets as part of his turns.
 
 use pbem_core::Turn;
-use pbem_vassal::{DUE, Entering};
+use pbem_vassal::{Entering, SECRETS_DUE};
 
 use crate::failure::Result;
 use crate::records::{Home, MyGame};
@@ -9,7 +9,7 @@ use crate::records::{Home, MyGame};
 impl Home {
     /// With whatever can be done about that now. If something fails, the game goes on without it.
     pub(super) fn with_secrets_entered(&self, game: &MyGame, mut turn: Turn) -> Result<Turn> {
-        if game.log.game().scenario().value(DUE).is_none() {
+        if game.log.game().scenario().value(SECRETS_DUE).is_none() {
             return Ok(turn);
         }
         let draft = turn.draft();
@@ -35,7 +35,7 @@ impl Home {
 
     pub(super) fn has_secrets_due(&self, game: &MyGame) -> bool {
         let (played, seat) = (game.log.game(), &game.record.seat);
-        played.scenario().value(DUE).is_some()
+        played.scenario().value(SECRETS_DUE).is_some()
             && !game.is_referee()
             && !played.has_ended()
             && played.look(&Default::default(), seat, Entering::is_due)
@@ -53,7 +53,7 @@ impl Home {
         let turn = game.has_move().then(|| self.begin_turn(game).ok()).flatten();
         Some(match turn.map(|mut turn| self.enter_secrets(game, &mut turn)) {
             Some(Err(failure)) => format!("Your secrets from VASSAL cannot be entered: {}.", failure.reason),
-            _ => "Your secrets are coming over from VASSAL. Send each turn as it comes, and draw no card until the story says that every side's have come.".to_owned(),
+            _ => "Your secrets are coming over from VASSAL. Send each turn as it comes, until the story says that they have come.".to_owned(),
         })
     }
 }

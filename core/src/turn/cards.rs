@@ -259,6 +259,7 @@ impl Turn {
             up: to.is_some(),
             to: if to.is_some() { self.goal(to, "")? } else { hand },
         };
+        self.check_cards_have_come(&route.from)?;
         if route.from == route.to {
             return Err(Refusal::new("that card would go back where it came from")
                 .hint("Name another player, or a pile for it to go to."));

@@ -325,6 +325,11 @@ impl Turn {
         if !self.game.is_free_of_turn(self.me, &body) {
             self.check_move()?;
         }
+        if let Body::Deal(deal) = &body
+            && !self.game.is_brought_by(self.game.events)
+        {
+            self.check_cards_have_come(&deal.route.from)?;
+        }
         let mut story = Story::told();
         let event = GameEvent { on, ..GameEvent::drafted(self.me, body.clone()) };
         let onward = self.game.play(event, &mut story).map_err(|breach| {

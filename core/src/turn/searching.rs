@@ -15,6 +15,22 @@ impl Turn {
         self.game.pile_for(pile, &self.viewer).cards.iter().any(|card| card.name.is_none())
     }
 
+    /// While a game moves over from VASSAL, the players' hands are still in its decks.
+    pub(super) fn check_cards_have_come(&self, from: &str) -> Result<(), Refusal> {
+        let seats = self.game.position.rules.yet_to_take_their_cards().into_iter();
+        let awaited =
+            Vec::from_iter(seats.map(|it| &self.game.seats[it]).filter(|it| it.is_playing()));
+        // While one of them searches it, it is empty.
+        let is_a_deck =
+            || self.has_unread_cards(from) || self.game.decks.layout.cards_in(from).is_empty();
+        if awaited.is_empty() || from.starts_with('@') || !is_a_deck() {
+            return Ok(());
+        }
+        let names = prose::list(awaited.iter().map(|it| it.typed_name()));
+        Err(Refusal::new(format!("{from} may still hold the cards that {names} had in VASSAL"))
+            .hint("Send this turn, and draw once the story says that every side's secrets have come over."))
+    }
+
     /// The name goes in a seal, so that all his computers know it and nobody else does.
     pub(super) fn search(&mut self, pile: String, typed: &str) -> Result<(), Refusal> {
         if self.game.decks.layout.is_shuffling(&pile) {

@@ -142,6 +142,11 @@ pub trait Orders {
     /// Gives each draw in an ask as many sides as its cup now has things.
     fn size_draws(&self, _: &mut [Roll]) {}
 
+    /// The players whose cards from VASSAL are still in the decks, where another could draw them.
+    fn yet_to_take_their_cards(&self) -> Vec<SeatId> {
+        Vec::new()
+    }
+
     /// Where cards of this deck or pile are discarded, if the scenario says.
     fn discard_pile(&self, _pile: &str) -> Option<&str> {
         None

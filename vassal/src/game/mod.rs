@@ -3,6 +3,7 @@
 
 mod chat;
 mod layout;
+mod passwords;
 mod piece;
 mod reading;
 mod steps;
@@ -13,9 +14,11 @@ use pbem_table::table::stage::{Cover, Thing};
 
 pub use self::chat::Said;
 pub use self::layout::{Layout, Pile};
+use self::passwords::Passwords;
 pub use self::piece::{Id, OURS, Piece, Place};
 pub use self::steps::{Change, Step};
 use crate::files::xml::short;
+use crate::module::attachment::Attachment;
 use crate::module::kind::MOVED;
 use crate::module::traits::Nature;
 use crate::module::{Module, side_name};
@@ -38,16 +41,12 @@ pub struct Game {
     pub marker: Option<String>,
     /// The maps that have pieces, and that the module lacks.
     pub lost: BTreeSet<String>,
-    /// Those that could be told from ordinary words, the longest first.
-    passwords: Vec<String>,
+    pub passwords: Passwords,
+    /// The pieces that are at no time secret.
+    open: BTreeSet<Id>,
 }
 
 impl Game {
-    /// With no password in it.
-    pub fn scrubbed(&self, text: &str) -> String {
-        self.passwords.iter().fold(text.to_owned(), |text, it| text.replace(it, "[password]"))
-    }
-
     /// The table's name for the side of whoever has masked a piece, or made a move. A trait may
     /// have a side's title in place of a password.
     pub fn side_of(&self, module: &Module, owner: &str) -> Option<String> {
@@ -78,7 +77,13 @@ impl Game {
                     thing.label = thing.label.trim().to_owned();
                 }
                 Nature::Label(_) | Nature::Variable(_) => {
-                    kind.restore(thing, place, &self.scrubbed(state))
+                    kind.restore(thing, place, &self.passwords.in_value(state))
+                }
+                // The id of a secret piece would say what it is.
+                Nature::Attachment(Attachment { is_automatic: false, .. }) => {
+                    let mut ids = Attachment::ids(state);
+                    ids.retain(|it| self.open.contains(&**it));
+                    kind.set_state(thing, place, &Attachment::state(&ids))
                 }
                 _ => kind.restore(thing, place, state),
             }
@@ -105,18 +110,27 @@ impl Game {
         pieces
     }
 
-    /// What a module's reports must not say.
-    pub fn secret_names(&self, module: &Module) -> BTreeSet<&str> {
-        let is_secret = |it: &Piece| self.is_secret(module, it);
+    /// Each piece as it starts, and after each change.
+    fn all_pieces(&self) -> impl Iterator<Item = (&Id, &Piece)> {
         let changed = self.steps.iter().flat_map(|it| &it.changes);
         let changed = changed.filter_map(|it| Some((&it.id, it.now.as_ref()?)));
-        let all =
-            || self.start.pieces.iter().chain(changed.clone()).filter(|it| it.1.place.is_some());
-        let secret = BTreeSet::from_iter(all().filter(|it| is_secret(it.1)).map(|it| it.0));
-        let names = |are_secret: bool| {
-            let those = all().filter(|it| secret.contains(it.0) == are_secret);
+        self.start.pieces.iter().chain(changed).filter(|it| it.1.place.is_some())
+    }
+
+    fn never_secret(&self, module: &Module) -> BTreeSet<Id> {
+        let ids = |are_secret: bool| {
+            let those = self.all_pieces().filter(|it| self.is_secret(module, it.1) == are_secret);
+            BTreeSet::from_iter(those.map(|it| it.0.clone()))
+        };
+        &ids(false) - &ids(true)
+    }
+
+    /// What a module's reports must not say.
+    pub fn secret_names(&self) -> BTreeSet<&str> {
+        let names = |are_open: bool| {
+            let those = self.all_pieces().filter(|it| self.open.contains(it.0) == are_open);
             BTreeSet::from_iter(those.map(|it| it.1.name()).filter(|it| it.len() > 2))
         };
-        &names(true) - &names(false)
+        &names(false) - &names(true)
     }
 }

@@ -8,6 +8,7 @@ use pbem_table::table::Values;
 use pbem_table::table::values::LONGEST;
 
 use super::chat::is_an_undo;
+use super::passwords::Passwords;
 use super::piece::has_an_owner;
 use super::steps::mark_the_undone;
 use super::{Change, Game, Id, Layout, OURS, Piece, Pile, Place, Said, Seated, Step};
@@ -126,14 +127,11 @@ impl Reader<'_> {
             roster.iter().any(|seated| seated.name == it || seated.side == it)
                 || self.module.sides.iter().any(|side| side.1 == it)
         };
-        // To blot out a plain word wherever it stands would spoil the game, and say what the password is.
-        let is_telling = |it: &String| {
-            let is_a_word = it.len() < 9 && it.chars().all(char::is_alphabetic);
-            it.len() >= 5 && !is_a_word && !is_a_name(it) && it.parse::<u32>().is_err()
-        };
-        let mut passwords = Vec::from_iter(self.passwords.into_iter().filter(is_telling));
-        passwords.sort_by_key(|it| std::cmp::Reverse(it.len()));
-        Game { end: self.now, passwords, ..self.game }
+        // A name is public in any case, and a trait has `null` for nobody's.
+        let passwords = self.passwords.into_iter().filter(|it| !is_a_name(it) && it != "null");
+        let passwords = Passwords::new(passwords, &self.module.source.build_file);
+        let game = Game { end: self.now, passwords, ..self.game };
+        Game { open: game.never_secret(self.module), ..game }
     }
 
     fn spend(&mut self, work: usize) -> Result<()> {

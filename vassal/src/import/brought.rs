@@ -11,8 +11,6 @@ use crate::files::xml::slug;
 
 /// The table's value that says which saved game a scenario was made from, by what is public in that.
 pub const SOURCE: &str = "~vassal";
-/// The one that is set if that had secrets.
-pub const DUE: &str = "~secrets";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Brought {

@@ -67,7 +67,8 @@ impl Position {
 
     /// As a saved game ends. It has all that game's secrets.
     pub fn saved(module: &Module, maps: &[Map], game: &Game, remarks: &mut Remarks) -> Self {
-        let values = game.end.values.iter().map(|(name, it)| (name.clone(), game.scrubbed(it)));
+        let values =
+            game.end.values.iter().map(|(name, it)| (name.clone(), game.passwords.in_value(it)));
         let mut position = Self { values: values.collect(), ..Self::default() };
         for window in &game.lost {
             remarks.doubt(format!("The pieces on \"{window}\" are left out, since the module has no such map. It may be an extension's."));

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pbem_ruleset::hash;
 use pbem_table::table::stage::{Cover, Lies, Thing};
+use pbem_table::table::values::{SECRETS_DUE, WITH_CARDS};
 use serde_json::Value;
 
 use super::boards::Map;
-use super::brought::{Block, Brought, Card, DUE, Owner, SOURCE};
+use super::brought::{Block, Brought, Card, Owner, SOURCE};
 use super::cards;
 use super::position::Position;
 use crate::game::{Game, Piece};
@@ -205,6 +206,8 @@ pub fn withhold(
     withheld.has_secrets =
         withheld.brought.owners.iter().any(|it| it.blocks.len() + it.cards.len() > 0);
     position.values.insert(SOURCE.to_owned(), withheld.source.clone());
-    position.values.extend(withheld.has_secrets.then(|| (DUE.to_owned(), "due".to_owned())));
+    let has_cards = withheld.brought.owners.iter().any(|it| !it.cards.is_empty());
+    let due = if has_cards { WITH_CARDS } else { "pieces" };
+    position.values.extend(withheld.has_secrets.then(|| (SECRETS_DUE.to_owned(), due.to_owned())));
     withheld
 }

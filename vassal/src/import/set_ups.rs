@@ -147,7 +147,8 @@ impl Importer<'_> {
         if game.end.pieces.values().any(|it| it.is_a_stand_in()) {
             self.remarks.doubt(format!("\"{title}\" began as an export from pbem. What that had only stand-ins for is left out."));
         }
-        self.add(job, &title, Start::Played(saved, &game), &game.scrubbed(&notes_of(saved)))
+        let notes = game.passwords.in_talk(&notes_of(saved)).unwrap_or_default();
+        self.add(job, &title, Start::Played(saved, &game), &notes)
     }
 
     fn add(&mut self, job: &mut Job, title: &str, start: Start, notes: &str) -> Result<()> {

@@ -152,7 +152,7 @@ impl Logged {
         let more = told.len().saturating_sub(MOST_TOLD);
         told.truncate(MOST_TOLD);
         told.extend((more > 0).then(|| format!("There are {more} more differences.")));
-        Ok(told.iter().map(|it| game.scrubbed(it)).collect())
+        Ok(told.iter().map(|it| game.passwords.blotted(it)).collect())
     }
 }
 

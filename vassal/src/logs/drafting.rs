@@ -13,6 +13,8 @@ use crate::game::{Id, Said, Step};
 use crate::{Refusal, Result};
 
 const MOST_LISTED: usize = 50;
+const HAS_A_PASSWORD: &str =
+    "a word of what you said is a VASSAL password, so say it here in other words";
 
 /// What has come of a log.
 #[derive(Default)]
@@ -109,7 +111,7 @@ impl<'a> Drafter<'a> {
             logged,
             steps: steps.into_iter().chain(has_steps.then(Step::default)).collect(),
             matches,
-            secret_names: game.secret_names(module),
+            secret_names: game.secret_names(),
             unshuffled: BTreeSet::new(),
             pending: Pending::default(),
             lost: Vec::new(),
@@ -136,8 +138,10 @@ impl<'a> Drafter<'a> {
         text.split_once("VASSAL step ")?.1.split_once('[')?.1.strip_suffix(']')
     }
 
-    fn is_fit(&self, words: &str) -> bool {
-        !self.secret_names.iter().any(|name| words.contains(name))
+    /// As much of a module's words as can be passed on.
+    fn fit(&self, words: &str) -> Option<String> {
+        let is_fit = !self.secret_names.iter().any(|name| words.contains(name));
+        self.logged.game.passwords.in_talk(words).filter(|_| is_fit)
     }
 
     pub fn plan(
@@ -151,7 +155,7 @@ impl<'a> Drafter<'a> {
         let stage = player.stage();
         let mut taking = Taking::new(self.logged, Finder::new(self.logged, &self.matches, &stage));
         let taken = taking.take(step);
-        let Taking { finder, mut world, mut outcome, skipped, lost, drawn, .. } = taking;
+        let Taking { finder, mut world, mut outcome, mut skipped, lost, drawn, .. } = taking;
         let mut found = finder.found;
         self.lost = lost;
         taken?;
@@ -173,13 +177,16 @@ impl<'a> Drafter<'a> {
         let mut talk = Vec::new();
         for said in &step.said {
             match said {
-                Said::Talk { words, .. } => talk.push(game.scrubbed(words)),
-                Said::Dice(words) if self.is_fit(words) => {
-                    talk.push(format!("Unproved dice, rolled in VASSAL: {}", game.scrubbed(words)))
-                }
-                Said::Dice(_) => talk.push("Unproved dice were rolled in VASSAL.".to_owned()),
-                Said::Report(words) if !is_plain && !taking.is_telling && self.is_fit(words) => {
-                    outcome.report.push(game.scrubbed(words))
+                Said::Talk { words, .. } => match game.passwords.in_talk(words) {
+                    Some(words) => talk.push(words),
+                    None => _ = skipped.insert(HAS_A_PASSWORD.to_owned()),
+                },
+                Said::Dice(words) => talk.push(match self.fit(words) {
+                    Some(words) => format!("Unproved dice, rolled in VASSAL: {words}"),
+                    None => "Unproved dice were rolled in VASSAL.".to_owned(),
+                }),
+                Said::Report(words) if !is_plain && !taking.is_telling => {
+                    outcome.report.extend(self.fit(words))
                 }
                 Said::Report(_) => {}
             }
@@ -219,7 +226,7 @@ impl<'a> Drafter<'a> {
             }
         };
         let told = told.replace("Step 0:", "At its end:");
-        drafted.skipped.push(self.logged.game.scrubbed(&told));
+        drafted.skipped.push(self.logged.game.passwords.blotted(&told));
     }
 
     pub fn finish(self) -> Drafted {

@@ -1,11 +1,12 @@
 //! Entering a player's own secrets in a game that has moved over, from his own copy of its file.
 
 use pbem_ruleset::{Chance, Outlook, Planned, Ruleset};
-use pbem_table::table::stage::{Cover, Heading, Lies, Outcome, Sight, Stage, Thing};
+use pbem_table::table::stage::{Cover, Heading, Lies, Outcome, Sight, Thing};
+use pbem_table::table::values::{ENTERED, SECRETS_DUE, secrets_of};
 
 use super::{OwnModule, fold_marks, player};
 use crate::Result;
-use crate::import::brought::{Brought, DUE, Owner};
+use crate::import::brought::{Brought, Owner};
 use crate::world::World;
 
 /// It takes a few turns, since each card must be searched for. The table's values say how far it has got.
@@ -15,18 +16,12 @@ pub struct Entering<'a> {
     pub password: Option<&'a str>,
 }
 
-fn progress(stage: &Stage) -> String {
-    format!("{DUE} of {:.40}", stage.side)
-}
-
-const ENTERED: &str = "entered";
-
 impl Entering<'_> {
     /// Whether this player has yet to enter his.
     pub fn is_due(rules: &dyn Ruleset, outlook: &Outlook) -> bool {
         player(rules, outlook).map(|it| it.stage()).is_ok_and(|stage| {
-            stage.values.contains_key(DUE)
-                && stage.values.get(&progress(&stage)).is_none_or(|it| it != ENTERED)
+            stage.values.contains_key(SECRETS_DUE)
+                && stage.values.get(&secrets_of(&stage.side)).is_none_or(|it| it != ENTERED)
         })
     }
 
@@ -42,7 +37,7 @@ impl Entering<'_> {
         let Some(own) = self.brought.of(&stage.side, &stage.player, self.password) else {
             return Ok(Vec::new());
         };
-        let (name, mut world) = (progress(&stage), World::new(module, stage.clone()));
+        let (name, mut world) = (secrets_of(&stage.side), World::new(module, stage.clone()));
         if !stage.values.contains_key(&name) {
             outcome.report.push("This side's secrets are coming over from VASSAL.".to_owned());
             world.stage.values.insert(name.clone(), "begun".to_owned());

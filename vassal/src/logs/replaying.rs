@@ -85,7 +85,7 @@ impl Replay {
         let seated = self.series.logs.iter().flat_map(|(_, game)| {
             game.roster
                 .iter()
-                .map(|it| short(&game.scrubbed(&format!("{} ({})", it.name, it.side))))
+                .map(|it| short(&game.passwords.blotted(&format!("{} ({})", it.name, it.side))))
         });
         BTreeSet::from_iter(seated).into_iter().collect()
     }
@@ -102,7 +102,7 @@ impl Replay {
         let (nothing, mut decks) = (Layout::default(), BTreeMap::new());
         let mut before = &nothing;
         for (log, (file, game)) in (1..).zip(logs) {
-            let (names, steps) = (game.secret_names(module), game.standing(0));
+            let (names, steps) = (game.secret_names(), game.standing(0));
             let name_of =
                 |password: &String| game.roster.iter().find(|it| it.password == *password);
             let mut movers = steps.iter().filter_map(|it| name_of(it.by.as_ref()?));
@@ -124,7 +124,7 @@ impl Replay {
                     lines = vec![Line::new(format!("{} begins{leaps}.", short(base_name(file))))];
                 }
                 lines.extend(showing.chat(&names));
-                let by = short(&game.scrubbed(by));
+                let by = short(&game.passwords.blotted(by));
                 if !lines.is_empty() || !step.changes.is_empty() && shows_secrets {
                     visit(Frame { by: &by, log, lines, tables: &tables });
                 }
@@ -244,8 +244,11 @@ impl Showing<'_> {
                 }
             }
         }
-        let values =
-            self.step.values.iter().map(|(name, [_, now])| (name.clone(), self.game.scrubbed(now)));
+        let values = self
+            .step
+            .values
+            .iter()
+            .map(|(name, [_, now])| (name.clone(), self.game.passwords.in_value(now)));
         world.stage.values.extend(values);
         if self.step.values.is_empty() {
             world.settle(&touched)
@@ -327,7 +330,7 @@ impl Showing<'_> {
         let line = |said: &Said| {
             let (text, words) = match said {
                 Said::Talk { name, words } => {
-                    (format!("{} says:", short(&game.scrubbed(name))), words)
+                    (format!("{} says:", short(&game.passwords.blotted(name))), words)
                 }
                 Said::Dice(words) if is_fit(words) => ("Unproved dice:".to_owned(), words),
                 Said::Report(words) if is_open && is_fit(words) => {
@@ -335,7 +338,7 @@ impl Showing<'_> {
                 }
                 _ => return None,
             };
-            Some(Line::new(text).quoting(&game.scrubbed(words)))
+            Some(Line::new(text).quoting(&game.passwords.in_talk(words)?))
         };
         step.said.iter().filter_map(line).collect()
     }

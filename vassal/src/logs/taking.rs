@@ -69,7 +69,8 @@ impl<'a> Taking<'a> {
         }
         step.heaps.values().for_each(|heap| self.restack(heap));
         let Logged { module, game } = self.logged;
-        let values = step.values.iter().map(|(name, [_, now])| (name.clone(), game.scrubbed(now)));
+        let values =
+            step.values.iter().map(|(name, [_, now])| (name.clone(), game.passwords.in_value(now)));
         self.world.stage.values.extend(values);
         let mut trackers = module.toolbars.trackers.iter();
         let turned = trackers.find(|it| step.values.keys().any(|name| it.has(name)));

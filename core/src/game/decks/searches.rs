@@ -32,7 +32,7 @@ impl Game {
     pub(super) fn is_moving_over(&self, deal: usize, from: &str) -> bool {
         let wish = deal.checked_sub(1).and_then(|seq| self.seals.unrevealed(seq).ok());
         wish.is_some_and(|it| it.label == format!("{SEARCH}{from}{BROUGHT}"))
-            && self.scenario().value("~secrets").is_some()
+            && self.scenario().value(pbem_table::table::values::SECRETS_DUE).is_some()
             && self.decks.layout.piles.iter().all(|(name, pile)| {
                 let secret =
                     pile.cards.iter().filter(|it| self.decks.cards[it.card].face.is_none());

@@ -27,6 +27,7 @@ use pbem_ruleset::{
 };
 
 pub use self::enacting::Heading;
+use crate::table::scenario::values::{ENTERED, SECRETS_DUE, WITH_CARDS, secrets_of};
 use crate::table::state::{Seen, Table};
 
 /// The events that an order comes to.
@@ -73,6 +74,14 @@ impl Orders for Table {
 
     fn size_draws(&self, rolls: &mut [Roll]) {
         self.size_piece_draws(rolls);
+    }
+
+    fn yet_to_take_their_cards(&self) -> Vec<SeatId> {
+        let has_cards = self.scenario.values.get(SECRETS_DUE).is_some_and(|it| it == WITH_CARDS);
+        let is_due = |side: &str| {
+            self.now.values.get(&secrets_of(self.role_of(side))).is_none_or(|it| it != ENTERED)
+        };
+        self.players.iter().filter(|it| has_cards && is_due(&it.side)).map(|it| it.seat).collect()
     }
 
     fn discard_pile(&self, pile: &str) -> Option<&str> {

@@ -29,6 +29,16 @@ pub fn is_inner(name: &str) -> bool {
     name.starts_with('~')
 }
 
+/// Set in a game that has moved over from VASSAL with secrets, and `WITH_CARDS` if some are cards.
+pub const SECRETS_DUE: &str = "~secrets";
+pub const WITH_CARDS: &str = "cards";
+pub const ENTERED: &str = "entered";
+
+/// The value that is `ENTERED` once that side's secrets have come over.
+pub fn secrets_of(role: &str) -> String {
+    format!("{SECRETS_DUE} of {role:.40}")
+}
+
 /// Keeps in `own` only what differs from `usual`, so that two pieces that are alike are spelt alike.
 pub fn change(own: &mut Values, usual: &Values, changes: &Values) {
     for (name, value) in changes {
