@@ -66,7 +66,7 @@ pub(crate) fn joint_key<'a>(keys: impl Iterator<Item = &'a Word>) -> Word {
 }
 
 /// A card's ciphertext.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Locked {
     a: Word,
     pub b: Word,

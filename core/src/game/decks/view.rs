@@ -1,6 +1,7 @@
 //! The cards as one viewer may see them, and who could read each from when.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pbem_ruleset::deck::TOKENS;
 use pbem_ruleset::{CardView, PileView, SeatId, prose};
@@ -10,7 +11,7 @@ use super::layout::{Lying, Pile, owner_of};
 use super::requests::{Leave, UnlockRequest};
 use super::unlocking::sealed_in;
 use crate::crypto::Key;
-use crate::crypto::deck::{DeckSecret, Unlock};
+use crate::crypto::deck::{DeckSecret, Locked, Unlock};
 use crate::crypto::seal::Opening;
 use crate::format::body::Purpose;
 use crate::game::{Game, Viewer};
@@ -24,6 +25,8 @@ pub(crate) struct Eyes {
     pub secrets: BTreeMap<SeatId, DeckSecret>,
     /// The faces that a later position has made public, by the number of their card.
     pub faces: BTreeMap<usize, usize>,
+    /// Those that he has worked out. Every order looks at his whole hand, and each card costs a tenth of a millisecond.
+    opened: Arc<Mutex<BTreeMap<Locked, usize>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -80,7 +83,7 @@ impl Game {
             secrets: words
                 .filter_map(|(seat, it)| Some((seat, self.deck_secret(seat, &it)?)))
                 .collect(),
-            faces: BTreeMap::new(),
+            ..Eyes::default()
         }
     }
 
@@ -150,9 +153,15 @@ impl Game {
         {
             return None;
         }
-        eyes.faces.get(&card).copied().or_else(|| {
+        let (locked, opened) = (self.decks.cards[card].locked, || {
+            eyes.opened.lock().unwrap_or_else(PoisonError::into_inner)
+        });
+        let known = eyes.faces.get(&card).copied().or_else(|| opened().get(&locked).copied());
+        known.or_else(|| {
             let share = self.sealed_for(card, viewer).and_then(|it| self.sealed_share(card, it));
-            self.work_out(card, |seat| eyes.secrets.get(&seat).cloned(), share)
+            let face = self.work_out(card, |seat| eyes.secrets.get(&seat).cloned(), share)?;
+            opened().insert(locked, face);
+            Some(face)
         })
     }
 
