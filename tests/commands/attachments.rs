@@ -28,7 +28,7 @@ fn harbour() -> Sitting {
             "",
         ),
         (
-            "report;57358\\,0\\,Count;{tow_AttachCount + \" with \" + SumAttach(\"tow\", \"Tons\") + \", first \" + tow_Tons + \", most \" + MaxAttach(\"tow\", \"Tons\")}",
+            "report;57358\\,0\\,Count;{tow_AttachCount + \" with \" + SumAttach(\"tow\", \"Tons\") + \", first \" + tow_Tons + \", most \" + MaxAttach(\"tow\", \"Tons\") + \", at \" + RangePx(\"tow\")}",
             "",
         ),
         ("macro;;Count;57358,0,Count;;;", ""),
@@ -65,8 +65,8 @@ fn a_piece_commands_and_reads_those_attached_to_it_in_later_turns_too() {
         said(&["use Tug Hail"]),
         "Hoy behind Tug, with 2 others\nKeel behind Tug, with 2 others"
     );
-    assert_eq!(said(&["use Tug Count"]), "2 with 5, first 2, most 3");
-    assert_eq!(said(&["use Tug Slip", "use Tug Count"]), "1 with 2, first 2, most 2");
+    assert_eq!(said(&["use Tug Count"]), "2 with 5, first 2, most 3, at 20");
+    assert_eq!(said(&["use Tug Slip", "use Tug Count"]), "1 with 2, first 2, most 2, at 20");
     assert_eq!(said(&["remove Hoy", "use Tug Hail"]), "Keel behind Tug, with 1 others");
     assert_eq!(said(&["use Tug Cast off", "use Tug Hail"]), "");
 }

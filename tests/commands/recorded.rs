@@ -311,7 +311,10 @@ impl Recording {
                     &record[if letters(&typed("text")).is_empty() { "tooltip" } else { "text" }],
                 );
                 let mut buttons = turn.choices(Some("buttons")).unwrap_or_default().into_iter();
-                let button = buttons.find(|it| letters(&it.about) == letters(&title));
+                let button = buttons.find(|it| {
+                    let name = it.order.trim_start_matches("press").rsplit('>').next();
+                    name.is_some_and(|it| letters(it) == letters(&title))
+                });
                 button.map_or(format!("press {title}"), |it| it.order)
             }
         };
@@ -389,6 +392,11 @@ fn ours(before: &Seen, after: &Seen) -> Facts {
         .values
         .iter()
         .filter(|it| !it.0.starts_with('~') && before.values.get(it.0) != Some(it.1));
-    facts.extend(values.map(|(name, value)| format!("table {name}={value}")));
+    // The record does not say which map's or zone's it is.
+    let own_name =
+        |name: &str| name.split(" on ").flat_map(|it| it.split(" in ")).next().map(str::to_owned);
+    facts.extend(
+        values.filter_map(|(name, value)| Some(format!("table {}={value}", own_name(name)?))),
+    );
     facts
 }

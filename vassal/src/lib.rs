@@ -12,12 +12,11 @@ mod module;
 mod world;
 
 use pbem_ruleset::Refusal;
+pub use pbem_table::table::values::SECRETS_DUE;
 
 pub use self::files::html::Part;
 pub use self::files::picture::{Picture, media_type, orientation, untagged};
 pub use self::files::saved::is_an_export;
-pub use pbem_table::table::values::SECRETS_DUE;
-
 pub use self::import::brought::{Brought, SOURCE};
 pub use self::import::catalogue::{Catalogue, Chart, SetUp, Shelf};
 pub use self::import::{Imported, Made, adopt, import};

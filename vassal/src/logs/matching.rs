@@ -6,7 +6,7 @@ use pbem_table::table::stage::{Cover, Lies, Sight, Stage, Thing, Unit};
 
 use super::Logged;
 use crate::game::{Id, Piece};
-use crate::world::Ground;
+use crate::world::{Ground, unit_in};
 
 /// What is known from one step to the next.
 #[derive(Default)]
@@ -21,23 +21,6 @@ impl Matches {
     pub fn bind(&mut self, id: Id, unit: Unit) {
         self.ids.insert(unit, id.clone());
         self.units.insert(id, unit);
-    }
-}
-
-/// The id of a thing that VASSAL did not make, in our exports.
-pub fn id_for(unit: Unit) -> String {
-    match unit {
-        Unit::Piece(id) => format!("p{id}"),
-        Unit::Card(number) => format!("c{number}"),
-        Unit::New => String::new(),
-    }
-}
-
-pub fn unit_in(id: &str) -> Option<Unit> {
-    match id.split_at_checked(1)? {
-        ("p", number) => number.parse().ok().map(Unit::Piece),
-        ("c", number) => number.parse().ok().map(Unit::Card),
-        _ => None,
     }
 }
 

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 pub use self::drafting::{Drafted, Drafter};
 pub use self::entering::Entering;
-pub(crate) use self::matching::{id_for, unit_in};
+
 pub use self::replaying::{Frame, Replay};
 pub use self::writing::{Export, Writer};
 use crate::files::package::Allowance;

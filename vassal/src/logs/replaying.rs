@@ -7,7 +7,6 @@ use pbem_ruleset::{Chance, Line, Outlook, Planned, Ruleset, Story, prose};
 use pbem_table::table::stage::{Cover, Heading, Lies, Outcome, Stage, Thing, Unit};
 use serde_json::{Value, json};
 
-use super::matching::id_for;
 use super::player;
 use super::series::{Series, leap};
 use crate::Result;
@@ -17,7 +16,7 @@ use crate::game::{Game, Id, Layout, Piece, Said, Step};
 use crate::import::catalogue::Shelf;
 use crate::import::{bare_scenario, table_of};
 use crate::module::Module;
-use crate::world::World;
+use crate::world::{World, id_for};
 
 const MOST_STEPS: usize = 30_000;
 

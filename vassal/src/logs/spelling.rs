@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use pbem_table::table::stage::{Cover, Lies, Player, Sight, Thing, Unit};
 
-use super::matching::id_for;
 use super::windows::harmless;
 use crate::files::sequence::{Fields, join, nest};
 use crate::game::OURS;
@@ -13,7 +12,7 @@ use crate::module::Module;
 use crate::module::attachment::Attachment;
 use crate::module::kind::{Kind, MOVED};
 use crate::module::traits::{Nature, Trait};
-use crate::world::{Subject, World};
+use crate::world::{Subject, World, id_for};
 
 /// The password of every stand-in that is another side's.
 pub const OTHERS: &str = "pbem-other-side";

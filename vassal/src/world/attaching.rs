@@ -6,13 +6,30 @@ use pbem_table::table::values::LONGEST;
 use super::World;
 use super::properties::{Subject, View};
 use crate::expression::{Condition, Flow, Scope, Stop, Value};
-use crate::logs::{id_for, unit_in};
+
 use crate::module::attachment::Attachment;
 use crate::module::effects::Selector;
 use crate::module::kind::Kind;
 
 /// The table's value that counts the tags given to new pieces, which have no number until they are signed.
 const TAGGED: &str = "~tagged";
+
+/// The id of a thing that VASSAL did not make.
+pub fn id_for(unit: Unit) -> String {
+    match unit {
+        Unit::Piece(id) => format!("p{id}"),
+        Unit::Card(number) => format!("c{number}"),
+        Unit::New => String::new(),
+    }
+}
+
+pub fn unit_in(id: &str) -> Option<Unit> {
+    match id.split_at_checked(1)? {
+        ("p", number) => number.parse().ok().map(Unit::Piece),
+        ("c", number) => number.parse().ok().map(Unit::Card),
+        _ => None,
+    }
+}
 
 impl World<'_> {
     /// Those that one of a piece's attachments has.
@@ -174,23 +191,35 @@ impl World<'_> {
 }
 
 impl View<'_> {
+    /// Those of this piece's that the player can read, and that meet a condition.
+    pub(super) fn attached_that(
+        &self,
+        name: &str,
+        which: &str,
+        condition: &str,
+    ) -> Flow<Vec<Self>> {
+        let (world, condition, mut found) = (self.world, Condition::from(condition), Vec::new());
+        let (at, asked) = (self.piece.ok_or(Stop::Mistake)?.at, condition.asked_by(self)?);
+        for piece in
+            world.attached_to(at, name, which)?.into_iter().filter_map(|it| world.readable(it))
+        {
+            let view = world.view_of(Some(piece));
+            found.extend(asked.as_ref().unwrap_or(&condition).holds(&view)?.then_some(view));
+        }
+        Ok(found)
+    }
+
     /// `GetAttachProperty`, `MaxAttach` or `MinAttach`.
     pub(super) fn of_attached(&self, function: &str, texts: &[String]) -> Flow<Value> {
-        let (Some(Subject { at, .. }), [name, property, rest @ ..]) = (self.piece, texts) else {
-            return Err(Stop::Mistake);
-        };
-        let (world, which) = (self.world, rest.first().map_or("", String::as_str));
+        let [name, property, rest @ ..] = texts else { return Err(Stop::Mistake) };
+        let which = rest.first().map_or("", String::as_str);
         let (which, condition) = if which.starts_with('{') { ("", which) } else { (which, "") };
-        let (condition, mut values) = (Condition::from(condition), Vec::new());
-        let asked = condition.asked_by(self)?;
-        for other in world.attached_to(at, name, which)? {
-            let view = world.readable(other).map(|it| world.view_of(Some(it)));
-            if let Some(view) = view
-                && asked.as_ref().unwrap_or(&condition).holds(&view)?
-            {
-                values.push(view.property(property)?.unwrap_or_default());
-            }
-        }
+        let value = |it: &Self| it.property(property).map(Option::unwrap_or_default);
+        let values = self
+            .attached_that(name, which, condition)?
+            .iter()
+            .map(value)
+            .collect::<Flow<Vec<_>>>()?;
         let numbers = values.iter().map(|it| it.parse().unwrap_or(0));
         Ok(match function {
             "MaxAttach" => Value::Whole(numbers.max().unwrap_or(0)),

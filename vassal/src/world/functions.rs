@@ -1,11 +1,18 @@
 //! The functions by which an expression looks at other pieces and places.
 
+use pbem_table::table::Map;
 use pbem_table::table::stage::Sight;
 
 use super::ground::Site;
 use super::properties::{Subject, View};
 use super::selecting::{Spread, Verdicts};
 use crate::expression::{Condition, Flow, Scope, Stop, Value, no_function};
+
+/// In cells, or for `RangePx` in pixels.
+fn range(function: &str, map: &Map, a: [i32; 2], b: [i32; 2]) -> Value {
+    let pixels = f64::from(a[0] - b[0]).hypot((a[1] - b[1]).into()).round() as i32;
+    Value::Whole(if function == "Range" { map.range(a, b) } else { pixels })
+}
 
 impl View<'_> {
     pub(super) fn function(&self, name: &str, values: &[Value]) -> Flow<Value> {
@@ -25,14 +32,27 @@ impl View<'_> {
                     world.value_for(window, &|| zone.clone(), name).map(|it| world.value(it)),
                 ))
             }
+            ("Range" | "RangePx", [attachment, condition @ ..])
+                if attachment.parse::<i32>().is_err() =>
+            {
+                let attached =
+                    self.attached_that(attachment, "", condition.first().map_or("", |it| it))?;
+                let mut spots = attached
+                    .iter()
+                    .filter(|it| it.piece.map(|it| it.at) != self.piece.map(|it| it.at))
+                    .filter_map(|it| it.site().spot);
+                let both = site.spot.and_then(|own| Some((own, spots.find(|it| it.0 == own.0)?)));
+                Ok(both.map_or(Value::Whole(0), |(a, b)| {
+                    range(name, world.stage.scenario.map(a), a.point(), b.point())
+                }))
+            }
             ("Range" | "RangePx", [_, _] | [_, _, _, _]) => {
                 let spot = site.spot.ok_or(Stop::Mistake)?;
                 let map = world.stage.scenario.map(spot);
                 let numbers = values.iter().map(Value::whole).collect::<Flow<Vec<_>>>()?;
                 let mut points = numbers.chunks(2).map(|it| map.nearest_on([it[0], it[1]]));
                 let [a, b] = [(); 2].map(|()| points.next().unwrap_or(spot.point()));
-                let pixels = f64::from(a[0] - b[0]).hypot((a[1] - b[1]).into()).round() as i32;
-                Ok(Value::Whole(if name == "Range" { map.range(a, b) } else { pixels }))
+                Ok(range(name, map, a, b))
             }
             ("GetAttachProperty" | "MaxAttach" | "MinAttach", _) => self.of_attached(name, &texts),
             _ if let Some(among) = name.strip_prefix("Sum") => self.tally(name, among, true, texts),

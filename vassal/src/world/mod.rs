@@ -26,6 +26,7 @@ use std::sync::Arc;
 
 use pbem_table::table::stage::{Cover, Lies, Outcome, Sight, Stage, Thing};
 
+pub use self::attaching::{id_for, unit_in};
 pub use self::ground::Ground;
 pub use self::menus::share_of_commands;
 pub use self::properties::Subject;
