@@ -14,8 +14,9 @@ pub struct Target {
     pub run: fn(&[u8]),
 }
 
-pub const TARGETS: [Target; 10] = [
+pub const TARGETS: [Target; 11] = [
     Target { name: "module", seeds: modules::build_files, run: modules::build_file },
+    Target { name: "expression", seeds: modules::expressions, run: modules::expression },
     Target { name: "saved", seeds: modules::saved_games, run: modules::saved_game },
     Target { name: "vlog", seeds: vlogs::logs, run: vlogs::log },
     Target { name: "log", seeds: files::logs, run: files::log },

@@ -12,13 +12,14 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use crate::games;
 
 const BUILD_FILE: &str = include_str!("../../fixtures/modules/buildFile.xml");
+const FERRY: &str = include_str!("../../fixtures/modules/ferry.xml");
 const PICTURE: &[u8] = br#"<svg width="6in" viewBox="0 0 600 400"/>"#;
 
 pub fn build_files() -> Vec<Vec<u8>> {
     let marsh = include_bytes!("../../fixtures/heron-marsh/heron-marsh.vmod");
     let mut marsh = ZipArchive::new(Cursor::new(marsh)).unwrap();
     let marsh = std::io::read_to_string(marsh.by_name("buildFile.xml").unwrap()).unwrap();
-    vec![BUILD_FILE.into(), marsh.into(), include_bytes!("../../fixtures/modules/ferry.xml").into()]
+    vec![BUILD_FILE.into(), marsh.into(), FERRY.into()]
 }
 
 pub fn saved_games() -> Vec<Vec<u8>> {
@@ -30,6 +31,26 @@ pub fn saved_games() -> Vec<Vec<u8>> {
 
 pub fn build_file(input: &[u8]) {
     import(&[("buildFile", input), ("images/map.svg", PICTURE)]);
+}
+
+pub fn expressions() -> Vec<Vec<u8>> {
+    let seeds = [
+        r#"{Crew > 1 ? Math.abs(Miles - 3) * 2 : GetProperty("Basic" + "Name").replaceAll("a.", "$0")}"#,
+        r#"{Count("{BasicName =~ \"Wave [0-2]\"}") + SumStack("Crew") / Integer.parseInt("4") != 0}"#,
+        r#"{If(!Moved && "a,b".split(",")[1].contains("b"), Range(3, 4), SumAttach("tow", "Crew"))}"#,
+        "BasicName = Boat && Crew < $Miles$ || DeckName != Waves",
+    ];
+    seeds.map(Vec::from).into()
+}
+
+/// It is a button's report, and chooses the pieces that the button is for.
+pub fn expression(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('\'', "&apos;");
+    let button = format!(
+        "<GlobalKeyCommand buttonText='Try' hotkey='57358,0,Row' filter='{text}' reportFormat='{text}'/>"
+    );
+    build_file(FERRY.replace("<DiceButton", &format!("{button}<DiceButton")).as_bytes());
 }
 
 /// The same bytes serve as a picture.
