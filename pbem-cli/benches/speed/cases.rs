@@ -5,7 +5,7 @@ use pbem_core::{Log, Scenario};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::games::{by_bots, by_hand, key, module, play, start, table};
+use crate::games::{by_bots, by_hand, key, module, play, start, table, vassal_log};
 use crate::stopwatch::Bench;
 use crate::tour::{restore, tour};
 
@@ -156,6 +156,12 @@ fn large_module(bench: &mut Bench, size: usize) {
     bench.time("alice", "import | large.vmod\nscenarios");
     tour(bench, "large", by_hand(200, counters / 2));
     bench.time("alice", "chart\nchart | 1 --file chart.png\narchive --art | whole.pbem --out art");
+    bench.time("veteran", "home import | home.zip");
+    bench.prepare("veteran", "import large.vmod");
+    bench.prepare("veteran", "receive late.pbem");
+    bench.time("veteran", "export --vlog | theirs.vlog\nexport --vsav | now.vsav");
+    bench.write("mine.vlog", vassal_log(bench.read("now.vsav"), 30));
+    bench.time("veteran", "do --vlog | mine.vlog\ndo use | p2 Clone");
     bench.open_board("alice");
     bench.ask("game", json!({"game": "war"}));
     bench.ask("charts", json!({"game": "war"}));

@@ -85,7 +85,7 @@ pub fn table(pieces: usize, more: &str) -> String {
 pub fn module(pieces: usize) -> Vec<u8> {
     let slot = |n| {
         format!(
-            "<PieceSlot entryName=\"Unit {n}\">+/null/piece;;;{n}.png;Unit {n}/null;0;0;</PieceSlot>"
+            "<PieceSlot entryName=\"Unit {n}\">+/null/piece;C;;{n}.png;Unit {n}/null;0;0;</PieceSlot>"
         )
     };
     let stack = |n| {
@@ -100,12 +100,27 @@ pub fn module(pieces: usize) -> Vec<u8> {
     let mut zip = ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default().compression_level(Some(1));
     zip.start_file("buildFile.xml", options).unwrap();
-    write!(zip, r#"<GameModule name="Large"><Map><BoardPicker>{board}</BoardPicker>{stacks}</Map><PieceWindow name="Units">{tray}</PieceWindow><ChartWindow name="Charts">{charts}</ChartWindow></GameModule>"#).unwrap();
+    write!(zip, r#"<GameModule name="Large"><Map mapName="Plain"><BoardPicker>{board}</BoardPicker>{stacks}</Map><PieceWindow name="Units">{tray}</PieceWindow><ChartWindow name="Charts">{charts}</ChartWindow></GameModule>"#).unwrap();
     for n in 0..pieces {
         let mut file = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x3c\0\0\0\x3c".to_vec();
         (0..625).for_each(|block| file.extend(Sha256::digest(format!("{n} {block}"))));
         zip.start_file(format!("images/{n}.png"), options).unwrap();
         zip.write_all(&file).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// A log that starts from one of our exports, and moves so many pieces.
+pub fn vassal_log(saved: Vec<u8>, steps: usize) -> Vec<u8> {
+    let mut saved = zip::ZipArchive::new(std::io::Cursor::new(saved)).unwrap();
+    let hidden = std::io::read_to_string(saved.by_name("savedGame").unwrap()).unwrap();
+    let hidden = hex::decode(&hidden["!VCSK".len()..]).unwrap();
+    let mut zip = ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file("savedGame", SimpleFileOptions::default()).unwrap();
+    zip.write_all(&Vec::from_iter(hidden[1..].iter().map(|it| it ^ hidden[0]))).unwrap();
+    for piece in 1..=steps {
+        let x = 50 + piece % 50 * 80;
+        write!(zip, "\x1bLOG\tM/p{piece}/Plain/{x}/3250/null/Plain/0/0/null/").unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
