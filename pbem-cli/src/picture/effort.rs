@@ -1,5 +1,7 @@
 //! What a picture would cost to draw, counted before it is drawn.
 
+use std::collections::BTreeSet;
+
 use resvg::usvg::{self, Node, roxmltree};
 
 const MOST_BYTES: usize = 4 << 20;
@@ -11,13 +13,21 @@ const MOST_PIXELS: f32 = 3e8;
 /// What it costs to follow an outline for one pixel, in pixels painted.
 const EDGE: f32 = 10.0;
 
-pub fn is_quick_to_read(svg: &str) -> bool {
-    let letters = |document: roxmltree::Document| {
-        let runs = document.descendants().filter(|it| it.has_tag_name("text"));
-        runs.map(|it| RUN + it.text().map_or(0, str::len)).sum::<usize>()
-    };
-    svg.len() <= MOST_BYTES
-        && roxmltree::Document::parse(svg).is_ok_and(|it| letters(it) <= MOST_LETTERS)
+/// In pixels. Smaller letters cannot be read.
+const SPECK: f32 = 4.0;
+
+/// A style sheet that hides the letters which would be specks in a picture so wide, as the names of
+/// hexes are. `None` if the document would be slow to read all the same.
+pub fn without_specks(svg: &str, width: f32) -> Option<String> {
+    let document = (svg.len() <= MOST_BYTES).then(|| roxmltree::Document::parse(svg))?.ok()?;
+    let runs = document.descendants().filter(|it| it.has_tag_name("text"));
+    let letters: usize = runs.clone().map(|it| RUN + it.text().map_or(0, str::len)).sum();
+    let whole: f32 =
+        document.root_element().attribute("viewBox")?.split(' ').nth(2)?.parse().ok()?;
+    let sizes = runs.filter_map(|it| it.attribute("font-size")?.parse::<u8>().ok());
+    let specks = BTreeSet::from_iter(sizes.filter(|&it| f32::from(it) * width / whole < SPECK));
+    let rules = specks.into_iter().map(|it| format!("text[font-size='{it}']{{display:none}}"));
+    (letters <= MOST_LETTERS).then(|| rules.collect())
 }
 
 /// A few shapes can each cover the whole canvas, or cross it many times.

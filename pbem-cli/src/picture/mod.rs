@@ -25,28 +25,45 @@ pub fn write(svg: &str, path: &Path) -> Result<()> {
 /// At the picture's own size. The font is built in, so that every computer draws the same.
 fn png(svg: &str) -> Result<Vec<u8>> {
     const LONGEST_SIDE: f32 = 8000.0;
-    let tree = read(svg)?;
+    let tree = read(svg, None)?;
     let scale = (LONGEST_SIDE / tree.size().width().max(tree.size().height())).min(1.0);
-    paint(&tree, scale)?.encode_png().map_err(|error| failure(error.to_string()))
+    let canvas = paint(&tree, scale)?;
+    let opaque =
+        canvas.data().as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+    encode(&canvas, Vec::from_iter(opaque).as_flattened(), None)
+        .map_err(|error| failure(error.to_string()))
+}
+
+/// Each pixel is three bytes, or else one from a palette.
+fn encode(
+    canvas: &tiny_skia::Pixmap,
+    pixels: &[u8],
+    palette: Option<Vec<u8>>,
+) -> std::result::Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, canvas.width(), canvas.height());
+    encoder.set_color(palette.as_ref().map_or(png::ColorType::Rgb, |_| png::ColorType::Indexed));
+    encoder.set_filter(palette.as_ref().map_or(png::Filter::Up, |_| png::Filter::NoFilter));
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    palette.into_iter().for_each(|it| encoder.set_palette(it));
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels).and_then(|()| writer.finish())?;
+    Ok(file)
 }
 
 /// In 128 colours, since every player keeps a copy of every turn's picture. Nobody has asked for it,
 /// and a stranger may have written its scenario, so there is none if it would take long to draw.
 pub fn for_mail(svg: &str) -> Option<Vec<u8>> {
-    let tree = effort::is_quick_to_read(svg).then(|| read(svg))?.ok()?;
-    let scale = (1000.0 / tree.size().width()).min(2000.0 / tree.size().height());
+    const WIDTH: f32 = 1000.0;
+    let tree = read(svg, Some(effort::without_specks(svg, WIDTH)?)).ok()?;
+    let scale = (WIDTH / tree.size().width()).min(2.0 * WIDTH / tree.size().height());
     let canvas = effort::is_quick_to_paint(&tree, scale).then(|| paint(&tree, scale))?.ok()?;
     let palette = color_quant::NeuQuant::new(30, 128, canvas.data());
-    let indexed: Vec<u8> =
-        canvas.data().par_chunks(4).map(|it| palette.index_of(it) as u8).collect();
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, canvas.width(), canvas.height());
-    encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette.color_map_rgb());
-    encoder.set_filter(png::Filter::NoFilter);
-    let mut writer = encoder.write_header().ok()?;
-    writer.write_image_data(&indexed).and_then(|()| writer.finish()).ok()?;
-    Some(file)
+    // Most of a map is long runs of one colour.
+    let runs = canvas.data().as_chunks::<4>().0.par_chunk_by(|a, b| a == b);
+    let indexed =
+        runs.flat_map_iter(|run| std::iter::repeat_n(palette.index_of(&run[0]) as u8, run.len()));
+    encode(&canvas, &indexed.collect::<Vec<_>>(), Some(palette.color_map_rgb())).ok()
 }
 
 /// Each run of text would index the font's old table of kerning anew, and then use its newer one.
@@ -72,8 +89,8 @@ fn flattened(image: usvg::ImageKind) -> Option<usvg::ImageKind> {
     Some(usvg::ImageKind::PNG(canvas.encode_png().ok()?.into()))
 }
 
-fn read(svg: &str) -> Result<usvg::Tree> {
-    let mut options = usvg::Options::default();
+fn read(svg: &str, style_sheet: Option<String>) -> Result<usvg::Tree> {
+    let mut options = usvg::Options { style_sheet, ..usvg::Options::default() };
     for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
         options.fontdb_mut().load_font_data(without_old_kerning(font));
     }
@@ -99,7 +116,19 @@ fn paint(tree: &usvg::Tree, scale: f32) -> Result<tiny_skia::Pixmap> {
     let canvas =
         tiny_skia::Pixmap::new((size.width() * scale) as u32, (size.height() * scale) as u32);
     let mut canvas = canvas.ok_or_else(|| failure("it has no size".to_owned()))?;
-    canvas.fill(tiny_skia::Color::WHITE);
-    resvg::render(tree, tiny_skia::Transform::from_scale(scale, scale), &mut canvas.as_mut());
+    let width = canvas.width();
+    let rows = (canvas.height() as usize).div_ceil(rayon::current_num_threads());
+    let bands = canvas.data_mut().par_chunks_mut(4 * width as usize * rows).enumerate();
+    bands.for_each(|(number, band)| {
+        let height = band.len() as u32 / 4 / width;
+        let Some(mut band) = tiny_skia::PixmapMut::from_bytes(band, width, height) else { return };
+        band.fill(tiny_skia::Color::WHITE);
+        let top = (number * rows) as f32;
+        resvg::render(
+            tree,
+            tiny_skia::Transform::from_scale(scale, scale).post_translate(0.0, -top),
+            &mut band,
+        );
+    });
     Ok(canvas)
 }

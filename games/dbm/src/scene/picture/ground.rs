@@ -17,14 +17,23 @@ fn stamp(name: &'static str, at: Point) -> Shape {
     symbol(name, paces(at.0), paces(at.1))
 }
 
+/// As often as it fits. A pattern would be shorter, but is slow to paint.
+fn tiled(name: &'static str, [wide, deep]: [i64; 2], [width, depth]: [i64; 2]) -> Shape {
+    let (across, down) = (width / wide, depth / deep);
+    let tile = |at| symbol(name, at % across * width / across, at / across * depth / down);
+    group((0..across * down).map(tile))
+}
+
 pub fn draw(battle: &Battle) -> Vec<Shape> {
     let map = &battle.scenario.map;
     let (width, depth, bank) = (paces(map.width), paces(map.depth), paces(map.bank));
     let river = text(width / 3, bank / 2 + 16, 50, &battle.scenario.file.table.river_name);
     let mut ground = vec![
         rect(0, -240, width, 170).fill("#eef0ee"),
-        rect(0, 0, width, depth).fill("url(#snow)"),
-        rect(0, 0, width, bank).fill("url(#ice)"),
+        rect(0, 0, width, depth).fill("#f7f9fc"),
+        tiled("drifts", [700, 560], [width, depth]),
+        rect(0, 0, width, bank).fill("#bcd9ea"),
+        tiled("cracks", [520, 200], [width, bank]),
         path(format!("M0 {bank}H{width}")).stroke("#7fa6bf", 7),
         river.fill("#4f7f9e").with(Italic).with(Centred).with(Spaced(6)),
     ];
@@ -52,7 +61,7 @@ fn grid(width: i64, depth: i64, far: i64) -> [Shape; 5] {
     }
     let exits = text(24, depth - 28, 36, "Barbarians may leave by the dashed edges");
     [
-        path(lines).stroke("#5b7590", 2).with(Opacity(22)),
+        path(lines).stroke("#5b7590", 2).with(StrokeOpacity(22)),
         group(labels),
         rect(0, 0, width, depth).line(INK, 6),
         path(format!("M0 {far}V{depth}H{width}V{far}")).line("#c98a1b", 14).with(Dashes(50, 30)),
@@ -127,7 +136,7 @@ fn walls(works: &Works, fallen: bool) -> Vec<Shape> {
         .with(Corners(if is_town { 0 } else { 26 }));
     let mut art = vec![
         outline.clone().fill(floor).stroke(colour, 12),
-        outline.line("#fff", 4).with(Dashes(5, 11)).with(Opacity(70)),
+        outline.line("#fff", 4).with(Dashes(5, 11)).with(StrokeOpacity(70)),
     ];
     if works.kind != WorksKind::Fort {
         for (x, y) in [-3, -1, 1, 3].into_iter().flat_map(|x| [-3, -1, 1, 3].map(|y| (x, y))) {

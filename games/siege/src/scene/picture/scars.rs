@@ -1,7 +1,7 @@
 //! What the siege has done to the city: breaches, damage, wrecks, the mine, and who holds each gate.
 
 use pbem_ruleset::scene::Shape;
-use pbem_ruleset::scene::shape::Style::{Centred, Opacity};
+use pbem_ruleset::scene::shape::Style::{Centred, FillOpacity};
 use pbem_ruleset::scene::shape::{group, rect, text};
 
 use super::city::{expanse, stamp};
@@ -28,7 +28,7 @@ pub(super) fn draw(game: &Siege) -> Vec<Shape> {
     let strongholds = keys.filter(|&hex| game.terrain(hex) != Terrain::BuiltUp);
     scars.extend(strongholds.map(|hex| stamp("hex", hex).line("#e8a800", 6)));
     scars.extend(game.state.wrecks.iter().map(|&hex| stamp("wreck", hex)));
-    scars.extend(game.is_night().then(|| expanse(game).fill("#10204a").with(Opacity(25))));
+    scars.extend(game.is_night().then(|| expanse(game).fill("#10204a").with(FillOpacity(25))));
     scars
 }
 

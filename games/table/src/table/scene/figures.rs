@@ -195,5 +195,5 @@ fn way(spots: &[Spot], map: usize, unit: i32, ink: &'static str) -> Option<Shape
         [line.with(Style::RoundEnds), circle(x, y, 2 * width).fill(ink)]
     });
     let steps = Some(Vec::from_iter(steps)).filter(|it| !it.is_empty())?;
-    Some(group(steps).with(Style::Opacity(70)))
+    Some(group(steps).with(Style::StrokeOpacity(70)).with(Style::FillOpacity(70)))
 }
