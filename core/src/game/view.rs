@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pbem_ruleset::rolls::handfuls;
 use pbem_ruleset::scene::{Drawing, Easel, Scene, Search, Tray};
-use pbem_ruleset::{Choice, Clock, Outcome, Outlook, OwnCopy, Ruleset, SeatId, Secrets, Section};
+use pbem_ruleset::{
+    Choice, Clock, Outcome, Outlook, OwnCopy, Ruleset, SeatId, Secret, Secrets, Section,
+};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -14,8 +16,8 @@ use super::Game;
 use super::decks::{CardTable, Eyes};
 use super::ledger::Seal;
 use super::showing::Untrue;
-use crate::crypto::Key;
 use crate::crypto::seal::Opening;
+use crate::crypto::{Hash, Key};
 use crate::format::body::{Purpose, Roll, Terms};
 use crate::format::note;
 
@@ -31,6 +33,8 @@ pub struct Viewer {
     /// For what a turn comes to need: the boxes of slips that it carries, or a new deck key.
     pub(crate) key: Option<Key>,
     own_copy: Option<OwnCopy>,
+    /// The secrets that he has read, by their commitments. Every look at a table needs all its blocks.
+    read: Arc<Mutex<BTreeMap<Hash, Arc<Secret>>>>,
 }
 
 impl Viewer {
@@ -333,8 +337,16 @@ impl Game {
 
     /// What the viewer knows and the rules do not.
     pub(crate) fn known_secrets(&self, viewer: &Viewer) -> Secrets {
-        let known = |(label, &seal): (&String, &usize)| {
-            Some((label.to_owned(), self.seals[seal].secret(self.opening(seal, viewer)?)))
+        let mut read = viewer.read.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = |(label, &seq): (&String, &usize)| {
+            let (seal, opening) = (&self.seals[seq], self.opening(seq, viewer)?);
+            let secret = match seal.rolls.is_empty() {
+                true => {
+                    read.entry(seal.commit).or_insert_with(|| seal.secret(opening).into()).clone()
+                }
+                false => seal.secret(opening).into(),
+            };
+            Some((label.to_owned(), secret))
         };
         self.position.hidden.iter().filter_map(known).collect()
     }

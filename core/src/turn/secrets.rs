@@ -110,7 +110,7 @@ impl Turn {
         self.write(Body::Seal(seal))?;
         if let (Some(known), true) = (&mut self.known, blocks.is_some()) {
             let seal = &self.game.seals[seq];
-            known.insert(seal.known_as.clone(), seal.secret(&opening));
+            known.insert(seal.known_as.clone(), seal.secret(&opening).into());
         }
         self.viewer.openings.insert(seq, opening);
         Ok(seq)

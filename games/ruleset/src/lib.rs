@@ -24,6 +24,7 @@ pub mod toml_file;
 pub mod words;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -107,14 +108,14 @@ impl Waiting {
 }
 
 /// A sealed value, and the faces of the secret rolls made on it, in the order rolled.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Secret {
     pub value: Value,
     pub rolls: Vec<Vec<u32>>,
 }
 
 /// The unrevealed secrets that one viewer holds, by label. Empty for the public view.
-pub type Secrets = BTreeMap<String, Secret>;
+pub type Secrets = BTreeMap<String, Arc<Secret>>;
 
 /// One event's worth of a typed order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -48,7 +48,7 @@ impl<R: Ruleset + ?Sized> Sandbox<R> {
 
     pub fn held_by(&self, seat: SeatId) -> Secrets {
         let held = self.secrets.iter().filter(|(_, (side, _))| side == self.side(seat));
-        held.map(|(label, (_, secret))| (label.clone(), secret.clone())).collect()
+        held.map(|(label, (_, secret))| (label.clone(), secret.clone().into())).collect()
     }
 
     pub fn outlook(&self, seat: SeatId) -> Outlook {

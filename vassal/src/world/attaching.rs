@@ -159,6 +159,7 @@ impl World<'_> {
         if list.contains(&other) || other == at && !own.may_have_itself {
             return Ok(());
         }
+        self.check_is_real(other)?;
         list.push(other);
         self.keep_list(at, &kind, place, &list)?;
         let Some(others) = self.readable(other).and(self.kind(other)).cloned() else {

@@ -106,6 +106,9 @@ impl World<'_> {
         } else if let Some(value) = self.property_through(piece, name)? {
             return Ok(Some(value));
         }
+        if matches!(name, "StackPos" | "DeckPosition" | "PieceUID" | "UniqueID") {
+            self.check_is_real(at)?;
+        }
         let site = self.ground.site(&thing.lies);
         let below = |other: &&usize| self.thing(**other).height >= thing.height;
         let found = match name {

@@ -33,6 +33,8 @@ pub struct Seeking {
     is_undecided: Cell<bool>,
     /// The most that any one card could be in.
     places: Cell<usize>,
+    /// The card that one is standing in for.
+    stand_in: Cell<Option<usize>>,
 }
 
 /// The kinds that answer, each in the place of a secret card.
@@ -51,7 +53,9 @@ pub fn without_looking<'a>(run: impl Fn(Guess) -> Flow<World<'a>>) -> Flow<(Worl
     if !blind.seeking.is_undecided.get() {
         return Ok((blind, Guess::Nowhere));
     }
-    let gives = |guess, world: &World| run(guess).is_ok_and(|it| it.is_like(world));
+    let gives = |guess, world: &World| {
+        run(guess).is_ok_and(|it| it.stage.things == world.stage.things && it.is_like(world))
+    };
     match run(Guess::Place(0)) {
         Ok(first)
             if let places @ ..=MOST_PLACES = first.seeking.places.get()
@@ -86,6 +90,11 @@ impl World<'_> {
         self.pack(pack).kinds.iter().filter(is_unseen).collect()
     }
 
+    /// Refuses what needs the very card, such as its depth in a deck.
+    pub(super) fn check_is_real(&self, at: usize) -> Flow<()> {
+        if self.seeking.stand_in.get() == Some(at) { Err(Stop::Unread) } else { Ok(()) }
+    }
+
     /// That thing might have passed a test, and the player cannot tell.
     pub(super) fn leave_undecided(&self, at: usize) {
         if self.thing(at).pack.is_some() {
@@ -110,6 +119,15 @@ impl World<'_> {
         let mut guessed = Vec::new();
         match guess {
             Guess::Place(place) if !undecided.is_empty() => {
+                let others = self.one_of_each(self.all().filter(|it| !found.contains(it)));
+                let is_beside = |&(other, pack): &(usize, usize)| {
+                    let mut found = found.iter().map(|&it| self.thing(it));
+                    found.any(|it| it.pack == Some(pack) && it.lies == self.thing(other).lies)
+                };
+                // It is for only some of the cards in one place, so it matters which is which.
+                if others.iter().any(is_beside) {
+                    return Err(Stop::Unread);
+                }
                 for (kinds, places) in self.whereabouts_of_cards()? {
                     let at = places[place.min(places.len() - 1)];
                     if places.iter().any(|it| found.contains(it)) {
@@ -129,9 +147,10 @@ impl World<'_> {
         }
         let mut passed = Vec::new();
         for (at, kind) in guessed {
-            if test(Subject { at, thing: &self.lying(at, &kind), kind: &kind })? {
-                passed.push((at, kind));
-            }
+            let outer = self.seeking.stand_in.replace(Some(at));
+            let passes = test(Subject { at, thing: &self.lying(at, &kind), kind: &kind })?;
+            self.seeking.stand_in.set(outer);
+            passed.extend(passes.then_some((at, kind)));
         }
         Ok(passed)
     }
@@ -166,7 +185,9 @@ impl World<'_> {
         let stand_in = self.lying(at, &kind);
         let card = std::mem::replace(&mut self.stage.things[at], stand_in.clone());
         self.kinds[at].take();
+        let outer = self.seeking.stand_in.replace(Some(at));
         deed(self, at)?;
+        self.seeking.stand_in.set(outer);
         self.kinds[at].take();
         let is_unchanged = std::mem::replace(&mut self.stage.things[at], card) == stand_in;
         if is_unchanged { Ok(()) } else { Err(Stop::Unread) }

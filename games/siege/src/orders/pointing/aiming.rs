@@ -210,7 +210,8 @@ impl Siege {
             });
         }
         let order = siting(&serde_json::from_value(value.clone()).unwrap_or_default());
-        let secrets = Secrets::from([(ARTILLERY.to_owned(), Secret { value, rolls: Vec::new() })]);
+        let secrets =
+            Secrets::from([(ARTILLERY.to_owned(), Secret { value, rolls: Vec::new() }.into())]);
         Ok(Handling {
             title: "Site your artillery in secret: drag any piece, and then seal the sites.".to_owned(),
             notes: vec!["The pieces start on sites drawn by lot. The Romans see none of them until they have set up.".to_owned()],

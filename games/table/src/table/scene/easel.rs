@@ -34,7 +34,7 @@ struct Kept {
 enum Source {
     /// While it is kept here, any change to the piece makes a new one.
     Open(Arc<Piece>),
-    Block(Box<(Block, Option<Secret>)>),
+    Block(Box<(Block, Option<Arc<Secret>>)>),
     /// Its counter may yet be defined.
     Unknown,
 }
