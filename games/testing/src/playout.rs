@@ -54,21 +54,21 @@ pub fn matches(rulebook: &Rulebook, scenario: &str) {
     }
 }
 
-/// What each house rule that is on by default does to the results between strong bots. The same
-/// seeds are played with that one rule as printed. `PBEM_RULES=fog,ice` plays just those.
-pub fn house_rules(rulebook: &Rulebook, scenario: &str) {
+/// What each choice between the printed scenario and ours does to the results. The same seeds are
+/// played with that one choice the other way. `PBEM_RULES=fog,ice` plays just those.
+pub fn house_rules(rulebook: &Rulebook, scenario: &str, style: Style) {
     let (usual, only) = (shipped(rulebook, scenario), std::env::var("PBEM_RULES"));
-    let play = |data: &serde_json::Value| {
-        playouts_of(rulebook, data, &[2], Style::Match([Level::Strong; 2]), 100).results
-    };
+    let play = |data: &serde_json::Value| playouts_of(rulebook, data, &[2], style, 100).results;
     let ours = play(&usual);
-    for Departure { name, member, printed: (_, printed), .. } in (rulebook.departures)(&usual) {
-        let mut data = usual.clone();
-        let was = std::mem::replace(data.pointer_mut(member).unwrap(), printed);
-        let is_wanted = only.as_ref().map_or(true, |it| it.split(',').any(|it| it == name));
-        if data.pointer(member) == Some(&was) || !is_wanted {
+    for Departure { name, member, ours: (_, house), printed: (_, printed) } in
+        (rulebook.departures)(&usual)
+    {
+        if only.as_ref().is_ok_and(|only| only.split(',').all(|it| it != name)) {
             continue;
         }
+        let mut data = usual.clone();
+        let value = data.pointer_mut(member).unwrap();
+        *value = if *value == printed { house } else { printed };
         let theirs = play(&data);
         // Once a rule has told, all later dice fall differently, so this overstates what it does.
         let differing = ours.chars().zip(theirs.chars()).filter(|(a, b)| a != b).count();

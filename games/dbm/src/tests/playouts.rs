@@ -168,16 +168,15 @@ fn bots_matched_in_seven_seats() {
     playouts(&RULEBOOK, "blood-on-the-snow", &[7], Style::Match([Level::Strong; 2]), 10);
 }
 
-/// Why the house rule is on by default.
 #[test]
 #[ignore = "a benchmark"]
-fn bots_matched_with_the_legion_free_to_stay() {
-    let printed = super::amended(&[("/response/idle_bounds", 0.into())]);
-    playouts_of(&RULEBOOK, &printed, &[2], Style::Silent(Level::Strong, "messengers"), 50);
+fn house_rules_in_the_snow() {
+    pbem_testing::house_rules(&RULEBOOK, "blood-on-the-snow", Style::Match([Level::Strong; 2]));
 }
 
 #[test]
 #[ignore = "a benchmark"]
-fn house_rules_in_the_snow() {
-    pbem_testing::house_rules(&RULEBOOK, "blood-on-the-snow");
+fn silence_under_each_choice() {
+    let style = Style::Silent(Level::Strong, "messengers");
+    pbem_testing::house_rules(&RULEBOOK, "blood-on-the-snow", style);
 }

@@ -144,6 +144,6 @@ fn bots_matched_in_the_first_assault() {
 #[ignore = "a benchmark"]
 fn house_rules_in_the_sieges() {
     for scenario in ["rebellion", "delayed-rebellion", "first-assault"] {
-        pbem_testing::house_rules(&RULEBOOK, scenario);
+        pbem_testing::house_rules(&RULEBOOK, scenario, Style::Match([Level::Strong; 2]));
     }
 }
