@@ -220,6 +220,6 @@ fn two_versions_are_found_however_they_are_handed_in() {
         judge.exits(1, &format!("verify {given}")).says("Forked").says("bob signed two");
     }
     judge.exits(1, "verify one.pbem two.pbem --report finding.html");
-    assert!(circle.read("finding.html").contains("the same ask, signed twice"));
+    assert!(circle.read("finding.html").contains("the same request for dice, signed twice"));
     judge.ok("verify one.pbem one.pbem").says("no two disagree");
 }

@@ -108,10 +108,12 @@ fn compare_tells_a_second_roll_from_a_slip() {
     alice
         .exits(1, "compare a.pbem b.pbem")
         .says("bob signed two")
-        .says("No dice were answered")
+        .says("No dice were rolled in either version")
+        .never("branch")
+        .never("`")
         .never("cheat");
     alice.ok("receive a.pbem");
-    alice.exits(1, "compare ice b.pbem").says("Dice had been answered in ice (alice, event 4)");
+    alice.exits(1, "compare ice b.pbem").says("Dice had been rolled in ice (by alice, in event 4)");
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_downloads_folder_is_sorted_by_content() {
     circle.write("Downloads/game.pbem.1", with_log(circle.read("1.pbem")));
     circle.write("Downloads/other.eml", message(BOB, "Lunch?", &[(PLAIN, "Noon.")]));
     circle.write("Downloads/photos.zip", b"PK\x03\x04rest");
-    alice.ok("verify Downloads").says("4 sound events").says("2 not logs");
+    alice.ok("verify Downloads").says("4 events, all as signed").says("2 held no game");
     alice.ok("receive Downloads").says("The café is stormed").never("error");
 }
 

@@ -113,7 +113,10 @@ fn a_judge_is_told_which_files_of_a_folder_were_not_opened() {
     alice.exits(2, "verify games").says("has no logs").says("round-2.7z").says("unpack it");
     circle.write("games/2.pbem", circle.read("2.pbem"));
     let said = alice.ok("verify games");
-    said.says("round-2.7z: it is an archive").says("Ice.pdf").says("3 not logs").never("cat.jpg");
+    said.says("round-2.7z: it is an archive")
+        .says("Ice.pdf")
+        .says("3 held no game")
+        .never("cat.jpg");
 }
 
 #[test]
@@ -161,7 +164,7 @@ fn nothing_that_stands_beside_a_sound_turn_is_an_error() {
     for (name, file, _) in containers() {
         circle.write(&format!("games/{name}"), file);
     }
-    alice.ok("verify games").says("0 files not sound");
+    alice.ok("verify games").says("0 files failed the check");
 }
 
 #[test]

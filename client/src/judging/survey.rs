@@ -91,9 +91,9 @@ impl Survey {
         for game in &self.games {
             let Summary { file, title, ids, state, .. } = &game.latest;
             lines.push(format!(
-                "{}: \"{title}\", {}. {state}",
+                "{}: \"{title}\", {}, all as signed. {state}",
                 file.display(),
-                count(ids.len(), "sound event")
+                count(ids.len(), "event")
             ));
             lines.extend(
                 game.earlier
@@ -108,7 +108,7 @@ impl Survey {
         }
         let troubles = self.troubles();
         let summary = format!(
-            "{}, of which {} finished and {} in dispute; {} not sound; {} not logs.",
+            "{}, of which {} finished and {} in dispute. {} failed the check, and {} held no game.",
             count(self.games.len(), "game"),
             self.games.iter().filter(|game| game.latest.finished).count(),
             self.games.iter().filter(|game| game.is_disputed()).count(),
@@ -162,7 +162,7 @@ impl Group {
     }
 
     /// The copy whose result counts. A dispute has none, but nobody wipes out a result by forking:
-    /// one stands if no forker won it, and no other branch has finished otherwise.
+    /// one stands if no forker won it, and no other version has finished otherwise.
     pub fn counted(&self) -> Option<&Summary> {
         if self.partings.is_empty() {
             return Some(&self.latest);
@@ -193,23 +193,23 @@ impl Group {
     fn troubles(&self) -> impl Iterator<Item = String> {
         self.partings.iter().map(|(other, relation)| {
             let how = match relation {
-                Relation::Forked(fork) if fork.race.is_some() => {
-                    format!(
-                        "Forked: {} signed on both branches of a race at event {}",
-                        fork.by, fork.at
-                    )
-                }
-                Relation::Forked(fork) => {
-                    format!("Forked: {} signed two events numbered {}", fork.by, fork.at)
-                }
-                Relation::Raced(race) => {
-                    format!("Raced at event {}, which the referee has yet to settle", race.at)
-                }
+                Relation::Forked(fork) if fork.race.is_some() => format!(
+                    "Forked: {} played on in both versions, after a ruling and a turn crossed in the mail at event {}",
+                    fork.by, fork.at
+                ),
+                Relation::Forked(fork) => format!(
+                    "Forked: {} signed two different versions of one turn, at event {}",
+                    fork.by, fork.at
+                ),
+                Relation::Raced(race) => format!(
+                    "A ruling and a turn crossed in the mail at event {}. Nobody is at fault, and the referee has yet to say which stands",
+                    race.at
+                ),
                 _ => "Changed while they were being read".to_owned(),
             };
             let stands = self.counted().map(|copy| {
                 format!(
-                    " Only the result in {} stands, since a fork undoes none.",
+                    " Only the result in {} stands, since signing a second version undoes no result.",
                     copy.file.display()
                 )
             });

@@ -212,7 +212,7 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
     "Check a game",
     [answered, versions[1]].map((file) => club.path(file)),
   );
-  await judge.page.getByText(`Then ${forked.second} signed two different events`).waitFor();
+  await judge.page.getByText(`${forked.second} signed two different versions`).first().waitFor();
   await shoot(judge, "finding");
   await judge.click("See them side by side");
   await judge.page.locator(".versions .viewer[data-at]").nth(1).waitFor();
