@@ -26,16 +26,31 @@ impl Battle {
         let OrderError::Illegal(refusal @ Refusal { advice: None, .. }) = error else {
             return error;
         };
-        let mut words = Words::new(order, "");
-        let ids = self.read_troops(&mut words).ok();
-        let advice = match ids.and_then(|ids| self.instead(&ids, words.take("charge"))) {
-            Some((order, _)) => format!("`{order}` would work"),
-            None => match self.list_choices(None).unwrap_or_default().first() {
-                Some(choice) => format!("`{}` would work", choice.order),
-                None => return refusal.into(),
-            },
+        let advice = match self.typed_instead(order) {
+            Some(order) => format!("`{order}` would work"),
+            None => self.prompt_text(),
         };
         refusal.hint(advice).into()
+    }
+
+    /// The order that comes nearest to what was meant: for the same troops, or of the same kind.
+    fn typed_instead(&self, order: &str) -> Option<String> {
+        let mut words = Words::new(order, "");
+        let Ok(ids) = self.read_troops(&mut words) else {
+            let order = order.to_lowercase();
+            let typed: Vec<&str> = order.split_whitespace().collect();
+            let listed = self.list_choices(None).ok()?.into_iter().rev().map(|it| it.order);
+            return listed
+                .filter(|it| it.split(' ').next() == typed.first().copied())
+                .max_by_key(|it| it.split(' ').filter(|word| typed.contains(word)).count());
+        };
+        let wants_to_charge = words.take("charge");
+        let is_far = wants_to_charge && self.within_reach(&ids).is_empty() || words.take("enter");
+        let works = self.take_works(&mut words).map(|it| self.scenario.map.works[it].key.as_str());
+        let goal = works.or_else(|| Some(self.name(self.read_element(&mut words).ok()?)));
+        let march = goal.map(|goal| format!("{} march to {goal}", self.scenario.names(&ids)));
+        let march = march.filter(|it| is_far && self.draft(it).is_ok());
+        march.or_else(|| Some(self.instead(&ids, wants_to_charge)?.0))
     }
 
     pub(super) fn advise_pointer(

@@ -51,7 +51,8 @@ impl Draft {
         distance: Option<i64>,
         gate: Option<Compass>,
     ) -> Result<(), Refusal> {
-        self.cover(ids, distance, "ahead", |battle, left| battle.stride_ahead(ids, left, gate))
+        let verb = gate.map_or("ahead".to_owned(), |gate| format!("sally {}", gate.word()));
+        self.cover(ids, distance, &verb, |battle, left| battle.stride_ahead(ids, left, gate))
     }
 
     pub(super) fn back(&mut self, ids: &[Id], distance: Option<i64>) -> Result<(), Refusal> {

@@ -25,7 +25,7 @@ impl Siege {
             .min_by_key(|it| it.spot.map_or(i32::MAX, |at| (at.0 - x).pow(2) + (at.1 - y).pow(2)))
     }
 
-    /// The like of the order for the first unit that it names, or else whatever the phase offers.
+    /// The like of the order for the first unit that it names, or else what the phase is for.
     pub(super) fn advise_typist(
         &self,
         error: OrderError,
@@ -43,15 +43,15 @@ impl Siege {
         let goal = words().filter_map(|word| self.hex_called(word)).last();
         let is_alike = |it: &Choice| it.order.split(' ').next() == words().next();
         let alike = unit.and_then(|unit| self.nearest_order(unit, goal, is_alike));
-        let others =
-            || self.buttons(secrets).into_iter().map(|it| it.order).chain(["done".to_owned()]);
-        match alike
+        let others = || self.buttons(secrets).into_iter().filter(is_alike).map(|it| it.order);
+        let instead = alike
             .map(|it| it.order)
-            .or_else(|| others().find(|it| self.plan_order(it, secrets).is_ok()))
-        {
-            Some(order) if order.len() < 80 => refusal.hint(format!("`{order}` would work")).into(),
-            _ => refusal.into(),
-        }
+            .or_else(|| others().find(|it| self.plan_order(it, secrets).is_ok()));
+        let advice = match instead.filter(|order| order.len() < 80) {
+            Some(order) => format!("`{order}` would work"),
+            None => self.prompt_text(),
+        };
+        refusal.hint(advice).into()
     }
 
     pub(super) fn advise_pointer(&self, error: OrderError, unit: UnitId, hex: Hex) -> OrderError {

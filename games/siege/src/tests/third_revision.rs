@@ -178,6 +178,9 @@ fn a_refusal_names_an_order_that_would_work() {
         Game::with(&REBELLION, 2, "J1 g-v1, K1 g-a1, K3 gi-r1, K9 gi-r2").phase(Romans, Fire);
     let advice = table.0.order("fire at K9 with g-a1").unwrap_err().advice.unwrap();
     assert_eq!(advice.to_string(), "`fire at K3 with g-a1` would work");
+    let mut table = Game::with(&REBELLION, 2, "K5 g-v1, K9 gi-r2").phase(Romans, Movement);
+    let advice = table.0.order("leave g-v1").unwrap_err().advice.unwrap().to_string();
+    assert!(advice.starts_with("The Romans move"), "ending the phase is no way to leave: {advice}");
 }
 
 #[test]
