@@ -58,13 +58,27 @@ impl Game {
         }
         story.tell(|| {
             let holders = prose::list(self.seats.names(&seal.holders()));
-            let (name, label) = (self.seats.name(by), &seal.label);
-            let text = format!("{name} seals \"{label}\", which only {holders} can read.");
+            let (name, secret) = (self.seats.name(by), self.name_secret(&seal, "a ", ""));
+            let text = format!("{name} seals {secret}, which only {holders} can read.");
             Line { routine: self.is_a_blocks(&seal), ..Line::new(text) }
         });
         let is_ruled = seal.is_ruled();
         self.seals.add(&self.seats[by].side, seal)?;
         if is_ruled { self.advance(Change::Sealed(seq), story).map(drop) } else { Ok(()) }
+    }
+
+    /// A label that no player chose is a code, so the story says what that secret is about.
+    fn name_secret(&self, seal: &Seal, article: &str, whose: &str) -> String {
+        let label = &seal.known_as;
+        let about = match seal.purpose {
+            Purpose::Card(_) => "a card".to_owned(),
+            _ if self.is_a_blocks(seal) => {
+                format!("piece {}", label.split('/').next().unwrap_or_default())
+            }
+            _ if seal.is_ruled() => format!("the {}", label.replace('-', " ")),
+            _ => return format!("{whose}\"{}\"", seal.label),
+        };
+        format!("{}secret about {about}", if whose.is_empty() { article } else { whose })
     }
 
     /// Whether it holds a state of one of the table's secret pieces.
@@ -146,8 +160,10 @@ impl Game {
         story.tell(|| {
             let (name, sealer) = (self.seats.name(by), self.seats.name(seal.by));
             let whose = if by == seal.by { String::new() } else { format!("{sealer}'s ") };
-            let text = format!("{name} reveals {whose}\"{}\", sealed in event {seq}:", seal.label);
-            Line { routine: self.is_a_blocks(seal), ..Line::new(text) }
+            let secret = self.name_secret(seal, "the ", &whose);
+            let text = format!("{name} reveals {secret}, sealed in event {seq}:");
+            // The rules tell their own secrets.
+            Line { routine: seal.is_ruled(), ..Line::new(text) }
                 .quoting(&self.spell_secret(seal, &opening))
         });
         self.rolled += seal.rolls.len();

@@ -354,7 +354,7 @@ impl Game {
     pub(super) fn spell_secret(&self, seal: &Seal, opening: &Opening) -> String {
         let rules = &self.position.rules;
         match seal.purpose {
-            Purpose::Card(card) => return format!("the last unlock of card #{card}"),
+            Purpose::Card(_) => return "the last permission to read that card".to_owned(),
             Purpose::DeckKey => return format!("the key to {}'s cards", self.seats.name(seal.by)),
             Purpose::Note | Purpose::Orders(_) => {}
         }
