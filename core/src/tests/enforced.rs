@@ -295,7 +295,10 @@ fn a_takeback_over_a_roll_restores_the_table_and_needs_a_new_ask() {
 fn a_team_mate_takes_over_a_resigned_seats_commands() {
     let mut circle = seated("blood-on-the-snow", "bob:barbarians alice:romans carol:romans");
     circle.bots_until(|circle| circle.next() == "alice").turn("alice", Turn::resign);
-    circle.bots_until(|circle| turn_of(circle) == 2);
+    // With three players the dice run on until the ice holds, so play a whole turn from there.
+    circle.bots_until(|circle| turn_of(circle) > 0);
+    let crossed = turn_of(&circle);
+    circle.bots_until(|circle| turn_of(circle) > crossed);
     assert_eq!(circle.log.last_by("alice").unwrap().kind, Kind::Resign);
 }
 

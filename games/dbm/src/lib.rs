@@ -26,9 +26,9 @@ pub const RULEBOOK: Rulebook = Rulebook {
         hashes: &[
             "61fbb7617d14b252b45cd36d444edb8c1ad304504cd1bba1af57dcb2cf80af32",
             "86337eebfb5bdba553bbcfee7620d9b9bc3d804a9c09ef72fb122c189259bb57",
-            // The same, with `legion` and `relief` chosen as they are now by default.
-            "c9383bf7cc18d83607bc5a24ff8ed2f2a9a6b13630d90e0520bb0cebc42602d1",
-            "6a4043375e8fb1f1e6439bb892010d5145768f2c4681cf2ab3c58f2eea753fa1",
+            // The same, with each choice made as it now is by default.
+            "346624976cc981df57c231cc5b48c61a70e2d8a864ee23f380f2e0050ce1c022",
+            "f3be3d12042c07e7c75e9efa0970db080dbdafbe002d845243a465f2cf1a8abc",
         ],
     }],
     ..Rulebook::new("dbm", 3, |setup| Ok(Box::new(Battle::new(setup)?)))

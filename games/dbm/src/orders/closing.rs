@@ -83,7 +83,8 @@ impl Battle {
         said.extend((waiting > 0).then(|| format!("{} will not move.", count(waiting, "counter"))));
         let combats = after.prospects(|_| true).len();
         let combats = (combats > 0).then(|| count(combats, "close combat"));
-        said.extend(match self.state.queue.get(1).map(|&seat| self.scenario.player(seat)) {
+        before.call_next_seat();
+        said.extend(match before.state.queue.first().map(|&seat| self.scenario.player(seat)) {
             Some(next) => Some(format!("Then {next} gives his orders, before any dice fall.")),
             None => combats.map(|combats| format!("{combats} will follow.")),
         });

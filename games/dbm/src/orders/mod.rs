@@ -359,7 +359,7 @@ impl pbem_ruleset::Orders for Battle {
     }
 
     fn standing_orders(&self, seat: SeatId) -> Vec<Choice> {
-        let commands = (0..self.scenario.commands.len()).filter(|&it| self.seat_of(it) == seat);
+        let commands = (0..self.scenario.commands.len()).filter(|&it| self.orderer(it) == seat);
         let of = |it| {
             self.standing_of(it).into_iter().map(move |order| self.standing_choice(it, &order))
         };

@@ -85,11 +85,11 @@ impl Battle {
     }
 
     pub fn own_commands(&self) -> Vec<CommandId> {
-        (0..self.scenario.commands.len()).filter(|&it| self.seat_of(it) == self.seat()).collect()
+        (0..self.scenario.commands.len()).filter(|&it| self.orderer(it) == self.seat()).collect()
     }
 
     pub fn own(&self, command: CommandId) -> Result<CommandId, Refusal> {
-        let (listed, seat) = (self.listed(command), self.seat_of(command));
+        let (listed, seat) = (self.listed(command), self.orderer(command));
         if seat == self.seat() {
             return Ok(command);
         }

@@ -33,8 +33,7 @@ impl Battle {
             self.pick_usual_combat();
             return Ok(());
         }
-        self.state.asker = self.seat();
-        self.state.queue.drain(..1.min(self.state.queue.len()));
+        self.call_next_seat();
         match self.state.phase {
             _ if !self.state.queue.is_empty() => {}
             Phase::SetUp(Side::Romans) => {
@@ -62,6 +61,7 @@ impl Battle {
     }
 
     pub fn throw_dice(&mut self, dice: &mut Dice, story: &mut Story) {
+        let answerer = self.answerer();
         match self.state.phase {
             Phase::SealObjective | Phase::RollObjective => {
                 dice.roll_in_secret(Side::Barbarians.key(), OBJECTIVE, 2, 6);
@@ -79,6 +79,13 @@ impl Battle {
             }
             Phase::Over => {}
         }
+        while let Phase::Bound(side) = self.state.phase
+            && self.all_wait_for_the_ice(side)
+            && !self.end_bound(story)
+        {
+            self.begin_bound(side.enemy(), dice, story);
+        }
+        self.start_with(answerer);
     }
 
     /// Says whether the game is over.

@@ -185,7 +185,7 @@ impl Battle {
             StandingOrder::Mails(Mails::Seldom) => (
                 "mails seldom".to_owned(),
                 format!(
-                    "skip its player for all but one turn in {REST}, until the enemy is within {ALARM} paces"
+                    "give its player a mail every {REST} turns, or when it has new losses, new fights, or more enemies within {ALARM} paces"
                 ),
             ),
             StandingOrder::Expendable(element) if listed.role == Role::Tribe => {

@@ -14,19 +14,25 @@ pub fn departures(scenario: &Value) -> Vec<Departure> {
         Departure {
             name: "game-length",
             member: "/turns",
-            ours: ("24 bounds for each side, so that the far table can be reached", json!(24)),
-            printed: ("24 bounds in all, 12 for each side", json!(12)),
+            ours: (
+                "We read its 24 bounds as 24 for each side, so that the far table can be reached",
+                json!(24),
+            ),
+            printed: (
+                "Its 24 bounds are counted as in DBM, which makes 12 for each side",
+                json!(12),
+            ),
         },
         Departure {
             name: "fog",
             member: "/weather/fog_by_bounds",
-            ours: ("The fog lasts three bounds for each side", json!(false)),
+            ours: ("We read the fog's three bounds as three for each side", json!(false)),
             printed: ("The fog lasts three bounds in all", json!(true)),
         },
         Departure {
             name: "ice",
             member: "/ice/most_bonus",
-            ours: ("Each tribe across adds 1 to the next test of the ice", json!(2)),
+            ours: ("We read the test of the ice as gaining 1 for each tribe across", json!(2)),
             printed: ("The test of the ice gains 1, however many tribes are across", json!(1)),
         },
         Departure {
@@ -65,8 +71,14 @@ pub fn departures(scenario: &Value) -> Vec<Departure> {
         Departure {
             name: "army-break",
             member: "/options/army_break",
-            ours: ("An army fights on until its last command breaks", json!(false)),
-            printed: ("The game ends when half an army is lost or demoralised", json!(true)),
+            ours: (
+                "We read its ways to end as the only ones, so an army fights on until its last command breaks",
+                json!(false),
+            ),
+            printed: (
+                "As in DBM, the game also ends when half an army is lost or demoralised",
+                json!(true),
+            ),
         },
     ]
 }

@@ -40,7 +40,7 @@ pub struct Revision {
     pub marches_cut_corners: bool,
     /// Whether a column still holds together where a deep base swings out at a bend.
     pub columns_hold_at_bends: bool,
-    /// Whether a seat with nothing to decide is passed over, even a commander-in-chief's.
+    /// Whether a seat with nothing to decide is passed over, in the set-up and in a bound.
     pub idle_seats_are_skipped: bool,
     /// Whether a player may `lend` a command.
     pub commands_may_be_lent: bool,

@@ -144,11 +144,20 @@ pub struct Command {
     /// The bounds that count against a legion command for holding back.
     #[serde(default)]
     pub idled: u32,
-    /// Its player has had a bound since it became active.
+    /// Since it became active.
     #[serde(default)]
-    pub was_called: bool,
+    pub last_mail: Option<LastMail>,
     #[serde(default)]
     pub loan: Option<Loan>,
+}
+
+/// The last bound in which a command's player gave his orders.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LastMail {
+    pub turn: u32,
+    /// If he asked for mails seldom, what he had seen and needs no mail about: the enemies near
+    /// it, its elements in contact, and those lost.
+    pub danger: [usize; 3],
 }
 
 /// A command, with those that use its die, in the hands of a team-mate.

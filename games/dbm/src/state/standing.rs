@@ -47,7 +47,7 @@ pub enum Mails {
     #[default]
     Needed,
     Always,
-    /// It stands where it is, so he is needed only now and then, or with the enemy near.
+    /// It stands where it is, so he is needed only now and then, or when its danger grows.
     Seldom,
 }
 

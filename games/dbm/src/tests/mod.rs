@@ -10,6 +10,7 @@ mod playouts;
 mod reading;
 mod response;
 mod revisions;
+mod seats;
 mod strong;
 mod third_revision;
 mod victory;

@@ -245,7 +245,7 @@ fn the_shipped_scenario_takes_a_side_of_each_departure_and_plays_as_printed_too(
     let departures = (RULEBOOK.departures)(&ours);
     assert_eq!(departures.len(), 9);
     for departure in departures {
-        let is_printed = ["sighting", "relief"].contains(&departure.name);
+        let is_printed = ["sighting", "burglarii", "allies", "relief"].contains(&departure.name);
         let usual = if is_printed { &departure.printed } else { &departure.ours };
         assert_eq!(ours.pointer(departure.member), Some(&usual.1), "{}", departure.name);
         *printed.pointer_mut(departure.member).unwrap() = departure.printed.1;

@@ -2,17 +2,17 @@
 //! camp stands from x = 1475 to 2125 and y = 3900 to 4600, and the far table begins at y = 2400.
 
 use pbem_ruleset::pointing::{Pointer, Selection};
-use pbem_ruleset::{Bot, Chance, Level, Orders, Refusal, Rules, Secrets, Setup, Waiting};
+use pbem_ruleset::{Bot, Chance, Level, Orders, Refusal, Secrets, Setup};
 use pbem_testing::setup;
 use serde_json::json;
 
 use super::{EAST, Game, NORTH, RULEBOOK, SOUTH, WEST, amended, scenario, second_edition};
 use crate::scenario::Side::{self, Barbarians, Romans};
 use crate::scenario::geometry::{Point, Pose};
-use crate::state::{Phase, Place, Weather};
+use crate::state::{Place, Weather};
 
 /// Turn 5, with the Romans asleep.
-fn asleep(revision: i64, players: usize, side: Side) -> Game {
+pub(super) fn asleep(revision: i64, players: usize, side: Side) -> Game {
     let data = if revision < 3 { second_edition() } else { scenario() };
     Game::seated(&Setup { revision, ..setup(&RULEBOOK, &data, players) }).at_turn_five(side)
 }
@@ -198,6 +198,18 @@ fn by_default_a_fort_sees_help_at_any_distance() {
 }
 
 #[test]
+fn by_default_an_ally_whose_first_die_is_1_hangs_back() {
+    for (revision, data, hangs_back) in [(2, second_edition(), false), (3, scenario(), true)] {
+        let mut game = Game::set_up_under(revision, &data, 6, 2);
+        game.roll(&[1, 1, 2]);
+        assert_eq!(
+            ["c", "r", "b"].map(|key| game.command(key).wavering),
+            [false, hangs_back, false]
+        );
+    }
+}
+
+#[test]
 fn a_counter_on_a_road_makes_moves_of_200_paces() {
     for (revision, far) in [(2, 1600), (3, 2000)] {
         // In fog, with a die of 4, on the road south from Secundus.
@@ -297,88 +309,22 @@ fn a_refusal_names_an_order_that_would_work() {
     game.orders(&["X2 back"]);
 }
 
-/// Seats 0, 2 and 3 have the tribes; 1 has the Magister, and 4 to 6 the cohorts with their forts.
-fn next_roman_seats(game: &mut Game) -> Vec<usize> {
-    game.battle().state.phase = Phase::Bound(Barbarians);
-    game.battle().state.queue.clear();
-    game.roll(&[]);
-    game.0.rules.state.queue.clone()
-}
-
 #[test]
-fn a_seat_with_nothing_to_decide_is_skipped() {
-    for (revision, roused, after, broken) in
-        [(2, vec![1, 4], vec![1, 4], vec![1, 4, 5]), (3, vec![4], vec![1], vec![1])]
-    {
-        let mut game = asleep(revision, 7, Barbarians);
-        game.command("primus").active = true;
-        game.command("primus").standing.no_messengers = true;
-        assert_eq!(next_roman_seats(&mut game), roused);
-        assert_eq!(next_roman_seats(&mut game), after, "somebody must ask for the dice");
-        game.place(&[("Y2", 3000, 3000, SOUTH)]);
-        game.command("cohors2").broken = true;
-        assert_eq!(next_roman_seats(&mut game), broken);
+fn that_order_is_of_the_kind_that_was_meant() {
+    let mut game = Game::field(Romans, &[("V2", 3000, 3000, NORTH), ("B7", 3000, 1500, SOUTH)]);
+    game.command("primus").active = false;
+    game.orders(&["P3 patrol south"]);
+    for (order, instead) in [
+        ("V2 charge B7", "`V2 march to B7` would work"),
+        ("V2 enter town", "`V2 march to town` would work"),
+        ("give 9 to cohors2", "`give 1 to cohors2` would work"),
+        // P3 is 40 deep, with its front 100 paces from the wall.
+        ("P4 patrol south", "`sally south 6"),
+        ("objective", "Give your orders, then send."),
+    ] {
+        let advice = game.0.order(order).unwrap_err().advice.unwrap().to_string();
+        assert!(advice.starts_with(instead), "`{order}`: {advice}");
     }
-}
-
-#[test]
-fn the_dice_are_answered_by_a_seat_that_has_orders_to_give() {
-    for (revision, answerer) in [(2, 1), (3, 5)] {
-        let mut game = asleep(revision, 7, Barbarians);
-        game.place(&[("S2", 1800, 850, SOUTH)]);
-        game.orders(&["done"]);
-        assert_eq!(game.0.rules.waiting(), Waiting::Dice { seat: 0, answerer });
-    }
-}
-
-#[test]
-fn a_player_may_ask_for_a_mail_in_every_bound() {
-    asleep(2, 7, Romans).refuses("standing vexillatio mails always", "Standing orders");
-    let mut game = asleep(3, 7, Romans);
-    game.orders(&["standing vexillatio mails always"]);
-    game.place(&[("S2", 1800, 850, SOUTH)]);
-    assert_eq!(next_roman_seats(&mut game), [1, 5]);
-}
-
-#[test]
-fn a_player_who_asks_for_mails_seldom_has_every_fourth_or_those_with_the_enemy_near() {
-    for (turn, y, is_called) in [(5, 2699, false), (8, 2699, true), (5, 2701, true)] {
-        let mut game = asleep(3, 7, Romans);
-        game.command("vexillatio").active = true;
-        game.place(&[("V2", 3000, 3000, NORTH), ("B7", 3000, y, SOUTH), ("S2", 1800, 850, SOUTH)]);
-        game.orders(&["standing vexillatio mails seldom"]);
-        game.battle().state.turn = turn;
-        assert_eq!(next_roman_seats(&mut game).contains(&1), is_called, "{turn} {y}");
-    }
-}
-
-/// Plays on to the next Barbarian bound, and gives its seats.
-fn next_tribal_seats(game: &mut Game) -> Vec<usize> {
-    game.battle().state.phase = Phase::Bound(Romans);
-    game.battle().state.asker = 1;
-    game.battle().state.queue.clear();
-    game.roll(&[]);
-    game.0.rules.state.queue.clone()
-}
-
-#[test]
-fn a_command_is_lent_to_a_team_mate_until_its_time_is_up() {
-    asleep(2, 7, Barbarians).refuses("lend chicanerii to p2", "Revision");
-    let mut game = asleep(3, 7, Barbarians);
-    game.place(&[("C2", 3000, 2000, SOUTH)]);
-    game.refuses("lend chicanerii to p1", "Lending");
-    game.refuses("lend chicanerii to p0", "Lending");
-    game.refuses("lend ribaldii to p3", "Commands");
-    game.orders(&["lend chicanerii to p3 for 1 turn"]);
-    game.refuses("C2 ahead", "Commands");
-    assert_eq!(next_tribal_seats(&mut game), [3, 2], "the borrower is the chief, in turn 6");
-    game.orders(&["C2 ahead", "lend chicanerii to p2"]);
-    assert_eq!(next_tribal_seats(&mut game), [0, 2, 3], "he could not lend it for longer");
-
-    game.orders(&["lend chicanerii to p2"]);
-    assert_eq!([next_tribal_seats(&mut game), next_tribal_seats(&mut game)], [[2, 3]; 2]);
-    game.orders(&["lend chicanerii to p0"]);
-    assert_eq!(next_tribal_seats(&mut game), [0, 2, 3]);
 }
 
 #[test]

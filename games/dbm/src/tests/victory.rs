@@ -14,7 +14,7 @@ fn the_armies_are_the_corrected_lists() {
     let lists = [
         ("chicanerii", 57, "52.5", "17.5"),
         ("ribaldii", 51, "45", "15"),
-        ("burglarii", 74, "67", "22.5"),
+        ("burglarii", 74, "39", "13"),
         ("primus", 14, "11", "4"),
         ("secundus", 14, "11", "4"),
         ("tertius", 14, "11", "4"),
@@ -30,10 +30,12 @@ fn the_armies_are_the_corrected_lists() {
         assert_eq!([in_wholes(strength.size), in_wholes(strength.breaks_at)], [size, breaks_at]);
     }
     assert_eq!(game.0.rules.scenario.roll.len(), 299 + 6);
-    let mut printed = scenario();
-    printed["commands"][2]["troops"][2]["halves"] = json!(1);
-    let strength = Game::new(&printed, 2).0.rules.strength(2);
-    assert_eq!([strength.size, strength.breaks_at], [2 * 39, 2 * 13]);
+    let mut summed = scenario();
+    summed["commands"][2]["troops"][2]["halves"] = json!(2);
+    for data in [summed, super::second_edition()] {
+        let strength = Game::new(&data, 2).0.rules.strength(2);
+        assert_eq!([in_wholes(strength.size), in_wholes(strength.breaks_at)], ["67", "22.5"]);
+    }
 }
 
 #[test]

@@ -45,6 +45,11 @@ impl Battle {
         self.command(self.listed(command).senior).pips
     }
 
+    /// Whether a command's PIPs would pay for the cheapest order to any of its elements.
+    pub fn can_pay(&self, command: CommandId) -> bool {
+        self.living(command).any(|id| self.price_order(&[id]).total() <= self.pips(command))
+    }
+
     /// The cost of any order to these elements.
     fn price_order(&self, ids: &[Id]) -> Price {
         let costs = &self.scenario.file.pips;
