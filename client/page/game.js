@@ -46,6 +46,8 @@ export class GamePage {
   banner = box("banner");
   me = element("span", { className: "clock me" });
   draft = box("draft");
+  /** What each of its rows was written from. @type {string[]} */
+  draftLines = [];
   standingOrders = box("text");
   players = box("text");
   files = box("text");
@@ -267,7 +269,6 @@ export class GamePage {
 
   redraw() {
     const { game, viewer, isPresent } = this;
-    showBanner(this);
     keepingPlace(viewer.controls, () =>
       fill(
         viewer.controls,
@@ -280,6 +281,7 @@ export class GamePage {
         isPresent && this.turnPanel(),
       ),
     );
+    showBanner(this);
     fill(this.standingOrders, standingPanel(this));
     if (isPresent && !this.selection.held)
       scrollTo(this.draft.lastElementChild ?? viewer.story.root.querySelector(".shown"));
@@ -297,11 +299,12 @@ export class GamePage {
       return element("p", { className: line.mark ? "turn-mark" : "" }, lineButton(line, show));
     };
     this.viewer.draftedMark = lines.findLast(({ mark }) => mark)?.mark ?? "";
-    fill(
-      this.draft,
-      lines.length > 0 && element("h3", {}, "Your turn, not yet sent"),
-      lines.map(told),
-    );
+    // A long turn is not written out again for each order.
+    const before = this.draftLines;
+    this.draftLines = lines.map((line) => JSON.stringify(line));
+    const kept = before.every((line, at) => line === this.draftLines[at]) ? before.length : 0;
+    if (!kept) fill(this.draft, lines.length > 0 && element("h3", {}, "Your turn, not yet sent"));
+    this.draft.append(...lines.slice(kept).map(told));
   }
 
   ordersOrTools() {

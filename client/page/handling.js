@@ -154,9 +154,22 @@ export class Handling extends Selection {
     const isOnAPile = this.windows.find(to.unit)?.lie?.sort === "pile";
     const isBack = isOnAPile ? to.unit === from.unit : !to.isOnMap && to.window === from.window;
     if (!to.window || isBack) return this.preview(null);
+    await this.picking;
+    if (!this.canOrder) return;
     this.table.pieces.areCarried = true;
-    await super.drop(from, to);
+    await this.order(from, to, (outline) => to.isOnMap && this.land(outline));
     this.table.pieces.areCarried = false;
+    if (this.windows.takeBack()) this.draw();
+  }
+
+  /** Shows what is held in its new place, while the order is being kept. @param {string} outline */
+  land(outline) {
+    const numbers = (outline.match(/-?\d+/g) ?? []).map(Number);
+    // Several stacks have an outline each, and nothing says which is whose.
+    if (numbers.length !== 8) return;
+    const [left, top, , , right, bottom] = numbers;
+    this.windows.anticipate(this.held?.units ?? [], [(left + right) / 2, (top + bottom) / 2]);
+    this.table.draw("held", "");
   }
 
   /** @param {Touched | null} touch */

@@ -79,7 +79,7 @@ export function keepingPlace(controls, redraw) {
   const { panel, menus, titles } = look();
   if (!panel || titles !== before.titles) return;
   menus.forEach((menu, place) => (menu.open = before.menus[place].open));
-  panel.scrollTop = scrollTop;
+  if (scrollTop) panel.scrollTop = scrollTop;
 }
 
 /**

@@ -87,7 +87,8 @@ export class Selection {
     table.draw("reach", (held ?? overview)?.reach ?? "");
     table.draw("targets", (held ?? overview)?.targets ?? "");
     table.showGrips(held?.grips ?? []);
-    table.picture.classList.toggle("holding", held !== null);
+    // Restyling the picture itself would have every piece looked at.
+    for (const marks of [table.under, table.over]) marks.classList.toggle("holding", held !== null);
     this.showAim(null, null);
     const phase = JSON.stringify([page.game.head, page.game.position.clock]);
     if (!overview || page.game.can.moveAnything || this.framed === phase) return;
@@ -304,12 +305,17 @@ export class Selection {
     this.tip.style.top = `${isBelow ? y + 26 : y - 26 - this.tip.offsetHeight}px`;
   }
 
-  /** @param {Touched | null} from @param {Touched} to */
-  async order(from, to) {
+  /**
+   * @param {Touched | null} from
+   * @param {Touched} to
+   * @param {(outline: string) => void} [onAim] Is told where things will go, before the order is given.
+   */
+  async order(from, to, onAim = () => {}) {
     this.preview(null);
     try {
       const units = this.held?.units ?? [];
-      const { choice, isSketch, next } = await this.aim(from, to);
+      const { choice, isSketch, next, outline } = await this.aim(from, to);
+      onAim(outline);
       await (isSketch
         ? this.page.step({ do: "sketch", order: choice.order })
         : giveOrder(this.page, choice.order));

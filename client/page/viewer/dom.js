@@ -131,10 +131,16 @@ export function dialog(title, ...children) {
  * @param {Element | null | undefined} line
  */
 export function scrollTo(line) {
-  const pane = line?.closest(".pages, .sheet");
-  if (!line || !pane) return;
-  const [inner, outer] = [line.getBoundingClientRect(), pane.getBoundingClientRect()];
-  pane.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom + 14));
+  // Measuring at once would lay out a page that is about to change again.
+  requestAnimationFrame(() => {
+    const pane = line?.closest(".pages, .sheet");
+    if (!line || !pane) return;
+    const [inner, outer] = [line.getBoundingClientRect(), pane.getBoundingClientRect()];
+    pane.scrollTop += Math.min(
+      inner.top - outer.top,
+      Math.max(0, inner.bottom - outer.bottom + 14),
+    );
+  });
 }
 
 /** Hands the player a file. @param {string} name @param {BlobPart} content */

@@ -3,6 +3,7 @@
 import { box, button, element, fill, iconButton, paragraph } from "./dom.js";
 import { menuButton } from "./menu.js";
 import { namesOf } from "./names.js";
+import { fromTheTop } from "./pieces.js";
 import { Racks } from "./racks.js";
 
 /** @import { MenuLine } from "./menu.js" */
@@ -37,6 +38,8 @@ export class Windows {
   seat = null;
   /** What the cards wait for. @type {string[]} */
   waiting = [];
+  /** Whether the map shows a move that the drawing lacks. */
+  isAhead = false;
   onOpen = () => {};
 
   /** @param {Table} table */
@@ -131,6 +134,7 @@ export class Windows {
     if (!drawing) return;
     const { name, bounds, ground } = (this.current = map);
     const pieces = this.piecesIn(name);
+    this.isAhead = false;
     const marks = pieces.flatMap(({ lie }) => lie?.trail ?? []);
     table.canvas.show({ ...drawing, bounds, ground: [ground], marks, pieces });
     for (const tab of /** @type {HTMLCollectionOf<HTMLElement>} */ (this.tabs.children))
@@ -142,6 +146,40 @@ export class Windows {
     camera.whole = bounds;
     camera.measure();
     camera.move(...(this.views.get(name) ?? this.firstView(map, pieces)));
+  }
+
+  /**
+   * Shows pieces on a spot of the open map, until it is next painted.
+   * @param {string[]} units
+   * @param {Spot} spot
+   */
+  anticipate(units, [x, y]) {
+    const moving = units
+      .flatMap((unit) => this.find(unit) ?? [])
+      .filter(({ lie }) => lie?.sort !== "pile")
+      .sort((one, other) => fromTheTop(other, one));
+    const staying = this.piecesIn(this.current?.name ?? "").filter((it) => !moving.includes(it));
+    const top = staying.reduce((most, { lie }) => Math.max(most, lie?.height ?? 0), 0);
+    const landed = moving.map((drawn, place) => {
+      const { placing, transform, stack, lie } = drawn;
+      const foot = moving.find((it) => stack && it.stack === stack) ?? drawn;
+      const [right, down] = [x - foot.placing.x, y - foot.placing.y];
+      return {
+        ...drawn,
+        placing: { ...placing, x: placing.x + right, y: placing.y + down },
+        transform: `translate(${right} ${down}) ${transform}`,
+        lie: lie && { ...lie, height: top + 1 + place },
+      };
+    });
+    this.table.pieces.show([...staying, ...landed]);
+    this.isAhead = true;
+  }
+
+  /** Puts back what was anticipated and has not happened. Gives whether there was any. */
+  takeBack() {
+    const { isAhead, current } = this;
+    if (isAhead && current) this.paint(current);
+    return isAhead;
   }
 
   /** @param {TableWindow} map @param {DrawnPiece[]} pieces @returns {[Spot, number]} */

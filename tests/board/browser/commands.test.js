@@ -43,7 +43,18 @@ clubTest(
     await says(/uses "Drift" on Jetty/);
 
     await alice.menu("p1", "By hand", "Secrecy", /^Conceal/);
-    await alice.drag(await alice.where("p3"), await alice.onScreen([250, 200]));
+    const [from, to] = [await alice.where("p3"), await alice.onScreen([250, 200])];
+    const isAt = async ([x, y]) => {
+      const [drawnX, drawnY] = await alice.where("p3");
+      return Math.hypot(drawnX - x, drawnY - y) < 15;
+    };
+    // It is shown where it was dropped, and goes back if the order is not given.
+    await alice.drag(from, to);
+    assert.ok(await isAt(to));
+    await alice.click("Close");
+    await page.locator("dialog").waitFor({ state: "detached" });
+    assert.ok(await isAt(from));
+    await alice.drag(from, to);
     assert.match(await alice.text("dialog"), /only you know of Boat.*sets Miles to "9"/);
     await alice.shot("commands-consent");
     await alice.click("Just move it");

@@ -1,8 +1,10 @@
 // How fast the board is as a player sees it: from a click or a key to the frame that shows its result.
 // It is a benchmark and no test. After `web/build`: `PBEM=target/release/pbem node tests/board/browser/speed.js`.
-// It runs just the parts that are named after it, if any: starts, served, alone, archived, pieces.
+// It runs just the parts that are named after it, if any: starts, served, alone, archived, pieces,
+// commands. The last needs the path of a VASSAL module in PBEM_MODULE.
 
 import { readdirSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ON_DISK, project, visitor } from "./alone.js";
 import { Club } from "./club.js";
@@ -14,6 +16,9 @@ const TARGET = 100;
 
 /** So many stacks are selected. */
 const SELECTIONS = 20;
+
+/** A module's commands are tried at so many places, so many at each, against this target. */
+const COMMANDS = { places: 30, each: 4, target: 150 };
 
 /** A pause between gestures, in milliseconds, in which a slide ends. */
 const REST = 450;
@@ -34,38 +39,55 @@ function playUp(club) {
 }
 
 /**
- * Runs in the page. When `attribute` of `selector` is next set, a letter is added to the same
- * frame, and Chromium reports when that letter reached the screen, after all layout, paint and
- * raster.
+ * Runs in the page. When the `attribute` of a `selector` is next set, or else when something is put
+ * in it, a letter is added to the same frame. Chromium reports when that letter reached the screen,
+ * after all layout, paint and raster.
  */
-function startWatch([selector, attribute]) {
-  const letter = Object.assign(document.createElement("div"), { textContent: "." });
-  letter.setAttribute("elementtiming", "probe");
-  Object.assign(letter.style, { position: "fixed", top: 0, left: 0 });
+function startWatches(watched) {
   let start;
   for (const gesture of ["pointerup", "keydown"])
     addEventListener(gesture, (event) => (start ??= event.timeStamp), {
       capture: true,
       once: true,
     });
-  new MutationObserver((_, observer) => {
-    observer.disconnect();
-    document.body.append(letter);
-  }).observe(document.querySelector(selector), { attributeFilter: [attribute] });
-  window.watch = new Promise((stop) => {
-    new PerformanceObserver((entries, observer) => {
+  window.watches = watched.map(([selector, attribute]) => {
+    const letter = Object.assign(document.createElement("div"), { textContent: "." });
+    letter.setAttribute("elementtiming", "probe");
+    Object.assign(letter.style, { position: "fixed", top: 0, left: 0 });
+    new MutationObserver((_, observer) => {
       observer.disconnect();
-      letter.remove();
-      stop(entries.getEntries()[0].renderTime - start);
-    }).observe({ type: "element" });
+      document.body.append(letter);
+    }).observe(
+      document.querySelector(selector),
+      attribute ? { attributeFilter: [attribute] } : { subtree: true, childList: true },
+    );
+    return new Promise((stop) => {
+      new PerformanceObserver((entries, observer) => {
+        const shown = entries.getEntries().find(({ element }) => element === letter);
+        if (!shown) return;
+        observer.disconnect();
+        stop({ letter, time: shown.renderTime - start });
+      }).observe({ type: "element" });
+    });
   });
 }
 
-async function time(page, watched, gesture) {
+/** Runs in the page. */
+async function readWatches() {
+  const stopped = await Promise.all(window.watches);
+  for (const { letter } of stopped) letter.remove();
+  return stopped.map(({ time }) => time);
+}
+
+async function timeEach(page, watched, gesture) {
   await page.waitForTimeout(REST);
-  await page.evaluate(startWatch, watched);
+  await page.evaluate(startWatches, watched);
   await gesture();
-  return page.evaluate(() => window.watch);
+  return page.evaluate(readWatches);
+}
+
+async function time(page, watched, gesture) {
+  return (await timeEach(page, [watched], gesture))[0];
 }
 
 /**
@@ -107,13 +129,13 @@ async function steps(page) {
   return times;
 }
 
-function report(what, times) {
+function report(what, times, target = TARGET) {
   const sorted = times.toSorted((a, b) => a - b);
   const at = (percent) =>
     `${sorted[Math.floor(((sorted.length - 1) * percent) / 100)].toFixed(0).padStart(4)} ms`;
-  const late = times.filter((time) => time >= TARGET).length;
+  const late = times.filter((time) => time >= target).length;
   console.log(
-    `${what.padEnd(24)} ${String(times.length).padStart(3)} times: median ${at(50)}, 95% ${at(95)}, most ${at(100)}; ${late} took ${TARGET} or more`,
+    `${what.padEnd(24)} ${String(times.length).padStart(3)} times: median ${at(50)}, 95% ${at(95)}, most ${at(100)}; ${late} took ${target} or more`,
   );
 }
 
@@ -166,14 +188,125 @@ async function crowdedTable(club) {
     selected.push(await time(page, [".mark.held", "d"], () => page.mouse.click(x, y)));
     await page.mouse.down();
     await page.mouse.move(x + 15, y + 15, { steps: 3 });
-    dropped.push(await time(page, [".viewer", "data-at"], () => page.mouse.up()));
+    // The piece is drawn in its new place, and then the program's position comes, kept on disk.
+    const watched = [[".marks.under + .layer"], [".viewer", "data-at"]];
+    dropped.push(await timeEach(page, watched, () => page.mouse.up()));
     await carol.settle();
   }
   report("select one of 2,000", selected);
-  report("drop it", dropped);
+  report(
+    "drop it, until seen",
+    dropped.map(([seen]) => seen),
+  );
+  report(
+    "  until confirmed",
+    dropped.map(([, confirmed]) => confirmed),
+  );
   await carol.send();
   await carol.toPresent();
   report("step the timeline", await steps(page));
+}
+
+/** A player on the page alone, who has the move in a module's first set-up, and its art. */
+async function atAModule(club, module) {
+  const run = (name, line, ...more) => club.run(name, ...line.split(" "), ...more);
+  const [{ name, title }] = JSON.parse(run("dora", "import --json", module)).scenarios;
+  run("dora", `new module --scenario ${name} --me dora --seat eric`);
+  run("dora", "send --force --file 1.pbem");
+  run("eric", "join 1.pbem --me eric");
+  run("eric", "send --force --file 2.pbem");
+  run("dora", "receive 2.pbem");
+  run("dora", "home export dora.zip");
+  const dora = await visitor(club, "dora", moving);
+  dora.page.removeAllListeners("response");
+  dora.page.setDefaultTimeout(300_000);
+  await dora.importGames(club.path("dora.zip"));
+  await dora.open("module");
+  await dora.choose("Bring the module", module);
+  await dora.page.locator(".missing-art").waitFor({ state: "detached" });
+  if (await dora.has("dialog")) await dora.click("Close");
+  console.log(title);
+  return dora;
+}
+
+/** The way to each entry of the open menu that runs a command of the module's, and asks nothing. */
+async function commandsOf(page, way = []) {
+  const level = page.locator("[role=menu]").nth(way.length);
+  const items = level.locator("[role^=menuitem]");
+  const entries = await items.evaluateAll((all) =>
+    all.map((it) => [it.firstChild.textContent, it.ariaDisabled, it.ariaHasPopup]),
+  );
+  const ways = [];
+  for (const [place, [label, isGreyed, opens]] of entries.entries()) {
+    if (isGreyed || label === "By hand" || label.endsWith("\u2026")) continue;
+    if (opens) await items.nth(place).dispatchEvent("click");
+    const here = [...way, { place, label }];
+    ways.push(...(opens ? await commandsOf(page, here) : [here]));
+  }
+  return ways;
+}
+
+/**
+ * At places from all over the list of forces, gives the commands that have been tried least. Each
+ * goes to a whole stack, as after any right click, and is then undone.
+ */
+async function commands(club, module) {
+  const dora = await atAModule(club, module);
+  const [{ page }, tried, timed] = [dora, new Map(), []];
+  const nameOf = (way) => way.map(({ label }) => label).join(": ");
+  const tries = (way) => tried.get(nameOf(way)) ?? 0;
+  const rows = page.locator(".roster button");
+  const showForces = () => page.getByRole("tab", { name: "Forces" }).click();
+  const openMenu = async (row) => {
+    await showForces();
+    await rows.nth(row).click();
+    await page.getByRole("tab", { name: "Story" }).click();
+    const spot = await dora.onScreen((await dora.marked("told")).at(-1));
+    await page.mouse.click(...spot, { button: "right" });
+    await dora.settle();
+  };
+  await showForces();
+  const count = await rows.count();
+  for (let place = 0; place < Math.min(count, COMMANDS.places); place += 1) {
+    const row = Math.floor(place * Math.max(1, count / COMMANDS.places));
+    await openMenu(row);
+    const ways = (await dora.has("[role=menuitem]:has-text('By hand')"))
+      ? await commandsOf(page)
+      : [];
+    await page.keyboard.press("Escape");
+    for (const way of ways.sort((a, b) => tries(a) - tries(b)).slice(0, COMMANDS.each)) {
+      tried.set(nameOf(way), tries(way) + 1);
+      await openMenu(row);
+      const items = way.map(({ place }, depth) =>
+        page.locator("[role=menu]").nth(depth).locator("[role^=menuitem]").nth(place),
+      );
+      for (const item of items.slice(0, -1)) await item.dispatchEvent("click");
+      await items.at(-1).hover();
+      await page.waitForTimeout(REST);
+      await page.evaluate(startWatches, [[".viewer", "data-at"]]);
+      await page.mouse.down();
+      await page.mouse.up();
+      // Looking at the page meanwhile would be timed too.
+      await page.waitForTimeout(REST);
+      await dora.settle();
+      // One that turned out to ask something, or was refused, has changed nothing.
+      if (await dora.button("Undo").isEnabled()) {
+        timed.push([(await page.evaluate(readWatches))[0], nameOf(way)]);
+        await dora.click("Undo");
+      } else await page.keyboard.press("Escape");
+    }
+  }
+  const given = [...tried.values()].reduce((sum, count) => sum + count);
+  console.log(
+    `${tried.size} different commands; ${given - timed.length} tries asked or were refused`,
+  );
+  report(
+    "give a command",
+    timed.map(([time]) => time),
+    COMMANDS.target,
+  );
+  for (const [time, name] of timed.sort(([a], [b]) => b - a).slice(0, 5))
+    console.log(`  ${time.toFixed(0)} ms: ${name}`);
 }
 
 /**
@@ -224,6 +357,8 @@ const moving = { reducedMotion: "no-preference" };
 try {
   if (wants("starts")) await starts(club);
   if (wants("pieces")) await crowdedTable(club);
+  if (wants("commands") && process.env.PBEM_MODULE)
+    await commands(club, resolve(process.env.PBEM_MODULE));
   if (["served", "alone", "archived"].some(wants)) playUp(club);
   if (wants("served")) await onTheTable(await club.player("alice", moving));
   if (wants("alone")) {
