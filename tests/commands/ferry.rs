@@ -104,7 +104,7 @@ fn a_move_fires_its_maps_command_in_the_same_event_unless_it_is_by_hand() {
 fn buttons_change_values_mark_the_turn_and_ask_for_dice() {
     let sitting = ferry();
     let turn = after(&sitting, &["press Back", "press Next Day", "press Next Day", "press Tide"]);
-    assert_eq!(report(&turn), "From 0 to -4\nNow Day 1, flood\nNow Day 2, ebb");
+    assert_eq!(report(&turn), "From 0 to -4\nNow <Day 1, flood>\nNow <Day 2, ebb>");
     assert!(turn.lines().iter().any(|it| it.mark.as_deref() == Some("Day 2, ebb")));
     assert!(turn.draft().has_rolls());
 }

@@ -14,7 +14,8 @@ impl World<'_> {
         let bare = text.trim_start().strip_prefix(['|', '!', '?', '~', '`']);
         let text = match bare.or(self.module.options.has_html.then_some(text)) {
             Some(marked) => html::words(marked),
-            None => text.trim().to_owned(),
+            // VASSAL escapes tags but not ampersands, so these two still show as brackets.
+            None => text.trim().replace("&lt;", "<").replace("&gt;", ">"),
         };
         self.outcome.borrow_mut().report.extend(Some(text).filter(|it| !it.is_empty()));
         Ok(())
