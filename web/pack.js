@@ -73,7 +73,7 @@ assert.doesNotMatch(program + format + offline, /<\/script|<!--/i);
  * @param {string} sources What the policy allows, besides the page's own parts.
  */
 function page(links, sources) {
-  const policy = `default-src 'none'; script-src 'sha256-${hash(program)}' 'wasm-unsafe-eval'; style-src 'sha256-${hash(style)}'; ${sources}; connect-src ${CLUBS}; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src 'sha256-${hash(program)}' 'wasm-unsafe-eval'; style-src 'sha256-${hash(style)}'; ${sources}; frame-src blob:; connect-src ${CLUBS}; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en" data-pbem="page"${PBEM_PAGE ? ` data-address="${encodeURI(PBEM_PAGE)}"` : ""}${PBEM_OWN_ORIGIN ? ' data-origin="own"' : ""}>
 <meta charset="utf-8">
