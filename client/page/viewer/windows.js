@@ -6,11 +6,15 @@ import { namesOf } from "./names.js";
 import { fromTheTop } from "./pieces.js";
 import { Racks } from "./racks.js";
 
+/** @import { Child } from "./dom.js" */
 /** @import { MenuLine } from "./menu.js" */
 /** @import { Table } from "./table.js" */
 
 /** In pixels. A map opens whole unless its counters would be narrower than the first of these. */
 const COUNTER = { least: 22, opening: 34 };
+
+/** In letters, in a list of contents. */
+const LONGEST_TITLE = 60;
 
 export class Windows {
   tabs = element("div", { className: "maps", role: "tablist", ariaLabel: "Maps" });
@@ -19,6 +23,8 @@ export class Windows {
   chartsButton = menuButton("Charts", () => [...this.papers, "rule", ...this.charts]);
   root = element("div", { className: "window-bar", hidden: true }, this.tabs, this.chartsButton);
   reading = element("section", { className: "reading", hidden: true });
+  /** How far down each thing had been read, by its title. @type {Map<string, number>} */
+  bookmarks = new Map();
   racks = new Racks();
   /** @type {Drawing | null} */
   drawing = null;
@@ -73,9 +79,18 @@ export class Windows {
    */
   read(title, parts) {
     const close = iconButton("Close", "M3 3L13 13M13 3L3 13", () => (this.reading.hidden = true));
-    const heading = element("header", {}, element("h2", {}, title), close);
-    fill(this.reading, heading, element("div", { className: "leaf", tabIndex: 0 }, parts)).hidden =
-      false;
+    const leaf = element("div", { className: "leaf", tabIndex: 0 }, parts);
+    const contents = contentsOf(leaf);
+    const jump = contents.length > 2 && menuButton("Go to", () => contents);
+    const heading = element("header", {}, element("h2", {}, title), jump, close);
+    fill(this.reading, heading, leaf).hidden = false;
+    // Its pictures have no height until they are loaded.
+    const loading = [...leaf.querySelectorAll("img")].filter((it) => !it.complete);
+    const loads = loading.map((it) => new Promise((done) => (it.onload = it.onerror = done)));
+    Promise.all(loads).then(() => {
+      leaf.scrollTop = this.bookmarks.get(title) ?? 0;
+      leaf.onscroll = () => leaf.clientHeight && this.bookmarks.set(title, leaf.scrollTop);
+    });
   }
 
   /** @param {MenuLine[]} charts */
@@ -230,13 +245,28 @@ function areaOfBoth(one, other) {
   return { x, y, width: right - x, height: bottom - y };
 }
 
-/** The first row and the first column are headings. @param {string[][]} rows */
+/** Its headings, and its tables by their first words. @param {HTMLElement} leaf @returns {MenuLine[]} */
+function contentsOf(leaf) {
+  return [...leaf.querySelectorAll("h3, table")].map((part) => {
+    const cells = [...part.querySelectorAll("th, td")].map((it) => it.textContent).filter(Boolean);
+    const label = cells.length
+      ? `Table: ${cells.slice(0, 3).join(", ")}`
+      : (part.textContent ?? "");
+    const down = () => part.getBoundingClientRect().top - leaf.getBoundingClientRect().top;
+    return { label: label.slice(0, LONGEST_TITLE), run: () => leaf.scrollBy(0, down() - 8) };
+  });
+}
+
+/** The first row and the first column are headings. @param {Child[][]} rows */
 export function tableOf(rows) {
-  const row = (/** @type {string[]} */ cells, /** @type {number} */ place) =>
+  // Odds such as 1-3 must not be broken over two lines.
+  const styleOf = (/** @type {Child} */ cell) =>
+    typeof cell === "string" && cell.length <= 5 ? { className: "short" } : {};
+  const row = (/** @type {Child[]} */ cells, /** @type {number} */ place) =>
     element(
       "tr",
       {},
-      cells.map((cell, column) => element(place && column ? "td" : "th", {}, cell)),
+      cells.map((cell, column) => element(place && column ? "td" : "th", styleOf(cell), cell)),
     );
   return box("results", element("table", {}, rows.map(row)));
 }

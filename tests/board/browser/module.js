@@ -36,7 +36,11 @@ export function zip(files) {
   ]);
 }
 
-const CHARTS = `<Chart chartName="Terrain" fileName="map.svg"/><HelpFile title="Rules" fileName="rules.html"/>`;
+const CHARTS = `<Chart chartName="Terrain" fileName="map.svg"/><HelpFile title="Rules" fileName="rules.html"/><BrowserPDFFile title="Book" pdfFile="book.pdf"/>`;
+
+/** The table is far down, and has a picture in a cell. */
+const RULES = `<h1>Moving</h1>${"<p>March.</p>".repeat(60)}<h1>Combat</h1><script>alert(1)</script>
+<table><tr><td>Unit<td>Result<tr><td><img src="army.svg"><td>Retreat</table>`;
 
 /** Its script would open a dialog, which fails the test. */
 const svg = (width, height) =>
@@ -49,7 +53,8 @@ export function writeModule(club) {
     club.path("east.vmod"),
     zip({
       buildFile: String(buildFile).replace("<east.Helper/>", `$&${CHARTS}`),
-      "rules.html": "<h1>Combat</h1><script>alert(1)</script><table><tr><td>6<td>Retreat</table>",
+      "rules.html": RULES,
+      "book.pdf": "%PDF-1.4\n",
       "images/map.svg": svg(600, 400),
       "images/army.svg": svg(40, 40),
       "images/back.svg": svg(41, 41),

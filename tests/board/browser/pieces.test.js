@@ -15,7 +15,20 @@ clubTest("a module is dropped on the page, and played with and without its art",
   await alice.toPresent();
   await alice.click("Charts");
   await alice.chooseFromMenu("Rules");
-  assert.match(await alice.text(".leaf"), /^Combat\s+6\s+Retreat\s*$/);
+  assert.match(await alice.text(".leaf"), /March\.\s+Combat\s+Unit\s+Result\s+Retreat\s*$/);
+  assert.ok(await alice.has(".leaf tr + tr img"));
+  const scrolled = () =>
+    alice.page.waitForFunction(() => document.querySelector(".leaf").scrollTop > 500);
+  await alice.click("Go to");
+  await alice.chooseFromMenu("Table: Unit, Result");
+  await scrolled();
+  await alice.click("Charts");
+  await alice.chooseFromMenu("Book");
+  const hasReader = await alice.page.evaluate(() => navigator.pdfViewerEnabled);
+  assert.ok(await alice.has(hasReader ? ".leaf iframe[src^='blob:']" : ".toast"));
+  await alice.click("Charts");
+  await alice.chooseFromMenu("Rules");
+  await scrolled();
   await alice.click("Charts");
   await alice.chooseFromMenu("Terrain");
   assert.ok(await alice.has(".leaf img"));
