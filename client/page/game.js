@@ -26,9 +26,12 @@ import { TrayPanel } from "./tray.js";
 import { vassalButton } from "./vassal.js";
 import { box, button, details, element, fill, paragraph, scrollTo } from "./viewer/dom.js";
 import { learnNames, nameOf } from "./viewer/names.js";
-import { lineButton } from "./viewer/story.js";
+import { lineButton, markName } from "./viewer/story.js";
 import { Viewer, isTyping } from "./viewer/viewer.js";
 import { waitingPanel } from "./waiting.js";
+
+/** There the story is out of sight while the table is played on. */
+const SMALL_SCREEN = "(max-width: 900px), (max-height: 500px)";
 
 /** What the player had typed for a turn that another overtook. @param {ShownGame} game */
 function setAside({ setAside: words }) {
@@ -230,7 +233,14 @@ export class GamePage {
 
   /** Adds to the unsent turn. @param {StepRequest} step */
   step(step) {
-    return this.change("step", { step }, (game) => this.show(game));
+    return this.change("step", { step }, async (game) => {
+      const before = this.game.turn?.lines.length ?? 0;
+      await this.show(game);
+      const added = game.turn?.lines.slice(before).filter(({ routine }) => !routine) ?? [];
+      // He knows what he has played, and a card's picture would hide the map.
+      if (this.handling && matchMedia(SMALL_SCREEN).matches)
+        this.viewer.announce(added.map((line) => ({ ...line, units: [] })));
+    });
   }
 
   /** @param {number} steps */
@@ -298,7 +308,7 @@ export class GamePage {
       };
       return element("p", { className: line.mark ? "turn-mark" : "" }, lineButton(line, show));
     };
-    this.viewer.draftedMark = lines.findLast(({ mark }) => mark)?.mark ?? "";
+    this.viewer.draftedMark = markName(lines.findLast(({ mark }) => mark)?.mark ?? "");
     // A long turn is not written out again for each order.
     const before = this.draftLines;
     this.draftLines = lines.map((line) => JSON.stringify(line));

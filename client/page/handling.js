@@ -24,6 +24,8 @@ export class Handling extends Selection {
   tabTimer = 0;
   /** How a counter from the tray is to be placed: "concealed", "hidden", or else face up. */
   way = "";
+  /** Whether what is held came as a stack, and was not chosen piece by piece. */
+  holdsAStack = false;
 
   /** @param {GamePage} page */
   constructor(page) {
@@ -41,6 +43,7 @@ export class Handling extends Selection {
 
   /** @param {string[]} units @param {boolean} withCompany */
   handle(units, withCompany) {
+    this.holdsAStack = withCompany;
     const isNew = this.way && this.windows.inTray.has(units[0]);
     return super.handle(isNew ? [units[0], this.way] : units, withCompany);
   }
@@ -98,10 +101,9 @@ export class Handling extends Selection {
     if (choice) await giveChoice(this.page, choice);
   }
 
-  /** Whether some of what is spread out is held, and not all. */
+  /** Whether the player has chosen among what is spread out. */
   get holdsPart() {
-    const { units } = this.table.spread;
-    return units.some((it) => this.holds(it)) && !units.every((it) => this.holds(it));
+    return !this.holdsAStack && this.table.spread.units.some((it) => this.holds(it));
   }
 
   /** Picks up what a drag or a menu is for. @param {Touched} touch */
@@ -213,19 +215,30 @@ export class Handling extends Selection {
       if (tools.length) new PopUp("The table", tools, client);
       return;
     }
-    if (!this.held || !lines.length)
-      return toast(this.held?.notes.at(-1) ?? "You can do nothing with that.");
-    const { title, units } = this.held;
     const others = before.filter((it) => !this.holds(it) && /^[pc]\d/.test(it));
-    /** @type {MenuLine[]} */
-    const adding = [
-      "rule",
-      { label: "Add it to what I held", run: () => this.pick([...others, ...units]) },
-    ];
-    const all =
-      touch.isFinger && !touch.isInSpread && others.length ? [...lines, ...adding] : lines;
+    const all = [...lines, ...(others.length ? this.linesWith(others, touch) : [])];
+    if (!this.held || !all.length)
+      return toast(this.held?.notes.at(-1) ?? "You can do nothing with that.");
     this.preview(null);
-    new PopUp(title, all, client, () => this.cancel());
+    new PopUp(this.held.title, all, client, () => this.cancel());
+  }
+
+  /**
+   * What a menu offers for the pieces that were held before it was opened.
+   * @param {string[]} others
+   * @param {Touched} touch
+   */
+  linesWith(others, touch) {
+    const { units = [], isLive } = this.held ?? {};
+    // A click on a piece picks it up, so this is the way to join it from afar.
+    const bring = () => this.pick(others).then(() => this.order(null, touch));
+    /** @type {MenuLine[]} */
+    const lines = [];
+    if (touch.isOnMap) lines.push({ label: "Move what I held here", run: bring });
+    if (isLive && touch.isFinger && !touch.isInSpread)
+      lines.push({ label: "Add it to what I held", run: () => this.pick([...others, ...units]) });
+    if (lines.length) lines.unshift("rule");
+    return lines;
   }
 
   /** Gives whether it is the hot key of a choice. @param {KeyboardEvent} event */

@@ -32,6 +32,11 @@ const FREE_GESTURES = [
   ["See a stack or a card large", "Rest the pointer on it", "Tap it"],
   ["Move a stack, a card, or the top of a pile", "Drag it to a map, a pile or a hand", "Drag it"],
   ["Take one piece of a stack", "Click the stack, and drag from what is spread out", "The same"],
+  [
+    "Join a stack that is far off",
+    "Click yours, then right-click that one",
+    "Tap yours, then touch and hold that one",
+  ],
   ["Carry it to another map", "Drag it to that map's tab", "The same"],
   ["Flip, label, conceal, discard or draw", "Right-click for its menu", "Touch and hold it"],
   ["Pick up several stacks", "Hold Shift, and click or drag", "Touch and hold the map, then drag"],

@@ -15,8 +15,12 @@ export function areImports(files) {
   );
 }
 
-/** @param {File[]} files @param {() => void} onArt */
-export async function importModule(files, onArt) {
+/**
+ * @param {File[]} files
+ * @param {() => void} onArt
+ * @param {boolean} isForArt Whether it is brought for a game that has begun, and not to start one.
+ */
+export async function importModule(files, onArt, isForArt) {
   toast("Importing. A large module takes a little while.");
   const { scenarios, secrets, leftOut, commands, pictures } = await ask("module", {
     files: await Promise.all(files.map(upload)),
@@ -24,7 +28,7 @@ export async function importModule(files, onArt) {
   toast(`Imported ${pictures} ${pictures === 1 ? "picture" : "pictures"}.`);
   lookForArtAgain();
   onArt();
-  if (!scenarios.length) return;
+  if (!scenarios.length || (isForArt && !secrets.length)) return;
   const start = async (/** @type {Upload} */ file) => {
     shown.close();
     await startGame(await lobby(), file);

@@ -5,6 +5,8 @@ import { cardEntries } from "./dealing.js";
 import { diceButtons, roundNotice, say, secretEntries } from "./open-table.js";
 import { box, button, element, paragraph } from "./viewer/dom.js";
 import { menuButton } from "./viewer/menu.js";
+import { diceOf } from "./viewer/rolls.js";
+import { wordsOf } from "./viewer/story.js";
 
 /** @import { GamePage } from "./game.js" */
 /** @import { Handling } from "./handling.js" */
@@ -12,12 +14,16 @@ import { menuButton } from "./viewer/menu.js";
 /** So many of a piece's orders have buttons. Its menu has them all. */
 const MOST_BUTTONS = 5;
 
+/** Earlier rolls are left to the story. */
+const MOST_ROLLS = 6;
+
 /** @param {GamePage} page @param {Handling} handling */
 export function tablePanel(page, handling) {
   const { held, overview } = handling;
   if (held) return heldPanel(held, handling);
   return box(
     "orders",
+    latestDice(page),
     box("chips dice-row", element("strong", {}, "Dice"), diceButtons(page)),
     box(
       "chips",
@@ -27,6 +33,22 @@ export function tablePanel(page, handling) {
       button("Write my moves", () => say(page)),
     ),
     roundNotice(page),
+  );
+}
+
+/** The player has their results to carry out, and a small screen has the story out of sight. @param {GamePage} page */
+function latestDice({ game, viewer }) {
+  const news = viewer.story.events.slice(game.since);
+  const rolls = news
+    .filter(({ kind, isTakenBack }) => kind === "dice" && !isTakenBack)
+    .flatMap((event) =>
+      event.lines.filter(({ working }) => working).map((line) => ({ line, event })),
+    );
+  return box(
+    "latest-dice",
+    rolls
+      .slice(-MOST_ROLLS)
+      .map(({ line, event }) => element("p", {}, diceOf(line, event), wordsOf(line))),
   );
 }
 

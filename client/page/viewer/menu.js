@@ -65,6 +65,8 @@ export class PopUp {
       event.preventDefault();
       if (isPressed && event.target === this.root) this.dismiss();
     };
+    // It would take the focus, and with it the keys, from the menu.
+    this.root.onmousedown = (event) => event.target !== this.root;
     this.root.onkeydown = (event) => this.press(event);
     document.body.append(this.root);
     this.open(0, title, lines, new DOMRect(x, y + 2)).focus();

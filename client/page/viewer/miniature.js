@@ -22,10 +22,12 @@ export function miniature(drawn) {
 /** With its name, and whatever else is known of it. @param {DrawnPiece} drawn */
 export function captioned(drawn) {
   const { title, text } = drawn.lie ?? {};
+  // A name that was a file's would be broken in the middle of a word.
+  const words = title?.replaceAll("_", " ");
   return element(
     "figure",
     { className: isCard(drawn) ? "of-card" : "" },
     miniature(drawn),
-    element("figcaption", {}, element("strong", {}, title), text && element("small", {}, text)),
+    element("figcaption", {}, element("strong", {}, words), text && element("small", {}, text)),
   );
 }

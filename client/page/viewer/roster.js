@@ -14,14 +14,24 @@ export class Roster {
     oninput: () => this.list(),
   });
   places = box("");
-  root = box("roster", this.search, this.places);
+  /** What else there is to know, which gives way to a search. */
+  records = box("");
+  root = box("roster", this.search, this.records, this.places);
 
   /** @param {Table} table */
   constructor(table) {
     this.table = table;
   }
 
+  /** @param {HTMLElement[]} records */
+  show(records) {
+    fill(this.records, records);
+    this.list();
+    return this.root;
+  }
+
   list() {
+    this.records.hidden = this.search.value !== "";
     const { windows } = this.table;
     const words = this.search.value.toLowerCase().split(/\s+/);
     /** @type {Map<string, DrawnPiece[]>} */
@@ -48,6 +58,7 @@ export class Roster {
   row(place, pieces) {
     const units = pieces.map(({ unit }) => unit);
     const show = () => {
+      this.table.spread.close();
       this.table.bring(units);
       this.table.ring("told", units);
     };

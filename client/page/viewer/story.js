@@ -33,11 +33,12 @@ export class Story {
    * @param {Told[]} events
    * @param {number} newFrom The first event that is news to the reader.
    * @param {number} opened How many turns to open.
+   * @param {boolean} hasOwnTurns Whether the players, and not the program, count the game's turns.
    */
-  tell(events, newFrom, opened) {
+  tell(events, newFrom, opened, hasOwnTurns) {
     this.events = events;
     this.rows.clear();
-    this.headings = headingsOf(events);
+    this.headings = headingsOf(events, hasOwnTurns);
     const starts = this.headings.map(({ from }) => from);
     const sections = this.headings.map(({ from, title }, place) =>
       this.section(title, events.slice(from, starts[place + 1]), newFrom),
@@ -164,18 +165,26 @@ function routineOf(lines) {
 /**
  * Where each turn starts: at the players' own marks, if they have made any.
  * @param {Told[]} events
+ * @param {boolean} hasOwnTurns
  */
-function headingsOf(events) {
+function headingsOf(events, hasOwnTurns) {
   const marks = events.flatMap(({ seq, lines, isTakenBack }) => {
     const mark = !isTakenBack && lines.findLast((line) => line.mark)?.mark;
-    return mark ? [{ from: seq, title: mark, isMark: true }] : [];
+    return mark ? [{ from: seq, title: markName(mark), isMark: true }] : [];
   });
   const turns = events
     .slice(0, marks[0]?.from)
     .filter((event, seq) => event.turn !== events[seq - 1]?.turn)
     .map(({ seq, turn }) => ({ from: seq, title: turnName(turn), isMark: false }));
   // Beside the game's own turns, a count of the players' would mislead.
-  return marks.length ? [{ ...turns[0], title: "The start" }, ...marks] : turns;
+  return marks.length || (hasOwnTurns && turns.length)
+    ? [{ ...turns[0], title: "The start" }, ...marks]
+    : turns;
+}
+
+/** A module's turn counter may give just a number. @param {string} mark */
+export function markName(mark) {
+  return /^\d+$/.test(mark) ? `Turn ${mark}` : mark;
 }
 
 /** @param {number} turn */

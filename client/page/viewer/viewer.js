@@ -76,6 +76,9 @@ export class Viewer {
     this.hasTable = hasTable;
     const { windows, spread } = this.table;
     this.table.root.append(new Crosshair(this.table).root);
+    this.table.picture.addEventListener("pointerdown", () => {
+      if (this.at === this.last && !this.isPlaying) fill(this.caption);
+    });
     const stage = hasTable
       ? [
           box("stage", windows.root, box("scene", this.table.root, this.caption, windows.reading)),
@@ -116,7 +119,7 @@ export class Viewer {
   /** @param {Told[]} events @param {number} newFrom */
   tell(events, newFrom) {
     this.newFrom = newFrom;
-    this.story.tell(events, newFrom, this.hasTable ? 1 : 50);
+    this.story.tell(events, newFrom, this.hasTable ? 1 : 50, this.table.windows.current !== null);
     this.story.root.prepend(this.goal);
     this.timeline.lay(this.story.headings);
     this.showMark();
@@ -164,8 +167,10 @@ export class Viewer {
     this.at = at;
     const { drawing, clock, sections, secrets, cards } = position;
     Object.assign(this.table.windows, { seat: this.onlooker.seat, waiting: cards?.waiting ?? [] });
+    const hadWindows = this.table.windows.current !== null;
     if (drawing) this.table.show(drawing);
     else fill(this.cards, ...(cards ? cardTableOf(cards, this.onlooker) : []));
+    if (!hadWindows && this.table.windows.current) this.tell(this.story.events, this.newFrom);
     fill(
       this.clock,
       clock &&
@@ -212,12 +217,8 @@ export class Viewer {
   listForces(sections, hasCards) {
     const hasRoster = this.table.windows.current !== null;
     const none = hasCards ? "This game has no tables or cups." : "This game has dice alone.";
-    if (hasRoster) this.roster.list();
-    fill(
-      this.forces,
-      sectionsOf(sections),
-      hasRoster ? this.roster.root : !sections.length && paragraph(none, "quiet"),
-    );
+    if (hasRoster) fill(this.forces, this.roster.show(sectionsOf(sections)));
+    else fill(this.forces, sections.length ? sectionsOf(sections) : paragraph(none, "quiet"));
   }
 
   /**

@@ -256,11 +256,11 @@ async function commands(club, module) {
   const nameOf = (way) => way.map(({ label }) => label).join(": ");
   const tries = (way) => tried.get(nameOf(way)) ?? 0;
   const rows = page.locator(".roster button");
-  const showForces = () => page.getByRole("tab", { name: "Forces" }).click();
+  const showForces = () => page.locator(".tabs").getByText("Forces").click();
   const openMenu = async (row) => {
     await showForces();
     await rows.nth(row).click();
-    await page.getByRole("tab", { name: "Story" }).click();
+    await page.locator(".tabs").getByText("Story").click();
     const spot = await dora.onScreen((await dora.marked("told")).at(-1));
     await page.mouse.click(...spot, { button: "right" });
     await dora.settle();

@@ -15,8 +15,9 @@ counters = [
   { name = "Army", faces = ["4-3", "2-3"], values = { Strength = "17" } },
   { name = "Scout", faces = ["1-6"] },
   { name = "Scout", faces = ["2-5"] },
+  { name = "Flag", loose = true, size = [16, 16] },
 ]
-pieces = [{ counter = 1, at = "C1" }, { counter = 2, at = "A1" }, { counter = 3, at = "B2" }]
+pieces = [{ counter = 1, at = "C1" }, { counter = 2, at = "A1" }, { counter = 3, at = "B2" }, { counter = 5, at = [72, 50] }]
 tray = [{ name = "Spare", counters = [2, 3, 4] }]
 decks.fate = { cards = ["Rain", "Rain", "Rain"], text = { Rain = "Nobody moves." }, draw = 2 }
 discards.fate = "spent"
@@ -44,9 +45,10 @@ async function aliceAtTheTable(club, options) {
   for (const [from, to, orders] of [
     ["bob", "alice"],
     ["alice", "bob"],
-    ["bob", "alice", "deal fate 2 to alice; mark Turn 1, Blue; conceal p3"],
+    ["bob", "alice", "deal fate 2 to alice; mark 1; conceal p3"],
   ]) {
     run(from, orders ? "do" : "say", orders ?? "Ready");
+    if (orders) run(from, "roll d6");
     run(from, "send --force --file 2.pbem");
     run(to, "receive 2.pbem");
   }
@@ -68,7 +70,7 @@ clubTest("pieces and cards go between maps, hands and piles by mouse", async (cl
   const { page } = alice;
   const tabs = (player) => player.page.locator(".maps [role=tab]").allTextContents();
   assert.deepEqual(await tabs(alice), ["Field", "Dead", "Tent"]);
-  assert.equal(await alice.text(".bar .clock"), "Turn 1, Blue");
+  assert.equal(await alice.text(".bar .clock"), "Turn 1");
   assert.match(await alice.text(".card-waits"), /cannot read 1 of your cards.*bob to unlock/);
   await alice.clickAt([250, 50]);
   assert.deepEqual(await alice.marked("held"), []);
@@ -87,7 +89,9 @@ clubTest("pieces and cards go between maps, hands and piles by mouse", async (cl
   await alice.drag(await alice.where("t4"), await alice.where("p2"));
   await page.getByRole("tab", { name: "Story" }).click();
   assert.equal(await last(alice), "Scout: placed at A1.");
+  // One piece comes out of its stack, though a marker is spread out with them.
   await alice.clickAt([50, 50]);
+  assert.equal(await alice.text(".opened h3"), "A1: 3 here");
   await alice.drag(
     await middle(alice, "[data-member=p2]"),
     await middle(alice, ".maps :text('Dead')"),
@@ -114,7 +118,7 @@ clubTest("pieces and cards go between maps, hands and piles by mouse", async (cl
   assert.equal(await bob.text(".maps [aria-selected=true]"), "Dead");
   assert.deepEqual(await bob.page.locator(".story summary").allTextContents(), [
     "The start",
-    "Turn 1, Blue",
+    "Turn 1",
   ]);
   assert.doesNotMatch(await bob.text(".story"), /seals "/);
 });
@@ -126,6 +130,14 @@ clubTest("a finger has the menus and the hand, with the phone either way up", as
   await alice.touch([await alice.where("p2")], ".pop-up");
   await alice.chooseFromMenu("Flip");
   assert.match(await last(alice), /Army: flipped to 2-3/);
+  // The story is out of sight, so what he must know of it is by the table.
+  assert.match(await alice.text(".caption"), /Army: flipped to 2-3/);
+  assert.match(await alice.text(".latest-dice"), /bob's .*d6.*: [1-6]/);
+  await alice.touch([await alice.where("p4")]);
+  await alice.click("Close");
+  await alice.touch([await alice.onScreen([150, 150])], ".pop-up");
+  await alice.chooseFromMenu("Move what I held here");
+  assert.match(await last(alice), /^Flag: A1 to B2/);
 
   await alice.page.setViewportSize({ width: 640, height: 360 });
   assert.deepEqual(await alice.page.evaluate(layoutFaults), []);
