@@ -57,8 +57,8 @@ pub fn pixel(circle: &Circle, file: &str, [x, y]: [usize; 2]) -> [u8; 3] {
     let bytes = std::fs::read(circle.path(file)).unwrap();
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let width = reader.next_frame(&mut pixels).unwrap().width as usize;
-    *pixels[4 * (y * width + x)..].first_chunk().unwrap()
+    let frame = reader.next_frame(&mut pixels).unwrap();
+    *pixels[y * frame.line_size + x * frame.color_type.samples()..].first_chunk().unwrap()
 }
 
 #[test]

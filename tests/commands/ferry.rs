@@ -203,8 +203,8 @@ fn a_card_that_nobody_can_see_answers_if_it_does_not_matter_where_it_is() {
 fn a_command_is_refused_whole_if_it_matters_where_a_face_down_card_is() {
     let refused = |its_trait| seeking(its_trait).turn().order("press Seek").unwrap_err().reason;
     assert!(refused("return;;57358,0,Swell;Used").contains("a card that you cannot read"));
-
-    assert!(refused("report;57358\\,0\\,Swell;{DeckPosition}").contains("you cannot read"));
+    let depth = "setprop;Miles;true,0,99,false;:57358\\,0\\,Swell:P\\,{DeckPosition}";
+    assert!(refused(depth).contains("a card that you cannot read"));
 
     let mut sitting = seeking("report;57358\\,0\\,Swell;It is in $CurrentMap$");
     assert_eq!(report(&after(&sitting, &["press Seek"])), "It is in Sound");
