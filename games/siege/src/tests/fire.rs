@@ -52,6 +52,7 @@ fn heavy_infantry_are_hard_to_hit_and_judean_artillery_weak_at_long_range() {
 fn a_report_gives_the_working_and_the_expected_loss() {
     // Column 6 is D, D, DD, DD, DE, EE, and all but the single Ds kill a lone unit.
     let mut table = firing(Romans, "K1 v-b1 titus, K8 gi-r1");
+    table.offers("fire at K8", "100% chance of a hit, 67% of a kill");
     table.fight("fire at K8", &[2]).has("gi-r1", "K8 disrupted");
     let working = table.0.lines.iter().find_map(|line| line.working.clone()).unwrap();
     assert_eq!((working.result.as_str(), working.odds), ("D", Some((2, 6))));

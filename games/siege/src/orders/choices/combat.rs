@@ -5,20 +5,17 @@ use pbem_ruleset::pointing::Gesture;
 use pbem_ruleset::prose::{count, grouped};
 
 use crate::scenario::hex::Hex;
-use crate::scenario::{Side, UnitId};
-use crate::state::{Attack, Siege, Task};
+use crate::scenario::{Effect, Side, UnitId};
+use crate::state::{Attack, Blow, Siege, Struck, Task};
 
 impl Siege {
     pub fn shot_choice(&self, order: String, side: Side, hex: Hex, units: &[UnitId]) -> Choice {
-        let aim = self.aim(&self.volley_with(side, hex, units));
+        let volley = self.volley_with(side, hex, units);
+        let aim = self.aim(&volley);
+        let chances = self.chances(&self.blow_of(&volley, Effect::default()), &aim.prospect);
         let targets = self.troops(&self.stack(hex).collect::<Vec<_>>());
-        self.aimed(
-            order,
-            format!("{targets}: {}; {}", aim.in_words(), aim.prospect.in_words()),
-            units,
-            hex,
-        )
-        .by(Gesture::Attack)
+        self.aimed(order, format!("{targets}: {}; {chances}", aim.in_words()), units, hex)
+            .by(Gesture::Attack)
     }
 
     pub(super) fn fire_overview(&self, side: Side) -> Vec<Choice> {
@@ -68,12 +65,18 @@ impl Siege {
             .filter(|odds| units.iter().all(|unit| odds.attackers.contains(unit)))?;
         let about = match &odds.defenders[..] {
             [] => "wreck the engine".to_owned(),
-            defenders => format!(
-                "{}: {}; {}",
-                self.troops(defenders),
-                odds.in_words(),
-                odds.prospect.in_words()
-            ),
+            defenders => {
+                let (attack, from_above) = (attack.clone(), odds.from_above);
+                let blow = Blow {
+                    hex: attack.target,
+                    effect: Effect::default(),
+                    victims: defenders.to_vec(),
+                    main: None,
+                    melee: Some(Struck { attack, continuous: false, pinned: false, from_above }),
+                };
+                let chances = self.chances(&blow, &odds.prospect);
+                format!("{}: {}; {chances}", self.troops(defenders), odds.in_words())
+            }
         };
         let label = |about: &str| format!("Attack {} with all that can\n{about}", attack.target);
         Some(self.aimed(order, about, units, attack.target).by(Gesture::Attack).labelled(label))

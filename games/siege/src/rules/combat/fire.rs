@@ -245,14 +245,18 @@ impl Siege {
         }
     }
 
+    pub fn blow_of(&self, volley: &Volley, effect: Effect) -> Blow {
+        let victims = self.stack(volley.target).filter(|&it| !self.class(it).is_engine()).collect();
+        Blow { hex: volley.target, effect, victims, main: volley.main, melee: None }
+    }
+
     pub fn roll_volley(&mut self, volley: &Volley, dice: &mut Dice, story: &mut Story) {
         let shots = self.shots_of(volley);
         let firers: Vec<UnitId> = shots.iter().map(|shot| shot.unit).collect();
         let (aim, target) = (self.aim_shots(volley, &shots), volley.target);
         let throw = dice.roll(volley.side.name(), format!("fire {target}"), 1, 6);
         let effect = aim.prospect.on(throw.total());
-        let victims = self.stack(target).filter(|&unit| !self.class(unit).is_engine()).collect();
-        let blow = Blow { hex: target, effect, victims, main: volley.main, melee: None };
+        let blow = self.blow_of(volley, effect);
         self.count("volleys");
         story.tell(|| {
             let troops = self.troops_of_side(&firers);

@@ -1,5 +1,6 @@
 //! Taking a combat result: who suffers it, and who retreats where.
 
+use pbem_ruleset::prose::percent;
 use pbem_ruleset::{Losses, Story, Throw, Working};
 
 use super::roll::Prospect;
@@ -173,6 +174,13 @@ impl Siege {
             }
         }
         toll
+    }
+
+    /// For a blow that has yet to be rolled. A D can kill too, so the result's letters do not say.
+    pub fn chances(&self, blow: &Blow, prospect: &Prospect) -> String {
+        let kills = |effect| self.toll(blow, effect, &[]).fates.iter().any(|it| it.1.is_none());
+        let hits = percent(prospect.faces(|effect| effect != Effect::default()), 6);
+        format!("{hits} chance of a hit, {} of a kill", percent(prospect.faces(kills), 6))
     }
 
     /// The parts of a roll's report that fire and melee share. Losses are those of the result

@@ -1,7 +1,5 @@
 //! A die roll on a results table, with its modifiers, and how it is reported.
 
-use pbem_ruleset::prose::percent;
-
 use crate::scenario::{Effect, Results};
 
 /// Modifiers with their reasons.
@@ -53,13 +51,5 @@ impl Prospect {
     /// A rough measure for choosing targets: 0 if no face does anything.
     pub fn worth(&self) -> usize {
         self.0.iter().map(|it| usize::from(it.back) + 2 * it.disrupted + 3 * it.eliminated).sum()
-    }
-
-    pub fn in_words(&self) -> String {
-        let hits = percent(self.faces(|effect| effect != Effect::default()), 6);
-        format!(
-            "{hits} chance of a hit, {} of a kill",
-            percent(self.faces(|it| it.eliminated > 0), 6)
-        )
     }
 }
