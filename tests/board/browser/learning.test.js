@@ -67,10 +67,23 @@ async function follow(player, inHand, isDone) {
       await player.shot(`guide-${await player.turn()}-${step.replaceAll(/\W+/g, "-")}`);
     }
     taken.push(step);
-    if (isHeld && inHand[name]) await inHand[name](player);
+    const [, named] = /marked (\w+) can charge/.exec(await player.text(".step")) ?? [];
+    if (named) await pickUpByFinger(player, named);
+    else if (isHeld && inHand[name]) await inHand[name](player);
     else await pressTheGreenButton(player);
   }
   return [taken.join("; "), [...results].join("\n")];
+}
+
+/** The guide must then go on with that fight, and not with a march of the whole group. */
+async function pickUpByFinger(player, unit) {
+  await player.click("Pick up for me");
+  const place = await player.where(unit);
+  await player.page.keyboard.press("Escape");
+  await player.settle();
+  await player.page.touchscreen.tap(...place);
+  await player.settle();
+  assert.equal((await player.marked("held")).length, 1);
 }
 
 async function pressTheGreenButton(player) {

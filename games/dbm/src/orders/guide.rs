@@ -53,6 +53,12 @@ impl Battle {
         Some(Guide { aim, step: name, text, units, choice, reading: READING })
     }
 
+    /// Whether the guide asks for this one element, which then comes without its group.
+    pub(super) fn guide_names(&self, units: &[String], secrets: &Secrets) -> bool {
+        self.guide(&Handling::default(), secrets)
+            .is_some_and(|it| it.step == "Fight" && it.units == units)
+    }
+
     fn aim_in_words(&self, secrets: &Secrets) -> String {
         let file = &self.scenario.file;
         let prizes = self.known_objective(secrets).map_or(
@@ -115,15 +121,22 @@ impl Battle {
             let choice = choices.find(|it| it.order.split(' ').any(|word| word == verb))?;
             Some(Choice { about: label.to_owned(), ..choice.clone() })
         };
-        let (choice, step) = match offered("charge", "Charge") {
-            None => (
-                offered("ahead", "Move ahead"),
+        let (choice, step) = match (offered("charge", "Charge"), offered("ahead", "Move ahead")) {
+            (None, None) if handling.units.len() > 1 => (
+                None,
+                say(
+                    "March",
+                    "These cannot go ahead together. Press one of them again to take it alone, or put them down.",
+                ),
+            ),
+            (None, ahead) => (
+                ahead,
                 say(
                     "March",
                     "Now press twice on where they are to go. Each order costs a PIP or more.",
                 ),
             ),
-            charge => (
+            (charge, _) => (
                 charge,
                 say(
                     "Fight",

@@ -101,8 +101,9 @@ impl Battle {
                 response.camp_reach.unwrap_or(0),
                 if self.state.overrun { "has" } else { "has not" },
             );
+            let turns = count(response.idle_bounds, "turn");
             return Some(format!(
-                "After the first alarm, a legion command is disgraced if most of it spends {bounds} within {reach} paces of the camp, or behind quiet walls. It then scores as if broken, and the Magister as if killed, provided that Barbarian baggage has reached the far table, as it {has}.{so_far}"
+                "Once any Roman has raised the alarm, a legion command is disgraced if most of it spends {turns} within {reach} paces of the camp, or behind walls that nobody attacks. It then scores as if broken, and the Magister as if killed, provided that Barbarian baggage has reached the far table, as it {has}.{so_far}"
             ));
         }
         let afar = response.idle_range.map_or(String::new(), |range| {

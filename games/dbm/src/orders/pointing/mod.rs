@@ -38,7 +38,8 @@ impl Battle {
         selection: &Selection,
         secrets: &Secrets,
     ) -> Result<Handling, OrderError> {
-        let handling = self.unguided(selection)?;
+        let with_company = selection.with_company && !self.guide_names(&selection.units, secrets);
+        let handling = self.unguided(&Selection { with_company, ..selection.clone() })?;
         Ok(Handling { guide: self.guide(&handling, secrets), ..handling })
     }
 
@@ -133,7 +134,7 @@ impl Battle {
                 "Pick the next combat from the list. Then press Send."
             }
             _ if let Some(why) = self.why_inactive() => return why,
-            _ if can_move => "Click or drag a piece that is ringed in green. Then press Send.",
+            _ if can_move => "Press or drag a piece that is ringed in green. Then press Send.",
             _ => {
                 return format!(
                     "{}, so you have nothing more to move. Press Send.",
@@ -200,7 +201,7 @@ impl Battle {
             });
             handling
                 .notes
-                .push(format!("It has {} paces left{by_road}. Click where it goes.", paces(range)));
+                .push(format!("It has {} paces left{by_road}. Press where it goes.", paces(range)));
             let table = &self.scenario.map;
             let rim = (0..48).map(|step| state.at.moved(step * 15 / 2, range));
             let on_table =
@@ -209,7 +210,7 @@ impl Battle {
         } else if handling.is_live {
             let (west, east) = self.stretch(state.tribe);
             let (west, east) = (west as i32, east as i32);
-            handling.notes.push("Click where it is to cross the river.".to_owned());
+            handling.notes.push("Press where it is to cross the river.".to_owned());
             handling.reach = outline([(west, -190), (east, -190), (east, 0), (west, 0)]);
         } else {
             let why = match self.own(state.tribe).and_then(|_| self.require_formed()) {
@@ -248,11 +249,13 @@ impl Battle {
     fn offer_moves(&self, ids: &[Id], handling: &mut Handling) {
         let pips = count(self.pips(self.command_of(ids[0])), "PIP");
         let how = match (ids, self.base(ids[0])) {
-            (_, None) => "Click where they are to march to",
+            (_, None) => "Press where they are to march to",
             ([_], _) => {
-                "Click to march or charge. Dragging keeps its facing, unless you turn it first"
+                "Press where it is to march or charge. Dragging keeps its facing, unless you turn it first"
             }
-            _ => "Click or drag to move or charge, and drag a white grip to wheel",
+            _ => {
+                "Press where they are to move or charge, or drag them. Drag a ring at a corner to wheel"
+            }
         };
         handling.notes.push(format!("{pips} left. {how}."));
         handling.is_live = true;

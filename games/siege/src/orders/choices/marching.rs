@@ -80,7 +80,7 @@ impl Siege {
     }
 
     /// Every spot where a unit, with those who must go with it, can end its move.
-    fn destinations(&self, unit: UnitId) -> Vec<(Spot, i32)> {
+    pub fn destinations(&self, unit: UnitId) -> Vec<(Spot, i32)> {
         let Ok(mover) = self.mover(&self.body_of(unit)) else { return Vec::new() };
         let reach = self.reach(&mover);
         let flights = (self.morale(unit) == Morale::Routed).then(|| self.flights(&mover, &reach));

@@ -203,7 +203,7 @@ impl Siege {
             return Ok(Handling {
                 units: self.names(&[piece]),
                 title: format!("{}, {}", self.name(piece), self.kind(piece).title),
-                notes: vec!["Click a green hex.".to_owned()],
+                notes: vec!["Press a green hex.".to_owned()],
                 is_live: true,
                 reach: hexagons(open.map(|hex| hex.centre())),
                 ..Handling::default()

@@ -12,7 +12,7 @@ use crate::state::{Siege, Task};
 const LAST_TURN: u8 = 4;
 const READING: &str = "Only the defender suffers. Each D disrupts one of his units, each E eliminates one, and a B drives them back.";
 const STRIKING: &str = "Now press a blue enemy in a red outline. With a finger, one press shows the odds, and a second declares the attack.";
-const MOVING: &str = "Now press a green hex: beside an enemy to fight him, or toward a citadel to guard it. With a finger, press it twice.";
+const MOVING: &str = "Now press a hex that is outlined in green: beside an enemy to fight him, or toward a citadel to guard it. With a finger, press it twice.";
 
 struct Step {
     name: &'static str,
@@ -107,7 +107,8 @@ impl Siege {
         Step { units, ..say(name, text) }
     }
 
-    /// The stack nearest to the enemy, of those that guard nothing that counts.
+    /// The stack nearest to the enemy, of those that guard nothing that counts. It has an empty hex
+    /// to go to, since a press on a friend would only pick him up.
     fn step_to_move(&self) -> Step {
         let ranges = self.map().ranges_from(self.occupied_hexes(Side::Judeans));
         let citadels: Vec<Hex> = self
@@ -118,11 +119,15 @@ impl Siege {
             .ready()
             .into_iter()
             .filter(|&unit| self.is_fresh(unit) && self.class(unit).is_combat());
-        let best =
-            free.filter_map(|unit| Some((unit, self.hex_of(unit)?))).min_by_key(|&(unit, hex)| {
-                (citadels.contains(&hex), self.class(unit) != Class::Heavy, ranges[hex])
-            });
-        match best.filter(|_| self.state.moving.is_empty()) {
+        let mut free = Vec::from_iter(free.filter_map(|unit| Some((unit, self.hex_of(unit)?))));
+        free.sort_by_key(|&(unit, hex)| {
+            (citadels.contains(&hex), self.class(unit) != Class::Heavy, ranges[hex])
+        });
+        let has_room = |unit| {
+            self.destinations(unit).iter().any(|(spot, _)| self.stack(spot.hex).next().is_none())
+        };
+        let mut unmoved = free.into_iter().filter(|_| self.state.moving.is_empty());
+        match unmoved.find(|&(unit, _)| has_room(unit)) {
             Some((_, hex)) => {
                 let stack = self.stack(hex).filter(|&it| self.check_free(it).is_ok());
                 self.step_to_pick_up("Move", stack.collect(), "can move")

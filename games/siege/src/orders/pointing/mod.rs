@@ -107,20 +107,20 @@ impl Siege {
                 );
             }
             Some(Task::DeclareFire(_)) if !is_idle => {
-                "Fire: click a unit that is ringed in green and then its target, or just a target."
+                "Fire: press a unit that is ringed in green and then its target, or just a target."
             }
-            Some(Task::Move) if !is_idle => "Move: click or drag a stack that is ringed in green.",
+            Some(Task::Move) if !is_idle => "Move: press or drag a stack that is ringed in green.",
             Some(Task::DeclareMelee) if !is_idle && self.is_veteran(self.awaited()) => {
                 "Melee: declare your next attack, and send for its dice. Sending with none declared ends the phase."
             }
             Some(Task::DeclareMelee) if !is_idle => {
-                "Melee: click a stack that is ringed in green and then its enemy, or just an enemy."
+                "Melee: press a stack that is ringed in green and then its enemy, or just an enemy."
             }
             Some(Task::Suffer(blow)) => {
                 let way = if self.ways_back().is_empty() {
                     ""
                 } else {
-                    " To choose the way back, pick up the stack and click a green hex."
+                    " To choose the way back, pick up the stack and press a green hex."
                 };
                 let (effect, place) = (blow.effect, self.at_place(blow.hex));
                 return format!(
@@ -199,7 +199,7 @@ impl Siege {
         Handling {
             units: vec![MINE.to_owned()],
             title: "The mine shaft".to_owned(),
-            notes: vec!["Click the wall that it is to run under.".to_owned()],
+            notes: vec!["Press the wall that it is to run under.".to_owned()],
             is_live: true,
             reach: hexagons(walls.map(|hex| hex.centre())),
             ..Handling::default()
@@ -329,21 +329,21 @@ impl Siege {
         let how = match self.task() {
             Some(Task::DeclareFire(_) | Task::DeclareMelee) => {
                 handling.targets = hexagons(all());
-                "Point at a target for the odds, and click to declare."
+                "Press a target to attack it. A mouse over it, or a first tap, shows the odds."
             }
             Some(Task::Move) => {
                 handling.reach = hexagons(shared);
-                "Click a hex, or drag to join a stack. Point further off, and they go as far as they can."
+                "Press a hex, or drag to join a stack. If it is too far, they go as far as they can."
             }
             Some(Task::Deploy(_) | Task::Muster) => {
                 handling.reach = hexagons(shared);
-                "Click a green hex."
+                "Press a green hex."
             }
             _ => {
                 handling.reach = self.ways_back();
                 handling.is_live = !handling.reach.is_empty();
                 handling.notes.extend(
-                    handling.is_live.then(|| "Click a green hex to give ground there.".to_owned()),
+                    handling.is_live.then(|| "Press a green hex to give ground there.".to_owned()),
                 );
                 handling.menus = vec![Menu::new("", self.answers_for(units))];
                 return Ok(());
