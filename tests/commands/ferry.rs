@@ -305,3 +305,14 @@ fn a_bent_modules_commands_are_given_or_refused() {
     }
     assert!(given > 3 * rounds, "{given}");
 }
+
+#[test]
+fn to_arrange_a_hand_tells_nothing_and_needs_no_consent() {
+    let button =
+        "<MassKeyCommand buttonText='Arrange' hotkey='57358,0,Draw' filter='{BasicName!=\"\"}'/>";
+    let mut sitting = ferry_with(&[("</PlayerHand>", &format!("{button}</PlayerHand>"))]);
+    sitting.play(&["draw waves 2"]).unwrap();
+    (0..3).for_each(|_| sitting.play(&[]).unwrap());
+    let turn = after(&sitting.at(0), &["press Arrange"]);
+    assert!(turn.lines().iter().any(|it| it.text.contains("changes nothing now")));
+}

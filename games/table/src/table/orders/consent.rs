@@ -83,7 +83,10 @@ impl Player<'_> {
         match (outcome.examined.is_empty(), is_public) {
             (false, false) => heading = Heading::ByHand,
             (false, true) if !wishes.agrees => {
-                return Err(self.ask_consent(before, after, &outcome, &heading));
+                let question = self.ask_consent(before, after, &outcome, &heading);
+                // To sort one's hand, say, signs nothing.
+                let planned = self.enact_from(before, after, &outcome, heading, chance);
+                return planned.ok().filter(Vec::is_empty).ok_or(question);
             }
             _ if outcome.has_passed_over && matches!(heading, Heading::Command(..)) => {
                 outcome.report.push(PASSED_OVER.to_owned())

@@ -128,7 +128,6 @@ impl Table {
         match act {
             Act::Remove { .. }
             | Act::Set { piece: None, .. }
-            | Act::Define { .. }
             | Act::Table { .. }
             | Act::Mark { .. }
             | Act::Role { .. } => Telling::InFull,
