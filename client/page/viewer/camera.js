@@ -42,14 +42,21 @@ export class Camera {
     return Math.min(this.size.width / area.width, this.size.height / area.height);
   }
 
-  /** Keeps the picture from being lost off an edge. @param {Spot} centre @param {number} scale */
-  move([x, y], scale) {
+  /**
+   * Keeps the picture from being lost off an edge.
+   * @param {Spot} centre
+   * @param {number} scale
+   * @param {boolean} [isByHand] Then it may leave as wide a margin as the whole view has, so that
+   *   what is under the pointer stays there.
+   */
+  move([x, y], scale, isByHand = false) {
     const { whole, size } = this;
     this.scale = clamp(scale, this.fit(whole), this.fit(whole) * MOST_ZOOM);
     const [width, height] = [size.width / this.scale, size.height / this.scale];
     /** @type {(at: number, start: number, length: number, seen: number) => number} */
     const within = (at, start, length, seen) => {
-      const play = Math.max(0, (length - seen) / 2);
+      const margin = isByHand ? seen - (length * this.fit(whole)) / this.scale : 0;
+      const play = Math.max(0, (length - seen + margin) / 2);
       return clamp(at, start + length / 2 - play, start + length / 2 + play);
     };
     this.centre = [
@@ -132,6 +139,7 @@ export class Camera {
         fixed[1] + (this.centre[1] - fixed[1]) * keep,
       ],
       scale,
+      true,
     );
   }
 
@@ -140,6 +148,7 @@ export class Camera {
     this.move(
       [this.centre[0] - right / this.scale, this.centre[1] - down / this.scale],
       this.scale,
+      true,
     );
   }
 

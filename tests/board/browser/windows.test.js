@@ -65,6 +65,17 @@ async function middle({ page }, selector) {
 
 const last = async (player) => (await player.drafted()).at(-1);
 
+clubTest("the wheel keeps what is under the pointer there", async (club) => {
+  const alice = await aliceAtTheTable(club);
+  const scale = () => document.querySelector(".picture .marks").getScreenCTM().a;
+  const [before, [x, y]] = [await alice.page.evaluate(scale), await alice.onScreen([50, 150])];
+  await alice.page.mouse.move(x, y);
+  await alice.page.mouse.wheel(0, -200);
+  await alice.page.waitForFunction(`(${scale})() > ${1.5 * before}`);
+  const [nowX, nowY] = await alice.onScreen([50, 150]);
+  assert.ok(Math.hypot(nowX - x, nowY - y) < 4, `from ${x},${y} to ${nowX},${nowY}`);
+});
+
 clubTest("pieces and cards go between maps, hands and piles by mouse", async (club) => {
   const alice = await aliceAtTheTable(club);
   const { page } = alice;
