@@ -23,6 +23,9 @@ pub(super) struct SoundCopy {
     pub log: Log,
 }
 
+/// The place of a parcel that need not be verified again, and its log.
+type Verified = (usize, Log);
+
 impl Intake<'_> {
     /// Each parcel is a plain log by now.
     pub(super) fn receive_logs(&mut self, parcels: Vec<Parcel>) {
@@ -53,14 +56,15 @@ impl Intake<'_> {
     }
 
     fn receive_game(&mut self, id: Hash, parcels: Vec<(Parcel, Skim)>) -> Result<()> {
-        let (mut game, mut resumed) = match self.home.game_with_id(id) {
-            Some(name) => (self.home.game(&name)?, false),
+        let (mut game, verified) = match self.home.game_with_id(id) {
+            Some(name) => (self.home.game(&name)?, None),
             None => match self.resume(&parcels)? {
-                Some(game) => (game, true),
+                Some((game, verified)) => (game, Some(verified)),
                 None => return Ok(()),
             },
         };
-        let is_restored = resumed;
+        let is_restored = verified.is_some();
+        let mut resumed = is_restored;
         if game.record.away {
             if !parcels.iter().any(|(parcel, _)| parcel.named) {
                 return Ok(());
@@ -73,7 +77,7 @@ impl Intake<'_> {
             let label = named.then(|| label.clone());
             slips.extend(Slip::all_in(bytes).into_iter().map(|slip| (label.clone(), slip)));
         }
-        let (copies, faults) = check(&game.log, parcels);
+        let (copies, faults) = check(&game.log, parcels, verified);
         let before = game.clone();
         // His own last mail is as much as he can know.
         let is_confirmed = |it: &SoundCopy| {
@@ -127,9 +131,9 @@ impl Intake<'_> {
     }
 
     /// Takes up a game that this home lacks, if the player's key has a seat in it.
-    fn resume(&mut self, parcels: &[(Parcel, Skim)]) -> Result<Option<MyGame>> {
+    fn resume(&mut self, parcels: &[(Parcel, Skim)]) -> Result<Option<(MyGame, Verified)>> {
         let card = self.home.identity()?.map(|me| me.card);
-        for (parcel, _) in parcels {
+        for (place, (parcel, _)) in parcels.iter().enumerate() {
             let log = match Log::told(&parcel.bytes) {
                 Ok(log) => log,
                 Err(fault) if parcel.named => {
@@ -144,7 +148,7 @@ impl Intake<'_> {
                 ));
                 // It starts from the first event, so that every copy is weighed like any other.
                 let start = Replay::default().telling_from(0).until(0).read(&parcel.bytes)?;
-                return Ok(Some(self.home.sit(game.title(), &seat.name, start)));
+                return Ok(Some((self.home.sit(game.title(), &seat.name, start), (place, log))));
             }
             let open = game.seats().iter().any(|seat| seat.is_awaited());
             let invitation = format!("{label} is an invitation to \"{}\"", game.title());
@@ -196,16 +200,21 @@ impl Intake<'_> {
 }
 
 /// Verifies the parcels, which come longest first, and leaves out those found that add nothing.
-fn check(mine: &Log, parcels: Vec<(Parcel, Skim)>) -> (Vec<SoundCopy>, Vec<(Parcel, Skim, Fault)>) {
+fn check(
+    mine: &Log,
+    parcels: Vec<(Parcel, Skim)>,
+    mut verified: Option<Verified>,
+) -> (Vec<SoundCopy>, Vec<(Parcel, Skim, Fault)>) {
     let (mut copies, mut faults) = (Vec::<SoundCopy>::new(), Vec::new());
-    for (parcel, skim) in parcels {
+    for (place, (parcel, skim)) in parcels.into_iter().enumerate() {
         let has_it = |log: &Log| {
             log.entries().get(skim.events - 1).is_some_and(|entry| Some(entry.id) == skim.head)
         };
         if !parcel.named && (has_it(mine) || copies.iter().any(|copy| has_it(&copy.log))) {
             continue;
         }
-        match mine.verify_copy(&parcel.bytes) {
+        let known = verified.take_if(|it| it.0 == place);
+        match known.map_or_else(|| mine.verify_copy(&parcel.bytes), |it| Ok(it.1)) {
             Ok(log) => copies.push(SoundCopy { label: parcel.label, named: parcel.named, log }),
             Err(fault) => faults.push((parcel, skim, fault)),
         }

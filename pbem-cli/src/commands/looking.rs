@@ -98,7 +98,6 @@ pub struct Show {
 
 impl Show {
     pub fn run(self, which: &Which) -> Result<Exit> {
-        let log = self.replay(which)?;
         let own = match &self.log {
             Some(typed) => game_named(typed).map(|(_, name)| Which(Some(name))),
             None => Some(Which(which.0.clone())),
@@ -106,6 +105,8 @@ impl Show {
         if let Some(own) = own.filter(|_| self.at.is_none() && !self.public) {
             let (home, game) = own.look()?;
             home.secrets_due(&game).iter().for_each(|it| note!("{it}"));
+            // A picture has no story, so the game as the home has it will do.
+            let log = if self.picture.is_some() { game.log.clone() } else { self.replay(which)? };
             if game.has_move() {
                 let turn = home.turn(&game)?;
                 return self.print(
@@ -115,7 +116,9 @@ impl Show {
                     &story::sentences(turn.lines()),
                 );
             }
+            return self.print(&log, log.game(), &own_view(log.game())?, &[]);
         }
+        let log = self.replay(which)?;
         let viewer = if self.public { Viewer::default() } else { own_view(log.game())? };
         self.print(&log, log.game(), &viewer, &[])
     }

@@ -28,10 +28,9 @@ fn png(svg: &str) -> Result<Vec<u8>> {
     let tree = read(svg, None)?;
     let scale = (LONGEST_SIDE / tree.size().width().max(tree.size().height())).min(1.0);
     let canvas = paint(&tree, scale)?;
-    let opaque =
-        canvas.data().as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
-    encode(&canvas, Vec::from_iter(opaque).as_flattened(), None)
-        .map_err(|error| failure(error.to_string()))
+    let pixels = canvas.data().as_chunks::<4>().0.par_iter();
+    let opaque: Vec<_> = pixels.map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    encode(&canvas, opaque.as_flattened(), None).map_err(|error| failure(error.to_string()))
 }
 
 /// Each pixel is three bytes, or else one from a palette.
