@@ -12,6 +12,7 @@ const MOST_COMPRESSED = 4_000_000;
 const CLUBS = "'self' https: http://127.0.0.1:* http://localhost:*";
 const BOUND = "./target/wasm/bound";
 const [CLIENT, PACKED] = [`${BOUND}/pbem_web_bg.wasm`, `${BOUND}/pbem_web.br`];
+const REHEARSAL = `${BOUND}/rehearsal.br`;
 const { PBEM_PAGE, PBEM_OWN_ORIGIN } = process.env;
 
 const read = (/** @type {string} */ path) => readFileSync(path, "utf8").replaceAll("\r", "");
@@ -26,6 +27,7 @@ function bundle(entry, values = {}) {
   const alias = {
     "pbem-web": `${BOUND}/pbem_web.js`,
     "pbem-web.br": PACKED,
+    "rehearsal.br": REHEARSAL,
     "pbem-unpack": `${BOUND}/pbem_unpack.js`,
     "pbem-unpack.wasm": `${BOUND}/pbem_unpack_bg.wasm`,
   };
@@ -47,7 +49,21 @@ if (changed(PACKED) <= changed(CLIENT))
     PACKED,
     brotliCompressSync(client, { params: { [constants.BROTLI_PARAM_LGWIN]: 23 } }),
   );
-const worker = bundle("worker.js", { BUILD: hash(client), CLIENT_SIZE: client.length });
+const rehearsal = ["snow-conceded", "siege-conceded"]
+  .flatMap((name) => [
+    { ask: "check", files: [{ name, base64: readFileSync(`logs/${name}.pbem`, "base64") }] },
+    { ask: "inspect", exhibit: 0 },
+    { ask: "story", game: "?0" },
+    { ask: "position", game: "?0", at: 50 },
+  ])
+  .map((request) => JSON.stringify(request))
+  .join("\n");
+writeFileSync(REHEARSAL, brotliCompressSync(rehearsal));
+const worker = bundle("worker.js", {
+  BUILD: hash(client),
+  CLIENT_SIZE: client.length,
+  REHEARSAL_SIZE: rehearsal.length,
+});
 const program = bundle("main.js", { WORKER_SOURCE: worker });
 const sheets = ["viewer/viewer", "viewer/windows", "board", "learning"].map(
   (it) => `client/page/${it}.css`,

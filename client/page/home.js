@@ -4,7 +4,7 @@ import { ask, fileOf } from "./api.js";
 import { arrivalButtons, offerImport, receiveText, takeModule } from "./arrivals.js";
 import { callTheClub, clubCard, isClubDown } from "./club.js";
 import { complain, field, fileButton, form, input, showPage, toast, troubleBox } from "./forms.js";
-import { checkGame } from "./inspection.js";
+import { checkButton } from "./inspection.js";
 import { friendsCard, keyCard, restoreKey } from "./key.js";
 import { leaveButton } from "./leaving.js";
 import { mailCard } from "./mail.js";
@@ -125,8 +125,8 @@ function lobby(home) {
     box(
       "actions",
       arrivalButtons(home.mail !== null),
-      fileButton("Check a game", (files) => checkGame(files).catch(complain)),
-      fileButton("Check a folder", (files) => checkGame(files).catch(complain), true),
+      checkButton("Check a game"),
+      checkButton("Check a folder", true),
       fileButton("Bring a VASSAL module", (files) => takeModule(files).catch(complain)),
     ),
   );

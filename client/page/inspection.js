@@ -4,7 +4,7 @@
 import { ask, fileOf, upload } from "./api.js";
 import { fileList } from "./files.js";
 import { showFinding, showVersions } from "./finding.js";
-import { complain, showPage } from "./forms.js";
+import { chooseFiles, complain, showPage } from "./forms.js";
 import { Review } from "./review.js";
 import { box, button, dialog, download, element, paragraph } from "./viewer/dom.js";
 import { Viewer } from "./viewer/viewer.js";
@@ -20,6 +20,17 @@ export const INSPECTED = "?";
  * @type {{ lone: Inspection, from: string } | { checked: Checked, from: string } | null}
  */
 let desk = null;
+
+/** The window's event for a player who has gone to look for a file to check. */
+export const CHOOSING = "choosing";
+
+/** @param {string} label */
+export function checkButton(label, isForFolder = false) {
+  return button(label, () => {
+    chooseFiles((files) => checkGame(files).catch(complain), isForFolder);
+    dispatchEvent(new Event(CHOOSING));
+  });
+}
 
 /** @param {File[]} files */
 export async function checkGame(files) {

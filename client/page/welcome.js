@@ -3,7 +3,7 @@
 import { arrivalButtons, offerImport } from "./arrivals.js";
 import { complain, fileButton, stepButton } from "./forms.js";
 import { startGuided } from "./guide.js";
-import { checkGame } from "./inspection.js";
+import { checkButton } from "./inspection.js";
 import { restoreKey } from "./key.js";
 import { startGame } from "./starting.js";
 import { box, button, details, dialog, element, paragraph } from "./viewer/dom.js";
@@ -20,12 +20,12 @@ export function isNewcomer({ me, games, friends, mail, usesAClub, tournaments })
 }
 
 /** @param {Partial<HTMLButtonElement>} [properties] */
-export function tryButton(properties) {
+export function tryButton(properties, label = "Try a game", scenario = "blood-on-the-snow") {
   const shown = button(
-    "Try a game",
+    label,
     async () => {
       shown.disabled = true;
-      await startGuided("blood-on-the-snow").catch(complain);
+      await startGuided(scenario).catch(complain);
       shown.disabled = false;
     },
     properties,
@@ -53,6 +53,11 @@ export function welcome(home, games, refresh) {
       tryButton({ className: "primary" }),
       "A short battle against the computer, with a guide to each step.",
     ),
+    games.length > 0 &&
+      way(
+        tryButton({}, "Try the Siege of Jerusalem", "rebellion"),
+        "Another game with a guide, on a map of hexes.",
+      ),
     way(
       button("Start a game", () => startGame(home)),
       "Invite a friend, or play the computer.",
@@ -66,7 +71,7 @@ export function welcome(home, games, refresh) {
       "Bring your games from another computer or browser.",
     ),
     way(
-      fileButton("Check a game", (files) => checkGame(files).catch(complain)),
+      checkButton("Check a game"),
       "Watch anyone's game again, and see that it was played fairly.",
     ),
     way(

@@ -3,7 +3,7 @@
 import { connect, troubleOf } from "../../client/page/api.js";
 import { openBoard } from "../../client/page/board.js";
 import { showPage, troubleBox } from "../../client/page/forms.js";
-import { showArchived } from "../../client/page/inspection.js";
+import { CHOOSING, showArchived } from "../../client/page/inspection.js";
 import { followAnchors } from "../../client/page/viewer/anchors.js";
 import { box, element } from "../../client/page/viewer/dom.js";
 import { Client } from "./client.js";
@@ -30,7 +30,9 @@ if (document.documentElement.dataset.pbem === "archive") {
   connect(supplying(new Client(null)));
   openArchived();
 } else {
-  connect(supplying(new Client(new Store())));
+  const client = new Client(new Store());
+  connect(supplying(client));
+  addEventListener(CHOOSING, () => client.start().postMessage("rehearse"), { once: true });
   openBoard();
   // Only the published site and a club serve the worker. Without it the page still plays, when
   // online.

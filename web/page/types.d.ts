@@ -2,6 +2,7 @@
 declare const WORKER_SOURCE: string;
 declare const BUILD: string;
 declare const CLIENT_SIZE: number;
+declare const REHEARSAL_SIZE: number;
 
 declare module "*.br" {
   const bytes: Uint8Array;
@@ -19,7 +20,11 @@ declare module "pbem-unpack" {
 
 declare module "pbem-web" {
   export default function start(options: { module_or_path?: Uint8Array }): Promise<unknown>;
-  export function answer(request: Uint8Array): string;
+  export class Program {
+    static open(): Program;
+    answer(request: Uint8Array): string;
+    free(): void;
+  }
 }
 
 /** Files by their names. In a list of changes, one with no bytes is removed. */

@@ -2,18 +2,26 @@
 
 import startUnpacker, { unpack } from "pbem-unpack";
 import unpacker from "pbem-unpack.wasm";
-import start, { answer } from "pbem-web";
+import start, { Program } from "pbem-web";
 import packed from "pbem-web.br";
+import rehearsal from "rehearsal.br";
 
 /** @type {Files} */
-let files = new Map();
+let copy = new Map();
+/** @type {Program | undefined} */
+let program;
 
 const started = startUnpacker({ module_or_path: unpacker }).then(() =>
   start({ module_or_path: unpack(packed, CLIENT_SIZE) }),
 );
 
-/** What `web/src/lib.rs` imports. @param {Job} job @param {JobDone} done */
-function hostFor({ newPassphrase, answers, address, servedFrom, isShared }, done) {
+/**
+ * What `web/src/lib.rs` imports.
+ * @param {Files} files
+ * @param {Omit<Job, "request" | "files">} job
+ * @param {JobDone} done
+ */
+function hostFor(files, { newPassphrase, answers, address, servedFrom, isShared }, done) {
   return {
     read: (/** @type {string} */ name) => files.get(name),
     has: (/** @type {string} */ name) => files.has(name),
@@ -55,14 +63,32 @@ function hostFor({ newPassphrase, answers, address, servedFrom, isShared }, done
   };
 }
 
-onmessage = async (/** @type {MessageEvent<Job>} */ { data: job }) => {
-  /** @type {JobDone} */
-  const done = { answer: "", changes: new Map(), caches: new Map(), needs: null };
+/** @returns {JobDone} */
+const nothingDone = () => ({ answer: "", changes: new Map(), caches: new Map(), needs: null });
+
+/**
+ * A browser makes code fast only once it has run. So while a player looks for his file, two short
+ * games are checked, in a program and a store that are then thrown away.
+ */
+function rehearse() {
+  const job = { answers: [], address: undefined, isShared: true };
+  Object.assign(globalThis, { host: { ...hostFor(new Map(), job, nothingDone()), headway() {} } });
+  const spare = Program.open();
+  const requests = new TextDecoder().decode(unpack(rehearsal, REHEARSAL_SIZE)).split("\n");
+  for (const request of requests) spare.answer(new TextEncoder().encode(request));
+  spare.free();
+}
+
+onmessage = async (/** @type {MessageEvent<Job | "rehearse">} */ { data: job }) => {
+  const done = nothingDone();
   try {
     await started;
-    files = job.files ?? files;
-    Object.assign(globalThis, { host: hostFor(job, done) });
-    postMessage(Object.assign(done, { answer: answer(new TextEncoder().encode(job.request)) }));
+    if (job === "rehearse") return rehearse();
+    copy = job.files ?? copy;
+    Object.assign(globalThis, { host: hostFor(copy, job, done) });
+    program ??= Program.open();
+    done.answer = program.answer(new TextEncoder().encode(job.request));
+    postMessage(done);
   } catch (error) {
     postMessage(String(error));
   }

@@ -4,7 +4,7 @@
 //! of it, before the answer is shown.
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use pbem_api::Api;
 use pbem_client::failure::{Failure, Result};
@@ -36,10 +36,17 @@ extern "C" {
 }
 
 #[wasm_bindgen]
-pub fn answer(request: &[u8]) -> String {
-    static API: LazyLock<Api> =
-        LazyLock::new(|| Api::new(Home::guarded(Arc::new(Browser), names), None));
-    API.answer_json(request)
+pub struct Program(Api);
+
+#[wasm_bindgen]
+impl Program {
+    pub fn open() -> Self {
+        Self(Api::new(Home::guarded(Arc::new(Browser), names), None))
+    }
+
+    pub fn answer(&self, request: &[u8]) -> String {
+        self.0.answer_json(request)
+    }
 }
 
 struct Browser;

@@ -33,7 +33,12 @@ export default [
   {
     files: ["web/page/**"],
     languageOptions: {
-      globals: { WORKER_SOURCE: "readonly", BUILD: "readonly", CLIENT_SIZE: "readonly" },
+      globals: {
+        WORKER_SOURCE: "readonly",
+        BUILD: "readonly",
+        CLIENT_SIZE: "readonly",
+        REHEARSAL_SIZE: "readonly",
+      },
     },
   },
 ];

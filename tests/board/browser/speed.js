@@ -20,6 +20,9 @@ const SELECTIONS = 20;
 /** A module's commands are tried at so many places, so many at each, against this target. */
 const COMMANDS = { places: 30, each: 4, target: 150 };
 
+/** How long a player takes to find a file, in milliseconds. The page uses that time. */
+const CHOOSING = 2000;
+
 /** A pause between gestures, in milliseconds, in which a slide ends. */
 const REST = 450;
 
@@ -342,6 +345,7 @@ async function starts(club) {
       page.waitForEvent("filechooser"),
       page.getByRole("button", { name: "Check a game" }).click(),
     ]);
+    await page.waitForTimeout(CHOOSING);
     await chooser.setFiles(project(`logs/${name}-3.pbem`));
     shown.push(await page.evaluate(async () => (await window.times.shown) - window.times.chosen));
     await page.context().close();
