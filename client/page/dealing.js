@@ -85,11 +85,12 @@ export function requestPanels(page) {
       );
     return box(
       "request",
-      paragraph(
-        `You are asked to unlock ${what}. ${why} Nobody can read a card until the other players have unlocked it, so agree only if the game's rules allow it.`,
-        "warning",
-      ),
+      paragraph(`You are asked to unlock ${what}. ${why}`, "warning"),
       box("chips", unlock, refuse, allow),
+      paragraph(
+        "Nobody can read a card until the other players have unlocked it, so agree only if the game's rules allow it.",
+        "quiet",
+      ),
     );
   });
 }

@@ -54,7 +54,7 @@ export class GamePage {
   standingOrders = box("text");
   players = box("text");
   files = box("text");
-  level = Object.assign(levelChoice(), {
+  level = Object.assign(levelChoice(" suggestions"), {
     ariaLabel: "How well Suggest plays",
     title: "How well Suggest plays",
   });

@@ -21,11 +21,12 @@ export function startGame(home, scenario) {
   return scenario ? starting.offerOwn(scenario, []) : starting.seat();
 }
 
-export function levelChoice() {
+/** @param {string} [after] What follows each level's name. */
+export function levelChoice(after = "") {
   return choice([
-    ["strong", "Strong"],
-    ["easy", "Easy"],
-    ["idle", "Idle"],
+    ["strong", `Strong${after}`],
+    ["easy", `Easy${after}`],
+    ["idle", `Idle${after}`],
   ]);
 }
 

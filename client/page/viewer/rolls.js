@@ -71,7 +71,7 @@ export function explainRoll(line, explanation) {
     element("h3", {}, "Why nobody could choose it"),
     paragraph(
       `${nameOf(asker)} had sent the orders, in event ${ask}, before these dice existed. ` +
-        `${nameOf(answerer)}'s computer then rolled them by a method that has only one possible result, and this computer has checked that result.`,
+        `The program of ${nameOf(answerer)} then rolled them by a method that has only one possible result, and this computer has checked that result.`,
     ),
     element(
       "details",

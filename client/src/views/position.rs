@@ -17,7 +17,7 @@ pub fn heading(game: &Game) -> Vec<String> {
     };
     let dice = if game.dice_from() == DiceFrom::Referee { "the referee" } else { "an opponent" };
     let mut lines = vec![format!(
-        "\"{}\", game {:.8}: {rules}, with dice answered by {dice}.",
+        "\"{}\", game {:.8}: {rules}, with dice rolled by {dice}'s program.",
         game.title(),
         game.id()
     )];
