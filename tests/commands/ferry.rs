@@ -307,6 +307,16 @@ fn a_bent_modules_commands_are_given_or_refused() {
 }
 
 #[test]
+fn a_point_with_no_name_goes_by_its_zones() {
+    let points = "><RegionGrid snapto='true'><Region name='' originx='20' originy='330'/></RegionGrid></Zone>";
+    let zone = "path='0,300;100,300;100,400;0,400' locationFormat='$name$'";
+    let sitting = ferry_with(&[(&format!("{zone}/>"), &format!("{zone}{points}"))]);
+    let pieces = sitting.seen(&after(&sitting, &["move Boat to 60,360"])).pieces;
+    let boat = pieces.iter().find(|it| it["name"] == "Boat").unwrap();
+    assert_eq!(boat["place"], "Harbour");
+}
+
+#[test]
 fn to_arrange_a_hand_tells_nothing_and_needs_no_consent() {
     let button =
         "<MassKeyCommand buttonText='Arrange' hotkey='57358,0,Draw' filter='{BasicName!=\"\"}'/>";

@@ -253,12 +253,13 @@ fn checked(data: &Value) -> Result<String> {
         .ok_or_else(|| Refusal::new("its pieces are past the limit of 4 MB"))
 }
 
-/// Drops each member that says nothing. An empty value may say something.
+/// Drops each member that says nothing. An empty value may say something, and a point must have a
+/// name, if only an empty one.
 pub fn tidy(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(tidy),
         Value::Object(members) => members.retain(|name, member| {
-            if name != "values" {
+            if name != "values" && name != "points" {
                 tidy(member);
             }
             match member {
