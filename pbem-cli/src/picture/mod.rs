@@ -28,19 +28,21 @@ fn png(svg: &str) -> Result<Vec<u8>> {
     let tree = read(svg, None)?;
     let scale = (LONGEST_SIDE / tree.size().width().max(tree.size().height())).min(1.0);
     let canvas = paint(&tree, scale)?;
-    let pixels = canvas.data().as_chunks::<4>().0.par_iter();
-    let opaque: Vec<_> = pixels.map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    encode(&canvas, opaque.as_flattened(), None).map_err(|error| failure(error.to_string()))
+    let (size, mut pixels) = ([canvas.width(), canvas.height()], canvas.take());
+    // The canvas is opaque, and too large to copy quickly.
+    let count = pixels.len() / 4;
+    (0..count).for_each(|at| pixels.copy_within(4 * at..4 * at + 3, 3 * at));
+    encode(size, &pixels[..3 * count], None).map_err(|error| failure(error.to_string()))
 }
 
 /// Each pixel is three bytes, or else one from a palette.
 fn encode(
-    canvas: &tiny_skia::Pixmap,
+    [width, height]: [u32; 2],
     pixels: &[u8],
     palette: Option<Vec<u8>>,
 ) -> std::result::Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, canvas.width(), canvas.height());
+    let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(palette.as_ref().map_or(png::ColorType::Rgb, |_| png::ColorType::Indexed));
     encoder.set_filter(palette.as_ref().map_or(png::Filter::Up, |_| png::Filter::NoFilter));
     encoder.set_deflate_compression(png::DeflateCompression::Level(3));
@@ -62,7 +64,8 @@ pub fn for_mail(svg: &str) -> Option<Vec<u8>> {
     let runs = canvas.data().as_chunks::<4>().0.par_chunk_by(|a, b| a == b);
     let indexed =
         runs.flat_map_iter(|run| std::iter::repeat_n(palette.index_of(&run[0]) as u8, run.len()));
-    encode(&canvas, &indexed.collect::<Vec<_>>(), Some(palette.color_map_rgb())).ok()
+    let size = [canvas.width(), canvas.height()];
+    encode(size, &indexed.collect::<Vec<_>>(), Some(palette.color_map_rgb())).ok()
 }
 
 /// Each run of text would index the font's old table of kerning anew, and then use its newer one.
