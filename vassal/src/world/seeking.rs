@@ -16,6 +16,9 @@ use crate::module::kind::{Kind, MASKED};
 /// The command is run once for each.
 const MOST_PLACES: usize = 12;
 
+/// The copies of an unseen card, with a secret card from each place where they could be.
+type Whereabouts = (Vec<Arc<Kind>>, Vec<usize>);
+
 /// Where such cards are taken to be.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Guess {
@@ -162,9 +165,8 @@ impl World<'_> {
         packed.filter(|&(at, pack)| taken.insert((pack, &self.thing(at).lies))).collect()
     }
 
-    /// The copies of each unseen card, with a secret card from each place where they could be.
-    fn whereabouts_of_cards(&self) -> Flow<Vec<(Vec<Arc<Kind>>, Vec<usize>)>> {
-        let mut cards = BTreeMap::<&str, (Vec<Arc<Kind>>, Vec<usize>)>::new();
+    fn whereabouts_of_cards(&self) -> Flow<Vec<Whereabouts>> {
+        let mut cards = BTreeMap::<&str, Whereabouts>::new();
         for (at, pack) in self.one_of_each(self.all()) {
             self.meter.spend(self.stage.things.len() / 4)?;
             for copies in self.unseen_kinds(pack).chunk_by(|a, b| a.slot == b.slot) {
