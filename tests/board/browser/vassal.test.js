@@ -28,7 +28,7 @@ clubTest("a game moves over, takes a log, and is handed back", async (club) => {
   assert.match(await ben.text(".missing-art"), /your own copy/);
   await ben.drop(marsh("turn-1.vlog"));
   await ben.drop(marsh("turn-2.vlog"));
-  assert.match(await ben.text("dialog"), /Took 12 steps[^]*dealt afresh/);
+  assert.match(await ben.text("dialog"), /Took 11 steps[^]*cards that ann had in VASSAL/);
   await ben.shot("vassal-taken");
   await ben.click("Close");
   await ben.shot("vassal-phone");
@@ -56,6 +56,8 @@ clubTest("old logs become a page that says it is not signed", async (club) => {
   await reader.page.goto(pathToFileURL(path).href);
   await reader.page.locator(".viewer[data-at] [data-unit] image").first().waitFor();
   await reader.shot("vassal-archive");
+  await reader.page.locator("summary", { hasText: "The start" }).click();
+  await reader.page.getByText("Good luck").waitFor();
   assert.match(await reader.text("body"), /Not signed[^]*Good luck/);
   assert.doesNotMatch(await reader.text("body"), /Sound/);
 });
