@@ -326,3 +326,30 @@ fn to_arrange_a_hand_tells_nothing_and_needs_no_consent() {
     let turn = after(&sitting.at(0), &["press Arrange"]);
     assert!(turn.lines().iter().any(|it| it.text.contains("changes nothing now")));
 }
+
+#[test]
+fn a_layer_with_no_name_has_a_level_all_the_same() {
+    let layer = "emb2;;2;;;2;;;2;;;;1;false;0;0;a.png,b.png;,;true;;;;false;;1;1;true;;;";
+    let piece = format!(
+        "<SetupStack x='9' y='9'><PieceSlot gpid='3'>+/null/report;57358\\,0\\,Ask;At $_Level$\t\
+         macro;;Ask;57358,0,Ask;;;\\\t{layer}\\\\\tpiece;;;;Buoy/\t\\\t2\\\\\tnull;0;0;3</PieceSlot></SetupStack></Map>"
+    );
+    assert_eq!(report(&after(&ferry_with(&[("</Map>", &piece)]), &["use Buoy Ask"])), "At 2");
+}
+
+#[test]
+fn a_button_that_presses_others_finds_a_maps_own_and_is_refused_for_one_in_java() {
+    let pressing = |items: &str| {
+        let more =
+            format!("<my.Horn/><MultiActionButton text='All' menuItems='{items}'/><DiceButton");
+        let map = "<Map mapName='Sound' markUnmovedText='Tidy' markUnmovedReport='Tidied'";
+        let boat = "+/null/markmoved;moved.gif;0;0\tpiece;;;;Raft/true\tnull;0;0;3";
+        let raft = format!(
+            "<SetupStack x='9' y='9'><PieceSlot gpid='3'>{boat}</PieceSlot></SetupStack></Map>"
+        );
+        ferry_with(&[("<DiceButton", &more), ("<Map mapName='Sound'", map), ("</Map>", &raft)])
+    };
+    assert_eq!(report(&after(&pressing("Tidy,Back"), &["press All"])), "Tidied\nFrom 0 to -4");
+    let refusal = pressing("Horn,Back").turn().order("press All").unwrap_err();
+    assert!(refusal.reason.contains("own Java"));
+}

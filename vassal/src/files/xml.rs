@@ -1,5 +1,7 @@
 //! The elements of a `buildFile`, each of which is named for a Java class.
 
+use std::collections::BTreeSet;
+
 use roxmltree::Node;
 
 use super::html;
@@ -31,6 +33,20 @@ impl Element {
     /// Without its package.
     pub fn class(&self) -> &str {
         self.tag.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// The Java classes within it that are not VASSAL's. One may be in no package.
+    pub fn own_classes(&self) -> BTreeSet<&str> {
+        let is_a_class = |tag: &str| {
+            tag.contains('.') || self.tag.contains('.') && tag.starts_with(char::is_uppercase)
+        };
+        let tags = self.descendants().map(|it| &*it.tag);
+        tags.filter(|it| is_a_class(it) && !it.starts_with("VASSAL.")).collect()
+    }
+
+    /// The values of all the attributes within it.
+    pub fn mentions(&self) -> BTreeSet<&str> {
+        self.descendants().flat_map(|it| &it.attributes).map(|it| &*it.1).collect()
     }
 
     pub fn get(&self, attribute: &str) -> Option<&str> {

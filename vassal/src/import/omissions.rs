@@ -45,8 +45,7 @@ pub fn omissions(module: &Module) -> Vec<String> {
             (!names.is_empty()).then(|| format!("{start}: {}.", some_of(names.into_iter()))),
         );
     };
-    let own = classes.iter().filter(|it| it.contains('.') && !it.starts_with("VASSAL."));
-    list("Its own Java classes, which are never run", own.copied().collect());
+    list("Its own Java classes, which are never run", Vec::from_iter(module.root.own_classes()));
     list("Other traits of its pieces", foreign.into_iter().collect());
     list(
         "Parts of extensions that the module has no place for",

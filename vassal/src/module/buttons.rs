@@ -279,18 +279,20 @@ impl Toolbars {
                     .is_empty()
                 && element.word("markMoved") != "Never" =>
             {
-                self.buttons.push(button(
+                let button = button(
                     element.first_of(&["markUnmovedText", "markUnmovedTooltip"]),
                     "markUnmovedHotkey",
                     vec![Job::ClearMoved(text("markUnmovedReport"))],
-                ));
+                );
+                self.buttons
+                    .push(Button { text: element.word("markUnmovedText").into(), ..button });
             }
             _ => {}
         }
     }
 
     /// Once all are added. A button that another presses has no place of its own.
-    pub fn arrange(&mut self, has_moved_marks: bool) {
+    pub fn arrange(&mut self, root: &Element, has_moved_marks: bool) {
         self.buttons.retain(|it| has_moved_marks || !matches!(it.jobs[..], [Job::ClearMoved(_)]));
         for (window, name, texts) in &self.menus {
             let listed = self.buttons.iter_mut().filter(|it| {
@@ -311,6 +313,15 @@ impl Toolbars {
                 .iter_mut()
                 .filter(|it| (it.window == window || window.is_none()) && texts.contains(&it.text));
             listed.for_each(|it| it.name.clear());
+        }
+        if root.own_classes().is_empty() {
+            return;
+        }
+        let known = root.mentions();
+        for job in self.buttons.iter_mut().flat_map(|it| &mut it.jobs) {
+            if matches!(job, Job::Press(texts) if texts.iter().any(|it| !known.contains(&**it))) {
+                *job = Job::Cannot("presses a button that only the module's own Java can have");
+            }
         }
     }
 }

@@ -51,9 +51,7 @@ fn property_names(it: &Trait) -> Vec<String> {
     let just = |names: &[&str]| names.iter().map(|&it| it.to_owned()).collect();
     match &it.nature {
         Nature::Basic { .. } | Nature::Named(_) => just(&["BasicName", "LocalizedBasicName"]),
-        Nature::Layer(layer) if !layer.name.is_empty() => {
-            ending(&layer.name, &["Level", "Name", "Image", "Active"])
-        }
+        Nature::Layer(layer) => ending(&layer.name, &["Level", "Name", "Image", "Active"]),
         Nature::Rotator { name, .. } => ending(name, &["Facing", "Degrees"]),
         Nature::Mask { .. } => just(&["ObscuredToOthers", "Obscured"]),
         Nature::Invisible { .. } => just(&["InvisibleToOthers", "Invisible"]),

@@ -188,7 +188,7 @@ impl Module {
             windows, decks, mut toolbars, mut properties, mut values, mut constants, ..
         } = walk;
         let decks = decks.into_iter().map(|it| it.0).collect();
-        toolbars.arrange(source.build_file.contains("markmoved;"));
+        toolbars.arrange(&root, source.build_file.contains("markmoved;"));
         let mut turns = Values::new();
         toolbars.trackers.iter().for_each(|tracker| tracker.start(&mut turns));
         properties.extend(turns.keys().map(|name| (name.clone(), name.clone())));
