@@ -85,7 +85,7 @@ export function say(page) {
   text.required = true;
   files.onchange = () => (text.required = !files.files?.length);
   const help =
-    "Such as a VASSAL log or a photo. Send by mail and a ready mail take up to 7 MB with them. Otherwise, attach them yourself.";
+    "Such as a VASSAL log or a photo. Send by mail and Download it as a mail take up to 7 MB with them. Otherwise, attach them yourself.";
   formDialog(
     "Write my moves",
     [field("Your moves or comments", text), field("Files that go with them", files, help)],

@@ -20,7 +20,7 @@ const WAYS = {
   Share: "hands it to your mail or messages app.",
   "Copy a link": "gives you a link to paste into a mail or a message.",
   "Download the file": "saves a file, for you to attach to a mail.",
-  "Download a ready mail": "saves a whole mail, to open and send in a program such as Outlook.",
+  "Download it as a mail": "saves a whole mail, to open and send in a program such as Outlook.",
   "Copy as text": "gives you a block of letters, for a forum or a chat that takes no files.",
 };
 
@@ -180,7 +180,7 @@ function offerCarriers(page, title, fields, details, mayLink = true) {
     ...(canShare && { Share: by("share") }),
     ...(page.game.hasLink && link),
     "Download the file": by("file"),
-    "Download a ready mail": by("eml"),
+    "Download it as a mail": by("eml"),
     "Copy as text": by("text"),
   };
   const byMail = async () => {

@@ -126,7 +126,7 @@ impl Board {
 }
 
 /// The command line's advice on OAuth2 is all about its options.
-const NO_PASSWORD: &str = "This provider takes no password, so the board cannot sign in to it. Play without mail set up: Send then offers a ready mail to open in your mail program.";
+const NO_PASSWORD: &str = "This provider takes no password, so the board cannot sign in to it. Play without mail set up: Send then offers a whole mail to open in your mail program.";
 
 fn name_of(settings: &Settings) -> String {
     format!("{} {} {}", settings.user(), settings.smtp, settings.imap)

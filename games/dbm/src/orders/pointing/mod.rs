@@ -88,13 +88,15 @@ impl Battle {
             .collect();
         let elements = (0..self.scenario.roll.len())
             .filter(|&id| self.is_ready(id) && (is_paid(id) || led.contains(&id)));
+        let has_pips = self.own_commands().into_iter().any(|it| self.pips(it) > 0);
+        let cost = if has_pips { " Each order costs a PIP or more." } else { "" };
         let ready: Vec<String> = (counters.map(|it| self.counter_name(it)))
             .chain(elements.map(|id| self.name(id).to_owned()))
             .collect();
         let commands = self.own_commands();
         Handling {
             title: self.board_prompt(!ready.is_empty()),
-            notes: vec![format!("{}.", self.weather_in_words())],
+            notes: vec![format!("{}.{cost}", self.weather_in_words())],
             ready,
             picks: commands.iter().flat_map(|&command| self.picks_of(command)).collect(),
             menus: self.decisions(&commands),
