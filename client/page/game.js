@@ -8,7 +8,7 @@ import { clubPanel } from "./club.js";
 import { handleCard } from "./dealing.js";
 import { deputyPanel } from "./deputy.js";
 import { fileList } from "./files.js";
-import { complain, keepingFocus, showPage, troubleBox } from "./forms.js";
+import { choice, complain, keepingFocus, showPage, troubleBox } from "./forms.js";
 import { Handling } from "./handling.js";
 import { showHelp } from "./help.js";
 import { evidencePanel } from "./inspection.js";
@@ -20,7 +20,6 @@ import { keepingPlace, ordersPanel, standingPanel } from "./orders.js";
 import { refereeTools } from "./referee.js";
 import { Review } from "./review.js";
 import { Selection } from "./selection.js";
-import { levelChoice } from "./starting.js";
 import { tablePanel } from "./table-panel.js";
 import { TrayPanel } from "./tray.js";
 import { vassalButton } from "./vassal.js";
@@ -54,10 +53,16 @@ export class GamePage {
   standingOrders = box("text");
   players = box("text");
   files = box("text");
-  level = Object.assign(levelChoice(" suggestions"), {
-    ariaLabel: "How well Suggest plays",
-    title: "How well Suggest plays",
-  });
+  level = Object.assign(
+    choice([
+      ["strong", "Strong suggestions"],
+      ["easy", "Simple suggestions"],
+    ]),
+    {
+      ariaLabel: "How well Suggest plays",
+      title: "How well Suggest plays",
+    },
+  );
   /** The head of the log whose story the viewer has. */
   toldTo = "";
   /** Whether a change is on its way, so that no other may start. */

@@ -103,7 +103,11 @@ function marker(meanings) {
  */
 function term(words, meaning, isTabStop) {
   const node = element("dfn", isTabStop ? { tabIndex: 0 } : {}, words);
-  node.onclick = () => explain(node, meaning);
+  node.onclick = (event) => {
+    // Or a line of the story that it stands in would take the table back there.
+    event.stopPropagation();
+    explain(node, meaning);
+  };
   node.onkeydown = ({ key }) => key !== "Enter" || explain(node, meaning);
   return node;
 }

@@ -21,12 +21,11 @@ export function startGame(home, scenario) {
   return scenario ? starting.offerOwn(scenario, []) : starting.seat();
 }
 
-/** @param {string} [after] What follows each level's name. */
-export function levelChoice(after = "") {
+function levelChoice() {
   return choice([
-    ["strong", `Strong${after}`],
-    ["easy", `Easy${after}`],
-    ["idle", `Idle${after}`],
+    ["strong", "Strong"],
+    ["easy", "Easy"],
+    ["idle", "Idle"],
   ]);
 }
 

@@ -168,7 +168,7 @@ impl Battle {
                 "wake",
                 *on,
                 "become active as soon as the Magister is alerted",
-                "stay inactive until the order `wake`",
+                "stay inactive until you choose to `wake` it",
             ),
             StandingOrder::ChargeMounted(on) => switch(
                 "charge-mounted",

@@ -225,7 +225,7 @@ impl Battle {
         let (choice, end) = self.priced(&after, ids, self.order_for(ids, action));
         let mut about = match (action.split_once(' '), end) {
             (Some(("march" | "to", _)), Some(end)) => {
-                format!("march to {}, facing {}°", end.at, end.facing)
+                format!("march to the spot {}, facing {}°", end.at, end.facing)
             }
             (Some(("ahead" | "back", _)), _) => format!("{action} paces"),
             (Some(("wheel" | "face", _)), _) => format!("{action}°"),

@@ -259,7 +259,10 @@ impl Battle {
                 "Press where they are to move or charge, or drag them. Drag a ring at a corner to wheel"
             }
         };
-        handling.notes.push(format!("{pips} left. {how}."));
+        handling.notes.push(match self.state.phase {
+            Phase::SetUp(_) => format!("{how}."),
+            _ => format!("{pips} left. {how}."),
+        });
         handling.is_live = true;
         handling.can_turn = ids.len() == 1 && self.base(ids[0]).is_some();
         handling.reach = self.reach(ids);
