@@ -1,5 +1,9 @@
 //! Buttons, decks, loops and the like, on a module of our own. Each result follows from VASSAL's manual.
 
+use std::sync::Arc;
+
+use pbem_client::host::Memory;
+use pbem_client::records::{Home, modules};
 use pbem_core::{Chance, Selection, Turn};
 use pbem_table::table::stage::{Lies, Sight};
 
@@ -352,4 +356,58 @@ fn a_button_that_presses_others_finds_a_maps_own_and_is_refused_for_one_in_java(
     assert_eq!(report(&after(&pressing("Tidy,Back"), &["press All"])), "Tidied\nFrom 0 to -4");
     let refusal = pressing("Horn,Back").turn().order("press All").unwrap_err();
     assert!(refusal.reason.contains("own Java"));
+}
+
+#[test]
+fn each_player_has_his_own_preferences_as_the_commands_for_the_start_leave_them() {
+    let more = "<StringPreference name='Title' default='nobody'/><BooleanPreference name='Loud' default='false'/>\
+        <DoActionButton text='Hail' doReport='true' reportFormat='$Title$, $Loud$'/><DiceButton";
+    let clerk = "<SetupStack x='9' y='9'><PieceSlot gpid='3'>+/null/\
+        setprop;Title;false,0,0,false;:57358\\,0\\,Start:P\\,Captain $PlayerName$\t\
+        setprop;Loud;false,0,0,false;Shout:57358\\,0\\,Shout:P\\,true\\\t\
+        piece;;;;Clerk/\t\\\tnull;0;0;3</PieceSlot></SetupStack></Map>";
+    let mut sitting = ferry_with(&[("<DiceButton", more), ("</Map>", clerk)]);
+    let hail = |sitting: &Sitting, seat| report(&after(&sitting.at(seat), &["press Hail"]));
+    assert_eq!(hail(&sitting, 0), "Captain ann, false");
+    sitting.play(&["use Clerk Shout"]).unwrap();
+    assert_eq!([hail(&sitting, 0), hail(&sitting, 1)], ["Captain ann, true", "Captain ben, false"]);
+}
+
+#[test]
+fn a_command_that_finds_its_deck_by_a_condition_draws_after_its_own_reshuffle() {
+    let by_condition = "<GlobalKeyCommand buttonHotkey='57358,0,Deal' hotkey='57358,0,Draw' deckCount='2' \
+        filter='{DeckName == \"Waves\"}'/><DiceButton";
+    let mut sitting =
+        ferry_with(&[("buttonHotkey='57358,0,Deal'", ""), ("<DiceButton", by_condition)]);
+    sitting.play(&["use waves Burn one"]).unwrap();
+    (0..3).for_each(|_| sitting.play(&[]).unwrap());
+    sitting = sitting.at(0);
+    sitting.play(&["press New hand"]).unwrap();
+    (0..5).for_each(|_| sitting.play(&[]).unwrap());
+    let sitting = sitting.at(0);
+    let things = sitting.seen(&sitting.turn()).things;
+    let count = |lies: Lies| things.iter().filter(|it| it.lies == lies).count();
+    assert_eq!([count(Lies::InHand("north".into())), count(Lies::InPile("waves".into()))], [2, 3]);
+}
+
+/// Java's `HashMap<Point, _>` gives the point at 42,330 before the one at 20,330.
+#[test]
+fn of_two_points_that_are_as_near_vassals_first_names_the_place() {
+    let points = "><RegionGrid snapto='false'><Region name='Slip' originx='20' originy='330'/>\
+        <Region name='Lost' originx='42' originy='330'/><Region name='Quay' originx='42' originy='330'/></RegionGrid></Zone>";
+    let zone = "path='0,300;100,300;100,400;0,400' locationFormat=";
+    let sitting =
+        ferry_with(&[(&format!("{zone}'$name$'/>"), &format!("{zone}'$gridLocation$'{points}"))]);
+    let pieces = sitting.seen(&after(&sitting, &["move Boat to 31,340"])).pieces;
+    assert_eq!(pieces.iter().find(|it| it["name"] == "Boat").unwrap()["place"], "Quay");
+}
+
+#[test]
+fn an_import_counts_the_commands_that_are_refused_only_once_they_are_given() {
+    let home = Home::on(Arc::new(Memory::new("ann")));
+    let module = zip(&[("buildFile.xml", FERRY.as_bytes())]);
+    let said = modules::import(&home, &[("ferry.vmod".to_owned(), module)]).unwrap().commands;
+    // The pieces have 10 named commands, and there are 9 buttons. Gamble and Stray take a chance, and
+    // Row for ever has no end.
+    assert!(said[0].contains("16 of Ferry's 19 commands"), "{said:?}");
 }

@@ -53,6 +53,11 @@ fn unparsed(source: &str) -> Stop {
     Stop::Cannot(format!("has an expression that pbem cannot read, `{source:.60}`"))
 }
 
+/// Words whose quotation marks were forgotten, as in `{Main Map}`. That is a mistake to VASSAL too.
+fn is_prose(source: &str) -> bool {
+    source.chars().all(|it| it.is_alphanumeric() || it == ' ') && !source.contains("return")
+}
+
 pub type Flow<T> = Result<T, Stop>;
 
 pub trait Scope {
@@ -197,6 +202,7 @@ impl Text {
     fn worked_out(&self, scope: &dyn Scope, lacking: fn(&str) -> &str) -> Flow<String> {
         match (self.braced(), self.node().map(|node| node.evaluate(scope))) {
             (None, _) => self.filled(scope, lacking),
+            (Some(source), None) if is_prose(source) => Ok(String::new()),
             (Some(source), None) => Err(unparsed(source)),
             (_, Some(Err(Stop::Mistake))) => Ok(String::new()),
             (_, Some(value)) => value.map(Value::into_text),
@@ -229,7 +235,7 @@ impl Text {
     pub fn obstacle(&self) -> Option<Stop> {
         match self.node() {
             Some(node) => node.always_takes_a_chance().then_some(Stop::Chance),
-            None => self.braced().filter(|_| !self.has_names()).map(unparsed),
+            None => self.braced().filter(|it| !self.has_names() && !is_prose(it)).map(unparsed),
         }
     }
 }

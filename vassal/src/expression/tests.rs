@@ -34,6 +34,7 @@ fn expressions_give_what_vassal_does() {
         ("{Name.replaceAll(\"(\\\\d)th\", \"$1a\").split(\" \")[0]}", "8a"),
         ("{Math.abs(Integer.parseInt(\"-3\")) + (int) Odds}", "4"),
         ("{Name * 2}", ""),
+        ("{Main Map}", ""),
         ("{Lacking ? 1 : 2}", ""),
     ] {
         assert_eq!(text(source).as_deref(), Ok(wanted), "{source}");

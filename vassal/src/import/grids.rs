@@ -1,5 +1,7 @@
 //! A board's zones, grids and regions, as a map's areas, and the names of their places.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::Remarks;
@@ -44,6 +46,21 @@ fn grid_of(parent: &Element) -> Option<&Element> {
     parent.children.iter().find(|it| {
         ["HexGrid", "SquareGrid", "RegionGrid"].iter().any(|end| it.class().ends_with(end))
     })
+}
+
+/// Of two points that are equally near, the first names a place. VASSAL has them as Java's `HashMap`
+/// does, by the hash of where they are, and of two at one spot it keeps the last.
+fn in_vassals_order<'e>(regions: impl Iterator<Item = &'e Element>) -> Vec<&'e Element> {
+    let mut regions = Vec::from_iter(regions);
+    let last = BTreeMap::from_iter(regions.iter().map(|&it| (spot_of(it), it)));
+    let buckets = (last.len() * 4).div_ceil(3).next_power_of_two().max(16) as u32;
+    regions.sort_by_cached_key(|&it| {
+        let [x, y] = spot_of(it).map(|it| f64::from(it).to_bits());
+        let bits = x ^ y.wrapping_mul(31);
+        let hash = (bits ^ bits >> 32) as u32;
+        ((hash ^ hash >> 16) % buckets, !std::ptr::eq(it, last[&spot_of(it)]))
+    });
+    regions
 }
 
 /// Its zones, and then the whole of it.
@@ -120,7 +137,7 @@ fn add_grid(
     if grid.class().ends_with("RegionGrid") {
         let point =
             |it: &Element| json!({"name": short(it.word("name")), "at": board.on_map(spot_of(it))});
-        area["points"] = grid.within("Region").map(point).collect();
+        area["points"] = in_vassals_order(grid.within("Region")).into_iter().map(point).collect();
         return;
     }
     let (is_hex, is_sideways) = (grid.class().ends_with("HexGrid"), grid.is("sideways"));

@@ -27,6 +27,7 @@ use crate::files::package::Allowance;
 use crate::files::picture::Picture;
 use crate::files::saved::Saved;
 use crate::module::{Module, Source};
+use crate::world::{Refused, share_of_commands};
 use crate::{Refusal, Result};
 
 #[derive(Default)]
@@ -95,6 +96,7 @@ struct Job {
     charts: Vec<Chart>,
     set_ups: Vec<SetUp>,
     secrets: BTreeMap<String, Hash>,
+    refused: Option<Refused>,
 }
 
 /// One import, of any number of files.
@@ -166,8 +168,8 @@ fn not_imported(what: &str, module: Option<&str>) -> Refusal {
 
 impl Job {
     fn new(source: Source, earlier: Option<Catalogue>) -> Result<Self> {
-        let (tray, charts, set_ups, secrets) = Default::default();
-        Ok(Self { module: Module::read(source)?, earlier, tray, charts, set_ups, secrets })
+        let (tray, charts, set_ups, secrets, refused) = Default::default();
+        Ok(Self { module: Module::read(source)?, earlier, tray, charts, set_ups, secrets, refused })
     }
 }
 
@@ -244,12 +246,12 @@ impl<'a> Importer<'a> {
 
     /// What is new takes the place of what has its name.
     fn finish(&mut self, job: Job) -> Result<()> {
-        let Job { mut module, earlier, mut tray, mut charts, mut set_ups, secrets } = job;
+        let Job { mut module, earlier, mut tray, mut charts, mut set_ups, secrets, refused } = job;
         let mut all_secrets = earlier.as_ref().map(|it| it.secrets.clone()).unwrap_or_default();
         all_secrets.extend(secrets);
         let kit = tray.kit(&module, earlier.as_ref().and_then(|it| read_json(self.shelf, it.kit)));
         omissions::omissions(&module).into_iter().for_each(|it| self.remarks.leave_out(it));
-        self.imported.commands.extend(crate::world::share_of_commands(&module));
+        self.imported.commands.extend(share_of_commands(&module, &refused.unwrap_or_default()));
         module.source.strays = std::mem::take(&mut module.library.strays);
         let mut seen = BTreeSet::new();
         charts.retain(|it| seen.insert((it.title.clone(), it.set_up.clone(), it.file)));

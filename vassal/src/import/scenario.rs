@@ -17,7 +17,7 @@ use crate::files::saved::Saved;
 use crate::files::xml::plain;
 use crate::game::Game;
 use crate::module::Module;
-use crate::world::{World, started};
+use crate::world::{Refused, World, refused_commands, started};
 use crate::{Refusal, Result};
 
 /// A larger tray is in no scenario, and only in each player's own copy of the module.
@@ -88,11 +88,13 @@ impl Listing<'_> {
     }
 }
 
+/// The module's commands are tried on the first that is made, which fills `refused`.
 pub fn make(
     module: &Module,
     tray: &mut Tray,
     [name, title]: [&str; 2],
     start: Start,
+    refused: &mut Option<Refused>,
     remarks: &mut Remarks,
 ) -> Result<(Made, Withheld)> {
     let chosen = match &start {
@@ -120,6 +122,7 @@ pub fn make(
     let stage = Stage::new(&ground, position.things, position.values);
     let mut world = World::new(module, if is_played { stage } else { started(module, stage) });
     world.settle(&Vec::from_iter(0..world.stage.things.len()));
+    refused.get_or_insert_with(|| refused_commands(module, &world.stage));
     Stage { things: position.things, values: position.values, .. } = world.stage;
     position.things.retain(|it| it.lies != Lies::Gone);
     position.things.sort_by_key(|it| it.height);

@@ -155,8 +155,14 @@ impl Importer<'_> {
         let names = [title, &job.module.name, "scenario"].map(slug);
         let name = names.iter().find(|name| !name.is_empty()).map_or("", String::as_str);
         let name = unique(&mut self.taken, &portable(&format!("{name:.60}")), "-");
-        let (made, withheld) =
-            scenario::make(&job.module, &mut job.tray, [&name, title], start, &mut self.remarks)?;
+        let (made, withheld) = scenario::make(
+            &job.module,
+            &mut job.tray,
+            [&name, title],
+            start,
+            &mut job.refused,
+            &mut self.remarks,
+        )?;
         self.remarks.secrets.extend(withheld.sentence(title));
         if !withheld.source.is_empty() {
             let brought = serde_json::json!(withheld.brought).to_string();

@@ -57,6 +57,8 @@ pub struct Module {
     pub values: Values,
     /// Preferences, messages, and what is too long to be a value.
     pub constants: HashMap<String, String>,
+    /// Those that a command can change. Each player has his own.
+    pub preferences: HashSet<String>,
     pub toolbars: Toolbars,
     pub options: Options,
     /// The extensions that have parts for which the module has no place.
@@ -113,6 +115,7 @@ struct Walk<'a> {
     properties: Properties,
     values: Values,
     constants: HashMap<String, String>,
+    preferences: HashSet<String>,
 }
 
 impl Walk<'_> {
@@ -139,6 +142,8 @@ impl Walk<'_> {
         } else if class.ends_with("Preference") || class == "GlobalTranslatableMessage" {
             let usual = element.get("default").unwrap_or(element.word("initialValue"));
             self.constants.insert(element.word("name").to_owned(), usual.to_owned());
+            self.preferences
+                .extend(class.ends_with("Preference").then(|| element.word("name").into()));
         }
         self.toolbars.add(element, within, &self.windows, &self.decks);
         element.children.iter().for_each(|child| self.visit(child, within));
@@ -173,7 +178,7 @@ impl Module {
         for (name, text) in &source.extensions {
             misfits.extend((!root.extend(Element::parse(text)?)).then(|| name.clone()));
         }
-        let (toolbars, properties, values, constants) = Default::default();
+        let (toolbars, properties, values, constants, preferences) = Default::default();
         let mut walk = Walk {
             elements: windows_in(&root).collect(),
             windows: Window::read_all(&root),
@@ -182,11 +187,23 @@ impl Module {
             properties,
             values,
             constants,
+            preferences,
         };
         walk.visit(&root, Within::default());
         let Walk {
-            windows, decks, mut toolbars, mut properties, mut values, mut constants, ..
+            windows,
+            decks,
+            mut toolbars,
+            mut properties,
+            mut values,
+            mut constants,
+            mut preferences,
+            ..
         } = walk;
+        let files = source.extensions.values().chain([&source.build_file]);
+        let changed = files.flat_map(|it| it.split("setprop;").skip(1));
+        let changed = HashSet::<&str>::from_iter(changed.filter_map(|it| it.split(';').next()));
+        preferences.retain(|it| changed.contains(&**it) && !properties.contains_key(it));
         let decks = decks.into_iter().map(|it| it.0).collect();
         toolbars.arrange(&root, source.build_file.contains("markmoved;"));
         let mut turns = Values::new();
@@ -220,6 +237,7 @@ impl Module {
             properties,
             values,
             constants,
+            preferences,
             misfits,
         })
     }

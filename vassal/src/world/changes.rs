@@ -182,7 +182,9 @@ impl World<'_> {
 
     pub(super) fn set_value(&mut self, name: &str, value: &str) {
         if self.value(name) != value {
-            self.stage.values.insert(name.to_owned(), value.chars().take(LONGEST).collect());
+            for name in self.own_preference(name).into_iter().chain([name.to_owned()]) {
+                self.stage.values.insert(name, value.chars().take(LONGEST).collect());
+            }
         }
     }
 

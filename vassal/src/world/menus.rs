@@ -1,8 +1,6 @@
 //! A piece's menu.
 
-use std::collections::{BTreeMap, HashSet};
-
-use pbem_ruleset::prose;
+use std::collections::HashSet;
 
 use pbem_table::table::stage::{Command, Lies, Sight};
 
@@ -12,10 +10,10 @@ use super::properties::Subject;
 use super::scatter::is_a_coordinate;
 use crate::expression::{Flow, Stop, Text};
 use crate::files::xml::plain;
+use crate::module::Key;
 use crate::module::effects::{Action, Change, Effect, Way};
 use crate::module::kind::{Kind, SENT_FROM};
 use crate::module::traits::Nature;
-use crate::module::{Key, Module};
 
 const FORBIDDEN: &str = "the module does not allow it now";
 
@@ -35,7 +33,7 @@ fn texts_of(effect: &Effect) -> Vec<&Text> {
 }
 
 /// What is sure to stop a key, as far as the piece's own traits tell.
-fn obstacle(kind: &Kind, key: &Key) -> Option<Stop> {
+pub fn obstacle(kind: &Kind, key: &Key) -> Option<Stop> {
     let (mut open, mut seen) = (vec![key], HashSet::from([key]));
     while let Some(key) = open.pop() {
         let sure =
@@ -74,36 +72,6 @@ fn sub_menus(kind: &Kind, place: usize, name: &str) -> (Vec<String>, Vec<usize>)
         name = title;
     }
     (menus, places)
-}
-
-/// A sentence on how many of the commands in its menus and on its buttons nothing is sure to stop.
-pub fn share_of_commands(module: &Module) -> Option<String> {
-    let mut commands = BTreeMap::new();
-    for kind in module.library.slots.iter().map(|it| module.library.kind_in(it)) {
-        for action in kind.actions().filter(|it| !it.name.is_empty()) {
-            let Some(key) = &action.key else { continue };
-            commands.entry(action.name.clone()).or_insert_with(|| match action.effect {
-                Effect::Nothing(Some(reason)) => Some(reason.to_owned()),
-                _ => obstacle(&kind, key).map(|it| it.reason()),
-            });
-        }
-    }
-    let buttons = module.toolbars.buttons.iter().filter(|it| !it.name.is_empty());
-    commands.extend(buttons.map(|it| (it.name.clone(), it.obstacle().map(|it| it.reason()))));
-    let barred =
-        Vec::from_iter(commands.iter().filter_map(|(name, reason)| Some((name, reason.as_ref()?))));
-    let (all, working) = (commands.len(), commands.len() - barred.len());
-    let rest = barred.first().map(|(name, reason)| {
-        format!(" The rest are greyed, such as \"{}\": {reason}.", plain(name))
-    });
-    (all > 0).then(|| {
-        let (share, all) = (100 * working / all, prose::count(all, "command"));
-        format!(
-            "As far as can be told before play, {working} of {}'s {all} will work, which is {share}%.{}",
-            module.name,
-            rest.unwrap_or_default()
-        )
-    })
 }
 
 impl World<'_> {

@@ -11,6 +11,7 @@ mod looks;
 mod mats;
 mod menus;
 mod moving;
+mod preferences;
 mod properties;
 mod reports;
 mod scatter;
@@ -19,22 +20,24 @@ mod seeking;
 mod selecting;
 mod starting;
 mod toolbar;
+mod trial;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
+use pbem_table::table::Values;
 use pbem_table::table::stage::{Cover, Lies, Outcome, Sight, Stage, Thing};
 
 pub use self::attaching::{id_for, unit_in};
 pub use self::ground::Ground;
-pub use self::menus::share_of_commands;
 pub use self::properties::Subject;
 use self::properties::View;
 use self::scatter::Scatter;
 pub use self::scripts::Scripts;
 use self::seeking::Seeking;
 pub use self::starting::started;
+pub use self::trial::{Refused, refused_commands, share_of_commands};
 use crate::expression::{Flow, Meter, Stop};
 use crate::files::xml::plain;
 use crate::module::Module;
@@ -64,6 +67,8 @@ pub struct World<'a> {
     places: OnceCell<HashMap<String, Vec<usize>>>,
     /// The mat that has carried each piece in this command.
     carried: HashMap<usize, usize>,
+    /// What the commands for the start make of the player's preferences.
+    first_preferences: OnceCell<Values>,
     scatter: Scatter,
     seeking: Seeking,
     is_silenced: bool,
@@ -108,6 +113,7 @@ impl<'a> World<'a> {
             located: Vec::new(),
             places: OnceCell::new(),
             carried: HashMap::new(),
+            first_preferences: OnceCell::new(),
             scatter: Scatter::default(),
             seeking: Seeking::default(),
             is_silenced: false,

@@ -356,7 +356,10 @@ impl World<'_> {
         let joins = offset == [0, 0] && kind.stacks() && new_kind.stacks();
         let ignores_grid = joins || self.mat_under(&new_kind, &old.lies).is_some();
         let point = sum(spot.point(), offset);
-        let point = if ignores_grid { point } else { self.snapped(&new_kind, window, point) };
+        let snapped = if ignores_grid { point } else { self.snapped(&new_kind, window, point) };
+        // VASSAL rounds the middle of a cell otherwise, and the old piece may rest on that.
+        let is_at_rest = offset == [0, 0] && (0..2).all(|it| snapped[it].abs_diff(point[it]) <= 1);
+        let point = if is_at_rest { point } else { snapped };
         let new = self.add(marker)?;
         let lies = self.landing(new, window, point)?;
         let there = self.stage.things.iter().filter(|it| it.lies == lies).map(|it| it.height);

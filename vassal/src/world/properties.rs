@@ -315,7 +315,10 @@ impl World<'_> {
     }
 
     pub(super) fn value(&self, name: &str) -> String {
-        let value = self.stage.values.get(name).or_else(|| self.module.values.get(name));
+        let value = match self.own_preference(name) {
+            Some(own) => self.preference(&own),
+            None => self.stage.values.get(name).or_else(|| self.module.values.get(name)),
+        };
         value.or_else(|| self.module.constants.get(name)).cloned().unwrap_or_default()
     }
 

@@ -1,5 +1,6 @@
 //! A module as the table's interpreter.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
@@ -111,26 +112,7 @@ impl Interpreter for Scripts {
         let module = self
             .module()
             .ok_or_else(|| Refusal::new("the module's file is damaged").hint("Import it again."))?;
-        let run = |pattern, guess| -> Flow<World> {
-            let (answers, scatter) = (answers.iter().cloned().collect(), Scatter::new(pattern));
-            let seeking = Seeking::new(guess);
-            let mut world =
-                World { answers, scatter, seeking, ..World::new(module, stage.clone()) };
-            match deed {
-                Deed::Use(chosen) => world.obey(chosen)?,
-                Deed::Follow(moves) => {
-                    world.chosen = moves.keys().copied().collect();
-                    moves.iter().try_for_each(|(at, from)| world.follow_move(*at, from, moves))?;
-                }
-            }
-            Ok(world)
-        };
-        let (mut world, guess) = without_looking(|guess| run(Pattern::Spread, guess))?;
-        for pattern in [Pattern::Least, Pattern::Most] {
-            if world.scatter.lots.get() > 0 && !world.is_like(&run(pattern, guess)?) {
-                return Err(Stop::Chance.into());
-            }
-        }
+        let mut world = carried_out(module, &stage, deed, answers, &Cell::new(0))?;
         if let Some(answer) = world.answers.front() {
             return Err(Refusal::new(format!(
                 "it asks nothing to which `{answer:.64}` would be the answer"
@@ -139,6 +121,37 @@ impl Interpreter for Scripts {
         world.settle_all();
         Ok(world.finish(&stage))
     }
+}
+
+/// Only if it comes out the same however chance falls and the decks lie. Its steps are added to `spent`.
+pub fn carried_out<'s>(
+    module: &'s Module,
+    stage: &Stage<'s>,
+    deed: &Deed,
+    answers: &[String],
+    spent: &Cell<usize>,
+) -> Flow<World<'s>> {
+    let run = |pattern, guess| -> Flow<World> {
+        let (answers, scatter) = (answers.iter().cloned().collect(), Scatter::new(pattern));
+        let seeking = Seeking::new(guess);
+        let mut world = World { answers, scatter, seeking, ..World::new(module, stage.clone()) };
+        let done = match deed {
+            Deed::Use(chosen) => world.obey(chosen),
+            Deed::Follow(moves) => {
+                world.chosen = moves.keys().copied().collect();
+                moves.iter().try_for_each(|(at, from)| world.follow_move(*at, from, moves))
+            }
+        };
+        spent.update(|it| it + MOST_STEPS - world.meter.refill(MOST_STEPS));
+        done.map(|()| world)
+    };
+    let (world, guess) = without_looking(|guess| run(Pattern::Spread, guess))?;
+    for pattern in [Pattern::Least, Pattern::Most] {
+        if world.scatter.lots.get() > 0 && !world.is_like(&run(pattern, guess)?) {
+            return Err(Stop::Chance);
+        }
+    }
+    Ok(world)
 }
 
 fn pile_of(owner: &Owner) -> Option<&str> {

@@ -274,7 +274,7 @@ impl World<'_> {
             self.module
                 .deck(&deck.twice(&view, &view)?)
                 .into_iter()
-                .for_each(|it| self.shuffle_now(it));
+                .for_each(|it| _ = self.shuffle_now(it));
         }
         let view = self.view(asker);
         let deck_of = |world: &Self, at| world.ground.site(&world.thing(at).lies).deck;
@@ -310,8 +310,16 @@ impl World<'_> {
             {
                 continue;
             }
-            let test = |piece: Subject| passes(self, piece, counted.is_some());
-            match self.sift(at, &test, &mut verdicts)? {
+            let mut sift = |world: &Self| {
+                world.sift(at, &|it| passes(world, it, counted.is_some()), &mut verdicts)
+            };
+            let mut verdict = sift(self)?;
+            if let Some((deck, _)) = counted.filter(|_| verdict == Some(true))
+                && self.shuffle_now(deck)
+            {
+                verdict = sift(self)?;
+            }
+            match verdict {
                 Some(false) => continue,
                 None if counted.is_some() && self.thing(at).sight == Sight::Unread => {
                     return Err(Stop::Unread);
@@ -328,7 +336,7 @@ impl World<'_> {
             }
             if let Some((deck, most)) = counted {
                 if !taken.contains_key(&deck) {
-                    self.check_draw(deck, most, &found[place..], &test)?;
+                    self.check_draw(deck, most, &found[place..], &|it| passes(self, it, true))?;
                 }
                 *taken.entry(deck).or_default() += 1;
             }
@@ -337,16 +345,17 @@ impl World<'_> {
         stand_ins.into_iter().try_for_each(|it| self.stand_in(it, deed))
     }
 
-    /// If a deck is to be shuffled, nobody knows any longer which of its cards is which.
-    fn shuffle_now(&mut self, deck: usize) {
+    /// If a deck is to be shuffled, nobody knows any longer which of its cards is which. Says whether it is.
+    fn shuffle_now(&mut self, deck: usize) -> bool {
         let pile = &self.module.decks[deck].pile;
+        if !self.outcome.get_mut().shuffles.contains(pile) {
+            return false;
+        }
         let is_in =
             |&at: &usize| self.thing(at).is_card && self.is_in(at, None, &Spread::Deck(deck));
         let cards = Vec::from_iter(self.all().filter(is_in));
-        if !self.outcome.get_mut().shuffles.contains(pile)
-            || cards.iter().all(|&at| self.thing(at).shuffled_in.is_some())
-        {
-            return;
+        if cards.iter().all(|&at| self.thing(at).shuffled_in.is_some()) {
+            return false;
         }
         let packs = BTreeSet::from_iter(cards.iter().filter_map(|&at| self.thing(at).pack));
         let mut copies = BTreeMap::<&String, usize>::new();
@@ -379,6 +388,7 @@ impl World<'_> {
             };
             self.kinds[at].take();
         }
+        true
     }
 
     /// Refuses to take some of a deck's things where VASSAL would choose them by chance, unless a

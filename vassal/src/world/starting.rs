@@ -4,6 +4,7 @@ use pbem_table::table::stage::{Cover, Lies, Stage};
 
 use super::World;
 use crate::module::Module;
+use crate::module::buttons::Button;
 
 const MOST_RUN: usize = 30;
 
@@ -12,10 +13,13 @@ pub fn due_value(number: usize) -> String {
     format!("~start {number}")
 }
 
+pub fn for_the_start(module: &Module) -> impl Iterator<Item = (usize, &Button)> {
+    module.toolbars.buttons.iter().enumerate().filter(|it| it.1.is_for_the_start).take(MOST_RUN)
+}
+
 /// With each that needs no player, no chance and no secret given. The rest are left as buttons.
 pub fn started<'a>(module: &'a Module, mut stage: Stage<'a>) -> Stage<'a> {
-    let buttons = module.toolbars.buttons.iter().enumerate();
-    for (number, button) in buttons.filter(|it| it.1.is_for_the_start).take(MOST_RUN) {
+    for (number, button) in for_the_start(module) {
         let mut world = World::new(module, stage.clone());
         let is_done = world.press(button).is_ok() && world.scatter.lots.get() == 0;
         let (after, outcome) = world.finish(&stage);
