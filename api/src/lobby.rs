@@ -11,7 +11,6 @@ use super::{Account, Api, Upload};
 use pbem_client::actions::{Conditions, invite};
 use pbem_client::failure::{Failure, Result};
 use pbem_client::parcels::Parcel;
-use pbem_client::parcels::plain::text_of;
 use pbem_client::records::cards::NamedCard;
 use pbem_client::records::{Home, LockedHome};
 use pbem_client::text::slug;
@@ -212,7 +211,7 @@ impl Source {
                 let imported = home.set_ups().into_iter().find(|it| it.name == *name);
                 Ok(imported.and_then(|it| it.scenario(home)).unwrap_or_else(|| name.clone()))
             }
-            Self::Own { file, .. } => text_of(&file.bytes()?, file.name.as_ref()),
+            Self::Own { file, .. } => file.text(),
         }
     }
 
@@ -227,7 +226,7 @@ impl Source {
                 )
             }
             Self::Own { file, pictures } => {
-                let read = Scenario::parse(&text_of(&file.bytes()?, file.name.as_ref())?);
+                let read = Scenario::parse(&file.text()?);
                 (read.map_err(|refusal| Failure::from(refusal).about(&file.name))?, &pictures[..])
             }
         };

@@ -18,6 +18,8 @@ use super::{
 };
 use pbem_client::failure::{Failure, Result};
 use pbem_client::host::Headway;
+use pbem_client::parcels::plain::text_of;
+use pbem_client::records::zips::Files;
 use pbem_client::views::shown::{ShownExplanation, Told};
 
 /// Each entry is a request, the type of its answer, and the call that gives a `Result` of that.
@@ -84,7 +86,7 @@ requests! {
     TournamentFile { name: String, wanted: tournaments::Wanted } -> Upload = api.tournament_file(&name, wanted);
     Seating { scenario: lobby::Source, players: usize } -> lobby::Seating =
         lobby::seating(&api.home()?, &scenario, players);
-    Module { files: Vec<Upload> } -> modules::ImportedModule = modules::import(&api.home()?, files);
+    Module { files: Vec<Upload> } -> modules::ImportedModule = modules::import(&api.home()?, &files);
     Vlog { on: Seen, file: Upload } -> vassal::ShownLog = api.take_vlog(&on, &file);
     VassalFile { on: Seen, is_a_log: bool, password: String } -> Upload =
         api.vassal_file(&on, is_a_log, &password);
@@ -179,5 +181,13 @@ impl Upload {
         BASE64_STANDARD
             .decode(&self.base64)
             .map_err(|_| Failure::new(format!("{} did not arrive whole", self.name)))
+    }
+
+    pub(super) fn text(&self) -> Result<String> {
+        text_of(&self.bytes()?, self.name.as_ref())
+    }
+
+    pub(super) fn named_bytes(files: &[Self]) -> Result<Files> {
+        files.iter().map(|file| Ok((file.name.clone(), file.bytes()?))).collect()
     }
 }

@@ -112,8 +112,6 @@ pub struct ShownGame {
 #[serde(rename_all = "camelCase")]
 struct Abilities {
     move_anything: bool,
-    /// Write moves in words, roll what he likes, and seal notes.
-    improvise: bool,
     choose_next: bool,
     name_winner: bool,
     suggest: bool,
@@ -128,7 +126,6 @@ impl Abilities {
         let (is_open, is_format_2) = (game.is_open_table(), game.format() > 1);
         Self {
             move_anything: game.has_pieces(),
-            improvise: is_open,
             choose_next: is_open,
             name_winner: is_open,
             suggest: !is_open,
@@ -358,7 +355,7 @@ fn addresses(home: &Home, game: &MyGame) -> BTreeMap<String, String> {
 }
 
 fn stamp(home: &Home, game: &MyGame) -> Result<String> {
-    let draft = home.draft(game)?.filter(|draft| !draft.steps().is_empty());
+    let draft = home.drafted(game)?;
     let state = json!([
         game.log.head(),
         game.record.seat,

@@ -194,16 +194,15 @@ fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<Shown
     };
     let (seats, me) = (log.game().seats(), home.identity()?.map(|me| me.card));
     let mine = seats.iter().find(|seat| me.is_some() && seat.card == me);
-    let open: Vec<&str> = match mine {
+    let open = match mine {
         Some(seat) if seat.joined => Vec::new(),
-        Some(seat) => vec![&seat.name],
+        Some(seat) => vec![seat.name.clone()],
         None => seats
             .iter()
             .filter(|it| it.card.is_none() && it.is_awaited())
-            .map(|it| it.name.as_str())
+            .map(|it| it.name.clone())
             .collect(),
     };
-    let open = Vec::from_iter(open.into_iter().map(str::to_owned));
     Ok((!open.is_empty()).then(|| ShownInvitation::to(home, &log, file.clone(), open)))
 }
 

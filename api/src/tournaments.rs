@@ -20,7 +20,6 @@ use pbem_client::judging::tournament::standings::Placed;
 use pbem_client::judging::tournament::{
     Award, Bids, Decision, Entry, Papers, Remains, System, Terms, Wishes, end_of_day,
 };
-use pbem_client::parcels::plain::text_of;
 use pbem_client::records::cards::NamedCard;
 use pbem_client::records::zips::{self, Files};
 use pbem_client::records::{Home, MyGame};
@@ -129,7 +128,7 @@ fn card_of(home: &Home, name: &str) -> Result<NamedCard> {
 }
 
 fn read<T>(file: &Upload, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    read(&text_of(&file.bytes()?, file.name.as_ref())?).map_err(|it| it.about(&file.name))
+    read(&file.text()?).map_err(|it| it.about(&file.name))
 }
 
 impl Api {
@@ -204,11 +203,7 @@ pub fn direct(home: &Home, name: &str, direction: Direction) -> Result<Box<Shown
         }
         Direction::Withdraw { player } => decide(Decision::Withdraw(player))?,
         Direction::Rekey { player, card } => {
-            let card = NamedCard::parse(
-                &text_of(&card.bytes()?, card.name.as_ref())?,
-                card.name.as_ref(),
-            )?
-            .card;
+            let card = NamedCard::parse(&card.text()?, card.name.as_ref())?.card;
             decide(Decision::Key(NamedCard::new(&player, card)))?;
             notes.push(format!(
                 "{player} now has the key \"{}\". Check those words with him before you send.",
@@ -263,8 +258,7 @@ fn show(home: &Home, name: String, notes: Vec<String>) -> Result<Box<ShownTourna
 
 /// Takes in whatever is dropped on the page, which may be the director's own record or site.
 pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> {
-    let named = files.iter().map(|file| Ok((file.name.clone(), file.bytes()?)));
-    let named = named.collect::<Result<Vec<_>>>()?;
+    let named = Upload::named_bytes(files)?;
     let has_record = named.iter().any(|(_, bytes)| Remains::are_in(bytes));
     let remains = has_record.then(|| Remains::of(named)).transpose()?;
     let received = match remains {

@@ -46,8 +46,7 @@ impl Api {
 }
 
 pub fn replay(home: &Home, files: &[Upload], secrets: bool, art: bool) -> Result<Upload> {
-    let files = files.iter().map(|file| Ok((file.name.clone(), file.bytes()?)));
     let wishes = Wishes { secrets, art, has_index: false };
-    let made = unsigned::write(home, &files.collect::<Result<Vec<_>>>()?, &wishes)?;
+    let made = unsigned::write(home, &Upload::named_bytes(files)?, &wishes)?;
     Ok(Upload::of(&made.name, made.page.as_bytes()))
 }

@@ -1,10 +1,6 @@
 // Generated from the Rust types of the same names, by api/src/types.rs.
 
-type Abilities = { moveAnything: boolean,
-/**
- * Write moves in words, roll what he likes, and seal notes.
- */
-improvise: boolean, chooseNext: boolean, nameWinner: boolean, suggest: boolean, setStandingOrders: boolean, nameDeputy: boolean, passSeats: boolean, ruleResult: boolean, };
+type Abilities = { moveAnything: boolean, chooseNext: boolean, nameWinner: boolean, suggest: boolean, setStandingOrders: boolean, nameDeputy: boolean, passSeats: boolean, ruleResult: boolean, };
 
 type Account = { address: Address, needsPassword: boolean, };
 

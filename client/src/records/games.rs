@@ -176,7 +176,7 @@ impl Home {
     }
 
     /// The same, if it has any steps that have not been undone.
-    pub(crate) fn drafted(&self, game: &MyGame) -> Result<Option<Draft>> {
+    pub fn drafted(&self, game: &MyGame) -> Result<Option<Draft>> {
         Ok(self.draft(game)?.filter(|draft| !draft.steps().is_empty()))
     }
 
