@@ -1,5 +1,6 @@
 // Asking the program behind the page.
 
+import { download } from "./viewer/dom.js";
 import { edited, positionOf } from "./viewer/parts.js";
 
 /** What the program would not do, and why. */
@@ -123,4 +124,9 @@ export function upload(file) {
 /** @param {Upload} sent */
 export function fileOf({ name, base64 }) {
   return new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name);
+}
+
+/** @param {Upload} sent */
+export function downloadFile(sent) {
+  download(sent.name, fileOf(sent));
 }

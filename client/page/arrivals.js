@@ -74,14 +74,11 @@ export async function receive(files) {
   await report(await ask("receive", { files: uploads, settle: false }), uploads);
 }
 
-/** @param {File[]} files */
-export function takeModule(files, isForArt = false) {
-  return importModule(files, refreshPage, isForArt);
-}
-
 /** What a game needs and this home lacks, with a way to bring it. @param {string} words */
 export function missingArt(words) {
-  const bring = fileButton("Bring the module", (files) => takeModule(files, true).catch(complain));
+  const bring = fileButton("Bring the module", (files) =>
+    importModule(files, true).catch(complain),
+  );
   return box("missing-art", paragraph(words, "quiet"), bring);
 }
 

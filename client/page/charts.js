@@ -1,8 +1,8 @@
 // The charts and help files of the player's own module.
 
-import { ask, fileOf } from "./api.js";
+import { ask, downloadFile, fileOf } from "./api.js";
 import { complain, toast } from "./forms.js";
-import { download, element, paragraph } from "./viewer/dom.js";
+import { element, paragraph } from "./viewer/dom.js";
 import { tableOf } from "./viewer/windows.js";
 
 /** @import { Child } from "./viewer/dom.js" */
@@ -33,7 +33,7 @@ async function openChart(game, number, windows) {
   if (file && navigator.pdfViewerEnabled && matchMedia("(pointer: fine)").matches)
     return windows.read(title, [frameOf(fileOf(file), title, number)]);
   if (file) {
-    download(file.name, fileOf(file));
+    downloadFile(file);
     return toast(`${title} is a PDF, and has been saved as ${file.name}.`);
   }
   const hashes = parts.flatMap((part) => (part.is === "picture" ? [part.sha256] : []));

@@ -1,8 +1,8 @@
 // The club: keeping in step with it, and the player's settings there.
 
-import { Refusal, ask, askQuietly, fileOf, lobby } from "./api.js";
+import { Refusal, ask, askQuietly, downloadFile, lobby } from "./api.js";
 import { complain, field, formDialog, input, toast } from "./forms.js";
-import { box, button, details, download, element, paragraph } from "./viewer/dom.js";
+import { box, button, details, element, paragraph } from "./viewer/dom.js";
 
 /**
  * How long the club is asked to wait for news, and how long to rest when it has not waited, in
@@ -153,10 +153,7 @@ export function clubPanel({ name, club }, refresh) {
       },
     );
   };
-  const receipts = async () => {
-    const file = fileOf(await ask("receipts", { game: name }));
-    download(file.name, file);
-  };
+  const receipts = () => ask("receipts", { game: name }).then(downloadFile);
   const gameLink = club.link;
   const guest = club.canChoose &&
     gameLink && [

@@ -1,8 +1,8 @@
 // A deputy of the player's own, where no club answers for him.
 
-import { ask, fileOf } from "./api.js";
+import { ask, downloadFile } from "./api.js";
 import { complain } from "./forms.js";
-import { box, button, download, element, paragraph } from "./viewer/dom.js";
+import { box, button, element, paragraph } from "./viewer/dom.js";
 
 /** @import { GamePage } from "./game.js" */
 
@@ -17,10 +17,7 @@ export function deputyPanel(page) {
       () => page.change("deputy", { what }, (game) => page.show(game)).catch(complain),
       { disabled: !turn?.hasMove, title: "This is part of your turn" },
     );
-  const save = async () => {
-    const file = fileOf(await ask("deputy-file", { on: page.seen }));
-    download(file.name, file);
-  };
+  const save = () => ask("deputy-file", { on: page.seen }).then(downloadFile);
   const about = hasDeputy
     ? "Another computer, your deputy, rolls dice in your place. Give it its file, for \u201cpbem deputy import\u201d, and have the others copy their turns to its mailbox. Keep the file from them: it would let them foresee their dice."
     : "A deputy is a computer that is always on, and rolls dice for the others while you are away. It can give no order and read no secret. A club does this with no set-up.";

@@ -1,11 +1,11 @@
 // Any file, dropped anywhere, pasted or chosen: what kind it is, and where it goes.
 
 import { Refusal, awaiting, lobby } from "./api.js";
-import { offerImport, receive, receiveText, refreshPage, takeModule } from "./arrivals.js";
+import { offerImport, receive, receiveText, refreshPage } from "./arrivals.js";
 import { complain } from "./forms.js";
 import { checkGame } from "./inspection.js";
 import { restoreKey } from "./key.js";
-import { areImports } from "./modules.js";
+import { areImports, importModule } from "./modules.js";
 import { startGame } from "./starting.js";
 import { gameShown, isALog, isMyLog, takeLogs } from "./vassal.js";
 import { isTyping } from "./viewer/viewer.js";
@@ -36,7 +36,7 @@ const KINDS = [
   {
     // A log that comes with a turn is that turn's, and one that is dropped on a game is that game's.
     fits: (file, _, all) => (isALog(file) ? !gameShown() && areImports(all) : areImports([file])),
-    take: takeModule,
+    take: importModule,
     hasPictures: true,
   },
   { fits: (file, _, all) => isMyLog(file) && areImports(all), take: takeLogs },

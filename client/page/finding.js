@@ -1,18 +1,11 @@
 // The finding on several files, and two versions of a game side by side.
 
 import { ask } from "./api.js";
-import { showPage } from "./forms.js";
+import { bar, showPage } from "./forms.js";
 import { standingsTable } from "./standings.js";
 import { box, button, download, element, paragraph } from "./viewer/dom.js";
 
 /** @import { Viewer } from "./viewer/viewer.js" */
-
-/** @param {string} title @param {string} href @param {string} back */
-function bar(title, href, back) {
-  document.title = title;
-  const link = element("a", { href }, `\u2039 ${back}`);
-  return element("header", { className: "bar" }, link, element("h1", {}, title));
-}
 
 /** @param {string[]} lines */
 function report(lines) {

@@ -23,6 +23,13 @@ export function showPage(...parts) {
   scrollTo(0, 0);
 }
 
+/** @param {string} title @param {string} href @param {string} back @param {Child[]} more */
+export function bar(title, href, back, ...more) {
+  document.title = title;
+  const link = element("a", { href }, `\u2039 ${back}`);
+  return element("header", { className: "bar" }, link, element("h1", {}, title), more);
+}
+
 /** @param {string} label @param {HTMLElement} control @param {string} [help] */
 export function field(label, control, help) {
   control.ariaLabel = label;
@@ -66,8 +73,8 @@ export function chooseFiles(take, isForFolder = false) {
 }
 
 /** @param {string} label @param {(files: File[]) => unknown} take */
-export function fileButton(label, take, isForFolder = false) {
-  return button(label, () => chooseFiles(take, isForFolder));
+export function fileButton(label, take) {
+  return button(label, () => chooseFiles(take));
 }
 
 /** The engine's reasons are clauses. @param {string} clause */

@@ -1,16 +1,17 @@
 // The home page: my games, and whose move it is in each.
 
-import { ask, fileOf } from "./api.js";
-import { arrivalButtons, offerImport, receiveText, takeModule } from "./arrivals.js";
+import { ask, downloadFile } from "./api.js";
+import { arrivalButtons, offerImport, receiveText } from "./arrivals.js";
 import { callTheClub, clubCard, isClubDown } from "./club.js";
 import { complain, field, fileButton, form, input, showPage, toast, troubleBox } from "./forms.js";
 import { checkButton } from "./inspection.js";
 import { friendsCard, keyCard, restoreKey } from "./key.js";
 import { leaveButton } from "./leaving.js";
 import { mailCard } from "./mail.js";
+import { importModule } from "./modules.js";
 import { startGame } from "./starting.js";
 import { tournamentsCard } from "./tournament.js";
-import { box, button, download, element, paragraph } from "./viewer/dom.js";
+import { box, button, element, paragraph } from "./viewer/dom.js";
 import { isNewcomer, tryButton, welcome } from "./welcome.js";
 
 /** The games that need the player come first. */
@@ -127,7 +128,7 @@ function lobby(home) {
       arrivalButtons(home.mail !== null),
       checkButton("Check a game"),
       checkButton("Check a folder", true),
-      fileButton("Bring a VASSAL module", (files) => takeModule(files).catch(complain)),
+      fileButton("Bring a VASSAL module", (files) => importModule(files).catch(complain)),
     ),
   );
   return [
@@ -151,8 +152,8 @@ function movingCard({ standsAlone, me }) {
     ? "Your games are kept in this browser alone, and it may clear them. Your 24 words and each game's last mail bring them back. On an iPhone or iPad, add this page to your Home Screen."
     : "Bring in the games that you exported from another computer or a browser.";
   const save = async () => {
-    const zip = fileOf(await ask("export"));
-    download(zip.name, zip);
+    const zip = await ask("export");
+    downloadFile(zip);
     toast(
       `${zip.name} lets whoever has it play as you, so keep it to yourself. Play each turn in one place only.`,
     );

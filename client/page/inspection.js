@@ -4,7 +4,7 @@
 import { ask, fileOf, upload } from "./api.js";
 import { fileList } from "./files.js";
 import { showFinding, showVersions } from "./finding.js";
-import { chooseFiles, complain, showPage } from "./forms.js";
+import { bar, chooseFiles, complain, showPage } from "./forms.js";
 import { Review } from "./review.js";
 import { box, button, dialog, download, element, paragraph } from "./viewer/dom.js";
 import { Viewer } from "./viewer/viewer.js";
@@ -140,19 +140,8 @@ async function viewerOf(inspection, exhibit, newFrom) {
  */
 async function showSound(inspection, exhibit, [href, name]) {
   const viewer = await viewerOf(inspection, exhibit, Infinity);
-  document.title = inspection.title;
-  showPage(
-    element(
-      "header",
-      { className: "bar" },
-      element("a", { href }, `\u2039 ${name}`),
-      element("h1", {}, inspection.title),
-      viewer.clock,
-      box("gap"),
-      element("span", { className: "result" }, `Sound. ${inspection.result}`),
-    ),
-    viewer.root,
-  );
+  const result = element("span", { className: "result" }, `Sound. ${inspection.result}`);
+  showPage(bar(inspection.title, href, name, viewer.clock, box("gap"), result), viewer.root);
   await viewer.goTo(viewer.last);
   return viewer;
 }

@@ -1,6 +1,6 @@
 // The player's key. A page that `pbem` serves sees only its fingerprint.
 
-import { Refusal, ask, fileOf } from "./api.js";
+import { Refusal, ask, downloadFile } from "./api.js";
 import { checkbox, complain, field, formDialog, input, toast } from "./forms.js";
 import { box, button, details, dialog, download, element, paragraph } from "./viewer/dom.js";
 
@@ -65,18 +65,13 @@ export function friendsCard({ me, friends }) {
     me &&
       box(
         "actions",
-        button("Save my calling card", () => downloadCard().catch(complain)),
+        button("Save my calling card", () => ask("key-card").then(downloadFile).catch(complain)),
       ),
     details(
       paragraph("To be sure whose a card is, compare its check words by phone.", "quiet"),
       [...(me ? [me] : []), ...friends].map(checkWords),
     ),
   );
-}
-
-async function downloadCard() {
-  const card = fileOf(await ask("key-card"));
-  download(card.name, card);
 }
 
 /** @param {() => unknown} refresh */

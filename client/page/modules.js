@@ -1,6 +1,7 @@
 // VASSAL modules and saved games.
 
 import { ask, lobby, upload } from "./api.js";
+import { refreshPage } from "./arrivals.js";
 import { complain, toast } from "./forms.js";
 import { startGame } from "./starting.js";
 import { isALog, offerReplay } from "./vassal.js";
@@ -17,17 +18,16 @@ export function areImports(files) {
 
 /**
  * @param {File[]} files
- * @param {() => void} onArt
- * @param {boolean} isForArt Whether it is brought for a game that has begun, and not to start one.
+ * @param {boolean} [isForArt] Whether it is brought for a game that has begun, and not to start one.
  */
-export async function importModule(files, onArt, isForArt) {
+export async function importModule(files, isForArt = false) {
   toast("Importing. A large module takes a little while.");
   const { scenarios, secrets, leftOut, commands, pictures } = await ask("module", {
     files: await Promise.all(files.map(upload)),
   });
   toast(`Imported ${pictures} ${pictures === 1 ? "picture" : "pictures"}.`);
   lookForArtAgain();
-  onArt();
+  refreshPage();
   if (!scenarios.length || (isForArt && !secrets.length)) return;
   const start = async (/** @type {Upload} */ file) => {
     shown.close();

@@ -5,6 +5,7 @@ import { guideCard } from "./guide.js";
 import { box, button, capital, element, option, paragraph } from "./viewer/dom.js";
 
 /** @import { GamePage } from "./game.js" */
+/** @import { Selection } from "./selection.js" */
 
 /** A menu with more choices than this starts folded. */
 const LONGEST_OPEN = 8;
@@ -17,23 +18,12 @@ export function ordersPanel(page) {
   const { selection } = page;
   const handling = selection.held ?? selection.overview;
   if (!handling) return null;
-  const heading =
-    selection.held &&
-    box(
-      "heading",
-      element("h3", {}, handling.title),
-      button("Put down", () => selection.cancel(), { title: "Esc" }),
-    );
-  const member = (/** @type {Pieces} */ { title, units }) =>
-    button(title, () => selection.toggle(units), {
-      ariaPressed: String(selection.holds(units[0])),
-    });
   const menus = handling.menus.filter((menu) => !menu.isStanding && menu.choices.length);
   const titled = menus.filter((menu) => menu.title).map((menu) => menuOf(page, menu));
   const picks = handling.picks.length > 0 && picksOf(page, handling.picks);
   return box(
     "orders",
-    heading,
+    selection.held && heldHeading(handling.title, selection),
     guideCard(page),
     handling.notes.map((line) => paragraph(line, "quiet")),
     handling.canTurn &&
@@ -44,7 +34,7 @@ export function ordersPanel(page) {
         selection.twist !== 0 &&
           `${Math.abs(selection.twist)}\u00b0 ${selection.twist < 0 ? "left" : "right"}`,
       ),
-    box("chips company", handling.company.map(member)),
+    companyOf(handling.company, selection),
     menus.filter((menu) => !menu.title).map((menu) => menuOf(page, menu)),
     handling.picks.length > MOST_PICKS_FIRST ? [...titled, picks] : [picks, ...titled],
     handling.barred.map(([order, reason]) =>
@@ -57,6 +47,21 @@ export function ordersPanel(page) {
     ),
     handling.descriptions.map((line) => paragraph(line, "quiet")),
   );
+}
+
+/** @param {string} title @param {Selection} selection */
+export function heldHeading(title, selection) {
+  const putDown = button("Put down", () => selection.cancel(), { title: "Esc" });
+  return box("heading", element("h3", {}, title), putDown);
+}
+
+/** @param {Pieces[]} company @param {Selection} selection */
+export function companyOf(company, selection) {
+  const member = (/** @type {Pieces} */ { title, units }) =>
+    button(title, () => selection.toggle(units), {
+      ariaPressed: String(selection.holds(units[0])),
+    });
+  return box("chips company", company.map(member));
 }
 
 /**

@@ -21,14 +21,6 @@ export function startGame(home, scenario) {
   return scenario ? starting.offerOwn(scenario, []) : starting.seat();
 }
 
-function levelChoice() {
-  return choice([
-    ["strong", "Strong"],
-    ["easy", "Easy"],
-    ["idle", "Idle"],
-  ]);
-}
-
 class Starting {
   /** @type {{ file: Upload, pictures: Upload[] } | null} */
   ownScenario = null;
@@ -46,7 +38,11 @@ class Starting {
     ["people", "People, by mail"],
     ["bots", "The computer"],
   ]);
-  level = levelChoice();
+  level = choice([
+    ["strong", "Strong"],
+    ["easy", "Easy"],
+    ["idle", "Idle"],
+  ]);
   levelField = field("How well it plays", this.level);
   /** For each house rule, its name and what is chosen. @type {[string, HTMLSelectElement][]} */
   rules = [];
@@ -237,20 +233,16 @@ class Starting {
     const asPrinted = Object.fromEntries(
       this.rules.map(([name, way]) => [name, way.value === "printed"]),
     );
-    const options = {
+    location.hash = await ask("start", {
+      title: this.title.value,
+      scenario: this.source(),
+      seats,
       againstBots,
       level: /** @type {Level} */ (this.level.value),
       asPrinted,
       refereeRolls: this.refereeRolls.control.checked,
       days: Number(this.days.value) || null,
-    };
-    const game = await ask("start", {
-      title: this.title.value,
-      scenario: this.source(),
-      seats,
-      ...options,
     });
-    location.hash = game;
   }
 }
 

@@ -3,6 +3,7 @@
 import { buttonsOf, giveChoice, linesOf } from "./choosing.js";
 import { cardEntries } from "./dealing.js";
 import { diceButtons, roundNotice, say, secretEntries } from "./open-table.js";
+import { companyOf, heldHeading } from "./orders.js";
 import { box, button, element, paragraph } from "./viewer/dom.js";
 import { menuButton } from "./viewer/menu.js";
 import { diceOf } from "./viewer/rolls.js";
@@ -55,23 +56,17 @@ function latestDice({ game, viewer }) {
 /** @param {ShownSelection} held @param {Handling} handling */
 function heldPanel({ title, notes, company, menus }, handling) {
   const give = (/** @type {Choice} */ choice) => handling.giveAndKeep(choice);
-  const member = (/** @type {Pieces} */ { title, units }) =>
-    button(title, () => handling.toggle(units), { ariaPressed: String(handling.holds(units[0])) });
   const plain = menus.filter((menu) => !menu.title).map((menu) => ({ ...menu, menus: [] }));
   const lines = linesOf(menus, give);
   return box(
     "orders",
-    box(
-      "heading",
-      element("h3", {}, title),
-      button("Put down", () => handling.cancel(), { title: "Esc" }),
-    ),
+    heldHeading(title, handling),
     box(
       "chips",
       buttonsOf(plain, give).slice(0, MOST_BUTTONS),
       lines.length > 0 && menuButton("Its menu", () => lines),
     ),
     notes.map((line) => paragraph(line, "quiet")),
-    box("chips company", company.map(member)),
+    companyOf(company, handling),
   );
 }

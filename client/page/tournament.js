@@ -1,6 +1,6 @@
 // The director's page: one tournament's standings and games.
 
-import { ask, fileOf } from "./api.js";
+import { ask, downloadFile } from "./api.js";
 import { arrivalButtons } from "./arrivals.js";
 import {
   addPlayer,
@@ -11,9 +11,9 @@ import {
   setClosingDate,
   withdraw,
 } from "./directing.js";
-import { complain, showPage, toast } from "./forms.js";
+import { bar, complain, showPage, toast } from "./forms.js";
 import { standingsTable } from "./standings.js";
-import { box, button, download, element, paragraph } from "./viewer/dom.js";
+import { box, button, element, paragraph } from "./viewer/dom.js";
 import { learnNames, nameOf, namesOf } from "./viewer/names.js";
 
 /** What a tournament's address has before its name. */
@@ -54,8 +54,7 @@ async function direct(name, direction, earlier = []) {
 
 /** @param {string} name @param {WantedFile} wanted */
 async function save(name, wanted) {
-  const file = fileOf(await ask("tournament-file", { name, wanted }));
-  download(file.name, file);
+  downloadFile(await ask("tournament-file", { name, wanted }));
 }
 
 /** The page that stands alone has the checker in it, until something is shown in its place. */
@@ -90,7 +89,7 @@ async function sendAll(name, earlier) {
 
 /** @param {string} label @param {() => unknown} work @param {Partial<HTMLButtonElement>} [properties] */
 function act(label, work, properties) {
-  return button(label, async () => Promise.resolve().then(work).catch(complain), properties);
+  return button(label, () => Promise.resolve().then(work).catch(complain), properties);
 }
 
 /** @param {ShownTournament} tournament */
@@ -140,14 +139,8 @@ function draw(tournament) {
       byes.length > 0 && paragraph(`Bye: ${namesOf(byes)}`),
     );
   });
-  document.title = title;
   showPage(
-    element(
-      "header",
-      { className: "bar" },
-      element("a", { href: "#" }, "\u2039 My games"),
-      element("h1", {}, title),
-    ),
+    bar(title, "#", "My games"),
     element(
       "main",
       { className: "tournament" },

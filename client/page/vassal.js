@@ -1,8 +1,8 @@
 // Taking turns in VASSAL: the game out as its files, and a log of it back in.
 
-import { ask, fileOf, upload } from "./api.js";
+import { ask, downloadFile, upload } from "./api.js";
 import { complain, field, fileButton, formDialog, toast } from "./forms.js";
-import { box, button, details, dialog, download, element, paragraph } from "./viewer/dom.js";
+import { box, button, details, dialog, element, paragraph } from "./viewer/dom.js";
 
 /** @import { GamePage } from "./game.js" */
 
@@ -59,8 +59,7 @@ function offerFiles(page) {
   const password = element("input", { type: "password", autocomplete: "off" });
   const save = (/** @type {boolean} */ isALog) => async () => {
     const wanted = { isALog, password: password.value };
-    const file = await page.change("vassal-file", wanted, async (answer) => fileOf(answer));
-    download(file.name, file);
+    downloadFile(await page.change("vassal-file", wanted, async (answer) => answer));
     if (password.value) await page.reload(false);
   };
   const bring = fileButton("Bring my log", (files) => {
@@ -101,8 +100,7 @@ export function offerReplay(logs) {
     element("label", { className: "field" }, element("span", {}, input, ` ${words}`));
   const save = async () => {
     const files = await Promise.all(logs.map(upload));
-    const page = fileOf(await ask("replay", { files, secrets: secrets.checked, art: art.checked }));
-    download(page.name, page);
+    downloadFile(await ask("replay", { files, secrets: secrets.checked, art: art.checked }));
   };
   formDialog(
     "Replay an old game",

@@ -30,9 +30,8 @@ export class Layers {
   /** Takes the picture's width and lettering. @param {number} width @param {string} fontFamily */
   fit(width, fontFamily) {
     // Without a box behind them all, Chromium splits scattered shapes into a hundred layers of its
-    // own.
-    // Its height is not the picture's, which changes with the tray, since a new size is painted
-    // anew.
+    // own. Its height is not the picture's, which changes with the tray, since a new size is
+    // painted anew.
     for (const { style } of this.sheets)
       Object.assign(style, { width: `${width}px`, height: `${2 * width}px`, fontFamily });
   }
