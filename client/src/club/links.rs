@@ -111,7 +111,7 @@ impl Home {
         if kind != Kind::Club {
             let linked = self.follow(link)?;
             let locked = self.lock()?;
-            locked.take_to(Berth { is_chosen: true, ..linked.berth() })?;
+            locked.take_to(linked.berth())?;
             if self.club()?.is_some_and(|own| linked.club.replaces(&own)) {
                 locked.store_club(Some(&linked.club))?;
             }

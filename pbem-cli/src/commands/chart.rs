@@ -8,7 +8,7 @@ use pbem_client::records::modules::{self, Part};
 use serde_json::json;
 
 use super::Which;
-use crate::console::{Form, print_lines};
+use crate::console::Form;
 use crate::files;
 
 /// List the charts and help files of a game's module, or read one
@@ -65,10 +65,7 @@ impl Chart {
             Some(path) => self.write(&home, chart, path)?,
             None => {
                 let lines = lines(&home, chart);
-                match self.form.json {
-                    true => self.form.print(&json!({"title": chart.title, "lines": lines}), &[]),
-                    false => print_lines(&lines),
-                }
+                self.form.print(&json!({"title": chart.title, "lines": lines}), &lines);
             }
         }
         Ok(Exit::Fine)

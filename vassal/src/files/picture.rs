@@ -103,8 +103,8 @@ fn svg_size(file: &[u8]) -> Option<[u32; 2]> {
             UNITS.iter().find_map(read)
         });
         let viewed = || {
-            let parts = attribute("viewBox")?.split([' ', ',']).filter(|part| !part.is_empty());
-            parts.clone().nth(place)?.parse().ok()
+            let mut parts = attribute("viewBox")?.split([' ', ',']).filter(|part| !part.is_empty());
+            parts.nth(place)?.parse().ok()
         };
         stated.or_else(viewed).map(|length: f64| length.round() as u32)
     };

@@ -37,11 +37,6 @@ impl Saved {
         if commands.contains("begin_save") { Ok(Self { commands, module }) } else { Err(unsaved()) }
     }
 
-    /// Commands nest, but only their order matters.
-    fn commands(&self) -> impl Iterator<Item = &str> {
-        self.commands.split('\x1b').map(|command| command.trim_end_matches('\\'))
-    }
-
     pub fn check_whole(&self) -> Result<()> {
         match self.position().any(|it| it == "end_save") {
             true => Ok(()),
@@ -66,8 +61,10 @@ impl Saved {
         })
     }
 
+    /// Commands nest, but only their order matters.
     pub fn position(&self) -> impl Iterator<Item = &str> {
-        self.commands().take_while(|command| !command.starts_with("LOG\t"))
+        let commands = self.commands.split('\x1b').map(|command| command.trim_end_matches('\\'));
+        commands.take_while(|command| !command.starts_with("LOG\t"))
     }
 
     /// What follows this in each command of the position that starts with it.

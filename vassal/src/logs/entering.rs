@@ -25,7 +25,7 @@ impl Entering<'_> {
         })
     }
 
-    /// What can be done now. `None` if it is not known whose the secrets are.
+    /// What can be done now. Nothing, if it is not known whose the secrets are.
     pub fn plan(
         &self,
         OwnModule(module): &OwnModule,

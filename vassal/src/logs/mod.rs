@@ -77,7 +77,7 @@ fn player<'a>(rules: &'a dyn Ruleset, outlook: &'a Outlook) -> Result<Player<'a>
 
 /// What the marker in a game's exports starts with.
 fn marker_of(game: Hash) -> String {
-    format!("{:.16}", game.to_string())
+    format!("{game:.16}")
 }
 
 /// Makes the module's own marks its doing and not the player's, so that the story passes over them.

@@ -323,9 +323,8 @@ impl Showing<'_> {
     fn chat(&self, secret_names: &BTreeSet<&str>) -> Vec<Line> {
         let (game, step) = (self.game, self.step);
         let is_fit = |words: &str| !secret_names.iter().any(|name| words.contains(name));
-        let pieces = step.changes.iter().flat_map(|it| it.was.iter().chain(&it.now));
-        let is_open = !step.is_a_plain_move()
-            && !pieces.into_iter().any(|it| game.is_secret(self.module, it));
+        let mut pieces = step.changes.iter().flat_map(|it| it.was.iter().chain(&it.now));
+        let is_open = !step.is_a_plain_move() && !pieces.any(|it| game.is_secret(self.module, it));
         let line = |said: &Said| {
             let (text, words) = match said {
                 Said::Talk { name, words } => {

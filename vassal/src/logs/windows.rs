@@ -34,8 +34,7 @@ pub fn deck_type(element: Option<&Element>, title: &str) -> String {
     };
     let field = |(name, usual): (&str, &str)| match (name, element) {
         ("name", _) => title.to_owned(),
-        ("faceDown", None) => "Via right-click Menu".to_owned(),
-        ("shuffle", None) => "Via right-click Menu".to_owned(),
+        ("faceDown" | "shuffle", None) => "Via right-click Menu".to_owned(),
         ("commands", Some(it)) => join(it.within("DeckGlobalKeyCommand").map(command), ','),
         (_, Some(it)) if name.starts_with("reshuffle") && !it.is("reshufflable") => String::new(),
         _ => element.and_then(|it| it.get(name)).unwrap_or(usual).to_owned(),
