@@ -24,9 +24,9 @@ pub const FORMS: [(&str, &str); 11] = [
 
 /// The text before a closing `face up` or `face down`, and which it says.
 pub fn face_of(typed: &str) -> (&str, Option<bool>) {
-    let ways = [("face up", true), ("face down", false), ("face-down", false)].into_iter();
-    ways.filter_map(|(words, is_up)| Some((without(typed, words)?, Some(is_up))))
-        .next()
+    let ways = [("face up", true), ("face down", false), ("face-down", false)];
+    ways.into_iter()
+        .find_map(|(words, is_up)| Some((without(typed, words)?, Some(is_up))))
         .unwrap_or((typed, None))
 }
 
@@ -47,8 +47,7 @@ impl<'a> Player<'a> {
         typed: &str,
         wanted: impl Fn(&PileView) -> bool,
     ) -> Result<(&'a PileView, &'a CardView), Refusal> {
-        let piles = || self.outlook.piles.iter().filter(|pile| wanted(pile));
-        let cards = || piles().flat_map(|pile| pile.cards.iter().map(move |card| (pile, card)));
+        let cards = || self.all_cards().filter(|(pile, _)| wanted(pile));
         let (name, lower) =
             (|card: &CardView| card.name.as_deref().map(str::to_lowercase), typed.to_lowercase());
         let exact = cards().find(|(_, it)| {

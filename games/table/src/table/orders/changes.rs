@@ -56,8 +56,8 @@ pub enum Turning {
 impl Turning {
     /// With what comes before it.
     pub fn read(typed: &str) -> Option<(&str, Self)> {
-        let ways = [("right", 1), ("left", -1)].into_iter();
-        let by = ways.filter_map(|(word, way)| Some((without(typed, word)?, Self::By(way)))).next();
+        let mut ways = [("right", 1), ("left", -1)].into_iter();
+        let by = ways.find_map(|(word, way)| Some((without(typed, word)?, Self::By(way))));
         by.or_else(|| {
             let (rest, degrees) = typed.rsplit_once(' ')?;
             Some((without(rest, "to")?, Self::To(degrees.parse().ok()?)))

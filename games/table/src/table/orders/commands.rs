@@ -134,6 +134,19 @@ fn add(menus: &mut Vec<Menu>, path: &[String], choice: Choice) {
     }
 }
 
+/// The module's own come first, as it has them.
+pub fn with_commands(commands: Vec<(Command, Choice)>, plain: Vec<Menu>) -> Vec<Menu> {
+    let mut menus = Vec::new();
+    for (command, choice) in commands.into_iter().filter(|it| !it.0.is_a_die) {
+        add(&mut menus, &command.menus, choice);
+    }
+    if menus.is_empty() {
+        return plain;
+    }
+    menus.extend((!plain.is_empty()).then(|| Menu::new("By hand", Vec::new()).with_menus(plain)));
+    menus
+}
+
 impl<'a> Player<'a> {
     pub(super) fn interpreter(&self) -> Option<&'a dyn Interpreter> {
         self.table.kit(self.outlook)?.interpreter.as_deref()
@@ -157,25 +170,6 @@ impl<'a> Player<'a> {
             (command, choice)
         };
         names(&commands).into_iter().zip(commands).map(choice).collect()
-    }
-
-    /// The module's own come first, as it has them.
-    pub(super) fn with_commands(
-        &self,
-        commands: Vec<(Command, Choice)>,
-        plain: Vec<Menu>,
-    ) -> Vec<Menu> {
-        let mut menus = Vec::new();
-        for (command, choice) in commands.into_iter().filter(|it| !it.0.is_a_die) {
-            add(&mut menus, &command.menus, choice);
-        }
-        if menus.is_empty() {
-            return plain;
-        }
-        menus.extend(
-            (!plain.is_empty()).then(|| Menu::new("By hand", Vec::new()).with_menus(plain)),
-        );
-        menus
     }
 
     pub(super) fn subjects(&self, typed: &str) -> Result<Subjects, Refusal> {

@@ -15,6 +15,10 @@ const PASSED_OVER: &str = "(It passed over any secrets that are not this player'
 pub const MOVES: [&str; 9] =
     ["move", "place", "put", "play", "discard", "draw", "deal", "take", "turn-up"];
 
+pub fn verb_of(order: &str) -> String {
+    order.split(' ').next().unwrap_or_default().to_lowercase()
+}
+
 /// What a player may add to an order.
 #[derive(Default)]
 pub struct Wishes {
@@ -32,7 +36,7 @@ impl Wishes {
         let agreed = without(&typed, "--agree");
         let (mut order, mut wishes) =
             (agreed.unwrap_or(&typed), Self { agrees: agreed.is_some(), ..Self::default() });
-        let verb = order.split(' ').next().unwrap_or_default().to_lowercase();
+        let verb = verb_of(order);
         if MOVES.contains(&&*verb) {
             wishes.is_by_hand = without(order, "by hand").inspect(|rest| order = rest).is_some();
         }

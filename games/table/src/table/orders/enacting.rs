@@ -69,18 +69,7 @@ struct Enacting<'s> {
 }
 
 impl Player<'_> {
-    /// `after` is this player's stage, with whatever has been done to it.
-    pub fn enact(
-        &self,
-        after: &Stage,
-        outcome: &Outcome,
-        heading: Heading,
-        chance: &mut Chance,
-    ) -> Plan {
-        self.enact_from(&self.stage(), after, outcome, heading, chance)
-    }
-
-    /// The same, for one who has the stage as it was `before`.
+    /// `before` is this player's stage, and `after` is that with whatever has been done to it.
     pub fn enact_from(
         &self,
         before: &Stage,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pbem_ruleset::{Chance, Planned};
 use serde_json::{Value, json};
 
-use super::consent::{MOVES, Wishes};
+use super::consent::{MOVES, Wishes, verb_of};
 use super::enacting::Heading;
 use super::{Plan, Player};
 use crate::table::scenario::stage::{Deed, Lies, Sight};
@@ -26,10 +26,6 @@ fn joined(mut own: Vec<Planned>, mut more: Vec<Planned>) -> Vec<Planned> {
         }
     }
     [own, more].concat()
-}
-
-fn verb_of(order: &str) -> String {
-    order.split(' ').next().unwrap_or_default().to_lowercase()
 }
 
 impl Player<'_> {

@@ -4,7 +4,7 @@ use pbem_ruleset::pointing::{Handling, Pieces, Selection};
 use pbem_ruleset::{CardView, Orders, PileView};
 
 use super::Player;
-use super::commands::Subjects;
+use super::commands::{Subjects, with_commands};
 use super::names::numbered;
 use crate::table::scenario::stage::Unit;
 use crate::table::scenario::{Counter, CounterId};
@@ -72,7 +72,6 @@ impl<'a> Player<'a> {
     }
 
     pub fn handle(&self, selection: &Selection) -> Handling {
-        let note = |words: &str| vec![words.to_owned()];
         match self.held_in(selection) {
             None => self.overview(),
             Some(Held::Pieces(pieces)) => self.handle_pieces(pieces, selection.with_company),
@@ -81,7 +80,7 @@ impl<'a> Player<'a> {
                 let is_live = cards.iter().all(|(pile, _)| self.may_lift(pile));
                 let units =
                     Subjects::Units(cards.iter().map(|it| Unit::Card(it.1.number)).collect());
-                let menus = || self.with_commands(self.commands(&units), self.card_menus(&cards));
+                let menus = || with_commands(self.commands(&units), self.card_menus(&cards));
                 Handling {
                     units: cards.iter().map(|(_, card)| card_unit(card)).collect(),
                     title: some_of(cards.iter().map(|(_, card)| name(card)).collect()),
@@ -95,17 +94,19 @@ impl<'a> Player<'a> {
                 units: vec![pile_unit(heap.name)],
                 title: heap.name.to_owned(),
                 is_live: heap.cards().len() + heap.pieces > 0,
-                menus: self
-                    .with_commands(self.commands(&Subjects::Pile(heap.name.to_owned())), Vec::new())
-                    .into_iter()
-                    .chain(self.heap_menus(&heap))
-                    .collect(),
+                menus: with_commands(
+                    self.commands(&Subjects::Pile(heap.name.to_owned())),
+                    Vec::new(),
+                )
+                .into_iter()
+                .chain(self.heap_menus(&heap))
+                .collect(),
                 ..Handling::default()
             },
             Some(Held::Counter(_, counter, way)) => Handling {
                 units: selection.units.clone(),
                 title: way.map_or(counter.name.clone(), |way| format!("{}, {way}", counter.name)),
-                notes: note("Point at a map to place it."),
+                notes: vec!["Point at a map to place it.".to_owned()],
                 is_live: true,
                 ..Handling::default()
             },
@@ -126,8 +127,7 @@ impl<'a> Player<'a> {
         Handling {
             title: table.prompt(),
             ready: pieces.chain(cards.map(|(_, card)| card_unit(card))).chain(heaps).collect(),
-            toolbar: self
-                .with_commands(self.commands(&Subjects::Toolbar), Vec::new())
+            toolbar: with_commands(self.commands(&Subjects::Toolbar), Vec::new())
                 .into_iter()
                 .chain(self.toolbar())
                 .collect(),
@@ -161,7 +161,7 @@ impl<'a> Player<'a> {
             notes: [place].into_iter().chain(secret).collect(),
             is_live: held.iter().all(|it| self.can_move(it)),
             company: stack.iter().rev().filter(|_| stack.len() > 1).map(member).collect(),
-            menus: self.with_commands(commands, self.menus(&held)),
+            menus: with_commands(commands, self.menus(&held)),
             on_click,
             ..Handling::default()
         }

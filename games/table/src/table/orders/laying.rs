@@ -12,7 +12,7 @@ use super::typed::act;
 use super::{Plan, Player};
 use crate::table::rules::{Act, CardChange};
 use crate::table::scenario::Spot;
-use crate::table::state::LaidCard;
+use crate::table::state::{LaidCard, card_unit};
 
 /// Where a card goes in revision 1 when it becomes a piece.
 const ON_TABLE: &str = "on-table";
@@ -48,11 +48,10 @@ impl<'a> Player<'a> {
             .ok()
         };
         match verb {
-            "move" => split(" to ")
-                .map(|(laid, place)| self.put(&format!("c{}", laid.card.number), place)),
-            "remove" => self
-                .laid_card(rest)
-                .map(|it| self.discard(&format!("c{}", it.card.number), None, None, false)),
+            "move" => split(" to ").map(|(laid, place)| self.put(&card_unit(laid.card), place)),
+            "remove" => {
+                self.laid_card(rest).map(|it| self.discard(&card_unit(it.card), None, None, false))
+            }
             "turn" => {
                 let (card, turning) = Turning::read(rest)?;
                 let laid = self.laid_card(card)?;
@@ -104,7 +103,7 @@ impl<'a> Player<'a> {
             self.card(card, |it| self.is_mine(it) || it.owner.is_none() && it.name != ON_TABLE)?;
         let (place, is_up) = face_of(place);
         match self.goal(place)? {
-            Goal::Pile(to) => self.discard(&format!("c{}", card.number), Some(&to), is_up, false),
+            Goal::Pile(to) => self.discard(&card_unit(card), Some(&to), is_up, false),
             Goal::Spot(to) if self.table.revision == 1 => self.make_a_piece(pile, card, to),
             Goal::Spot(to) if self.is_private(to)? => {
                 Err(Refusal::new("everyone would see a card that lay there")

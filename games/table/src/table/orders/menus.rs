@@ -206,11 +206,10 @@ impl Player<'_> {
                 "Each result after its highest total, as in: 2 rain, 5 mud, clear",
                 "",
             ));
-        let values = table.scenario.values.clone().into_iter().chain(table.now.values.clone());
         vec![
             Menu::new("Take a side", roles.collect()),
             Menu::new("", vec![Choice::new("mark TEXT", "Mark the turn").asking(heading)]),
-            values_menu(&values.collect(), ""),
+            values_menu(&table.values(), ""),
             Menu::new("More", vec![results]),
         ]
     }

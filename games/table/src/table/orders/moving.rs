@@ -27,9 +27,9 @@ impl Player<'_> {
 
     /// Whether all that goes there is hidden. Another side's window takes nothing.
     pub(super) fn is_private(&self, spot: Spot) -> Result<bool, Refusal> {
-        let (map, table) = (self.table.scenario.map(spot), self.table);
+        let map = self.table.scenario.map(spot);
         match map.private.as_deref() {
-            Some(side) if !side.is_empty() && side != table.role_of(table.side_of(self.seat)) => {
+            Some(side) if !side.is_empty() && side != self.role() => {
                 Err(Refusal::new(format!("{} is for {side} alone", map.name)))
             }
             side => Ok(side.is_some()),

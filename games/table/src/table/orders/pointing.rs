@@ -30,6 +30,10 @@ fn aim(order: String, about: String, regions: impl IntoIterator<Item = Region>) 
     Aim { choice: Choice::new(order, about), outline, ..Aim::default() }
 }
 
+fn plainly(order: String, about: &str) -> Result<Aim, Refusal> {
+    Ok(aim(order, about.to_owned(), None))
+}
+
 fn onto(heap: &Heap, order: String, about: String) -> Aim {
     aim(order, about, heap.spot.map(|it| Region::around(it.point(), heap.size)))
 }
@@ -216,7 +220,6 @@ impl<'a> Player<'a> {
         place: i32,
     ) -> Result<Aim, Refusal> {
         let (unit, is_held) = (card_unit(card), self.is_mine(pile));
-        let plainly = |order, about: &str| Ok(aim(order, about.to_owned(), None));
         match target {
             Target::OwnHand if is_held => Err(is_there_already()),
             Target::OwnHand => plainly(format!("take {unit}"), "take it in hand"),
@@ -250,7 +253,6 @@ impl<'a> Player<'a> {
 
     fn aim_heap(&self, heap: &Heap, target: Target) -> Result<Aim, Refusal> {
         let name = heap.name;
-        let plainly = |order, about: &str| Ok(aim(order, about.to_owned(), None));
         let top = heap.pile.and_then(|pile| Some((pile, pile.cards.first()?)));
         match (target, top) {
             (Target::Heap(to), _) if to.name == name => Err(is_there_already()),

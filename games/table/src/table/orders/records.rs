@@ -67,9 +67,7 @@ impl Player<'_> {
 
     /// `what` is `NAME of PIECES`, `NAME of CARD`, or the name of one of the table's.
     fn set(&self, what: &str, becoming: Becoming) -> Plan {
-        let of_table = Values::from_iter(
-            self.table.scenario.values.clone().into_iter().chain(self.table.now.values.clone()),
-        );
+        let of_table = self.table.values();
         let (name, was) = found(what, &of_table);
         let of_piece = either_side(what, " of ", |name, owner| self.set_on(name, owner, becoming));
         of_piece.filter(|_| !of_table.contains_key(&name)).unwrap_or_else(|| {

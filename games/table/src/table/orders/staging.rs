@@ -74,15 +74,13 @@ impl<'a> Player<'a> {
                 things.push(thing);
             }
         }
-        let mut values = table.scenario.values.clone();
-        values.extend(table.now.values.clone());
         let mut blocks = table.now.blocks.values().filter(|it| !it.is_removed);
         Stage {
             side: self.role().to_owned(),
             player: table.name_of(self.seat).to_owned(),
             packs,
             has_unseen: blocks.any(|it| it.spot.is_none() && it.side != side),
-            ..Stage::new(&table.scenario, things, values)
+            ..Stage::new(&table.scenario, things, table.values())
         }
     }
 

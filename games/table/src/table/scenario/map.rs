@@ -217,13 +217,17 @@ impl Map {
         grid.map_or(distance_squared(a, b).isqrt(), |it| it.range(a, b)) as i32
     }
 
+    fn area_at(&self, point: Point) -> Option<&Area> {
+        self.areas.iter().find(|area| area.holds(point))
+    }
+
     pub fn area_name(&self, point: Point) -> &str {
-        self.areas.iter().find(|area| area.holds(point)).map_or("", |it| &it.name)
+        self.area_at(point).map_or("", |it| &it.name)
     }
 
     /// What the game itself calls a point, with no board's name and no number of ours.
     pub fn own_name(&self, point: Point) -> Option<String> {
-        let area = self.areas.iter().find(|area| area.holds(point))?;
+        let area = self.area_at(point)?;
         let is_ours = area.grid.as_ref().is_some_and(|it| it.ours);
         Some(if is_ours { area.name.clone() } else { area.place(point).name })
             .filter(|it| !it.is_empty())
@@ -250,7 +254,7 @@ impl Map {
     /// What all the pieces of one stack have in common: the middle of their cell, a named point that
     /// is within `reach`, or else their very pixel.
     pub fn stack_point(&self, point: Point, reach: i32) -> Point {
-        let Some(area) = self.areas.iter().find(|area| area.holds(point)) else { return point };
+        let Some(area) = self.area_at(point) else { return point };
         // Where pieces stay as they are dropped, only those that would hide one another are stacked.
         let reach = if area.loose { reach / 3 } else { reach };
         let is_near = |at: Point| distance_squared(at, point) <= i64::from(reach).pow(2);
@@ -271,7 +275,7 @@ impl Map {
     }
 
     pub fn place(&self, point: Point) -> Place {
-        let area = self.areas.iter().find(|area| area.holds(point));
+        let area = self.area_at(point);
         let place = area.map_or(Place { name: String::new(), rest: point }, |it| it.place(point));
         let is_a_cell = area.is_some_and(|it| it.grid.is_some());
         let name = if is_a_cell { self.cell_name(point, place.name) } else { place.name };

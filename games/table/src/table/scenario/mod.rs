@@ -319,10 +319,14 @@ impl Scenario {
 
     /// As it could be typed. Only a place off the first map needs its map's name.
     pub fn place_name(&self, spot: Spot) -> String {
-        let map = self.map(spot);
-        let name = Some(map.place(spot.point()).name).filter(|name| !name.is_empty());
-        let name = name.unwrap_or_else(|| format!("{},{}", spot.1, spot.2));
-        if spot.0 == 1 { name } else { format!("{}: {name}", map.name) }
+        let name = self.local_name(spot);
+        if spot.0 == 1 { name } else { format!("{}: {name}", self.map(spot).name) }
+    }
+
+    /// Without its map's name.
+    pub fn local_name(&self, spot: Spot) -> String {
+        let name = Some(self.map(spot).place(spot.point()).name).filter(|name| !name.is_empty());
+        name.unwrap_or_else(|| format!("{},{}", spot.1, spot.2))
     }
 }
 

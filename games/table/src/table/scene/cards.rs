@@ -58,7 +58,8 @@ impl Table {
         figure.piece.placing = at(spot.1 + spread, spot.2 - spread);
         // However small it is, counters can stand on it.
         figure.piece.level = self.level(size.map(|it| it.max(3 * self.layout().unit)), false, 0);
-        (figure.lie.window, figure.lie.place) = (spot.0.to_string(), self.local_name(spot));
+        (figure.lie.window, figure.lie.place) =
+            (spot.0.to_string(), self.scenario.local_name(spot));
     }
 
     /// With its size. `None` unless the viewer can read it.

@@ -142,7 +142,7 @@ impl Table {
             height: seen.height,
             title: seen.title(),
             text: remarks(seen, trail.is_some_and(|it| it.2)),
-            place: seen.cup().map_or_else(|| self.local_name(seen.spot), str::to_owned),
+            place: seen.cup().map_or_else(|| self.scenario.local_name(seen.spot), str::to_owned),
             trail: None,
         };
         let Figure { piece, lie, .. } = Figure::new(&seen.unit(), size, face, lie);

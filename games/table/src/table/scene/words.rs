@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pbem_ruleset::{Outlook, Section, prose};
 use serde_json::{Map, Value, json};
 
-use crate::table::scenario::{Spot, Values, values};
+use crate::table::scenario::{Values, values};
 use crate::table::state::{Sealed, Seen, Table};
 
 /// Of more values than this, the table lists only those that have changed.
@@ -31,19 +31,6 @@ fn headed<'a>(sections: impl IntoIterator<Item = (&'a str, Vec<String>)>) -> Vec
 }
 
 impl Table {
-    /// Without its map's name.
-    pub(super) fn local_name(&self, spot: Spot) -> String {
-        let name =
-            Some(self.scenario.map(spot).place(spot.point()).name).filter(|it| !it.is_empty());
-        name.unwrap_or_else(|| format!("{},{}", spot.1, spot.2))
-    }
-
-    fn all_values(&self) -> Values {
-        for_players(
-            self.scenario.values.clone().into_iter().chain(self.now.values.clone()).collect(),
-        )
-    }
-
     pub(super) fn sections(&self, outlook: &Outlook) -> Vec<Section> {
         let pieces = self.everywhere(outlook);
         let (mut stacks, mut cups) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
@@ -65,7 +52,7 @@ impl Table {
         for (spot, pieces) in stacks {
             maps.entry(spot.0)
                 .or_default()
-                .entry(self.local_name(spot))
+                .entry(self.scenario.local_name(spot))
                 .or_default()
                 .extend(pieces);
         }
@@ -137,7 +124,7 @@ impl Table {
                 "name": it.counter_name().map_or(it.name(), str::to_owned),
                 "label": it.label(),
                 "map": self.scenario.map(it.spot).name,
-                "place": it.cup().map_or_else(|| self.local_name(it.spot), str::to_owned),
+                "place": it.cup().map_or_else(|| self.scenario.local_name(it.spot), str::to_owned),
                 "at": it.spot.point(),
                 "pictures": pictures,
                 "facing": it.facing(),
@@ -148,7 +135,7 @@ impl Table {
         let pieces = self.everywhere(outlook).iter().map(listed).collect();
         Map::from_iter([
             ("pieces".to_owned(), pieces),
-            ("values".to_owned(), json!(self.all_values())),
+            ("values".to_owned(), json!(for_players(self.values()))),
         ])
     }
 

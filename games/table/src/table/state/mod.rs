@@ -206,6 +206,11 @@ impl Table {
         self.now.values.get(name).or(self.scenario.values.get(name)).map_or("", String::as_str)
     }
 
+    /// The scenario's, with those that have changed in their place.
+    pub fn values(&self) -> Values {
+        self.scenario.values.clone().into_iter().chain(self.now.values.clone()).collect()
+    }
+
     pub fn check_revision_2(&self, what: &str) -> Result<(), Refusal> {
         match self.revision {
             1 => Err(Refusal::new(format!("this game is at the first table, which has no {what}"))
