@@ -67,7 +67,7 @@ pub struct Handling {
 }
 
 /// What a newcomer should do next, and why.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "page-types", derive(ts_rs::TS))]
 pub struct Guide {
     /// What he is trying to do in the game.
@@ -80,6 +80,12 @@ pub struct Guide {
     pub choice: Option<Choice>,
     /// How to read the result of a fight.
     pub reading: &'static str,
+}
+
+impl Guide {
+    pub fn say(step: &'static str, text: impl Into<String>) -> Self {
+        Self { step, text: text.into(), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

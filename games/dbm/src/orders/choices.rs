@@ -94,12 +94,7 @@ impl Menu<'_> {
 
     /// What the board's menus offer, but for the settings that are in force.
     fn changes(&mut self, menus: impl IntoIterator<Item = pointing::Menu>) {
-        for pointing::Menu { mut choices, chosen, .. } in menus {
-            if let Some(place) = chosen {
-                choices.remove(place);
-            }
-            self.choices.extend(choices);
-        }
+        self.choices.extend(menus.into_iter().flat_map(pointing::Menu::flattened));
     }
 
     /// Offers an order to troops, with its cost, where it takes them and the odds that it leads to.

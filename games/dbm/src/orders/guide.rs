@@ -13,17 +13,6 @@ const LAST_TURN: u32 = 6;
 const READING: &str =
     "Each element adds a die to its factor. The lower total is driven back, and may be destroyed.";
 
-struct Step {
-    name: &'static str,
-    text: String,
-    units: Vec<String>,
-    choice: Option<Choice>,
-}
-
-fn say(name: &'static str, text: impl Into<String>) -> Step {
-    Step { name, text: text.into(), units: Vec::new(), choice: None }
-}
-
 impl Battle {
     pub(super) fn guide(&self, handling: &Handling, secrets: &Secrets) -> Option<Guide> {
         if !self.scenario.file.options.guided
@@ -32,25 +21,24 @@ impl Battle {
         {
             return None;
         }
-        let Step { name, text, units, choice } = match self.state.phase {
-            Phase::SealObjective => say(
+        let step = match self.state.phase {
+            Phase::SealObjective => Guide::say(
                 "Begin",
                 "Press Send, and the dice will give you a secret objective. Press any word with dots under it for its meaning.",
             ),
-            Phase::SetUp(_) => say(
+            Phase::SetUp(_) => Guide::say(
                 "Hide",
                 "Each tribe hides under one of its three counters, and the other two are dummies. Press Send, and the real ones are drawn by lot.",
             ),
             _ if let Some(step) = self.step_to_form_up() => step,
-            _ if self.state.turn == LAST_TURN => say(
+            _ if self.state.turn == LAST_TURN => Guide::say(
                 "Play on",
                 "That is all there is to a bound: spend your PIPs, and press Send. From here you are on your own, with the rules under Help.",
             ),
             _ if handling.units.is_empty() => self.step_in_a_bound(secrets),
             _ => self.step_in_hand(handling)?,
         };
-        let aim = self.aim_in_words(secrets);
-        Some(Guide { aim, step: name, text, units, choice, reading: READING })
+        Some(Guide { aim: self.aim_in_words(secrets), reading: READING, ..step })
     }
 
     /// Whether the guide asks for this one element, which then comes without its group.
@@ -79,7 +67,7 @@ impl Battle {
         )
     }
 
-    fn step_to_form_up(&self) -> Option<Step> {
+    fn step_to_form_up(&self) -> Option<Guide> {
         let tribe = self.listed(*self.tribes_to_form().first()?);
         let text = format!(
             "The Romans have seen the {}, so their troops take the counter's place on the table.",
@@ -89,12 +77,13 @@ impl Battle {
             units: self.scenario.each_name(tribe.general.as_slice()),
             ..Choice::new(format!("deploy {}", tribe.key), "Form up")
         };
-        Some(Step { choice: Some(choice), ..say("Form up", text) })
+        Some(Guide { choice: Some(choice), ..Guide::say("Form up", text) })
     }
 
-    fn step_in_a_bound(&self, secrets: &Secrets) -> Step {
-        let send =
-            |text: &str| say("Send", format!("{text} Press Send: the Romans move, and then you."));
+    fn step_in_a_bound(&self, secrets: &Secrets) -> Guide {
+        let send = |text: &str| {
+            Guide::say("Send", format!("{text} Press Send: the Romans move, and then you."))
+        };
         let has_fight = self
             .in_field(Side::Barbarians)
             .any(|(id, _)| self.state.elements[id].moves > 0 && self.is_fighting(id));
@@ -107,14 +96,14 @@ impl Battle {
     }
 
     /// What to do with whatever has been picked up, by the guide's advice or not.
-    fn step_in_hand(&self, handling: &Handling) -> Option<Step> {
+    fn step_in_hand(&self, handling: &Handling) -> Option<Guide> {
         let first = handling.units.first().filter(|_| handling.is_live)?;
         if let Some(counter) = self.counter_named(first) {
             let text = format!(
                 "Now press the snow just short of the fort, {}. With a finger, press the same place twice.",
                 self.fort_nearest_to(counter)?
             );
-            return Some(say("Move", text));
+            return Some(Guide::say("Move", text));
         }
         let offered = |verb: &str, label: &str| {
             let mut choices = handling.menus.iter().flat_map(|menu| &menu.choices);
@@ -124,27 +113,27 @@ impl Battle {
         let (choice, step) = match (offered("charge", "Charge"), offered("ahead", "Move ahead")) {
             (None, None) if handling.units.len() > 1 => (
                 None,
-                say(
+                Guide::say(
                     "March",
                     "These cannot go ahead together. Press one of them again to take it alone, or put them down.",
                 ),
             ),
             (None, ahead) => (
                 ahead,
-                say(
+                Guide::say(
                     "March",
                     "Now press twice on where they are to go. Each order costs a PIP or more.",
                 ),
             ),
             (charge, _) => (
                 charge,
-                say(
+                Guide::say(
                     "Fight",
                     "Press an enemy in a red outline for the odds, and again to charge. A wall favours its defenders, so it takes many charges.",
                 ),
             ),
         };
-        Some(Step { choice, ..step })
+        Some(Guide { choice, ..step })
     }
 
     /// The groups that can be ordered, each tribe's largest first.
@@ -154,7 +143,7 @@ impl Battle {
     }
 
     /// Warbands if they can, since they are the best at a wall.
-    fn step_to_fight(&self) -> Option<Step> {
+    fn step_to_fight(&self) -> Option<Guide> {
         let mut ids: Vec<Id> = self
             .ready_parties()
             .flatten()
@@ -166,7 +155,7 @@ impl Battle {
             self.draft(&format!("{name} charge {target}")).ok()?;
             let (who, whom) = (self.who(&[id]), self.target_in_words(&target));
             let text = format!("Your {who} marked {name} can charge {whom}. Pick them up.");
-            Some(Step { units: vec![name.to_owned()], ..say("Fight", text) })
+            Some(Guide { units: vec![name.to_owned()], ..Guide::say("Fight", text) })
         })
     }
 
@@ -175,8 +164,8 @@ impl Battle {
         Some(&forts.min_by_key(|it| it.walls.distance_to(self.state.counters[counter].at))?.name)
     }
 
-    fn step_to_move_a_counter(&self, secrets: &Secrets) -> Option<Step> {
-        let is_real = |it| secrets.get(&self.counter_label(it)).is_some_and(|it| it.value == true);
+    fn step_to_move_a_counter(&self, secrets: &Secrets) -> Option<Guide> {
+        let is_real = |it| self.is_known_real(it, secrets);
         let counter = self.all_counters().find(|&it| {
             is_real(it) && self.is_counter_ready(it) && self.state.counters[it].moves == 0
         })?;
@@ -185,10 +174,10 @@ impl Battle {
         let text = format!(
             "One of your tribes, the {tribe}, is hidden under counter {name}. Press that to pick it up."
         );
-        Some(Step { units: vec![name], ..say("Move", text) })
+        Some(Guide { units: vec![name], ..Guide::say("Move", text) })
     }
 
-    fn step_to_march(&self) -> Option<Step> {
+    fn step_to_march(&self) -> Option<Guide> {
         let has_marched = |id: Id| {
             self.elements_of(self.command_of(id)).any(|it| self.state.elements[it].moves > 0)
         };
@@ -202,6 +191,6 @@ impl Battle {
             self.listed(command).name,
             count(self.pips(command), "PIP")
         );
-        Some(Step { units: self.scenario.each_name(&party), ..say("March", text) })
+        Some(Guide { units: self.scenario.each_name(&party), ..Guide::say("March", text) })
     }
 }

@@ -12,6 +12,11 @@ use crate::scenario::{Class, CommandId, Id, ROAD_REACH, Side};
 use crate::state::{Battle, usual_start};
 
 impl Battle {
+    /// Whether these secrets show that a counter is its tribe's real one.
+    pub fn is_known_real(&self, counter: usize, secrets: &Secrets) -> bool {
+        secrets.get(&self.counter_label(counter)).is_some_and(|it| it.value == true)
+    }
+
     /// A counter's name, or the name of a tribe that is still hidden, for all its counters.
     pub(super) fn read_counters(&self, words: &mut Words) -> Option<Vec<usize>> {
         words.take_as(|word| {
@@ -89,9 +94,7 @@ impl Draft {
                 .into());
             }
         }
-        let is_real = |it: usize| {
-            secrets.get(&self.battle.counter_label(it)).is_some_and(|secret| secret.value == true)
-        };
+        let is_real = |it| self.battle.is_known_real(it, secrets);
         let mut chosen = self.battle.counters_of(tribe).any(is_real);
         while let Some(counter) = self.battle.counter_to_seal(tribe) {
             let real = !chosen && self.battle.state.counters[counter].number >= wanted as usize;

@@ -290,7 +290,8 @@ mod tests {
     #[test]
     fn maps_lie_side_by_side_and_a_higher_piece_covers_a_lower() {
         let map = |name: &str, x| Map { name: name.to_owned(), ground: rect(x, 0, 50, 40) };
-        let photo = Shape::picture(bounds(-2, -2, 4, 4), "image/png", Arc::from(&b"PNG"[..]));
+        let mut photo = Shape::art(bounds(-2, -2, 4, 4), crate::hash("PNG"), Vec::new());
+        photo.hang_art(&mut |_| Some(("image/png", Arc::from(&b"PNG"[..]))));
         let top =
             Piece { level: 1, ..Piece::new("top", "a", at(-0.5, 1).turned(60).sized(66), photo) };
         let under = Piece::new("<under>", "b", at(0, 1), circle(0, 0, 2.5));

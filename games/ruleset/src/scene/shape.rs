@@ -199,10 +199,6 @@ pub fn group(shapes: impl IntoIterator<Item = Shape>) -> Shape {
 }
 
 impl Shape {
-    pub fn picture(bounds: Bounds, media_type: &'static str, file: Arc<[u8]>) -> Self {
-        shape(Form::Picture { bounds, media_type, file })
-    }
-
     pub fn art(bounds: Bounds, sha256: Hash, stand_in: Vec<Self>) -> Self {
         shape(Form::Art { bounds, sha256, stand_in })
     }

@@ -49,10 +49,7 @@ impl Bot<'_> {
             {
                 continue;
             }
-            let is_real = self
-                .secrets
-                .get(&self.battle.counter_label(counter))
-                .is_some_and(|it| it.value == true);
+            let is_real = self.battle.is_known_real(counter, self.secrets);
             let goal = self.hidden_goal(state.at);
             let has_shown = is_real
                 && goal.within(

@@ -30,7 +30,7 @@ impl Siege {
                     let reason = "first move a unit, or end your Movement Phase to stand fast";
                     return (None, Some(("Send".to_owned(), reason.to_owned())));
                 }
-                Some(Task::Muster) if game.has_reserves_to_place() => "place all",
+                Some(Task::Muster) if game.can_muster() => "place all",
                 _ => "done",
             };
             let Ok(after) = game.after(order) else { break };
@@ -43,7 +43,7 @@ impl Siege {
         let side = self.awaited();
         let sentence = match self.task() {
             Some(Task::Deploy(_)) => return set_up_in_words(self, side),
-            Some(Task::Muster) if self.has_reserves_to_place() => {
+            Some(Task::Muster) if self.can_muster() => {
                 "The reserves that you have not placed will be put near the fighting.".to_owned()
             }
             Some(Task::DeclareFire(_)) => {

@@ -14,17 +14,6 @@ const READING: &str = "Only the defender suffers. Each D disrupts one of his uni
 const STRIKING: &str = "Now press a blue enemy in a red outline. With a finger, one press shows the odds, and a second declares the attack.";
 const MOVING: &str = "Now press a hex that is outlined in green: beside an enemy to fight him, or toward a citadel to guard it. With a finger, press it twice.";
 
-struct Step {
-    name: &'static str,
-    text: String,
-    units: Vec<UnitId>,
-    choice: Option<Choice>,
-}
-
-fn say(name: &'static str, text: impl Into<String>) -> Step {
-    Step { name, text: text.into(), units: Vec::new(), choice: None }
-}
-
 impl Siege {
     pub(super) fn guide(&self, handling: &Handling) -> Option<Guide> {
         if !self.scenario.file.special.guided
@@ -34,28 +23,27 @@ impl Siege {
         {
             return None;
         }
-        let Step { name, text, units, choice } = match (self.task()?, handling.is_live) {
-            (Task::Deploy(_), _) => say(
+        let step = match (self.task()?, handling.is_live) {
+            (Task::Deploy(_), _) => Guide::say(
                 "Begin",
                 "Press Send, and your red units set up in the usual way. The Judeans, in blue, then have all of turn 1. Press any word with dots under it for its meaning.",
             ),
-            _ if self.state.turn == LAST_TURN => say(
+            _ if self.state.turn == LAST_TURN => Guide::say(
                 "Play on",
                 format!(
                     "Every turn goes the same way: fire, move, melee. {} Help has the rules.",
                     self.how_to_go_on()
                 ),
             ),
-            (Task::DeclareFire(_), true) => say("Fire", STRIKING),
+            (Task::DeclareFire(_), true) => Guide::say("Fire", STRIKING),
             (Task::DeclareFire(_), false) => self.step_to_fire(),
-            (Task::Move, true) => say("Move", MOVING),
+            (Task::Move, true) => Guide::say("Move", MOVING),
             (Task::Move, false) => self.step_to_move(),
-            (Task::DeclareMelee, true) => say("Fight", STRIKING),
+            (Task::DeclareMelee, true) => Guide::say("Fight", STRIKING),
             (Task::DeclareMelee, false) => self.step_to_attack(),
             _ => return None,
         };
-        let (aim, units) = (self.aim_in_words(), self.names(&units));
-        Some(Guide { aim, step: name, text, units, choice, reading: READING })
+        Some(Guide { aim: self.aim_in_words(), reading: READING, ..step })
     }
 
     fn aim_in_words(&self) -> String {
@@ -73,43 +61,46 @@ impl Siege {
         format!("When you have done, press {button}.")
     }
 
-    fn step_to_fire(&self) -> Step {
+    fn step_to_fire(&self) -> Guide {
         let go_on = self.how_to_go_on();
         match self.allot_fire(Side::Romans).into_iter().next() {
             Some((_, units)) if self.state.volleys.is_empty() => {
                 self.step_to_pick_up("Fire", units, "can shoot at the enemy")
             }
-            Some(_) => Step {
+            Some(_) => Guide {
                 choice: Some(Choice::new("fire all", "Fire with the rest")),
-                ..say("Fire", format!("More of your units have a shot. {go_on}"))
+                ..Guide::say("Fire", format!("More of your units have a shot. {go_on}"))
             },
-            None => say("Go on", format!("All who can shoot are shooting. {go_on}")),
+            None => Guide::say("Go on", format!("All who can shoot are shooting. {go_on}")),
         }
     }
 
-    fn step_to_attack(&self) -> Step {
+    fn step_to_attack(&self) -> Guide {
         let go_on = self.how_to_go_on();
         match self.allot_melee(Side::Romans).into_iter().next() {
             Some((_, units)) if self.state.attacks.is_empty() => {
                 self.step_to_pick_up("Fight", units, "can attack the next hex")
             }
-            Some(_) => Step {
+            Some(_) => Guide {
                 choice: Some(Choice::new("melee all", "Attack with the rest")),
-                ..say("Fight", format!("More can attack, and an attacker suffers nothing. {go_on}"))
+                ..Guide::say(
+                    "Fight",
+                    format!("More can attack, and an attacker suffers nothing. {go_on}"),
+                )
             },
-            None => say("Go on", format!("{go_on} The Judeans then have their turn.")),
+            None => Guide::say("Go on", format!("{go_on} The Judeans then have their turn.")),
         }
     }
 
-    fn step_to_pick_up(&self, name: &'static str, units: Vec<UnitId>, deed: &str) -> Step {
+    fn step_to_pick_up(&self, name: &'static str, units: Vec<UnitId>, deed: &str) -> Guide {
         let place = self.hex_of(units[0]).map_or(String::new(), |hex| self.at_place(hex));
         let text = format!("You have {} {place}, who {deed}. Pick them up.", self.troops(&units));
-        Step { units, ..say(name, text) }
+        Guide { units: self.names(&units), ..Guide::say(name, text) }
     }
 
     /// The stack nearest to the enemy, of those that guard nothing that counts. It has an empty hex
     /// to go to, since a press on a friend would only pick him up.
-    fn step_to_move(&self) -> Step {
+    fn step_to_move(&self) -> Guide {
         let ranges = self.map().ranges_from(self.occupied_hexes(Side::Judeans));
         let citadels: Vec<Hex> = self
             .areas_held_by(Test::Denial)
@@ -132,7 +123,7 @@ impl Siege {
                 let stack = self.stack(hex).filter(|&it| self.check_free(it).is_ok());
                 self.step_to_pick_up("Move", stack.collect(), "can move")
             }
-            None => say(
+            None => Guide::say(
                 "Go on",
                 format!("Any stack that is ringed in green may move. {}", self.how_to_go_on()),
             ),

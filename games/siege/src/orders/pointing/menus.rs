@@ -48,7 +48,7 @@ impl Siege {
     }
 
     /// Ending the phase would lose them, so that must not be the obvious thing to press.
-    pub(super) fn has_reserves_to_place(&self) -> bool {
+    fn has_reserves_to_place(&self) -> bool {
         matches!(self.task(), Some(Task::Muster)) && self.can_muster()
     }
 
