@@ -20,9 +20,14 @@ impl Game {
         card.is_some_and(|card| slip.is_signed_by(&card))
     }
 
+    /// Whether an ask or an offer is open.
+    pub(crate) fn awaits_an_answer(&self) -> bool {
+        self.ask.is_some() || self.offer.is_some()
+    }
+
     /// The referee may write these out of turn, so the table of who may write what cannot see to it.
     pub(crate) fn check_nothing_open(&self, what: &str) -> Result<(), Refusal> {
-        match self.ask.is_some() || self.offer.is_some() {
+        match self.awaits_an_answer() {
             true => Err(Refusal::new(format!("{what} while an ask or an offer is open"))),
             false => Ok(()),
         }
@@ -110,7 +115,7 @@ impl Game {
         let owes_reveal = |seat| self.orders_to_reveal().any(|seal| self.seals[seal].by == seat);
         match self.seats.referee() {
             _ if self.is_joining() => true,
-            _ if self.ask.is_some() || self.offer.is_some() => false,
+            _ if self.awaits_an_answer() => false,
             // No slip can shuffle.
             _ if !self.shuffles_due().is_empty() => false,
             Some(referee) => mover == referee && self.rounds.closed > 0,

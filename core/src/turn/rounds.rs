@@ -86,7 +86,7 @@ impl Turn {
     pub(super) fn close_if_full(&mut self) -> Result<(), Refusal> {
         let game = &self.game;
         let is_open = game.format() > 1 && game.is_open_table() && game.is_in_play();
-        if is_open && game.seats_due().is_empty() && game.check_nothing_open("").is_ok() {
+        if is_open && game.seats_due().is_empty() && !game.awaits_an_answer() {
             self.write(Body::Close(Close { round: game.open_round() }))?;
         }
         Ok(())

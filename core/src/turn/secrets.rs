@@ -150,12 +150,12 @@ impl Turn {
 
     /// Makes the reveals that the rules, the end of play or a full round of orders call for.
     pub(super) fn reveal_what_is_owed(&mut self) -> Result<(), Refusal> {
-        let is_free = self.has_move() && self.game.check_nothing_open("").is_ok();
+        let is_free = self.has_move() && !self.game.awaits_an_answer();
         if (is_free || self.aside.is_some()) && self.game.is_open_table() && !self.game.has_ended()
         {
             return self.reveal_orders();
         }
-        while self.has_move() && self.game.check_nothing_open("").is_ok() {
+        while self.has_move() && !self.game.awaits_an_answer() {
             let owed = match self.game.position.waiting() {
                 _ if self.game.has_ended() => return self.reveal_the_rest(),
                 Waiting::Reveal { label, .. } => self.game.position.hidden.get(&label).copied(),

@@ -156,7 +156,7 @@ impl Turn {
             let may_write =
                 self.has_move() || self.game.may_rule(self.me) && self.game.mover.is_some();
             if !may_write
-                || self.game.check_nothing_open("").is_err()
+                || self.game.awaits_an_answer()
                 || slip.orders().is_some() && !with_orders && !is_mine
             {
                 self.held.push((slip, on));

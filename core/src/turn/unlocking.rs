@@ -9,7 +9,7 @@ use super::Turn;
 use crate::crypto::Key;
 use crate::crypto::deck::{Locked, Shuffler, Word};
 use crate::format::body::{Body, Purpose};
-use crate::format::cards::{Deal, Publish, Route, Shuffle, Unlocked, Unlocks};
+use crate::format::cards::{Publish, Route, Shuffle, Unlocked, Unlocks};
 use crate::game::decks::{DISCARD, Debt, FACE_DOWN};
 use crate::{Kind, Log, Refusal};
 
@@ -58,7 +58,7 @@ impl Log {
 
 impl Turn {
     pub(super) fn pay_for_cards(&mut self) -> Result<(), Refusal> {
-        let is_free = self.has_move() && self.game.check_nothing_open("").is_ok();
+        let is_free = self.has_move() && !self.game.awaits_an_answer();
         if !self.game.has_cards() || self.game.is_joining() || !is_free && self.aside.is_none() {
             return Ok(());
         }
@@ -141,7 +141,7 @@ impl Turn {
             return Ok(());
         };
         let route = Route { from: FACE_DOWN.to_owned(), to: DISCARD.to_owned(), up: true };
-        self.write(Body::Deal(Deal { route, cards: Some(cards), ..Deal::default() }))?;
+        self.write_deal(route, cards)?;
         self.pay_for_cards()
     }
 

@@ -76,7 +76,7 @@ impl Game {
             return;
         }
         // Another player can call for these as often as he likes, so they make no turn.
-        let is_prompted = self.check_nothing_open("").is_err() || matches!(body, Body::Offer(_));
+        let is_prompted = self.awaits_an_answer() || matches!(body, Body::Offer(_));
         let (at, consent) = (self.events, &mut self.decks.consent);
         if let Body::Close(_) = body {
             // For one who plays only by slips, a round is a turn.

@@ -72,9 +72,7 @@ impl Game {
                 false => format!("{count} from {} to {}{face}", spoken(&from), spoken(&to)),
             };
             let drawn = debts.iter().filter_map(|it| it.drawn).max();
-            let wish = self.seals.unrevealed(debts[0].dealt - 1).ok();
-            let searcher =
-                wish.filter(|it| it.label.starts_with(SEARCH)).map(|it| self.seats.name(it.by));
+            let searcher = self.wish_behind(debts[0].dealt).map(|it| self.seats.name(it.by));
             let is_brought = self.is_brought_by(debts[0].dealt);
             let why = doubt.map(|doubt| match (doubt, searcher) {
                 (_, Some(name)) if is_brought => format!(

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::SEARCH;
 use crate::format::note;
+use crate::game::ledger::Seal;
 use crate::game::{Game, Viewer};
 
 /// What a search's label has after the pile's name, if it is for the cards that its player had in VASSAL.
@@ -21,17 +22,20 @@ pub(crate) struct Search {
 }
 
 impl Game {
-    /// Whether that event dealt a pile for such a search.
+    /// The seal of the searcher's wishes, if that event dealt a pile for a search.
+    pub(super) fn wish_behind(&self, deal: usize) -> Option<&Seal> {
+        self.seals.unrevealed(deal.checked_sub(1)?).ok().filter(|it| it.label.starts_with(SEARCH))
+    }
+
+    /// Whether that event dealt a pile for a search whose label has [`BROUGHT`].
     pub(crate) fn is_brought_by(&self, deal: usize) -> bool {
-        let wish = deal.checked_sub(1).and_then(|seq| self.seals.unrevealed(seq).ok());
-        wish.is_some_and(|it| it.label.starts_with(SEARCH) && it.label.contains(BROUGHT))
+        self.wish_behind(deal).is_some_and(|it| it.label.contains(BROUGHT))
     }
 
     /// Whether, besides, it can show the searcher nothing that was not in VASSAL's file: the game has
     /// moved over, it is his side's first search of that pile, and no card has been drawn here.
     pub(super) fn is_moving_over(&self, deal: usize, from: &str) -> bool {
-        let wish = deal.checked_sub(1).and_then(|seq| self.seals.unrevealed(seq).ok());
-        wish.is_some_and(|it| it.label == format!("{SEARCH}{from}{BROUGHT}"))
+        self.wish_behind(deal).is_some_and(|it| it.label == format!("{SEARCH}{from}{BROUGHT}"))
             && self.scenario().value(pbem_table::table::values::SECRETS_DUE).is_some()
             && self.decks.layout.piles.iter().all(|(name, pile)| {
                 let secret =
