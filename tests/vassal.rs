@@ -257,3 +257,19 @@ fn a_large_tray_is_in_no_scenario_and_comes_from_the_players_own_module() {
     bob.ok("do 'place Squad 299 at C03'");
     bob.mail("2.pbem", &alice).says("Squad 299: placed at C03");
 }
+
+#[test]
+fn a_tournament_can_be_of_an_imported_set_up() {
+    let (circle, alice) = imported();
+    crate::tournament::roster(&circle, 2);
+    alice.ok("tournament new cup --roster roster --scenario late-war");
+    alice.ok("tournament next --out out");
+    alice.ok("show out/cup-r1-1.pbem").says("8th Army");
+}
+
+#[test]
+fn an_import_names_its_own_set_up_where_another_modules_has_the_same_title() {
+    let (circle, alice) = imported();
+    circle.write("west.vmod", module(&BUILD_FILE.replace("East Front", "East"), "#00ff00"));
+    alice.ok("import west.vmod").says("`--scenario east`");
+}

@@ -385,3 +385,23 @@ fn an_old_game_is_archived_in_order_as_unsigned_and_without_its_secrets() {
     circle.write("other.vlog", commands(&circle, "turn-2.vlog").replace("17988758", "16000000"));
     clerk.exits(2, "archive turn-1.vlog other.vlog --out site").says("different games");
 }
+
+#[test]
+fn a_players_password_moves_with_his_games() {
+    let circle = marsh();
+    let [ann, _] = begun(&circle);
+    ann.ok("export --vsav first.vsav --password heron-in-the-rain");
+    ann.ok("home export all.zip");
+    let laptop = circle.player("laptop");
+    laptop.ok("home import all.zip");
+    laptop.ok("import heron-marsh.vmod");
+    laptop.ok("export --vsav second.vsav");
+    assert!(commands(&circle, "second.vsav").contains("heron-in-the-rain"));
+}
+
+#[test]
+fn a_note_cannot_pass_for_a_search_of_a_deck() {
+    let circle = marsh();
+    let [ann, _] = begun(&circle);
+    ann.exits(2, "seal 'search of tides' nothing").says("another label");
+}

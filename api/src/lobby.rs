@@ -207,10 +207,7 @@ impl Source {
     pub(super) fn text(&self, home: &Home) -> Result<String> {
         self.load(home)?;
         match self {
-            Self::Shipped(name) => {
-                let imported = home.set_ups().into_iter().find(|it| it.name == *name);
-                Ok(imported.and_then(|it| it.scenario(home)).unwrap_or_else(|| name.clone()))
-            }
+            Self::Shipped(name) => Ok(home.set_up_text(name).unwrap_or_else(|| name.clone())),
             Self::Own { file, .. } => file.text(),
         }
     }

@@ -11,7 +11,7 @@ import {
   openChoice,
   toast,
 } from "./forms.js";
-import { areImports } from "./modules.js";
+import { areImports, withPictures } from "./modules.js";
 import { box, element, fill, option, paragraph } from "./viewer/dom.js";
 import { nameOf } from "./viewer/names.js";
 
@@ -55,14 +55,16 @@ class ScenarioChoice {
   async add(files) {
     const uploads = await Promise.all(files.map(upload));
     const module = areImports(files) ? await ask("module", { files: uploads }) : null;
-    const found = module?.scenarios ?? uploads.map((file) => ({ file, title: file.name }));
+    const found =
+      module?.scenarios.map((it) => ({ ...it, pictures: [] })) ??
+      withPictures(uploads).map((it) => ({ ...it, title: it.file.name }));
     fill(
       this.warnings,
       module?.secrets.map((line) => paragraph(line, "warning")),
     );
-    for (const [place, { file, title }] of found.entries()) {
+    for (const [place, { file, title, pictures }] of found.entries()) {
       const key = `own ${this.own.size}`;
-      this.own.set(key, { file, pictures: [] });
+      this.own.set(key, { file, pictures });
       this.select.add(option(title, key, place === 0));
     }
     this.select.dispatchEvent(new Event("change"));

@@ -16,6 +16,14 @@ export function areImports(files) {
   );
 }
 
+/** Each scenario among some files, with the pictures that it may name. @param {Upload[]} uploads */
+export function withPictures(uploads) {
+  const isScenario = (/** @type {Upload} */ { name }) => !/\.(png|jpe?g|gif|svg)$/i.test(name);
+  const scenarios = uploads.some(isScenario) ? uploads.filter(isScenario) : uploads.slice(0, 1);
+  const pictures = uploads.filter((file) => !scenarios.includes(file));
+  return scenarios.map((file) => ({ file, pictures }));
+}
+
 /**
  * @param {File[]} files
  * @param {boolean} [isForArt] Whether it is brought for a game that has begun, and not to start one.

@@ -12,6 +12,7 @@ import {
   troubleBox,
 } from "./forms.js";
 import { startGuided } from "./guide.js";
+import { withPictures } from "./modules.js";
 import { box, button, capital, element, fill, option, paragraph } from "./viewer/dom.js";
 
 /** @param {Lobby} home @param {Upload | File[]} [scenario] A module's set-up, or the player's own files. */
@@ -90,12 +91,8 @@ class Starting {
 
   /** A scenario may come with the pictures that it names. @param {File[]} files */
   async takeScenario(files) {
-    const uploads = await Promise.all(files.map(upload));
-    const file = uploads.find(({ name }) => !/\.(png|jpe?g|gif|svg)$/i.test(name)) ?? uploads[0];
-    await this.offerOwn(
-      file,
-      uploads.filter((other) => other !== file),
-    );
+    const [{ file, pictures }] = withPictures(await Promise.all(files.map(upload)));
+    await this.offerOwn(file, pictures);
   }
 
   /** @param {Upload} file @param {Upload[]} pictures */

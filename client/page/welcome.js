@@ -76,7 +76,7 @@ export function welcome(home, games, refresh) {
     ),
     way(
       button("More choices", showMore),
-      "VASSAL modules, tournaments, and ways of sending turns.",
+      "Bring a game from the VASSAL program, run a tournament, or set up your mail.",
     ),
     location.protocol === "file:" && !games.length && whereGamesMayBe(),
   );

@@ -411,3 +411,54 @@ fn an_import_counts_the_commands_that_are_refused_only_once_they_are_given() {
     // Row for ever has no end.
     assert!(said[0].contains("16 of Ferry's 19 commands"), "{said:?}");
 }
+
+/// With a piece of these traits and their states at 50,350, which is in the Harbour.
+fn with_piece(traits: &str) -> Sitting {
+    let piece = format!(
+        "<SetupStack x='50' y='350'><PieceSlot gpid='3'>+/null/{traits}null;0;0;3</PieceSlot></SetupStack></Map>"
+    );
+    ferry_with(&[("</Map>", &piece)])
+}
+
+fn story(turn: &Turn) -> String {
+    let told = turn.lines().iter().flat_map(|it| [Some(&it.text), it.detail.as_ref()]);
+    Vec::from_iter(told.flatten().map(String::as_str)).join(" ")
+}
+
+#[test]
+fn a_marker_goes_by_the_face_that_it_shows_where_vassals_does() {
+    let layer = "emb2;;2;;Turn over;2;;;2;;;;1;false;0;0;a.png,b.png;North flag,South flag;true;;;;false;;1;1;true;;70,130;";
+    let sitting = with_piece(&format!("{layer}\tpiece;;;;/1\t"));
+    let turn = after(&sitting, &["use North flag Turn over", "move South flag to 220,390 by hand"]);
+    assert!(story(&turn).contains("South flag: Harbour to Reef"), "{}", story(&turn));
+}
+
+#[test]
+fn a_places_commands_are_given_by_its_name() {
+    let toll = "setprop;Miles;true,0,99,false;Pay the toll:57358\\,0\\,Toll:I\\,7";
+    let sitting = with_piece(&format!("{toll}\timmob;;V\\\tpiece;;;;/\t\\\t"));
+    let turn = after(&sitting, &["use Harbour Pay the toll"]);
+    assert!(story(&turn).contains("uses \"Pay the toll\" at Harbour"), "{}", story(&turn));
+    assert_eq!(sitting.seen(&turn).values["Miles"], "7");
+}
+
+#[test]
+fn a_marker_does_not_hide_the_card_that_has_its_name() {
+    let mut sitting = with_piece("piece;;;;Wave 3/");
+    sitting.play(&["draw waves 5"]).unwrap();
+    (0..3).for_each(|_| sitting.play(&[]).unwrap());
+    let sitting = sitting.at(0);
+    let offered = sitting.turn().choices(Some("Wave 3")).unwrap();
+    assert!(offered.iter().any(|it| it.order.ends_with("Discard")));
+    let things = sitting.seen(&after(&sitting, &["use Wave 3 Discard --agree"])).things;
+    assert_eq!(things.iter().filter(|it| it.lies == Lies::InPile("used".into())).count(), 1);
+}
+
+#[test]
+fn a_command_cannot_lay_out_a_card_from_a_deck_that_it_has_just_shuffled() {
+    let mut sitting = ferry_with(&[(";Hand;;10;10", ";Sound;;10;10")]);
+    sitting.play(&["use waves Burn one"]).unwrap();
+    (0..3).for_each(|_| sitting.play(&[]).unwrap());
+    let refusal = sitting.at(0).turn().order("press New hand").unwrap_err();
+    assert!(refusal.reason.contains("a shuffle needs every player"), "{refusal}");
+}

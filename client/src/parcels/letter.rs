@@ -64,8 +64,6 @@ impl Letter {
     pub fn write(self, home: &Home, game: &MyGame, me: Option<&Address>) -> Result<Written> {
         let from = self.from.unwrap_or(first_own(game));
         let (name, log) = attached_log(game, self.from.unwrap_or(first_new(game)));
-        let picture = game.log.game().picture(&Viewer::default());
-        let picture = picture.and_then(|svg| home.host().draw(&svg));
         let room = MOST_ATTACHED.saturating_sub(log.len());
         let (files, notes) = enclosures(home, game, from, room);
         let reminder = if self.is_reminder {
@@ -73,7 +71,11 @@ impl Letter {
         } else {
             ""
         };
-        let text = reminder.to_owned() + &words(home, game, from, self.again, &name, &notes)?;
+        let (picture, words) = rayon::join(
+            || home.host().draw(&game.log.game().picture(&Viewer::default())?),
+            || words(home, game, from, self.again, &name, &notes),
+        );
+        let text = reminder.to_owned() + &words?;
 
         let mut message = self.headers(home, game, me)?;
         if !files.is_empty() {

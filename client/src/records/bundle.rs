@@ -49,6 +49,7 @@ impl Home {
             BERTHS,
             "club/receipts",
             "tournaments",
+            "vassal",
         ]
         .map(str::to_owned);
         let files = folders.into_iter().chain(own).flat_map(|folder| self.list(&folder));
@@ -130,6 +131,7 @@ impl LockedHome<'_> {
                 self.write(&name, &theirs.read(&file)?.unwrap_or_default())?;
             }
         }
+        self.copy_vassal_notes(game, theirs)?;
         let mut addresses = theirs.addresses(&copy.name)?;
         if !addresses.is_empty() {
             addresses.extend(self.addresses(&game.name)?);

@@ -10,6 +10,7 @@
 //! | `mail/` | his account, the others' addresses, and the outbox |
 //! | `club/` | his club, each game's berth there, and its receipts |
 //! | `tournaments/` | the record of each that he directs |
+//! | `vassal/` | his password there, and the steps of its logs that he has sent |
 //! | `files/` | the files that turns attach |
 //! | `art/` | imported pictures, charts and set-ups by their hashes, and a catalogue of each module |
 //! | `practice/` | a home for the games that he tried before he had a key |

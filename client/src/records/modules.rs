@@ -136,6 +136,11 @@ impl Home {
         all.iter().map(named).collect()
     }
 
+    /// The text of the imported set-up with that name, if there is one and it is whole.
+    pub fn set_up_text(&self, name: &str) -> Option<String> {
+        self.set_ups().into_iter().find(|it| it.name.eq_ignore_ascii_case(name))?.scenario(self)
+    }
+
     /// The scenario of an imported set-up, if one has that name.
     pub fn set_up(&self, name: &str) -> Result<Option<Scenario>> {
         let Some(set_up) = self.set_ups().into_iter().find(|it| it.name.eq_ignore_ascii_case(name))

@@ -57,6 +57,11 @@ impl LockedHome<'_> {
         self.write_json(&file_of(game), &kept)
     }
 
+    pub(super) fn copy_vassal_notes(&self, game: &MyGame, theirs: &Home) -> Result<()> {
+        let is_wanted = theirs.has(&file_of(game)) && !self.has(&file_of(game));
+        if is_wanted { self.write_json(&file_of(game), &theirs.in_vassal(game)) } else { Ok(()) }
+    }
+
     /// `first` is the first event of those that the draft has become.
     pub(crate) fn note_vassal_steps(
         &self,

@@ -34,6 +34,7 @@ use pbem_ruleset::{Chance, Line, SeatId, Secrets, Story, advice};
 use crate::crypto::{Hash, Hex, KeyCard};
 use crate::format::Slip;
 use crate::format::body::{Attachment, Body, Dropped, Reply, Roll, Say, Terms};
+use crate::game::decks::SEARCH;
 use crate::game::{Awaited, Breach, Game, GameEvent, Viewer};
 use crate::{Hint, Log, Refusal};
 
@@ -268,6 +269,12 @@ impl Turn {
             }
             Step::Roll { typed, purpose, secret, refill } => {
                 self.add_rolls(&typed, purpose, secret, refill)?
+            }
+            Step::Seal { label, .. } if label.starts_with(SEARCH) && self.game.has_cards() => {
+                return Err(Refusal::new(
+                    "a label that starts with \"search of\" marks a search of a pile",
+                )
+                .hint("Give the note another label."));
             }
             Step::Seal { label, text, holders } => self.write_note(&label, text, holders)?,
             Step::Orders { text } => self.write_simultaneous(text)?,

@@ -128,7 +128,9 @@ impl Import {
             if has_saved { imported.scenarios.last() } else { imported.scenarios.first() }
         {
             let kept = || {
-                Some(home.set_ups().into_iter().find(|it| it.title.starts_with(&first.title))?.name)
+                let mut alike =
+                    home.set_ups().into_iter().filter(|it| it.title.starts_with(&first.title));
+                Some(alike.find(|it| it.scenario(&home).as_ref() == Some(&first.json))?.name)
             };
             let name =
                 file(first).map(|it| it.display().to_string()).or_else(kept).unwrap_or_default();

@@ -31,12 +31,15 @@ impl Status {
         };
         let (mut listed, mut exit) = (Vec::new(), Exit::Fine);
         for name in &names {
-            let loaded = home.game(name).and_then(|game| Ok((home.draft(&game)?, game)));
-            let Ok((draft, game)) = loaded.inspect_err(|failure| exit = console::report(failure))
+            let loaded = home
+                .game(name)
+                .and_then(|game| Ok((home.draft(&game)?, home.time_used(&game)?, game)));
+            let Ok((draft, used, game)) =
+                loaded.inspect_err(|failure| exit = console::report(failure))
             else {
                 continue;
             };
-            let (now, used) = (home.now(), home.time_used(&game)?);
+            let now = home.now();
             let steps = draft.map(|draft| draft.steps()).unwrap_or_default();
             if self.form.json {
                 let mut json = status::json(&game);

@@ -45,7 +45,9 @@ fn encode(
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(palette.as_ref().map_or(png::ColorType::Rgb, |_| png::ColorType::Indexed));
     encoder.set_filter(palette.as_ref().map_or(png::Filter::Up, |_| png::Filter::NoFilter));
-    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    // A mail's is small, and is kept by every player.
+    let level = if palette.is_some() { 3 } else { 1 };
+    encoder.set_deflate_compression(png::DeflateCompression::Level(level));
     palette.into_iter().for_each(|it| encoder.set_palette(it));
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels).and_then(|()| writer.finish())?;
@@ -59,9 +61,11 @@ pub fn for_mail(svg: &str) -> Option<Vec<u8>> {
     let tree = read(svg, Some(effort::without_specks(svg, WIDTH)?)).ok()?;
     let scale = (WIDTH / tree.size().width()).min(2.0 * WIDTH / tree.size().height());
     let canvas = effort::is_quick_to_paint(&tree, scale).then(|| paint(&tree, scale))?.ok()?;
-    let palette = color_quant::NeuQuant::new(30, 128, canvas.data());
+    let pixels = canvas.data().as_chunks::<4>().0;
+    let sample = Vec::from_iter(pixels.iter().step_by(97).copied());
+    let palette = color_quant::NeuQuant::new(1, 128, sample.as_flattened());
     // Most of a map is long runs of one colour.
-    let runs = canvas.data().as_chunks::<4>().0.par_chunk_by(|a, b| a == b);
+    let runs = pixels.par_chunk_by(|a, b| a == b);
     let indexed =
         runs.flat_map_iter(|run| std::iter::repeat_n(palette.index_of(&run[0]) as u8, run.len()));
     let size = [canvas.width(), canvas.height()];

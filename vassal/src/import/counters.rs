@@ -8,6 +8,7 @@ use super::scenario::tidy;
 use crate::files::gallery::Gallery;
 use crate::files::xml::{colour, plain, short};
 use crate::module::kind::{Driven, Kind, caption_value};
+use crate::module::layer::Layer;
 use crate::module::traits::Nature;
 use crate::module::{Module, side_name};
 use crate::world::World;
@@ -54,7 +55,7 @@ impl<'k> Drawn<'k> {
             }
     }
 
-    fn json(&self, kind: &Kind, gallery: &Gallery) -> Value {
+    fn json(&self, kind: &Kind, gallery: &Gallery, basic: &str) -> Value {
         let (layer, face) = (
             kind.layer(self.place),
             |(picture, name): &(&str, String)| json!({"picture": gallery.known(picture), "name": name}),
@@ -68,9 +69,19 @@ impl<'k> Drawn<'k> {
             "percent": layer.and_then(|it| it.percent),
             "follows": follows,
             "first": follows.and(layer).and_then(|it| Some(it.follows.as_ref()?.1)).filter(|&it| it != 1),
+            "names": layer.is_some_and(|it| is_naming(it, basic)) && !kind.has_a_blank_face(self.place),
             "scripted": *self.driven == Driven::Script,
         })
     }
+}
+
+/// VASSAL adds a level's name that has a `+` to the piece's, and puts any other in its place. Here that
+/// is done only where it loses nothing: "8th Army, reduced" says more than "reduced".
+fn is_naming(layer: &Layer, basic: &str) -> bool {
+    let names = Vec::from_iter(layer.levels.iter().map(|it| &it.1));
+    names.len() > 1
+        && names.iter().all(|it| !plain(it).is_empty() && !it.contains('+'))
+        && (basic.is_empty() || names.iter().any(|it| *it == basic))
 }
 
 /// The counter of a kind, which starts as a new piece of it does.
@@ -101,9 +112,19 @@ pub fn counter(module: &Module, kind: &Kind) -> Value {
 
     let shown = body.map(|at| &layers[at].faces[layers[at].shown]);
     let stem = shown.map_or("", |(picture, _)| picture.split('.').next().unwrap_or_default());
-    let basic = world.property(0, "BasicName").unwrap_or_default();
-    let names =
-        [&*basic, shown.map_or("", |it| &it.1), slot.map_or("", |it| &it.title), stem, "Counter"];
+    let [basic, whole] =
+        ["BasicName", "PieceName"].map(|it| world.property(0, it).unwrap_or_default());
+    // A name such as "(1)" is only what a layer adds to one that is missing.
+    let whole =
+        Some(plain(&whole)).filter(|it| it.starts_with(char::is_alphanumeric)).unwrap_or_default();
+    let names = [
+        &*basic,
+        &whole,
+        shown.map_or("", |it| &it.1),
+        slot.map_or("", |it| &it.title),
+        stem,
+        "Counter",
+    ];
     let never_shows = kind.captions.is_empty()
         && layers.iter().flat_map(|it| &it.faces).all(|it| gallery.shows_nothing(it.0));
     let is_fixed = kind.never_moves() || never_shows && !kind.stacks();
@@ -117,7 +138,7 @@ pub fn counter(module: &Module, kind: &Kind) -> Value {
     let mut counter = json!({
         "name": names.iter().map(|name| plain(name)).find(|name| !name.is_empty()),
         "size": size,
-        "layers": layers.iter().map(|it| it.json(kind, gallery)).collect::<Value>(),
+        "layers": layers.iter().map(|it| it.json(kind, gallery, &basic)).collect::<Value>(),
         "body": body.filter(|&at| at > 0),
         "flips": flips.filter(|&at| Some(at) != body.or(Some(0))),
         "captions": kind.captions.iter().filter_map(|it| caption(kind, thing, it, size)).collect::<Value>(),

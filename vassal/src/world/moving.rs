@@ -358,7 +358,7 @@ impl World<'_> {
         let point = sum(spot.point(), offset);
         let snapped = if ignores_grid { point } else { self.snapped(&new_kind, window, point) };
         // VASSAL rounds the middle of a cell otherwise, and the old piece may rest on that.
-        let is_at_rest = offset == [0, 0] && (0..2).all(|it| snapped[it].abs_diff(point[it]) <= 1);
+        let is_at_rest = offset == [0, 0] && (0..2).all(|it| snapped[it].abs_diff(point[it]) <= 2);
         let point = if is_at_rest { point } else { snapped };
         let new = self.add(marker)?;
         let lies = self.landing(new, window, point)?;

@@ -151,7 +151,14 @@ pub fn carried_out<'s>(
             return Err(Stop::Chance);
         }
     }
-    Ok(world)
+    // A draw to a hand can wait for the shuffle. A card on a map needs its number now.
+    let mut laid_out = world.stage.things.iter().filter(|it| matches!(it.lies, Lies::At(_)));
+    match laid_out.find_map(|it| it.shuffled_in.as_ref()) {
+        Some(pile) => Err(Stop::Cannot(format!(
+            "shuffles {pile} and lays out from it at once, and here a shuffle needs every player"
+        ))),
+        None => Ok(world),
+    }
 }
 
 fn pile_of(owner: &Owner) -> Option<&str> {

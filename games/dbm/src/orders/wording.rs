@@ -4,6 +4,7 @@ use pbem_ruleset::prose::list;
 use pbem_ruleset::{Rules, Waiting};
 
 use crate::rules::morale::in_wholes;
+use crate::scenario::geometry::paces;
 use crate::scenario::{Class, CommandId, Fate, Going, Grade, Id, Objective, Side};
 use crate::state::{Battle, Phase, Weather};
 
@@ -85,7 +86,10 @@ Side::Barbarians => format!("The ice has not held for the {}, so there is nothin
             kind.factors[0], kind.factors[1]
         )];
         let pace = kind.moves[Going::Good as usize];
-        facts.extend((pace > 0).then(|| format!("moves {pace} paces")));
+        let fogbound = paces(self.allowance(id, Going::Good));
+        let in_fog =
+            if fogbound < pace { format!(", but {fogbound} in this fog") } else { String::new() };
+        facts.extend((pace > 0).then(|| format!("moves {pace} paces{in_fog}")));
         facts.extend((kind.range > 0).then(|| format!("shoots {}", kind.range)));
         facts.extend(self.is_impetuous(id).then(|| "advances unbidden".to_owned()));
         let is_prey = |&(class, _): &(Class, &str)| {
@@ -102,7 +106,8 @@ Side::Barbarians => format!("The ice has not held for the {}, so there is nothin
         let climate = &self.scenario.file.weather;
         match self.state.weather {
             Weather::Fog => {
-                format!("Fog: sight {} paces, Roman moves {}", climate.fog_sight, climate.fog_move)
+                let (sight, most) = (climate.fog_sight, climate.fog_move);
+                format!("Fog: sight {sight} paces, and no Roman moves more than {most}")
             }
             Weather::Snow => format!("Snow: sight {} paces", climate.snow_sight),
             Weather::Clear => "Clear weather".to_owned(),

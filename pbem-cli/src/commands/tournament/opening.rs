@@ -62,11 +62,12 @@ fn bids(typed: &str) -> std::result::Result<Bids, &'static str> {
     serde_json::from_value(slug(typed).into()).map_err(|_| "bids are open or sealed")
 }
 
-/// A shipped scenario's name, or a scenario file's text.
-pub(super) fn scenario(typed: &str) -> Result<String> {
+/// A shipped scenario's name, or the text of a scenario file or an imported set-up.
+pub(super) fn scenario(home: &Home, typed: &str) -> Result<String> {
     scenarios::load(typed)?;
     let shipped = Some(typed.to_lowercase()).filter(|it| Scenario::named(it).is_some());
-    shipped.map_or_else(|| input::read_text(Path::new(typed)), Ok)
+    let imported = || home.set_up_text(typed).filter(|_| !Path::new(typed).exists());
+    shipped.or_else(imported).map_or_else(|| input::read_text(Path::new(typed)), Ok)
 }
 
 impl New {
@@ -99,7 +100,7 @@ impl New {
             rounds: self.rounds.map(usize::from),
             days: self.days,
             both_sides: self.both_sides,
-            scenario: scenario(&self.scenario)?,
+            scenario: scenario(home, &self.scenario)?,
             bids: self.bids,
             draws_to: self.draws_to.as_deref().map(slug),
             as_printed: self.rules.chosen(),

@@ -129,7 +129,8 @@ impl<'a> Courier<'a> {
 
 impl Next {
     pub fn run(self, home: &Home, name: &str) -> Result<Exit> {
-        let scenario = self.scenario.as_deref().map(opening::scenario).transpose()?;
+        let scenario =
+            self.scenario.as_deref().map(|it| opening::scenario(home, it)).transpose()?;
         let Self { pairs, byes, closes, .. } = self;
         let mut wishes = Wishes { pairs, byes, closes, scenario, is_listed: false };
         let (courier, received) = Courier::collect(home, name)?;

@@ -171,14 +171,17 @@ impl Battle {
         let counters = counters.map(|it| self.counter_name(it));
         let mut picks: Vec<Pieces> =
             counters.map(|name| Pieces::new(name.clone(), vec![name])).collect();
-        let mut parties = self.parties(command).into_iter();
-        if let Some(mut party) = parties.find(|party| self.is_ready(party[0])) {
+        let mut parties = self.parties(command);
+        // A garrison's patrol is the one that is out already, if any is.
+        parties.sort_by_key(|it| self.leash(it[0]).is_some() && self.base(it[0]).is_none());
+        if let Some(mut party) = parties.into_iter().find(|party| self.is_ready(party[0])) {
             let owner = Some(self.listed(command).name.clone());
             let title = match self.leash(party[0]) {
                 Some(_) => {
                     party.retain(|&id| !self.is_general(id));
                     party = party.pop().into_iter().collect();
-                    "a patrol".to_owned()
+                    let is_out = party.iter().any(|&id| self.base(id).is_some());
+                    if is_out { "its patrol" } else { "send out a patrol" }.to_owned()
                 }
                 None => count(self.pips(command), "PIP"),
             };

@@ -32,7 +32,7 @@ fn placing(pose: Pose) -> Placing {
 pub fn scene(battle: &Battle, secrets: &Secrets) -> Scene {
     let (width, depth) = (paces(battle.scenario.map.width), paces(battle.scenario.map.depth));
     let rows = Side::BOTH.map(|side| battle.scenario.commands_of(side).count() as i64);
-    let (wide, tall) = (width + 2 * SIDE, TOP + depth + 260 + ROW * rows[1].max(rows[0] + 5));
+    let (wide, tall) = (width + 2 * SIDE, TOP + depth + 260 + ROW * rows[1].max(rows[0] + 6));
     let margin = rect(-SIDE, -TOP, wide, tall).fill("#e4dfd3");
     let ground = group([margin].into_iter().chain(ground::draw(battle))).fill(INK);
     let objective =
@@ -85,11 +85,17 @@ fn legend(battle: &Battle, width: i64, top: i64) -> Vec<Shape> {
         }
     }
     let below = top + ROW * battle.scenario.tribes.len() as i64;
-    let y = below + 3 * ROW + 20;
+    let y = below + 4 * ROW + 20;
     let scale =
         (0..5).map(|step| rect(step * 100, y, 100, 22).fill([INK, "#fff"][step as usize % 2]));
     legend.extend([
         troops::key(below + 10),
+        text(
+            0,
+            below + 3 * ROW,
+            38,
+            "(S) superior, (O) ordinary, (I) inferior, (F) fast, (X) exceptional",
+        ),
         group(scale).stroke(INK, 3),
         text(530, y + 26, 42, "500 paces. North is up; a star marks a general."),
     ]);

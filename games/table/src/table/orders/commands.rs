@@ -172,20 +172,28 @@ impl<'a> Player<'a> {
         names(&commands).into_iter().zip(commands).map(choice).collect()
     }
 
-    pub(super) fn subjects(&self, typed: &str) -> Result<Subjects, Refusal> {
+    /// All that a name can mean, the likeliest first. An event's marker often has its card's name, and
+    /// a module gives a place its commands by a piece that is never drawn.
+    pub(super) fn subjects(&self, typed: &str) -> Result<Vec<Subjects>, Refusal> {
         let typed = typed.trim_end_matches(':').trim_matches(['"', '\u{201c}', '\u{201d}']);
+        if let Some(pile) = self.pile_named(typed) {
+            return Ok(vec![Subjects::Pile(pile)]);
+        }
         let card = |typed: &str| {
             Some(Unit::Card(self.card(typed.trim(), |it| self.may_lift(it)).ok()?.1.number))
         };
-        let cards =
-            || card(typed).map(|it| vec![it]).or_else(|| typed.split(',').map(card).collect());
-        match (self.pile_named(typed), self.pieces(typed)) {
-            (Some(pile), _) => Ok(Subjects::Pile(pile)),
-            (_, Ok(mut pieces)) => {
+        let cards = card(typed).map(|it| vec![it]).or_else(|| typed.split(',').map(card).collect());
+        let unseen = self.pieces_at(typed).into_iter().flatten();
+        let unseen = unseen.filter(|it| it.counter.is_some_and(|it| it.unseen));
+        let others = cards.map(Subjects::Units).into_iter();
+        let others = Vec::from_iter(others.chain(unseen.map(|it| Subjects::pieces(&[it]))));
+        match self.pieces(typed) {
+            Ok(mut pieces) => {
                 pieces.reverse();
-                Ok(Subjects::pieces(&pieces))
+                Ok([Subjects::pieces(&pieces)].into_iter().chain(others).collect())
             }
-            (_, Err(refusal)) => cards().map(Subjects::Units).ok_or(refusal),
+            Err(refusal) if others.is_empty() => Err(refusal),
+            Err(_) => Ok(others),
         }
     }
 
@@ -196,7 +204,7 @@ impl<'a> Player<'a> {
         let (mut readings, mut refusal) = (Vec::new(), None);
         for &at in spaces.iter().rev() {
             match self.subjects(&typed[..at]) {
-                Ok(subjects) => readings.push((subjects, &typed[at + 1..])),
+                Ok(each) => readings.extend(each.into_iter().map(|it| (it, &typed[at + 1..]))),
                 Err(it) => _ = refusal.get_or_insert(it),
             }
         }

@@ -6,6 +6,7 @@ use pbem_ruleset::{Choice, OrderError, Orders};
 use super::commands::{self, Subjects};
 use super::pointing::exactly;
 use super::{Player, cards, typed};
+use crate::table::scenario::stage::Unit;
 use crate::table::scenario::{CounterId, Values, values};
 use crate::table::state::{Seen, Showing};
 
@@ -52,12 +53,16 @@ impl Player<'_> {
             _ if about.eq_ignore_ascii_case("buttons") => return Ok(commands(&Subjects::Toolbar)),
             Ok(pieces) if self.pile_named(about).is_none() || !pieces.is_empty() => pieces,
             found => {
-                return Ok(commands(
-                    &self.subjects(about).map_err(|it| found.err().unwrap_or(it))?,
-                ));
+                let each = self.subjects(about).map_err(|it| found.err().unwrap_or(it))?;
+                return Ok(each.iter().flat_map(commands).collect());
             }
         };
-        let mut choices = Vec::new();
+        let held = self.card(about, |it| self.is_mine(it)).ok();
+        let held =
+            held.filter(|it| it.1.name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(about)));
+        let mut choices = held
+            .map(|it| commands(&Subjects::Units(vec![Unit::Card(it.1.number)])))
+            .unwrap_or_default();
         for seen in pieces.iter().filter(|it| self.may_touch(it)) {
             choices.extend(commands(&Subjects::pieces(std::slice::from_ref(seen))));
             let whereabouts = format!("{} at {}", seen.title(), scenario.place_name(seen.spot));

@@ -82,7 +82,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn pieces_at(&self, place: &str) -> Result<Vec<Seen<'a>>, Refusal> {
+    pub(super) fn pieces_at(&self, place: &str) -> Result<Vec<Seen<'a>>, Refusal> {
         if let Some(cup) = self.pile_named(place).filter(|it| !self.table.in_cup(it).is_empty()) {
             let pieces = self.table.in_cup(&cup).into_iter();
             return Ok(pieces.filter_map(|id| self.table.seen(id, self.outlook)).collect());

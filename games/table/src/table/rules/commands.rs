@@ -2,7 +2,7 @@
 
 use pbem_ruleset::{Line, Refusal, SeatId, Story, data};
 
-use super::acts::{Act, Order};
+use super::acts::{Act, CardChange, Order};
 use crate::table::scenario::{MOST_PIECES, check_text, values};
 use crate::table::state::{Id, Table, some_of};
 
@@ -55,7 +55,13 @@ impl Table {
         if !story.is_told() {
             return of_module.into_iter().try_for_each(|act| self.play_for_module(by, act, story));
         }
-        let subject = piece.and_then(|id| self.in_sight(id)).map(|it| format!(" on {}", it.name()));
+        let subject = piece.and_then(|id| self.in_sight(id)).map(|it| {
+            let is_at_a_place = self.scenario.map(it.spot).own_name(it.spot.point()).is_some();
+            match is_at_a_place && it.counter.is_some_and(|it| it.unseen) {
+                true => format!(" at {}", self.scenario.place_name(it.spot)),
+                false => format!(" on {}", it.name()),
+            }
+        });
         let (mut plain, mut rest, mut marked) = (Story::told(), Story::told(), Vec::new());
         for act in of_module {
             let telling = self.telling(by, &act, &subjects);
@@ -108,6 +114,9 @@ impl Table {
     fn is_bookkeeping(&self, act: &Act) -> bool {
         match act {
             Act::Set { values, .. } => values.keys().all(|it| values::is_inner(it)),
+            Act::Card(CardChange { to: None, facing: None, faces: None, values, .. }) => {
+                values.keys().all(|it| values::is_inner(it))
+            }
             Act::Face { piece, faces } => self.in_sight(*piece).is_some_and(|seen| {
                 let layers = seen.counter.into_iter().flat_map(|it| &it.layers);
                 let was = seen.piece.iter().flat_map(|it| &it.look.faces);

@@ -14,12 +14,12 @@ pub(super) fn tell_changes<'v>(changes: &Values, before: impl Fn(&str) -> &'v st
         Ok(_) => value.to_owned(),
         Err(_) => format!("\"{value}\""),
     };
-    prose::list(changes.iter().map(|(name, value)| {
-        match (name.trim_start_matches('~'), before(name)) {
-            (name, "") => format!("{name} set to {}", spelt(value)),
-            (name, was) => format!("{name} from {} to {}", spelt(was), spelt(value)),
-        }
-    }))
+    let shown = changes.iter().filter(|it| !values::is_inner(it.0));
+    let told = prose::list(shown.map(|(name, value)| match before(name) {
+        "" => format!("{name} set to {}", spelt(value)),
+        was => format!("{name} from {} to {}", spelt(was), spelt(value)),
+    }));
+    if told.is_empty() { "the module's own marks change".to_owned() } else { told }
 }
 
 fn check_changes(changes: &Values, most: usize) -> Result<(), Refusal> {
@@ -43,7 +43,9 @@ impl Table {
         data::within("the number of a piece's values", own.len(), 0..=values::MOST_OF_A_PIECE)?;
         self.tell(&[id], story, || {
             let (place, layer) = (counter.flips(), &counter.layers[counter.flips()]);
-            if changes.keys().eq(&layer.follows) {
+            if changes.keys().filter(|it| !values::is_inner(it)).eq(&layer.follows)
+                && layer.follows.is_some()
+            {
                 let face = self.showing(counter, &piece.look.faces, &own).faces[place];
                 return format!(
                     "flipped to {} at {}",
@@ -65,7 +67,15 @@ impl Table {
         story: &mut Story,
     ) -> Result<(), Refusal> {
         check_changes(changes, values::MOST_OF_THE_TABLE)?;
-        story.tell(|| format!("The table: {}.", tell_changes(changes, |name| self.value(name))));
+        story.tell(|| {
+            let inner = changes.keys().filter(|it| values::is_inner(it)).count();
+            let too = if (1..changes.len()).contains(&inner) {
+                ", and the module's own marks"
+            } else {
+                ""
+            };
+            format!("The table: {}{too}.", tell_changes(changes, |name| self.value(name)))
+        });
         values::change(&mut self.now.values, &self.scenario.values, changes);
         data::within(
             "the number of the table's values",

@@ -94,12 +94,24 @@ pub struct Layer {
     pub first: i32,
     /// Whether its module works out its face, so that it is no step for `flip` to take.
     pub scripted: bool,
+    /// Whether the piece goes by the name of the face that it shows, if this is the layer that flips.
+    pub names: bool,
 }
 
 impl Default for Layer {
     fn default() -> Self {
         let (name, faces, offset, follows) = Default::default();
-        Self { name, faces, start: 1, offset, percent: 100, follows, first: 1, scripted: false }
+        Self {
+            name,
+            faces,
+            start: 1,
+            offset,
+            percent: 100,
+            follows,
+            first: 1,
+            scripted: false,
+            names: false,
+        }
     }
 }
 
@@ -148,7 +160,10 @@ impl Counter {
             && self.art.is_empty())
             || self.level != 0
             || self.unseen
-            || self.layers.iter().any(|it| it.follows.is_some() || it.first != 1 || it.scripted)
+            || self
+                .layers
+                .iter()
+                .any(|it| it.follows.is_some() || it.first != 1 || it.scripted || it.names)
             || self.captions.iter().any(|it| it.follows)
     }
 

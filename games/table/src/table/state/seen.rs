@@ -44,7 +44,7 @@ impl Showing<'_> {
         let (counter, place) = (self.counter, self.counter.flips());
         let layer = &counter.layers[place];
         let face = (layer.faces.len() > 1).then(|| layer.face_name(self.faces[place]));
-        let face = face.filter(|face| counter.name != *face && face != "blank");
+        let face = face.filter(|face| !layer.names && counter.name != *face && face != "blank");
         let captions = counter.captions.iter().zip(&self.captions);
         let captions = captions.filter(|(it, text)| it.follows && !text.trim().is_empty());
         face.into_iter().chain(captions.map(|(_, text)| text.trim().to_owned())).collect()
@@ -66,8 +66,16 @@ impl Seen<'_> {
         Some(if counter.name.is_empty() { &piece.name } else { &counter.name })
     }
 
+    /// For a marker such as one of control, whose other face is another thing.
+    fn face_name(&self) -> Option<String> {
+        let place = self.counter?.flips();
+        let layer = self.counter?.layers.get(place).filter(|it| it.names)?;
+        Some(layer.face_name(self.showing()?.faces[place]))
+    }
+
     pub fn name(&self) -> String {
-        let name = self.counter_name().map_or_else(|| format!("block p{}", self.id), str::to_owned);
+        let name = self.face_name().or_else(|| self.counter_name().map(str::to_owned));
+        let name = name.unwrap_or_else(|| format!("block p{}", self.id));
         if self.label().is_empty() { name } else { format!("{name} ({})", self.label()) }
     }
 
