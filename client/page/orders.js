@@ -151,7 +151,7 @@ function menuOf(page, { title, choices, chosen }, isTitled = false) {
   if (chosen !== null) {
     const setting = element(
       "select",
-      { ariaLabel: title, title: label(choices[chosen]) },
+      { ariaLabel: title },
       choices.map((choice, place) => option(label(choice), choice.order, place === chosen)),
     );
     setting.onchange = () => give(choices[setting.selectedIndex]);
@@ -159,7 +159,8 @@ function menuOf(page, { title, choices, chosen }, isTitled = false) {
       "label",
       { className: "setting" },
       !isTitled && element("span", {}, title),
-      setting,
+      // A select cannot wrap its text, so it lies unseen over words that can.
+      box("chosen", element("div", { ariaHidden: "true" }, label(choices[chosen])), setting),
     );
   }
   const buttons = choices.map((choice) => {
