@@ -142,8 +142,7 @@ impl Api {
                 Ok(Upload::of(&addressed(&game), game.text_from(0).as_bytes()))
             }
             Wanted::Results => {
-                let tournament = home.tournament(&name)?;
-                let meetings = tournament.meetings_in(&home.games_of(&tournament)?);
+                let (tournament, meetings) = home.tournament_with_meetings(&name)?;
                 Ok(Upload::of(&format!("{name}-results.csv"), &tournament.results_csv(&meetings)))
             }
             Wanted::Site { checker, has_art } => {

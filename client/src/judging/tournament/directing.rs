@@ -75,6 +75,12 @@ impl Home {
         tournament.logs().filter_map(|id| names.get(&id)).map(|name| self.game(name)).collect()
     }
 
+    pub fn tournament_with_meetings(&self, name: &str) -> Result<(Tournament, Vec<Meeting>)> {
+        let tournament = self.tournament(name)?;
+        let meetings = tournament.meetings_in(&self.games_of(&tournament)?);
+        Ok((tournament, meetings))
+    }
+
     /// The game that the director means, though its log may be lost.
     pub fn pick_game_of(&self, tournament: &Tournament, typed: Option<&str>) -> Result<Hash> {
         let here = self.pick(typed).and_then(|name| self.game(&name)).map(|it| it.record.game);

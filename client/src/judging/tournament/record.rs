@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use pbem_core::{Hash, Hex, Key, KeyCard, Names};
+use pbem_core::{Hash, Key, KeyCard, Names};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::decisions::{Award, Decision, Edition, Round, Sides, Terms, names_or_none};
 use crate::club::wire::Signed;
@@ -73,7 +72,7 @@ type Onlooker<'a> = &'a mut dyn FnMut(&Tournament, &Decision);
 
 /// Line ends do not count, since a host may change them.
 pub fn hash(text: &str) -> Hash {
-    Hex(Sha256::digest(text.replace('\r', "")).into())
+    pbem_ruleset::hash(&text.replace('\r', ""))
 }
 
 impl Tournament {

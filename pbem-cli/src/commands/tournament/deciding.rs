@@ -108,8 +108,7 @@ impl Decide {
 }
 
 fn announce(home: &Home, name: &str, game: Hash, words: &str) -> Result<()> {
-    let tournament = home.tournament(name)?;
-    let meetings = tournament.meetings_in(&home.games_of(&tournament)?);
+    let (tournament, meetings) = home.tournament_with_meetings(name)?;
     for (meeting, (title, _)) in
         meetings.iter().zip(tournament.titles()).filter(|it| it.0.game == game)
     {

@@ -143,8 +143,7 @@ impl Next {
                 .for_each(|line| note!("{}: {line}", path.display()));
         }
         if self.dry_run {
-            let tournament = home.tournament(name)?;
-            let meetings = tournament.meetings_in(&home.games_of(&tournament)?);
+            let (tournament, meetings) = home.tournament_with_meetings(name)?;
             let (pairs, byes) = tournament.next_round(&meetings, &wishes)?;
             pairs.iter().for_each(|pair| out!("{}", pair.join(" v ")));
             byes.iter().for_each(|player| out!("{player} has a bye."));

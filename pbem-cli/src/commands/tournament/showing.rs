@@ -51,8 +51,7 @@ pub fn status(home: &Home, name: &str, as_json: bool) -> Result<Exit> {
 }
 
 pub fn standings(home: &Home, name: &str, form: Form) -> Result<Exit> {
-    let tournament = home.tournament(name)?;
-    let meetings = tournament.meetings_in(&home.games_of(&tournament)?);
+    let (tournament, meetings) = home.tournament_with_meetings(name)?;
     let table = tournament.standings(&meetings);
     let ending = tournament.ending(&meetings);
     let json = json!({"round": tournament.rounds.len(), "players": table, "ending": ending});
@@ -65,8 +64,8 @@ pub fn standings(home: &Home, name: &str, form: Form) -> Result<Exit> {
 }
 
 pub fn results(home: &Home, name: &str, out: Option<&Path>) -> Result<Exit> {
-    let tournament = home.tournament(name)?;
-    let csv = tournament.results_csv(&tournament.meetings_in(&home.games_of(&tournament)?));
+    let (tournament, meetings) = home.tournament_with_meetings(name)?;
+    let csv = tournament.results_csv(&meetings);
     match out {
         Some(path) => {
             files::check_spare(path, |old| old.starts_with(b"round,game,date,"))?;
@@ -80,9 +79,7 @@ pub fn results(home: &Home, name: &str, out: Option<&Path>) -> Result<Exit> {
 pub fn ratings(home: &Home, sites: &[PathBuf], form: Form) -> Result<Exit> {
     let mut all = Vec::new();
     for name in home.tournament_names() {
-        let tournament = home.tournament(&name)?;
-        let meetings = tournament.meetings_in(&home.games_of(&tournament)?);
-        all.push((tournament, meetings));
+        all.push(home.tournament_with_meetings(&name)?);
     }
     for site in sites {
         let (tournament, Finding { faults, meetings, .. }) = check(site)?;
