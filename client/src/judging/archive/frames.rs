@@ -68,10 +68,7 @@ impl Frames {
         let is_shown = |seq: usize| log.entries().get(seq + 1).is_none_or(|it| !log.is_sequel(it));
         let told = log.retell(&mut |entry, game| camera.shoot(entry, game, is_shown(entry.seq)))?;
         camera.draw();
-        let mut places = Vec::from_iter(camera.places);
-        places.sort_unstable_by_key(|(_, place)| *place);
-        let parts = places.into_iter().map(|(part, _)| part).collect();
-        Ok((Self { parts, views: camera.views }, told))
+        Ok((Self { parts: in_order(camera.places), views: camera.views }, told))
     }
 }
 
@@ -125,12 +122,7 @@ impl Camera<'_> {
             })
             .collect();
         for (view, frames) in self.views.iter_mut().zip(edits) {
-            let mut by_place = |edit| match edit {
-                Edit::Put(part) => Edit::Put(intern(&mut self.places, part)),
-                Edit::Keep(from, length) => Edit::Keep(from, length),
-            };
-            view.frames
-                .extend(frames.into_iter().map(|it| it.into_iter().map(&mut by_place).collect()));
+            view.frames.extend(frames.into_iter().map(|it| by_place(&mut self.places, it)));
         }
         self.undrawn.clear();
     }
@@ -159,4 +151,18 @@ impl View {
 fn intern(places: &mut HashMap<Part, usize>, part: Part) -> usize {
     let next = places.len();
     *places.entry(part).or_insert(next)
+}
+
+pub fn by_place(places: &mut HashMap<Part, usize>, edits: Vec<Edit<Part>>) -> Vec<Edit<usize>> {
+    let by_place = |edit| match edit {
+        Edit::Put(part) => Edit::Put(intern(places, part)),
+        Edit::Keep(from, length) => Edit::Keep(from, length),
+    };
+    edits.into_iter().map(by_place).collect()
+}
+
+pub fn in_order(places: HashMap<Part, usize>) -> Vec<Part> {
+    let mut places = Vec::from_iter(places);
+    places.sort_unstable_by_key(|(_, place)| *place);
+    places.into_iter().map(|(part, _)| part).collect()
 }

@@ -1,6 +1,6 @@
 //! The page of a game that was played in VASSAL. Nothing in it is signed, and it has no log to check.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::html;
@@ -8,6 +8,7 @@ use pbem_ruleset::Outlook;
 use pbem_vassal::{Frame, Replay};
 use serde_json::{Value, json};
 
+use super::frames::{by_place, in_order};
 use super::html::{self, Shell};
 use super::index::{LISTING, Listing};
 use crate::failure::Result;
@@ -63,14 +64,7 @@ impl Film {
                 now.push(Part::Section(section.title));
                 now.extend(section.lines.into_iter().map(Part::Line));
             }
-            let by_place = |edit| match edit {
-                Edit::Put(part) => {
-                    let next = self.places.len();
-                    Edit::Put(*self.places.entry(part).or_insert(next))
-                }
-                Edit::Keep(from, length) => Edit::Keep(from, length),
-            };
-            frames.push(edits(last, &now).into_iter().map(by_place).collect());
+            frames.push(by_place(&mut self.places, edits(last, &now)));
             *last = now;
         }
     }
@@ -82,7 +76,6 @@ pub fn write(home: &Home, files: &[(String, Vec<u8>)], wishes: &Wishes) -> Resul
     let mut easels = [None, None];
     replay.play(wishes.secrets, &mut |frame| film.shoot(frame, &mut easels))?;
     let (steps, titles) = (film.events.len(), ["As an onlooker saw it", "With all its secrets"]);
-    let parts = BTreeMap::from_iter(film.places.iter().map(|(part, place)| (place, part)));
     let views = film.views.iter().take(1 + usize::from(wishes.secrets));
     let data = json!({
         "hasTable": true,
@@ -90,7 +83,7 @@ pub fn write(home: &Home, files: &[(String, Vec<u8>)], wishes: &Wishes) -> Resul
         "events": film.events,
         "explanations": {},
         "positions": {
-            "parts": Vec::from_iter(parts.into_values()),
+            "parts": in_order(film.places),
             "views": Vec::from_iter(views.map(|it| json!({"frames": it.0, "secrets": []}))),
         },
     });
