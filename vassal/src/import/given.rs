@@ -153,9 +153,7 @@ impl Packed<'_> {
                     gallery.add(&name, picture, is_clear(&file));
                 }
                 Err(fault)
-                    if faults < 20
-                        && (!is_stray && media_type(&file).is_some()
-                            || self.build_file.contains(base_name(&name))) =>
+                    if faults < 20 && (!is_stray && media_type(&file).is_some() || is_named()) =>
                 {
                     faults += 1;
                     remarks.leave_out(format!("The picture {:.80}, which {fault}.", plain(&name)));

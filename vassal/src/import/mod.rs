@@ -231,10 +231,10 @@ impl<'a> Importer<'a> {
             None => {
                 let mut kept = self.shelf.catalogues(wanted.map(|it| &*it.0));
                 kept.sort_by_key(|it| !is_version(&it.version));
-                let kept = kept
+                let job = kept
                     .into_iter()
-                    .filter_map(|it| Job::new(read_json(self.shelf, it.source)?, Some(it)).ok());
-                let job = kept.into_iter().find(|it| fits(&it.module));
+                    .filter_map(|it| Job::new(read_json(self.shelf, it.source)?, Some(it)).ok())
+                    .find(|it| fits(&it.module));
                 jobs.push(
                     job.ok_or_else(|| not_imported("a saved game", wanted.map(|it| &*it.0)))?,
                 );

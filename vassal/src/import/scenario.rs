@@ -10,9 +10,8 @@ use serde_json::{Value, json};
 use super::boards::{Map, ground};
 use super::position::Position;
 use super::secrets::{self, Withheld};
-use super::tray::Tray;
+use super::tray::{Tray, art_of};
 use super::{Made, Remarks, cards, counters};
-use crate::files::picture::Picture;
 use crate::files::saved::Saved;
 use crate::files::xml::plain;
 use crate::game::Game;
@@ -199,20 +198,12 @@ pub fn make(
     tidy(&mut data);
     data["maps"] =
         (1..).zip(&maps).filter(is_needed).map(|(_, map)| map.json(module, remarks)).collect();
-    let pictures = add_art(module, &mut data);
+    let pictures = art_of(module, &data);
+    data["art"] = json!(pictures);
     Ok((
         Made { name: name.to_owned(), title, json: checked(&data)?, pieces: count, pictures },
         withheld,
     ))
-}
-
-fn add_art(module: &Module, data: &mut Value) -> BTreeMap<String, Picture> {
-    let named = (RULEBOOK.pictures)(data).into_iter();
-    let pictures = BTreeMap::from_iter(
-        named.filter_map(|(name, _)| Some((name.clone(), module.source.gallery.picture(&name)?))),
-    );
-    data["art"] = json!(pictures);
-    pictures
 }
 
 /// A saved game's maps, none of them private, with the counters of these slots and some more. It has no pieces.
@@ -234,7 +225,7 @@ pub fn bare_scenario(
         map
     };
     data["maps"] = maps.iter().map(public).collect();
-    add_art(module, &mut data);
+    data["art"] = json!(art_of(module, &data));
     Ok(data)
 }
 

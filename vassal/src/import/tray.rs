@@ -7,6 +7,7 @@ use pbem_table::table::{Definition, Kit, RULEBOOK};
 use serde_json::{Value, json};
 
 use super::counters;
+use crate::files::picture::Picture;
 use crate::files::xml::{Element, plain};
 use crate::module::Module;
 use crate::module::library::{Origin, is_slot};
@@ -35,6 +36,14 @@ fn palette<'a>(element: &'a Element, tabs: &[String], found: &mut Vec<(String, &
     let own = Some(plain(element.word("entryName"))).filter(|it| !it.is_empty());
     let tabs = Vec::from_iter(tabs.iter().cloned().chain(own));
     element.children.iter().for_each(|child| palette(child, &tabs, found));
+}
+
+/// Those of the pictures that a scenario names which the module has.
+pub fn art_of(module: &Module, data: &Value) -> BTreeMap<String, Picture> {
+    let named = (RULEBOOK.pictures)(data).into_iter();
+    named
+        .filter_map(|(name, _)| Some((name.clone(), module.source.gallery.picture(&name)?)))
+        .collect()
 }
 
 impl Tray {
@@ -109,10 +118,7 @@ impl Tray {
         let mut slots = BTreeMap::new();
         for slot in &module.library.slots {
             let mut counter = self.counter(module, &slot.id).clone();
-            let named = (RULEBOOK.pictures)(&json!({"counters": [counter]})).into_iter();
-            let art = BTreeMap::from_iter(named.filter_map(|(name, _)| {
-                Some((name.clone(), module.source.gallery.picture(&name)?))
-            }));
+            let art = art_of(module, &json!({"counters": [counter]}));
             if !art.is_empty() {
                 counter["art"] = json!(art);
             }

@@ -11,7 +11,7 @@ use crate::expression::Text;
 use crate::files::sequence::{Fields, list};
 
 /// The action whose name and key are at these places.
-fn action(fields: &Fields, name: usize, key: usize, effect: Effect) -> Action {
+pub fn action(fields: &Fields, name: usize, key: usize, effect: Effect) -> Action {
     let (name, key) = (fields.text(name).to_owned(), Key::read(fields.text(key)));
     Action { name, key, watches: Vec::new(), effect }
 }

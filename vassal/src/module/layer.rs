@@ -1,6 +1,7 @@
 //! The trait that shows one of several pictures. Its state is its level, which is negative when it is off.
 
 use super::Key;
+use super::actions::action;
 use super::effects::{Action, Effect};
 use crate::expression::Text;
 use crate::files::sequence::{Fields, split};
@@ -83,17 +84,11 @@ impl Layer {
             let name = fields.text(name).trim_start_matches('_').to_owned();
             Action { name, key: keys.next(), watches: keys.collect(), effect }
         };
-        let keyed = |fields: &Fields, name: usize, key: usize, effect| Action {
-            name: fields.text(name).to_owned(),
-            key: Key::read(fields.text(key)),
-            watches: Vec::new(),
-            effect,
-        };
         let effects = [Effect::Toggle, Effect::Raise(1), Effect::Raise(-1)].into_iter();
         let mut actions: Vec<_> = if is_oldest(fields) {
             let first = Fields::of(fields.text(1), ';');
             let keys = [(2, first.text(0)), (4, fields.text(3)), (6, fields.text(5))];
-            let reset = keyed(&first, 1, 2, Effect::Reset(first.text(3).into()));
+            let reset = action(&first, 1, 2, Effect::Reset(first.text(3).into()));
             effects
                 .zip(keys)
                 .map(|(it, (name, keys))| lettered(name, keys, 2, it))
@@ -103,12 +98,12 @@ impl Layer {
             let usual = effects.zip([(1, 27), (4, 28), (7, 29)]).map(|(effect, (name, key))| {
                 let modifiers = fields.text(name + 1).parse().unwrap_or(2);
                 match has_whole_keys(fields) {
-                    true => keyed(fields, name, key, effect),
+                    true => action(fields, name, key, effect),
                     false => lettered(name, fields.text(name + 2), modifiers, effect),
                 }
             });
-            let reset = keyed(fields, 10, 11, Effect::Reset(fields.or(12, "1").into()));
-            usual.chain([reset, keyed(fields, 21, 20, Effect::Chance)]).collect()
+            let reset = action(fields, 10, 11, Effect::Reset(fields.or(12, "1").into()));
+            usual.chain([reset, action(fields, 21, 20, Effect::Chance)]).collect()
         };
         if !is_oldest(fields) && fields.is(22) {
             actions.truncate(1);

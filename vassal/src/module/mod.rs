@@ -120,7 +120,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn visit(&mut self, element: &Element, outer: Within) {
-        let (name, value);
+        let value;
         let mut within = outer;
         let class = element.class();
         let window = self.elements.iter().position(|it| std::ptr::eq(*it, element));
@@ -128,8 +128,7 @@ impl Walk<'_> {
         if class == "DrawPile" {
             within.deck = self.decks.iter().position(|it| std::ptr::eq(it.1, element));
         } else if class == "Zone" {
-            name = element.word("name").to_owned();
-            within = Within { zone: Some(&name), ..within };
+            within.zone = Some(element.word("name"));
         } else if matches!(class, "GlobalProperty" | "ZoneProperty")
             || class.ends_with("ScenarioProperty")
         {

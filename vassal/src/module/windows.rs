@@ -116,6 +116,7 @@ impl Deck {
         let (mut decks, mut taken) = (Vec::new(), kept_pile_names());
         for (window, element) in windows_in(root).enumerate() {
             decks.extend(element.within("DrawPile").take(1000).map(|it| {
+                let is_face_down = !matches!(it.word("faceDown"), "Never" | "MenuDefaultUp");
                 let deck = Self {
                     pile: pile_name(&mut taken, it.word("name")),
                     title: it.word("name").to_owned(),
@@ -123,9 +124,8 @@ impl Deck {
                     board: board_of(it).map(str::to_owned),
                     at: ["x", "y"].map(|name| it.number(name).unwrap_or(0)),
                     size: ["width", "height"].map(|name| it.number(name).unwrap_or(40)),
-                    is_face_down: !matches!(it.word("faceDown"), "Never" | "MenuDefaultUp"),
-                    masks: !matches!(it.word("faceDown"), "Never" | "MenuDefaultUp")
-                        && !it.is("drawFaceUp"),
+                    is_face_down,
+                    masks: is_face_down && !it.is("drawFaceUp"),
                     is_mixed: it.word("shuffle") == "Always",
                     feeds: it.word("reshuffleTarget").to_owned(),
                     when_empty: Key::read(it.word("emptyHotkey"))

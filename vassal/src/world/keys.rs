@@ -147,7 +147,7 @@ impl World<'_> {
     }
 
     fn trigger(&mut self, at: usize, trigger: &Trigger) -> Flow<()> {
-        if !trigger.condition.is_empty() && !trigger.condition.holds(&self.view(at))? {
+        if !trigger.condition.holds(&self.view(at))? {
             return Ok(());
         }
         let send = |world: &mut Self, key: &Key| match world.thing(at).lies {

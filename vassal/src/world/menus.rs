@@ -15,7 +15,7 @@ use crate::module::effects::{Action, Change, Effect, Way};
 use crate::module::kind::{Kind, SENT_FROM};
 use crate::module::traits::Nature;
 
-const FORBIDDEN: &str = "the module does not allow it now";
+pub const FORBIDDEN: &str = "the module does not allow it now";
 
 fn texts_of(effect: &Effect) -> Vec<&Text> {
     match effect {

@@ -3,6 +3,7 @@
 use pbem_table::table::stage::{Cover, Lies, Thing, Unit};
 
 use super::World;
+use super::attaching::id_for;
 use super::ground::Site;
 use super::selecting::Spread;
 use crate::expression::{Flow, Meter, Scope, Stop, Text, Value};
@@ -138,9 +139,8 @@ impl World<'_> {
     fn unique_id(&self, at: usize) -> String {
         match self.thing(at) {
             Thing { tag, .. } if !tag.is_empty() => tag.clone(),
-            Thing { unit: Unit::Piece(id), .. } => format!("p{id}"),
-            Thing { unit: Unit::Card(number), .. } => format!("c{number}"),
-            _ => format!("new{at}"),
+            Thing { unit: Unit::New, .. } => format!("new{at}"),
+            Thing { unit, .. } => id_for(*unit),
         }
     }
 
@@ -225,8 +225,8 @@ impl World<'_> {
     }
 
     pub(super) fn label(&self, piece: Subject, place: usize, label: &Label) -> Flow<String> {
-        let (state, typed) = (piece.kind.state(piece.thing, place).trim(), Text::from);
-        let typed = (state != label.first.raw).then(|| typed(state));
+        let state = piece.kind.state(piece.thing, place).trim();
+        let typed = (state != label.first.raw).then(|| Text::from(state));
         let name =
             state.contains("ieceName").then(|| self.name(piece, place + 1, false)).transpose()?;
         let names =

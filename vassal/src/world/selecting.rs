@@ -299,7 +299,7 @@ impl World<'_> {
                 },
                 None => concerns != Ok(false),
             };
-            Ok(fits && (condition.is_empty() || condition.holds(&view)?) && concerns?)
+            Ok(fits && condition.holds(&view)? && concerns?)
         };
         let stand_ins = self.stand_ins(&mut found, &|it| passes(self, it, false))?;
         let (mut verdicts, mut taken) = (Verdicts::new(), BTreeMap::<usize, usize>::new());

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use pbem_ruleset::rolls::COMMENT;
 use pbem_table::table::stage::{Command, Sight};
 
+use super::menus::FORBIDDEN;
 use super::properties::View;
 use super::selecting::Spread;
 use super::starting::due_value;
@@ -62,7 +63,7 @@ impl<'a> World<'a> {
             is_a_die: matches!(&it.jobs[..], [Job::Roll(..), Job::Hotkeys { keys, .. }] if keys.is_empty())
                 && it.key.is_none(),
             barred: match self.is_disabled(it) {
-                Ok(true) => Some("the module does not allow it now".to_owned()),
+                Ok(true) => Some(FORBIDDEN.to_owned()),
                 _ => it.obstacle().map(|it| it.reason()),
             },
         };
@@ -132,10 +133,7 @@ impl<'a> World<'a> {
                         (it.window == button.window || button.window.is_none()) && it.text == *text
                     })
                 };
-                texts
-                    .iter()
-                    .filter_map(|text: &String| named(text))
-                    .try_for_each(|it| self.press(it))
+                texts.iter().filter_map(named).try_for_each(|it| self.press(it))
             }
             Job::Turn { tracker, by } => self.change_turn(&module.toolbars.trackers[*tracker], *by),
             Job::Shuffle(report) => {
