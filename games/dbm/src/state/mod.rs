@@ -117,7 +117,6 @@ pub struct Command {
     /// It counts its losses together with another command's.
     pub merged: bool,
     /// That command, unless it is its senior.
-    #[serde(default)]
     pub merged_with: Option<CommandId>,
     /// It has thrown for the loss of its general.
     pub mourned: bool,
@@ -142,12 +141,9 @@ pub struct Command {
     /// Those still to come on, in order, each with its file.
     pub following: Vec<(Id, usize)>,
     /// The bounds that count against a legion command for holding back.
-    #[serde(default)]
     pub idled: u32,
     /// Since it became active.
-    #[serde(default)]
     pub last_mail: Option<LastMail>,
-    #[serde(default)]
     pub loan: Option<Loan>,
 }
 
@@ -216,10 +212,8 @@ pub struct State {
     pub objective_rolled: bool,
     /// The objective's roll, once revealed.
     pub objective: Option<i64>,
-    #[serde(default)]
     pub melee: Option<Melee>,
     /// Barbarian baggage has reached the far table.
-    #[serde(default)]
     pub overrun: bool,
 }
 

@@ -111,7 +111,6 @@ pub struct State {
     pub volleys: Vec<Volley>,
     pub attacks: Vec<Attack>,
     /// Those of this phase that have been rolled, if their side declares a few at a time.
-    #[serde(default)]
     pub fought: Vec<Attack>,
     /// Gates whose garrisons attacked outward in this phase, with the hex attacked.
     pub sorties: Vec<(Hex, Hex)>,
