@@ -214,7 +214,7 @@ impl Bot {
     }
 
     /// Marches until about `short` of the goal, unless that gets the troops no nearer or no better faced.
-    fn advance(&mut self, party: &[Id], goal: Point, short: i64) -> bool {
+    fn advance(&mut self, party: &[Id], goal: Point, short: i64) {
         let (front, _) = self.battle.frontage(party);
         let pace = self.battle.group_allowance(
             party,
@@ -229,7 +229,7 @@ impl Bot {
         self.order_if(order, |after| {
             let end = after.frontage(party).0;
             !end.at.within(20 * PACE, front.at) || turn(end.facing, front.facing).abs() >= 5
-        })
+        });
     }
 
     fn defend(&mut self) {

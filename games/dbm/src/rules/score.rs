@@ -116,9 +116,7 @@ impl Battle {
             ),
         })
     }
-}
 
-impl Battle {
     pub fn secret_in_words(&self, label: &str, secret: &Secret) -> String {
         if label == OBJECTIVE {
             let objective =

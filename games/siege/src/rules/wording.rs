@@ -130,9 +130,7 @@ impl Siege {
             (Some(gate), _) => gate.title.as_deref().unwrap_or("gate").to_owned(),
             (_, Terrain::Clear | Terrain::Valley | Terrain::Slope) => return hex.to_string(),
             (_, Terrain::BuiltUp) => "houses".to_owned(),
-            (_, Terrain::Fortress) if landmark().is_some() => {
-                format!("{} fortress", landmark().map_or("", |title| title))
-            }
+            (_, Terrain::Fortress) if let Some(title) = landmark() => format!("{title} fortress"),
             (_, Terrain::Edifice) => match (landmark(), self.map().area_at(hex)) {
                 (Some(title), _) => title.to_string(),
                 (_, Some(area)) => format!("halls of {}", self.area_in_words(area)),

@@ -113,6 +113,12 @@ pub struct Blow {
     pub melee: Option<Struck>,
 }
 
+impl Blow {
+    pub fn withdrawal(&self, back: bool) -> Withdrawal {
+        Withdrawal { pinned: self.melee.as_ref().is_some_and(|it| it.pinned), back, to: None }
+    }
+}
+
 /// What follows from a melee roll besides the losses.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Struck {

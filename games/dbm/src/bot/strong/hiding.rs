@@ -70,12 +70,10 @@ impl Bot<'_> {
     /// The impetuous across the whole front, the fastest first; and baggage that may have to
     /// get away straight behind the general.
     fn files(&self, tribe: CommandId) -> String {
-        let (battle, listed) = (&self.battle, self.battle.listed(tribe));
+        let battle = &self.battle;
         let mut files: Vec<Vec<Id>> = vec![Vec::new(); battle.scenario.file.hidden.files];
         let middle = files.len() / 2;
-        let living = || {
-            listed.elements.clone().filter(|&id| battle.is_in_play(id) && !battle.is_general(id))
-        };
+        let living = || battle.living(tribe).filter(|&id| !battle.is_general(id));
         let wagons = living().filter(|&id| battle.class(id) == Class::Baggage);
         if self.worth.is_migrating() {
             files[middle].extend(wagons);

@@ -99,7 +99,7 @@ impl Siege {
     /// Whether standing orders hold the hex where retreat is a matter of choice.
     pub fn stands_by_default(&self, blow: &Blow) -> bool {
         let cornered = || {
-            let terms = self.withdrawal(blow, false);
+            let terms = blow.withdrawal(false);
             blow.victims.iter().any(|&unit| self.escapes(unit, terms).is_empty())
         };
         match self.standing_of_victims(blow) {
@@ -229,7 +229,7 @@ impl Siege {
             };
             news.push((unit, format!("are {fate}")));
         }
-        let withdrawal = Withdrawal { to, ..self.withdrawal(&blow, effect.back) };
+        let withdrawal = Withdrawal { to, ..blow.withdrawal(effect.back) };
         let from_above = blow.melee.as_ref().is_some_and(|melee| melee.from_above);
         for &unit in blow.victims.iter().filter(|_| blow.melee.is_some()) {
             let driven = effect.back || !holds && toll.fates.iter().any(|it| it.0 == unit);

@@ -18,15 +18,11 @@ pub struct Escape {
 }
 
 impl Siege {
-    pub fn withdrawal(&self, blow: &Blow, back: bool) -> Withdrawal {
-        Withdrawal { pinned: blow.melee.as_ref().is_some_and(|it| it.pinned), back, to: None }
-    }
-
     /// The hexes among which the owner of a blow's victims may choose.
     pub fn retreat_hexes(&self, blow: &Blow, back: bool) -> Vec<Hex> {
         let driven = blow.melee.is_some() && (blow.effect.back || blow.effect.disrupted > 0);
         let victims = blow.victims.iter().filter(|_| driven);
-        let escapes = victims.flat_map(|&unit| self.escapes(unit, self.withdrawal(blow, back)));
+        let escapes = victims.flat_map(|&unit| self.escapes(unit, blow.withdrawal(back)));
         let mut hexes: Vec<Hex> = escapes.map(|escape| escape.end).collect();
         hexes.sort();
         hexes.dedup();

@@ -46,7 +46,7 @@ impl Siege {
             Work::Disband => self.check_whole_testudo(units).and(self.check_commanded(units)),
             Work::Leave => self.check_leaving(units, hex),
         }?;
-        for &unit in self.payers(units, work).iter() {
+        for unit in self.payers(units, work) {
             self.check_free(unit)?;
             let (cost, left) = (self.work_cost(work), self.points_left(unit));
             if cost > left {
