@@ -51,6 +51,21 @@ fn sealed_bids_settle_the_sides_of_a_refereed_scenario_and_the_point_follows_the
 }
 
 #[test]
+fn a_game_whose_bids_end_late_is_told_its_own_rounds_closing_date() {
+    let (circle, director) = opened(3, "--scenario rebellion --bids open --system round-robin");
+    director.ok("tournament next --out out --pair p01,p02 --closes 2099-01-01");
+    let [first, second] = seat(&circle, "cup-r1-1-bids");
+    director.ok("tournament next --out out --closes 2099-02-02");
+    first.ok("do 'role romans for 1 VP'");
+    first.mail("turn.pbem", &second);
+    second.ok("do 'role judeans'");
+    second.ok("send --file in/bids.pbem");
+    director.ok("tournament send in --out out").says("the sides are settled");
+    seat(&circle, "cup-r1-1");
+    first.ok("log --game cup-r1-1").says("closes on 1 January 2099");
+}
+
+#[test]
 fn at_a_table_the_point_goes_to_whoever_took_the_side_in_play() {
     for (first_takes, second_takes, winner) in [("blue", "red", "p01"), ("red", "blue", "p02")] {
         let (circle, director) = opened(2, "--scenario mill-ford --bids sealed --draws-to blue");

@@ -55,8 +55,8 @@ export class GamePage {
   files = box("text");
   level = Object.assign(
     choice([
-      ["strong", "Strong suggestions"],
-      ["easy", "Simple suggestions"],
+      ["strong", "Suggest like an expert"],
+      ["easy", "Suggest like a beginner"],
     ]),
     {
       ariaLabel: "How well Suggest plays",
@@ -144,7 +144,7 @@ export class GamePage {
       clubPanel(game, () => this.reload(false)),
       deputyPanel(this),
       game.hasEvidence && !game.isReferee && evidencePanel(game.name),
-      paragraph(game.credits, "quiet"),
+      paragraph(game.credits, "quiet credits"),
     );
     fill(
       this.files,

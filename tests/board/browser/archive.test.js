@@ -67,7 +67,7 @@ for (const scenario of SCENARIOS) {
         );
       }
     }
-    await page.locator("button.roll").first().click();
+    await page.locator("button.roll .thrown").first().click();
     assert.match(await page.locator("dialog").innerText(), /Result[^]*Why nobody could choose it/);
     assert.deepEqual(requests, [address.href]);
   });

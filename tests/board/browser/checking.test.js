@@ -75,7 +75,7 @@ clubTest(
     writeFileSync(club.path("boast.html"), released.replaceAll(outcome.text, "Nobody won."));
     await judge.drop(club.path("boast.html"));
     await judge.page.locator(".result", { hasText: outcome.text }).waitFor();
-    await judge.page.locator("button.roll").first().click();
+    await judge.page.locator("button.roll .thrown").first().click();
     await judge.page.getByText("Why nobody could choose it").waitFor();
     await judge.click("Close");
     writeFileSync(club.path("edited.html"), released.replace(/("at":")2/g, "$11"));

@@ -19,7 +19,7 @@ async function hideTheTribes(bob) {
 }
 
 async function putOutAPatrol(alice) {
-  await alice.click(/a patrol/);
+  await alice.click(/(a|its) patrol/);
   const [gate] = await alice.marked("reach");
   await alice.clickAt(gate);
   assert.equal((await alice.drafted()).length, 1);
@@ -108,7 +108,7 @@ clubTest("two players go from empty homes to a combat", async (club) => {
   );
   for (const name of ["alice", "bob"])
     assert.equal(JSON.parse(club.run(name, "verify", game, "--json")).verdict, "sound");
-  await combat.first().click();
+  await combat.first().locator(".thrown").click();
   assert.match(await alice.text("dialog"), /Result[^]*Chance of that result\s+\d+ in 36/);
 });
 
@@ -166,7 +166,7 @@ clubTest("the Roman swaps two PIP dice", async (club) => {
 clubTest("the Roman posts a defender on a wall", async (club) => {
   const alice = await club.player("alice");
   await alice.start({ scenario: "blood-on-the-snow", side: "romans" });
-  await alice.click(/a patrol/);
+  await alice.click(/(a|its) patrol/);
   const post = alice.field("On the walls");
   await post.selectOption({ index: 1 });
   await alice.settle();

@@ -3,7 +3,7 @@
 //! Every start is signed and put by in one file, where nothing sends it. The record then names them,
 //! which is the step that counts. Only after that do they become the home's games.
 
-use pbem_core::{Decision as Ruling, Invited, Log, Scenario};
+use pbem_core::{Decision as Ruling, Hash, Invited, Log, Scenario};
 use serde_json::json;
 
 use super::directing::record_of;
@@ -204,7 +204,10 @@ impl Tournament {
         }
         sentences
             .extend(self.terms.draws_to.iter().map(|side| format!("A draw counts for {side}.")));
-        let closes = self.rounds.last().and_then(|round| round.closes).map(date);
+        let paired = self.sides.get(&game.record.game).map_or(game.record.game, |it| it.bidding);
+        let is_it = |(id, _): &(Hash, _)| [paired, game.record.game].contains(id);
+        let round = self.rounds.iter().find(|round| round.games.iter().any(is_it));
+        let closes = round.and_then(|round| round.closes).map(date);
         sentences.extend(closes.map(|day| format!("The round closes on {day}.")));
         (!sentences.is_empty()).then(|| self.spelling().spell(&sentences.join(" ")))
     }

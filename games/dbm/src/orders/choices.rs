@@ -72,7 +72,8 @@ impl Battle {
     /// An order to troops that has led to `after`, as yet with no words, and where it leaves their front.
     pub fn priced(&self, after: &Self, ids: &[Id], order: String) -> (Choice, Option<Pose>) {
         let command = self.command_of(ids[0]);
-        let cost = Some(count(self.pips(command) - after.pips(command), "PIP"));
+        let cost = (!matches!(self.state.phase, Phase::SetUp(_)))
+            .then(|| count(self.pips(command) - after.pips(command), "PIP"));
         let end = after.base(ids[0]).map(|_| after.frontage(ids).0);
         let (units, spot) = (self.scenario.each_name(ids), end.map(|end| spot(end.at)));
         (Choice { order, cost, units, spot, ..Choice::default() }, end)

@@ -4,7 +4,6 @@ use pbem_ruleset::prose::list;
 use pbem_ruleset::{Rules, Waiting};
 
 use crate::rules::morale::in_wholes;
-use crate::scenario::geometry::paces;
 use crate::scenario::{Class, CommandId, Fate, Going, Grade, Id, Objective, Side};
 use crate::state::{Battle, Phase, Weather};
 
@@ -86,10 +85,7 @@ Side::Barbarians => format!("The ice has not held for the {}, so there is nothin
             kind.factors[0], kind.factors[1]
         )];
         let pace = kind.moves[Going::Good as usize];
-        let fogbound = paces(self.allowance(id, Going::Good));
-        let in_fog =
-            if fogbound < pace { format!(", but {fogbound} in this fog") } else { String::new() };
-        facts.extend((pace > 0).then(|| format!("moves {pace} paces{in_fog}")));
+        facts.extend((pace > 0).then(|| format!("moves {pace} paces")));
         facts.extend((kind.range > 0).then(|| format!("shoots {}", kind.range)));
         facts.extend(self.is_impetuous(id).then(|| "advances unbidden".to_owned()));
         let is_prey = |&(class, _): &(Class, &str)| {

@@ -155,20 +155,23 @@ impl Battle {
         };
         let titled = |key: &String| self.named(key).map_or("", |it| &self.listed(it).name);
         let (words, about) = match order {
-            StandingOrder::Messengers(on) => {
-                switch("messengers", *on, "send messengers whenever allowed", "send no messengers")
-            }
+            StandingOrder::Messengers(on) => switch(
+                "messengers",
+                *on,
+                "send messengers for help once the alarm is raised",
+                "send no messengers",
+            ),
             StandingOrder::Decimate(on) => switch(
                 "decimate",
                 *on,
-                "give up an element to replace a dead messenger",
-                "give up no element for a dead messenger",
+                "if the dice kill a messenger, use up an element to send another",
+                "if the dice kill a messenger, send no other",
             ),
             StandingOrder::Wake(on) => switch(
                 "wake",
                 *on,
                 "become active as soon as the Magister is alerted",
-                "stay inactive until you choose to `wake` it",
+                "stay inactive until you order it out",
             ),
             StandingOrder::ChargeMounted(on) => switch(
                 "charge-mounted",
@@ -193,7 +196,7 @@ impl Battle {
             }
             StandingOrder::Expendable(element) => (
                 format!("forfeit {element}"),
-                format!("give up {} for a dead messenger", called(element)),
+                format!("use up {} for another messenger", called(element)),
             ),
             StandingOrder::Summon(keys) if keys.is_empty() => pick(
                 "summon all",
@@ -204,17 +207,17 @@ impl Battle {
                 format!("send only for {}, in that order", list(keys.iter().map(titled))),
             ),
             StandingOrder::Combats(CombatOrder::Best) => {
-                pick("combats best", "in this side's bounds, fight the best odds first")
+                pick("combats best", "in this side's own turns, fight the best odds first")
             }
             StandingOrder::Combats(CombatOrder::West) => {
-                pick("combats west", "in this side's bounds, fight from west to east")
+                pick("combats west", "in this side's own turns, fight from west to east")
             }
             StandingOrder::Combats(CombatOrder::East) => {
-                pick("combats east", "in this side's bounds, fight from east to west")
+                pick("combats east", "in this side's own turns, fight from east to west")
             }
             StandingOrder::Combats(CombatOrder::Ask) => pick(
                 "combats ask",
-                "in this side's bounds, pick each combat after seeing the last, at two more mails a pick",
+                "in this side's own turns, pick each combat after seeing the last, at two more mails a pick",
             ),
             StandingOrder::Aim(Quarry::Nearest) => {
                 pick("aim nearest", "ballistae shoot at the nearest enemy")

@@ -41,7 +41,12 @@ impl pbem_ruleset::Scenery for Battle {
         kinds
             .sort_by_cached_key(|&id| (self.class(id), &self.kind(id).name, self.is_impetuous(id)));
         kinds.dedup_by_key(|id| (&self.kind(*id).name, self.is_impetuous(*id)));
-        let lines = kinds.into_iter().map(|id| format!("{}.", self.type_in_words(id))).collect();
+        let alike = kinds.chunk_by(|&a, &b| self.kind(a).name == self.kind(b).name);
+        let line = |ids: &[Id]| {
+            let some = if ids.len() > 1 { " Some advance unbidden." } else { "" };
+            format!("{}.{some}", self.type_in_words(ids[0]))
+        };
+        let lines = alike.map(line).collect();
         sections.push(Section { title: "Troop types".to_owned(), lines });
         sections
     }

@@ -252,3 +252,21 @@ fn each_seat_orders_its_own_and_idle_seats_are_skipped() {
     game.orders(&["cohors2 sally", "done"]);
     assert_eq!(game.0.rules.waiting(), Waiting::Dice { seat: 5, answerer: 0 });
 }
+
+#[test]
+fn a_patrol_is_offered_before_the_garrison_and_only_the_ground_within_its_leash() {
+    let mut game = Game::asleep(Romans);
+    game.orders(&["P2 patrol north"]);
+    let mut in_hand = |units: &[&str]| {
+        let units = units.iter().map(|it| it.to_string()).collect();
+        let selection = pbem_ruleset::pointing::Selection { units, ..Default::default() };
+        game.battle().in_hand(&selection, &Default::default()).unwrap()
+    };
+    let picks = in_hand(&[]).picks;
+    assert!(picks.iter().any(|it| it.title == "its patrol" && it.units == ["P2"]));
+    // The fort's north wall is at 520, and the leash is 100 paces.
+    let reach = in_hand(&["P2"]).reach;
+    let ys = reach.trim_matches(['M', 'Z']).split('L').map(|it| it.split_once(' ').unwrap().1);
+    let north = ys.map(|it| it.parse::<i32>().unwrap()).min().unwrap();
+    assert!((418..430).contains(&north), "{north}");
+}

@@ -1,10 +1,10 @@
 //! From a pointer to an order. Each gesture has a few readings, and the first legal one is taken.
 
-use pbem_ruleset::pointing::{Aim, Pointer, Selection};
+use pbem_ruleset::pointing::{Aim, Pointer, Selection, outline};
 use pbem_ruleset::prose::count;
 use pbem_ruleset::{Choice, OrderError, first_that_works};
 
-use super::{TURN, WHEEL_LEFT, circle, footprint, spot};
+use super::{TURN, WHEEL_LEFT, footprint, spot};
 use crate::rules::contact::Edge;
 use crate::scenario::Id;
 use crate::scenario::geometry::{Base, HALF, PACE, Point, WIDTH, paces, turn};
@@ -20,6 +20,10 @@ const ODDS_SHOWN: usize = 4;
 
 fn point((x, y): (i32, i32)) -> Point {
     Point::paces([x.into(), y.into()])
+}
+
+fn circle(centre: Point, radius: i64) -> String {
+    outline((0..24).map(|step| spot(centre.moved(15 * step, radius))))
 }
 
 impl Battle {

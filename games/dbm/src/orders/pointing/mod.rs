@@ -28,10 +28,6 @@ fn footprint(base: &Base) -> String {
     outline(base.corners().map(spot))
 }
 
-fn circle(centre: Point, radius: i64) -> String {
-    outline((0..24).map(|step| spot(centre.moved(15 * step, radius))))
-}
-
 impl Battle {
     pub fn in_hand(
         &self,
@@ -256,7 +252,7 @@ impl Battle {
         let how = match (ids, self.base(ids[0])) {
             (_, None) => "Press where they are to march to",
             ([_], _) => {
-                "Press where it is to march or charge. Dragging keeps its facing, unless you turn it first"
+                "Press where it is to march or charge. Dragging keeps its facing, and dragging its ring turns it"
             }
             _ => {
                 "Press where they are to move or charge, or drag them. Drag a ring at a corner to wheel"
@@ -266,6 +262,11 @@ impl Battle {
             Phase::SetUp(_) => format!("{how}."),
             _ => format!("{pips} left. {how}."),
         });
+        let most = paces(self.allowance(ids[0], Going::Good));
+        let is_fogbound = most < self.kind(ids[0]).moves[Going::Good as usize];
+        handling
+            .notes
+            .extend(is_fogbound.then(|| format!("The fog holds a move to {most} paces.")));
         handling.is_live = true;
         handling.can_turn = ids.len() == 1 && self.base(ids[0]).is_some();
         handling.reach = self.reach(ids);
@@ -326,7 +327,12 @@ impl Battle {
             return heads.map(|head| footprint(&head)).collect();
         };
         if let [id] = ids {
-            return circle(base.centre, self.allowance(*id, self.scenario.map.going(base)));
+            let most = self.allowance(*id, self.scenario.map.going(base));
+            let rim = |step: i64| {
+                let ends = (1..=20).map(|part| base.centre.moved(15 * step, most * part / 20));
+                ends.take_while(|&it| self.is_within_leash(*id, it)).last().unwrap_or(base.centre)
+            };
+            return outline((0..24).map(rim).map(spot));
         }
         let corner = |end: Option<Battle>, side: i64| {
             spot(end.map_or(front, |it| it.frontage(ids).0).point(side * half, 0))

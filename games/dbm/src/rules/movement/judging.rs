@@ -5,7 +5,7 @@ use pbem_ruleset::prose::count;
 
 use super::{Manner, Move, Path, Trace};
 use crate::rules::contact::Edge;
-use crate::scenario::geometry::{Base, HALF, PACE, Pose, SLACK, TOUCH, paces, turn};
+use crate::scenario::geometry::{Base, HALF, PACE, Point, Pose, SLACK, TOUCH, paces, turn};
 use crate::scenario::{Class, Id, Role, Side, WorksId};
 use crate::state::{Battle, Place};
 
@@ -223,12 +223,20 @@ impl Battle {
         listed.home.filter(|_| listed.role == Role::Militia || !self.command(command).active)
     }
 
+    /// One that is too far from home already may go no further.
+    pub fn is_within_leash(&self, id: Id, at: Point) -> bool {
+        self.leash(id).is_none_or(|home| {
+            let out = |at| self.walls(home).distance_to(at);
+            let now = self.base(id).map_or(0, |it| out(it.pose.at));
+            out(at) <= (self.scenario.file.response.leash * PACE).max(now) + SLACK
+        })
+    }
+
     fn check_leash(&self, ends: &[(Id, Base)]) -> Result<(), Refusal> {
         let response = &self.scenario.file.response;
         for (id, end) in ends {
             let Some(home) = self.leash(*id) else { continue };
-            let out = |base: &Base| self.walls(home).distance_to(base.pose.at);
-            if out(end) > (response.leash * PACE).max(self.base(*id).map_or(0, out)) + SLACK {
+            if !self.is_within_leash(*id, end.pose.at) {
                 let (name, works) = (self.name(*id), &self.scenario.map.works[home].name);
                 return Err(Refusal::rule(
                     "Leash",
