@@ -101,8 +101,7 @@ export async function giveOrder(page, typed, more = "") {
 /** Gives the words to add, or none if he thinks better of it. @param {Lack} lack @param {string} reason @returns {Promise<string>} */
 function askFor(lack, reason) {
   return new Promise((resolve) => {
-    let added = "";
-    const add = (/** @type {string} */ words) => () => (added = words);
+    const add = (/** @type {string} */ words) => () => resolve(words);
     const asked = "answer" in lack && answerField(lack.answer);
     const byHand = "consent" in lack && lack.consent.canDoWithout;
     const shown = asked
@@ -113,7 +112,7 @@ function askFor(lack, reason) {
           "Let them see it": add(" --agree"),
           ...(byHand ? { "Just move it": add(" by hand") } : {}),
         });
-    shown.addEventListener("close", () => resolve(added));
+    shown.addEventListener("close", () => resolve(""));
     if (asked) asked.answer.select();
   });
 }
