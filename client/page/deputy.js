@@ -20,7 +20,7 @@ export function deputyPanel(page) {
   const save = () => ask("deputy-file", { on: page.seen }).then(downloadFile);
   const about = hasDeputy
     ? "Another computer, your deputy, rolls dice in your place. Give it its file, for \u201cpbem deputy import\u201d, and have the others copy their turns to its mailbox. Keep the file from them: it would let them foresee their dice."
-    : "A deputy is a computer that is always on, and rolls dice for the others while you are away. It can give no order and read no secret. A club does this with no set-up.";
+    : "A deputy is a computer that is always on, and rolls dice for the others while you are away. It can give no order and read no secret. A club, which is a web site that carries turns, does this with no set-up.";
   const actions = hasDeputy
     ? [button("Download its file", () => save().catch(complain)), draft("End the deputy", "end")]
     : [draft("Name a deputy", "appoint")];

@@ -41,7 +41,7 @@ export function ordersPanel(page) {
       element(
         "p",
         { className: "barred" },
-        element("strong", {}, `${capital(order)}: `),
+        element("strong", {}, `\u201c${capital(order)}\u201d is not allowed. `),
         sentence(reason),
       ),
     ),
@@ -98,7 +98,11 @@ function picksOf(page, picks) {
   for (const { owner, title, units } of picks) {
     const isAlone = owner !== null && picks.filter((other) => other.owner === owner).length === 1;
     const [row, words] = isAlone ? [null, `${owner}: ${title}`] : [owner, title];
-    const chip = button(capital(words), () => page.selection.fetch(units));
+    const chip = button(capital(words), () => {
+      page.selection.fetch(units);
+      // On a phone, what to do with them is at the top, behind the map.
+      scrollTo(0, 0);
+    });
     rows.set(row, [...(rows.get(row) ?? []), pointing(page, units, chip)]);
   }
   return box(

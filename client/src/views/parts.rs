@@ -43,6 +43,12 @@ pub fn position(game: &Game, viewer: &Viewer, easel: &mut Easel) -> Vec<Part> {
         }
     }
     let mut parts = but_secrets(sight, game.clock(), easel);
+    // A table's lines are its players' own words.
+    for part in parts.iter_mut().filter(|_| !game.has_pieces()) {
+        if let Part::Line(line) = part {
+            *line = names.spell(line);
+        }
+    }
     parts.extend(game.secrets(viewer).into_iter().map(|it| Part::Secret(it.into())));
     parts
 }

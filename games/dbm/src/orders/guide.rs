@@ -122,7 +122,7 @@ impl Battle {
                 ahead,
                 Guide::say(
                     "March",
-                    "Now press twice on where they are to go. Each order costs a PIP or more.",
+                    "Now press twice on where they are to go. Most orders cost a PIP or more.",
                 ),
             ),
             (charge, _) => (

@@ -223,7 +223,7 @@ impl Battle {
                 pick("aim nearest", "ballistae shoot at the nearest enemy")
             }
             StandingOrder::Aim(Quarry::Weakest) => {
-                pick("aim weakest", "ballistae shoot at the enemy with the lowest factor")
+                pick("aim weakest", "ballistae shoot at the enemy that fights worst")
             }
             StandingOrder::Aim(Quarry::General) => {
                 pick("aim general", "ballistae shoot at a general if they can")

@@ -65,7 +65,7 @@ impl Battle {
             let secret = secrets.get(&self.counter_label(counter));
             let truth = secret
                 .map_or("", |secret| if secret.value == true { " (real)" } else { " (dummy)" });
-            let verb = if state.active { "at" } else { "will enter at" };
+            let verb = if state.active { "at the spot" } else { "will enter at the spot" };
             lines.push(format!(
                 "  Counter {}{truth} {verb} {}",
                 self.counter_name(counter),

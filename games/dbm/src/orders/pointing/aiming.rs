@@ -6,6 +6,7 @@ use pbem_ruleset::{Choice, OrderError, first_that_works};
 
 use super::{TURN, WHEEL_LEFT, footprint, spot};
 use crate::rules::contact::Edge;
+use crate::rules::telling::compass;
 use crate::scenario::Id;
 use crate::scenario::geometry::{Base, HALF, PACE, Point, WIDTH, paces, turn};
 use crate::state::{Battle, Place};
@@ -229,7 +230,7 @@ impl Battle {
         let (choice, end) = self.priced(&after, ids, self.order_for(ids, action));
         let mut about = match (action.split_once(' '), end) {
             (Some(("march" | "to", _)), Some(end)) => {
-                format!("march to the spot {}, facing {}°", end.at, end.facing)
+                format!("march here, facing {}", compass(end.facing))
             }
             (Some(("ahead" | "back", _)), _) => format!("{action} paces"),
             (Some(("wheel" | "face", _)), _) => format!("{action}°"),

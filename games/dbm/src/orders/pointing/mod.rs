@@ -85,7 +85,7 @@ impl Battle {
         let elements = (0..self.scenario.roll.len())
             .filter(|&id| self.is_ready(id) && (is_paid(id) || led.contains(&id)));
         let has_pips = self.own_commands().into_iter().any(|it| self.pips(it) > 0);
-        let cost = if has_pips { " Each order costs a PIP or more." } else { "" };
+        let cost = if has_pips { " Most orders cost a PIP or more." } else { "" };
         let ready: Vec<String> = (counters.map(|it| self.counter_name(it)))
             .chain(elements.map(|id| self.name(id).to_owned()))
             .collect();
