@@ -58,7 +58,12 @@ impl Send {
         let (home, seen) = which.look()?;
         let heard = home.catch_up(Some(seen.record.game))?;
         let game = home.game(&seen.name)?;
-        if game.log.head() != seen.log.head()
+        // Another `send` in this home may have signed the turn just now, which is no news.
+        let since = game.log.entries().get(seen.log.entries().len()..).unwrap_or_default();
+        let is_own = heard.arrivals.is_empty()
+            && !since.is_empty()
+            && since.iter().all(|it| it.by == game.record.seat);
+        if game.log.head() != seen.log.head() && !is_own
             || heard.failures.iter().any(|it| it.exit == Exit::Evidence)
         {
             receive::report(&home, &heard, false)?;
