@@ -5,23 +5,13 @@ use std::path::PathBuf;
 use pbem_core::{Game, Hint, Invitation, KeyCard, Log, Seat, advice};
 
 use crate::failure::{Failure, Result};
-use crate::records::{Home, LockedHome, MyGame};
+use crate::records::{LockedHome, MyGame};
 use crate::text::slug;
 
 pub struct Started {
     pub game: MyGame,
     /// Whether the home's key was made just now.
     pub new_key: bool,
-}
-
-impl Home {
-    /// Has a start name a deputy, if the player's club is to be one.
-    pub(crate) fn with_club_as_deputy(&self, mut invitation: Invitation) -> Result<Invitation> {
-        let club = self.club()?.filter(|it| it.code.is_some() && it.is_private());
-        invitation.club = club.map(|club| club.id());
-        invitation.deputy |= invitation.club.is_some();
-        Ok(invitation)
-    }
 }
 
 impl LockedHome<'_> {
@@ -52,6 +42,14 @@ impl LockedHome<'_> {
         let mut started = self.start(name, self.with_club_as_deputy(invitation)?)?;
         started.game.berth = self.enrol(started.game.record.game)?;
         Ok(started)
+    }
+
+    /// Has a start name a deputy, if the player's club is to be one.
+    pub(crate) fn with_club_as_deputy(&self, mut invitation: Invitation) -> Result<Invitation> {
+        let club = self.club()?.filter(|it| it.code.is_some() && it.is_private());
+        invitation.club = club.map(|club| club.id());
+        invitation.deputy |= invitation.club.is_some();
+        Ok(invitation)
     }
 
     /// Takes a seat. The `join` itself is signed with the player's first turn.

@@ -5,11 +5,11 @@ use pbem_core::{Invited, Key, Log, Scenario};
 use crate::actions::Conditions;
 use crate::failure::{Failure, Result};
 use crate::records::cards::NamedCard;
-use crate::records::{Home, LockedHome, MyGame};
+use crate::records::{LockedHome, MyGame};
 
 /// Every game is signed before any is stored, so that one which cannot start leaves no round half done.
 pub struct Starter<'a> {
-    pub home: &'a Home,
+    pub home: &'a LockedHome<'a>,
     /// The director's.
     pub key: &'a Key,
     pub conditions: Conditions,

@@ -4,7 +4,6 @@
 //! which is the step that counts. Only after that do they become the home's games.
 
 use pbem_core::{Decision as Ruling, Hash, Invited, Log, Scenario};
-use rayon::prelude::*;
 use serde_json::json;
 
 use super::directing::record_of;
@@ -54,42 +53,13 @@ impl Home {
         Ok(false)
     }
 
-    /// With no `sides`, each player is a side of his own.
-    pub(super) fn sign_start(
-        &self,
-        tournament: &Tournament,
-        title: &str,
-        scenario: &Scenario,
-        players: &[String; 2],
-        sides: Vec<String>,
-    ) -> Result<Log> {
-        let (me, mut sides, mut seats) = (self.me()?, sides.into_iter(), Vec::new());
-        for name in players {
-            let (mut seat, entrant) =
-                (Invited::new(name), &tournament.entrants[tournament.place_of(name)?]);
-            seat.card = Some(entrant.card());
-            seat.display = Some(entrant.typed_name.clone()).filter(|typed| typed != name);
-            seat.side = sides.next().or(Some(name.clone()));
-            seats.push(seat);
-        }
-        let is_playing = seats.iter().any(|it| it.card == Some(me.card));
-        let holder = tournament.terms.assistant.as_ref().filter(|_| is_playing).unwrap_or(&me);
-        let mut referee =
-            Invited::new(if players.contains(&holder.name) { "referee" } else { &holder.name });
-        referee.card = Some(holder.card);
-        let days = tournament.terms.days;
-        let conditions = Conditions { days, together: true, ..Conditions::default() };
-        let starter =
-            Starter { home: self, key: self.key()?, conditions, roster: &[], is_by_post: true };
-        starter.sign(title, scenario.clone(), referee, &seats)
-    }
-
     /// Those put by that the record names.
     fn starts(&self, name: &str, tournament: &Tournament) -> Result<Vec<Log>> {
         let texts: Option<Vec<String>> = self.read_json(&starts_of(name), "Delete it.")?;
-        let logs =
-            texts.unwrap_or_default().into_par_iter().map(|it| Ok(Log::told(it.as_bytes())?));
-        let mut logs = logs.collect::<Result<Vec<_>>>()?;
+        let mut logs = Vec::new();
+        for text in texts.unwrap_or_default() {
+            logs.push(Log::told(text.as_bytes())?);
+        }
         logs.retain(|log| tournament.games().any(|(id, _)| *id == log.game().id()));
         Ok(logs)
     }
@@ -119,7 +89,7 @@ impl LockedHome<'_> {
         let (mut tournament, games) = self.learn_from_games(name)?;
         let (pairs, byes) = tournament.next_round(&tournament.meetings_in(&games), wishes)?;
         let mut scenario = tournament.terms.scenario(wishes.scenario.as_deref())?;
-        let (mut sides, mut ending) = (scenario.usual_sides(2)?, "");
+        let (mut sides, mut ending, mut logs) = (scenario.usual_sides(2)?, "", Vec::new());
         if tournament.terms.bids.is_some() {
             // Enforced rules must know the sides from the start, so those are settled in a game apart.
             if scenario.is_enforced() {
@@ -127,13 +97,10 @@ impl LockedHome<'_> {
             }
             sides.clear();
         }
-        // Any passphrase is asked for once, before the threads need the key.
-        let (key, home): (_, &Home) = (self.key()?, self);
-        let logs = pairs.par_iter().enumerate().map(|(place, players)| {
-            let title = tournament.title(tournament.rounds.len() + 1, place + 1) + ending;
-            home.sign_start(&tournament, &title, &scenario, players, sides.clone())
-        });
-        let logs = logs.collect::<Result<Vec<_>>>()?;
+        for (board, players) in (1..).zip(&pairs) {
+            let title = tournament.title(tournament.rounds.len() + 1, board) + ending;
+            logs.push(self.sign_start(&tournament, &title, &scenario, players, sides.clone())?);
+        }
         let round = Round {
             games: logs.iter().map(|log| log.game().id()).zip(pairs).collect(),
             byes,
@@ -143,9 +110,39 @@ impl LockedHome<'_> {
             closes: None,
         };
         for decision in [Decision::Round(round)].into_iter().chain(closes.map(Decision::Closes)) {
-            tournament = tournament.decide(decision, key, self.now())?;
+            tournament = tournament.decide(decision, self.key()?, self.now())?;
         }
         self.commit_starts(name, &tournament, &logs)
+    }
+
+    /// With no `sides`, each player is a side of his own.
+    pub(super) fn sign_start(
+        &self,
+        tournament: &Tournament,
+        title: &str,
+        scenario: &Scenario,
+        players: &[String; 2],
+        sides: Vec<String>,
+    ) -> Result<Log> {
+        let (me, mut sides, mut seats) = (self.me()?, sides.into_iter(), Vec::new());
+        for name in players {
+            let (mut seat, entrant) =
+                (Invited::new(name), &tournament.entrants[tournament.place_of(name)?]);
+            seat.card = Some(entrant.card());
+            seat.display = Some(entrant.typed_name.clone()).filter(|typed| typed != name);
+            seat.side = sides.next().or(Some(name.clone()));
+            seats.push(seat);
+        }
+        let is_playing = seats.iter().any(|it| it.card == Some(me.card));
+        let holder = tournament.terms.assistant.as_ref().filter(|_| is_playing).unwrap_or(&me);
+        let mut referee =
+            Invited::new(if players.contains(&holder.name) { "referee" } else { &holder.name });
+        referee.card = Some(holder.card);
+        let days = tournament.terms.days;
+        let conditions = Conditions { days, together: true, ..Conditions::default() };
+        let starter =
+            Starter { home: self, key: self.key()?, conditions, roster: &[], is_by_post: true };
+        starter.sign(title, scenario.clone(), referee, &seats)
     }
 
     /// Stores a record with the new games that it names.
