@@ -1,5 +1,8 @@
 //! A player's secret seed, and the card of public keys that it gives.
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use curve25519_dalek::edwards::CompressedEdwardsY;
 use curve25519_dalek::montgomery::MontgomeryPoint;
 use curve25519_dalek::traits::IsIdentity;
@@ -103,17 +106,25 @@ impl KeyCard {
 
     /// Refuses keys with which a player could deny a signature, pick a roll or expose a box.
     pub fn check(&self) -> Result<(), Refusal> {
+        // A director meets the same few cards in game after game, and each is slow to check.
+        static SOUND: Mutex<BTreeSet<[[u8; 32]; 3]>> = Mutex::new(BTreeSet::new());
+        const MOST_KEPT: usize = 4096;
+        let card = [self.sign.0, self.dice.0, self.seal.0];
+        if SOUND.lock().is_ok_and(|sound| sound.contains(&card)) {
+            return Ok(());
+        }
         let keys = [
             ("sign", is_prime_order_point(&self.sign.0)),
             ("dice", is_prime_order_point(&self.dice.0)),
             ("seal", is_sound_x25519(&self.seal.0)),
         ];
-        match keys.iter().find(|(_, sound)| !sound) {
-            Some((name, _)) => {
-                Err(Refusal::new(format!("the card's `{name}` key is weak or invalid")))
-            }
-            None => Ok(()),
+        if let Some((name, _)) = keys.iter().find(|(_, sound)| !sound) {
+            return Err(Refusal::new(format!("the card's `{name}` key is weak or invalid")));
         }
+        if let Some(mut sound) = SOUND.lock().ok().filter(|it| it.len() < MOST_KEPT) {
+            sound.insert(card);
+        }
+        Ok(())
     }
 
     pub(crate) fn signatory(&self) -> Option<Signatory> {

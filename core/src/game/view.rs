@@ -316,9 +316,14 @@ impl Game {
     #[doc(hidden)]
     pub fn sights(&self, viewers: &[Viewer]) -> Vec<Sight> {
         let rules: Arc<dyn Ruleset> = self.shown().into_owned().into();
+        let hidden = &self.position.hidden;
+        let shown = match rules.secrets_shown() {
+            Some(labels) => labels.iter().filter_map(|it| hidden.get_key_value(it)).collect(),
+            None => Vec::from_iter(hidden),
+        };
         let sight = |viewer: &Viewer| {
-            let cards = self.cards(viewer);
-            let outlook = viewer.outlook(0, self.known_secrets(viewer), cards.clone());
+            let (cards, secrets) = (self.cards(viewer), self.known_of(shown.clone(), viewer));
+            let outlook = viewer.outlook(0, secrets, cards.clone());
             Sight { rules: rules.clone(), outlook, outcome: self.outcome(), cards }
         };
         viewers.iter().map(sight).collect()
@@ -337,6 +342,14 @@ impl Game {
 
     /// What the viewer knows and the rules do not.
     pub(crate) fn known_secrets(&self, viewer: &Viewer) -> Secrets {
+        self.known_of(&self.position.hidden, viewer)
+    }
+
+    fn known_of<'a>(
+        &self,
+        seals: impl IntoIterator<Item = (&'a String, &'a usize)>,
+        viewer: &Viewer,
+    ) -> Secrets {
         let mut read = viewer.read.lock().unwrap_or_else(PoisonError::into_inner);
         let known = |(label, &seq): (&String, &usize)| {
             let (seal, opening) = (&self.seals[seq], self.opening(seq, viewer)?);
@@ -348,7 +361,7 @@ impl Game {
             };
             Some((label.to_owned(), secret))
         };
-        self.position.hidden.iter().filter_map(known).collect()
+        seals.into_iter().filter_map(known).collect()
     }
 
     pub(super) fn spell_secret(&self, seal: &Seal, opening: &Opening) -> String {

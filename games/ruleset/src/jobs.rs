@@ -200,6 +200,11 @@ pub trait Scenery {
         secret.value.to_string()
     }
 
+    /// The labels of the only secrets that its pictures need, where old ones pile up.
+    fn secrets_shown(&self) -> Option<Vec<String>> {
+        None
+    }
+
     /// What lies on the table, if the game has one, as this viewer sees it.
     fn scene(&self, _: &Outlook) -> Option<Scene> {
         None

@@ -1,11 +1,12 @@
 //! The one renderer: a scene as SVG, whole or in the parts that a page keeps and moves.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::display::Base64Display;
+use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 
 use super::shape::{Form, Style, bounds};
@@ -115,9 +116,13 @@ impl Scene {
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" width="{pixels}" height="{tall}" font-family="{FONT}">"#
         );
         let Drawing { ground, marks, pieces, signs, .. } = self.draw();
-        let pieces = pieces.iter().map(ToString::to_string).collect();
-        let parts = [vec![root], ground, marks, pieces, signs].into_iter().flatten();
-        parts.collect::<Vec<_>>().join("\n") + "\n</svg>\n"
+        // With a module's art it is too large to copy as it grows.
+        let lengths = ground.iter().map(String::len).chain(pieces.iter().map(|it| it.face.len()));
+        let mut svg = String::with_capacity(lengths.sum::<usize>() * 5 / 4);
+        [root].iter().chain(&ground).chain(&marks).for_each(|it| _ = writeln!(svg, "{it}"));
+        pieces.iter().for_each(|it| _ = writeln!(svg, "{it}"));
+        signs.iter().for_each(|it| _ = writeln!(svg, "{it}"));
+        svg + "</svg>\n"
     }
 }
 
@@ -193,7 +198,7 @@ impl Display for Shape {
             }
             Form::Symbol { name, x, y } => write!(f, r##"<use href="#{name}" x="{x}" y="{y}""##),
             Form::Picture { bounds, media_type, file } => {
-                let file = BASE64_STANDARD.encode(file);
+                let file = Base64Display::new(file, &BASE64_STANDARD);
                 write!(f, r#"<image href="data:{media_type};base64,{file}""#).and(size(*bounds, f))
             }
             Form::Art { bounds, sha256, .. } => {

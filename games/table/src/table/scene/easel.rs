@@ -34,7 +34,8 @@ struct Kept {
 enum Source {
     /// While it is kept here, any change to the piece makes a new one.
     Open(Arc<Piece>),
-    Block(Box<(Block, Option<Arc<Secret>>)>),
+    /// With its seal's label, and what the viewer knows of that.
+    Block(Box<(Block, String, Option<Arc<Secret>>)>),
     /// Its counter may yet be defined.
     Unknown,
 }
@@ -180,8 +181,9 @@ impl Kept {
                 Source::Unknown
             }
             Some(block) => {
-                let secret = outlook.secrets.get(&seal_label(seen.id, block.seals));
-                Source::Block((block.clone(), secret.cloned()).into())
+                let label = seal_label(seen.id, block.seals);
+                let secret = outlook.secrets.get(&label).cloned();
+                Source::Block((block.clone(), label, secret).into())
             }
             None => Source::Open(table.now.pieces[&seen.id].clone()),
         };
@@ -201,7 +203,7 @@ impl Kept {
             Source::Open(was) => piece.is_some_and(|it| Arc::ptr_eq(it, was)),
             Source::Block(was) => {
                 table.now.blocks.get(&id) == Some(&was.0)
-                    && outlook.secrets.get(&seal_label(id, was.0.seals)) == was.1.as_ref()
+                    && outlook.secrets.get(&was.1) == was.2.as_ref()
             }
             Source::Unknown => false,
         };

@@ -14,9 +14,13 @@ use pbem_ruleset::scene::{Drawing, Easel, Scene, Search, Tray};
 use pbem_ruleset::{Outlook, Scenery, Secret, Section};
 use serde_json::{Map, Value};
 
-use crate::table::state::Table;
+use crate::table::state::{Table, seal_label};
 
 impl Scenery for Table {
+    fn secrets_shown(&self) -> Option<Vec<String>> {
+        Some(self.now.blocks.iter().map(|(&id, block)| seal_label(id, block.seals)).collect())
+    }
+
     fn scene(&self, outlook: &Outlook) -> Option<Scene> {
         Some(self.picture(outlook))
     }
