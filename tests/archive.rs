@@ -93,7 +93,7 @@ fn somebody_elses_index_is_not_overwritten() {
 }
 
 /// The JSON that a page's script is given.
-fn replay_in(page: &str) -> String {
+pub fn replay_in(page: &str) -> String {
     let data = page.split("<script id=\"pbem-replay\"").nth(1).unwrap();
     let packed = BASE64_STANDARD.decode(data.split(['>', '<']).nth(1).unwrap()).unwrap();
     let mut text = String::new();

@@ -11,7 +11,6 @@ use pbem_client::records::{Home, zips};
 use pbem_core::{Hex, Key};
 use serde_json::{Value, json};
 
-use crate::board::client::Board;
 use crate::released::released;
 use crate::sportsmanship::change_a_block;
 use crate::support::{Circle, Player};
@@ -22,19 +21,25 @@ fn points(player: &Player, line: &str, name: &str) -> Value {
     table.as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["points"].clone()
 }
 
-#[test]
-fn nobody_scores_until_his_seals_are_out_or_waived() {
-    let circle = Circle::new();
-    roster(&circle, 2);
-    let [director, winner, loser, judge] =
-        ["director", "p01", "p02", "judge"].map(|it| circle.player(it));
+/// The director, the two players, who are seated, and a judge.
+fn knockout_begun(circle: &Circle) -> [Player; 4] {
+    roster(circle, 2);
+    let all = ["director", "p01", "p02", "judge"].map(|it| circle.player(it));
+    let [director, first, second, _] = &all;
     director.ok("tournament new cup --roster roster --scenario mill-ford --system knockout");
     director.ok("tournament next --out out --pair p01,p02");
-    for (player, file) in [(&winner, "1.pbem"), (&loser, "2.pbem")] {
+    for (player, file) in [(first, "1.pbem"), (second, "2.pbem")] {
         player.ok("join out/cup-r1-1.pbem");
         player.ok(&format!("send --file {file}"));
     }
     director.ok("tournament send 1.pbem 2.pbem --out out");
+    all
+}
+
+#[test]
+fn nobody_scores_until_his_seals_are_out_or_waived() {
+    let circle = Circle::new();
+    let [director, winner, loser, judge] = knockout_begun(&circle);
     winner.ok("receive out/cup-r1-1.pbem");
     winner.ok("do 'place Ambush at Copse hidden'");
     winner.mail("3.pbem", &loser);
@@ -207,7 +212,7 @@ fn a_site_that_is_dropped_on_the_page_gives_its_director_his_tournament_and_a_pl
     let site = circle.path("site").read_dir().unwrap().flatten().map(read).collect();
     let zip = Upload::of("cup-site.zip", &zips::pack(site, 0o644).unwrap());
     let drop = json!({"ask": "receive", "files": [zip], "settle": false});
-    let board = |name: &str| Board::start(circle.player(name).command("board --no-open --port 0"));
+    let board = |name: &str| circle.player(name).board();
 
     circle.player("new").ok("key restore director.words");
     let director = board("new");
@@ -222,16 +227,7 @@ fn a_site_that_is_dropped_on_the_page_gives_its_director_his_tournament_and_a_pl
 #[test]
 fn a_false_secret_loses_the_game_in_a_tournament_as_in_a_folder() {
     let circle = Circle::new();
-    roster(&circle, 2);
-    let [director, cheat, honest, judge] =
-        ["director", "p01", "p02", "judge"].map(|it| circle.player(it));
-    director.ok("tournament new cup --roster roster --scenario mill-ford --system knockout");
-    director.ok("tournament next --out out --pair p01,p02");
-    for (player, file) in [(&cheat, "1.pbem"), (&honest, "2.pbem")] {
-        player.ok("join out/cup-r1-1.pbem");
-        player.ok(&format!("send --file {file}"));
-    }
-    director.ok("tournament send 1.pbem 2.pbem --out out");
+    let [director, cheat, honest, judge] = knockout_begun(&circle);
     cheat.ok("receive out/cup-r1-1.pbem");
     change_a_block(&cheat, "cup-r1-1");
     cheat.mail("3.pbem", &honest);

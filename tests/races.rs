@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::board::client::Board;
 use crate::support::{Circle, Player};
 
 struct Noted {
@@ -158,7 +157,7 @@ fn the_board_shows_a_referee_his_race_and_send_settles_it() {
     let Noted { laptop, judge, .. } = noted();
     laptop.ok("roll 2d6");
     laptop.mail("move.pbem", &judge);
-    let board = Board::start(judge.command("board --no-open --port 0"));
+    let board = judge.board();
     let game = board.ask(&json!({"ask": "game", "game": "ice"}));
     assert_eq!(
         game["standing"],

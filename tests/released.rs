@@ -5,7 +5,6 @@ use pbem_client::records::{keys, zips};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::board::client::Board;
 use crate::club::server::Server;
 use crate::support::{Circle, Player, copy_folder, project};
 
@@ -155,7 +154,7 @@ fn a_later_home_export_card_key_or_deputys_file_is_too_new() {
 
     bob.ok("undo");
     assert_eq!(circle.read("homes/bob/home.json"), "{\"pbem_home\":1}\n");
-    let board = Board::start(bob.command("board --no-open --port 0"));
+    let board = bob.board();
     circle.write("homes/bob/home.json", later);
     ["status", "send", "home export out.zip", "home import bob.zip"]
         .iter()

@@ -66,7 +66,7 @@ fn a_seat_that_the_others_have_accepted_is_not_given_up() {
 
 /// A club's game that all join at once, and its link.
 fn at_a_club(circle: &Circle) -> (Server, Player, String) {
-    let server = Server::start(circle.player("keeper").command("club serve --dir club --port 0"));
+    let server = circle.serve("0");
     let alice = circle.player("alice");
     alice.ok(&format!("club use '{}'", server.link));
     alice.ok("new ice --me alice --seat bob --seat carol --together");

@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use crate::club::let_days_pass;
-use crate::club::server::Server;
 use crate::mail::Watch;
 use crate::mail::office::Office;
 use crate::support::{Circle, Player, copy_folder};
@@ -203,7 +202,7 @@ fn invitations_and_reminders_are_mailed_and_a_playing_director_has_an_assistant(
 #[test]
 fn players_sign_up_at_a_club_and_are_seated_there() {
     let circle = Circle::new();
-    let server = Server::start(circle.player("keeper").command("club serve --dir club --port 0"));
+    let server = circle.serve("0");
     let (director, names) = (circle.player("director"), roster(&circle, 2));
     let opened = director
         .ok(&format!("tournament new cup --roster '{}' --system knockout", server.link))
@@ -232,7 +231,7 @@ fn players_sign_up_at_a_club_and_are_seated_there() {
 #[test]
 fn a_directors_watch_forfeits_the_late_on_the_clubs_receipts_but_never_one_who_mails() {
     let circle = Circle::new();
-    let server = Server::start(circle.player("keeper").command("club serve --dir club --port 0"));
+    let server = circle.serve("0");
     let (director, _) = (circle.player("director"), roster(&circle, 6));
     director.ok(&format!("club use '{}'", server.link));
     director.ok("tournament new cup --roster roster --days 3");

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use data_encoding::{BASE64, HEXLOWER};
+use data_encoding::HEXLOWER;
 use serde_json::{Value, json};
 
 use crate::support::{Circle, Player, copy_folder, project};
@@ -354,11 +354,7 @@ fn archived(circle: &Circle) -> String {
     let mut pages = circle.path("site").read_dir().unwrap().map(|it| it.unwrap().path());
     let page =
         std::fs::read_to_string(pages.find(|it| !it.ends_with("index.html")).unwrap()).unwrap();
-    let packed = page.split_once("id=\"pbem-replay\"").unwrap().1.split(['>', '<']).nth(1).unwrap();
-    let mut replay = String::new();
-    flate2::read::GzDecoder::new(&*BASE64.decode(packed.as_bytes()).unwrap())
-        .read_to_string(&mut replay)
-        .unwrap();
+    let replay = crate::archive::replay_in(&page);
     page + &replay
 }
 

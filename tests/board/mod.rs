@@ -8,7 +8,13 @@ use std::process::Command;
 use rayon::prelude::*;
 
 use crate::mail::office::{Office, PASSWORD};
-use crate::support::project;
+use crate::support::{Player, project};
+
+impl Player {
+    pub fn board(&self) -> client::Board {
+        client::Board::start(self.command("board --no-open --port 0"))
+    }
+}
 
 /// Runs one file of browser tests against the real program, with a post office to hand.
 fn passes(file: &str) -> bool {

@@ -5,11 +5,7 @@ use serde_json::{Value, json};
 
 use super::client::{Board, send};
 use crate::mail::office::{Office, PASSWORD};
-use crate::support::{Circle, Player};
-
-fn board(player: &Player) -> Board {
-    Board::start(player.command("board --no-open --port 0"))
-}
+use crate::support::Circle;
 
 #[track_caller]
 fn assert_refused(answer: &Value, words: &str) {
@@ -41,7 +37,7 @@ fn dropped(name: &str, text: &str) -> Value {
 #[test]
 fn only_its_own_page_is_answered() {
     let alice = Circle::new().player("alice");
-    let (board, other) = (board(&alice), board(&alice));
+    let (board, other) = (alice.board(), alice.board());
     let (host, token) = (&board.host, &board.token);
     assert!(host.starts_with("127.0.0.1:") && token.len() == 32 && *token != other.token);
     let (ours, origin) = (format!("Host: {host}"), format!("Origin: http://{host}"));
@@ -72,7 +68,7 @@ fn only_its_own_page_is_answered() {
 #[test]
 fn a_page_on_an_old_position_changes_nothing() {
     let (alice, bob) = Circle::new().pair("open");
-    let board = board(&bob);
+    let board = bob.board();
     let before_the_draft = board.seen("ice");
     // The command gets the lock while the board runs.
     bob.ok("say first");
@@ -103,7 +99,7 @@ fn a_locked_key_is_opened_on_the_page_and_never_sent_there() {
     let (_, bob) = club.pair("open");
     let key: Value = serde_json::from_str(&club.read("homes/bob/keys/my.key")).unwrap();
     bob.with_env("PBEM_NEW_PASSPHRASE", "ice floe").ok("key passphrase");
-    let board = board(&bob);
+    let board = bob.board();
     assert_eq!(board.ask(&json!({"ask": "home"})), Value::Null);
     assert_refused(&board.try_ask(&json!({"ask": "game", "game": "ice"})), "locked");
     assert_refused(&board.try_ask(&json!({"ask": "unlock", "passphrase": "ice"})), "not the right");
@@ -120,7 +116,7 @@ fn a_locked_key_is_opened_on_the_page_and_never_sent_there() {
     );
 
     // The backup brings the seat to another computer.
-    let elsewhere = self::board(&club.player("laptop"));
+    let elsewhere = club.player("laptop").board();
     elsewhere.ask(&json!({"ask": "key", "what": "restore", "backup": backup, "name": "Bob"}));
     let post = elsewhere.ask(&dropped("ice.pbem", &bob.log("ice")));
     assert_eq!(post["arrivals"][0]["game"], "ice");
@@ -137,7 +133,7 @@ fn a_fork_is_refused_until_the_player_chooses_it() {
     bob.mail("4.pbem", &alice);
     twin.ok("say right");
     twin.ok("send --file fork.pbem");
-    let (board, mut request) = (board(&alice), dropped("fork.pbem", &twin.log("ice")));
+    let (board, mut request) = (alice.board(), dropped("fork.pbem", &twin.log("ice")));
     let failure = &board.ask(&request)["failures"][0];
     assert_eq!(failure["canSettle"], true);
     assert_eq!(alice.log("ice"), bob.log("ice"));
@@ -149,7 +145,7 @@ fn a_fork_is_refused_until_the_player_chooses_it() {
 #[test]
 fn what_is_no_turn_gets_a_reason() {
     let (_, bob) = Circle::new().pair("open");
-    let board = board(&bob);
+    let board = bob.board();
     let post = board.ask(&dropped("shopping.txt", "eggs"));
     assert!(post["failures"][0]["reason"].as_str().unwrap().starts_with("shopping.txt: "));
     assert_refused(&board.try_ask(&json!({"ask": "dance"})), "something unknown");
@@ -164,7 +160,7 @@ fn what_is_no_turn_gets_a_reason() {
 fn the_timeline_gives_what_a_replay_from_the_start_gives() {
     let alice = Circle::new().player("alice");
     alice.ok("new solo --scenario rebellion --me alice:romans --seat bot");
-    let board = board(&alice);
+    let board = alice.board();
     let (mut has, mut parts) = (Value::Null, Vec::new());
     for round in 0..3 {
         alice.ok("bot --seat bot");
@@ -202,7 +198,7 @@ fn a_move_sends_one_piece_to_the_page_that_has_the_last_position_and_all_to_anot
     alice.ok("new ice --scenario row.toml --me alice --seat bob");
     alice.ok("send --file 1.pbem");
     bob.ok("join 1.pbem --me bob");
-    let board = board(&bob);
+    let board = bob.board();
     let open = |has: &Value| board.ask(&json!({"ask": "game", "game": "ice", "has": has}));
     let mut before = open(&Value::Null);
     let (first, on) = (before["position"].take(), json!({"game": "ice", "stamp": before["stamp"]}));
@@ -218,7 +214,7 @@ fn a_move_sends_one_piece_to_the_page_that_has_the_last_position_and_all_to_anot
 #[test]
 fn mail_is_set_up_sent_and_fetched_with_a_password_that_is_never_stored() {
     let (office, club) = (Office::open(), Circle::new());
-    let [alice, bob] = ["alice", "bob"].map(|name| board(&club.player(name)));
+    let [alice, bob] = ["alice", "bob"].map(|name| club.player(name).board());
     let set_up = |name: &str, password: &str| {
         let command = office.setup(name, "plain");
         let words: Vec<&str> = command.split(' ').collect();
@@ -250,7 +246,7 @@ fn mail_is_set_up_sent_and_fetched_with_a_password_that_is_never_stored() {
     let kept = std::fs::read_dir(club.path("homes/alice/files/ice")).unwrap().next().unwrap();
     assert_eq!(std::fs::read(kept.unwrap().path()).unwrap(), [0, 159, 146, 150]);
 
-    let restarted = board(&club.player("alice"));
+    let restarted = club.player("alice").board();
     assert_refused(&restarted.try_ask(&json!({"ask": "fetch"})), "password is needed");
     restarted.ask(&json!({"ask": "account", "what": "sign-in", "password": PASSWORD}));
     restarted.ask(&json!({"ask": "fetch"}));

@@ -3,19 +3,13 @@
 use serde_json::json;
 
 use super::let_days_pass;
-use super::server::Server;
 use crate::mail::Watch;
 use crate::support::Circle;
 
 #[test]
 fn a_watch_forfeits_nobody_whom_a_mishap_may_explain_and_goes_on_past_a_games_trouble() {
     let folder = Circle::new();
-    let serve = |port: &str| {
-        Server::start(
-            folder.player("keeper").command(&format!("club serve --dir club --port {port}")),
-        )
-    };
-    let (server, director) = (serve("0"), folder.player("director"));
+    let (server, director) = (folder.serve("0"), folder.player("director"));
     let firsts = ["damaged", "restarted", "refused", "left", "idle"];
     let pairs = firsts.map(|name| [name.to_owned(), format!("{name}-foe")]);
     std::fs::create_dir(folder.path("roster")).unwrap();
@@ -38,7 +32,7 @@ fn a_watch_forfeits_nobody_whom_a_mishap_may_explain_and_goes_on_past_a_games_tr
     director.ok("tournament send --out out");
     let port = server.port().to_owned();
     drop(server);
-    let _server = serve(&port);
+    let _server = folder.serve(&port);
     for name in ["refused", "left", "idle"] {
         let player = folder.player(name);
         player.ok("fetch");

@@ -6,7 +6,6 @@ use std::time::Duration;
 use pbem_core::{Hash, Kind, Log, Scenario};
 
 use super::games::Table;
-use super::server::Server;
 use crate::support::Circle;
 
 /// Each answer that has been seen, by the event that its ask follows.
@@ -26,7 +25,7 @@ fn note_answers(log: &Log, answers: &mut Answers) {
 fn a_killed_club_loses_nothing_that_it_acknowledged_and_answers_nothing_twice() {
     let kills: usize = std::env::var("PBEM_KILLS").map_or(12, |kills| kills.parse().unwrap());
     let (folder, mut answers, mut in_flight) = (Circle::new(), Answers::new(), 0);
-    let start = || Server::start(folder.player("keeper").command("club serve --dir club --port 0"));
+    let start = || folder.serve("0");
     let mut table = None;
     for kill in 0..kills {
         let server = start();

@@ -19,9 +19,22 @@ use server::Server;
 
 use crate::support::{Circle, Player};
 
+impl Circle {
+    /// A club in the folder `club`.
+    pub fn serve(&self, port: &str) -> Server {
+        Server::start(
+            self.player("keeper").command(&format!("club serve --dir club --port {port}")),
+        )
+    }
+}
+
+fn store(folder: &Circle) -> rusqlite::Connection {
+    rusqlite::Connection::open(folder.path("club/club.sqlite")).unwrap()
+}
+
 /// A club in the folder `club`, which both use, and their game `ice`. Bob has joined, and is to move.
 fn two_members(folder: &Circle, options: &str) -> (Server, Player, Player) {
-    let server = Server::start(folder.player("keeper").command("club serve --dir club --port 0"));
+    let server = folder.serve("0");
     let (alice, bob) = sit_down(folder, &server, options);
     (server, alice, bob)
 }
@@ -49,10 +62,9 @@ fn link_of(player: &Player) -> String {
 
 /// As if all that the club in the folder `club` has seen had come so much earlier.
 pub fn let_days_pass(folder: &Circle, days: u32) {
-    let store = rusqlite::Connection::open(folder.path("club/club.sqlite")).unwrap();
     let seconds = days * 86_400;
     let earlier = format!(
         "UPDATE turns SET arrived = arrived - {seconds}; UPDATE games SET remind_at = remind_at - {seconds}, version = version + 1"
     );
-    store.execute_batch(&earlier).unwrap();
+    store(folder).execute_batch(&earlier).unwrap();
 }

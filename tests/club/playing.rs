@@ -1,6 +1,6 @@
 //! Games through a club, beside it, and after it.
 
-use super::{link_of, server::Server, sit_down, two_members};
+use super::{link_of, sit_down, two_members};
 use crate::mail::Watch;
 use crate::support::Circle;
 
@@ -33,7 +33,7 @@ fn a_seat_that_is_kept_for_a_member_is_offered_to_him() {
 #[test]
 fn one_player_only_mails_and_still_gets_nothing_twice() {
     let folder = Circle::new();
-    let server = Server::start(folder.player("keeper").command("club serve --dir club --port 0"));
+    let server = folder.serve("0");
     let (alice, bob) = (folder.player("alice"), folder.player("bob"));
     alice.ok(&format!("club use '{}'", server.link));
     alice.ok("new ice --me alice --seat bob");
@@ -90,7 +90,7 @@ fn an_asker_who_takes_dice_from_the_club_and_mails_another_turn_is_shown_up() {
 #[test]
 fn a_siege_at_the_veterans_pace_needs_a_turn_only_where_a_side_must_decide() {
     let folder = Circle::new();
-    let server = Server::start(folder.player("keeper").command("club serve --dir club --port 0"));
+    let server = folder.serve("0");
     let (alice, bob) = sit_down(&folder, &server, "--scenario rebellion");
     let mut players = [&bob, &alice];
     for _ in 0..6 {
@@ -106,6 +106,18 @@ fn a_siege_at_the_veterans_pace_needs_a_turn_only_where_a_side_must_decide() {
     }
     assert!(alice.log("ice").matches("\"kind\":\"dice\"").count() > 8);
     alice.ok("log").says("Roman standing order for pace").says("Judean standing order for pace");
+}
+
+#[test]
+fn damaged_receipts_are_named_and_keep_no_other_game_from_being_listed() {
+    let folder = Circle::new();
+    let (_server, _, bob) = two_members(&folder, "--days 3");
+    bob.ok("send");
+    bob.ok("new thaw --me bob --seat carol");
+    for file in bob.home.join("club/receipts").read_dir().unwrap().flatten() {
+        std::fs::write(file.path(), "{").unwrap();
+    }
+    bob.exits(2, "status").says("receipts").says("Delete it.").says("thaw: you are bob");
 }
 
 #[test]

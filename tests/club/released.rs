@@ -10,6 +10,7 @@ use rusqlite::types::Value;
 
 use super::local::{key, member_calls, named, turn};
 use super::server::{now, posting};
+use super::store;
 use crate::support::{Circle, copy_folder, project};
 
 fn fixture(file: &str) -> PathBuf {
@@ -32,10 +33,6 @@ fn old_club(was_served: bool) -> Circle {
         store(&folder).execute_batch("PRAGMA journal_mode = WAL").unwrap();
     }
     folder
-}
-
-fn store(folder: &Circle) -> Connection {
-    Connection::open(folder.path("club/club.sqlite")).unwrap()
 }
 
 fn open(folder: &Circle) -> pbem_club::Club {

@@ -26,14 +26,13 @@ fn a_branch_is_told_once_and_a_restore_hides_none() {
     let kept = club.take("bob", &say(&log, "One.", "alice"));
     let backup = club.club.backup().unwrap();
     club.take("bob", &say(&log, "Two.", "alice"));
-    let since = || Posting { version: 0, ..named(&log) };
     let version = club.read(&log).version;
     club.take("alice", &say(&kept, "On.", "bob"));
-    assert!(club.post("alice", Posting { version, ..since() }).unwrap().branches.is_empty());
+    assert!(club.post("alice", Posting { version, ..named(&log) }).unwrap().branches.is_empty());
     let (club, third) = (club.started_from(Some(&backup)), say(&log, "Three.", "alice"));
     club.take("bob", &third);
     assert_eq!(
-        club.post("alice", Posting { version, ..since() }).unwrap().branches,
+        club.post("alice", Posting { version, ..named(&log) }).unwrap().branches,
         [third.text()]
     );
 }

@@ -3,18 +3,14 @@
 use super::{link_of, server::Server, two_members};
 use crate::support::{Circle, Player};
 
-fn serve(folder: &Circle, port: &str) -> Server {
-    Server::start(folder.player("keeper").command(&format!("club serve --dir club --port {port}")))
-}
-
 fn deputies_held(folder: &Circle) -> usize {
-    let store = rusqlite::Connection::open(folder.path("club/club.sqlite")).unwrap();
+    let store = super::store(folder);
     store.query_row("SELECT count(deputy) FROM seats", (), |row| row.get(0)).unwrap()
 }
 
 /// Bob's own club, and his invitation there.
 fn bobs_club(folder: &Circle) -> (Server, Player, Player) {
-    let (server, alice, bob) = (serve(folder, "0"), folder.player("alice"), folder.player("bob"));
+    let (server, alice, bob) = (folder.serve("0"), folder.player("alice"), folder.player("bob"));
     bob.ok(&format!("club use '{}'", server.link));
     bob.ok("new ice --me bob --seat alice");
     bob.ok("send");
@@ -76,7 +72,7 @@ fn dice_wait_for_a_club_that_is_down_and_it_shows_the_first_roll() {
 
     assert_eq!(alice.log("ice"), folder.read("again.pbem"));
 
-    let _server = serve(&folder, server.port());
+    let _server = folder.serve(server.port());
     alice.exits(1, "fetch").says("an abandoned turn of bob's");
     assert_eq!(alice.log("ice"), folder.read("again.pbem"));
 }
@@ -102,7 +98,7 @@ fn one_who_leaves_a_club_that_is_down_still_learns_of_a_roll_there() {
     let (server, alice, bob) = under_way(&folder);
     server.kill();
     alice.ok("club leave");
-    let _server = serve(&folder, server.port());
+    let _server = folder.serve(server.port());
     let cheat = bob.twin("cheat");
     std::fs::remove_dir_all(cheat.home.join("club")).unwrap();
     bob.ok("roll d6");
@@ -147,7 +143,7 @@ fn a_new_computer_signs_nothing_on_a_copy_that_mail_may_have_passed() {
         bob.ok("say 'By mail.'");
         bob.mail("1.pbem", &alice);
         if !leaves {
-            server = serve(&folder, server.port());
+            server = folder.serve(server.port());
         }
         folder.write("words.txt", bob.ok("key backup").out);
         let laptop = folder.player("laptop");
@@ -164,7 +160,7 @@ fn a_game_goes_on_at_a_new_club_with_new_deputies() {
     let (server, alice, bob) = under_way(&folder);
     server.kill();
     std::fs::remove_dir_all(folder.path("club")).unwrap();
-    let server = serve(&folder, server.port());
+    let server = folder.serve(server.port());
     bob.ok(&format!("club use '{}'", server.link));
     alice.ok(&format!("club use '{}'", link_of(&bob)));
     assert_eq!(deputies_held(&folder), 0);

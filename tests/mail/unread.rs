@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
-use super::wrappings::{quoted, rewrapped, zip_of};
+use super::wrappings::{quoted, rewrapped};
 use super::*;
 use crate::board::client::Board;
+use crate::vassal::zip as zip_of;
 
 const BOB: &str = "bob@club.test";
 const WINMAIL: &[u8] = b"\x78\x9f\x3e\x22\0\0ice.pbem\0";
@@ -47,7 +48,7 @@ fn containers() -> Vec<(&'static str, Vec<u8>, &'static str)> {
 #[test]
 fn a_lost_turn_above_a_quoted_one_is_named_by_every_way_in() {
     let (circle, alice, bob) = bob_has_asked();
-    let board = Board::start(alice.command("board --no-open --port 0"));
+    let board = alice.board();
     let (new, before) = (bob.ok("send --text").out, alice.log("ice"));
     let old = quoted(&alice.ok("send --again --text").out, "> ");
     let above = |text: &str| mail(&format!("{text}\n{old}"), &[]);
@@ -189,7 +190,7 @@ fn a_zip_is_opened_by_every_way_in() {
     }
     circle.write("invitation.zip", zip_of(&[("1.pbem", circle.read("1.pbem").as_bytes())]));
     circle.player("carol").ok("join invitation.zip").says("You are bob");
-    let board = Board::start(alice.command("board --no-open --port 0"));
+    let board = alice.board();
     let answer = dropped(&board, &zip_of(&[("ice.pbem", log.as_bytes())]));
     assert_eq!(answer["arrivals"][0]["isFresh"], true);
 }

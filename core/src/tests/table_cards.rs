@@ -106,9 +106,7 @@ fn a_search_keeps_one_card_and_tells_nobody_which() {
 fn a_piece_is_drawn_in_secret_by_its_token() {
     let mut club = dealt();
     club.turn("alice", orders("put Army, Scout in cup; draw cup secretly")).turn("bob", pass);
-    if club.hand("alice").len() < 3 {
-        club.turn("alice", pass).turn("bob", unlock);
-    }
+    club.turn("alice", pass).turn("bob", unlock);
     let drawn = club.hand("alice").pop().unwrap();
     assert!(["Army", "Scout"].contains(&&*drawn) && club.reads("bob", "@alice").is_empty());
     has(&club.refusal("alice", orders("move Army to C3")), &["drawn in secret"]);

@@ -8,6 +8,13 @@ pub use playout::{Style, house_rules, matches, playouts, playouts_of};
 pub use sandbox::{Sandbox, loaded, setup};
 use serde_json::Value;
 
+/// A scenario as a release shipped it, which its log of that name embeds.
+pub fn embedded(log: &str) -> Value {
+    let path = format!("{}/../../logs/{log}.pbem", env!("CARGO_MANIFEST_DIR"));
+    let log = std::fs::read_to_string(path).unwrap();
+    serde_json::from_str::<Value>(log.lines().next().unwrap()).unwrap()["body"]["scenario"].take()
+}
+
 /// A shipped scenario as a log would embed it.
 pub fn shipped(rulebook: &Rulebook, name: &str) -> Value {
     let text = rulebook.shipped.iter().find(|it| it.name == name).unwrap().text;

@@ -4,9 +4,7 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { ON_DISK, visitor } from "./alone.js";
-import { clubTest } from "./club.js";
-
-const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+import { PHONE, clubTest } from "./club.js";
 
 clubTest("from a link to dice with no file, and then to the end with no club", async (club) => {
   club.pageFile = fileURLToPath(ON_DISK);

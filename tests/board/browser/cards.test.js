@@ -207,8 +207,7 @@ clubTest(
   "a key to the cards is sent when the referee has seen the end, or its player says so",
   async (club) => {
     const alice = await club.player("alice");
-    const run = (name, line) => club.run(name, ...line.split(" "));
-    run(
+    club.line(
       "judge",
       "new g --scenario mill-ford --me judge:referee --seat alice --seat bob --private-hands",
     );
@@ -218,14 +217,14 @@ clubTest(
       ["alice", "send --file t.pbem"],
       ["bob", "join t.pbem --me bob"],
     ])
-      run(name, line);
+      club.line(name, line);
     for (const [name, line] of [
       ["bob", "send --to bob --file t.pbem"],
       ["bob", "resign"],
       ["bob", "send --file t.pbem"],
       ["alice", "receive t.pbem"],
     ])
-      run(name, line);
+      club.line(name, line);
     await alice.open("g");
     await shoot(alice, "over");
     await alice.click("Unlock");

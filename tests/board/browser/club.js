@@ -12,6 +12,9 @@ import { chromium } from "playwright-core";
 
 const PBEM = resolve(process.env.PBEM ?? assert.fail("name the pbem program in PBEM"));
 
+export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+export const NARROWEST = { ...PHONE, viewport: { width: 360, height: 640 } };
+
 /** By the variable that names it, or else by its usual names. */
 export function findBrowser(variable, names) {
   const folders = process.env.PATH.split(delimiter);
@@ -87,6 +90,11 @@ export class Club {
       encoding: "utf8",
       stdio: "pipe",
     });
+  }
+
+  /** The same, for a line with no quoted words. */
+  line(name, line, ...more) {
+    return this.run(name, ...line.split(" "), ...more);
   }
 
   verify(file) {
@@ -192,6 +200,20 @@ export class Player {
   /** Set SHOTS to a folder, to look at the page. */
   async shot(name) {
     if (process.env.SHOTS) await this.page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
+  }
+
+  async write(text, file) {
+    await this.click("Write my moves");
+    await this.field("Your moves or comments").fill(text);
+    if (file) await this.field("Files that go with them").setInputFiles(file);
+    await this.click("Add to my turn");
+  }
+
+  async paste(text) {
+    if (await this.has(".welcome")) await this.click("I have an invitation");
+    await this.click("Paste text");
+    await this.field("The text of the mail").fill(text);
+    await this.click("Open it");
   }
 
   text(selector) {

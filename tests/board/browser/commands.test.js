@@ -11,13 +11,12 @@ clubTest(
   "a module's commands are given by menu, key and button, and ask what they must",
   async (club) => {
     writeFileSync(club.path("ferry.vmod"), zip({ "buildFile.xml": FERRY }));
-    const run = (name, line) => club.run(name, ...line.split(" "));
-    run("alice", "import ferry.vmod");
-    run("alice", "new ferry --scenario ferry --me alice --seat bob");
-    run("alice", "send --file 1.pbem");
-    run("bob", "join 1.pbem --me bob");
-    run("bob", "send --file 2.pbem");
-    run("alice", "receive 2.pbem");
+    club.line("alice", "import ferry.vmod");
+    club.line("alice", "new ferry --scenario ferry --me alice --seat bob");
+    club.line("alice", "send --file 1.pbem");
+    club.line("bob", "join 1.pbem --me bob");
+    club.line("bob", "send --file 2.pbem");
+    club.line("alice", "receive 2.pbem");
     const alice = await club.player("alice");
     await alice.open("ferry");
     const { page } = alice;

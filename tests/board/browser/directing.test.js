@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { ON_DISK, visitor } from "./alone.js";
 import { clubTest } from "./club.js";
 import { writeModule } from "./module.js";
@@ -75,10 +75,36 @@ clubTest(
   },
 );
 
+clubTest("a director's own scenario keeps its picture", async (club) => {
+  const names = ["ann", "ben"];
+  for (const name of [...names, "dora"]) club.line(name, `key new ${name}`);
+  for (const name of names) club.line(name, `key export ${name}.card`);
+  const map = '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="200"/>';
+  writeFileSync(club.path("map.svg"), map);
+  writeFileSync(
+    club.path("own.toml"),
+    'rules = "table"\nsides = ["red", "blue"]\nmaps = [{ name = "Field", picture = "map.svg" }]',
+  );
+  const dora = await club.player("dora");
+  await dora.drop(...names.map((name) => club.path(`${name}.card`)));
+  await dora.click("Close");
+  await dora.click("Direct a tournament");
+  await dora.field("Title").fill("Spring");
+  await dora
+    .field("Or a module or scenario file")
+    .setInputFiles(["own.toml", "map.svg"].map((file) => club.path(file)));
+  await dora.settle();
+  await dora.click("Open");
+  await dora.click("Next round");
+  await dora.download("Start");
+  club.line("dora", "show --game spring-r1-1 --picture table.svg");
+  assert.ok(club.read("table.svg").includes(btoa(map)));
+});
+
 clubTest("nine play a double elimination with bids, and a stranger judges it", async (club) => {
   const names = ["ann", "ben", "cy", "di", "ed", "fay", "gus", "hal", "ivy"];
   const homes = Object.fromEntries(names.map((name) => [name, name]));
-  const run = (name, line) => club.run(homes[name], ...line.split(" "));
+  const run = (name, line) => club.line(homes[name], line);
   const makeKey = (name) =>
     [`key new ${name}`, `key export ${homes[name]}.card`].map((it) => run(name, it));
   names.forEach(makeKey);
@@ -223,7 +249,7 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
     () => club.verify(proof),
     ({ stdout }) => JSON.parse(stdout).by === forked.second,
   );
-  assert.ok(existsSync(await judge.download("Download the finding")));
+  assert.match(readFileSync(await judge.download("Download the finding"), "utf8"), /two versions/i);
 
   // The site has its art once, and shows it where no script runs.
   execFileSync("unzip", ["-q", site, "-d", club.path("site")]);

@@ -23,10 +23,7 @@ clubTest(
       writeFileSync(club.path("invitation.txt"), club.run("alice", "send", "--text"));
       const context = await browser.newContext();
       const bob = await visitor(club, "bob", { address: ON_DISK.href, context });
-      await bob.click("I have an invitation");
-      await bob.click("Paste text");
-      await bob.field("The text of the mail").fill(club.read("invitation.txt"));
-      await bob.click("Open it");
+      await bob.paste(club.read("invitation.txt"));
       await bob.click("Join");
       await bob.toPresent();
       await bob.click("2d6");

@@ -2,13 +2,11 @@
 
 import assert from "node:assert/strict";
 
-import { clubTest } from "./club.js";
+import { NARROWEST, clubTest } from "./club.js";
 import { layoutFaults } from "./layout.js";
 
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-
 async function newcomer(club, scenario) {
-  const alice = await club.player("alice", PHONE);
+  const alice = await club.player("alice", NARROWEST);
   await alice.click("Start a game");
   await alice.field("Scenario").selectOption(scenario);
   await alice.settle();
@@ -37,7 +35,10 @@ async function press(player, spot) {
 async function assertInSight({ page }) {
   await page.evaluate(() => scrollTo(0, 0));
   const { y, height } = await page.locator(".banner").boundingBox();
-  assert.ok(y >= 0 && y + height <= PHONE.viewport.height / 2, `the banner ends at ${y + height}`);
+  assert.ok(
+    y >= 0 && y + height <= NARROWEST.viewport.height / 2,
+    `the banner ends at ${y + height}`,
+  );
   assert.deepEqual(await page.evaluate(layoutFaults), []);
 }
 

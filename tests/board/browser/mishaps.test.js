@@ -6,24 +6,7 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import { ON_DISK, visitor } from "./alone.js";
-import { clubTest } from "./club.js";
-
-const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
-const shoot = (player, name) =>
-  process.env.SHOTS && player.page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
-
-async function paste(player, text) {
-  if (await player.has(".welcome")) await player.click("I have an invitation");
-  await player.click("Paste text");
-  await player.field("The text of the mail").fill(text);
-  await player.click("Open it");
-}
-
-async function write(player, text) {
-  await player.click("Write my moves");
-  await player.field("Your moves or comments").fill(text);
-  await player.click("Add to my turn");
-}
+import { PHONE, clubTest } from "./club.js";
 
 /** A club that serves the page, and the link of a game there that Alice has started. */
 async function invited(club, ...options) {
@@ -64,7 +47,7 @@ clubTest(
     club.run("lost", "send", "--file", "later.pbem");
     await alice.drop(club.path("later.pbem"));
     await alice.toPresent();
-    await write(alice, "I hold the hill.");
+    await alice.write("I hold the hill.");
     await alice.click("Send");
     await alice.click("Copy a link");
     const link = await alice.field("Your turn as a link").inputValue();
@@ -75,8 +58,8 @@ clubTest(
     await bob.click("Use my 24 words");
     await bob.field("The 24 words").fill(club.run("lost", "key", "backup"));
     await bob.click("Restore");
-    await paste(bob, `Your turn: https://www.google.com/url?q=${encodeURIComponent(link)}&sa=D`);
-    await shoot(bob, "lacking");
+    await bob.paste(`Your turn: https://www.google.com/url?q=${encodeURIComponent(link)}&sa=D`);
+    await bob.shot("lacking");
     await bob.click("Ask for the missing turns");
     const request = await bob.field("Your request").inputValue();
     await bob.click("Close");
@@ -87,11 +70,11 @@ clubTest(
       await bob.text(".banner.waiting"),
       /older than one that has been sent[^]*Ask for the missing turns/,
     );
-    await shoot(bob, "behind");
+    await bob.shot("behind");
 
     await alice.page.goto(/http\S+/.exec(request)[0]);
     await alice.button("Send the whole game").waitFor();
-    await shoot(alice, "asked");
+    await alice.shot("asked");
     await bob.drop(await alice.download("Send the whole game"));
     await bob.toPresent();
     assert.ok(await bob.has(".banner.mine"));
@@ -102,18 +85,18 @@ clubTest(
 clubTest("the second to choose a seat is offered another", async (club) => {
   const { link } = await invited(club, "--seat", "carol");
   const carol = await visitor(club, "carol", { ...PHONE, address: link.split("#")[0] });
-  await paste(carol, `Dear all,\n\nJoin us at <${link}>.\n\nAlice`);
+  await carol.paste(`Dear all,\n\nJoin us at <${link}>.\n\nAlice`);
   await carol.field("Your seat").selectOption("bob");
   await carol.click("Join");
   await carol.toPresent();
   club.run("bob", "join", link, "--me", "bob");
   club.run("bob", "send");
   await carol.page.getByText("Another player took bob first").waitFor();
-  await shoot(carol, "taken");
+  await carol.shot("taken");
   await carol.click("Join");
   await carol.page.getByText("You are carol").waitFor({ state: "attached" });
   await carol.toPresent();
-  await write(carol, "Good luck to all.");
+  await carol.write("Good luck to all.");
   await carol.click("Send");
   await carol.click("Send");
   assert.match(club.run("alice", "fetch"), /carol[^]*Good luck to all/);
@@ -154,7 +137,7 @@ clubTest(
       await bob.page.getByText("The club is down.").waitFor();
     };
     await reopen();
-    await shoot(bob, "down");
+    await bob.shot("down");
     let answer;
     club.server = createServer((_, response) => answer(response));
     await once(club.server.listen(Number(new URL(link).port), "127.0.0.1"), "listening");

@@ -30,9 +30,7 @@ clubTest("dice, tables and sealed notes, carried as pasted text", async (club) =
   await bob.click("Copy as text");
   const block = await bob.field("Your turn as text").inputValue();
   await bob.click("Close");
-  await alice.click("Paste text");
-  await alice.field("The text of the mail").fill(block.replace(/^/gm, "> "));
-  await alice.click("Open it");
+  await alice.paste(block.replace(/^/gm, "> "));
   await alice.page.locator(".banner.mine").waitFor();
   await alice.settle();
   assert.match(await alice.text(".story"), /The tribes cross at dawn/);

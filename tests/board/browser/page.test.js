@@ -7,13 +7,6 @@ import { clubTest } from "./club.js";
 
 const UNLOCKING = "Welcome back";
 
-async function write(player, text, file) {
-  await player.click("Write my moves");
-  await player.field("Your moves or comments").fill(text);
-  if (file) await player.field("Files that go with them").setInputFiles(file);
-  await player.click("Add to my turn");
-}
-
 /** Bob is on a page, has joined Alice's game, and is to move. */
 async function joined(club, options) {
   club.run("alice", "new", "ice", "--me", "alice", "--seat", "bob", "--days", "7");
@@ -72,13 +65,13 @@ clubTest("an invitation and turns go as links, which the host never sees", async
   const bob = await visitor(club, "bob", { address: await link(alice) });
   await bob.click("Join");
   await bob.toPresent();
-  await write(bob, "The tribes cross at dawn.");
+  await bob.write("The tribes cross at dawn.");
   await alice.page.goto(await link(bob));
   await alice.page.getByText("The tribes cross at dawn.").waitFor();
   assert.ok(club.requests.every((path) => path.length < 20));
 
   // Random words do not compress.
-  await write(alice, Buffer.from(crypto.getRandomValues(new Uint8Array(8000))).toString("hex"));
+  await alice.write(Buffer.from(crypto.getRandomValues(new Uint8Array(8000))).toString("hex"));
   await alice.click("Send");
   const file = await alice.download("Copy a link");
   assert.match(await alice.text("dialog"), /too long for a link/);
@@ -99,7 +92,7 @@ clubTest(
         );
       };
     });
-    await write(bob, "See the photo.", {
+    await bob.write("See the photo.", {
       name: "table.jpg",
       mimeType: "image/jpeg",
       buffer: Buffer.from("a photo"),
@@ -119,7 +112,7 @@ clubTest(
     assert.match(await alice.text("dialog"), /Received[^]*table\.jpg came with the turn/);
     await alice.click("Close");
     await alice.toPresent();
-    await write(alice, "And mine.", {
+    await alice.write("And mine.", {
       name: "reply.png",
       mimeType: "image/png",
       buffer: Buffer.from("another"),
@@ -132,7 +125,7 @@ clubTest(
 
 clubTest("storage that fails shows nothing that it has not kept", async (club) => {
   const bob = await joined(club);
-  await write(bob, "The tribes cross at dawn.");
+  await bob.write("The tribes cross at dawn.");
   await bob.click("Send");
   const before = await stored(bob);
   await bob.page.evaluate(() => {
@@ -157,7 +150,7 @@ clubTest("storage that fails shows nothing that it has not kept", async (club) =
 
 clubTest("two tabs that sign at the same moment sign one turn", async (club) => {
   const first = await joined(club);
-  await write(first, "The tribes cross at dawn.");
+  await first.write("The tribes cross at dawn.");
   await first.click("Send");
   const second = await first.anotherTab();
   await second.open("ice");
@@ -165,7 +158,7 @@ clubTest("two tabs that sign at the same moment sign one turn", async (club) => 
   await second.field("Who moves next, after any dice").selectOption("bob");
   // Each unlocks the key first, so that neither is held up.
   await second.click("Close");
-  await write(second, "A slip.");
+  await second.write("A slip.");
   await second.click("Undo");
   await second.click("Send");
   await second.field("Who moves next, after any dice").selectOption("bob");
@@ -197,7 +190,7 @@ clubTest(
 
 clubTest("a home goes from a page to pbem and back, with its unsent turn", async (club) => {
   const bob = await joined(club);
-  await write(bob, "The tribes cross at dawn.");
+  await bob.write("The tribes cross at dawn.");
   await bob.page.getByRole("link", { name: "My games" }).click();
   club.run("laptop", "home", "import", await bob.download("Export everything"));
   const environment = club.environment.bind(club);

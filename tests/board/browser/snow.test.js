@@ -117,7 +117,7 @@ clubTest("two players go from empty homes to a combat", async (club) => {
  * the game, since it would move the bot too.
  */
 function playUntil(club, player, game, order) {
-  const run = (line) => club.run(player, ...line.split(" "), "--game", game);
+  const run = (line) => club.line(player, line, "--game", game);
   for (;;) {
     const { next } = JSON.parse(run(`verify ${game} --json`));
     if (!next) return false;

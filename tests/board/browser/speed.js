@@ -30,7 +30,7 @@ const REST = 450;
  * Bots play both sides up to the Romans' Movement Phase of turn 3, by when every counter is placed.
  */
 function playUp(club) {
-  const run = (line) => club.run("alice", ...line.split(" "));
+  const run = (line) => club.line("alice", line);
   run(`new ${GAME} --scenario first-assault --me alice:romans --seat bot`);
   for (;;) {
     run("bot --seat bot");
@@ -173,7 +173,7 @@ async function crowdedTable(club) {
     "new large --scenario large.toml --me bob --seat carol",
     "send --file large.pbem",
   ])
-    club.run("bob", ...line.split(" "));
+    club.line("bob", line);
   club.run("carol", "join", "large.pbem");
   const carol = await club.player("carol", moving);
   await carol.open("large");
@@ -212,14 +212,13 @@ async function crowdedTable(club) {
 
 /** A player on the page alone, who has the move in a module's first set-up, and its art. */
 async function atAModule(club, module) {
-  const run = (name, line, ...more) => club.run(name, ...line.split(" "), ...more);
-  const [{ name, title }] = JSON.parse(run("dora", "import --json", module)).scenarios;
-  run("dora", `new module --scenario ${name} --me dora --seat eric`);
-  run("dora", "send --force --file 1.pbem");
-  run("eric", "join 1.pbem --me eric");
-  run("eric", "send --force --file 2.pbem");
-  run("dora", "receive 2.pbem");
-  run("dora", "home export dora.zip");
+  const [{ name, title }] = JSON.parse(club.line("dora", "import --json", module)).scenarios;
+  club.line("dora", `new module --scenario ${name} --me dora --seat eric`);
+  club.line("dora", "send --force --file 1.pbem");
+  club.line("eric", "join 1.pbem --me eric");
+  club.line("eric", "send --force --file 2.pbem");
+  club.line("dora", "receive 2.pbem");
+  club.line("dora", "home export dora.zip");
   const dora = await visitor(club, "dora", moving);
   dora.page.removeAllListeners("response");
   dora.page.setDefaultTimeout(300_000);

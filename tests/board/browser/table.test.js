@@ -5,7 +5,7 @@ import { clubTest } from "./club.js";
 
 /** The Judean's board, with the Romans set up. */
 async function crowdedTable(club) {
-  const run = (line) => club.run("bob", ...line.split(" "));
+  const run = (line) => club.line("bob", line);
   run("new walls --scenario first-assault --me bob:judeans --seat bot");
   for (const line of [
     "bot --seat bot",

@@ -88,7 +88,7 @@ async function faultsOnAPhone(page) {
 }
 
 clubTest("a tablet plays the Rebellion to its end", async (club) => {
-  const alice = (line) => club.run("alice", ...line.split(" "));
+  const alice = (line) => club.line("alice", line);
   await publish(club);
   alice("new walls --scenario rebellion --me alice:romans --seat bob");
   const page = await WebKit.open(club.path("webkit"));

@@ -38,21 +38,20 @@ private = "red"
 /** Alice is red, and has the move. She has two cards, and has drawn a third that she cannot read. */
 async function aliceAtTheTable(club, options) {
   writeFileSync(club.path("field.toml"), SCENARIO);
-  const run = (name, line, ...more) => club.run(name, ...line.split(" "), ...more);
-  run("alice", "new field --scenario field.toml --me alice --seat bob");
-  run("alice", "send --file 1.pbem");
-  run("bob", "join 1.pbem --me bob");
+  club.line("alice", "new field --scenario field.toml --me alice --seat bob");
+  club.line("alice", "send --file 1.pbem");
+  club.line("bob", "join 1.pbem --me bob");
   for (const [from, to, orders] of [
     ["bob", "alice"],
     ["alice", "bob"],
     ["bob", "alice", "deal fate 2 to alice; mark 1; conceal p3"],
   ]) {
-    run(from, orders ? "do" : "say", orders ?? "Ready");
-    if (orders) run(from, "roll d6");
-    run(from, "send --force --file 2.pbem");
-    run(to, "receive 2.pbem");
+    club.line(from, orders ? "do" : "say", orders ?? "Ready");
+    if (orders) club.line(from, "roll d6");
+    club.line(from, "send --force --file 2.pbem");
+    club.line(to, "receive 2.pbem");
   }
-  run("alice", "draw fate");
+  club.line("alice", "draw fate");
   const alice = await club.player("alice", options);
   await alice.open("field");
   return alice;

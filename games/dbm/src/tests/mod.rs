@@ -37,8 +37,7 @@ fn scenario() -> Value {
 
 /// The scenario as the pinned log of the second revision embeds it.
 fn second_edition() -> Value {
-    let log = include_str!("../../../../logs/blood-on-the-snow-2.pbem");
-    serde_json::from_str::<Value>(log.lines().next().unwrap()).unwrap()["body"]["scenario"].take()
+    pbem_testing::embedded("blood-on-the-snow-2")
 }
 
 /// The scenario with the member at each JSON pointer replaced.
@@ -104,16 +103,19 @@ impl Game {
         self
     }
 
-    /// The same with every command active, and these elements placed by their front edges.
+    fn under(revision: i64, players: usize) -> Self {
+        let data = if revision < 3 { second_edition() } else { scenario() };
+        Self::seated(&Setup { revision, ..setup(&RULEBOOK, &data, players) })
+    }
+
+    /// Turn 5 with every command active, and these elements placed by their front edges.
     fn field(side: Side, elements: &[(&str, i64, i64, i64)]) -> Self {
         Self::field_under(RULEBOOK.revision, side, elements)
     }
 
     /// The same under any revision of the rules.
     fn field_under(revision: i64, side: Side, elements: &[(&str, i64, i64, i64)]) -> Self {
-        let data = if revision < 3 { second_edition() } else { scenario() };
-        let mut game =
-            Self::seated(&Setup { revision, ..setup(&RULEBOOK, &data, 2) }).at_turn_five(side);
+        let mut game = Self::under(revision, 2).at_turn_five(side);
         game.0.rules.state.commands.iter_mut().for_each(|command| command.active = true);
         game.place(elements);
         game

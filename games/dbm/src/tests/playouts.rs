@@ -2,7 +2,6 @@
 
 use pbem_ruleset::{Level, Rulebook};
 use pbem_testing::{Style, playouts, playouts_of};
-use serde_json::Value;
 
 use crate::RULEBOOK;
 use crate::rules::morale::in_wholes;
@@ -133,10 +132,9 @@ fn playouts_by_random_orders_end() {
 #[test]
 fn playouts_under_the_first_revision_end() {
     let first = Rulebook { revision: 1, ..RULEBOOK };
-    let released = include_str!("../../../../logs/snow-unfinished.pbem");
-    let opening: Value = serde_json::from_str(released.lines().next().unwrap()).unwrap();
+    let released = pbem_testing::embedded("snow-unfinished");
     for (style, games) in [(Style::Bots, 2), (Style::Random, 1)] {
-        let spread = playouts_of(&first, &opening["body"]["scenario"], &PLAYERS, style, games);
+        let spread = playouts_of(&first, &released, &PLAYERS, style, games);
         assert!(spread.most_mails <= 53, "{} mails", spread.most_mails);
         assert!(spread.tally["All: tribes across"] > 0);
     }

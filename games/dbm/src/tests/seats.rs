@@ -1,10 +1,9 @@
 //! Who has a mail in a game of seven, worked by hand under the second revision and the third.
 
-use pbem_ruleset::{Rules, Setup, Waiting};
-use pbem_testing::setup;
+use pbem_ruleset::{Rules, Waiting};
 
 use super::third_revision::asleep;
-use super::{Game, NORTH, RULEBOOK, SOUTH, scenario, second_edition};
+use super::{Game, NORTH, SOUTH};
 use crate::scenario::Side::{Barbarians, Romans};
 use crate::state::{Phase, Place, Weather};
 
@@ -122,8 +121,7 @@ fn a_command_is_lent_to_a_team_mate_until_its_time_is_up() {
 
 /// Just after the throw for the objective.
 fn at_the_set_up(revision: i64) -> Game {
-    let data = if revision < 3 { second_edition() } else { scenario() };
-    let mut game = Game::seated(&Setup { revision, ..setup(&RULEBOOK, &data, 7) });
+    let mut game = Game::under(revision, 7);
     game.orders(&["objective"]);
     game.roll(&[]);
     game

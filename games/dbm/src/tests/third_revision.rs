@@ -2,19 +2,17 @@
 //! camp stands from x = 1475 to 2125 and y = 3900 to 4600, and the far table begins at y = 2400.
 
 use pbem_ruleset::pointing::{Pointer, Selection};
-use pbem_ruleset::{Bot, Chance, Level, Orders, Refusal, Secrets, Setup};
-use pbem_testing::setup;
+use pbem_ruleset::{Bot, Chance, Level, Orders, Refusal, Secrets};
 use serde_json::json;
 
-use super::{EAST, Game, NORTH, RULEBOOK, SOUTH, WEST, amended, scenario, second_edition};
+use super::{EAST, Game, NORTH, SOUTH, WEST, amended, scenario, second_edition};
 use crate::scenario::Side::{self, Barbarians, Romans};
 use crate::scenario::geometry::{Point, Pose};
 use crate::state::{Place, Weather};
 
 /// Turn 5, with the Romans asleep.
 pub(super) fn asleep(revision: i64, players: usize, side: Side) -> Game {
-    let data = if revision < 3 { second_edition() } else { scenario() };
-    Game::seated(&Setup { revision, ..setup(&RULEBOOK, &data, players) }).at_turn_five(side)
+    Game::under(revision, players).at_turn_five(side)
 }
 
 /// Under Hägaar's Revenge, in half points.
@@ -35,7 +33,7 @@ fn unanswered(revision: i64, bounds: usize, troops: &[(&str, i64, i64, i64)]) ->
 #[test]
 fn a_legion_that_nobody_sends_for_scores_once_a_wagon_is_inland() {
     let (inland, short) = (("C56", 100, 2460, SOUTH), ("C56", 100, 2440, SOUTH));
-    assert_eq!(score(&unanswered(2, 12, &[inland])), 0, "silence used to pay");
+    assert_eq!(score(&unanswered(2, 12, &[inland])), 0, "silence pays under revision 2");
     assert_eq!(score(&unanswered(3, 11, &[inland])), 0);
     assert_eq!(score(&unanswered(3, 12, &[short])), 0, "its middle is on the line");
     assert_eq!(score(&unanswered(3, 12, &[("R2", 100, 4000, SOUTH)])), 0, "knights go unbidden");

@@ -50,17 +50,9 @@ fn load(name: &str) -> Arc<Scenario> {
     Arc::new(Scenario::load(&data(name), RULEBOOK.revision).unwrap())
 }
 
-/// A scenario as it was first shipped, which the released log of its name embeds.
-fn first_edition(name: &str) -> Value {
-    let log =
-        std::fs::read_to_string(format!("{}/../../logs/{name}.pbem", env!("CARGO_MANIFEST_DIR")))
-            .unwrap();
-    serde_json::from_str::<Value>(log.lines().next().unwrap()).unwrap()["body"]["scenario"].take()
-}
-
 /// A scenario under revision 1 as it was then, and as it is now.
 fn both(name: &str) -> [Arc<Scenario>; 2] {
-    [Arc::new(Scenario::load(&first_edition(name), 1).unwrap()), load(name)]
+    [Arc::new(Scenario::load(&pbem_testing::embedded(name), 1).unwrap()), load(name)]
 }
 
 /// A shipped scenario with one of its departures set the other way.

@@ -95,7 +95,7 @@ fn revision_1_plays_on_with_its_own_scenarios() {
     const FIRST: Rulebook = Rulebook {
         revision: 1,
         start: |setup| {
-            let scenario = &super::first_edition(setup.scenario["name"].as_str().unwrap());
+            let scenario = &pbem_testing::embedded(setup.scenario["name"].as_str().unwrap());
             (RULEBOOK.start)(&Setup { scenario, players: setup.players.clone(), ..*setup })
         },
         ..RULEBOOK

@@ -10,7 +10,10 @@ use crate::state::{Attack, Blow, Impetus, Levy, Struck};
 
 /// A scenario under revision 2 as it was then, and as it is now.
 fn then_and_now(name: &str) -> [Arc<Scenario>; 2] {
-    [Arc::new(Scenario::load(&first_edition(&format!("{name}-2")), 2).unwrap()), load(name)]
+    [
+        Arc::new(Scenario::load(&pbem_testing::embedded(&format!("{name}-2")), 2).unwrap()),
+        load(name),
+    ]
 }
 
 impl Game {
