@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::board::client::Board;
 use crate::support::Circle;
 
 #[test]
@@ -16,7 +15,7 @@ fn names_are_shown_as_typed_and_remembered_for_the_next_game() {
     let news = pat.mail("2.pbem", &will);
     news.says("Pat O'Neil joins.").says("Pat O'Neil says:").says("> pat-o-neil will win");
     will.ok("roll d6").says("Will will roll");
-    will.ok("send --file 3.pbem").says("Waiting for Pat O'Neil to roll the dice for Will.");
+    will.ok("send --file 3.pbem").says("Waiting for Pat O'Neil to roll your dice.");
     will.exits(2, "say late").says("it is Pat O'Neil's move");
     assert_eq!(will.ok("status --json").json()["games"][0]["next"], "pat-o-neil");
     pat.ok("new fog --seat will").says("You are Pat O'Neil");
@@ -90,7 +89,7 @@ fn a_card_order_is_spelt_the_same_in_do_as_in_its_own_command() {
 #[test]
 fn trying_a_game_leaves_the_name_and_the_key_for_later() {
     let pat = Circle::new().player("pat");
-    let board = Board::start(pat.command("board --no-open --port 0"));
+    let board = pat.board();
     let name = board.ask(&json!({"ask": "lesson", "scenario": "blood-on-the-snow"}));
     let tried = board.ask(&json!({"ask": "game", "game": name}));
     pat.exits(2, "key").says("no key yet");

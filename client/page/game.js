@@ -144,7 +144,7 @@ export class GamePage {
       clubPanel(game, () => this.reload(false)),
       deputyPanel(this),
       game.hasEvidence && !game.isReferee && evidencePanel(game.name),
-      paragraph(game.credits, "quiet credits"),
+      paragraph(game.credits, "quiet"),
     );
     fill(
       this.files,

@@ -7,8 +7,7 @@ import { box, element } from "./viewer/dom.js";
 const TYPED = "Typed orders";
 /** Where terms are marked, and where a press means something else or the words are a player's. */
 const MARKED = ".banner, .controls, .pages, dialog";
-const UNMARKED =
-  "button:not(.line), .credits, summary, label, select, textarea, q, dfn, th, h2, .meaning";
+const UNMARKED = "button:not(.line), summary, label, select, textarea, q, dfn, th, h2, .meaning";
 
 /** The rules of the game that is open. @type {HTMLElement | null} */
 let rules = null;

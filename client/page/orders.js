@@ -32,7 +32,11 @@ export function ordersPanel(page) {
         button("Turn left", () => selection.turn(-15), { title: "Shift+R" }),
         button("Turn right", () => selection.turn(15), { title: "R" }),
         selection.twist !== 0 &&
-          `${Math.abs(selection.twist)}\u00b0 ${selection.twist < 0 ? "left" : "right"}`,
+          button(
+            `Order it, ${Math.abs(selection.twist)}\u00b0 ${selection.twist < 0 ? "left" : "right"}`,
+            () => selection.finish(),
+            { className: "primary once" },
+          ),
       ),
     companyOf(handling.company, selection),
     menus.filter((menu) => !menu.title).map((menu) => menuOf(page, menu)),

@@ -11,6 +11,20 @@ import { element, fill, paragraph } from "./viewer/dom.js";
 /** Two taps this close, in pixels, are on one place. */
 const FINGERTIP = 18;
 
+/** @type {Touched} */
+const NOWHERE = {
+  spot: [0, 0],
+  client: [0, 0],
+  unit: null,
+  furniture: null,
+  window: null,
+  grip: null,
+  isOnMap: true,
+  isOnTab: false,
+  isInSpread: false,
+  isFinger: false,
+};
+
 /** @implements {Gestures} */
 export class Selection {
   /** What can be done with nothing selected. @type {ShownSelection | null} */
@@ -248,10 +262,32 @@ export class Selection {
   }
 
   /** @param {number} degrees */
-  turn(degrees) {
+  async turn(degrees) {
     this.twist = (this.twist + degrees) % 360;
     this.page.refresh();
-    this.preview(this.wanted && { ...this.wanted });
+    if (this.wanted) return this.preview({ ...this.wanted });
+    const { begun, twist } = this;
+    const aim = begun && (await this.aim(begun.from, begun.to).catch(troubleOf));
+    if (this.twist === twist && !this.wanted) this.showAim(aim, null);
+  }
+
+  /**
+   * An order that is shown and not yet given: a first tap, or a turn on the spot.
+   * @returns {Selection["wanted"]}
+   */
+  get begun() {
+    if (!this.held || !this.canOrder) return null;
+    if (this.wanted?.to.isFinger && !this.wanted.from) return this.wanted;
+    const [piece] = this.table.pieces.named(this.held.units);
+    if (!this.twist || !this.held.canTurn || !piece) return null;
+    const here = { ...NOWHERE, spot: /** @type {Spot} */ (piece.middle.map(Math.round)) };
+    return { from: here, to: here };
+  }
+
+  /** Gives the order that is begun. */
+  finish() {
+    const { begun } = this;
+    return begun && this.order(begun.from, begun.to);
   }
 
   /**
@@ -280,7 +316,7 @@ export class Selection {
     const aim = answer && "choice" in answer ? answer : null;
     this.table.draw("ghost", aim && !aim.isAttack ? aim.outline : "");
     this.table.draw("strike", aim?.isAttack ? aim.outline : "");
-    this.tip.hidden = !answer;
+    this.tip.hidden = !answer || !client;
     if (!answer || !client) return;
     const [isFinger, isTap] = [
       this.wanted?.to.isFinger,

@@ -2,7 +2,16 @@
 
 import { Refusal, ask, troubleOf } from "./api.js";
 import { callTheClub, isClubDown, tellTheClub } from "./club.js";
-import { choice, complain, field, formDialog, input, toast, troubleBox } from "./forms.js";
+import {
+  choice,
+  complain,
+  field,
+  formDialog,
+  input,
+  sentence,
+  toast,
+  troubleBox,
+} from "./forms.js";
 import { handOver } from "./handing.js";
 import { offerOtherSeats } from "./joining.js";
 import { keepWords } from "./key.js";
@@ -25,8 +34,24 @@ const WAYS = {
 };
 
 /** @param {GamePage} page */
-export function send(page) {
-  return withWords(page, () => confirmTurn(page));
+export async function send(page) {
+  const { selection } = page;
+  const { begun } = selection;
+  const goOn = () => withWords(page, () => confirmTurn(page));
+  const aim = begun && (await selection.aim(begun.from, begun.to).catch(() => null));
+  if (!aim) return goOn();
+  const { about, cost } = aim.choice;
+  formDialog(
+    "This order is not given yet",
+    [
+      element("strong", {}, selection.held?.title),
+      paragraph(`${sentence(about)}${cost ? ` It costs ${cost}.` : ""}`),
+    ],
+    {
+      "Give the order": () => selection.finish(),
+      "Send without it": () => selection.pick([]).then(goOn),
+    },
+  );
 }
 
 /**

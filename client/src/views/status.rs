@@ -116,7 +116,13 @@ impl Status {
 
     fn first_that_fits(game: &MyGame) -> Self {
         let played = game.log.game();
-        let (state, next) = (state(played), played.next().unwrap_or_default());
+        let next = played.next().unwrap_or_default();
+        let state = match played.awaited() {
+            Awaited::Dice { by, .. } if by == game.record.seat => {
+                format!("Waiting for {next} to roll your dice.")
+            }
+            _ => state(played),
+        };
         let lacking = Gathering::lacked_by(game);
         if let Some(foul) = &game.record.foul {
             Self::new(Mood::Over, format!("The game is over: {foul}."), [])
@@ -188,7 +194,7 @@ impl Status {
         let (headline, what) = match game.log.entries() {
             [_] if !game.record.has_unsent_slip => ("Send the invitation", "the invitation"),
             _ if !game.record.has_unsent_slip && game.since_last_turn() <= game.record.sent => {
-                ("Send the dice back", "the dice that your computer has rolled")
+                ("The dice are rolled, but not yet sent", "the dice that your computer has rolled")
             }
             _ => ("Your turn is ready, but not yet sent", "your turn"),
         };

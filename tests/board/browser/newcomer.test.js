@@ -4,10 +4,8 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { assertAccessible, assertPlain, wordsShown } from "./access.js";
 import { ON_DISK, PASSPHRASE, publish, visitor } from "./alone.js";
-import { Player, clubTest } from "./club.js";
+import { PHONE, Player, clubTest } from "./club.js";
 import { layoutFaults } from "./layout.js";
-
-const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
 clubTest(
   "from an invitation's link to his third turn, he meets no word that is not explained",
@@ -64,7 +62,7 @@ clubTest(
       club.run("alice", "receive", await pat.field("Your turn as a link").inputValue());
       await pat.click("Close");
       await look("waiting");
-      assert.match(await pat.text(".banner"), /Waiting for Alice to roll the dice for Pat O'Neil/);
+      assert.match(await pat.text(".banner"), /Waiting for Alice to roll your dice/);
       club.run("alice", "say", "I hold the bank.");
       await openLink();
       await givePassphrase("back");
@@ -141,14 +139,13 @@ clubTest(
 clubTest(
   "each kind of file is known when it is dropped, and trouble has a button",
   async (club) => {
-    const run = (name, line) => club.run(name, ...line.split(" "));
-    run("alice", "new ice --me alice --seat bob --deputy");
-    run("alice", "send --file 0.pbem");
-    run("alice", "deputy export ice.deputy");
-    run("bob", "join 0.pbem");
-    run("bob", "home export bob.zip");
-    run("bob", "scenarios mill-ford --file mill.toml");
-    writeFileSync(club.path("words.txt"), run("bob", "key backup"));
+    club.line("alice", "new ice --me alice --seat bob --deputy");
+    club.line("alice", "send --file 0.pbem");
+    club.line("alice", "deputy export ice.deputy");
+    club.line("bob", "join 0.pbem");
+    club.line("bob", "home export bob.zip");
+    club.line("bob", "scenarios mill-ford --file mill.toml");
+    writeFileSync(club.path("words.txt"), club.line("bob", "key backup"));
     const bob = await club.player("laptop");
     for (const [file, shown] of [
       ["mill.toml", "Start a game"],
@@ -173,8 +170,8 @@ clubTest(
     await bob.settle();
     await bob.shot("newcomer-home");
     await assertAccessible(bob);
-    run("bob", "say Hello.");
-    run("bob", "send --file other.pbem");
+    club.line("bob", "say Hello.");
+    club.line("bob", "send --file other.pbem");
     await bob.drop(club.path("other.pbem"));
     await bob.shot("newcomer-trouble");
     await assertPlain(bob);

@@ -4,10 +4,8 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { project, visitor } from "./alone.js";
-import { clubTest } from "./club.js";
+import { NARROWEST, clubTest } from "./club.js";
 import { layoutFaults } from "./layout.js";
-
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 async function assertFits({ page }) {
   assert.deepEqual(await page.evaluate(layoutFaults), []);
@@ -17,7 +15,7 @@ async function assertFits({ page }) {
 const HELD_DOWN = ".mark.lasso[d^=M]";
 
 clubTest("a siege is set up by taps, with the table always in sight", async (club) => {
-  const alice = await visitor(club, "alice", PHONE);
+  const alice = await visitor(club, "alice", NARROWEST);
   await assertFits(alice);
   await alice.click("Start a game");
   await assertFits(alice);
@@ -52,8 +50,31 @@ clubTest("a siege is set up by taps, with the table always in sight", async (clu
   await assertFits(alice);
 });
 
+clubTest("an order that is only begun is not dropped when he sends", async (club) => {
+  const alice = await visitor(club, "alice", NARROWEST);
+  await alice.start({ scenario: "blood-on-the-snow", side: "romans" });
+  await alice.click("Primus garrison: send out a patrol");
+  await alice.touch([await alice.onScreen((await alice.marked("reach"))[0])]);
+  await alice.click("Send");
+  assert.equal(await alice.text("dialog[open] h2"), "This order is not given yet");
+  await alice.click("Give the order");
+  assert.equal((await alice.drafted()).length, 1);
+
+  await alice.click("Primus garrison: its patrol");
+  await alice.click("Turn left");
+  await alice.click("Order it, 15° left");
+  assert.match((await alice.drafted()).at(-1), /turn to face/);
+
+  await alice.click("Primus garrison: its patrol");
+  await alice.click("Turn right");
+  await alice.click("Send");
+  await alice.click("Send without it");
+  assert.equal(await alice.text("dialog[open] h2"), "End your turn");
+  assert.equal((await alice.drafted()).length, 2);
+});
+
 clubTest("a long press adds a piece, and a drag after one takes a rectangle", async (club) => {
-  const alice = await visitor(club, "alice", PHONE);
+  const alice = await visitor(club, "alice", NARROWEST);
   await alice.start({ scenario: "first-assault", side: "romans" });
   await alice.click(/^Ready-made: three legions/);
   await alice.click("Whole table");
@@ -76,7 +97,7 @@ clubTest("a long press adds a piece, and a drag after one takes a rectangle", as
 });
 
 clubTest("a counter on the table is dragged by a finger, and flipped by taps", async (club) => {
-  const alice = await visitor(club, "alice", PHONE);
+  const alice = await visitor(club, "alice", NARROWEST);
   club.run("bob", "new", "mill", "--scenario", "mill-ford", "--me", "bob:blue", "--seat", "alice");
   club.run("bob", "send", "--file", "mill.pbem");
   await alice.drop(club.path("mill.pbem"));
@@ -95,7 +116,7 @@ clubTest("a counter on the table is dragged by a finger, and flipped by taps", a
 clubTest("an archive fits a phone, however far back it is stepped", async (club) => {
   club.run("judge", "archive", project("logs/blood-on-the-snow.pbem"), "--out", "site");
   for (const name of readdirSync(club.path("site"))) {
-    const page = await club.page(PHONE);
+    const page = await club.page(NARROWEST);
     await page.goto(pathToFileURL(club.path(`site/${name}`)).href);
     for (let step = 0; name !== "index.html" && step < 8; step += 1)
       await page.getByRole("button", { name: "Step back" }).tap();

@@ -91,7 +91,7 @@ impl pbem_ruleset::Rules for Battle {
 
     fn clock(&self) -> Option<Clock> {
         let phase = match self.state.phase {
-            Phase::SealObjective | Phase::RollObjective => "Barbarian objective".to_owned(),
+            Phase::SealObjective | Phase::RollObjective => "Before set-up".to_owned(),
             Phase::SetUp(side) => format!("{} set-up", side.adjective()),
             Phase::Bound(side) => format!("{} bound", side.adjective()),
             Phase::Over => "Game over".to_owned(),

@@ -204,7 +204,7 @@ impl Battle {
             ),
             StandingOrder::Summon(keys) => (
                 format!("summon {}", keys.join(" ")),
-                format!("send only for {}, in that order", list(keys.iter().map(titled))),
+                format!("send for {}, in that order", list(keys.iter().map(titled))),
             ),
             StandingOrder::Combats(CombatOrder::Best) => {
                 pick("combats best", "in this side's own turns, fight the best odds first")

@@ -52,7 +52,7 @@ fn a_sleeping_garrison_has_two_patrols_on_a_leash_and_the_legion_stays_in() {
     let mut game = Game::asleep(Romans);
     game.orders(&["P2 patrol north", "P8 patrol south 60"]);
     assert_eq!(game.at("P2"), (600, 420, NORTH));
-    game.refuses("P2 ahead 10", "Leash");
+    game.refuses("P2 ahead 10", "Too far out");
     game.refuses("P3 patrol north 50", "Patrols");
     game.orders(&["P8 enter primus", "P3 patrol south"]);
     game.refuses("cohors1 sally", "Activation");
@@ -135,7 +135,7 @@ fn the_militia_joins_the_magister_and_stays_by_the_town() {
         (game.0.rules.strength(magister).breaks_at, game.command("vexillatio").pips),
         (16, 5)
     );
-    game.refuses("M1 ahead 20", "Leash");
+    game.refuses("M1 ahead 20", "Too far out");
 }
 
 #[test]

@@ -131,6 +131,9 @@ impl Battle {
         let mut actions = Vec::new();
         if let [id] = ids {
             let facing = (base.pose.facing + i64::from(pointer.twist)).rem_euclid(360);
+            if dragged == Some(to) && pointer.twist != 0 {
+                return vec![format!("face {facing}")];
+            }
             actions.extend(self.fall_ins(*id, if dragged.is_some() { goal } else { to }));
             if dragged.is_some() || pointer.twist != 0 {
                 actions.push(format!("to {} facing {facing}", self.on_table(goal)));

@@ -300,9 +300,9 @@ impl Battle {
         let lead = ids[0];
         let party = self.party(lead);
         let file = self.base(lead).map(|_| self.file(lead, |other| party.contains(&other)));
-        let mut options = vec![("Whole group", party)];
-        options.extend(file.map(|file| ("This file", file)));
-        options.push(("One element", vec![lead]));
+        let mut options = vec![(format!("All {} that can move together", party.len()), party)];
+        options.extend(file.map(|file| ("This one and those behind it".to_owned(), file)));
+        options.push(("Just this one".to_owned(), vec![lead]));
         options.reverse();
         options.dedup_by_key(|(_, members)| members.len());
         let other = options.into_iter().filter(|(_, members)| members.len() != ids.len());

@@ -239,7 +239,7 @@ impl Battle {
             if !self.is_within_leash(*id, end.pose.at) {
                 let (name, works) = (self.name(*id), &self.scenario.map.works[home].name);
                 return Err(Refusal::rule(
-                    "Leash",
+                    "Too far out",
                     format!("{name} must stay within {} paces of {works}", response.leash),
                 ));
             }
