@@ -37,6 +37,20 @@ fn knockout_begun(circle: &Circle) -> [Player; 4] {
 }
 
 #[test]
+fn his_own_scenario_keeps_its_picture() {
+    let (circle, map) = (Circle::new(), crate::vassal::svg(300, 200, "green"));
+    roster(&circle, 2);
+    circle.write("map.svg", &map);
+    let maps = "maps = [{ name = 'Field', picture = 'map.svg' }]";
+    circle.write("own.toml", format!("rules = 'table'\nsides = ['red', 'blue']\n{maps}"));
+    let director = circle.player("director");
+    director.ok("tournament new cup --roster roster --scenario own.toml");
+    director.ok("tournament next");
+    director.ok("show --picture table.svg");
+    assert!(circle.read("table.svg").contains(&data_encoding::BASE64.encode(&map)));
+}
+
+#[test]
 fn nobody_scores_until_his_seals_are_out_or_waived() {
     let circle = Circle::new();
     let [director, winner, loser, judge] = knockout_begun(&circle);

@@ -205,10 +205,10 @@ pub enum Source {
 impl Source {
     /// As a tournament keeps it: a shipped one's name, or a file's text.
     pub(super) fn text(&self, home: &Home) -> Result<String> {
-        self.load(home)?;
+        let scenario = self.load(home)?;
         match self {
             Self::Shipped(name) => Ok(home.set_up_text(name).unwrap_or_else(|| name.clone())),
-            Self::Own { file, .. } => file.text(),
+            Self::Own { file, .. } => scenario.text_with_pictures().map_or_else(|| file.text(), Ok),
         }
     }
 

@@ -136,6 +136,12 @@ impl Scenario {
         rulebook(self.rules()).map(|rulebook| (rulebook.pictures)(&self.0)).unwrap_or_default()
     }
 
+    /// Text that gives this scenario again, where its file's does not since it lists no pictures.
+    #[doc(hidden)]
+    pub fn text_with_pictures(&self) -> Option<String> {
+        (!self.pictures().is_empty()).then(|| self.0.to_string())
+    }
+
     #[doc(hidden)]
     pub fn list_picture(&mut self, name: &str, sha256: Hash, size: [u32; 2]) {
         if self.0.is_object() && (self.0["art"].is_object() || self.0["art"].is_null()) {

@@ -249,7 +249,7 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
     () => club.verify(proof),
     ({ stdout }) => JSON.parse(stdout).by === forked.second,
   );
-  assert.match(readFileSync(await judge.download("Download the finding"), "utf8"), /two versions/i);
+  assert.match(readFileSync(await judge.download("Download the finding"), "utf8"), /signed two different versions/);
 
   // The site has its art once, and shows it where no script runs.
   execFileSync("unzip", ["-q", site, "-d", club.path("site")]);

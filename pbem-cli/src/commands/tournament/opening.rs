@@ -64,10 +64,11 @@ fn bids(typed: &str) -> std::result::Result<Bids, &'static str> {
 
 /// A shipped scenario's name, or the text of a scenario file or an imported set-up.
 pub(super) fn scenario(home: &Home, typed: &str) -> Result<String> {
-    scenarios::load(typed)?;
+    let scenario = scenarios::load(typed)?;
     let shipped = Some(typed.to_lowercase()).filter(|it| Scenario::named(it).is_some());
     let imported = || home.set_up_text(typed).filter(|_| !Path::new(typed).exists());
-    shipped.or_else(imported).map_or_else(|| input::read_text(Path::new(typed)), Ok)
+    let known = shipped.or_else(imported).or_else(|| scenario.text_with_pictures());
+    known.map_or_else(|| input::read_text(Path::new(typed)), Ok)
 }
 
 impl New {
