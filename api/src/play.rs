@@ -16,6 +16,7 @@ use super::steps::StepRequest;
 use super::wording::Trouble;
 use super::{Api, kept};
 use pbem_client::failure::{Failure, Result};
+use pbem_client::parcels::link;
 use pbem_client::parcels::request;
 use pbem_client::records::{Home, LockedHome, MyGame};
 use pbem_client::views::gathering::Gathering;
@@ -68,7 +69,9 @@ pub struct ShownGame {
     /// Whether the others' orders or answers all come to the player.
     is_gathering: bool,
     needs_words: bool,
-    /// Whether a turn can go as a link.
+    /// Where the page is published.
+    page: Option<String>,
+    /// Whether a turn can go as a link. An invitation holds its scenario, which may be too long.
     has_link: bool,
     club: Option<ShownBerth>,
     /// Whether he owes dice that his club may have given already.
@@ -213,7 +216,8 @@ impl Api {
 
     pub(super) fn handle(&self, seen: &Seen, selection: &Selection) -> Result<Box<ShownSelection>> {
         self.point(seen, |turn| {
-            let handling = turn.handle(selection)?;
+            let (mut handling, names) = (turn.handle(selection)?, turn.game().names());
+            handling.barred.iter_mut().for_each(|(_, why)| *why = names.spell(why));
             let position = handling.scene.as_ref().map(|it| parts::drawing(it.draw()).into());
             Ok(Box::new(ShownSelection { handling, position }))
         })
@@ -313,7 +317,10 @@ impl Api {
             is_referee: game.is_referee(),
             is_gathering: game.has_move() && Gathering::of(played).is_some(),
             needs_words: self.needs_words(home),
-            has_link: home.host().page_address().is_some(),
+            page: home.host().page_address(),
+            has_link: home.host().page_address().is_some_and(|page| {
+                game.log.entries().len() > 1 || link::write(&page, game, 0).is_some()
+            }),
             club: ShownBerth::of(home, game)?,
             awaits_club: game.awaits_club(),
             set_aside: home.words_set_aside(game)?,

@@ -16,7 +16,7 @@ const GESTURES = [
   ["See the cost and the odds", "Point at a place, with pieces in hand", "Tap the place once"],
   ["Move, place or attack", "Click there, or drag the pieces there", "Tap it again, or drag"],
   ["Turn one element", "R, or Shift+R", "Turn left, Turn right"],
-  ["Put the pieces down", "Esc, or right-click", "Put down"],
+  ["Deselect the pieces", "Esc, or right-click", "Deselect"],
   ["Take an order back, and give it again", "Ctrl+Z, Ctrl+Y", "Undo, Redo"],
   ["Look round", "Drag the table, and turn the wheel", "Drag, and pinch"],
   [

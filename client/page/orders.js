@@ -18,23 +18,29 @@ export function ordersPanel(page) {
   const { selection } = page;
   const handling = selection.held ?? selection.overview;
   if (!handling) return null;
+  const { begun, held } = selection;
   const menus = handling.menus.filter((menu) => !menu.isStanding && menu.choices.length);
   const titled = menus.filter((menu) => menu.title).map((menu) => menuOf(page, menu));
   const picks = handling.picks.length > 0 && picksOf(page, handling.picks);
   return box(
     "orders",
-    selection.held && heldHeading(handling.title, selection),
+    held && heldHeading(handling.title, selection),
     guideCard(page),
     handling.notes.map((line) => paragraph(line, "quiet")),
+    !held &&
+      !handling.guide &&
+      handling.ready.length > 0 &&
+      paragraph("Pieces outlined in green can take orders.", "quiet"),
     handling.canTurn &&
       box(
         "chips",
         button("Turn left", () => selection.turn(-15), { title: "Shift+R" }),
         button("Turn right", () => selection.turn(15), { title: "R" }),
         selection.twist !== 0 &&
+          begun &&
           button(
             `Order it, ${Math.abs(selection.twist)}\u00b0 ${selection.twist < 0 ? "left" : "right"}`,
-            () => selection.finish(),
+            () => selection.order(begun.from, begun.to),
             { className: "primary once" },
           ),
       ),
@@ -45,7 +51,11 @@ export function ordersPanel(page) {
       element(
         "p",
         { className: "barred" },
-        element("strong", {}, `\u201c${capital(order)}\u201d is not allowed. `),
+        element(
+          "strong",
+          {},
+          order === "Send" ? "To send: " : `\u201c${capital(order)}\u201d is not allowed. `,
+        ),
         sentence(reason),
       ),
     ),
@@ -55,8 +65,8 @@ export function ordersPanel(page) {
 
 /** @param {string} title @param {Selection} selection */
 export function heldHeading(title, selection) {
-  const putDown = button("Put down", () => selection.cancel(), { title: "Esc" });
-  return box("heading", element("h3", {}, title), putDown);
+  const deselect = button("Deselect", () => selection.cancel(), { title: "Esc" });
+  return box("heading", element("h3", {}, title), deselect);
 }
 
 /** @param {Pieces[]} company @param {Selection} selection */

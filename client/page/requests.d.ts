@@ -761,7 +761,11 @@ hasModule: boolean, secretsDue: string | null, isSolo: boolean, isReferee: boole
  */
 isGathering: boolean, needsWords: boolean,
 /**
- * Whether a turn can go as a link.
+ * Where the page is published.
+ */
+page: string | null,
+/**
+ * Whether a turn can go as a link. An invitation holds its scenario, which may be too long.
  */
 hasLink: boolean, club: ShownBerth | null,
 /**

@@ -284,12 +284,6 @@ export class Selection {
     return { from: here, to: here };
   }
 
-  /** Gives the order that is begun. */
-  finish() {
-    const { begun } = this;
-    return begun && this.order(begun.from, begun.to);
-  }
-
   /**
    * Asks about one place at a time, and then about wherever the pointer has got to.
    * @param {Selection["wanted"]} wanted

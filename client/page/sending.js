@@ -45,10 +45,11 @@ export async function send(page) {
     "This order is not given yet",
     [
       element("strong", {}, selection.held?.title),
-      paragraph(`${sentence(about)}${cost ? ` It costs ${cost}.` : ""}`),
+      ...about.split("\n").map((line) => paragraph(sentence(line))),
+      cost && paragraph(`It costs ${cost}.`),
     ],
     {
-      "Give the order": () => selection.finish(),
+      "Give the order": () => selection.order(begun.from, begun.to),
       "Send without it": () => selection.pick([]).then(goOn),
     },
   );
@@ -97,7 +98,9 @@ function confirmTurn(page) {
       paragraph(
         page.game.hasLink
           ? "He needs nothing installed. A link opens this page for him; with a file, tell him the page's address too."
-          : "To join, a player needs pbem too. He drops the invitation on it, and sends you his answer.",
+          : page.game.page
+            ? `He needs nothing installed. This game is too large to start from a link, so send him the file, and this address to open it at: ${page.game.page}`
+            : "To join, a player needs pbem too. He drops the invitation on it, and sends you his answer.",
       ),
     isDeciding && can.chooseNext && field("Who moves next, after any dice", next),
   ];

@@ -102,6 +102,7 @@ export class Viewer {
     const open = () => {
       for (const other of this.tabs.children) other.ariaSelected = String(other === tab);
       fill(this.pages, page).ariaLabel = title;
+      this.pages.scrollTop = 0;
       this.drawOpenPage();
       if (page === this.story.root) this.story.point(this.at);
     };

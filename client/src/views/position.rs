@@ -24,12 +24,10 @@ pub fn heading(game: &Game) -> Vec<String> {
     match scenario.provenance() {
         Provenance::Bare => {}
         Provenance::Shipped => {
-            lines.push(format!("Scenario: {}, exactly as shipped.", scenario.name()))
+            lines.push(format!("Scenario: {}, just as it comes with pbem.", scenario.name()))
         }
-        Provenance::Earlier => lines.push(format!(
-            "Scenario: {}, exactly as an earlier version shipped it.",
-            scenario.name()
-        )),
+        Provenance::Earlier => lines
+            .push(format!("Scenario: {}, just as it came with an earlier pbem.", scenario.name())),
         Provenance::Changed(changes) => {
             lines.push(format!("Scenario: {}, CHANGED from the shipped edition:", scenario.name()));
             lines.extend(changes.iter().take(MOST_SHOWN).map(|change| format!("  {change}")));

@@ -115,7 +115,7 @@ clubTest("a newcomer crosses the ice, fights, and is told what wins", async (clu
     (await alice.turn()) >= 6 || (taken.includes("Fight, in hand") && hasOwnFight(results));
   const [taken, results] = await follow(alice, inHand, isDone);
   assert.match(results, /last fight/, taken);
-  if (await alice.has(".holding")) await alice.click("Put down");
+  if (await alice.has(".holding")) await alice.click("Deselect");
   assert.match(await alice.text(".guide .aim"), /Your objective is [^]*You need 6.5 points/);
   await alice.click("Help");
   await alice.page.locator("summary", { hasText: /^Combat$/ }).tap();

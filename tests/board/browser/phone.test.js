@@ -73,6 +73,23 @@ clubTest("an order that is only begun is not dropped when he sends", async (club
   assert.equal((await alice.drafted()).length, 2);
 });
 
+clubTest("so too a shot that has had one tap, and the question says what it is", async (club) => {
+  const alice = await visitor(club, "alice", NARROWEST);
+  await alice.start({ scenario: "first-assault", side: "judeans" });
+  while (!/Fire/.test(await alice.text(".clock"))) {
+    if (await alice.has(".onward")) await alice.page.locator(".onward").tap();
+    else for (const name of ["Send", "End my turn"]) await alice.click(name);
+    await alice.toPresent();
+  }
+  await alice.click("Whole table");
+  await alice.touch([await alice.onScreen((await alice.marked("ready"))[0])]);
+  await alice.touch([await alice.onScreen((await alice.marked("targets"))[0])]);
+  await alice.click("Send");
+  const [, hex] = /Fire at (\w+)/.exec(await alice.text("dialog[open]"));
+  await alice.click("Give the order");
+  assert.match((await alice.drafted()).at(-1), new RegExp(hex));
+});
+
 clubTest("a long press adds a piece, and a drag after one takes a rectangle", async (club) => {
   const alice = await visitor(club, "alice", NARROWEST);
   await alice.start({ scenario: "first-assault", side: "romans" });

@@ -55,11 +55,11 @@ async function advance(bob, tried) {
     await bob.click(name);
     await bob.clickAt(await nearestRoman(bob, (await bob.marked("held"))[0]));
     await bob.page.keyboard.press("Escape");
-    while (await bob.has("button:has-text('Form up in the usual way')"))
-      await bob.click("Form up in the usual way");
+    while (await bob.has("button:has-text('Form them up for me')"))
+      await bob.click("Form them up for me");
   }
-  while (await bob.has("button:has-text('Form up in the usual way')"))
-    await bob.click("Form up in the usual way");
+  while (await bob.has("button:has-text('Form them up for me')"))
+    await bob.click("Form them up for me");
   for (const name of (await picks(bob)).filter((name) => name.includes("PIP"))) {
     if (!(await picks(bob)).includes(name)) continue;
     await bob.click(name);
@@ -197,7 +197,7 @@ clubTest("a tribe comes out of hiding, and its chief picks a combat", async (clu
     if (!playUntil(club, "bob", game, /^ +show /m)) continue;
     await bob.open(game);
     await first("Come out of hiding");
-    assert.ok(await bob.has("button:has-text('Form up in the usual way')"));
+    assert.ok(await bob.has("button:has-text('Form them up for me')"));
     await bob.page.getByRole("tab", { name: "Standing orders" }).click();
     await bob.page
       .locator(".pages select:has(option[value$='combats ask'])")

@@ -31,7 +31,7 @@ impl Battle {
     fn closing_a_bound(&self) -> Option<Vec<String>> {
         let (mut said, mut before) = (Vec::new(), self.clone());
         for tribe in self.tribes_to_form() {
-            said.push(format!("The {} will form up in the usual way.", self.listed(tribe).name));
+            said.push(format!("The {} will be formed up for you.", self.listed(tribe).name));
         }
         for order in self.usual_orders(&mut Chance::new([0; 32])).iter().filter(|it| *it != "done")
         {

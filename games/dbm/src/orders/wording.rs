@@ -60,7 +60,7 @@ impl Battle {
         Some(match self.mover() {
 _ if commands.iter().any(|&it| self.command(it).active) => return None,
 _ if commands.is_empty() => "You have lent your commands, so there is nothing to do but send.".to_owned(),
-Side::Romans => "No command of yours is active, as none has seen the enemy close by or had a messenger. Move the forts' patrols if you wish, then send.".to_owned(),
+Side::Romans => "No command of yours is active, as none has seen enemy troops near its walls or had a messenger. Move the forts' patrols if you wish, then send.".to_owned(),
 Side::Barbarians => format!("The ice has not held for the {}, so there is nothing to do but send. They test it again next turn.", tribes()), })
     }
 

@@ -45,7 +45,7 @@ impl Siege {
         let Some(zone) = self.scenario.sealed_zone.map(|zone| &self.scenario.zones[zone]) else {
             return Ok(Vec::new());
         };
-        let refuse = |why: String| Refusal::rule(&zone.rule, why);
+        let refuse = |why: String| zone.refusal(why);
         let sites: Sites =
             read_exact("the artillery list", value).map_err(|fault| refuse(fault.reason))?;
         let pieces = self.secret_pieces();

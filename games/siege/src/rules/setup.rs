@@ -78,7 +78,7 @@ impl Siege {
         match self.zone_of(unit).map(|zone| &self.scenario.zones[zone]) {
             Some(zone) if !self.may_set_up(unit, hex) => {
                 let why = format!("{} cannot set up at {hex}", self.name(unit));
-                Err(Refusal::rule(&zone.rule, why).hint(format!("its place is: {}", zone.title)))
+                Err(zone.refusal(why).hint(format!("its place is: {}", zone.title)))
             }
             _ => Ok(()),
         }
@@ -218,11 +218,9 @@ impl Siege {
                 continue;
             };
             if !self.open_hexes(unit).is_empty() {
-                return Err(Refusal::rule(
-                    &zone.rule,
-                    format!("{} is not set up", self.name(unit)),
-                )
-                .hint("place it, or `deploy` whatever is left in the usual way"));
+                return Err(zone
+                    .refusal(format!("{} is not set up", self.name(unit)))
+                    .hint("place it, or `deploy` whatever is left in the usual way"));
             }
         }
         match self
@@ -230,11 +228,9 @@ impl Siege {
             .into_iter()
             .find(|&(hex, zone)| self.spare_for(side, hex, zone).is_some())
         {
-            Some((hex, zone)) => Err(Refusal::rule(
-                &zone.rule,
-                format!("{} must be garrisoned", self.whereabouts(hex)),
-            )
-            .hint(format!("you must occupy {}; `deploy` fills the gaps", zone.title))),
+            Some((hex, zone)) => Err(zone
+                .refusal(format!("{} must be garrisoned", self.whereabouts(hex)))
+                .hint(format!("you must occupy {}; `deploy` fills the gaps", zone.title))),
             None => Ok(()),
         }
     }

@@ -24,6 +24,10 @@ pub struct Zone {
 }
 
 impl Zone {
+    pub fn refusal(&self, why: impl std::fmt::Display) -> Refusal {
+        Refusal::rule(&format!("The scenario's rule {}", self.rule), why)
+    }
+
     pub fn contains(&self, hex: Hex) -> bool {
         self.most[hex] > 0
     }

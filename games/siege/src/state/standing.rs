@@ -36,7 +36,7 @@ decision!(Losses {
 });
 
 decision!(Retreats {
-    Strongholds = "strongholds", "stand in a fortress, edifice, testudo or engine hex, or when cornered; else give ground";
+    Strongholds = "strongholds", "stand in a fortress, edifice or testudo, by a ram or tower, or when cornered; else give ground";
     Yield = "yield", "always give ground";
     Far = "far", "always give ground, and two hexes for a B";
     Stand = "stand", "always take a B as a D, and retreat only when forced";

@@ -236,7 +236,8 @@ impl Battle {
                 format!("march here, facing {}", compass(end.facing))
             }
             (Some(("ahead" | "back", _)), _) => format!("{action} paces"),
-            (Some(("wheel" | "face", _)), _) => format!("{action}°"),
+            (Some(("face", _)), Some(end)) => format!("turn to face {}", compass(end.facing)),
+            (Some(("wheel", _)), _) => format!("{action}°"),
             (Some((verb @ ("charge" | "enter"), key)), _)
                 if let Some(works) =
                     self.scenario.works(key).or_else(|| self.works_holding(key)) =>
@@ -246,6 +247,10 @@ impl Battle {
             (Some(("patrol", gate)), _) => format!("out by the {gate} gate"),
             _ => action.to_owned(),
         };
+        let out = ids.iter().filter(|&&id| after.base(id).is_some()).count();
+        if (1..ids.len()).contains(&out) {
+            about += &format!(". Only {out} of the {} get out of the gate so far", ids.len());
+        }
         let combats = after.combats_of(ids);
         about.extend(
             combats.iter().take(ODDS_SHOWN).map(|it| format!("\n{}", after.odds_in_words(it))),

@@ -172,7 +172,7 @@ impl Battle {
             })
         });
         let mut choices =
-            vec![Choice::new(format!("deploy {}", listed.key), "Form up in the usual way")];
+            vec![Choice::new(format!("deploy {}", listed.key), "Form them up for me")];
         choices.extend(self.legal(each.skip(1).take(7)));
         Menu::new(format!("The {} form up", listed.name), choices)
     }

@@ -213,7 +213,7 @@ impl Battle {
             let (west, east) = (west as i32, east as i32);
             handling.notes.push("Press where it is to cross the river.".to_owned());
             handling.reach = outline([(west, -190), (east, -190), (east, 0), (west, 0)]);
-        } else {
+        } else if self.mover() == Side::Barbarians {
             let why = match self.own(state.tribe).and_then(|_| self.require_formed()) {
                 Err(refusal) => refusal.reason,
                 Ok(()) if !self.command(state.tribe).active => {

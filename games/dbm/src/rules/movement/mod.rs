@@ -119,6 +119,9 @@ impl Battle {
         price: &Price,
     ) -> Line {
         let (distance, end) = (paces(trace.distance), self.base(ids[0]));
+        // A column's tail may have yet to come out of the gate.
+        let out = Vec::from_iter(ids.iter().copied().filter(|&id| self.base(id).is_some()));
+        let ids = if matches!(path, Path::Column { .. }) && !out.is_empty() { &out } else { ids };
         let way = from.zip(end).map_or("", |(from, end)| compass(from.bearing(end.centre)));
         let facing = end.map_or("", |end| compass(end.pose.facing));
         let met: Vec<Id> =

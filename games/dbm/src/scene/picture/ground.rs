@@ -84,7 +84,11 @@ fn feature(feature: &Feature) -> Vec<Shape> {
     };
     match feature.kind {
         Terrain::Wood => vec![contour(100, "#d3e0d8", "#9db5a6"), scatter(feature, "fir", 66, 0)],
-        Terrain::Brush => vec![contour(100, "#ece6d2", "#cfc4a0"), scatter(feature, "tuft", 62, 0)],
+        Terrain::Brush => vec![
+            contour(100, "#ece6d2", "#cfc4a0"),
+            scatter(feature, "tuft", 62, 60),
+            label("brush"),
+        ],
         Terrain::GentleHill => vec![
             contour(100, "#ebecec", "#c3bfb2"),
             contour(68, "#f3f3f1", "#cfcbbf"),

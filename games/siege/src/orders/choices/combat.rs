@@ -32,7 +32,7 @@ impl Siege {
             "fire all",
             format!("share out every idle unit: {}", count(allotted, "volley")),
         )
-        .labelled(|about| format!("Fire with everything: {about}"));
+        .labelled(|_| format!("Fire with everything: {}", count(allotted, "volley")));
         (allotted > 0).then_some(all).into_iter().chain(each).collect()
     }
 

@@ -26,7 +26,7 @@ impl Siege {
         if self.check_deployed(side).is_err() {
             choices.push(Choice::new(
                 "deploy",
-                "set up what is left in the usual way, and fill the compulsory garrisons",
+                "set up what is left for me, and fill the compulsory garrisons",
             ));
         }
         for (name, setup) in self.setups(side).filter(|_| !units.is_empty()) {

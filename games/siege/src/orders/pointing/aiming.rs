@@ -157,7 +157,7 @@ impl Siege {
             self.strikers(units, &self.fire_options(side).remove(&hex).unwrap_or_default());
         let order = format!("fire at {hex} with {names}");
         self.after(&order)?;
-        Ok(striking(self.shot_choice(order, side, hex, &units), hex))
+        Ok(striking(self.shot_choice(order, side, hex, &units), "Fire at", hex))
     }
 
     fn aim_melee(&self, units: &[UnitId], hex: Hex) -> Result<Aim, OrderError> {
@@ -168,7 +168,7 @@ impl Siege {
         let choice = self.attack_choice(order, &self.attack_with(side, hex, &units), &[]);
         let choice =
             choice.ok_or_else(|| Refusal::rule("Melee", "that attack could have no effect"))?;
-        Ok(striking(choice, hex))
+        Ok(striking(choice, "Attack", hex))
     }
 
     /// Those in hand take the worst, if they are not all.
@@ -239,9 +239,9 @@ fn marking(choice: Choice, hexes: impl IntoIterator<Item = Hex>) -> Aim {
 }
 
 /// A tip is read at a glance, so the chances go above their working.
-fn striking(mut choice: Choice, hex: Hex) -> Aim {
+fn striking(mut choice: Choice, deed: &str, hex: Hex) -> Aim {
     if let Some((working, chances)) = choice.about.rsplit_once("; ") {
-        choice.about = format!("{chances}\n{}", capital(working));
+        choice.about = format!("{deed} {hex}: {chances}\n{}", capital(working));
     }
     Aim { is_attack: true, ..marking(choice, [hex]) }
 }

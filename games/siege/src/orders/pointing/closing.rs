@@ -74,9 +74,7 @@ impl Siege {
                     .concat();
                 }
             }
-            Some(task) if task.is_question() => {
-                "The question will be settled in the usual way.".to_owned()
-            }
+            Some(task) if task.is_question() => "The question will be settled for you.".to_owned(),
             _ => return Vec::new(),
         };
         vec![sentence]
@@ -119,10 +117,7 @@ fn set_up_in_words(game: &Siege, side: Side) -> Vec<String> {
     let lacks_mine =
         side == Side::Romans && game.scenario.file.special.mine && game.state.mine.is_none();
     let sentences = [
-        (
-            waiting > 0,
-            format!("{} will be set up in the usual way.", count(waiting, "unplaced counter")),
-        ),
+        (waiting > 0, format!("{} will be set up for you.", count(waiting, "unplaced counter"))),
         (
             !moved.is_empty(),
             format!("To fill the compulsory garrisons, {} would be moved.", game.listed(&moved)),

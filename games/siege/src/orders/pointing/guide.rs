@@ -26,7 +26,7 @@ impl Siege {
         let step = match (self.task()?, handling.is_live) {
             (Task::Deploy(_), _) => Guide::say(
                 "Begin",
-                "Press Send, and your red units set up in the usual way. The Judeans, in blue, then have all of turn 1. Press any word with dots under it for its meaning.",
+                "Press Send, and your red units are set up for you. The Judeans, in blue, then have all of turn 1. Press any word with dots under it for its meaning.",
             ),
             _ if self.state.turn == LAST_TURN => Guide::say(
                 "Play on",

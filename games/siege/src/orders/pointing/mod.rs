@@ -133,7 +133,7 @@ impl Siege {
             }
             Some(Task::Press(_)) => "Press your attack, or halt.",
             Some(Task::GainWalls) => "Choose who steps off the ladders, and onto which wall.",
-            Some(Task::Muster) => "All your reserves are placed, or the pool has no more.",
+            Some(Task::Muster) => "There are no more reserves to place.",
             Some(Task::DeclareFire(_)) => {
                 "Every unit that has a target is firing. Press Send for the dice."
             }

@@ -158,8 +158,8 @@ fn key(top: i32) -> Shape {
         key.push(text(x + 48, y + 8, 24, name));
     }
     let counters = "Romans are square and red, Judeans round and blue; each shows its name, melee and move. Gold rings mark the strongholds that decide the game.";
-    let letters = "D disrupted, R routed, P panicked, Z inactive, ! out of command; B escalade base, \u{2191} aloft, \
-        T testudo. A gate's ring shows who holds it. Any counters below are ready to come on.";
+    let letters = "D disrupted, R routed, P panicked, Z not yet in arms, ! out of command; B holding ladders, \u{2191} up a ladder or tower, \
+        T shields locked. A gate's ring shows who holds it. Any counters below are ready to come on.";
     key.extend([text(30, top + 120, 24, counters), text(30, top + 152, 24, letters)]);
     group(key).fill(LETTERING)
 }
