@@ -217,7 +217,7 @@ impl Api {
     pub(super) fn handle(&self, seen: &Seen, selection: &Selection) -> Result<Box<ShownSelection>> {
         self.point(seen, |turn| {
             let (mut handling, names) = (turn.handle(selection)?, turn.game().names());
-            handling.barred.iter_mut().for_each(|(_, why)| *why = names.spell(why));
+            handling.reword(&|text| names.spell(text));
             let position = handling.scene.as_ref().map(|it| parts::drawing(it.draw()).into());
             Ok(Box::new(ShownSelection { handling, position }))
         })

@@ -127,7 +127,7 @@ function lobby(home) {
       "actions",
       arrivalButtons(home.mail !== null),
       checkButton("Check a game"),
-      checkButton("Check a folder", true),
+      checkButton("Check a folder of games", true),
       fileButton("Bring a VASSAL module", (files) => importModule(files).catch(complain)),
     ),
   );

@@ -122,6 +122,9 @@ function explain(node, meaning) {
   note.ontoggle = ({ newState }) => newState === "open" || note.remove();
   (node.closest("dialog") ?? document.body).append(note);
   note.showPopover();
+  // It would stay behind, over other words.
+  for (const scroll of ["touchmove", "wheel"])
+    addEventListener(scroll, () => note.remove(), { once: true });
   const { left, top, bottom } = node.getBoundingClientRect();
   const isBelow = bottom + note.offsetHeight + 8 < innerHeight;
   note.style.left = `${Math.max(4, Math.min(left, innerWidth - note.offsetWidth - 4))}px`;

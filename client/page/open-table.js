@@ -103,18 +103,28 @@ export function say(page) {
 /** @param {GamePage} page @param {string} typed @param {NamedRoll} [named] */
 function roll(page, typed, named) {
   const [dice, purpose] = [input({ value: typed, required: true }), input()];
+  const { club, seats } = page.game;
+  const readers = seats.some((it) => it.side === "referee") ? "and the referee see" : "sees";
+  const how = named?.canRefill ? "" : `. Type it like "${typed}", or "${typed} +1" to add 1.`;
   const [secret, refill] = [
-    checkbox("In secret: only my side and the referee see it, until I reveal it"),
+    checkbox(`In secret: only my side ${readers} it, until I reveal it`),
     checkbox("Refill: put every chit back in the cup first"),
   ];
   const fields = [
     field("What it is for", purpose),
-    field("Roll", dice, named?.about ?? "Such as 2d6+1, or 3 x 2d6."),
+    field("Roll", dice, named ? named.about + how : "Such as 2d6+1, or 3 x 2d6."),
     secret.node,
     named?.canRefill && refill.node,
-    paragraph("The dice fall once your turn is sent, so that nobody can see them first.", "quiet"),
-    page.game.club &&
-      paragraph("Roll sends all of your turn so far, and you keep the move.", "quiet"),
+    paragraph(
+      "The dice fall only after your turn is sent, so that nobody can see them first.",
+      "quiet",
+    ),
+    paragraph(
+      club
+        ? "Roll sends all of your turn so far, and you keep the move."
+        : "The result comes with the reply.",
+      "quiet",
+    ),
   ];
   const add = () =>
     page.step({
@@ -129,7 +139,7 @@ function roll(page, typed, named) {
       withWords(page, () => post(page, { to: page.game.seat, signs: true }).catch(complain)),
     );
   formDialog("Ask for dice", fields, {
-    ...(page.game.club && { Roll: rollNow }),
+    ...(club && { Roll: rollNow }),
     "Add to my turn": add,
   });
 }

@@ -104,12 +104,16 @@ export class Selection {
     // Restyling the picture itself would have every piece looked at.
     for (const marks of [table.under, table.over]) marks.classList.toggle("holding", held !== null);
     this.showAim(null, null);
-    const phase = JSON.stringify([page.game.head, page.game.position.clock]);
-    if (!overview || page.game.can.moveAnything || this.framed === phase) return;
+    if (!overview || page.game.can.moveAnything) return;
+    // Where nothing can be picked up, he must still see what he is deciding about.
+    const menus = overview.ready.length ? [] : overview.menus.filter((menu) => !menu.isStanding);
+    const concerned = menus.flatMap((menu) => menu.choices).flatMap((choice) => choice.units);
+    const phase = JSON.stringify([page.game.head, page.game.position.clock, concerned]);
+    if (this.framed === phase) return;
     const onMap = overview.ready.filter((unit) => !table.pieces.byUnit.get(unit)?.drawn.inTray);
     // While an army is being set up from its tray, its owner needs the whole map.
     if (page.game.position.clock?.turn === 0 && onMap.length < overview.ready.length) return;
-    table.bring(onMap);
+    table.bring([...onMap, ...concerned]);
     this.framed = phase;
   }
 

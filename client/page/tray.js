@@ -13,8 +13,8 @@ export class TrayPanel {
   compartment = choice([]);
   way = choice([
     ["", "Face up"],
-    ["concealed", "Concealed"],
-    ["hidden", "Hidden"],
+    ["concealed", "Concealed, as a block"],
+    ["hidden", "Hidden from view"],
   ]);
   counters = box("counters");
   more = button("More", () => this.search(this.counters.childElementCount), { hidden: true });

@@ -62,7 +62,7 @@ export function explainRoll(line, explanation) {
   const rolls = explanation.rolls.filter((roll) => !working || working.rolls.includes(roll.place));
   const { asker, ask, answerer, seq } = explanation;
   dialog(
-    `Roll ${seq}${working?.rolls.length ? `.${working.rolls[0]}` : ""}`,
+    `A roll in event ${seq}`,
     paragraph(line.text),
     line.detail && paragraph(line.detail, "quiet"),
     explanation.takenBack && paragraph("This roll was later taken back.", "warning"),

@@ -220,7 +220,8 @@ export function secretOf(secret) {
   ].join("; ");
   return box(
     "secret",
-    element("strong", {}, label),
+    // A piece that has changed in secret has a secret for each time.
+    element("strong", {}, label.replace(/^(p\d+)\/(\d+)$/, "Secret $2 about the piece called $1")),
     text !== null && element("q", {}, text),
     paragraph(
       `Sealed by ${nameOf(by)}. Readable by ${namesOf(holders)} from event ${seal}; ${others}.`,

@@ -9,7 +9,7 @@ pub fn heading(game: &Game) -> Vec<String> {
     const MOST_SHOWN: usize = 20;
     let scenario = game.scenario();
     let rules = if game.has_pieces() {
-        "the table"
+        "a table whose rules the players keep"
     } else if game.is_open_table() {
         "the open table"
     } else {

@@ -82,6 +82,14 @@ pub struct Guide {
     pub reading: &'static str,
 }
 
+impl Handling {
+    /// For the words that may name a player.
+    pub fn reword(&mut self, reword: &dyn Fn(&str) -> String) {
+        self.barred.iter_mut().for_each(|(_, why)| *why = reword(why));
+        self.menus.iter_mut().chain(&mut self.toolbar).for_each(|menu| menu.reword(reword));
+    }
+}
+
 impl Guide {
     pub fn say(step: &'static str, text: impl Into<String>) -> Self {
         Self { step, text: text.into(), ..Self::default() }
@@ -265,6 +273,11 @@ impl Menu {
     pub fn setting(title: impl Into<String>, choices: Vec<Choice>, in_force: &str) -> Self {
         let chosen = choices.iter().position(|choice| choice.order == in_force);
         Self { chosen: chosen.or(Some(0)), ..Self::new(title, choices) }
+    }
+
+    fn reword(&mut self, reword: &dyn Fn(&str) -> String) {
+        self.choices.iter_mut().for_each(|choice| choice.about = reword(&choice.about));
+        self.menus.iter_mut().for_each(|menu| menu.reword(reword));
     }
 
     pub fn with_menus(self, menus: Vec<Self>) -> Self {

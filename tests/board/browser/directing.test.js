@@ -249,7 +249,10 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
     () => club.verify(proof),
     ({ stdout }) => JSON.parse(stdout).by === forked.second,
   );
-  assert.match(readFileSync(await judge.download("Download the finding"), "utf8"), /signed two different versions/);
+  assert.match(
+    readFileSync(await judge.download("Download the finding"), "utf8"),
+    /signed two different versions/,
+  );
 
   // The site has its art once, and shows it where no script runs.
   execFileSync("unzip", ["-q", site, "-d", club.path("site")]);
@@ -262,6 +265,6 @@ clubTest("nine play a double elimination with bids, and a stranger judges it", a
   await judge.page.goto(judge.address);
   await judge.settle();
   await judge.more();
-  await judge.choose("Check a folder", club.path("site"));
+  await judge.choose("Check a folder of games", club.path("site"));
   await judge.page.getByText(/^east-r.*html has been changed since/).waitFor();
 });

@@ -57,11 +57,24 @@ impl Battle {
     pub fn why_inactive(&self) -> Option<String> {
         let commands = self.own_commands();
         let tribes = || list(commands.iter().map(|&it| &self.listed(it).name));
+        if commands.iter().any(|&it| self.command(it).active) {
+            return None;
+        }
         Some(match self.mover() {
-_ if commands.iter().any(|&it| self.command(it).active) => return None,
-_ if commands.is_empty() => "You have lent your commands, so there is nothing to do but send.".to_owned(),
-Side::Romans => "No command of yours is active, as none has seen enemy troops near its walls or had a messenger. Move the forts' patrols if you wish, then send.".to_owned(),
-Side::Barbarians => format!("The ice has not held for the {}, so there is nothing to do but send. They test it again next turn.", tribes()), })
+            _ if commands.is_empty() => {
+                "You have lent your commands, so there is nothing to do but send.".to_owned()
+            }
+            Side::Romans => {
+                "No command of yours is active, as none has seen enemy troops near its \
+                walls or had a messenger. Move the forts' patrols if you wish, then send."
+                    .to_owned()
+            }
+            Side::Barbarians => format!(
+                "The ice has not held for the {}, so there is nothing to do but send. They test it \
+                again next turn.",
+                tribes()
+            ),
+        })
     }
 
     /// An enemy element or walled place, given as orders name it.
@@ -86,7 +99,11 @@ Side::Barbarians => format!("The ice has not held for the {}, so there is nothin
         )];
         let pace = kind.moves[Going::Good as usize];
         facts.extend((pace > 0).then(|| format!("moves {pace} paces")));
-        facts.extend((kind.range > 0).then(|| format!("shoots {}", kind.range)));
+        let shot = kind.shooting.map(|[foot, horse]| format!(", at {foot:+} and {horse:+}"));
+        facts.extend(
+            (kind.range > 0)
+                .then(|| format!("shoots {} paces{}", kind.range, shot.unwrap_or_default())),
+        );
         facts.extend(self.is_impetuous(id).then(|| "advances unbidden".to_owned()));
         let is_prey = |&(class, _): &(Class, &str)| {
             !matches!(class, Class::Artillery | Class::Baggage)

@@ -15,7 +15,7 @@ pub fn departures(scenario: &Value) -> Vec<Departure> {
             name: "game-length",
             member: "/turns",
             ours: (
-                "We read its 24 bounds as 24 for each side, so that the far table can be reached",
+                "We read the scenario's 24 bounds as 24 for each side, so that the far table can be reached",
                 json!(24),
             ),
             printed: (
@@ -72,7 +72,7 @@ pub fn departures(scenario: &Value) -> Vec<Departure> {
             name: "army-break",
             member: "/options/army_break",
             ours: (
-                "We read its ways to end as the only ones, so an army fights on until its last command breaks",
+                "We read the scenario's ways to end as the only ones, so an army fights on until its last command breaks",
                 json!(false),
             ),
             printed: (

@@ -1,7 +1,7 @@
 //! The game in words.
 
 use pbem_ruleset::Secrets;
-use pbem_ruleset::prose::count;
+use pbem_ruleset::prose::{count, list};
 
 use crate::rules::morale::in_wholes;
 use crate::scenario::{CommandId, Id, Role};
@@ -31,7 +31,9 @@ impl Battle {
         if self.state.phase == Phase::Bound(listed.side) && state.active {
             notes.push(count(self.pips(command), "PIP"));
         }
-        let together = if self.body(command).len() > 1 { "together " } else { "" };
+        let others = self.body(command).into_iter().filter(|&it| it != command);
+        let others = list(others.map(|it| &self.listed(it).name));
+        let together = if others.is_empty() { others } else { format!("with {others}, ") };
         notes.push(format!(
             "{together}lost {} of {}, breaks at {}",
             in_wholes(strength.lost),

@@ -92,7 +92,7 @@ impl Battle {
             .seniors(Side::Romans)
             .filter(|&it| self.command(it).idled > 0 && !self.command(it).broken);
         let spent: Vec<String> = idlers
-            .map(|it| format!("{} {}", self.listed(it).name, self.command(it).idled))
+            .map(|it| format!("{} for {}", self.listed(it).name, self.command(it).idled))
             .collect();
         let so_far =
             if spent.is_empty() { String::new() } else { format!(" So far: {}.", list(spent)) };

@@ -20,7 +20,7 @@ fn roman_forces_add_the_twelfth_under_gallus_without_towers() {
 fn legion_rule_1_its_heavy_infantry_are_ordinary() {
     at(5, "K4 xii-r1, K5 gu-r1").phase(Romans, Melee).offers("melee K5", "5 to 5, at 1-1;");
     let mut cohort = at(5, "K4 xii-v1 xii-l1 xii-r1, K5 ze-z1 gu-r1").phase(Romans, Melee);
-    cohort.offers("melee K5", "18 to 12, at 1-1 (to the die: +1 cohort integrity)");
+    cohort.offers("melee K5", "18 to 12, at 1-1 (+1 cohort integrity)");
     let table = at(5, "K4 xii-v1, K5 xii-f1, K6 g-v1").phase(Romans, Movement);
     assert_eq!([table.commanded("xii-v1"), table.commanded("xii-f1")], [false, true]);
     assert!(!at(5, "K4 xii-v1, K5 xii-f1").phase(Romans, Movement).commanded("xii-f1"));
@@ -50,7 +50,7 @@ fn legion_rule_2_1_all_of_it_comes_by_one_edge() {
 #[test]
 fn legion_rule_3_the_garrison_keeps_its_powers() {
     let mut table = at(5, "K4 g-v1 g-l1 g-r1, K5 ze-z1 gu-r1").phase(Romans, Melee);
-    table.offers("melee K5", "at 3-1 (to the die: +1 cohort integrity)");
+    table.offers("melee K5", "at 3-1 (+1 cohort integrity)");
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn factors_fall_with_range_and_the_cover_picks_the_column() {
     firing(Romans, "K1 v-b1 titus, K8 gi-r1")
         .offers("fire at K8", "5 factors on the clear row, column 6;");
     firing(Romans, "TT18 v-b1 titus, RR18 gi-m1, RR16 gi-r1, RR21 gi-r2")
-        .offers("fire at RR18", "7 factors on the built-up row, column 2 (to the die: +1 Militia)")
+        .offers("fire at RR18", "7 factors on the built-up row, column 2 (+1 Militia)")
         .offers("fire at RR16", "on the bastion row, column 2;")
         .offers("fire at RR21", "on the fort row, column 2;");
 }
@@ -38,16 +38,14 @@ fn factors_fall_with_range_and_the_cover_picks_the_column() {
 #[test]
 fn fire_past_the_last_column_adds_to_the_roll() {
     firing(Romans, "K1 v-b1 v-a1 titus, K3 gi-r1")
-        .offers("fire at K3", "column 8 (to the die: +3 past the last column)");
+        .offers("fire at K3", "column 8 (+3 past the last column)");
 }
 
 #[test]
 fn heavy_infantry_are_hard_to_hit_and_judean_artillery_weak_at_long_range() {
     let mut table = firing(Judeans, "RR21 ja-b1, TT21 v-v1, TT20 v-v2 v-f1, TT14 v-f2");
-    table
-        .offers("fire at TT21", "(to the die: -1 Heavy Infantry)")
-        .offers("fire at TT20", "column 8;");
-    table.offers("fire at TT14", "(to the die: -1 long range)");
+    table.offers("fire at TT21", "(-1 Heavy Infantry)").offers("fire at TT20", "column 8;");
+    table.offers("fire at TT14", "(-1 long range)");
 }
 
 #[test]
@@ -115,7 +113,7 @@ fn mixed_stacks_pushers_and_artillery_in_houses_cannot_fire() {
 #[test]
 fn rocks_fall_only_downward_and_a_cauldron_adds_one() {
     let mut table = firing(Judeans, "RR18 gi-m1 ja-ca1, SS18 v-f1, RR17 v-f2");
-    table.offers("fire at SS18", "4 factors on the clear row, column 5 (to the die: +1 cauldrons)");
+    table.offers("fire at SS18", "4 factors on the clear row, column 5 (+1 cauldrons)");
     table.refuses("fire at RR17 with gi-m1", "rocks only fall downward");
 }
 
@@ -155,8 +153,7 @@ fn walls_houses_and_edifices_block_by_the_table() {
 
 #[test]
 fn fire_passes_over_one_stack_at_a_penalty_but_not_two() {
-    firing(Romans, "K1 v-b1 titus, K3 v-v1, K7 gi-r1")
-        .offers("fire at K7", "(to the die: -1 indirect)");
+    firing(Romans, "K1 v-b1 titus, K3 v-v1, K7 gi-r1").offers("fire at K7", "(-1 indirect)");
     assert!(!sees("K3 v-v1, K4 v-v2", "K1", "K7"));
 }
 

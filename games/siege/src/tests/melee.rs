@@ -24,10 +24,9 @@ fn the_melee_table_climbs_one_result_with_each_step() {
 fn odds_round_toward_the_defender_and_run_off_the_table() {
     fighting(Romans, "K4 v-v1 v-l2, K5 ze-z1").offers("melee K5", "13 to 7, at 1-1;");
     fighting(Romans, "K4 v-l1, K5 ze-z1").offers("melee K5", "6 to 7, at 1-2;");
-    fighting(Romans, "K4 v-a1, K5 gi-r1")
-        .offers("melee K5", "at 1-4 (to the die: -1 odds off the table)");
+    fighting(Romans, "K4 v-a1, K5 gi-r1").offers("melee K5", "at 1-4 (-1 odds off the table)");
     fighting(Romans, "K4 v-v1 v-v2 v-r3, K5 gi-m1")
-        .offers("melee K5", "at 7-1 (to the die: +2 odds off the table)");
+        .offers("melee K5", "at 7-1 (+2 odds off the table)");
 }
 
 #[test]
@@ -36,8 +35,7 @@ fn walls_and_edifices_multiply_the_defence_and_houses_take_one_off() {
     fighting(Romans, "G18 v-v1, G17 gi-r1").offers("melee G17", "7 to 15");
     fighting(Romans, "NN21 v-v1, NN22 gi-r1").offers("melee NN22", "7 to 10, at 1-2;");
     fighting(Romans, "W37 v-v1, X37 gi-r1").offers("melee X37", "7 to 5");
-    fighting(Romans, "QQ18 v-v1, PP18 gi-r1")
-        .offers("melee PP18", "7 to 5, at 1-1 (to the die: -1 built-up)");
+    fighting(Romans, "QQ18 v-v1, PP18 gi-r1").offers("melee PP18", "7 to 5, at 1-1 (-1 built-up)");
 }
 
 #[test]
@@ -58,12 +56,11 @@ fn a_flank_and_a_charge_in_the_open_double_it() {
 fn leaders_legions_panic_the_temple_and_night_modify_the_roll() {
     fighting(Romans, "K4 v-v1 x-v1 titus, K5 gi-r1 le-r1 routed, K6 gi-m1 panicked").offers(
         "melee K5",
-        "(to the die: -1 mixed attackers, +1 routed defender, +2 panic, +2 mixed defenders, +1 commander)",
+        "(-1 mixed attackers, +1 routed defender, +2 panic, +2 mixed defenders, +1 commander)",
     );
-    fighting(Romans, "KK37 v-v1, KK38 gi-r1")
-        .offers("melee KK38", "(to the die: -1 defending the Temple)");
+    fighting(Romans, "KK37 v-v1, KK38 gi-r1").offers("melee KK38", "(-1 defending the Temple)");
     let mut night = Game::with(&ASSAULT, 8, "KK37 v-f1, KK38 gi-r1").phase(Judeans, Melee);
-    night.offers("melee KK37", "(to the die: +1 night, +1 for the Temple)");
+    night.offers("melee KK37", "(+1 night, +1 for the Temple)");
 }
 
 #[test]

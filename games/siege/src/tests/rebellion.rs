@@ -227,11 +227,9 @@ fn special_rule_4_judeans_escalade_from_any_ground_inside_but_not_from_outside()
 #[test]
 fn special_rule_5_1_one_fresh_heavy_infantry_has_cohort_integrity() {
     let units = "K4 g-r1, K5 gu-r1";
-    at(2, units)
-        .phase(Romans, Melee)
-        .offers("melee K5", "5 to 5, at 1-1 (to the die: +1 cohort integrity)");
+    at(2, units).phase(Romans, Melee).offers("melee K5", "5 to 5, at 1-1 (+1 cohort integrity)");
     let mut defending = at(2, units).phase(Judeans, Melee);
-    defending.offers("melee K4", "at 1-1 (to the die: -1 Heavy Infantry, -1 defending cohort)");
+    defending.offers("melee K4", "at 1-1 (-1 Heavy Infantry, -1 defending cohort)");
     at(2, "K4 g-r1 disrupted, K5 gu-r1")
         .phase(Judeans, Melee)
         .offers("melee K4", "5 to 3, at 1-1;");

@@ -20,7 +20,7 @@ fn an_escalade_costs_four_to_raise_four_to_climb_and_two_to_step_off() {
 #[test]
 fn climbers_attack_at_half_and_the_base_not_at_all() {
     at(Romans, Melee, "SS19 v-ve1 base v-v1 aloft v-l1 aloft, RR18 gi-m1")
-        .offers("melee RR18", "6½ to 4, at 1-1 (to the die: -1 from ladders only)")
+        .offers("melee RR18", "6½ to 4, at 1-1 (-1 from ladders only)")
         .refuses("melee RR18 with v-ve1", "Escalade")
         .fight("melee RR18", &[6])
         .has("v-v1", "RR18");

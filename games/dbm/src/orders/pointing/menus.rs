@@ -171,8 +171,9 @@ impl Battle {
                 )
             })
         });
-        let mut choices =
-            vec![Choice::new(format!("deploy {}", listed.key), "Form them up for me")];
+        let units = Vec::from_iter(self.command(tribe).forming.map(|it| self.counter_name(it)));
+        let usual = Choice::new(format!("deploy {}", listed.key), "Form them up for me");
+        let mut choices = vec![Choice { units, ..usual }];
         choices.extend(self.legal(each.skip(1).take(7)));
         Menu::new(format!("The {} form up", listed.name), choices)
     }

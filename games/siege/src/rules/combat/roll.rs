@@ -22,11 +22,7 @@ impl Modifiers {
     pub fn in_words(&self) -> String {
         let parts: Vec<String> =
             self.0.iter().map(|(why, value)| format!("{value:+} {why}")).collect();
-        if parts.is_empty() {
-            String::new()
-        } else {
-            format!(" (to the die: {})", parts.join(", "))
-        }
+        if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
     }
 
     pub fn listed(&self) -> Vec<(String, i32)> {

@@ -91,7 +91,7 @@ impl OpenTable {
         };
         Refusal::new(format!("`{text:.80}` is not a roll")).hint(advice!(
             format!(
-                "Write it like 2d6, 2D6+1, 3 x 2d6, d6+d8, 10d6 5+, 4d6kh3, 4dF or d66{named}. "
+                "Write it like 2d6, 2d6+1, d6+d8, 3 x 2d6 (three rolls), 10d6 5+ (count those of 5 or more) or 4d6kh3 (keep the highest 3){named}. "
             ),
             Hint::Purpose.with("TEXT"),
             " says what it is for, and ",

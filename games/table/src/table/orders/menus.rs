@@ -149,7 +149,12 @@ impl Player<'_> {
             offered(pieces, "unhide _", "Unhide: the others see a block", &|it| {
                 is_later && it.is_hidden()
             }),
-            offered(pieces, "conceal _", "Feint: seal it again, unchanged", &is_block),
+            offered(
+                pieces,
+                "conceal _",
+                "Feint: the others cannot tell that it has not changed",
+                &is_block,
+            ),
         ];
         let side = self.table.side_of(self.seat);
         let others = self.table.players.iter().filter(|it| it.side != side).map(|it| &it.name);
@@ -200,7 +205,7 @@ impl Player<'_> {
         let roles = table.roles_open_to(table.side_of(self.seat)).into_iter().map(role);
         let heading = Question::new(
             "TEXT",
-            "A heading for the story, such as Turn 3, Moslem",
+            "A heading for the story, such as Turn 3, Allies",
             &table.now.mark,
         );
         let results = Choice::new("table NAME DICE : RESULTS", "Add a table of results")
@@ -278,7 +283,10 @@ pub fn values_menu(all: &Values, of: &str) -> Menu {
     });
     let options = all.iter().take(MOST_OPTIONS).map(|(name, _)| (*name).clone()).collect();
     let any = Choice::new(format!("set NAME{of} to VALUE"), "Set a value")
-        .asking(Question { options, ..Question::new("NAME", "Its name", "") })
-        .asking(Question::new("VALUE", "Its value", ""));
+        .asking(Question {
+            options,
+            ..Question::new("NAME", "What to keep count of, such as supply", "")
+        })
+        .asking(Question::new("VALUE", "Its number, or a word", ""));
     Menu::new("Values", Vec::new()).with_menus(each.chain([Menu::new("", vec![any])]).collect())
 }
