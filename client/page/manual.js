@@ -6,8 +6,9 @@ import { box, element } from "./viewer/dom.js";
 /** The manual's section that is only for those who type their orders. */
 const TYPED = "Typed orders";
 /** Where terms are marked, and where a press means something else or the words are a player's. */
-const MARKED = ".banner, .controls, .pages, dialog";
-const UNMARKED = "button:not(.line), summary, label, select, textarea, q, dfn, th, h2, .meaning";
+const MARKED = ".banner, .controls, .pages, dialog, .meaning";
+const UNMARKED =
+  "button:not(.line), summary, label, select, textarea, q, dfn, th, h2, .meaning strong";
 
 /** The rules of the game that is open. @type {HTMLElement | null} */
 let rules = null;
@@ -121,11 +122,12 @@ function explain(node, meaning) {
   );
   note.ontoggle = ({ newState }) => newState === "open" || note.remove();
   (node.closest("dialog") ?? document.body).append(note);
+  // A term may stand in another meaning, which closes as this one opens.
+  const { left, top, bottom } = node.getBoundingClientRect();
   note.showPopover();
   // It would stay behind, over other words.
   for (const scroll of ["touchmove", "wheel"])
     addEventListener(scroll, () => note.remove(), { once: true });
-  const { left, top, bottom } = node.getBoundingClientRect();
   const isBelow = bottom + note.offsetHeight + 8 < innerHeight;
   note.style.left = `${Math.max(4, Math.min(left, innerWidth - note.offsetWidth - 4))}px`;
   note.style.top = `${isBelow ? bottom + 4 : Math.max(4, top - note.offsetHeight - 4)}px`;

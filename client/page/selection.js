@@ -207,9 +207,11 @@ export class Selection {
    */
   tap(touch) {
     const shown = this.wanted?.to;
+    // By the map's measure, since he may have scrolled between the two.
     const isAgain =
-      shown &&
-      Math.hypot(shown.client[0] - touch.client[0], shown.client[1] - touch.client[1]) < FINGERTIP;
+      shown?.window === touch.window &&
+      Math.hypot(shown.spot[0] - touch.spot[0], shown.spot[1] - touch.spot[1]) <
+        FINGERTIP / this.table.camera.scale;
     return isAgain ? this.order(null, shown) : this.preview({ from: null, to: touch });
   }
 

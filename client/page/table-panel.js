@@ -25,6 +25,9 @@ export function tablePanel(page, handling) {
   return box(
     "orders",
     latestDice(page),
+    page.game.isJoining &&
+      page.game.position.drawing?.papers.some(({ title }) => title === "Rules") &&
+      paragraph("This game's rules are under Charts, above the map.", "quiet"),
     box("chips dice-row", element("strong", {}, "Dice"), diceButtons(page)),
     box(
       "chips",

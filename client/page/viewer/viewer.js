@@ -13,6 +13,9 @@ import { Timeline } from "./timeline.js";
 /** How long playback dwells on a line, in milliseconds: a base, and more for each letter. */
 const DWELL = { least: 550, letter: 12, most: 2600 };
 
+const ABOUT_SECRETS =
+  "A secret is sealed into the game, so that nobody can change it later. An event is one numbered step of the game; the Story leaves out those with nothing to tell.";
+
 /** A caption has room for so many lines. The story has the rest. */
 const MOST_CAPTIONED = 3;
 
@@ -197,7 +200,8 @@ export class Viewer {
     this.undrawn.set(this.secrets, () =>
       fill(
         this.secrets,
-        secrets.length ? secrets.map(secretOf) : paragraph("Nothing has been sealed.", "quiet"),
+        paragraph(secrets.length ? ABOUT_SECRETS : "Nothing is secret yet.", "quiet"),
+        secrets.map(secretOf),
       ),
     );
     this.drawOpenPage();

@@ -103,6 +103,8 @@ clubTest("a newcomer crosses the ice, fights, and is told what wins", async (clu
   await alice.page.locator(".step dfn", { hasText: "objective" }).first().tap();
   assert.match(await alice.text(".meaning"), /^objective: What the Barbarians score for/);
   await alice.shot("term");
+  await alice.page.locator(".meaning dfn", { hasText: "baggage" }).tap();
+  await alice.page.locator(".meaning", { hasText: "baggage: A tribe's wagons" }).waitFor();
   await alice.page.keyboard.press("Escape");
   const inHand = {
     async Move(player) {

@@ -99,7 +99,9 @@ impl Battle {
         )];
         let pace = kind.moves[Going::Good as usize];
         facts.extend((pace > 0).then(|| format!("moves {pace} paces")));
-        let shot = kind.shooting.map(|[foot, horse]| format!(", at {foot:+} and {horse:+}"));
+        let shot = kind
+            .shooting
+            .map(|[foot, horse]| format!(", at {foot:+} against foot and {horse:+} against horse"));
         facts.extend(
             (kind.range > 0)
                 .then(|| format!("shoots {} paces{}", kind.range, shot.unwrap_or_default())),

@@ -32,8 +32,14 @@ pub fn departures(scenario: &Value) -> Vec<Departure> {
         Departure {
             name: "ice",
             member: "/ice/most_bonus",
-            ours: ("We read the test of the ice as gaining 1 for each tribe across", json!(2)),
-            printed: ("The test of the ice gains 1, however many tribes are across", json!(1)),
+            ours: (
+                "We read the roll to cross the ice as gaining 1 for each tribe that has crossed",
+                json!(2),
+            ),
+            printed: (
+                "The roll to cross the ice gains 1, however many tribes have crossed",
+                json!(1),
+            ),
         },
         Departure {
             name: "sighting",
@@ -62,9 +68,12 @@ pub fn departures(scenario: &Value) -> Vec<Departure> {
         Departure {
             name: "relief",
             member: "/response/relief_sight",
-            ours: ("A fort shares the morale of help that it sees within 600 paces", json!(600)),
+            ours: (
+                "A garrison stands or breaks with troops who come to its help, once it sees them within 600 paces",
+                json!(600),
+            ),
             printed: (
-                "A fort shares the morale of help that it sees at any distance",
+                "A garrison stands or breaks with troops who come to its help, once it sees them at any distance",
                 json!(10_000),
             ),
         },

@@ -32,10 +32,11 @@ impl Battle {
             notes.push(count(self.pips(command), "PIP"));
         }
         let others = self.body(command).into_iter().filter(|&it| it != command);
-        let others = list(others.map(|it| &self.listed(it).name));
-        let together = if others.is_empty() { others } else { format!("with {others}, ") };
+        let others = Vec::from_iter(others.map(|it| &self.listed(it).name));
+        let together = (!others.is_empty()).then(|| format!("with {}, ", list(others)));
         notes.push(format!(
-            "{together}lost {} of {}, breaks at {}",
+            "{}lost {} of {}, breaks at {}",
+            together.unwrap_or_default(),
             in_wholes(strength.lost),
             in_wholes(strength.size),
             in_wholes(strength.breaks_at)

@@ -53,6 +53,16 @@ fn a_troop_type_is_explained_where_it_stands() {
 }
 
 #[test]
+fn a_commands_losses_name_whoever_shares_them() {
+    let mut game = Game::asleep(Romans);
+    let forces = |game: &Game| format!("{:?}", game.0.rules.describe(&Default::default()));
+    assert!(forces(&game).contains("inactive; lost 0 of 11, breaks at 4"), "{}", forces(&game));
+    let primus = game.0.rules.named("primus").unwrap();
+    game.battle().state.commands[primus].merged = true;
+    assert!(forces(&game).contains("with Cohors I, lost 0 of"), "{}", forces(&game));
+}
+
+#[test]
 fn sending_says_who_will_advance_and_who_will_stay() {
     let troops = [
         ("B7", 3000, 4150, SOUTH),

@@ -106,7 +106,7 @@ impl<'a> Player<'a> {
             Some(Held::Counter(_, counter, way)) => Handling {
                 units: selection.units.clone(),
                 title: way.map_or(counter.name.clone(), |way| format!("{}, {way}", counter.name)),
-                notes: vec!["Point at a map to place it.".to_owned()],
+                notes: vec!["Press the map where it is to go.".to_owned()],
                 is_live: true,
                 ..Handling::default()
             },
