@@ -11,6 +11,12 @@ async function assertFits({ page }) {
   assert.deepEqual(await page.evaluate(layoutFaults), []);
 }
 
+/** A mouse, on its way to the button, would point at something else. */
+async function tapSend(player) {
+  await player.button("Send").tap();
+  await player.settle();
+}
+
 /** The box that a long press draws round the finger. */
 const HELD_DOWN = ".mark.lasso[d^=M]";
 
@@ -55,7 +61,7 @@ clubTest("an order that is only begun is not dropped when he sends", async (club
   await alice.start({ scenario: "blood-on-the-snow", side: "romans" });
   await alice.click("Primus garrison: send out a patrol");
   await alice.touch([await alice.onScreen((await alice.marked("reach"))[0])]);
-  await alice.click("Send");
+  await tapSend(alice);
   assert.equal(await alice.text("dialog[open] h2"), "This order is not given yet");
   await alice.click("Give the order");
   assert.equal((await alice.drafted()).length, 1);
@@ -84,7 +90,7 @@ clubTest("so too a shot that has had one tap, and the question says what it is",
   await alice.click("Whole table");
   await alice.touch([await alice.onScreen((await alice.marked("ready"))[0])]);
   await alice.touch([await alice.onScreen((await alice.marked("targets"))[0])]);
-  await alice.click("Send");
+  await tapSend(alice);
   const [, hex] = /Fire at (\w+)/.exec(await alice.text("dialog[open]"));
   await alice.click("Give the order");
   assert.match((await alice.drafted()).at(-1), new RegExp(hex));

@@ -76,7 +76,10 @@ impl Battle {
             }
         });
         if side == Side::Barbarians {
-            return format!("The tribes' losses, of those that break them: {}.", list(each));
+            return format!(
+                "Each tribe's losses so far, out of the number at which it breaks: {}.",
+                list(each)
+            );
         }
         let works = self.scenario.map.works.iter().zip(&self.state.fallen);
         let fallen = works.filter(|(works, fallen)| **fallen && works.kind != WorksKind::Camp);

@@ -267,6 +267,10 @@ impl Battle {
         handling
             .notes
             .extend(is_fogbound.then(|| format!("The fog holds a move to {most} paces.")));
+        handling.notes.extend(self.leash(ids[0]).map(|home| {
+            let (most, works) = (self.scenario.file.response.leash, &self.scenario.map.works[home]);
+            format!("They must stay within {most} paces of {}.", works.name)
+        }));
         handling.is_live = true;
         handling.can_turn = ids.len() == 1 && self.base(ids[0]).is_some();
         handling.reach = self.reach(ids);
