@@ -25,6 +25,7 @@ mod mail;
 mod manual;
 mod packages;
 mod pairings;
+mod pictures;
 mod playing;
 mod races;
 mod receiving;

@@ -2,24 +2,29 @@
 
 use std::collections::BTreeSet;
 
-use resvg::usvg::{self, Node, roxmltree};
+use resvg::usvg::roxmltree::Document;
+
+use super::painting::{Mark, Painting, What};
 
 const MOST_BYTES: usize = 4 << 20;
 /// Each is shaped and outlined while the document is read.
 const MOST_LETTERS: usize = 150_000;
 /// What it costs to begin a run of text, in letters.
 const RUN: usize = 10;
-const MOST_PIXELS: f32 = 3e8;
+const MOST_PIXELS: f64 = 3e8;
 /// What it costs to follow an outline for one pixel, in pixels painted.
-const EDGE: f32 = 10.0;
+const EDGE: f64 = 10.0;
 
 /// In pixels. Smaller letters cannot be read.
 const SPECK: f32 = 4.0;
 
+pub fn parse(svg: &str) -> Option<Document<'_>> {
+    (svg.len() <= MOST_BYTES).then(|| Document::parse(svg))?.ok()
+}
+
 /// A style sheet that hides the letters which would be specks in a picture so wide, as the names of
 /// hexes are. `None` if the document would be slow to read all the same.
-pub fn without_specks(svg: &str, width: f32) -> Option<String> {
-    let document = (svg.len() <= MOST_BYTES).then(|| roxmltree::Document::parse(svg))?.ok()?;
+pub fn without_specks(document: &Document, width: f32) -> Option<String> {
     let runs = document.descendants().filter(|it| it.has_tag_name("text"));
     let letters: usize = runs.clone().map(|it| RUN + it.text().map_or(0, str::len)).sum();
     let whole: f32 =
@@ -31,23 +36,18 @@ pub fn without_specks(svg: &str, width: f32) -> Option<String> {
 }
 
 /// A few shapes can each cover the whole canvas, or cross it many times.
-pub fn is_quick_to_paint(tree: &usvg::Tree, scale: f32) -> bool {
-    let canvas = tree.size().width() * tree.size().height() * scale * scale;
-    pixels(tree.root(), scale, canvas) <= MOST_PIXELS
+pub fn is_quick_to_paint(painting: &Painting) -> bool {
+    pixels(&painting.marks, painting.size.map(f64::from).iter().product()) <= MOST_PIXELS
 }
 
-fn pixels(group: &usvg::Group, scale: f32, canvas: f32) -> f32 {
-    let area = |bounds: usvg::Rect| bounds.width() * bounds.height() * scale * scale;
-    let each = group.children().iter().map(|node| match node {
-        Node::Group(group) => pixels(group, scale, canvas),
-        Node::Path(path) => {
+fn pixels(marks: &[Mark], canvas: f64) -> f64 {
+    let more = |mark: &Mark| match &mark.what {
+        What::Outline(path) => {
             let steps = path.data().points().windows(2).map(|step| step[0].distance(step[1]));
-            let length = steps.sum::<f32>() * path.abs_transform().get_scale().0 * scale;
-            area(node.abs_stroke_bounding_box()).min(canvas) + EDGE * length
+            EDGE * f64::from(steps.sum::<f32>()) * mark.scale()
         }
-        Node::Text(_) | Node::Image(_) => area(node.abs_stroke_bounding_box()).min(canvas),
-    });
-    // What is faint is painted on a sheet of its own, which may be larger than the canvas.
-    let sheet = group.should_isolate().then(|| area(group.abs_stroke_bounding_box()));
-    each.chain(sheet).sum()
+        What::Faint { marks, .. } => pixels(marks, canvas),
+        What::Picture { .. } => 0.0,
+    };
+    marks.iter().map(|mark| mark.bounds.area().min(canvas) + more(mark)).sum()
 }
