@@ -125,10 +125,9 @@ impl Api {
     /// Gives nothing for one log by itself, which is then to be inspected.
     pub(super) fn check(&self, files: &[Upload]) -> Result<Option<Checked>> {
         let read = |file: &Upload| {
-            let bytes = file.bytes()?;
-            let linked = super::receiving::link_in(&bytes).filter(|_| files.len() == 1);
+            let linked = super::receiving::link_in(&file.bytes).filter(|_| files.len() == 1);
             let linked = linked.map(|link| self.home.follow(&link)).transpose()?;
-            Ok((file.name.clone(), linked.map_or(bytes, |it| it.log())))
+            Ok((file.name.clone(), linked.map_or_else(|| file.bytes.clone(), |it| it.log())))
         };
         self.lay_out(files.iter().map(read).collect::<Result<_>>()?)
     }

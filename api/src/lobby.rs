@@ -228,7 +228,9 @@ impl Source {
             }
         };
         let given = |name: &str| {
-            pictures.iter().find(|it| name.rsplit('/').next() == Some(&it.name))?.bytes().ok()
+            Some(
+                pictures.iter().find(|it| name.rsplit('/').next() == Some(&it.name))?.bytes.clone(),
+            )
         };
         home.furnish(&mut scenario, given).map(|()| scenario)
     }

@@ -4,7 +4,6 @@
 
 use std::collections::BTreeMap;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use pbem_core::{Aim, Hash, Pointer, Selection, scene};
 use serde::{Deserialize, Serialize};
 
@@ -86,13 +85,13 @@ requests! {
     TournamentFile { name: String, wanted: tournaments::Wanted } -> Upload = api.tournament_file(&name, wanted);
     Seating { scenario: lobby::Source, players: usize } -> lobby::Seating =
         lobby::seating(&api.home()?, &scenario, players);
-    Module { files: Vec<Upload> } -> modules::ImportedModule = modules::import(&api.home()?, &files);
+    Module { files: Vec<Upload> } -> modules::ImportedModule = modules::import(&api.home()?, files);
     Vlog { on: Seen, file: Upload } -> vassal::ShownLog = api.take_vlog(&on, &file);
     VassalFile { on: Seen, is_a_log: bool, password: String } -> Upload =
         api.vassal_file(&on, is_a_log, &password);
     /// A page that replays these logs of VASSAL's.
     Replay { files: Vec<Upload>, secrets: bool, art: bool } -> Upload =
-        vassal::replay(&api.home()?, &files, secrets, art);
+        vassal::replay(&api.home()?, files, secrets, art);
     /// A `data:` address for each hash whose picture is here.
     Art { hashes: Vec<Hash> } -> BTreeMap<String, String> =
         Ok(api.home.addresses_of_art(hashes.into_iter()));
@@ -169,25 +168,41 @@ pub struct Seen {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Upload {
     pub name: String,
-    pub base64: String,
+    #[serde(rename = "base64", with = "in_base64")]
+    #[cfg_attr(test, ts(type = "string"))]
+    pub bytes: Vec<u8>,
 }
 
 impl Upload {
     pub fn of(name: &str, bytes: &[u8]) -> Self {
-        Self { name: name.to_owned(), base64: BASE64_STANDARD.encode(bytes) }
-    }
-
-    pub fn bytes(&self) -> Result<Vec<u8>> {
-        BASE64_STANDARD
-            .decode(&self.base64)
-            .map_err(|_| Failure::new(format!("{} did not arrive whole", self.name)))
+        Self { name: name.to_owned(), bytes: bytes.to_vec() }
     }
 
     pub(super) fn text(&self) -> Result<String> {
-        text_of(&self.bytes()?, self.name.as_ref())
+        text_of(&self.bytes, self.name.as_ref())
     }
 
-    pub(super) fn named_bytes(files: &[Self]) -> Result<Files> {
-        files.iter().map(|file| Ok((file.name.clone(), file.bytes()?))).collect()
+    pub(super) fn named_bytes(files: Vec<Self>) -> Files {
+        files.into_iter().map(|file| (file.name, file.bytes)).collect()
+    }
+}
+
+/// Decoded where it lies in the request, since a module may be too large to copy.
+mod in_base64 {
+    use std::borrow::Cow;
+
+    use base64::display::Base64Display;
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    #[derive(Deserialize)]
+    struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(&Base64Display::new(bytes, &BASE64_STANDARD))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(&*Text::deserialize(from)?.0).map_err(D::Error::custom)
     }
 }

@@ -25,9 +25,9 @@ struct ImportedScenario {
     file: Upload,
 }
 
-pub fn import(home: &Home, files: &[Upload]) -> Result<ImportedModule> {
+pub fn import(home: &Home, files: Vec<Upload>) -> Result<ImportedModule> {
     let modules::Imported { scenarios, warnings: secrets, left_out, commands, pictures, .. } =
-        modules::import(home, &Upload::named_bytes(files)?)?;
+        modules::import(home, &Upload::named_bytes(files))?;
     let shown = |modules::Made { name, title, json, pieces, .. }| ImportedScenario {
         title,
         pieces,

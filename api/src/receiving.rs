@@ -93,7 +93,7 @@ impl Api {
     pub(super) fn fetch(&self) -> Result<Arrivals> {
         let home = self.home()?;
         let (received, mails) = self.desktop()?.fetch(&home)?;
-        let invited = |mail: &Upload| invitation(&home, mail, mail.bytes()?);
+        let invited = |mail: &Upload| invitation(&home, mail, mail.bytes.clone());
         let invitations = mails.iter().filter_map(|mail| invited(mail).transpose());
         Ok(Arrivals { invitations: invitations.collect::<Result<_>>()?, ..received.into() })
     }
@@ -105,7 +105,7 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> 
     let (mut links, mut clubs, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     let mut sign_ups = Vec::new();
     for file in files {
-        let bytes = file.bytes()?;
+        let bytes = file.bytes.clone();
         versions::check(&bytes).map_err(|failure| failure.about(&file.name))?;
         let link = link_in(&bytes);
         let kind = link.as_deref().and_then(ClubLink::find).map(|it| it.kind);
@@ -226,7 +226,7 @@ impl ShownInvitation {
 }
 
 pub fn join(home: &Home, file: &Upload, seat: &str) -> Result<String> {
-    let bytes = file.bytes()?;
+    let bytes = file.bytes.clone();
     let linked = link_in(&bytes).map(|link| home.follow(&link)).transpose()?;
     let carried = wrapping::one_log(linked.as_ref().map_or(bytes, Linked::log), None, &|_| true)?;
     let locked = home.lock()?;
@@ -238,7 +238,7 @@ pub fn join(home: &Home, file: &Upload, seat: &str) -> Result<String> {
 }
 
 pub fn import(home: &Home, file: &Upload) -> Result<Arrivals> {
-    let theirs = Home::unpacked(&file.bytes()?).map_err(|failure| failure.about(&file.name))?;
+    let theirs = Home::unpacked(&file.bytes).map_err(|failure| failure.about(&file.name))?;
     Ok(home.lock()?.import(&theirs)?.into())
 }
 

@@ -76,11 +76,8 @@ impl StepRequest {
     /// Keeps each attached file that a mail can take, to go with the turn later.
     pub fn keep_files(&self, home: &LockedHome, game: &str) -> Result<()> {
         let Self::Say { files, .. } = self else { return Ok(()) };
-        for file in files {
-            let bytes = file.bytes()?;
-            if bytes.len() <= MOST_ATTACHED {
-                home.store_enclosure(game, &attachment(file)?, &bytes)?;
-            }
+        for file in files.iter().filter(|file| file.bytes.len() <= MOST_ATTACHED) {
+            home.store_enclosure(game, &attachment(file), &file.bytes)?;
         }
         Ok(())
     }
@@ -91,9 +88,7 @@ impl StepRequest {
             Self::OneOrder { order } => turn.order(&order),
             Self::Sketch { order } => turn.sketch(&order),
             Self::Suggest { level } => turn.play_at(level),
-            Self::Say { text, files } => {
-                turn.say(&text, files.iter().map(attachment).collect::<Result<_>>()?)
-            }
+            Self::Say { text, files } => turn.say(&text, files.iter().map(attachment).collect()),
             Self::Roll { roll, purpose, secret, refill } => {
                 let purpose = Some(purpose.trim()).filter(|purpose| !purpose.is_empty());
                 turn.roll(&roll, purpose, secret, refill)
@@ -116,6 +111,6 @@ impl StepRequest {
     }
 }
 
-fn attachment(file: &Upload) -> Result<Attachment> {
-    Ok(records::attachment(&file.name, &file.bytes()?))
+fn attachment(file: &Upload) -> Attachment {
+    records::attachment(&file.name, &file.bytes)
 }

@@ -257,7 +257,7 @@ fn show(home: &Home, name: String, notes: Vec<String>) -> Result<Box<ShownTourna
 
 /// Takes in whatever is dropped on the page, which may be the director's own record or site.
 pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> {
-    let named = Upload::named_bytes(files)?;
+    let named = Upload::named_bytes(files.to_vec());
     let has_record = named.iter().any(|(_, bytes)| Remains::are_in(bytes));
     let remains = has_record.then(|| Remains::of(named)).transpose()?;
     let received = match remains {

@@ -21,7 +21,7 @@ impl Api {
     pub(super) fn take_vlog(&self, seen: &Seen, file: &Upload) -> Result<ShownLog> {
         self.change(seen, |locked, game| {
             let LogTaken { summary, notes, .. } =
-                locked.take_vlog(&game, &file.name, &file.bytes()?)?;
+                locked.take_vlog(&game, &file.name, &file.bytes)?;
             Ok(ShownLog { summary, notes })
         })
     }
@@ -45,8 +45,8 @@ impl Api {
     }
 }
 
-pub fn replay(home: &Home, files: &[Upload], secrets: bool, art: bool) -> Result<Upload> {
+pub fn replay(home: &Home, files: Vec<Upload>, secrets: bool, art: bool) -> Result<Upload> {
     let wishes = Wishes { secrets, art, has_index: false };
-    let made = unsigned::write(home, &Upload::named_bytes(files)?, &wishes)?;
+    let made = unsigned::write(home, &Upload::named_bytes(files), &wishes)?;
     Ok(Upload::of(&made.name, made.page.as_bytes()))
 }

@@ -4,11 +4,12 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
 use axum::Router;
-use axum::body::{Body, to_bytes};
+use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderMap};
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
+use http_body_util::{BodyExt, Limited};
 use pbem_api::{self as api, Api};
 use pbem_client::failure::{Failure, Result};
 use pbem_client::page;
@@ -76,8 +77,13 @@ async fn route(site: Arc<Site>, request: Request) -> Response {
 }
 
 async fn answer(site: Arc<Site>, body: Body) -> Result<String> {
-    let request = to_bytes(body, LARGEST_REQUEST).await;
-    let request = request.map_err(|_| Failure::new("that is too large for the board"))?;
+    // Room is made first, or a large module would be held twice.
+    let mut request = Vec::with_capacity(LARGEST_REQUEST.min(body.size_hint().lower() as usize));
+    let mut body = Limited::new(body, LARGEST_REQUEST);
+    while let Some(part) = body.frame().await {
+        let part = part.map_err(|_| Failure::new("that is too large for the board"))?;
+        request.extend_from_slice(part.data_ref().map_or(&[], |it| it));
+    }
     let answer = tokio::task::spawn_blocking(move || site.api.answer_json(&request)).await;
     answer.map_err(|error| Failure::new(format!("the board has a fault: {error}")))
 }
