@@ -32,7 +32,10 @@ if (document.documentElement.dataset.pbem === "archive") {
 } else {
   const client = new Client(new Store());
   connect(supplying(client));
-  addEventListener(CHOOSING, () => client.start().postMessage("rehearse"), { once: true });
+  // A player who leaves the window has often gone for a file to drop on it.
+  new Promise((isLooking) => [CHOOSING, "blur"].map((it) => addEventListener(it, isLooking))).then(
+    () => client.start().postMessage("rehearse"),
+  );
   openBoard();
   // Only the published site and a club serve the worker. Without it the page still plays, when
   // online.

@@ -7,7 +7,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ON_DISK, project, visitor } from "./alone.js";
-import { Club } from "./club.js";
+import { Club, Player } from "./club.js";
 
 const GAME = "assault";
 
@@ -327,31 +327,43 @@ function noteTimes() {
   window.times = { ready: drawn("button"), shown: drawn(".viewer[data-at]") };
   const { readAsDataURL } = FileReader.prototype;
   FileReader.prototype.readAsDataURL = function (file) {
-    window.times.chosen = performance.now();
+    window.times.chosen ??= performance.now();
     readAsDataURL.call(this, file);
   };
 }
 
 /** Each in a new browser profile, so that nothing has been compiled before. */
 async function starts(club) {
-  const [ready, shown] = [[], []];
-  for (const name of ["blood-on-the-snow", "rebellion", "delayed-rebellion", "first-assault"]) {
-    const page = await club.page();
-    await page.addInitScript(noteTimes);
-    await page.goto(ON_DISK.href);
-    ready.push(await page.evaluate(() => window.times.ready));
-    const [chooser] = await Promise.all([
-      page.waitForEvent("filechooser"),
-      page.getByRole("button", { name: "Check a game" }).click(),
-    ]);
-    await page.waitForTimeout(CHOOSING);
-    await chooser.setFiles(project(`logs/${name}-3.pbem`));
-    shown.push(await page.evaluate(async () => (await window.times.shown) - window.times.chosen));
-    await page.context().close();
+  const ways = {
+    async chosen(page, log) {
+      const [chooser] = await Promise.all([
+        page.waitForEvent("filechooser"),
+        page.getByRole("button", { name: "Check a game" }).click(),
+      ]);
+      await page.waitForTimeout(CHOOSING);
+      await chooser.setFiles(log);
+    },
+    async dropped(page, log) {
+      await page.evaluate(() => dispatchEvent(new Event("blur")));
+      await page.waitForTimeout(CHOOSING);
+      await new Player(club, "judge", page).drop(log);
+    },
+  };
+  for (const [way, give] of Object.entries(ways)) {
+    const [ready, shown] = [[], []];
+    for (const name of ["blood-on-the-snow", "rebellion", "delayed-rebellion", "first-assault"]) {
+      const page = await club.page();
+      await page.addInitScript(noteTimes);
+      await page.goto(ON_DISK.href);
+      ready.push(await page.evaluate(() => window.times.ready));
+      await give(page, project(`logs/${name}-3.pbem`));
+      shown.push(await page.evaluate(async () => (await window.times.shown) - window.times.chosen));
+      await page.context().close();
+    }
+    console.log(
+      `ready from a cold start: ${ready.map(Math.round).join(", ")} ms\na finished game ${way}, verified and shown: ${shown.map(Math.round).join(", ")} ms`,
+    );
   }
-  console.log(
-    `ready from a cold start: ${ready.map(Math.round).join(", ")} ms\na finished game verified and shown: ${shown.map(Math.round).join(", ")} ms`,
-  );
 }
 
 const club = await Club.open();
