@@ -85,8 +85,10 @@ function presentBanner(page) {
     game.events === 1
       ? "The game begins once the others have joined."
       : "You have nothing to decide, but the others cannot go on until you press Send.";
+  const opening =
+    game.isJoining && page.handling && "If your side sets up or moves first, do that now.";
   const advice = {
-    mine: step?.words ?? prompt,
+    mine: step?.words ?? (opening ? `${opening} Then press Send.` : prompt),
     unsent,
     waiting:
       game.club?.absent.length === 0

@@ -47,8 +47,7 @@ function setAside({ setAside: words }) {
 export class GamePage {
   banner = box("banner");
   me = element("span", { className: "clock me" });
-  draft = box("draft");
-  /** What each of its rows was written from. @type {string[]} */
+  /** What each row of the unsent turn was written from. @type {string[]} */
   draftLines = [];
   standingOrders = box("text");
   players = box("text");
@@ -169,7 +168,6 @@ export class GamePage {
     const events = await ask("story", { game: name });
     this.toldTo = head;
     this.viewer.tell(events.slice(0, count), since);
-    this.viewer.story.root.append(this.draft);
     this.refresh();
   }
 
@@ -299,7 +297,7 @@ export class GamePage {
     showBanner(this);
     fill(this.standingOrders, standingPanel(this));
     if (isPresent && !this.selection.held)
-      scrollTo(this.draft.lastElementChild ?? viewer.story.root.querySelector(".shown"));
+      scrollTo(this.viewer.draft.lastElementChild ?? viewer.story.root.querySelector(".shown"));
     this.selection.draw();
   }
 
@@ -318,8 +316,9 @@ export class GamePage {
     const before = this.draftLines;
     this.draftLines = lines.map((line) => JSON.stringify(line));
     const kept = before.every((line, at) => line === this.draftLines[at]) ? before.length : 0;
-    if (!kept) fill(this.draft, lines.length > 0 && element("h3", {}, "Your turn, not yet sent"));
-    this.draft.append(...lines.slice(kept).map(told));
+    if (!kept)
+      fill(this.viewer.draft, lines.length > 0 && element("h3", {}, "Your turn, not yet sent"));
+    this.viewer.draft.append(...lines.slice(kept).map(told));
   }
 
   ordersOrTools() {

@@ -6,7 +6,7 @@ import { box, element } from "./viewer/dom.js";
 /** The manual's section that is only for those who type their orders. */
 const TYPED = "Typed orders";
 /** Where terms are marked, and where a press means something else or the words are a player's. */
-const MARKED = ".banner, .controls, .pages, dialog, .meaning";
+const MARKED = ".clock, .banner, .controls, .pages, dialog, .meaning";
 const UNMARKED =
   "button:not(.line), summary, label, select, textarea, q, dfn, th, h2, .meaning strong";
 
@@ -42,7 +42,7 @@ export function ruleSections() {
   const sections = [];
   let chapter = "";
   for (const part of rules?.children ?? []) {
-    const title = part.tagName === "H1" ? "The game" : part.textContent;
+    const title = part.tagName === "H1" ? "About it" : part.textContent;
     if (part.tagName === "H2") chapter = title;
     if (chapter === TYPED) continue;
     if (/^H[1-3]$/.test(part.tagName))
@@ -61,10 +61,13 @@ function meanings(rules) {
   const rows = heading?.nextElementSibling?.querySelectorAll("tbody tr") ?? [];
   return new Map(
     [...rows].flatMap(({ children: [forms, meaning] }) =>
-      forms.textContent.split(", ").map((form) => [form, meaning.textContent]),
+      forms.textContent.split(", ").map((form) => [anyNumber(form), meaning.textContent]),
     ),
   );
 }
+
+/** A number in a term stands for any. @param {string} form */
+const anyNumber = (form) => form.replace(/\d+/g, "\\d+");
 
 /**
  * Gives a function that marks each term in a part of the page, once in a sentence.
@@ -84,9 +87,10 @@ function marker(meanings) {
       const parent = text.parentElement;
       if (!found.length || !parent?.closest(MARKED) || parent.closest(UNMARKED)) continue;
       const firsts = found.filter(
-        (it, at) => found.findIndex((other) => other[1] === it[1]) === at,
+        (it, at) => found.findIndex((other) => anyNumber(other[1]) === anyNumber(it[1])) === at,
       );
-      for (const { 0: words, 1: form, index } of firsts.reverse()) {
+      for (const { 0: words, 1: spelling, index } of firsts.reverse()) {
+        const form = anyNumber(spelling);
         const meaning = meanings.get(form) ?? meanings.get(form[0].toLowerCase() + form.slice(1));
         const node = text.splitText(index);
         node.splitText(words.length);

@@ -2,9 +2,9 @@
 
 import { upload } from "./api.js";
 import { cardEntries } from "./dealing.js";
-import { checkbox, choice, complain, field, formDialog, input } from "./forms.js";
+import { checkbox, choice, complain, field, formDialog, input, openChoice } from "./forms.js";
 import { post, withWords } from "./sending.js";
-import { box, button, element, paragraph } from "./viewer/dom.js";
+import { box, button, capital, element, paragraph } from "./viewer/dom.js";
 import { menuButton } from "./viewer/menu.js";
 
 /** @import { GamePage } from "./game.js" */
@@ -49,7 +49,15 @@ function namedRolls(page) {
   const rolls = (page.game.turn?.rolls ?? []).filter(
     ({ roll }, place, all) => all.findIndex((it) => it.roll === roll) === place,
   );
-  return rolls.map((it) => button(it.roll, () => roll(page, it.roll, it), { title: it.about }));
+  return rolls.map((it) =>
+    button(
+      it.columns ? `${capital(it.columns[0])} table` : it.roll,
+      () => roll(page, it.roll, it),
+      {
+        title: it.about,
+      },
+    ),
+  );
 }
 
 /** The game's own dice, tables and cups, and then the usual dice. @param {GamePage} page */
@@ -100,19 +108,41 @@ export function say(page) {
   );
 }
 
+/** The fields that say what is rolled, and that roll as it is typed. @param {string} typed @param {NamedRoll} [named] */
+function diceFields(typed, named) {
+  if (named?.columns) {
+    const [table, columns] = named.columns;
+    const column = openChoice(columns.map((it) => [it, it]));
+    const added = input({ type: "number" });
+    return {
+      fields: [
+        field("Column", column),
+        field("Add to the dice", added, "Such as 1, or -1 to take 1 off."),
+      ],
+      typed: () =>
+        `${table} ${column.value} ${Number(added.value) < 0 ? "" : "+"}${Number(added.value)}`,
+    };
+  }
+  const dice = input({ value: typed, required: true });
+  const how = named?.canRefill ? "" : `. Type it like "${typed}", or "${typed} +1" to add 1.`;
+  return {
+    fields: [field("Roll", dice, named ? named.about + how : "Such as 2d6+1, or 3 x 2d6.")],
+    typed: () => dice.value,
+  };
+}
+
 /** @param {GamePage} page @param {string} typed @param {NamedRoll} [named] */
 function roll(page, typed, named) {
-  const [dice, purpose] = [input({ value: typed, required: true }), input()];
+  const [dice, purpose] = [diceFields(typed, named), input()];
   const { club, seats } = page.game;
   const readers = seats.some((it) => it.side === "referee") ? "and the referee see" : "sees";
-  const how = named?.canRefill ? "" : `. Type it like "${typed}", or "${typed} +1" to add 1.`;
   const [secret, refill] = [
     checkbox(`In secret: only my side ${readers} it, until I reveal it`),
     checkbox("Refill: put every chit back in the cup first"),
   ];
   const fields = [
     field("What it is for", purpose),
-    field("Roll", dice, named ? named.about + how : "Such as 2d6+1, or 3 x 2d6."),
+    dice.fields,
     secret.node,
     named?.canRefill && refill.node,
     paragraph(
@@ -129,7 +159,7 @@ function roll(page, typed, named) {
   const add = () =>
     page.step({
       do: "roll",
-      roll: dice.value,
+      roll: dice.typed(),
       purpose: purpose.value,
       secret: secret.control.checked,
       refill: refill.control.checked,

@@ -450,7 +450,11 @@ type NamedRoll = {
 /**
  * As it is typed.
  */
-roll: string, about: string, canRefill: boolean, };
+roll: string, about: string, canRefill: boolean,
+/**
+ * A table's name and columns, if one of them must be chosen.
+ */
+columns: [string, Array<string>] | null, };
 
 type NextStep = "send" | "sendAgain" | "undo" | "offer" | "compare" | "leaveClub" | "callTheClub" | "chooseFile" | "start" | "restoreKey" | "setUpMail";
 

@@ -67,7 +67,7 @@ function heldPanel({ title, notes, company, menus }, handling) {
     box(
       "chips",
       buttonsOf(plain, give).slice(0, MOST_BUTTONS),
-      lines.length > 0 && menuButton("Its menu", () => lines),
+      lines.length > 0 && menuButton("All its orders", () => lines),
     ),
     notes.map((line) => paragraph(line, "quiet")),
     companyOf(company, handling),

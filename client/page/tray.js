@@ -12,9 +12,9 @@ export class TrayPanel {
   words = input({ type: "search", placeholder: "Search", ariaLabel: "Search the tray" });
   compartment = choice([]);
   way = choice([
-    ["", "Face up"],
-    ["concealed", "Concealed, as a block"],
-    ["hidden", "Hidden from view"],
+    ["", "Face up: everyone sees it"],
+    ["concealed", "Concealed: they see only a blank block"],
+    ["hidden", "Hidden: they see nothing"],
   ]);
   counters = box("counters");
   more = button("More", () => this.search(this.counters.childElementCount), { hidden: true });

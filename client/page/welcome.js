@@ -46,7 +46,7 @@ export function welcome(home, games, refresh) {
     { className: "welcome" },
     element("h2", {}, "Play wargames by email"),
     paragraph(
-      "pbem carries your moves, rolls dice that nobody can rig, and keeps your hidden units hidden. It is free, and needs no account.",
+      "pbem is short for \u201cplay by email\u201d. It carries your moves, rolls dice that nobody can rig, and keeps your hidden units hidden. It is free, and needs no account.",
     ),
     games,
     way(

@@ -43,6 +43,8 @@ export class Viewer {
   );
   /** The same, at the head of the story while the game is being set up. */
   goal = box("goal");
+  /** The player's unsent turn, at the foot of the story. */
+  draft = box("draft");
   clock = element("span", { className: "clock" });
   /** The board's own part of the side panel. */
   controls = box("controls");
@@ -109,7 +111,12 @@ export class Viewer {
       this.drawOpenPage();
       if (page === this.story.root) this.story.point(this.at);
     };
-    const tab = button(title, open, { role: "tab", ariaSelected: "false" });
+    // On a small screen, what it opens may be out of sight.
+    const press = () => {
+      open();
+      this.tabs.scrollIntoView({ block: "start" });
+    };
+    const tab = button(title, press, { role: "tab", ariaSelected: "false" });
     this.tabs.append(tab);
     if (this.tabs.childElementCount === 1) open();
     return tab;
@@ -125,6 +132,7 @@ export class Viewer {
     this.newFrom = newFrom;
     this.story.tell(events, newFrom, this.hasTable ? 1 : 50, this.table.windows.current !== null);
     this.story.root.prepend(this.goal);
+    this.story.root.append(this.draft);
     this.timeline.lay(this.story.headings);
     this.showMark();
     this.timeline.point(this.at, this.last);

@@ -291,14 +291,17 @@ fn a_takeback_forces_a_shuffle_and_restarts_one_that_was_under_way() {
     );
     assert_eq!(
         (circle.hand("alice").len(), circle.game().card_waits()),
-        (2, vec!["Waiting for bob to shuffle main.".to_owned()])
+        (2, vec!["Waiting for bob to shuffle the deck called main.".to_owned()])
     );
 
     let to = circle.last();
     circle.turn("alice", pass).turn("bob", |turn| turn.offer(Terms::Takeback { to }));
     let accepted =
         circle.forge("alice", "accept", json!({"offer": circle.last()}), "alice").unwrap();
-    assert_eq!(accepted.game().card_waits(), ["Waiting for alice and bob to shuffle main."]);
+    assert_eq!(
+        accepted.game().card_waits(),
+        ["Waiting for alice and bob to shuffle the deck called main."]
+    );
 }
 
 #[test]

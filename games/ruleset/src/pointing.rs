@@ -163,6 +163,8 @@ pub struct NamedRoll {
     pub roll: String,
     pub about: String,
     pub can_refill: bool,
+    /// A table's name and columns, if one of them must be chosen.
+    pub columns: Option<(String, Vec<String>)>,
 }
 
 impl From<NamedRoll> for Choice {

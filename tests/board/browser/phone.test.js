@@ -136,6 +136,30 @@ clubTest("a counter on the table is dragged by a finger, and flipped by taps", a
   assert.match((await alice.drafted()).at(-1), /Grenadiers.*2-3/);
 });
 
+clubTest("after a turn is played back, an attack takes a column and is listed", async (club) => {
+  const alice = await visitor(club, "alice", NARROWEST);
+  club.run("bob", "new", "mill", "--scenario", "mill-ford", "--me", "bob:blue", "--seat", "alice");
+  club.run("bob", "send", "--file", "1.pbem");
+  await alice.drop(club.path("1.pbem"));
+  await alice.click("Join");
+  await alice.toPresent();
+  club.run("bob", "receive", await alice.send());
+  club.run("bob", "do", "place Ambush at Copse hidden; move Guard to Ford");
+  club.run("bob", "send", "--file", "2.pbem");
+  await alice.page.getByRole("link", { name: "My games" }).click();
+  await alice.drop(club.path("2.pbem"));
+  await alice.toPresent();
+  await alice.page.locator(".story dfn", { hasText: "p8" }).tap();
+  assert.match(await alice.text(".meaning"), /A piece, by its number/);
+  await alice.page.keyboard.press("Escape");
+
+  await alice.click("Combat table");
+  await alice.field("Column").selectOption("3-1");
+  await alice.field("Add to the dice").fill("-1");
+  await alice.click("Add to my turn");
+  assert.match((await alice.drafted()).at(-1), /1d6-1.*combat 3-1|combat 3-1.*1d6-1/);
+});
+
 clubTest("an archive fits a phone, however far back it is stepped", async (club) => {
   club.run("judge", "archive", project("logs/blood-on-the-snow.pbem"), "--out", "site");
   for (const name of readdirSync(club.path("site"))) {

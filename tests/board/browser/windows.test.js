@@ -108,7 +108,7 @@ clubTest("pieces and cards go between maps, hands and piles by mouse", async (cl
   );
   assert.match(await last(alice), /^Army: A1 to Dead: /);
   await page.getByRole("tab", { name: "Dead" }).click();
-  await alice.menu("p2", "Values", "Strength", "Take 1");
+  await alice.menu("p2", "Keep count", "Strength", "Take 1");
   assert.equal(await last(alice), "Army: Strength from 17 to 16.");
   await alice.menu("p2", "Secrecy", /^Conceal/);
   assert.match(await last(alice), /concealed/);

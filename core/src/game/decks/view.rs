@@ -228,7 +228,7 @@ impl Game {
                     String::new()
                 };
                 format!(
-                    "Waiting for {} to shuffle {pile}{then}.",
+                    "Waiting for {} to shuffle the deck called {pile}{then}.",
                     prose::list(self.seats.names(&due))
                 )
             });

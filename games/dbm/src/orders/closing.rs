@@ -73,7 +73,7 @@ impl Battle {
         };
         let idle = own().filter(is_idle).count();
         said.extend(
-            (idle > 0).then(|| format!("{} in the open will stay put.", count(idle, "element"))),
+            (idle > 0).then(|| format!("{} in the open will stay put.", count(idle, "base"))),
         );
         let is_waiting = |&it: &usize| {
             let counter = &self.state.counters[it];

@@ -176,8 +176,8 @@ impl Battle {
             StandingOrder::ChargeMounted(on) => switch(
                 "charge-mounted",
                 *on,
-                "impetuous foot charge mounted troops unbidden",
-                "impetuous foot stop short of mounted troops",
+                "warriors on foot charge mounted troops without orders",
+                "warriors on foot stop short of mounted troops",
             ),
             StandingOrder::Mails(Mails::Needed) => {
                 pick("mails needed", "skip its player when he has nothing to decide")

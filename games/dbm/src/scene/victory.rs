@@ -95,7 +95,8 @@ impl Battle {
             .seniors(Side::Romans)
             .filter(|&it| self.command(it).idled > 0 && !self.command(it).broken);
         let spent: Vec<String> = idlers
-            .map(|it| format!("{} for {}", self.listed(it).name, self.command(it).idled))
+            .map(|it| (&self.listed(it).name, count(self.command(it).idled as usize, "turn")))
+            .map(|(name, turns)| format!("{name} for {turns}"))
             .collect();
         let so_far =
             if spent.is_empty() { String::new() } else { format!(" So far: {}.", list(spent)) };

@@ -73,7 +73,7 @@ fn sending_says_who_will_advance_and_who_will_stay() {
     assert_eq!(
         in_hand(&Game::field(Barbarians, &troops), &[]).on_closing.unwrap(),
         "2 impetuous elements will advance unbidden, 1 of them into contact. \
-        1 element in the open will stay put. 1 close combat will follow."
+        1 base in the open will stay put. 1 close combat will follow."
     );
     let mut game = Game::field(Romans, &troops);
     game.command("cohors1").idled = 11;

@@ -26,12 +26,14 @@ pub const RULEBOOK: Rulebook = Rulebook {
         Ok(Scenario::read(data)?.sides.iter().cycle().take(players).cloned().collect())
     },
     read_file: scenario::read_file,
+    manual: Some(include_str!(concat!("../../", env!("CARGO_PKG_README")))),
     shipped: &[Shipped {
         name: "mill-ford",
         text: include_str!("scenario/mill-ford.toml"),
         hashes: &[
             "cf7c5be01a97608968ad7d1a2fd8db7eb8ad277e5f4d10e98211219a7f6e1540",
             "c2006bc2e81d4633db48365cab17bbfdaf2b2a8e4531dfad1bec76a0526a7fd2",
+            "64ecc2f758b39f1cbecd637153cb7abf68167391b85fd664deb0e9ad4c1e04f7",
         ],
     }],
     ..Rulebook::new("table", 2, |setup| Ok(Box::new(Table::start(setup)?)))

@@ -23,11 +23,14 @@ impl Orders for OpenTable {
             roll: table.example(name),
             about: table.about(),
             can_refill: false,
+            columns: (!table.columns.is_empty() && table.thresholds.is_empty())
+                .then(|| (name.clone(), table.columns.clone())),
         });
         let cups = self.left.iter().map(|(name, left)| NamedRoll {
             roll: name.clone(),
             about: format!("draw one of {}", prose::count(left.len(), "chit")),
             can_refill: true,
+            columns: None,
         });
         tables.chain(cups).collect()
     }

@@ -282,11 +282,11 @@ pub fn values_menu(all: &Values, of: &str) -> Menu {
         Menu::new(format!("{name}: {value:.40}"), choices.collect())
     });
     let options = all.iter().take(MOST_OPTIONS).map(|(name, _)| (*name).clone()).collect();
-    let any = Choice::new(format!("set NAME{of} to VALUE"), "Set a value")
+    let any = Choice::new(format!("set NAME{of} to VALUE"), "Note a score, a supply or the like")
         .asking(Question {
             options,
             ..Question::new("NAME", "What to keep count of, such as supply", "")
         })
         .asking(Question::new("VALUE", "Its number, or a word", ""));
-    Menu::new("Values", Vec::new()).with_menus(each.chain([Menu::new("", vec![any])]).collect())
+    Menu::new("Keep count", Vec::new()).with_menus(each.chain([Menu::new("", vec![any])]).collect())
 }

@@ -93,11 +93,13 @@ impl Orders for Table {
             roll: it.roll.clone(),
             about: it.name.clone(),
             can_refill: false,
+            columns: None,
         });
         let cups = self.cups().into_iter().map(|(cup, pieces)| NamedRoll {
             roll: cup.to_owned(),
             about: format!("draw one of {}", prose::count(pieces, "piece")),
             can_refill: false,
+            columns: None,
         });
         dice.chain(self.open.named_rolls()).chain(cups).collect()
     }

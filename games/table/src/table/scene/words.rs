@@ -72,7 +72,7 @@ impl Table {
         headed([
             ("Turn", Vec::from_iter(Some(self.now.mark.clone()).filter(|it| !it.is_empty()))),
             ("Roles", self.role_lines()),
-            ("Values", self.value_lines()),
+            ("Scores and counts", self.value_lines()),
             ("Hidden", self.hidden_lines()),
             ("Not as your module has them", self.strange_counters(outlook)),
         ])
