@@ -347,6 +347,7 @@ async function starts(club) {
       await page.evaluate(() => dispatchEvent(new Event("blur")));
       await page.waitForTimeout(CHOOSING);
       await new Player(club, "judge", page).drop(log);
+      await page.getByRole("dialog").getByRole("button", { name: "Check a game" }).click();
     },
   };
   for (const [way, give] of Object.entries(ways)) {
