@@ -152,11 +152,24 @@ impl Api {
         Ok(checked)
     }
 
+    /// For a file whose `log` has just been replayed. It is `false` if the file holds more than that.
+    pub(super) fn lay_out_verified(&self, file: &Upload, log: &[u8], timeline: Timeline) -> bool {
+        let dossier = Dossier::of(vec![(file.name.clone(), file.bytes.clone())], Some(&self.home));
+        let is_just_that = |it: &Dossier| it.is_lone() && it.exhibits[0].log == log;
+        let Some(dossier) = dossier.ok().filter(is_just_that) else { return false };
+        let mut desk = kept(&self.inspected);
+        *desk = OnTheDesk { dossier, open: Vec::new() };
+        desk.keep(0, timeline);
+        true
+    }
+
     pub(super) fn inspect(&self, place: usize) -> Result<Inspected> {
         let mut desk = kept(&self.inspected);
+        let at = desk.open.iter().position(|(other, _)| *other == place);
+        let replayed = at.map(|at| desk.open.remove(at).1.timeline);
         let Exhibit { log, papers: Papers { files, roster: archived }, .. } =
             desk.exhibit(place)?;
-        let timeline = match Timeline::read(log) {
+        let timeline = match replayed.map_or_else(|| Timeline::read(log), Ok) {
             Ok(timeline) => timeline,
             Err(fault) => {
                 let fault = judge(log, Replay::default()).err().unwrap_or(fault);

@@ -10,11 +10,16 @@ use pbem_client::text::slug;
 
 pub fn manual(home: &Home, game: &str) -> Result<Option<String>> {
     let game = home.game(&home.pick(Some(game))?)?;
-    Ok(game.log.game().scenario().manual().map(|text| {
+    Ok(manual_of(game.log.game().scenario()))
+}
+
+/// As HTML.
+pub fn manual_of(scenario: &Scenario) -> Option<String> {
+    scenario.manual().map(|text| {
         let mut page = String::new();
         html::push_html(&mut page, Parser::new_ext(text, Options::ENABLE_TABLES));
         page
-    }))
+    })
 }
 
 /// Gives the game's name. Nobody is asked his name for it.

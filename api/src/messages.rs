@@ -109,7 +109,7 @@ requests! {
     Forget { game: String } -> Option<String> = lobby::forget(&api.home()?, &game);
     BringBack { game: String } -> () = lobby::bring_back(&api.home()?, &game);
     Receive { files: Vec<Upload>, settle: bool } -> Arrivals =
-        tournaments::receive(&api.home()?, &files, settle);
+        tournaments::receive(api, &files, settle);
     Settle { game: String } -> Arrivals = receiving::settle(&api.home()?, &game);
     LostSeats -> Arrivals = Ok(receiving::lost_seats(&api.home()?));
     Export -> Upload = api.export();

@@ -1,6 +1,6 @@
 //! Taking in turns, invitations and cards.
 
-use pbem_core::{Advice, Hash, Hint, Log, advice};
+use pbem_core::{Advice, Hash, Hint, Log, Timeline, advice};
 use serde::Serialize;
 
 use super::lobby::{self, ShownSeat};
@@ -30,6 +30,8 @@ pub struct Arrivals {
     requests: Vec<String>,
     /// The games whose whole log another player asks for.
     asked_for: Vec<String>,
+    /// Whether it was a finished game of other people's, which is now there to be inspected.
+    looks_on: bool,
     notes: Vec<Trouble>,
     failures: Vec<Rejection>,
 }
@@ -76,6 +78,8 @@ pub(super) struct ShownInvitation {
     /// The module that it needs, if its art is not here.
     #[serde(rename = "missingArt")]
     missing_art: Option<String>,
+    /// For the meaning of its terms.
+    manual: Option<String>,
 }
 
 impl Api {
@@ -100,7 +104,8 @@ impl Api {
 }
 
 /// Takes in turns and cards. An invitation is only described, for the player to decide on.
-pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> {
+pub fn receive(api: &Api, files: &[Upload], settle: bool) -> Result<Arrivals> {
+    let home: &Home = &api.home()?;
     let (mut parcels, mut invitations, mut cards) = (Vec::new(), Vec::new(), Vec::new());
     let (mut links, mut clubs, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     let mut sign_ups = Vec::new();
@@ -125,10 +130,19 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> 
                 }
             }
             None if let Some(card) = card_in(&bytes) => cards.push(card),
-            None => match invitation(home, file, bytes.clone())? {
-                Some(invitation) => invitations.push(invitation),
-                None => parcels.push(Parcel::named(&file.name, bytes)),
-            },
+            None => {
+                if let Some((log, game)) = new_game(home, bytes.clone()) {
+                    if let Some(invitation) = invitation_to(home, file, game.log())? {
+                        invitations.push(invitation);
+                        continue;
+                    }
+                    let is_history = files.len() == 1 && is_others_and_over(home, game.log())?;
+                    if is_history && api.lay_out_verified(file, &log, game) {
+                        return Ok(Arrivals { looks_on: true, ..Arrivals::default() });
+                    }
+                }
+                parcels.push(Parcel::named(&file.name, bytes));
+            }
         }
     }
     let mut received = home.take_in(links, |it| it.receive(parcels, settle && files.len() == 1))?;
@@ -184,14 +198,25 @@ fn card_in(file: &[u8]) -> Option<NamedCard> {
     (card.card.check().is_ok() && !card.name.is_empty()).then_some(card)
 }
 
+/// The log that a file carries, and its replay, if that is a sound game which the home lacks.
+fn new_game(home: &Home, file: Vec<u8>) -> Option<(Vec<u8>, Timeline)> {
+    let log = wrapping::one_log(file, None, &|_| true).ok()?.log;
+    let is_new = home.game_with_id(pbem_core::Skim::of(&log)?.game).is_none();
+    let game = is_new.then(|| Timeline::read(&log))?.ok()?;
+    Some((log, game))
+}
+
+fn is_others_and_over(home: &Home, log: &Log) -> Result<bool> {
+    let is_seated = |me: NamedCard| log.game().seats().iter().any(|it| it.card == Some(me.card));
+    Ok(log.game().next().is_none() && !home.identity()?.is_some_and(is_seated))
+}
+
 /// Describes the file, if it is a game that the home lacks and the player could join.
 fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<ShownInvitation>> {
-    let Ok(carried) = wrapping::one_log(bytes, None, &|_| true) else { return Ok(None) };
-    let is_new =
-        pbem_core::Skim::of(&carried.log).is_some_and(|it| home.game_with_id(it.game).is_none());
-    let Some(log) = is_new.then(|| Log::verify(&carried.log).ok()).flatten() else {
-        return Ok(None);
-    };
+    new_game(home, bytes).map_or(Ok(None), |(_, game)| invitation_to(home, file, game.log()))
+}
+
+fn invitation_to(home: &Home, file: &Upload, log: &Log) -> Result<Option<ShownInvitation>> {
     let (seats, me) = (log.game().seats(), home.identity()?.map(|me| me.card));
     let mine = seats.iter().find(|seat| me.is_some() && seat.card == me);
     let open = match mine {
@@ -203,7 +228,7 @@ fn invitation(home: &Home, file: &Upload, bytes: Vec<u8>) -> Result<Option<Shown
             .map(|it| it.name.clone())
             .collect(),
     };
-    Ok((!open.is_empty()).then(|| ShownInvitation::to(home, &log, file.clone(), open)))
+    Ok((!open.is_empty()).then(|| ShownInvitation::to(home, log, file.clone(), open)))
 }
 
 impl ShownInvitation {
@@ -221,6 +246,7 @@ impl ShownInvitation {
             open,
             lost: None,
             missing_art,
+            manual: super::learning::manual_of(log.game().scenario()),
         }
     }
 }

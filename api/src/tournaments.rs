@@ -256,7 +256,8 @@ fn show(home: &Home, name: String, notes: Vec<String>) -> Result<Box<ShownTourna
 }
 
 /// Takes in whatever is dropped on the page, which may be the director's own record or site.
-pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> {
+pub fn receive(api: &Api, files: &[Upload], settle: bool) -> Result<Arrivals> {
+    let home: &Home = &api.home()?;
     let named = Upload::named_bytes(files.to_vec());
     let has_record = named.iter().any(|(_, bytes)| Remains::are_in(bytes));
     let remains = has_record.then(|| Remains::of(named)).transpose()?;
@@ -264,7 +265,7 @@ pub fn receive(home: &Home, files: &[Upload], settle: bool) -> Result<Arrivals> 
         Some(remains) if !remains.are_a_players(home)? => {
             home.lock()?.restore_tournaments(remains, settle)
         }
-        _ => return receiving::receive(home, files, settle),
+        _ => return receiving::receive(api, files, settle),
     };
     let received = match received {
         Ok((_, received)) => Received { arrivals: Vec::new(), ..received },

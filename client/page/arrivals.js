@@ -14,7 +14,7 @@ import {
   troubleBox,
 } from "./forms.js";
 import { ASK_FOR_IT, offerAnswer, showRequest } from "./gaps.js";
-import { checkGame } from "./inspection.js";
+import { checkGame, lay } from "./inspection.js";
 import { offerOtherSeats, offerSeat } from "./joining.js";
 import { withLogin } from "./mail.js";
 import { importModule } from "./modules.js";
@@ -71,7 +71,10 @@ export function arrivalButtons(hasMail) {
 /** @param {File[]} files */
 export async function receive(files) {
   const uploads = await Promise.all(files.map(upload));
-  await report(await ask("receive", { files: uploads, settle: false }), uploads);
+  const post = await ask("receive", { files: uploads, settle: false });
+  if (!post.looksOn) return report(post, uploads);
+  await lay(null, files[0].name);
+  toast(messageBox(LOOKING_ON));
 }
 
 /** What a game needs and this home lacks, with a way to bring it. @param {string} words */
@@ -99,6 +102,9 @@ async function report(
   // What has gone wrong with one game is mended on its own page.
   const concerned = fresh.length || !failures.length ? fresh : arrivals;
   clearToast();
+  // Or he might take his last turn's link for his next.
+  if (fresh.length)
+    /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog.outgoing"))?.close();
   const showing = show(concerned.length === 1 ? concerned[0].game : null, fresh.length === 1);
   if (files.length === 1 && files[0].name === GAMES_LINK && failures.some((it) => it.canInspect)) {
     toast(messageBox(LOOKING_ON));

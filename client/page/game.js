@@ -49,7 +49,7 @@ export class GamePage {
   me = element("span", { className: "clock me" });
   /** What each row of the unsent turn was written from. @type {string[]} */
   draftLines = [];
-  standingOrders = box("text");
+  standingOrders = box("text standing");
   players = box("text");
   files = box("text");
   level = Object.assign(
@@ -100,7 +100,7 @@ export class GamePage {
       help,
     );
     showPage(bar, this.banner, this.viewer.root);
-    await learnTerms(this.game.name, this.banner);
+    learnTerms(await ask("manual", { game: this.game.name }), this.banner);
     await this.show(this.game, playsBack ? this.game.since : null);
     await this.findCharts();
   }

@@ -109,6 +109,6 @@ export function showText(title, text, errand) {
     warnings(errand),
     block,
     box("actions", copy),
-  );
+  ).classList.add("outgoing");
   write().catch(() => {});
 }

@@ -59,8 +59,8 @@ export function evidencePanel(game) {
   );
 }
 
-/** @param {Checked | null} checked @param {string} name */
-async function lay(checked, name) {
+/** Shows what was checked, or with `null` the one game that was. @param {Checked | null} checked @param {string} name */
+export async function lay(checked, name) {
   const from = location.hash.startsWith(`#${INSPECTED}`) ? "#" : location.hash || "#";
   desk = checked && { checked, from };
   if (!checked) {

@@ -3,6 +3,7 @@
 import { ask } from "./api.js";
 import { refreshPage } from "./arrivals.js";
 import { choice, field, formDialog } from "./forms.js";
+import { markTerms } from "./manual.js";
 import { details, element, paragraph } from "./viewer/dom.js";
 
 /** Wherever another player has got the chosen seat first. Gives whether there is any such game. */
@@ -49,13 +50,14 @@ export function offerSeat(invitation, me) {
     field("Your seat", seat, "Which of the players you are."),
     details(particulars(heading, seats)),
   ];
-  formDialog(lost ? "That seat is taken" : "You are invited", fields, {
+  const shown = formDialog(lost ? "That seat is taken" : "You are invited", fields, {
     Join: async () => {
       const game = await ask("join", { file, seat: seat.value });
       if (location.hash === `#${game}`) refreshPage();
       else location.hash = game;
     },
   });
+  markTerms(invitation.manual, shown);
 }
 
 /** A game's terms, and each player's check words. @param {string[]} heading @param {ShownSeat[]} seats */

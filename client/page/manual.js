@@ -1,30 +1,29 @@
 // The game's rules, from the manual's own text, and the meaning of each of its terms.
 
-import { ask } from "./api.js";
 import { box, element } from "./viewer/dom.js";
 
 /** The manual's section that is only for those who type their orders. */
 const TYPED = "Typed orders";
 /** Where terms are marked, and where a press means something else or the words are a player's. */
-const MARKED = ".clock, .banner, .controls, .pages, dialog, .meaning";
+const MARKED = ".clock, .caption, .reading, .banner, .controls, .pages, dialog, .meaning";
 const UNMARKED =
   "button:not(.line), summary, label, select, textarea, q, dfn, th, h2, .meaning strong";
+
+/** Panels whose buttons and lists may have terms, which are then repeated at the panel's foot. */
+const GLOSSED = ".orders, .standing";
 
 /** The rules of the game that is open. @type {HTMLElement | null} */
 let rules = null;
 
 /**
- * Fetches a game's rules, and marks its terms for as long as `page` is shown.
- * @param {string} game
+ * Takes a game's rules, and marks its terms for as long as `page` is shown.
+ * @param {string | null} html
  * @param {HTMLElement} page
  */
-export async function learnTerms(game, page) {
-  rules = null;
-  const html = await ask("manual", { game });
-  if (!html || !page.isConnected) return;
-  rules = new DOMParser().parseFromString(html, "text/html").body;
-  // The manual's other pages are not here.
-  for (const link of rules.querySelectorAll("a")) link.replaceWith(...link.childNodes);
+export function learnTerms(html, page) {
+  if (!page.isConnected) return;
+  rules = html ? parsed(html) : null;
+  if (!rules) return;
   const mark = marker(meanings(rules));
   const observer = new MutationObserver((changes) => {
     if (!page.isConnected) return observer.disconnect();
@@ -34,6 +33,19 @@ export async function learnTerms(game, page) {
   });
   mark(document.body);
   observer.observe(document.body, { childList: true, subtree: true });
+}
+
+/** For a game that is not yet joined. @param {string | null} html @param {HTMLElement} invitation */
+export function markTerms(html, invitation) {
+  if (html) marker(meanings(parsed(html)))(invitation);
+}
+
+/** @param {string} html */
+function parsed(html) {
+  const { body } = new DOMParser().parseFromString(html, "text/html");
+  // The manual's other pages are not here.
+  for (const link of body.querySelectorAll("a")) link.replaceWith(...link.childNodes);
+  return body;
 }
 
 /** Each part of the rules, folded under its heading. */
@@ -61,13 +73,14 @@ function meanings(rules) {
   const rows = heading?.nextElementSibling?.querySelectorAll("tbody tr") ?? [];
   return new Map(
     [...rows].flatMap(({ children: [forms, meaning] }) =>
-      forms.textContent.split(", ").map((form) => [anyNumber(form), meaning.textContent]),
+      forms.textContent.split(", ").map((form) => [anyMark(form), meaning.textContent]),
     ),
   );
 }
 
-/** A number in a term stands for any. @param {string} form */
-const anyNumber = (form) => form.replace(/\d+/g, "\\d+");
+/** A term such as `p8` or `gi-m1` stands for every mark of its shape. @param {string} form */
+const anyMark = (form) =>
+  form.replace(/^[a-z]+-[a-z]+(?=\d)/, "[a-z]+-[a-z]+").replace(/\d+/g, "\\d+");
 
 /**
  * Gives a function that marks each term in a part of the page, once in a sentence.
@@ -78,25 +91,40 @@ function marker(meanings) {
   // A form in small letters may begin a sentence, or be a plural.
   const spelt = forms.map((form) => form.replace(/^[a-z]/, (it) => `[${it}${it.toUpperCase()}]`));
   const pattern = new RegExp(`(?<![\\w-])(${spelt.join("|")})s?(?![\\w-])`, "g");
+  /** The first use of each term in the text. @param {string} text */
+  const termsIn = (text) =>
+    [...text.matchAll(pattern)]
+      .map(({ 0: words, 1: spelling, index }) => {
+        const form = anyMark(spelling);
+        const meaning = meanings.get(form) ?? meanings.get(form[0].toLowerCase() + form.slice(1));
+        return { words, meaning: meaning ?? "", index };
+      })
+      .filter((it, at, all) => all.findIndex(({ meaning }) => meaning === it.meaning) === at);
+  const gloss = (/** @type {Element} */ panel) => {
+    const controls = [...panel.querySelectorAll("button, option, label, summary")];
+    const terms = termsIn(controls.map((it) => it.textContent).join("\n"));
+    const list = terms.flatMap(({ words, meaning }) => [", ", term(words, meaning, true)]);
+    panel.querySelector(":scope > .terms")?.remove();
+    if (list.length)
+      panel.append(element("p", { className: "quiet terms" }, "What these mean: ", list.slice(1)));
+  };
   return (/** @type {Node} */ root) => {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     const texts = root instanceof Text ? [root] : [];
     while (walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
+    const panels = new Set();
     for (const text of texts) {
-      const found = [...text.data.matchAll(pattern)];
-      const parent = text.parentElement;
-      if (!found.length || !parent?.closest(MARKED) || parent.closest(UNMARKED)) continue;
-      const firsts = found.filter(
-        (it, at) => found.findIndex((other) => anyNumber(other[1]) === anyNumber(it[1])) === at,
-      );
-      for (const { 0: words, 1: spelling, index } of firsts.reverse()) {
-        const form = anyNumber(spelling);
-        const meaning = meanings.get(form) ?? meanings.get(form[0].toLowerCase() + form.slice(1));
-        const node = text.splitText(index);
-        node.splitText(words.length);
-        node.replaceWith(term(words, meaning ?? "", !parent.closest(".pages")));
-      }
+      const [found, parent] = [termsIn(text.data), text.parentElement];
+      if (!found.length || !parent?.closest(MARKED)) continue;
+      if (parent.closest(UNMARKED)) panels.add(parent.closest(GLOSSED));
+      else
+        for (const { words, meaning, index } of found.reverse()) {
+          const node = text.splitText(index);
+          node.splitText(words.length);
+          node.replaceWith(term(words, meaning, !parent.closest(".pages, .caption")));
+        }
     }
+    for (const panel of panels) if (panel) gloss(panel);
   };
 }
 

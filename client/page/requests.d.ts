@@ -40,7 +40,11 @@ requests: Array<string>,
 /**
  * The games whose whole log another player asks for.
  */
-askedFor: Array<string>, notes: Array<Trouble>, failures: Array<Rejection>, };
+askedFor: Array<string>,
+/**
+ * Whether it was a finished game of other people's, which is now there to be inspected.
+ */
+looksOn: boolean, notes: Array<Trouble>, failures: Array<Rejection>, };
 
 type Arrived = { game: string, title: string, isFresh: boolean, };
 
@@ -817,7 +821,11 @@ lost: string | null,
 /**
  * The module that it needs, if its art is not here.
  */
-missingArt: string | null, };
+missingArt: string | null,
+/**
+ * For the meaning of its terms.
+ */
+manual: string | null, };
 
 type ShownLog = { summary: string,
 /**

@@ -64,6 +64,7 @@ export class TrayPanel {
       option("All compartments", ""),
       found.compartments.map((name) => option(name, name, name === compartment)),
     );
+    this.compartment.hidden = found.compartments.length < 2;
     if (!skip) fill(this.counters);
     for (const drawn of found.counters) {
       this.windows.inTray.set(drawn.unit, drawn);

@@ -49,8 +49,11 @@ export class Racks {
       return section;
     });
     // It comes first, unless it would push cards that can be played out of sight.
+    // There is nothing that he need press for it but Send.
+    const toHim = (/** @type {string} */ line) =>
+      line.replace(`Waiting for ${nameOf(seat ?? "")} to `, "Waiting for you to send, which will ");
     if (waiting.length)
-      sections.splice(unread < own.length ? 1 : 0, 0, waitNotice(unread, waiting));
+      sections.splice(unread < own.length ? 1 : 0, 0, waitNotice(unread, waiting.map(toHim)));
     fill(this.root, sections);
     this.root.hidden = !racks.length;
   }

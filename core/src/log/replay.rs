@@ -76,14 +76,12 @@ impl Replay {
     /// Verifies a file as [`Log::verify`] does.
     pub fn read(self, file: &[u8]) -> Result<Log, Fault> {
         let text = text::decode(file);
-        if text.len() > LARGEST_LOG && json::least_length(&text) > LARGEST_LOG {
-            return Err(Fault::unreadable("it is larger than the limit of 128 MiB"));
-        }
+        refuse_too_large(&text)?;
         self.refuse_early_slips(self.read_lines(&mut text::lines(&text))?, &text)
     }
 
     /// In format 1 a slip is only a line that is no event.
-    fn refuse_early_slips(self, log: Log, text: &[u8]) -> Result<Log, Fault> {
+    pub(super) fn refuse_early_slips(self, log: Log, text: &[u8]) -> Result<Log, Fault> {
         if log.game().format() > 1 || self.until.is_some() || text::split_slips(text).1.is_empty() {
             return Ok(log);
         }
@@ -148,6 +146,13 @@ fn precheck(lines: &mut Peekable<Lines>, seats: &[Seat]) -> Vec<Result<Prechecke
         .collect();
     // In small lots, so that no core waits long for another at the end of a batch.
     batch.into_par_iter().with_max_len(4).map(|line| Prechecked::new(line, &seats)).collect()
+}
+
+pub(super) fn refuse_too_large(text: &[u8]) -> Result<(), Fault> {
+    if text.len() > LARGEST_LOG && json::least_length(text) > LARGEST_LOG {
+        return Err(Fault::unreadable("it is larger than the limit of 128 MiB"));
+    }
+    Ok(())
 }
 
 /// Reads leniently, since a later format need not keep this one's rules for lines.

@@ -3,6 +3,7 @@
 use pbem_ruleset::Story;
 
 use super::precheck::Prechecked;
+use super::replay::refuse_too_large;
 use super::{Entry, Log, Replay};
 use crate::format::{Fault, Verdict, text};
 use crate::game::Game;
@@ -39,7 +40,10 @@ impl Timeline {
 
     /// Verifies a file as it goes.
     pub fn read(file: &[u8]) -> Result<Self, Fault> {
-        Self::along(&text::lines(&text::decode(file)).collect::<Vec<_>>(), None)
+        let text = text::decode(file);
+        refuse_too_large(&text)?;
+        let Self { log, checkpoints } = Self::along(&Vec::from_iter(text::lines(&text)), None)?;
+        Ok(Self { log: Replay::default().refuse_early_slips(log, &text)?, checkpoints })
     }
 
     fn along(lines: &[&[u8]], earlier: Option<Self>) -> Result<Self, Fault> {

@@ -64,6 +64,15 @@ fn a_rulebook_says_truly_whether_it_is_enforced() {
 }
 
 #[test]
+fn format_1_has_no_slips_however_it_is_read() {
+    let circle = Circle::invite(Scenario::bare(), "a b", DiceFrom::Opponent);
+    let file = circle.in_format_1().unwrap().log.text() + "{\"pbem_slip\":2}\n";
+    for fault in [Log::verify(file.as_bytes()).err(), Timeline::read(file.as_bytes()).err()] {
+        assert!(fault.unwrap().reason.contains("a slip, which format 1 does not have"));
+    }
+}
+
+#[test]
 fn format_1_has_no_table() {
     let plain = Scenario::parse("rules = 'table'\nmaps = [{ name = 'Plain', size = [100, 100] }]");
     let fault =

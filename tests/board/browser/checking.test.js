@@ -94,3 +94,16 @@ clubTest("a club's receipts are checked with their game", async (club) => {
   await judge.page.getByText(/Event 4 arrived/).waitFor();
   assert.match(await judge.text("main"), /^Sound[^]*alice had the move for under an hour/);
 });
+
+clubTest("a finished game that is dropped is shown at once, and one in play asks", async (club) => {
+  const judge = await visitor(club, "judge");
+  await judge.drop(project("logs/rebellion-unfinished.pbem"));
+  assert.match(await judge.text("dialog[open]"), /a game in which you have no seat/);
+  await judge.page.keyboard.press("Escape");
+  const log = project("logs/rebellion.pbem");
+  await judge.drop(log);
+  const { outcome, events } = club.verify(log);
+  await judge.page.locator(`.viewer[data-at="${events - 1}"]`).waitFor();
+  assert.ok((await judge.text(".result")).includes(outcome.text));
+  assert.match(await judge.text(".toast"), /You are looking on/);
+});

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { project, visitor } from "./alone.js";
-import { NARROWEST, clubTest } from "./club.js";
+import { project, publish, visitor } from "./alone.js";
+import { NARROWEST, PHONE, clubTest } from "./club.js";
 import { layoutFaults } from "./layout.js";
 
 async function assertFits({ page }) {
@@ -44,6 +44,7 @@ clubTest("a siege is set up by taps, with the table always in sight", async (clu
 
   await alice.page.keyboard.press("Escape");
   await alice.click(/^Set up what is left/);
+  assert.match(await alice.text(".banner"), /Everyone is placed/);
   await alice.click("Send");
   await assertFits(alice);
   await alice.click("End my turn");
@@ -54,6 +55,35 @@ clubTest("a siege is set up by taps, with the table always in sight", async (clu
   await alice.page.getByText("Using the table").tap();
   assert.match(await alice.text("dialog"), /Touch and hold/);
   await assertFits(alice);
+});
+
+clubTest("a term on a button or in a list is explained under it", async (club) => {
+  const alice = await visitor(club, "alice", NARROWEST);
+  await alice.start({ scenario: "blood-on-the-snow", side: "romans" });
+  await alice.page.locator(".orders .terms dfn", { hasText: "patrol" }).tap();
+  assert.match(await alice.text(".meaning"), /outside its fort/);
+  await alice.page.keyboard.press("Escape");
+  await alice.page.getByRole("tab", { name: "Standing orders" }).click();
+  await alice.page.locator(".standing .terms dfn", { hasText: "cataphracts" }).click();
+  assert.match(await alice.text(".meaning"), /horses are armoured/);
+  await alice.shot("standing-orders");
+});
+
+clubTest("a reply that is opened puts away the link to his last turn", async (club) => {
+  const site = await publish(club);
+  const pat = await visitor(club, "pat", { ...PHONE, address: site });
+  club.run("alice", "new", "ice", "--me", "Alice", "--seat", "Pat");
+  club.run("alice", "send", "--file", "1.pbem");
+  await pat.drop(club.path("1.pbem"));
+  await pat.click("Join");
+  await pat.toPresent();
+  await pat.click("Send");
+  await pat.click("Copy a link");
+  club.run("alice", "receive", await pat.field("Your turn as a link").inputValue());
+  club.run("alice", "say", "I hold the bank.");
+  await pat.page.goto(club.run("alice", "send", "--link").trim());
+  await pat.page.locator(".banner.mine").waitFor();
+  assert.ok(!(await pat.has("dialog[open]")));
 });
 
 clubTest("an order that is only begun is not dropped when he sends", async (club) => {

@@ -327,7 +327,7 @@ function noteTimes() {
   window.times = { ready: drawn("button"), shown: drawn(".viewer[data-at]") };
   const { readAsDataURL } = FileReader.prototype;
   FileReader.prototype.readAsDataURL = function (file) {
-    window.times.chosen ??= performance.now();
+    window.times.chosen = performance.now();
     readAsDataURL.call(this, file);
   };
 }
@@ -347,7 +347,6 @@ async function starts(club) {
       await page.evaluate(() => dispatchEvent(new Event("blur")));
       await page.waitForTimeout(CHOOSING);
       await new Player(club, "judge", page).drop(log);
-      await page.getByRole("dialog").getByRole("button", { name: "Check a game" }).click();
     },
   };
   for (const [way, give] of Object.entries(ways)) {

@@ -226,7 +226,7 @@ impl Menu<'_> {
             );
             self.plain(
                 format!("deploy {key} files 3"),
-                format!("form the {name} up three files wide"),
+                format!("form the {name} up three bases wide"),
             );
         }
         battle.counters_of(tribe).for_each(|counter| self.counter(counter, fully));

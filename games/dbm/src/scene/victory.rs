@@ -14,8 +14,14 @@ impl Battle {
         let known = self.known_objective(secrets);
         let possible: Vec<&Objective> =
             known.map_or_else(|| scoring.objectives.iter().collect(), |it| vec![it]);
+        // Nobody is ahead yet, and a small screen has room for just this line.
+        let news = known
+            .filter(|_| matches!(self.state.phase, Phase::SetUp(_)) && self.declared.is_none());
         let mut lines = vec![
-            self.standing_in_words(&possible),
+            news.map_or_else(
+                || self.standing_in_words(&possible),
+                |it| format!("The secret objective is {}", it.name),
+            ),
             format!(
                 "Only the Barbarians score. After turn {} they win with {}, and draw with {}. With less, the Romans win.",
                 self.scenario.file.turns,

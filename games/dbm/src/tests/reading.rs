@@ -5,7 +5,7 @@ use pbem_ruleset::{Orders, Scenery};
 
 use super::{Game, NORTH, SOUTH, scenario};
 use crate::scenario::Side::{Barbarians, Romans};
-use crate::state::{Place, Weather};
+use crate::state::{Phase, Place, Weather};
 
 fn in_hand(game: &Game, units: &[&str]) -> Handling {
     let units = units.iter().map(|&name| name.to_owned()).collect();
@@ -25,6 +25,11 @@ fn each_side_is_told_who_is_ahead_as_far_as_it_may_know() {
             victory[0].clone()
         })
     };
+    assert_eq!(
+        headlines(&game),
+        ["The secret objective is The Raid", "Romans ahead: Barbarians on 0 points"]
+    );
+    game.battle().state.phase = Phase::Bound(Barbarians);
     assert_eq!(headlines(&game), ["Romans ahead: Barbarians on 0 points"; 2]);
     game.battle().state.fallen[..3].fill(true);
     assert_eq!(

@@ -152,8 +152,15 @@ impl Siege {
     /// A line for each area that has reserves to place.
     pub fn quotas(&self) -> Vec<String> {
         let areas = self.map().areas.iter().enumerate();
+        let unmet = self.state.levies.len() - self.levies_to_meet(None).len();
+        let unmet = (unmet > 0).then(|| {
+            format!(
+                "Of those raised, {unmet} cannot come, for want of counters in the pool or of room."
+            )
+        });
         areas
             .filter_map(|(at, area)| Some(format!("{}: {}.", area.title, self.quota(at)?)))
+            .chain(unmet)
             .collect()
     }
 

@@ -164,7 +164,7 @@ impl Battle {
         let each = facings.into_iter().flat_map(|facing| {
             widths.iter().map(move |&files| {
                 let shape =
-                    if files == 1 { "In column".to_owned() } else { format!("{files} files wide") };
+                    if files == 1 { "In column".to_owned() } else { format!("{files} bases wide") };
                 Choice::new(
                     format!("deploy {} files {files} facing {facing}", listed.key),
                     format!("{shape}, facing {facing}"),

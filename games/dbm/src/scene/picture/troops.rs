@@ -46,7 +46,12 @@ pub fn swatch(battle: &Battle, command: CommandId) -> Shape {
 
 /// The badges, four to a row.
 pub fn key(top: i64) -> Shape {
-    group((0..).zip(BADGES).zip(Class::ALL).flat_map(|((place, badge), (_, name))| {
+    let foot = ["heavy foot", "fierce foot", "quick foot", "archers", "skirmishers"];
+    let names = ["knights", "cavalry", "light horse"]
+        .into_iter()
+        .chain(foot)
+        .chain(["artillery", "baggage"]);
+    group((0..).zip(BADGES).zip(names).flat_map(|((place, badge), name)| {
         let (x, y): (i64, i64) = (place % 4 * 420 + 26, top + place / 4 * 66);
         let words = text(x + 40, y, 38, &format!("{badge} {name}"));
         [symbol(badge, 0, 0).with(Tint(INK)).placed(at(x, y - 13).sized(220)), words]

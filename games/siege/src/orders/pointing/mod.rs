@@ -96,7 +96,11 @@ impl Siege {
     }
 
     fn board_prompt(&self, is_idle: bool) -> String {
+        let is_placed = |unit| self.place(unit) != Place::Unplaced;
         let text = match self.task() {
+            Some(&Task::Deploy(side)) if self.units_of(side).all(is_placed) => {
+                "Everyone is placed. Drag any counter to move it, and then press Send."
+            }
             Some(Task::Deploy(_)) => {
                 "Set up: choose a ready-made set-up, or pick up counters and place them. Drag any counter to move it."
             }
