@@ -10,6 +10,7 @@ import rehearsal from "rehearsal.br";
 let copy = new Map();
 /** @type {Program | undefined} */
 let program;
+let isRehearsing = false;
 
 const started = startUnpacker({ module_or_path: unpacker }).then(() =>
   start({ module_or_path: unpack(packed, CLIENT_SIZE) }),
@@ -68,14 +69,20 @@ const nothingDone = () => ({ answer: "", changes: new Map(), caches: new Map(), 
 
 /**
  * A browser makes code fast only once it has run. So while a player looks for his file, two short
- * games are checked, in a program and a store that are then thrown away.
+ * games are checked, in a program and a store that are then thrown away. It takes two passes to
+ * make the rules fast, and any real job ends it.
  */
-function rehearse() {
+async function rehearse() {
+  isRehearsing = true;
   const job = { answers: [], address: undefined, isShared: true };
   Object.assign(globalThis, { host: { ...hostFor(new Map(), job, nothingDone()), headway() {} } });
   const spare = Program.open();
   const requests = new TextDecoder().decode(unpack(rehearsal, REHEARSAL_SIZE)).split("\n");
-  for (const request of requests) spare.answer(new TextEncoder().encode(request));
+  for (const request of [...requests, ...requests]) {
+    await new Promise((next) => setTimeout(next));
+    if (!isRehearsing) break;
+    spare.answer(new TextEncoder().encode(request));
+  }
   spare.free();
 }
 
@@ -83,7 +90,8 @@ onmessage = async (/** @type {MessageEvent<Job | "rehearse">} */ { data: job }) 
   const done = nothingDone();
   try {
     await started;
-    if (job === "rehearse") return rehearse();
+    if (job === "rehearse") return await rehearse();
+    isRehearsing = false;
     copy = job.files ?? copy;
     Object.assign(globalThis, { host: hostFor(copy, job, done) });
     program ??= Program.open();

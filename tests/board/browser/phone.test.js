@@ -149,13 +149,18 @@ clubTest("a long press adds a piece, and a drag after one takes a rectangle", as
   assert.equal((await alice.marked("held")).length, held + 1);
 });
 
-clubTest("a counter on the table is dragged by a finger, and flipped by taps", async (club) => {
+async function atMillFord(club) {
   const alice = await visitor(club, "alice", NARROWEST);
   club.run("bob", "new", "mill", "--scenario", "mill-ford", "--me", "bob:blue", "--seat", "alice");
   club.run("bob", "send", "--file", "mill.pbem");
   await alice.drop(club.path("mill.pbem"));
   await alice.click("Join");
   await alice.toPresent();
+  return alice;
+}
+
+clubTest("a counter on the table is dragged by a finger, and flipped by taps", async (club) => {
+  const alice = await atMillFord(club);
   const [from, above] = [await alice.where("p1"), await alice.where("p2")];
   const below = from.map((at, axis) => at + 3 * (at - above[axis]));
   await alice.touch([from, [from[0], from[1] + 12], below]);
@@ -167,12 +172,7 @@ clubTest("a counter on the table is dragged by a finger, and flipped by taps", a
 });
 
 clubTest("after a turn is played back, an attack takes a column and is listed", async (club) => {
-  const alice = await visitor(club, "alice", NARROWEST);
-  club.run("bob", "new", "mill", "--scenario", "mill-ford", "--me", "bob:blue", "--seat", "alice");
-  club.run("bob", "send", "--file", "1.pbem");
-  await alice.drop(club.path("1.pbem"));
-  await alice.click("Join");
-  await alice.toPresent();
+  const alice = await atMillFord(club);
   club.run("bob", "receive", await alice.send());
   club.run("bob", "do", "place Ambush at Copse hidden; move Guard to Ford");
   club.run("bob", "send", "--file", "2.pbem");
