@@ -6,6 +6,9 @@ import start, { Program } from "pbem-web";
 import packed from "pbem-web.br";
 import rehearsal from "rehearsal.br";
 
+/** The page makes these requests by itself, as when its window is left or looked at. */
+const UNPROMPTED = /^\{"ask":"(home|listen)"/;
+
 /** @type {Files} */
 let copy = new Map();
 /** @type {Program | undefined} */
@@ -70,17 +73,19 @@ const nothingDone = () => ({ answer: "", changes: new Map(), caches: new Map(), 
 /**
  * A browser makes code fast only once it has run. So while a player looks for his file, two short
  * games are checked, in a program and a store that are then thrown away. It takes two passes to
- * make the rules fast, and any real job ends it.
+ * make the rules fast, and any job that the player waits for ends it.
  */
 async function rehearse() {
   isRehearsing = true;
   const job = { answers: [], address: undefined, isShared: true };
-  Object.assign(globalThis, { host: { ...hostFor(new Map(), job, nothingDone()), headway() {} } });
+  const host = { ...hostFor(new Map(), job, nothingDone()), headway() {} };
+  Object.assign(globalThis, { host });
   const spare = Program.open();
   const requests = new TextDecoder().decode(unpack(rehearsal, REHEARSAL_SIZE)).split("\n");
   for (const request of [...requests, ...requests]) {
     await new Promise((next) => setTimeout(next));
     if (!isRehearsing) break;
+    Object.assign(globalThis, { host });
     spare.answer(new TextEncoder().encode(request));
   }
   spare.free();
@@ -91,7 +96,7 @@ onmessage = async (/** @type {MessageEvent<Job | "rehearse">} */ { data: job }) 
   try {
     await started;
     if (job === "rehearse") return await rehearse();
-    isRehearsing = false;
+    isRehearsing &&= UNPROMPTED.test(job.request);
     copy = job.files ?? copy;
     Object.assign(globalThis, { host: hostFor(copy, job, done) });
     program ??= Program.open();

@@ -44,8 +44,6 @@ pub struct Tail {
     /// The `seq` of the first, and the id that it follows.
     pub first: usize,
     pub prev: Option<Hash>,
-    /// Who signed the first, and so has all before it.
-    pub by: String,
     /// The `seq` and id of the last.
     pub last: usize,
     pub head: Hash,
@@ -58,15 +56,14 @@ impl Tail {
         #[derive(Deserialize)]
         struct Place {
             seq: u32,
-            by: String,
             prev: Option<Hash>,
         }
         let mut lines = Slip::split(&text).0.strip_suffix(b"\n")?.split(|&byte| byte == b'\n');
         let more =
             lines.clone().try_fold(0, |n, line| (line.len() > SHORTEST_EVENT).then(|| n + 1))?;
-        let Place { seq, by, prev } = serde_json::from_slice(lines.clone().next()?).ok()?;
+        let Place { seq, prev } = serde_json::from_slice(lines.clone().next()?).ok()?;
         let (first, head) = (seq as usize, Skim::id_of(lines.next_back()?)?);
-        Some(Self { game, first, prev, by, last: first + more - 1, head, text })
+        Some(Self { game, first, prev, last: first + more - 1, head, text })
     }
 
     pub fn block(&self) -> String {

@@ -156,8 +156,7 @@ fn gap(at: usize, tail: &Tail, held: Option<usize>, home: Option<&Home>) -> Gap 
             Some(_) => "an earlier turn has not reached you, and this one follows it",
             None => "it is a later turn of a game that is not here",
         };
-        let ask =
-            format!("Ask {:.64} for the missing turns. That player can send them with ", tail.by);
+        let ask = "Ask whoever sent it for the missing turns. That player can send them with ";
         Failure::new(reason)
             .hint(advice!(ask, Hint::SendFrom.with(from.to_string()), "."))
             .details(format!("It holds {events}, but you lack {missing}."))

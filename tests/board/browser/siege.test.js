@@ -45,7 +45,7 @@ async function close(player, enemy, done) {
     if (to) {
       await player.onScreen(to);
       const tip = await player.drag(await player.onScreen(from), await player.onScreen(to));
-      if (/^[\d.½]+ MF/.test(tip)) done.add("move");
+      if (/^[\d.½]+ movement point/.test(tip)) done.add("move");
     }
     await player.page.keyboard.press("Escape");
   }

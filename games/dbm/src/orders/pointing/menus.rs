@@ -16,7 +16,7 @@ pub const MANOEUVRES: [(&str, &str); 9] = [
     ("back", "Fall back"),
     ("about", "Turn about"),
     ("form line", "Form line"),
-    ("form 4", "Form four files"),
+    ("form 4", "Form up four bases wide"),
     ("form column", "Form column"),
     ("halt", "Halt, and do not advance unbidden"),
     ("dismount", "Dismount"),

@@ -118,7 +118,7 @@ pub fn signs(battle: &Battle) -> Vec<Shape> {
             (true, 1..) => (
                 paces(state.entry),
                 -140,
-                format!("{}: {} to follow", listed.name, count(following, "element")),
+                format!("{}: {} to follow", listed.name, count(following, "base")),
             ),
             (true, 0) => continue,
         };

@@ -125,7 +125,10 @@ impl Siege {
         if units.iter().any(|&unit| self.is_emplaced(unit) && !after.is_emplaced(unit)) {
             about += "; the artillery limbers, and must rally to fire again";
         }
-        let cost = cost.map(|halves| format!("{} MF", points(halves)));
+        // A bubble on the map cannot be pressed for a term's meaning.
+        let cost = cost.map(|halves| {
+            format!("{} movement point{}", points(halves), if halves > 2 { "s" } else { "" })
+        });
         Ok(marking(Choice { cost, ..Choice::new(order, about) }, ends))
     }
 
