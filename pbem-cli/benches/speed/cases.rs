@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::games::{by_bots, by_hand, key, module, play, start, table, vassal_log};
-use crate::stopwatch::Bench;
+use crate::stopwatch::{Bench, PASSPHRASE};
 use crate::tour::{restore, tour};
 
 pub struct Case {
@@ -114,6 +114,7 @@ fn many_games(bench: &mut Bench, size: usize) {
     bench.time("alice", "status\nkey\nkey export | alice.card\nkey backup\nscenarios");
     bench.time("dealer", "home import | home.zip");
     bench.time("guest", "key import | alice.card\nmanual\ncompletions | bash\nkey passphrase");
+    bench.time("alice", "page | pbem.html");
     bench.ask("check FOLDER", json!({"files": bench.uploads("FOLDER")}));
     bench.ask("key-card", json!({}));
     bench.ask("key", json!({"what": "words-kept"}));
@@ -123,6 +124,10 @@ fn many_games(bench: &mut Bench, size: usize) {
     bench.ask("start", starting("mill-ford", false));
     bench.ask("forget", json!({"game": "war"}));
     bench.ask("bring-back", json!({"game": "war"}));
+    bench.ask("headway", json!({}));
+    bench.ask("cancel", json!({}));
+    bench.open_board("guest");
+    bench.ask("unlock a key", json!({"passphrase": PASSPHRASE}));
 }
 
 /// Each block is sealed six times.
@@ -162,6 +167,17 @@ fn large_module(bench: &mut Bench, size: usize) {
     bench.time("veteran", "export --vlog | theirs.vlog\nexport --vsav | now.vsav");
     bench.write("mine.vlog", vassal_log(bench.read("now.vsav"), 30));
     bench.time("veteran", "do --vlog | mine.vlog\ndo use | p2 Clone");
+    bench.time("veteran", "undo | --all\narchive mine.vlog | --out old");
+    bench.open_board("veteran");
+    let on = json!({"game": "war", "stamp": bench.ask("game", json!({"game": "war"}))["stamp"]});
+    for is_a_log in [true, false] {
+        bench.ask("vassal-file", json!({"on": on, "isALog": is_a_log, "password": ""}));
+    }
+    bench.ask("vlog", json!({"on": on, "file": bench.upload("mine.vlog")}));
+    bench.ask(
+        "replay",
+        json!({"files": [bench.upload("mine.vlog")], "secrets": false, "art": true}),
+    );
     bench.open_board("alice");
     bench.ask("game", json!({"game": "war"}));
     bench.ask("charts", json!({"game": "war"}));

@@ -1,8 +1,8 @@
 //! `cargo bench --bench speed` times each command and each request of the page, at a usual size and at
 //! ten times it, and prints the table for docs/performance.md. It needs Linux.
 //!
-//! Words after `--` choose cases by their titles, and `--usual` leaves out the larger size. `PBEM`
-//! names another program to time.
+//! Words after `--` choose cases by their titles. `--usual` leaves out the larger size, and `--once`
+//! the repeats. `PBEM` names another program to time.
 
 mod cases;
 #[path = "../../../tests/board/client.rs"]
@@ -18,11 +18,14 @@ use std::process::{Command, ExitCode};
 use cases::CASES;
 use stopwatch::{Bench, Cost};
 
+/// A shared machine's speed drifts, so each figure is the median of so many runs.
+const RUNS: usize = 3;
+
 const MOST_MILLISECONDS: f64 = 200.0;
 const MOST_GROWTH: f64 = 12.0;
 
 /// Bots, imports, archives and unlocking a key may take longer.
-const LONG_WORK: [&str; 11] = [
+const LONG_WORK: [&str; 12] = [
     "archive",
     "bot",
     "demo",
@@ -31,6 +34,7 @@ const LONG_WORK: [&str; 11] = [
     "module",
     "passphrase",
     "publish",
+    "replay",
     "site",
     "suggest",
     "unlock a key",
@@ -65,11 +69,12 @@ fn main() -> ExitCode {
     }
     let (flags, words): (Vec<_>, Vec<_>) = words.into_iter().partition(|it| it.starts_with("--"));
     let is_wanted = |title: &str| words.is_empty() || words.iter().any(|it| title.contains(it));
-    let is_usual = flags.iter().any(|flag| flag == "--usual");
+    let [is_usual, is_once] = ["--usual", "--once"].map(|it| flags.iter().any(|flag| flag == it));
+    let runs = if is_once { 1 } else { RUNS };
     let mut columns = Vec::new();
     for case in CASES.iter().filter(|case| is_wanted(case.title)) {
         eprintln!("{}", case.title);
-        let run = |size| Bench::run(|bench| (case.play)(bench, size));
+        let run = |size| Bench::median_of(runs, |bench| (case.play)(bench, size));
         columns.push((case.title, Column(run(1), (case.grows && !is_usual).then(|| run(10)))));
     }
     let mut rows: Vec<&str> = Vec::new();

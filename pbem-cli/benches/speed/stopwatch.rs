@@ -11,6 +11,8 @@ use wait4::Wait4;
 
 use crate::client::Board;
 
+pub const PASSPHRASE: &str = "thin ice";
+
 const GO_BETWEEN: &str = "--go-between";
 
 /// Times are in milliseconds.
@@ -51,6 +53,10 @@ pub fn as_go_between(words: &[String]) -> Option<ExitCode> {
     Some(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
+fn process_of(board: &Board) -> PathBuf {
+    format!("/proc/{}", board.child.id()).into()
+}
+
 /// The milliseconds for which each thread of a process has run.
 fn threads(process: &Path) -> BTreeMap<PathBuf, f64> {
     let read = |thread: PathBuf| {
@@ -68,13 +74,31 @@ fn peak_megabytes(process: &Path) -> f64 {
 
 impl Bench {
     /// Plays a case in a new folder. With `PBEM_KEEP` set, that is left for a profiler.
-    pub fn run(case: impl FnOnce(&mut Self)) -> Self {
+    fn run(case: impl FnOnce(&mut Self)) -> Self {
         let is_kept = std::env::var_os("PBEM_KEEP").is_some();
         let folder = tempfile::Builder::new().prefix("pbem-").disable_cleanup(is_kept).tempdir();
         let (folder, (costs, has_failed, board, has)) = (folder.unwrap(), Default::default());
         let mut bench = Self { folder: folder.path().to_owned(), costs, has_failed, board, has };
         case(&mut bench);
         Self { board: None, ..bench }
+    }
+
+    /// Plays a case several times, and keeps the median of each figure.
+    pub fn median_of(runs: usize, case: impl Fn(&mut Self)) -> Self {
+        let mut all = Vec::from_iter((0..runs).map(|_| Self::run(&case)));
+        let median = |row: &str, figure: fn(Cost) -> f64| {
+            let mut figures = Vec::from_iter(all.iter().filter_map(|it| it.cost(row)).map(figure));
+            figures.sort_by(f64::total_cmp);
+            figures[figures.len() / 2]
+        };
+        let cost = |row: &str| Cost {
+            clock: median(row, |it| it.clock),
+            processor: median(row, |it| it.processor),
+            megabytes: median(row, |it| it.megabytes),
+        };
+        let costs = all[0].rows().map(|row| (row.to_owned(), cost(row))).collect();
+        let has_failed = all.iter().any(|it| it.has_failed);
+        Self { costs, has_failed, ..all.remove(0) }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &str> {
@@ -113,7 +137,7 @@ impl Bench {
         let mut command = Command::new(program);
         command.current_dir(&self.folder).env("PBEM", self::program());
         command.env("PBEM_HOME", self.path(home)).env("PBEM_PAGE", "https://example.org/");
-        command.env("PBEM_NEW_PASSPHRASE", "thin ice").stdin(Stdio::null());
+        command.env("PBEM_NEW_PASSPHRASE", PASSPHRASE).stdin(Stdio::null());
         command
     }
 
@@ -151,17 +175,23 @@ impl Bench {
         }
     }
 
+    /// It is timed until it gives its address.
     pub fn open_board(&mut self, home: &str) {
         let mut command = self.command(program(), home);
         command.args(["board", "--no-open", "--port", "0"]);
-        self.board = Some(Board::start(command));
+        let start = Instant::now();
+        let (board, clock) = (Board::start(command), milliseconds(start.elapsed()));
+        let process = process_of(&board);
+        let processor = threads(&process).into_values().sum();
+        self.note("pbem board", Cost { clock, processor, megabytes: peak_megabytes(&process) });
+        self.board = Some(board);
     }
 
     /// Times a request to that board. The row's first word is what is asked.
     pub fn ask(&mut self, row: &str, mut request: Value) -> Value {
         (request["ask"], request["has"]) = (row.split(' ').next().into(), self.has.clone());
         let (board, request) = (self.board.as_ref().unwrap(), request.to_string());
-        let process = PathBuf::from(format!("/proc/{}", board.child.id()));
+        let process = process_of(board);
         // This starts its peak memory afresh.
         std::fs::write(process.join("clear_refs"), "5").unwrap();
         let (before, start) = (threads(&process), Instant::now());

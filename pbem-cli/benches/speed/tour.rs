@@ -2,6 +2,7 @@
 
 use pbem_core::{Kind, Log, Turn};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::games::{key, play};
 use crate::stopwatch::Bench;
@@ -101,6 +102,9 @@ fn on_the_page(bench: &mut Bench, dice: usize, has_pieces: bool) {
     for what in ["undo", "redo"] {
         on = seen(&bench.ask(what, json!({"on": on, "steps": 1})));
     }
+    bench.write("photo.txt", "The field at dusk. ".repeat(10_000));
+    let step = json!({"do": "say", "text": "See the photo.", "files": [bench.upload("photo.txt")]});
+    on = seen(&bench.ask("step say", json!({"on": on, "step": step})));
     if has_pieces {
         on = seen(&bench.ask("deputy", json!({"on": on, "what": "appoint"})));
     }
@@ -109,6 +113,12 @@ fn on_the_page(bench: &mut Bench, dice: usize, has_pieces: bool) {
     }
     bench.ask("explain", json!({"game": "war", "at": dice}));
     bench.ask("send", json!({"on": on, "by": "file", "signs": true, "addresses": {}}));
+    let sha256 = hex::encode(Sha256::digest(bench.read("photo.txt")));
+    bench.ask("enclosure", json!({"game": "war", "sha256": sha256}));
+    if has_pieces {
+        let on = seen(&bench.ask("game", game.clone()));
+        bench.ask("deputy-file", json!({"on": on}));
+    }
     bench.ask("settle", game.clone());
     bench.ask("check", json!({"files": [bench.upload("whole.pbem")]}));
     bench.ask("inspect", json!({"exhibit": 0}));
