@@ -36,6 +36,19 @@ fn the_words_and_the_latest_log_resume_a_game_with_its_secrets() {
 }
 
 #[test]
+fn a_finished_game_comes_back_with_no_warning_of_older_turns() {
+    let circle = Circle::new();
+    let (alice, bob) = circle.pair("snow-tables");
+    bob.ok("resign");
+    bob.mail("2.pbem", &alice);
+    circle.write("paper.txt", bob.ok("key backup").out);
+
+    let new = circle.player("new-laptop");
+    new.ok("key restore paper.txt");
+    new.ok("receive 2.pbem").says("which you played as bob").never("latest turn");
+}
+
+#[test]
 fn the_words_restore_as_they_were_copied_or_the_trouble_is_named() {
     let circle = Circle::new();
     let (bob, new) = (circle.player("bob"), circle.player("new-laptop"));

@@ -1,8 +1,10 @@
 //! Taking in logs. The chain decides what is new, never a file's name or date.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use pbem_core::{Fault, Hash, Hint, Log, Replay, Skim, Slip, advice};
+use rayon::prelude::*;
 
 use super::Arrival;
 use super::branches::holds;
@@ -26,6 +28,11 @@ pub(super) struct SoundCopy {
 /// The place of a parcel that need not be verified again, and its log.
 type Verified = (usize, Log);
 
+type Reading = std::result::Result<Log, Fault>;
+
+/// Games that are new here are verified side by side, and so many bound the memory in use.
+const GAMES_AT_ONCE: usize = 8;
+
 impl Intake<'_> {
     /// Each parcel is a plain log by now.
     pub(super) fn receive_logs(&mut self, parcels: Vec<Parcel>) {
@@ -42,23 +49,37 @@ impl Intake<'_> {
         }
         let (home, count) = (self.home, games.len());
         let work = (count > 1).then(|| home.begin_work());
-        for (id, mut parcels) in games {
-            if let Some(Err(cancelled)) =
-                work.as_ref().map(|_| home.advance("Reading the games", count))
-            {
-                return self.received.fail(cancelled.into());
-            }
-            parcels.sort_by_key(|(_, skim)| std::cmp::Reverse(skim.events));
-            if let Err(failure) = self.receive_game(id, parcels) {
-                self.received.cut_short(failure);
+        games.values_mut().for_each(|it| it.sort_by_key(|(_, skim)| Reverse(skim.events)));
+        let mut games = games.into_iter().map(|(id, it)| (id, home.game_with_id(id), it));
+        let lots = std::iter::repeat_with(|| Vec::from_iter(games.by_ref().take(GAMES_AT_ONCE)));
+        for lot in lots.take(count.div_ceil(GAMES_AT_ONCE)) {
+            let longest = lot
+                .par_iter()
+                .map(|(_, name, it)| name.is_none().then(|| Log::told(&it[0].0.bytes)));
+            for (longest, (id, name, parcels)) in longest.collect::<Vec<_>>().into_iter().zip(lot) {
+                if let Some(Err(cancelled)) =
+                    work.as_ref().map(|_| home.advance("Reading the games", count))
+                {
+                    return self.received.fail(cancelled.into());
+                }
+                if let Err(failure) = self.receive_game(id, name, parcels, longest) {
+                    self.received.cut_short(failure);
+                }
             }
         }
     }
 
-    fn receive_game(&mut self, id: Hash, parcels: Vec<(Parcel, Skim)>) -> Result<()> {
-        let (mut game, verified) = match self.home.game_with_id(id) {
+    /// The game has a `name` here, or else its `longest` parcel has been read.
+    fn receive_game(
+        &mut self,
+        id: Hash,
+        name: Option<String>,
+        parcels: Vec<(Parcel, Skim)>,
+        longest: Option<Reading>,
+    ) -> Result<()> {
+        let (mut game, verified) = match name {
             Some(name) => (self.home.game(&name)?, None),
-            None => match self.resume(&parcels)? {
+            None => match self.resume(&parcels, longest)? {
                 Some((game, verified)) => (game, Some(verified)),
                 None => return Ok(()),
             },
@@ -131,10 +152,14 @@ impl Intake<'_> {
     }
 
     /// Takes up a game that this home lacks, if the player's key has a seat in it.
-    fn resume(&mut self, parcels: &[(Parcel, Skim)]) -> Result<Option<(MyGame, Verified)>> {
+    fn resume(
+        &mut self,
+        parcels: &[(Parcel, Skim)],
+        mut longest: Option<Reading>,
+    ) -> Result<Option<(MyGame, Verified)>> {
         let card = self.home.identity()?.map(|me| me.card);
         for (place, (parcel, _)) in parcels.iter().enumerate() {
-            let log = match Log::told(&parcel.bytes) {
+            let log = match longest.take().unwrap_or_else(|| Log::told(&parcel.bytes)) {
                 Ok(log) => log,
                 Err(fault) if parcel.named => {
                     return Err(Failure::of_arrival(fault).about(&parcel.label));
@@ -143,9 +168,11 @@ impl Intake<'_> {
             };
             let (game, label) = (log.game(), &parcel.label);
             if let Some(seat) = game.seats().iter().find(|seat| seat.joined && seat.card == card) {
-                self.received.note(format!(
-                    "Resuming \"{}\" as {}. Make sure that this is its latest turn: if you move on an older one, the game will have two versions.", game.title(), seat.typed_name()
-                ));
+                let (title, me) = (game.title(), seat.typed_name());
+                self.received.note(match game.next() {
+                    Some(_) => format!("Resuming \"{title}\" as {me}. Make sure that this is its latest turn: if you move on an older one, the game will have two versions."),
+                    None => format!("\"{title}\", which you played as {me}, is among your games."),
+                });
                 // It starts from the first event, so that every copy is weighed like any other.
                 let start = Replay::default().telling_from(0).until(0).read(&parcel.bytes)?;
                 return Ok(Some((self.home.sit(game.title(), &seat.name, start), (place, log))));
