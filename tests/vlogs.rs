@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use data_encoding::HEXLOWER;
+use data_encoding::{BASE64, HEXLOWER};
 use serde_json::{Value, json};
 
 use crate::support::{Circle, Player, copy_folder, project};
@@ -358,6 +358,14 @@ fn archived(circle: &Circle) -> String {
     page + &replay
 }
 
+/// One of the module's, as a page would hold it.
+fn picture(circle: &Circle, name: &str) -> String {
+    let module = std::fs::File::open(circle.path("heron-marsh.vmod")).unwrap();
+    let (mut module, mut file) = (::zip::ZipArchive::new(module).unwrap(), Vec::new());
+    module.by_name(&format!("images/{name}.png")).unwrap().read_to_end(&mut file).unwrap();
+    BASE64.encode(&file)
+}
+
 #[test]
 fn an_old_game_is_archived_in_order_as_unsigned_and_without_its_secrets() {
     let circle = marsh();
@@ -374,8 +382,11 @@ fn an_old_game_is_archived_in_order_as_unsigned_and_without_its_secrets() {
     assert_lacks(&circle.read("site/index.html"), &["Sound"]);
     assert!(circle.read("site/index.html").contains("Not signed"));
 
-    clerk.ok(&format!("archive {logs} --secrets --out site"));
-    assert!(archived(&circle).contains("Thick Fog"));
+    let [board, card] = ["marsh", "card-thick-fog"].map(|name| picture(&circle, name));
+    assert!(page.contains(&board) && !page.contains(&card));
+
+    clerk.ok(&format!("archive {logs} --secrets --art --out site"));
+    assert!(archived(&circle).contains("Thick Fog") && archived(&circle).contains(&card));
     assert_lacks(&archived(&circle), &PASSWORDS);
 
     circle.write("other.vlog", commands(&circle, "turn-2.vlog").replace("17988758", "16000000"));

@@ -1,6 +1,6 @@
 //! The page of a game that was played in VASSAL. Nothing in it is signed, and it has no log to check.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::html;
@@ -89,8 +89,10 @@ pub fn write(home: &Home, files: &[(String, Vec<u8>)], wishes: &Wishes) -> Resul
     });
     let data = inert(&data.to_string());
     // A picture that no frame has would say what was hidden.
+    let words = data.split(|it: char| !it.is_ascii_alphanumeric());
+    let hashes = HashSet::<_>::from_iter(words.filter(|it| it.len() == 64));
     let seen =
-        replay.pictures().into_iter().filter(|it| wishes.art && data.contains(&it.to_string()));
+        replay.pictures().into_iter().filter(|it| wishes.art && hashes.contains(&*it.to_string()));
     let (art, players) = (home.addresses_of_art(seen), replay.players());
     let title = format!("{}, from VASSAL", replay.module());
     let listing = Listing::unsigned(&title, replay.module(), players.clone(), steps);
