@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use pbem_core::{Draft, Hash, Hint, Log, Relation, Skim, advice, compare};
+use rayon::prelude::*;
 
 use super::{Home, MyGame, Record, json};
 use crate::failure::{Failure, Result};
@@ -152,14 +153,23 @@ impl Home {
         Ok(self.caught_up(game))
     }
 
+    /// Those of these games that are here, loaded side by side.
+    pub(crate) fn games_by_id(&self, ids: impl Iterator<Item = Hash>) -> Result<Vec<MyGame>> {
+        let names = self.names_by_id();
+        let names = Vec::from_iter(ids.filter_map(|id| names.get(&id)));
+        let games: Vec<_> = names.par_iter().map(|name| self.game(name)).collect();
+        games.into_iter().collect()
+    }
+
     fn restore(&self, file: &[u8], cache: Vec<u8>) -> Option<Log> {
         let restore = |cache| Log::from_snapshot(file, &self.host.build(), cache);
-        let Some(mut last) = self.restored.as_deref().map(kept) else { return restore(&cache) };
-        if last.as_ref().is_none_or(|last| last.file != file || last.cache != cache) {
-            let log = restore(&cache)?;
-            *last = Some(Restored { file: file.to_vec(), cache, log });
+        let Some(last) = self.restored.as_deref() else { return restore(&cache) };
+        if let Some(last) = kept(last).as_ref().filter(|it| it.file == file && it.cache == cache) {
+            return Some(last.log.clone());
         }
-        last.as_ref().map(|last| last.log.clone())
+        let log = restore(&cache)?;
+        *kept(last) = Some(Restored { file: file.to_vec(), cache, log: log.clone() });
+        Some(log)
     }
 
     /// A cache that is missing or half written fails its own check.

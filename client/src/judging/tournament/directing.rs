@@ -71,8 +71,7 @@ impl Home {
 
     /// Those of its games that are here.
     pub fn games_of(&self, tournament: &Tournament) -> Result<Vec<MyGame>> {
-        let names = self.names_by_id();
-        tournament.logs().filter_map(|id| names.get(&id)).map(|name| self.game(name)).collect()
+        self.games_by_id(tournament.logs())
     }
 
     pub fn tournament_with_meetings(&self, name: &str) -> Result<(Tournament, Vec<Meeting>)> {

@@ -4,6 +4,7 @@
 //! which is the step that counts. Only after that do they become the home's games.
 
 use pbem_core::{Decision as Ruling, Hash, Invited, Log, Scenario};
+use rayon::prelude::*;
 use serde_json::json;
 
 use super::directing::record_of;
@@ -56,10 +57,8 @@ impl Home {
     /// Those put by that the record names.
     fn starts(&self, name: &str, tournament: &Tournament) -> Result<Vec<Log>> {
         let texts: Option<Vec<String>> = self.read_json(&starts_of(name), "Delete it.")?;
-        let mut logs = Vec::new();
-        for text in texts.unwrap_or_default() {
-            logs.push(Log::told(text.as_bytes())?);
-        }
+        let logs = texts.unwrap_or_default().into_par_iter().map(|it| Log::told(it.as_bytes()));
+        let mut logs = logs.collect::<std::result::Result<Vec<_>, _>>()?;
         logs.retain(|log| tournament.games().any(|(id, _)| *id == log.game().id()));
         Ok(logs)
     }
@@ -69,14 +68,13 @@ impl LockedHome<'_> {
     /// Pairs a round, unless the last is half started, and gives its games.
     /// [`Self::note_round_sent`] follows, once their invitations have gone.
     pub fn start_round(&self, name: &str, wishes: &Wishes) -> Result<(Tournament, Vec<MyGame>)> {
-        if !self.is_half_started(name)? {
-            self.pair_round(name, wishes)?;
+        match self.is_half_started(name)? {
+            true => self.store_starts(name)?,
+            false => self.pair_round(name, wishes)?,
         }
-        self.store_starts(name)?;
-        let (tournament, names) = (self.tournament(name)?, self.names_by_id());
-        let ids = tournament.rounds.last().into_iter().flat_map(|round| &round.games);
-        let games = ids.filter_map(|(id, _)| names.get(id)).map(|name| self.game(name));
-        let games = games.collect::<Result<_>>()?;
+        let tournament = self.tournament(name)?;
+        let paired = tournament.rounds.last().into_iter().flat_map(|round| &round.games);
+        let games = self.games_by_id(paired.map(|(id, _)| *id))?;
         Ok((tournament, games))
     }
 
