@@ -51,12 +51,13 @@ impl Intake<'_> {
         let work = (count > 1).then(|| home.begin_work());
         games.values_mut().for_each(|it| it.sort_by_key(|(_, skim)| Reverse(skim.events)));
         let mut games = games.into_iter().map(|(id, it)| (id, home.game_with_id(id), it));
-        let lots = std::iter::repeat_with(|| Vec::from_iter(games.by_ref().take(GAMES_AT_ONCE)));
-        for lot in lots.take(count.div_ceil(GAMES_AT_ONCE)) {
-            let longest = lot
-                .par_iter()
-                .map(|(_, name, it)| name.is_none().then(|| Log::told(&it[0].0.bytes)));
-            for (longest, (id, name, parcels)) in longest.collect::<Vec<_>>().into_iter().zip(lot) {
+        while games.len() > 0 {
+            let lot = Vec::from_iter(games.by_ref().take(GAMES_AT_ONCE));
+            let read = lot.into_par_iter().map(|(id, name, parcels)| {
+                let longest = name.is_none().then(|| Log::told(&parcels[0].0.bytes));
+                (id, name, parcels, longest)
+            });
+            for (id, name, parcels, longest) in read.collect::<Vec<_>>() {
                 if let Some(Err(cancelled)) =
                     work.as_ref().map(|_| home.advance("Reading the games", count))
                 {
